@@ -1,0 +1,36 @@
+// Package limits holds the bounds that keep a hostile or mistaken
+// configuration from exhausting memory, stack or time. Each is far above what
+// a real module needs.
+package limits
+
+const (
+	// FileBytes is the size of the largest file that is read.
+	FileBytes = 64 << 20
+
+	// StringBytes is the size of the longest string that is built.
+	StringBytes = 64 << 20
+
+	// Nesting is the deepest that syntax or a decoded document may nest. The
+	// parsers recurse, and a stack overflow cannot be recovered.
+	Nesting = 500
+
+	// ModuleDepth is the longest chain of module calls.
+	ModuleDepth = 64
+
+	// Instances is the most instances that count and for_each may produce.
+	Instances = 1_000_000
+
+	// Elements is the most elements in one collection.
+	Elements = 2_000_000
+
+	// ValueNodes is the most nodes in one value, counted through every level.
+	// Values share structure, so a small one in memory can be huge to walk.
+	ValueNodes = 20_000_000
+
+	// Exponent bounds the magnitude of a number's binary exponent. A number
+	// such as 1e100000000 is short to write and enormous to print.
+	Exponent = 4096
+
+	// Work is the most steps that one evaluation may take.
+	Work = 200_000_000
+)
