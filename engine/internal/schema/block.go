@@ -1,0 +1,103 @@
+package schema
+
+import (
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Block is the content of a resource, or of a block nested in one.
+type Block struct {
+	Attributes map[string]*Attribute
+	Blocks     map[string]*Nested
+
+	once    sync.Once
+	implied cty.Type
+	// dynamic is implied.HasDynamicTypes(), which would walk a shared block
+	// once for each place that it appears.
+	dynamic bool
+}
+
+// Attribute is one named value of a block.
+type Attribute struct {
+	// Type is the target for converting a written value. With Nested set, its
+	// objects mark as optional the attributes that may be left out.
+	Type cty.Type
+
+	Required, Optional, Computed, Sensitive, WriteOnly bool
+
+	// Nested describes one element of an attribute whose parts have flags of
+	// their own. It is nil for all others.
+	Nested *Block
+}
+
+// Nesting is the way that repeated blocks are gathered into a value.
+type Nesting int
+
+// The nestings. A provider's "group" counts as Single.
+const (
+	Single Nesting = iota
+	List
+	Set
+	Map
+)
+
+// Nested is a type of block inside another. A MaxItems of zero means no limit.
+type Nested struct {
+	*Block
+	Nesting            Nesting
+	MinItems, MaxItems int
+}
+
+// ImpliedType returns the object type of the block's value, with no optional
+// attribute markers. Repeated blocks that hold a dynamic type are dynamic as a
+// whole, since their elements need not agree.
+func (b *Block) ImpliedType() cty.Type {
+	b.once.Do(b.imply)
+	return b.implied
+}
+
+func (b *Block) imply() {
+	types := make(map[string]cty.Type, len(b.Attributes)+len(b.Blocks))
+	for name, attr := range b.Attributes {
+		types[name] = attr.Type
+		if attr.Nested != nil {
+			types[name] = attr.Type.WithoutOptionalAttributesDeep()
+		}
+		b.dynamic = b.dynamic || attr.Type.HasDynamicTypes()
+	}
+	for name, nested := range b.Blocks {
+		types[name] = nested.Nesting.of(nested.ImpliedType())
+		if nested.dynamic && nested.Nesting != Single {
+			types[name] = cty.DynamicPseudoType
+		}
+		b.dynamic = b.dynamic || nested.dynamic
+	}
+	b.implied = cty.Object(types)
+}
+
+// targetType is the type of one element of a nested attribute as it is written.
+func (b *Block) targetType() cty.Type {
+	types := make(map[string]cty.Type, len(b.Attributes))
+	var optional []string
+	for name, attr := range b.Attributes {
+		types[name] = attr.Type
+		if !attr.Required {
+			optional = append(optional, name)
+		}
+	}
+	return cty.ObjectWithOptionalAttrs(types, optional)
+}
+
+func (n Nesting) of(element cty.Type) cty.Type {
+	switch n {
+	case List:
+		return cty.List(element)
+	case Set:
+		return cty.Set(element)
+	case Map:
+		return cty.Map(element)
+	default:
+		return element
+	}
+}
