@@ -1,0 +1,166 @@
+// Package safehcl refuses text that is nested too deeply to parse. HCL's
+// parsers recurse without a limit, and a stack overflow cannot be recovered.
+package safehcl
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// maxDepth counts open brackets and template directives, and the operators
+// chained inside each of them.
+const maxDepth = 2000
+
+// Check reports an error if a file or an expression is nested too deeply.
+func Check(src []byte, filename string) hcl.Diagnostics {
+	if shallow(src) {
+		return nil
+	}
+	tokens, _ := hclsyntax.LexConfig(src, filename, hcl.InitialPos) // the parser reports these
+	return measure(tokens)
+}
+
+// CheckTemplate is Check for a bare template.
+func CheckTemplate(src []byte, filename string) hcl.Diagnostics {
+	if shallow(src) {
+		return nil
+	}
+	tokens, _ := hclsyntax.LexTemplate(src, filename, hcl.InitialPos) // the parser reports these
+	return measure(tokens)
+}
+
+// CheckJSON is Check for a JSON document.
+func CheckJSON(src []byte, filename string) hcl.Diagnostics {
+	depth, line, quoted := 0, 1, false
+	for i := 0; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == '\n':
+			line++
+			quoted = false
+		case quoted && c == '\\' && i+1 < len(src) && src[i+1] != '\n':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[' || c == '{':
+			if depth++; depth > maxDepth {
+				at := hcl.Pos{Line: line, Column: 1, Byte: i}
+				return tooDeep(hcl.Range{Filename: filename, Start: at, End: at})
+			}
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nil
+}
+
+// shallow spares most files a second lexing: they have too few brackets and
+// operators to reach the limit in any arrangement.
+func shallow(src []byte) bool {
+	count := 0
+	for _, c := range src {
+		switch c {
+		case '(', '[', '{', '!', '-', '+', '*', '/', '%', '?', '<', '>', '&', '|', '.':
+			count++
+		}
+	}
+	return count+bytes.Count(src, []byte("==")) < maxDepth
+}
+
+type level struct {
+	closer hclsyntax.TokenType
+	// chained counts the operators of the expression in progress.
+	chained int
+	// byLine is set where a line break ends an expression.
+	byLine bool
+}
+
+func closerOf(opener hclsyntax.TokenType) (hclsyntax.TokenType, bool) {
+	switch opener {
+	case hclsyntax.TokenOParen:
+		return hclsyntax.TokenCParen, true
+	case hclsyntax.TokenOBrack:
+		return hclsyntax.TokenCBrack, true
+	case hclsyntax.TokenOBrace:
+		return hclsyntax.TokenCBrace, true
+	case hclsyntax.TokenOQuote:
+		return hclsyntax.TokenCQuote, true
+	case hclsyntax.TokenOHeredoc:
+		return hclsyntax.TokenCHeredoc, true
+	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		return hclsyntax.TokenTemplateSeqEnd, true
+	default:
+		return hclsyntax.TokenNil, false
+	}
+}
+
+func measure(tokens hclsyntax.Tokens) hcl.Diagnostics {
+	stack, depth := []level{{byLine: true}}, 0
+	for i, token := range tokens {
+		top := &stack[len(stack)-1]
+		change := chainChange(top, token, tokens[i+1:])
+		top.chained += change
+		depth += change
+		if closer, opens := closerOf(token.Type); opens {
+			byLine := token.Type == hclsyntax.TokenOBrace && firstWord(tokens[i+1:]) != "for"
+			stack = append(stack, level{closer: closer, byLine: byLine})
+			depth++
+		} else if len(stack) > 1 && token.Type == top.closer {
+			depth -= top.chained + 1
+			stack = stack[:len(stack)-1]
+		}
+		if depth > maxDepth {
+			return tooDeep(token.Range)
+		}
+	}
+	return nil
+}
+
+// chainChange gives the amount by which a token lengthens the chain at its level.
+func chainChange(top *level, token hclsyntax.Token, rest hclsyntax.Tokens) int {
+	switch token.Type {
+	case hclsyntax.TokenComma:
+		return -top.chained
+	case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+		if top.byLine && bytes.HasSuffix(token.Bytes, []byte("\n")) {
+			return -top.chained
+		}
+	case hclsyntax.TokenTemplateControl:
+		switch firstWord(rest) {
+		case "if", "for":
+			return 1
+		case "endif", "endfor":
+			return -min(top.chained, 1)
+		}
+	case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus,
+		hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenQuestion,
+		hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual,
+		hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan,
+		hclsyntax.TokenGreaterThanEq, hclsyntax.TokenDot:
+		return 1
+	case hclsyntax.TokenOBrack:
+		return 1 // an index chain deepens the tree, as an operator does
+	}
+	return 0
+}
+
+func firstWord(tokens hclsyntax.Tokens) string {
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
+			return string(token.Bytes)
+		}
+	}
+	return ""
+}
+
+func tooDeep(at hcl.Range) hcl.Diagnostics {
+	return hcl.Diagnostics{{
+		Severity: hcl.DiagError,
+		Summary:  "Nesting limit exceeded",
+		Detail:   fmt.Sprintf("Brackets, operators and template directives are nested or chained more than %d deep here, which is tfpeel's limit.", maxDepth),
+		Subject:  &at,
+	}}
+}
