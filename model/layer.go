@@ -1,0 +1,37 @@
+package model
+
+// LayerKind says where a layer's values are written.
+type LayerKind string
+
+// The kinds of layer. The scratch layer holds the overrides of a what-if.
+const (
+	LayerDefaults LayerKind = "defaults"
+	LayerEnv      LayerKind = "env"
+	LayerFile     LayerKind = "file"
+	LayerFlag     LayerKind = "flag"
+	LayerScratch  LayerKind = "scratch"
+)
+
+// NoLayer stands for the layer of something that is in none.
+const NoLayer = -1
+
+// Layer is one source of values for the root module's variables.
+type Layer struct {
+	Index int
+	Kind  LayerKind
+	// Name is a file's name, "defaults", "env", "-var NAME" or "scratch".
+	Name string
+	// Off is set while a what-if leaves the layer out.
+	Off bool
+}
+
+// Setting is one assignment to a root variable in one layer.
+type Setting struct {
+	Variable string
+	Layer    int
+	Place    Place
+	// Value is as written, before conversion to the variable's type.
+	Value Value
+	// Undeclared is set where the root module has no such variable.
+	Undeclared bool
+}

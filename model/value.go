@@ -1,0 +1,201 @@
+package model
+
+import (
+	"iter"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Value is a Terraform value on its way to a reader. Unless it was made by
+// Reveal, no method gives away the content or the shape of a sensitive part.
+// The zero Value is absent.
+type Value struct {
+	raw    cty.Value
+	reveal bool
+}
+
+// Mask wraps a value and hides the parts that carry a mark.
+func Mask(v cty.Value) Value { return Value{raw: v} }
+
+// Reveal wraps a value and hides nothing.
+func Reveal(v cty.Value) Value { return Value{raw: v, reveal: true} }
+
+// Kind is the broad sort of a value.
+type Kind int
+
+// The kinds. KindList covers tuples and sets, and KindMap covers objects.
+const (
+	KindAbsent Kind = iota
+	KindMasked
+	KindUnknown
+	KindNull
+	KindBool
+	KindNumber
+	KindString
+	KindList
+	KindMap
+)
+
+// Kind tells what sort of value this is.
+func (v Value) Kind() Kind {
+	ty := v.raw.Type()
+	switch {
+	case ty == cty.NilType:
+		return KindAbsent
+	case !v.raw.IsKnown():
+		return KindUnknown
+	case v.raw.IsMarked() && !v.reveal:
+		return KindMasked
+	case v.raw.IsNull():
+		return KindNull
+	case ty == cty.String:
+		return KindString
+	case ty == cty.Number:
+		return KindNumber
+	case ty == cty.Bool:
+		return KindBool
+	case ty.IsObjectType() || ty.IsMapType():
+		return KindMap
+	case ty.IsCapsuleType():
+		return KindUnknown
+	default:
+		return KindList
+	}
+}
+
+// Sensitive reports whether the value as a whole is a secret, masked or not.
+func (v Value) Sensitive() bool { return v.raw.IsMarked() }
+
+// TypeName gives the type in a word or a few, as in "map of string".
+func (v Value) TypeName() string {
+	if kind := v.Kind(); kind == KindAbsent || kind == KindMasked {
+		return ""
+	}
+	return v.raw.Type().FriendlyName()
+}
+
+// Len is the number of children. It is 0 for a leaf.
+func (v Value) Len() int {
+	if kind := v.Kind(); kind != KindList && kind != KindMap {
+		return 0
+	}
+	plain, _ := v.raw.Unmark()
+	return plain.LengthInt()
+}
+
+// Content gives a string's own text, and for any other value what String gives.
+func (v Value) Content() string {
+	if v.Kind() != KindString {
+		return v.String()
+	}
+	plain, _ := v.raw.Unmark()
+	return plain.AsString()
+}
+
+// Equal reports whether two values are the same, secrets included. Unknowns
+// are equal to each other.
+func (v Value) Equal(other Value) bool {
+	return sameValue(v.raw, other.raw)
+}
+
+func sameValue(a, b cty.Value) bool {
+	x, y := Reveal(a), Reveal(b)
+	kind := x.Kind()
+	if kind != y.Kind() || a.IsMarked() != b.IsMarked() || x.Len() != y.Len() {
+		return false
+	}
+	a, _ = a.Unmark()
+	b, _ = b.Unmark()
+	switch kind {
+	case KindString:
+		return a.AsString() == b.AsString()
+	case KindBool, KindNumber:
+		return a.RawEquals(b)
+	case KindList, KindMap:
+		left, right := a.ElementIterator(), b.ElementIterator()
+		for left.Next() && right.Next() {
+			leftKey, leftValue := left.Element()
+			rightKey, rightValue := right.Element()
+			if kind == KindMap && leftKey.AsString() != rightKey.AsString() || !sameValue(leftValue, rightValue) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Child is one element of a collection.
+type Child struct {
+	// Key is a map's key, or the digits of a position.
+	Key string
+	// Step continues the parent's address: .name, ["key"] or [0].
+	Step  string
+	Value Value
+}
+
+// Children yields the elements in Terraform's order.
+func (v Value) Children() iter.Seq[Child] {
+	return func(yield func(Child) bool) {
+		keyed, object := v.Kind() == KindMap, v.raw.Type().IsObjectType()
+		position := 0
+		for key, element := range v.elements() {
+			child := Child{Key: key, Value: element}
+			switch {
+			case !keyed:
+				child.Key = strconv.Itoa(position)
+				child.Step = "[" + child.Key + "]"
+			case object && isName(key):
+				child.Step = "." + key
+			default:
+				child.Step = "[" + Quote(key) + "]"
+			}
+			if !yield(child) {
+				return
+			}
+			position++
+		}
+	}
+}
+
+// elements yields the children with their keys, which are empty in a list.
+func (v Value) elements() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		if v.Len() == 0 {
+			return
+		}
+		keyed := v.Kind() == KindMap
+		plain, marks := v.raw.Unmark()
+		for it := plain.ElementIterator(); it.Next(); {
+			key, element := it.Element()
+			name := ""
+			if keyed {
+				name = key.AsString()
+			}
+			if marks != nil {
+				element = element.WithMarks(marks)
+			}
+			if !yield(name, Value{element, v.reveal}) {
+				return
+			}
+		}
+	}
+}
+
+// Leaves yields each string, number, bool, null, unknown, masked value and
+// empty collection, with the path that continues the address of the whole.
+func (v Value) Leaves() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) { v.leaves("", yield) }
+}
+
+func (v Value) leaves(path string, yield func(string, Value) bool) bool {
+	if v.Len() == 0 {
+		return v.Kind() == KindAbsent || yield(path, v)
+	}
+	for child := range v.Children() {
+		if !child.Value.leaves(path+child.Step, yield) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,142 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// MarshalJSON gives the value with null for an unknown and "(sensitive)" for a
+// masked part.
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
+
+// AppendJSON is MarshalJSON into a buffer.
+func (v Value) AppendJSON(out []byte) []byte {
+	plain, _ := v.raw.Unmark()
+	switch kind := v.Kind(); kind {
+	case KindMasked:
+		return append(out, `"(sensitive)"`...)
+	case KindBool:
+		return strconv.AppendBool(out, plain.True())
+	case KindNumber:
+		if plain.AsBigFloat().IsInf() {
+			return appendString(out, plain.AsBigFloat().String())
+		}
+		return appendNumber(out, plain)
+	case KindString:
+		return appendString(out, plain.AsString())
+	case KindList, KindMap:
+		out = append(out, brackets(kind)[0])
+		start := len(out)
+		for key, element := range v.elements() {
+			out = element.AppendJSON(appendMember(out, start, kind, key))
+		}
+		return append(out, brackets(kind)[1])
+	default:
+		return append(out, "null"...)
+	}
+}
+
+// AppendUnknownJSON writes the tree that has true at each unknown part, as a
+// JSON plan does.
+func (v Value) AppendUnknownJSON(out []byte) []byte {
+	return v.appendFlags(out, !v.raw.IsWhollyKnown(), func(part Value) bool { return part.Kind() == KindUnknown })
+}
+
+// AppendSensitiveJSON writes the tree that has true at each sensitive part, as
+// a JSON plan does.
+func (v Value) AppendSensitiveJSON(out []byte) []byte {
+	return v.appendFlags(out, true, Value.Sensitive)
+}
+
+// appendFlags writes {} for a map with no flag in it, and false for any other
+// value with none.
+func (v Value) appendFlags(out []byte, possible bool, flagged func(Value) bool) []byte {
+	if possible {
+		var found bool
+		if out, found = v.appendFlagged(out, flagged); found {
+			return out
+		}
+	}
+	if v.Kind() == KindMap {
+		return append(out, "{}"...)
+	}
+	return append(out, "false"...)
+}
+
+// appendFlagged leaves the buffer as it was if no part is flagged.
+func (v Value) appendFlagged(out []byte, flagged func(Value) bool) ([]byte, bool) {
+	if flagged(v) {
+		return append(out, "true"...), true
+	}
+	if v.Len() == 0 {
+		return out, false
+	}
+	kind, before, some := v.Kind(), len(out), false
+	out = append(out, brackets(kind)[0])
+	for key, element := range v.elements() {
+		member := len(out)
+		var found bool
+		out, found = element.appendFlagged(appendMember(out, before+1, kind, key), flagged)
+		switch {
+		case found:
+			some = true
+		case kind == KindMap:
+			out = out[:member]
+		default:
+			out = append(out, "false"...)
+		}
+	}
+	if !some {
+		return out[:before], false
+	}
+	return append(out, brackets(kind)[1]), true
+}
+
+func brackets(kind Kind) string {
+	if kind == KindMap {
+		return "{}"
+	}
+	return "[]"
+}
+
+// appendMember writes what stands before an element of the collection whose
+// content begins at start.
+func appendMember(out []byte, start int, kind Kind, key string) []byte {
+	if len(out) > start {
+		out = append(out, ',')
+	}
+	if kind == KindMap {
+		out = append(appendString(out, key), ':')
+	}
+	return out
+}
+
+// appendString also escapes what JSON allows but a terminal would act on.
+func appendString(out []byte, text string) []byte {
+	out = append(out, '"')
+	start := 0
+	for i, r := range text {
+		if r != '"' && r != '\\' && !actsOnTerminal(r) {
+			if start < 0 {
+				start = i
+			}
+			continue
+		}
+		if start >= 0 {
+			out = append(out, text[start:i]...)
+		}
+		start = -1
+		switch r {
+		case '"', '\\':
+			out = append(out, '\\', byte(r))
+		case '\n':
+			out = append(out, `\n`...)
+		default:
+			out = fmt.Appendf(out, `\u%04x`, r)
+		}
+	}
+	if start >= 0 {
+		out = append(out, text[start:]...)
+	}
+	return append(out, '"')
+}
