@@ -1,0 +1,6 @@
+apps = {
+  web = {
+    ports     = ["8080", "443"]
+    protocols = ["TCP", "TCP"]
+  }
+}

@@ -1,0 +1,7 @@
+variable "apps" {
+  type = map(object({
+    ports     = list(string)
+    protocols = list(string)
+  }))
+  default = {}
+}

@@ -1,0 +1,2 @@
+image = "debian-12"
+user  = "debian"

@@ -1,0 +1,24 @@
+// Package sample embeds the modules that tfpeel demonstrates itself on.
+//
+// Each sample is a Terraform root module that plans cleanly yet holds a trap.
+// Its first-attempt folder is a second root module, which fails on purpose,
+// and its tour.hcl leads from one to the other.
+package sample
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed disks secrets egress inventory
+var files embed.FS
+
+// FS returns the samples, one folder each, named as in [Names].
+func FS() fs.FS {
+	return files
+}
+
+// Names returns the samples' names in the order they are best taught.
+func Names() []string {
+	return []string{"disks", "secrets", "egress", "inventory"}
+}

@@ -1,0 +1,9 @@
+by_cluster = {
+  deployer = {
+    namespace = "live"
+    server    = "https://eu-live.example.com"
+  }
+  auditor = {
+    server = "https://eu-live.example.com"
+  }
+}

@@ -1,0 +1,5 @@
+by_region = {
+  deployer = {
+    cluster = "eu-west"
+  }
+}

@@ -1,0 +1,10 @@
+secrets = {
+  deployer = {
+    namespace = "delivery"
+    cluster   = "fallback"
+  }
+  auditor = {
+    namespace = "audit"
+    cluster   = "fallback"
+  }
+}
