@@ -1,0 +1,195 @@
+package tour
+
+import (
+	"fmt"
+	"io/fs"
+	"math"
+	"math/big"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A decoder turns attributes into Go values and gathers the problems. Its
+// methods take nil for an absent attribute. They read literals and evaluate
+// nothing, so that no tour can make parsing expensive.
+type decoder struct {
+	src   []byte
+	diags hcl.Diagnostics
+}
+
+func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
+	d.diags = append(d.diags, &hcl.Diagnostic{
+		Severity: hcl.DiagError,
+		Summary:  summary,
+		Detail:   fmt.Sprintf(detail, args...),
+		Subject:  &at,
+	})
+}
+
+func (d *decoder) content(body hcl.Body, schema *hcl.BodySchema) (hcl.Attributes, hcl.Blocks) {
+	content, diags := body.Content(schema)
+	d.diags = append(d.diags, diags...)
+	return content.Attributes, content.Blocks
+}
+
+// source returns an attribute's expression as it is written.
+func (d *decoder) source(attr *hcl.Attribute) string {
+	if attr == nil {
+		return ""
+	}
+	return string(attr.Expr.Range().SliceBytes(d.src))
+}
+
+func (d *decoder) whole(attr *hcl.Attribute) (int, bool) {
+	if attr == nil {
+		return 0, false
+	}
+	if lit, ok := attr.Expr.(*hclsyntax.LiteralValueExpr); ok && lit.Val.Type() == cty.Number {
+		if n, accuracy := lit.Val.AsBigFloat().Int64(); accuracy == big.Exact && n <= math.MaxInt32 {
+			return int(n), true
+		}
+	}
+	d.errorf(attr.Expr.Range(), "Whole number required", "The %s must be a number such as 1.", attr.Name)
+	return 0, false
+}
+
+func (d *decoder) text(attr *hcl.Attribute) (string, bool) {
+	if attr == nil {
+		return "", false
+	}
+	return d.literal(attr.Expr)
+}
+
+func (d *decoder) literal(expr hcl.Expression) (string, bool) {
+	template, ok := expr.(*hclsyntax.TemplateExpr)
+	if !ok {
+		d.notLiteral(expr)
+		return "", false
+	}
+	var text strings.Builder
+	for _, part := range template.Parts {
+		lit, ok := part.(*hclsyntax.LiteralValueExpr)
+		if !ok || lit.Val.Type() != cty.String {
+			d.notLiteral(part)
+			return "", false
+		}
+		text.WriteString(lit.Val.AsString())
+	}
+	return text.String(), true
+}
+
+func (d *decoder) notLiteral(expr hcl.Expression) {
+	d.errorf(expr.Range(), "Literal string required",
+		"Write a quoted string or a heredoc. For a literal ${ or %%{, write $${ or %%%%{.")
+}
+
+func (d *decoder) list(attr *hcl.Attribute) []hcl.Expression {
+	if attr == nil {
+		return nil
+	}
+	items, diags := hcl.ExprList(attr.Expr)
+	d.diags = append(d.diags, diags...)
+	return items
+}
+
+func (d *decoder) prose(attr *hcl.Attribute) string {
+	text, ok := d.text(attr)
+	if !ok {
+		return ""
+	}
+	return d.paragraph(text, attr.Expr.Range())
+}
+
+// paragraph joins the lines of a heredoc, since the screen does the wrapping.
+func (d *decoder) paragraph(text string, at hcl.Range) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if n := utf8.RuneCountInString(text); n > MaxText {
+		d.errorf(at, "Text too long", "This has %d characters, and the screen has room for %d.", n, MaxText)
+	}
+	d.showable(text, at)
+	return text
+}
+
+// showable refuses text that would show nothing, or would drive the terminal.
+func (d *decoder) showable(text string, at hcl.Range) bool {
+	switch {
+	case text == "":
+		d.errorf(at, "Empty text", "This needs some text.")
+	case strings.ContainsFunc(text, unicode.IsControl):
+		d.errorf(at, "Control character in text", "This is shown on a terminal, so it must be plain text.")
+	default:
+		return true
+	}
+	return false
+}
+
+// name reads a literal that is used as it stands, spaces and all.
+func (d *decoder) name(expr hcl.Expression) (string, bool) {
+	text, ok := d.literal(expr)
+	return text, ok && d.showable(text, expr.Range())
+}
+
+func (d *decoder) address(attr *hcl.Attribute) string {
+	if attr == nil {
+		return ""
+	}
+	address, _ := d.name(attr.Expr)
+	return address
+}
+
+func (d *decoder) codes(attr *hcl.Attribute) []string {
+	var codes []string
+	for _, item := range d.list(attr) {
+		code, _ := d.name(item)
+		codes = append(codes, code)
+	}
+	return codes
+}
+
+func (d *decoder) view(attr *hcl.Attribute) View {
+	name, ok := d.text(attr)
+	if !ok {
+		return Instances
+	}
+	if !slices.Contains(views, View(name)) {
+		d.errorf(attr.Expr.Range(), "Unknown view", "There is no view %q. The views are %q.", name, views)
+	}
+	return View(name)
+}
+
+func (d *decoder) path(attr *hcl.Attribute, dir string) string {
+	if attr == nil {
+		return ""
+	}
+	return d.confined(attr.Expr, dir)
+}
+
+func (d *decoder) paths(attr *hcl.Attribute, dir string) []string {
+	var paths []string
+	for _, item := range d.list(attr) {
+		paths = append(paths, d.confined(item, dir))
+	}
+	return paths
+}
+
+// confined reads a path relative to dir. Tours are passed around and served to
+// guests, so the path must not lead out of the module's folder on any system.
+func (d *decoder) confined(expr hcl.Expression, dir string) string {
+	name, ok := d.name(expr)
+	if !ok {
+		return ""
+	}
+	if path.IsAbs(name) || strings.ContainsAny(name, `\:`) || !fs.ValidPath(path.Join(dir, name)) {
+		d.errorf(expr.Range(), "Invalid path",
+			"%q must be a relative path, written with /, that stays within the module's folder.", name)
+		return ""
+	}
+	return path.Clean(name)
+}
