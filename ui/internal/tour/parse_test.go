@@ -92,7 +92,7 @@ func between(from, to string) string {
 }
 
 func TestParseErrors(t *testing.T) {
-	exercise := valid[strings.Index(valid, "exercise"):]
+	exercise := between("exercise", "}") + "}\n"
 	tests := []struct {
 		name, replace, with, summary string
 		line                         int
