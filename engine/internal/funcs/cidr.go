@@ -1,0 +1,123 @@
+package funcs
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"net"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/gocty"
+)
+
+func cidrFuncs() table {
+	prefix, newBits := param("prefix", cty.String), param("newbits", cty.Number)
+	return table{
+		"cidrhost":    fixed(params{prefix, param("hostnum", cty.Number)}, cty.String, cidrHost),
+		"cidrnetmask": text("prefix", cidrNetmask),
+		"cidrsubnet":  fixed(params{prefix, newBits, param("netnum", cty.Number)}, cty.String, cidrSubnet),
+		"cidrsubnets": function.New(&function.Spec{
+			Params:       params{prefix},
+			VarParam:     &newBits,
+			Type:         function.StaticReturnType(cty.List(cty.String)),
+			RefineResult: notNull,
+			Impl:         cidrSubnets,
+		}),
+	}
+}
+
+func wholeNumber(v cty.Value) (*big.Int, error) {
+	if err := checkExponent(v); err != nil {
+		return nil, err
+	}
+	f := v.AsBigFloat()
+	if !f.IsInt() {
+		return nil, errors.New("a host or network number must be whole")
+	}
+	n, _ := f.Int(nil)
+	return n, nil
+}
+
+func cidrHost(args []cty.Value) (cty.Value, error) {
+	host, err := wholeNumber(args[1])
+	if err != nil {
+		return cty.NilVal, err
+	}
+	n, err := parseNetwork(args[0].AsString())
+	if err != nil {
+		return cty.NilVal, err
+	}
+	if host.Sign() < 0 {
+		host.Add(host, n.size())
+	}
+	if host.Sign() < 0 || host.Cmp(n.size()) >= 0 {
+		return cty.NilVal, fmt.Errorf("a /%d network has no host of that number", n.length)
+	}
+	return cty.StringVal(n.address(host.Add(host, n.start)).String()), nil
+}
+
+func cidrNetmask(prefix string) (string, error) {
+	n, err := parseNetwork(prefix)
+	if err != nil {
+		return "", err
+	}
+	if n.ipNet().IP.To4() == nil {
+		return "", errors.New("only an IPv4 network has a netmask")
+	}
+	return net.IP(n.ipNet().Mask).String(), nil
+}
+
+func cidrSubnet(args []cty.Value) (cty.Value, error) {
+	var newBits int32
+	if err := gocty.FromCtyValue(args[1], &newBits); err != nil {
+		return cty.NilVal, err
+	}
+	number, err := wholeNumber(args[2])
+	if err != nil {
+		return cty.NilVal, err
+	}
+	n, err := parseNetwork(args[0].AsString())
+	if err != nil {
+		return cty.NilVal, err
+	}
+	sub := network{length: n.length + int(newBits), width: n.width}
+	if sub.length < 0 || sub.length > n.width {
+		return cty.NilVal, fmt.Errorf("a /%d prefix cannot be extended by %d bits", n.length, newBits)
+	}
+	// Terraform checks neither sign, and puts whatever results into the address.
+	sub.start = new(big.Int).Mul(number, sub.size())
+	sub.start.Or(sub.start, n.start)
+	if newBits >= 0 && number.BitLen() > int(newBits) || sub.start.BitLen() > n.width {
+		return cty.NilVal, fmt.Errorf("the network number does not fit in %d bits", newBits)
+	}
+	return cty.StringVal(sub.ipNet().String()), nil
+}
+
+func cidrSubnets(args []cty.Value, _ cty.Type) (cty.Value, error) {
+	n, err := parseNetwork(args[0].AsString())
+	if err != nil {
+		return cty.NilVal, function.NewArgError(0, err)
+	}
+	var subnets []cty.Value
+	free := n.start
+	for i := 1; i < len(args); i++ {
+		var newBits int
+		if err := gocty.FromCtyValue(args[i], &newBits); err != nil {
+			return cty.NilVal, function.NewArgError(i, err)
+		}
+		if most := min(32, n.width-n.length); newBits < 1 || newBits > most {
+			return cty.NilVal, function.NewArgErrorf(i, "must add at least 1 bit and at most %d", most)
+		}
+		// A subnet starts at the first free multiple of its own size.
+		sub := network{start: free, length: n.length + newBits, width: n.width}
+		size, end := sub.size(), sub.last()
+		sub.start = end.Div(end, size).Mul(end, size)
+		if sub.start.Cmp(n.last()) > 0 {
+			return cty.NilVal, function.NewArgErrorf(i, "no room is left for a /%d subnet", sub.length)
+		}
+		subnets = append(subnets, cty.StringVal(sub.ipNet().String()))
+		free = size.Add(size, sub.start)
+	}
+	return listOf(cty.String, subnets), nil
+}

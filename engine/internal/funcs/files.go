@@ -1,0 +1,167 @@
+package funcs
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// Files is the file system as a configuration sees it. A name is relative to
+// the root module, absolute, or starts with ~/, which the implementation
+// expands. Stat follows symbolic links.
+type Files interface {
+	ReadFile(name string) ([]byte, error)
+	Stat(name string) (fs.FileInfo, error)
+	ReadDir(name string) ([]fs.DirEntry, error)
+	Abs(name string) string
+	Home() string
+}
+
+type noFiles struct{}
+
+func (noFiles) ReadFile(string) ([]byte, error)       { return nil, fs.ErrNotExist }
+func (noFiles) Stat(string) (fs.FileInfo, error)      { return nil, fs.ErrNotExist }
+func (noFiles) ReadDir(string) ([]fs.DirEntry, error) { return nil, fs.ErrNotExist }
+func (noFiles) Abs(name string) string                { return path.Join("/", name) }
+func (noFiles) Home() string                          { return "" }
+
+func fileFuncs(files Files) table {
+	all := table{
+		"abspath":    text("path", func(name string) (string, error) { return files.Abs(literal(path.Clean(name))), nil }),
+		"basename":   text("path", infallible(path.Base)),
+		"dirname":    text("path", infallible(path.Dir)),
+		"pathexpand": text("path", func(name string) (string, error) { return expandHome(files, name) }),
+		"file": pathFunc(cty.String, func(name string) (cty.Value, error) {
+			return stringResult(ReadText(files, name))
+		}),
+		"filebase64": pathFunc(cty.String, func(name string) (cty.Value, error) {
+			data, err := readBytes(files, name)
+			if err != nil {
+				return cty.NilVal, function.NewArgError(0, err)
+			}
+			return stringResult(base64.StdEncoding.EncodeToString(data), nil)
+		}),
+		"fileexists": pathFunc(cty.Bool, func(name string) (cty.Value, error) { return fileExists(files, name) }),
+		"fileset":    fileSetFunc(files),
+	}
+	for name, digest := range digests() {
+		all["file"+name] = pathFunc(cty.String, func(name string) (cty.Value, error) {
+			data, err := readBytes(files, name)
+			return stringResult(digest(data), err)
+		})
+	}
+	return all
+}
+
+// pathFunc makes a function of a file's name. The name is added to errors here,
+// where it is known whether it is sensitive.
+func pathFunc(result cty.Type, impl func(name string) (cty.Value, error)) function.Function {
+	ps := params{{Name: "path", Type: cty.String, AllowMarked: true, AllowUnknown: true}}
+	return fixed(ps, result, func(args []cty.Value) (cty.Value, error) {
+		name, marks := args[0].Unmark()
+		if !name.IsKnown() {
+			return cty.UnknownVal(result).WithMarks(marks), nil
+		}
+		out, err := impl(name.AsString())
+		switch _, ofArgument := errors.AsType[function.ArgError](err); {
+		case err == nil:
+			return out.WithMarks(marks), nil
+		case len(marks) == 0 || errors.Is(err, ErrLimit):
+			return cty.NilVal, err
+		case ofArgument:
+			return cty.NilVal, function.NewArgError(0, errSecretFile)
+		default:
+			return cty.NilVal, errSecretFile
+		}
+	})
+}
+
+var errSecretFile = errors.New("cannot use the file at this sensitive path")
+
+// ReadText does what the file function does, with its errors. These quote name.
+func ReadText(files Files, name string) (string, error) {
+	data, err := readBytes(files, name)
+	if err != nil {
+		return "", function.NewArgError(0, err)
+	}
+	if !utf8.Valid(data) {
+		return "", fmt.Errorf("%q is not UTF-8 text; filebase64 reads any file", name)
+	}
+	return string(data), nil
+}
+
+func readBytes(files Files, name string) ([]byte, error) {
+	cleaned, err := cleanName(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := files.ReadFile(cleaned)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file at %q", name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %q: %w", name, err)
+	}
+	return data, nil
+}
+
+func fileExists(files Files, name string) (cty.Value, error) {
+	cleaned, err := cleanName(name)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	switch info, err := files.Stat(cleaned); {
+	case errors.Is(err, fs.ErrNotExist):
+		return cty.False, nil
+	case err != nil:
+		return cty.NilVal, fmt.Errorf("cannot examine %q: %w", name, err)
+	case !info.Mode().IsRegular():
+		return cty.NilVal, fmt.Errorf("%q exists but is not a regular file", name)
+	default:
+		return cty.True, nil
+	}
+}
+
+var errOtherHome = errors.New("~ can stand only for your own home folder")
+
+// cleanName resolves .. in the text, so it works through a missing folder.
+func cleanName(name string) (string, error) {
+	rest, atHome := strings.CutPrefix(name, "~")
+	switch {
+	case !atHome:
+		return literal(path.Clean(name)), nil
+	case rest != "" && rest[0] != '/':
+		return "", errOtherHome
+	default:
+		return "~/" + path.Clean("."+rest), nil
+	}
+}
+
+// literal keeps a leading ~ from being read as the home folder.
+func literal(name string) string {
+	if strings.HasPrefix(name, "~") {
+		return "./" + name
+	}
+	return name
+}
+
+func expandHome(files Files, name string) (string, error) {
+	rest, atHome := strings.CutPrefix(name, "~")
+	switch {
+	case !atHome:
+		return name, nil
+	case rest != "" && rest[0] != '/' && rest[0] != '\\':
+		return "", errOtherHome
+	case files.Home() == "":
+		return "", errors.New("there is no home folder")
+	default:
+		return path.Join(files.Home(), rest), nil
+	}
+}

@@ -1,0 +1,100 @@
+package funcs
+
+import (
+	"errors"
+	"math"
+	"math/big"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+	"github.com/zclconf/go-cty/cty/gocty"
+)
+
+func numberFuncs() table {
+	return table{
+		"log":      floatFunc("base", func(num, base float64) float64 { return math.Log(num) / math.Log(base) }),
+		"parseint": guarded(stdlib.ParseIntFunc, checkParseInt),
+		"pow":      floatFunc("power", math.Pow),
+		"signum":   fixed(params{param("num", cty.Number)}, cty.Number, signum),
+		"sum":      fixed(params{param("list", cty.DynamicPseudoType)}, cty.Number, sum),
+	}
+}
+
+// floatFunc computes in float64 as Terraform does, which also bounds the result.
+func floatFunc(second string, impl func(a, b float64) float64) function.Function {
+	ps := params{param("num", cty.Number), param(second, cty.Number)}
+	return fixed(ps, cty.Number, func(args []cty.Value) (cty.Value, error) {
+		var operands [2]float64
+		for i := range operands {
+			if err := gocty.FromCtyValue(args[i], &operands[i]); err != nil {
+				return cty.NilVal, err
+			}
+		}
+		result := impl(operands[0], operands[1])
+		if math.IsNaN(result) {
+			return cty.NilVal, errors.New("the result is not a real number")
+		}
+		return cty.NumberFloatVal(result), nil
+	})
+}
+
+func checkParseInt(args []cty.Value) error {
+	if !allPresent(args) || args[0].Type() != cty.String {
+		return nil
+	}
+	digits := args[0].AsString()
+	if err := checkDigits(len(digits)); err != nil {
+		return err
+	}
+	if base, _ := args[1].AsBigFloat().Int64(); 2 <= base && base <= big.MaxBase {
+		if n, ok := new(big.Int).SetString(digits, int(base)); ok {
+			return checkExponent(cty.NumberVal(new(big.Float).SetInt(n)))
+		}
+	}
+	return nil
+}
+
+// signum takes only what fits an int, unlike the library's.
+func signum(args []cty.Value) (cty.Value, error) {
+	var n int64
+	if err := gocty.FromCtyValue(args[0], &n); err != nil {
+		return cty.NilVal, err
+	}
+	return cty.NumberIntVal(max(-1, min(n, 1))), nil
+}
+
+func sum(args []cty.Value) (cty.Value, error) {
+	list := args[0]
+	switch {
+	case !isSequenceOrSet(list.Type()):
+		return cty.NilVal, function.NewArgErrorf(0, "must be a list, set or tuple, not %s", list.Type().FriendlyName())
+	case list.LengthInt() == 0:
+		return cty.NilVal, function.NewArgErrorf(0, "there is nothing to add up")
+	case !list.IsWhollyKnown():
+		return cty.UnknownVal(cty.Number), nil
+	}
+	var total cty.Value
+	for i, elem := range list.AsValueSlice() {
+		if err := checkNumeric(elem); err != nil {
+			return cty.NilVal, err
+		}
+		term, err := convert.Convert(elem, cty.Number)
+		switch {
+		case err != nil || term.IsNull():
+			return cty.NilVal, function.NewArgErrorf(0, "element %d is not a number", i)
+		case i == 0:
+			total = term
+		case oppositeInfinities(total.AsBigFloat(), term.AsBigFloat()):
+			return cty.NilVal, errors.New("opposite infinities have no sum")
+		default:
+			total = total.Add(term)
+		}
+	}
+	return total, nil
+}
+
+func oppositeInfinities(a, b *big.Float) bool {
+	return a.IsInf() && b.IsInf() && a.Sign() != b.Sign()
+}

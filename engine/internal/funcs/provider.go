@@ -1,0 +1,83 @@
+package funcs
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfpeel/tfpeel/model/safehcl"
+)
+
+// providerFuncs are those of the built-in provider.
+func providerFuncs() table {
+	value := param("value", cty.DynamicPseudoType)
+	return table{
+		"provider::terraform::decode_tfvars": providerFunc(param("src", cty.String), cty.DynamicPseudoType, decodeTfvars),
+		"provider::terraform::encode_expr":   providerFunc(value, cty.String, encodeExpr),
+		"provider::terraform::encode_tfvars": providerFunc(value, cty.String, encodeTfvars),
+	}
+}
+
+// providerFunc makes a function that is not called until its argument is
+// wholly known.
+func providerFunc(p function.Parameter, result cty.Type, impl func(cty.Value) (cty.Value, error)) function.Function {
+	return function.New(&function.Spec{
+		Params: params{p},
+		Type:   function.StaticReturnType(result),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if !args[0].IsWhollyKnown() {
+				return cty.UnknownVal(result), nil
+			}
+			if err := checkEncode(args); err != nil {
+				return cty.NilVal, err
+			}
+			return impl(args[0])
+		},
+	})
+}
+
+func encodeExpr(v cty.Value) (cty.Value, error) {
+	return stringResult(string(hclwrite.TokensForValue(v).Bytes()), nil)
+}
+
+func encodeTfvars(v cty.Value) (cty.Value, error) {
+	if !isMapping(v.Type()) {
+		return cty.NilVal, function.NewArgErrorf(0, "must be an object with an attribute for each variable")
+	}
+	file := hclwrite.NewEmptyFile()
+	for key, value := range v.Elements() {
+		if !hclsyntax.ValidIdentifier(key.AsString()) {
+			return cty.NilVal, function.NewArgErrorf(0, "every attribute's name must be valid as a variable's name")
+		}
+		file.Body().SetAttributeValue(key.AsString(), value)
+	}
+	return stringResult(string(file.Bytes()), nil)
+}
+
+func decodeTfvars(v cty.Value) (cty.Value, error) {
+	const filename = "<decode_tfvars>"
+	src := []byte(v.AsString())
+	if diags := safehcl.Check(src, filename); diags.HasErrors() {
+		return cty.NilVal, fmt.Errorf("%w: %w", ErrLimit, diags)
+	}
+	file, diags := hclsyntax.ParseConfig(src, filename, hcl.InitialPos)
+	if diags.HasErrors() {
+		return cty.NilVal, diags
+	}
+	attrs, diags := file.Body.JustAttributes()
+	if diags.HasErrors() {
+		return cty.NilVal, diags
+	}
+	values := make(map[string]cty.Value, len(attrs))
+	for name, attr := range attrs {
+		if values[name], diags = attr.Expr.Value(nil); diags.HasErrors() {
+			return cty.NilVal, diags
+		}
+	}
+	out := cty.ObjectVal(values)
+	return out, checkExponents(out)
+}

@@ -1,0 +1,126 @@
+package funcs
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+type params = []function.Parameter
+
+func param(name string, ty cty.Type) function.Parameter {
+	return function.Parameter{Name: name, Type: ty}
+}
+
+// open lets every value of a parameter's type through to the implementation.
+func open(p function.Parameter) function.Parameter {
+	p.AllowNull, p.AllowUnknown, p.AllowDynamicType, p.AllowMarked = true, true, true, true
+	return p
+}
+
+func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull() }
+
+// fixed makes a function whose result is of one type and never null.
+func fixed(ps params, result cty.Type, impl func(args []cty.Value) (cty.Value, error)) function.Function {
+	return function.New(&function.Spec{
+		Params:       ps,
+		Type:         function.StaticReturnType(result),
+		RefineResult: notNull,
+		Impl:         func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
+	})
+}
+
+// text makes a function from one string to another.
+func text(name string, impl func(string) (string, error)) function.Function {
+	return fixed(params{param(name, cty.String)}, cty.String, func(args []cty.Value) (cty.Value, error) {
+		return stringResult(impl(args[0].AsString()))
+	})
+}
+
+// text2 makes a function from two strings to a third.
+func text2(first, second string, impl func(a, b string) (string, error)) function.Function {
+	ps := params{param(first, cty.String), param(second, cty.String)}
+	return fixed(ps, cty.String, func(args []cty.Value) (cty.Value, error) {
+		return stringResult(impl(args[0].AsString(), args[1].AsString()))
+	})
+}
+
+func stringResult(s string, err error) (cty.Value, error) {
+	if err == nil {
+		err = checkBytes(len(s))
+	}
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return cty.StringVal(s), nil
+}
+
+func infallible(impl func(string) string) func(string) (string, error) {
+	return func(s string) (string, error) { return impl(s), nil }
+}
+
+// guarded returns f with a check that runs first. The check sees arguments of
+// the right types without their outer marks; they may be null or unknown.
+func guarded(f function.Function, check func(args []cty.Value) error) function.Function {
+	spec := &function.Spec{
+		Params: f.Params(),
+		Type:   function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			unmarked := make([]cty.Value, len(args))
+			for i, arg := range args {
+				unmarked[i], _ = arg.Unmark()
+			}
+			if err := check(unmarked); err != nil {
+				return cty.NilVal, err
+			}
+			out, err := f.Call(args)
+			// The text of a recovered panic is a whole stack trace.
+			if crash, ok := errors.AsType[function.PanicError](err); ok {
+				return cty.NilVal, fmt.Errorf("%v", crash.Value)
+			}
+			return out, err
+		},
+	}
+	for i, p := range spec.Params {
+		spec.Params[i] = open(p)
+	}
+	if rest := f.VarParam(); rest != nil {
+		spec.VarParam = new(open(*rest))
+	}
+	return function.New(spec)
+}
+
+// present reports whether v is known and not null.
+func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
+
+func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
+
+func isSequenceOrSet(ty cty.Type) bool { return isSequence(ty) || ty.IsSetType() }
+
+func isMapping(ty cty.Type) bool { return ty.IsMapType() || ty.IsObjectType() }
+
+// listOf is cty.ListVal for a slice that may be empty.
+func listOf(elemType cty.Type, elems []cty.Value) cty.Value {
+	if len(elems) == 0 {
+		return cty.ListValEmpty(elemType)
+	}
+	return cty.ListVal(elems)
+}
+
+func stringVals(texts []string) []cty.Value {
+	values := make([]cty.Value, len(texts))
+	for i, s := range texts {
+		values[i] = cty.StringVal(s)
+	}
+	return values
+}
+
+// quote shows a known string in an error, unless it is marked.
+func quote(s cty.Value) string {
+	if s.IsMarked() {
+		return "(sensitive value)"
+	}
+	return fmt.Sprintf("%.80q", s.AsString())
+}

@@ -1,0 +1,38 @@
+package funcs
+
+import (
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+func timeFuncs() table {
+	return table{
+		"timecmp":   fixed(params{param("timestamp_a", cty.String), param("timestamp_b", cty.String)}, cty.Number, timeCmp),
+		"timestamp": fixed(nil, cty.String, afterApply),
+	}
+}
+
+// afterApply is the result of a function that a plan does not run.
+func afterApply([]cty.Value) (cty.Value, error) { return cty.UnknownVal(cty.String), nil }
+
+func planTimestampFunc(at time.Time) function.Function {
+	if at.IsZero() {
+		return fixed(nil, cty.String, afterApply)
+	}
+	return fixed(nil, cty.String, func([]cty.Value) (cty.Value, error) {
+		return cty.StringVal(at.UTC().Format(time.RFC3339)), nil
+	})
+}
+
+func timeCmp(args []cty.Value) (cty.Value, error) {
+	var times [2]time.Time
+	for i := range times {
+		var err error
+		if times[i], err = time.Parse(time.RFC3339, args[i].AsString()); err != nil {
+			return cty.NilVal, function.NewArgErrorf(i, "must be an RFC 3339 timestamp, such as 2024-02-09T13:05:00Z")
+		}
+	}
+	return cty.NumberIntVal(int64(times[0].Compare(times[1]))), nil
+}
