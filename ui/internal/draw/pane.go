@@ -1,0 +1,152 @@
+package draw
+
+import "slices"
+
+// Pane is a titled box, yet to be given its size.
+type Pane struct {
+	// Title and Note go at the two ends of the top border.
+	Title, Note Line
+	Focused     bool
+	// Rows is the height that the body could use.
+	Rows int
+	// Spare marks a pane that is shown only if the others leave room for it.
+	Spare bool
+	// Body draws the inside. What it gives is fitted to the size.
+	Body func(Size) Block
+}
+
+const (
+	// wideFrom is the least width at which panes go side by side.
+	wideFrom = 100
+	// leastSpareRows is the least that is worth a spare pane's border.
+	leastSpareRows = 2
+)
+
+// IsWide reports whether Split puts its panes side by side.
+func IsWide(size Size) bool { return size.Width >= wideFrom }
+
+func listWidth(size Size) int { return min(size.Width*36/100, 64) }
+
+// DetailWidth is the inner width that Split gives its detail panes.
+func DetailWidth(size Size) int {
+	if IsWide(size) {
+		return size.Width - listWidth(size) - 2
+	}
+	return size.Width - 2
+}
+
+// Split draws a list with the details of its selection: beside it on a wide
+// screen, and under it on a narrow one.
+func Split(size Size, list Pane, details ...Pane) Block {
+	if !IsWide(size) {
+		return Over(size, list, details...)
+	}
+	left := listWidth(size)
+	return Beside(Stack(Size{left, size.Height}, list), Stack(Size{size.Width - left, size.Height}, details...))
+}
+
+// Over draws a list above the details of its selection. The list's height does
+// not depend on the details, so it holds still as the cursor moves.
+func Over(size Size, list Pane, details ...Pane) Block {
+	limit := size.Height / 7
+	if list.Focused {
+		limit = size.Height * 2 / 5
+	}
+	top := min(max(list.Rows, 1), max(limit, 1))
+	details, heights := allot(size.Height-top-2, details)
+	return frame(size, append([]Pane{list}, details...), append([]int{top}, heights...))
+}
+
+// Stack draws panes one above another, with shared borders. The focused pane
+// has the larger claim on the height, and the last takes what nobody wants.
+func Stack(size Size, panes ...Pane) Block {
+	panes, heights := allot(size.Height-1, panes)
+	return frame(size, panes, heights)
+}
+
+// allot divides rows among panes, each of which also needs one for its title.
+func allot(room int, panes []Pane) ([]Pane, []int) {
+	needed := 0
+	for _, pane := range panes {
+		if !pane.Spare {
+			needed += max(pane.Rows, 1) + 1
+		}
+	}
+	if room-needed <= leastSpareRows {
+		panes = slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Spare })
+	}
+	room -= len(panes)
+	wants, weights := make([]int, len(panes)), make([]int, len(panes))
+	for n, pane := range panes {
+		wants[n], weights[n] = max(pane.Rows, 1), 1
+		switch {
+		case pane.Spare:
+			wants[n] = leastSpareRows
+		case pane.Focused:
+			weights[n] = 2
+		}
+	}
+	heights := share(room, wants, weights)
+	for _, height := range heights {
+		room -= height
+	}
+	if len(heights) > 0 {
+		heights[len(heights)-1] += max(room, 0)
+	}
+	return panes, heights
+}
+
+func frame(size Size, panes []Pane, heights []int) Block {
+	inner := max(size.Width-2, 0)
+	block := make(Block, 0, max(size.Height, 0))
+	edge := Border
+	for n, pane := range panes {
+		above := edge
+		if edge = Border; pane.Focused {
+			edge = Accent
+		}
+		left, right := "├", "┤"
+		if n == 0 {
+			left, right = "╭", "╮"
+		}
+		rule := max(edge, above)
+		block = append(block, Text(rule, left).Join(titleRule(pane, rule, inner)).Add(rule, right))
+		side, body := Text(edge, "│"), Size{inner, heights[n]}
+		if body.Height == 0 {
+			continue
+		}
+		for _, line := range pane.Body(body).Fit(body) {
+			block = append(block, side.Join(line, side))
+		}
+	}
+	return append(block, Text(edge, "╰").Join(repeat(edge, "─", inner)).Add(edge, "╯")).Fit(size)
+}
+
+func titleRule(pane Pane, style Style, width int) Line {
+	var note Line
+	if len(pane.Note) > 0 && pane.Note.Width() <= width/2 {
+		note = Space(1).Join(pane.Note).Add(style, " ─")
+	}
+	title := pane.Title.CutMiddle(width - note.Width() - 4)
+	if pane.Focused {
+		title = title.With(Bold)
+	}
+	line := Text(style, "─ ").Join(title, Space(1))
+	return line.Join(repeat(style, "─", width-line.Width()-note.Width()), note).Slice(0, width)
+}
+
+// Message is a pane that holds only some prose.
+func Message(title string, style Style, text string) Pane {
+	return Pane{Title: Text(Plain, title), Rows: 3, Body: func(size Size) Block {
+		return Indent(Wrap(style, text, size.Width-2))
+	}}
+}
+
+// Indent moves a block one cell clear of its pane's border.
+func Indent(block Block) Block {
+	out := make(Block, len(block))
+	for n, line := range block {
+		out[n] = Space(1).Join(line)
+	}
+	return out
+}

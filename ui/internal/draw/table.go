@@ -1,0 +1,93 @@
+package draw
+
+// Fit cuts or pads the block to exactly size.
+func (b Block) Fit(size Size) Block {
+	out := make(Block, max(size.Height, 0))
+	for n := range out {
+		if n < len(b) {
+			out[n] = b[n]
+		}
+		out[n] = out[n].Fit(size.Width)
+	}
+	return out
+}
+
+// Beside joins two blocks row by row. They must be fitted to the same height.
+func Beside(left, right Block) Block {
+	out := make(Block, len(left))
+	for n := range out {
+		out[n] = left[n].Join(right[n])
+	}
+	return out
+}
+
+// Column says how a table's cells give way when there is too little room.
+type Column int
+
+// The sorts of column.
+const (
+	// Prose loses its end.
+	Prose Column = iota
+	// Path loses its middle.
+	Path
+	// Figure is aligned to the right.
+	Figure
+)
+
+const columnGap = 2
+
+// Table aligns rows of cells, narrowing the widest columns first. A column
+// that is empty in every row takes no room.
+func Table(rows [][]Line, width int, columns ...Column) Block {
+	wants := make([]int, len(columns))
+	for _, row := range rows {
+		for n, cell := range row {
+			wants[n] = max(wants[n], cell.Width())
+		}
+	}
+	room := width + columnGap
+	for _, want := range wants {
+		if want > 0 {
+			room -= columnGap
+		}
+	}
+	widths := share(room, wants, nil)
+	block := make(Block, len(rows))
+	for r, row := range rows {
+		for n, cell := range row {
+			if widths[n] == 0 {
+				continue
+			}
+			switch columns[n] {
+			case Path:
+				cell = cell.CutMiddle(widths[n])
+			case Figure:
+				cell = Space(widths[n] - cell.Width()).Join(cell)
+			}
+			if len(block[r]) > 0 {
+				block[r] = block[r].Join(Space(columnGap))
+			}
+			block[r] = block[r].Join(cell.Fit(widths[n]))
+		}
+	}
+	return block
+}
+
+// share deals out room in turns until it is gone or everyone has what they
+// want. A weight is the amount taken in one turn; nil means one each.
+func share(room int, wants, weights []int) []int {
+	got := make([]int, len(wants))
+	for dealt := true; dealt; {
+		dealt = false
+		for n, want := range wants {
+			turn := 1
+			if weights != nil {
+				turn = weights[n]
+			}
+			if turn = min(turn, want-got[n], room); turn > 0 {
+				got[n], room, dealt = got[n]+turn, room-turn, true
+			}
+		}
+	}
+	return got
+}
