@@ -109,6 +109,9 @@ func cidrSubnets(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		if most := min(32, n.width-n.length); newBits < 1 || newBits > most {
 			return cty.NilVal, function.NewArgErrorf(i, "must add at least 1 bit and at most %d", most)
 		}
+		if n.start.Sign() == 0 {
+			return cty.NilVal, function.NewArgErrorf(i, "Terraform cannot divide a network whose address is all zeros")
+		}
 		// A subnet starts at the first free multiple of its own size.
 		sub := network{start: free, length: n.length + newBits, width: n.width}
 		size, end := sub.size(), sub.last()

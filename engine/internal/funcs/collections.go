@@ -21,6 +21,7 @@ func collectionFuncs() table {
 		"length":    lengthFunc(),
 		"list":      removedFunc("list was removed in Terraform 0.15; write tolist([ ... ])"),
 		"map":       removedFunc("map was removed in Terraform 0.15; write tomap({ ... })"),
+		"merge":     guarded(stdlib.MergeFunc, checkMerge),
 		"one":       oneFunc(),
 		"transpose": fixed(params{param("values", groups)}, groups, transpose),
 	}
@@ -110,6 +111,20 @@ func removedFunc(advice string) function.Function {
 		VarParam: &rest,
 		Type:     func([]cty.Value) (cty.Type, error) { return cty.NilType, errors.New(advice) },
 	})
+}
+
+// checkMerge refuses nothing but nulls of one object type with attributes, as
+// Terraform does and the library no longer does.
+func checkMerge(args []cty.Value) error {
+	for _, arg := range args {
+		if ty := arg.Type(); !arg.IsNull() || !ty.IsObjectType() || !ty.Equals(args[0].Type()) {
+			return nil
+		}
+	}
+	if len(args) == 0 || args[0].Type().Equals(cty.EmptyObject) {
+		return nil
+	}
+	return errors.New("every object is null; add {} as an argument")
 }
 
 func oneFunc() function.Function {

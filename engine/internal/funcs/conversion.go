@@ -26,12 +26,8 @@ func conversionFuncs() table {
 
 // toFunc differs from the library's in leaving each mark on its own element.
 func toFunc(want cty.Type) function.Function {
-	return function.New(&function.Spec{
-		Params: params{open(param("v", cty.DynamicPseudoType))},
-		Type:   function.StaticReturnType(want),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return to(args[0], want)
-		},
+	return unrefined(params{open(param("v", cty.DynamicPseudoType))}, want, func(args []cty.Value) (cty.Value, error) {
+		return to(args[0], want)
 	})
 }
 
@@ -42,6 +38,10 @@ func to(v cty.Value, want cty.Type) (cty.Value, error) {
 		}
 	}
 	out, err := fastcty.Convert(v, want)
+	if err == nil && !v.IsKnown() {
+		// Terraform forgets all that was known of it, even its element type.
+		return cty.UnknownVal(want).WithSameMarks(v), nil
+	}
 	if err == nil {
 		return out, nil
 	}
@@ -81,7 +81,7 @@ func constraintType() cty.Type {
 
 func convertFunc() function.Function {
 	value := open(param("value", cty.DynamicPseudoType))
-	value.AllowMarked = false
+	value.AllowMarked, value.AllowUnknown = false, false
 	return function.New(&function.Spec{
 		Params: params{value, param("type", constraintType())},
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),

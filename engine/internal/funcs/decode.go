@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -74,12 +75,13 @@ func yamlDecode(args []cty.Value, _ cty.Type) (cty.Value, error) {
 // parser that bounds its own depth and leaves aliases as links.
 func checkYAML(src string) error {
 	aliased := strings.Contains(src, "*") && strings.Contains(src, "&")
-	if !aliased && deepestPossible(src) <= limits.Nesting {
+	risky := aliased || deepestPossible(src) > limits.Nesting
+	if !risky && !strings.Contains(src, "<<") {
 		return nil
 	}
 	var document yaml.Node
 	switch err := yaml.NewDecoder(strings.NewReader(src)).Decode(&document); {
-	case errors.Is(err, io.EOF):
+	case err != nil && !risky, errors.Is(err, io.EOF):
 		return nil
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
 		return checkNesting(limits.Nesting + 1)
@@ -104,12 +106,29 @@ func deepestPossible(src string) int {
 	return 2 * (1 + columns + strings.Count(src, "[") + strings.Count(src, "{"))
 }
 
+// mergesSequence finds what the library accepts but Terraform does not.
+func mergesSequence(node *yaml.Node) bool {
+	for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		if value.Kind == yaml.AliasNode {
+			value = value.Alias
+		}
+		if key.Value == "<<" && value.Kind == yaml.SequenceNode {
+			return true
+		}
+	}
+	return false
+}
+
 // An extent is the size of a YAML node with its aliases expanded.
 type extent struct{ nodes, depth int }
 
 func measure(node *yaml.Node, anchored map[*yaml.Node]extent) (extent, error) {
 	if node.Kind == yaml.AliasNode {
 		return anchored[node.Alias], nil
+	}
+	if mergesSequence(node) {
+		return extent{}, fmt.Errorf("line %d: << takes one mapping, not a sequence", node.Line)
 	}
 	size := extent{nodes: 1}
 	for _, child := range node.Content {

@@ -49,7 +49,6 @@ func fileFuncs(files Files) table {
 			return stringResult(base64.StdEncoding.EncodeToString(data), nil)
 		}),
 		"fileexists": pathFunc(cty.Bool, func(name string) (cty.Value, error) { return fileExists(files, name) }),
-		"fileset":    fileSetFunc(files),
 	}
 	for name, digest := range digests() {
 		all["file"+name] = pathFunc(cty.String, func(name string) (cty.Value, error) {

@@ -13,21 +13,14 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/limits"
 )
 
-const (
-	// mostLinks is the most symbolic links to follow in one path. It is below
-	// the kernel's own bound, so a loop is refused rather than silently cut off.
-	mostLinks = 24
+// mostLinks is the most symbolic links to follow in one path. It is below
+// the kernel's own bound, so a loop is refused rather than silently cut off.
+const mostLinks = 24
 
-	// mostAlternatives is the most patterns that braces may multiply into.
-	mostAlternatives = 1024
-)
-
-var errBadPattern = errors.New("the pattern has an unclosed or malformed [ ] or { }")
-
-func fileSetFunc(files Files) function.Function {
+func fileSetFunc(files Files, globs dialect) function.Function {
 	ps := params{param("path", cty.String), param("pattern", cty.String)}
 	return fixed(ps, cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
-		names, err := fileSet(files, args[0].AsString(), args[1].AsString())
+		names, err := fileSet(files, globs, args[0].AsString(), args[1].AsString())
 		switch {
 		case err != nil:
 			return cty.NilVal, err
@@ -40,16 +33,21 @@ func fileSetFunc(files Files) function.Function {
 }
 
 // fileSet lists matching regular files relative to base, perhaps with repeats.
-func fileSet(files Files, base, pattern string) ([]string, error) {
+func fileSet(files Files, globs dialect, base, pattern string) ([]string, error) {
 	// As in Terraform, the base is part of the pattern.
-	whole := path.Join(base, pattern)
-	g := globber{files: files}
-	start := "."
-	if path.IsAbs(whole) {
-		start = "/"
-	}
-	if err := g.match(place{name: start, mode: fs.ModeDir}, strings.TrimPrefix(whole, "/")); err != nil {
+	patterns, err := globs(path.Join(base, pattern))
+	if err != nil {
 		return nil, err
+	}
+	g := globber{files: files}
+	for _, whole := range patterns {
+		start := "."
+		if path.IsAbs(whole) {
+			start = "/"
+		}
+		if err := g.match(place{name: start, mode: fs.ModeDir}, strings.TrimPrefix(whole, "/")); err != nil {
+			return nil, err
+		}
 	}
 	for i, name := range g.found {
 		relative, err := filepath.Rel(base, name)
@@ -61,7 +59,7 @@ func fileSet(files Files, base, pattern string) ([]string, error) {
 	return g.found, nil
 }
 
-// A globber searches for one pattern.
+// A globber gathers the files that match patterns.
 type globber struct {
 	files   Files
 	found   []string
@@ -152,45 +150,4 @@ func (g *globber) list(dir place) ([]place, error) {
 		children = append(children, child)
 	}
 	return children, within(g.visited, limits.Elements, "files searched")
-}
-
-// matchName is path.Match with {a,b} alternatives.
-func matchName(pattern, name string) (bool, error) {
-	pending := []string{pattern}
-	for made := 1; len(pending) > 0; pending = pending[1:] {
-		before, inside, braced := cutUnescaped(pending[0], '{')
-		if !braced {
-			if ok, err := path.Match(before, name); err != nil {
-				return false, errBadPattern
-			} else if ok {
-				return true, nil
-			}
-			continue
-		}
-		options, after, closed := cutUnescaped(inside, '}')
-		if !closed {
-			return false, errBadPattern
-		}
-		for more := true; more; made++ {
-			if made > mostAlternatives {
-				return false, overLimit(mostAlternatives, "alternatives in a pattern")
-			}
-			var option string
-			option, options, more = cutUnescaped(options, ',')
-			pending = append(pending, before+option+after)
-		}
-	}
-	return false, nil
-}
-
-func cutUnescaped(s string, separator byte) (before, after string, found bool) {
-	for i := 0; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case separator:
-			return s[:i], s[i+1:], true
-		}
-	}
-	return s, "", false
 }

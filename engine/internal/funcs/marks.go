@@ -21,11 +21,7 @@ func markFuncs() table {
 		"sensitive":       remark(func(v cty.Value) (cty.Value, error) { return v.Mark(Sensitive), nil }),
 		"nonsensitive":    remark(func(v cty.Value) (cty.Value, error) { return without(v, Sensitive), nil }),
 		"ephemeralasnull": remark(ephemeralAsNull),
-		"issensitive": function.New(&function.Spec{
-			Params: params{open(param("value", cty.DynamicPseudoType))},
-			Type:   function.StaticReturnType(cty.Bool),
-			Impl:   isSensitive,
-		}),
+		"issensitive":     unrefined(params{open(param("value", cty.DynamicPseudoType))}, cty.Bool, isSensitive),
 	}
 }
 
@@ -44,7 +40,7 @@ func without(v cty.Value, mark Mark) cty.Value {
 	return unmarked.WithMarks(marks)
 }
 
-func isSensitive(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func isSensitive(args []cty.Value) (cty.Value, error) {
 	if v := args[0]; v.IsKnown() || v.HasMark(Sensitive) {
 		return cty.BoolVal(v.HasMark(Sensitive)), nil
 	}

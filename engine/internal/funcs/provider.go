@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
@@ -25,18 +26,15 @@ func providerFuncs() table {
 // providerFunc makes a function that is not called until its argument is
 // wholly known.
 func providerFunc(p function.Parameter, result cty.Type, impl func(cty.Value) (cty.Value, error)) function.Function {
-	return function.New(&function.Spec{
-		Params: params{p},
-		Type:   function.StaticReturnType(result),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if !args[0].IsWhollyKnown() {
-				return cty.UnknownVal(result), nil
-			}
-			if err := checkEncode(args); err != nil {
-				return cty.NilVal, err
-			}
-			return impl(args[0])
-		},
+	p.AllowUnknown, p.AllowDynamicType = true, true
+	return fixed(params{p}, result, func(args []cty.Value) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() {
+			return cty.UnknownVal(result), nil
+		}
+		if err := checkEncode(args); err != nil {
+			return cty.NilVal, err
+		}
+		return impl(args[0])
 	})
 }
 
@@ -46,12 +44,12 @@ func encodeExpr(v cty.Value) (cty.Value, error) {
 
 func encodeTfvars(v cty.Value) (cty.Value, error) {
 	if !isMapping(v.Type()) {
-		return cty.NilVal, function.NewArgErrorf(0, "must be an object with an attribute for each variable")
+		return cty.NilVal, errors.New("the argument must be an object with an attribute for each variable")
 	}
 	file := hclwrite.NewEmptyFile()
 	for key, value := range v.Elements() {
 		if !hclsyntax.ValidIdentifier(key.AsString()) {
-			return cty.NilVal, function.NewArgErrorf(0, "every attribute's name must be valid as a variable's name")
+			return cty.NilVal, errors.New("every attribute's name must be valid as a variable's name")
 		}
 		file.Body().SetAttributeValue(key.AsString(), value)
 	}
@@ -74,10 +72,58 @@ func decodeTfvars(v cty.Value) (cty.Value, error) {
 	}
 	values := make(map[string]cty.Value, len(attrs))
 	for name, attr := range attrs {
+		if err := checkConstant(attr.Expr); err != nil {
+			return cty.NilVal, err
+		}
 		if values[name], diags = attr.Expr.Value(nil); diags.HasErrors() {
 			return cty.NilVal, diags
 		}
 	}
 	out := cty.ObjectVal(values)
 	return out, checkExponents(out)
+}
+
+// checkConstant bounds an expression that is evaluated out of reach of the
+// evaluator's budget. Each nested for can repeat the whole of it.
+func checkConstant(expr hcl.Expression) error {
+	node, ok := expr.(hclsyntax.Node)
+	if !ok {
+		return nil
+	}
+	var size constantSize
+	if diags := hclsyntax.Walk(node, &size); diags.HasErrors() {
+		return diags
+	}
+	work := 1
+	for range size.deepest {
+		work = product(work, size.nodes)
+	}
+	return errors.Join(size.err, checkNodes(work))
+}
+
+// constantSize counts an expression's nodes and its nested for expressions.
+type constantSize struct {
+	nodes, depth, deepest int
+	err                   error
+}
+
+func (c *constantSize) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	c.nodes++
+	switch node := node.(type) {
+	case *hclsyntax.ForExpr:
+		c.depth++
+		c.deepest = max(c.deepest, c.depth)
+	case *hclsyntax.LiteralValueExpr:
+		if c.err == nil {
+			c.err = checkExponent(node.Val)
+		}
+	}
+	return nil
+}
+
+func (c *constantSize) Exit(node hclsyntax.Node) hcl.Diagnostics {
+	if _, ok := node.(*hclsyntax.ForExpr); ok {
+		c.depth--
+	}
+	return nil
 }

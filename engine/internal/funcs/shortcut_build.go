@@ -42,6 +42,9 @@ func quickValues(args []cty.Value) (cty.Value, bool) {
 
 // quickMerge gives a map if every argument is a map of one type, else an object.
 func quickMerge(args []cty.Value) (cty.Value, bool) {
+	if checkMerge(args) != nil {
+		return cty.NilVal, false
+	}
 	size, alike := 0, len(args) > 0
 	for _, arg := range args {
 		ty := arg.Type()

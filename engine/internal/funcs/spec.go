@@ -10,6 +10,8 @@ import (
 
 type params = []function.Parameter
 
+type implementation = func(args []cty.Value) (cty.Value, error)
+
 func param(name string, ty cty.Type) function.Parameter {
 	return function.Parameter{Name: name, Type: ty}
 }
@@ -23,13 +25,23 @@ func open(p function.Parameter) function.Parameter {
 func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull() }
 
 // fixed makes a function whose result is of one type and never null.
-func fixed(ps params, result cty.Type, impl func(args []cty.Value) (cty.Value, error)) function.Function {
-	return function.New(&function.Spec{
-		Params:       ps,
-		Type:         function.StaticReturnType(result),
-		RefineResult: notNull,
-		Impl:         func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
-	})
+func fixed(ps params, result cty.Type, impl implementation) function.Function {
+	spec := staticSpec(ps, result, impl)
+	spec.RefineResult = notNull
+	return function.New(spec)
+}
+
+// unrefined is like fixed, but an unknown result is not known to be non-null.
+func unrefined(ps params, result cty.Type, impl implementation) function.Function {
+	return function.New(staticSpec(ps, result, impl))
+}
+
+func staticSpec(ps params, result cty.Type, impl implementation) *function.Spec {
+	return &function.Spec{
+		Params: ps,
+		Type:   function.StaticReturnType(result),
+		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
+	}
 }
 
 // text makes a function from one string to another.

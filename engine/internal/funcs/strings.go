@@ -14,8 +14,8 @@ func stringFuncs() table {
 	str := param("str", cty.String)
 	partial := function.Parameter{Name: "str", Type: cty.String, AllowUnknown: true}
 	return table{
-		"endswith":    predicateFunc("suffix", strings.HasSuffix),
-		"strcontains": predicateFunc("substr", strings.Contains),
+		"endswith":    fixed(params{str, param("suffix", cty.String)}, cty.Bool, predicate(strings.HasSuffix)),
+		"strcontains": unrefined(params{str, param("substr", cty.String)}, cty.Bool, predicate(strings.Contains)),
 		"startswith":  fixed(params{partial, param("prefix", cty.String)}, cty.Bool, startsWith),
 		"replace": fixed(params{str, param("substr", cty.String), param("replace", cty.String)}, cty.String,
 			func(args []cty.Value) (cty.Value, error) {
@@ -24,11 +24,10 @@ func stringFuncs() table {
 	}
 }
 
-func predicateFunc(second string, holds func(s, part string) bool) function.Function {
-	ps := params{param("str", cty.String), param(second, cty.String)}
-	return fixed(ps, cty.Bool, func(args []cty.Value) (cty.Value, error) {
+func predicate(holds func(s, part string) bool) implementation {
+	return func(args []cty.Value) (cty.Value, error) {
 		return cty.BoolVal(holds(args[0].AsString(), args[1].AsString())), nil
-	})
+	}
 }
 
 // startsWith can answer for an unknown string if enough of its start is known.

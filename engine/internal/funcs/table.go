@@ -32,7 +32,9 @@ func Table(opts Options) map[string]function.Function {
 	}
 	maps.Copy(all, fileFuncs(files))
 	all["plantimestamp"] = planTimestampFunc(opts.PlanTime)
+	all["fileset"] = fileSetFunc(files, terraformGlobs)
 	if opts.Tofu {
+		all["fileset"] = fileSetFunc(files, tofuGlobs)
 		delete(all, "convert")
 		maps.Copy(all, tofuFuncs())
 	}
@@ -69,7 +71,6 @@ func libraryFuncs() table {
 		"keys":            stdlib.KeysFunc,
 		"lower":           stdlib.LowerFunc,
 		"max":             stdlib.MaxFunc,
-		"merge":           stdlib.MergeFunc,
 		"min":             stdlib.MinFunc,
 		"range":           stdlib.RangeFunc, // stops at 1,024 elements by itself
 		"regex":           stdlib.RegexFunc,
