@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Diff lists the instances, variables, locals and outputs that differ between
+// two snapshots, in the order of the tree. Everything inside a module instance
+// that is on one side only is listed as added or removed.
+//
+// An instance is Moved if it has the values that another instance of its block
+// had and has no longer. With for_each, that takes one key that goes and one
+// that comes; with count, values may also shift between indexes that stay.
+func Diff(before, after *Snapshot) []model.Change {
+	var d differ
+	d.modules(before.Root, after.Root)
+	return d.changes
+}
+
+type differ struct{ changes []model.Change }
+
+// modules takes nil for a side that lacks the module.
+func (d *differ) modules(before, after *model.Module) {
+	if before == after {
+		return
+	}
+	var earlier, later []*model.Block
+	if before != nil {
+		earlier = before.Blocks
+	}
+	if after != nil {
+		later = after.Blocks
+	}
+	unmatched := make(map[string]*model.Block, len(earlier))
+	for _, block := range earlier {
+		unmatched[block.Address] = block
+	}
+	for _, block := range later {
+		old := unmatched[block.Address]
+		if old == nil {
+			old = &model.Block{}
+		}
+		delete(unmatched, block.Address)
+		d.blocks(block, old, block)
+	}
+	for _, block := range earlier {
+		if unmatched[block.Address] != nil {
+			d.blocks(block, block, &model.Block{})
+		}
+	}
+}
+
+// blocks takes an empty block for a side that lacks it. The first argument is
+// one that is there.
+func (d *differ) blocks(block, before, after *model.Block) {
+	if block.IsResource() || block.Kind == model.BlockModule {
+		d.instances(block, before.Instances, after.Instances)
+		return
+	}
+	change := model.Change{Block: block.Kind, Parent: block.Address, Address: block.Address, Before: before.Value, After: after.Value}
+	switch {
+	case before.Address == "":
+		change.Kind = model.Added
+	case after.Address == "":
+		change.Kind = model.Removed
+	case !before.Value.Equal(after.Value):
+		change.Kind = model.Changed
+	default:
+		return
+	}
+	d.changes = append(d.changes, change)
+}
+
+// noInstance stands for the position of an instance that is not there.
+const noInstance = -1
+
+func (d *differ) instances(block *model.Block, before, after []model.Instance) {
+	pairs := pairInstances(before, after)
+	pairs.findMoves(block.Repetition == model.Count)
+	record := func(kind model.ChangeKind, address, from string, old, now model.Value) {
+		d.changes = append(d.changes, model.Change{
+			Kind: kind, Block: block.Kind, Parent: block.Address, Address: address, From: from, Before: old, After: now,
+		})
+	}
+	for i, now := range after {
+		var old model.Instance
+		if pairs.namesake[i] != noInstance {
+			old = before[pairs.namesake[i]]
+		}
+		switch {
+		case pairs.source[i] != noInstance:
+			source := before[pairs.source[i]]
+			record(model.Moved, now.Address, source.Address, source.Value, now.Value)
+		case pairs.namesake[i] == noInstance:
+			record(model.Added, now.Address, "", model.Value{}, now.Value)
+		case !pairs.unchanged[pairs.namesake[i]]:
+			record(model.Changed, now.Address, "", old.Value, now.Value)
+		}
+		d.modules(old.Module, now.Module)
+	}
+	for i, old := range before {
+		if pairs.kept[i] {
+			continue
+		}
+		if !pairs.moved[i] {
+			record(model.Removed, old.Address, "", old.Value, model.Value{})
+		}
+		d.modules(old.Module, nil)
+	}
+}
+
+// A pairing relates the instances of one block in two snapshots.
+type pairing struct {
+	before, after []model.Instance
+	// For each later instance: the earlier one with its key, and the earlier
+	// one whose values moved to it.
+	namesake, source []int
+	// For each earlier instance: whether its key is still there, whether with
+	// the same values, and whether its values moved to another key.
+	kept, unchanged, moved []bool
+}
+
+func pairInstances(before, after []model.Instance) pairing {
+	p := pairing{
+		before: before, after: after,
+		namesake: make([]int, len(after)), source: make([]int, len(after)),
+		kept: make([]bool, len(before)), unchanged: make([]bool, len(before)), moved: make([]bool, len(before)),
+	}
+	positions := make(map[string]int, len(before))
+	for i, old := range before {
+		positions[old.Address] = i
+	}
+	for i, now := range after {
+		p.namesake[i], p.source[i] = noInstance, noInstance
+		if at, found := positions[now.Address]; found {
+			p.namesake[i], p.kept[at], p.unchanged[at] = at, true, before[at].Value.Equal(now.Value)
+		}
+	}
+	return p
+}
+
+func (p pairing) findMoves(shifts bool) {
+	vacated := map[string][]int{}
+	for i, old := range p.before {
+		if !p.kept[i] || shifts && !p.unchanged[i] {
+			if key, telling := fingerprint(old.Value); telling {
+				vacated[key] = append(vacated[key], i)
+			}
+		}
+	}
+	if len(vacated) == 0 {
+		return
+	}
+	for i, now := range p.after {
+		if at := p.namesake[i]; at != noInstance && (!shifts || p.unchanged[at]) {
+			continue
+		}
+		key, _ := fingerprint(now.Value)
+		// Instances that differ only in secrets share a fingerprint. Looking at
+		// a few of them keeps the whole linear.
+		const mostTries = 8
+		candidates := vacated[key]
+		for try, at := range candidates[:min(len(candidates), mostTries)] {
+			if p.before[at].Value.Equal(now.Value) {
+				p.source[i], p.moved[at] = at, true
+				copy(candidates[1:try+1], candidates[:try])
+				vacated[key] = candidates[1:]
+				break
+			}
+		}
+	}
+}
+
+// fingerprint is the same for equal values. It is not telling for a value with
+// nothing known in it, which is no evidence of a move.
+func fingerprint(value model.Value) (key string, telling bool) {
+	for _, leaf := range value.Leaves() {
+		if kind := leaf.Kind(); kind != model.KindUnknown && kind != model.KindNull && kind != model.KindMap {
+			telling = true
+			break
+		}
+	}
+	return string(value.AppendJSON(nil)), telling
+}

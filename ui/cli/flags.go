@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	urfave "github.com/urfave/cli/v3"
+
+	"github.com/tfpeel/tfpeel/engine"
+)
+
+// flags holds what was typed.
+type flags struct {
+	// options has file names as they were typed, and no folder yet.
+	options engine.Options
+	chdir   string
+	// layer is nil for all layers.
+	layer *int
+	json  bool
+
+	in          string
+	left, right side
+	strict      bool
+	format      string
+}
+
+// queryFlags are open to SSH guests, so none may name a file or reveal a secret.
+func (f *flags) queryFlags() []urfave.Flag {
+	return []urfave.Flag{
+		repeated("var", "set a variable, as `NAME=VALUE`; repeats", func(text string) {
+			f.options.Inputs = append(f.options.Inputs, engine.Input{Var: text})
+		}),
+		textFlag("workspace", "the `NAME` that terraform.workspace gives", &f.options.Workspace),
+		parsed("layer", "evaluate with layers 0 to `N` only", func(text string) error {
+			layer, err := strconv.Atoi(text)
+			if err != nil || layer < 0 {
+				return errors.New("a layer is a number from 0 up")
+			}
+			f.layer = &layer
+			return nil
+		}),
+		listFlag("assume", "supply an unknown, as `ADDRESS=EXPR`; repeats", &f.options.Assume),
+		switchFlag("json", "print JSON", &f.json),
+	}
+}
+
+func (f *flags) hostFlags() []urfave.Flag {
+	return []urfave.Flag{
+		repeated("var-file", "add a tfvars `FILE`, or a folder or glob of them; repeats", func(name string) {
+			f.options.Inputs = append(f.options.Inputs, engine.Input{VarFile: name})
+		}),
+		textFlag("chdir", "the root module's `DIR`, from which other files are found", &f.chdir),
+		listFlag("assume-file", "read assumptions from `FILE`; repeats", &f.options.AssumeFiles),
+		textFlag("state", "fill in applied values from a state or 'show -json' `FILE`", &f.options.State),
+		textFlag("schema", "use the 'providers schema -json' output in `FILE`", &f.options.Schema),
+		parsed("module", "use a local copy of a remote module, as `SOURCE=DIR`; repeats", f.addModule),
+		switchFlag("tofu", "read OpenTofu's dialect", &f.options.Tofu),
+		switchFlag("show-sensitive", "reveal secrets", &f.options.ShowSensitive),
+	}
+}
+
+func (f *flags) addModule(text string) error {
+	// A source may hold an equals sign of its own, as in ?ref=v1.
+	at := strings.LastIndex(text, "=")
+	if at <= 0 || at == len(text)-1 {
+		return errors.New("expected SOURCE=DIR")
+	}
+	if f.options.Modules == nil {
+		f.options.Modules = map[string]string{}
+	}
+	f.options.Modules[text[:at]] = text[at+1:]
+	return nil
+}
+
+// planFlags are those of terraform plan that mean nothing here. They are
+// accepted so that a command line can be pasted.
+func planFlags() []urfave.Flag {
+	var ignored []urfave.Flag
+	for name := range strings.FieldsSeq("input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise") {
+		ignored = append(ignored, &urfave.BoolFlag{Name: name, Hidden: true})
+	}
+	for name := range strings.FieldsSeq("out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out") {
+		ignored = append(ignored, &urfave.StringFlag{Name: name, Hidden: true})
+	}
+	return ignored
+}
+
+func textFlag(name, usage string, into *string) urfave.Flag {
+	return &urfave.StringFlag{Name: name, Usage: usage, Destination: into}
+}
+
+func switchFlag(name, usage string, into *bool) urfave.Flag {
+	return &urfave.BoolFlag{Name: name, Usage: usage, Destination: into}
+}
+
+func listFlag(name, usage string, into *[]string) urfave.Flag {
+	return repeated(name, usage, func(text string) { *into = append(*into, text) })
+}
+
+// repeated sees each use of a flag as it is typed. The library's own list flags
+// split at commas, and lose the order between one flag and another.
+func repeated(name, usage string, add func(string)) urfave.Flag {
+	return parsed(name, usage, func(text string) error {
+		if text == "" {
+			return errors.New("it is empty")
+		}
+		add(text)
+		return nil
+	})
+}
+
+func parsed(name, usage string, parse func(string) error) urfave.Flag {
+	return &urfave.GenericFlag{Name: name, Usage: usage, Value: flagParser(parse), HideDefault: true}
+}
+
+type flagParser func(string) error
+
+func (parse flagParser) Set(text string) error { return parse(text) }
+func (flagParser) String() string              { return "" }
+func (flagParser) Get() any                    { return nil }

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// severities are in the order that they are printed.
+var severities = []model.Severity{model.Error, model.Warning, model.Note}
+
+var severityStyles = map[model.Severity]style{model.Error: bad, model.Warning: caution, model.Note: link}
+
+// Check prints errors and findings.
+func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) error {
+	if p.JSON {
+		return p.document(headerWith(diagnostics))
+	}
+	if len(diagnostics) == 0 {
+		p.line(good.of("No errors and no findings"), plain.of(" in "+Count(snapshot.Instances, "instance")+"."))
+		return nil
+	}
+	p.diagnostics(ctx, snapshot, diagnostics)
+	p.gap()
+	p.line(strong.of(strings.Join(tally(diagnostics), ", ")))
+	return nil
+}
+
+// tally counts each severity that occurs.
+func tally(diagnostics []model.Diagnostic) []string {
+	counts := map[model.Severity]int{}
+	for _, diagnostic := range diagnostics {
+		counts[diagnostic.Severity]++
+	}
+	var parts []string
+	for _, severity := range severities {
+		if counts[severity] > 0 {
+			parts = append(parts, Count(counts[severity], string(severity)))
+		}
+	}
+	return parts
+}
+
+func (p *Printer) diagnostics(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) {
+	bySeverity := func(a, b model.Diagnostic) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	}
+	for _, diagnostic := range slices.SortedStableFunc(slices.Values(diagnostics), bySeverity) {
+		p.gap()
+		p.diagnostic(ctx, snapshot, diagnostic)
+	}
+}
+
+func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d model.Diagnostic) {
+	tone := severityStyles[d.Severity]
+	heading := []span{tone.of(string(d.Severity) + ": "), strong.of(d.Summary)}
+	if d.Code != "" {
+		heading = append(heading, faint.of("  ["+d.Code+"]"))
+	}
+	p.line(heading...)
+	if !d.Place.IsZero() {
+		p.line(spaces(2), link.of(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
+		if source, err := snapshot.Source(ctx, d.Place.File); err == nil && source != nil {
+			p.excerpt(source, d.Place, tone)
+		}
+	}
+	if d.Detail != "" {
+		p.prose(spaces(2), d.Detail)
+	}
+	fact := func(label, text string) {
+		if text != "" {
+			p.prose(faint.of(fmt.Sprintf("  %-7s", label)), text)
+		}
+	}
+	if d.Count > 1 {
+		fact("in", strings.TrimSpace(fmt.Sprintf("%s (%d times in all)", d.Address, d.Count)))
+	} else {
+		fact("in", d.Address)
+	}
+	fact("with", d.Iteration)
+	for _, related := range d.Related {
+		fact("see", strings.TrimSpace(related.Place.String()+"  "+related.Text))
+	}
+	if d.CuredBy > 0 {
+		fact("cured", "by layer "+strconv.Itoa(d.CuredBy))
+	}
+	if d.Mend != "" {
+		p.prose(good.of("  mend   "), d.Mend)
+	}
+}
+
+// excerpt prints the first lines of a place, and underlines a place that is
+// within one line.
+func (p *Printer) excerpt(source *model.Source, place model.Place, tone style) {
+	const mostLines, mostBytes = 4, 240
+	first := place.Start.Line
+	last := min(max(place.End.Line, first), first+mostLines-1, len(source.Lines))
+	if first < 1 || first > last {
+		return
+	}
+	digits := len(strconv.Itoa(last))
+	gutter := func(label string) span { return faint.of(fmt.Sprintf("  %*s │ ", digits+2, label)) }
+	for number := first; number <= last; number++ {
+		text := source.Lines[number-1]
+		if len(text) > mostBytes {
+			text = strings.ToValidUTF8(text[:mostBytes], "") + "…"
+		}
+		p.line(gutter(strconv.Itoa(number)), plain.of(text))
+		// A mask moves the columns after it.
+		if place.End.Line != first || source.Masked && strings.Contains(text, "(sensitive)") {
+			continue
+		}
+		if start, end := widthBefore(text, place.Start.Column), widthBefore(text, place.End.Column); end > start {
+			p.line(gutter(""), spaces(start), tone.of(strings.Repeat("^", end-start)))
+		}
+	}
+	if place.End.Line > last {
+		p.line(gutter(""), faint.of("…"))
+	}
+}
+
+// widthBefore measures the printed text before a column.
+func widthBefore(line string, column int) int {
+	rest, state := line, -1
+	for ; column > 1 && rest != ""; column-- {
+		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
+	}
+	return plain.of(line[:len(line)-len(rest)]).width()
+}
+
+type diagnosticJSON struct {
+	Severity  model.Severity `json:"severity"`
+	Code      string         `json:"code,omitempty"`
+	Summary   string         `json:"summary"`
+	Detail    string         `json:"detail,omitempty"`
+	Mend      string         `json:"mend,omitempty"`
+	Address   string         `json:"address,omitempty"`
+	Affected  []string       `json:"affected,omitempty"`
+	Count     int            `json:"count,omitempty"`
+	Iteration string         `json:"iteration,omitempty"`
+	CuredBy   int            `json:"cured_by,omitempty"`
+	Range     *rangeJSON     `json:"range,omitempty"`
+	Related   []relatedJSON  `json:"related,omitempty"`
+}
+
+type relatedJSON struct {
+	Text  string     `json:"text"`
+	Layer *int       `json:"layer,omitempty"`
+	Range *rangeJSON `json:"range,omitempty"`
+}
+
+type rangeJSON struct {
+	Filename string       `json:"filename"`
+	Start    positionJSON `json:"start"`
+	End      positionJSON `json:"end"`
+}
+
+type positionJSON struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+func toDiagnosticJSON(d model.Diagnostic) diagnosticJSON {
+	related := each(d.Related, func(r model.Related) relatedJSON {
+		return relatedJSON{r.Text, layerJSON(r.Layer), toRangeJSON(r.Place)}
+	})
+	return diagnosticJSON{
+		d.Severity, d.Code, d.Summary, d.Detail, d.Mend, d.Address, d.Affected,
+		d.Count, d.Iteration, d.CuredBy, toRangeJSON(d.Place), related,
+	}
+}
+
+func toRangeJSON(place model.Place) *rangeJSON {
+	if place.IsZero() {
+		return nil
+	}
+	return &rangeJSON{place.File, positionJSON(place.Start), positionJSON(place.End)}
+}

@@ -1,0 +1,87 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// A Side is one half of a comparison.
+type Side struct {
+	// Name says what it puts on top of the common inputs, if anything.
+	Name     string
+	Snapshot *engine.Snapshot
+}
+
+// Diff prints the changes from left to right, with the origins on both sides.
+func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Change) error {
+	origins := func(change model.Change) (before, after map[string][]model.Origin) {
+		if change.Kind != model.Changed {
+			return nil, nil
+		}
+		return originsUnder(ctx, left.Snapshot, change.Address), originsUnder(ctx, right.Snapshot, change.Address)
+	}
+	if p.JSON {
+		return p.document(struct {
+			header
+			Left    string       `json:"left"`
+			Right   string       `json:"right"`
+			Changes []changeJSON `json:"changes"`
+		}{
+			headerWith(slices.Concat(left.Snapshot.Diagnostics, right.Snapshot.Diagnostics)), left.Name, right.Name,
+			each(changes, func(change model.Change) changeJSON {
+				before, after := origins(change)
+				return tracedChangeJSON(change, before, after)
+			}),
+		})
+	}
+	p.table(0, []row{sideRow(bad.of("- left"), left), sideRow(good.of("+ right"), right)})
+	changes = visible(changes)
+	for i, change := range changes {
+		if i == 0 || change.Kind == model.Changed || changes[i-1].Kind == model.Changed {
+			p.gap()
+		}
+		p.line(changeHeading(change)...)
+		before, after := origins(change)
+		p.table(4, tracedLeafRows(change, before, after))
+		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	p.sideDiagnostics(ctx, "On the left", left)
+	p.sideDiagnostics(ctx, "On the right", right)
+	p.gap()
+	p.line(strong.of(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
+	return nil
+}
+
+func sideRow(label span, side Side) row {
+	return row{label, strong.of(cmp.Or(side.Name, "the common inputs")), faint.of(Count(side.Snapshot.Instances, "instance"))}
+}
+
+func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side) {
+	if len(side.Snapshot.Diagnostics) > 0 {
+		p.gap()
+		p.line(strong.of(heading))
+		p.diagnostics(ctx, side.Snapshot, side.Snapshot.Diagnostics)
+	}
+}
+
+func tracedLeafRows(change model.Change, before, after map[string][]model.Origin) []row {
+	var rows []row
+	for _, leaf := range change.Leaves() {
+		name, address := strings.TrimPrefix(leaf.Path, "."), change.Address+leaf.Path
+		if leaf.Kind != model.Added {
+			rows = append(rows, row{plain.of(name), bad.of("- " + leaf.Before.Brief(valueLimit)), link.of(originList(before[address]))})
+			name = ""
+		}
+		if leaf.Kind != model.Removed {
+			rows = append(rows, row{plain.of(name), good.of("+ " + leaf.After.Brief(valueLimit)), link.of(originList(after[address]))})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Disks prints each machine with its disks, and then the disks that none uses.
+func (p *Printer) Disks(snapshot *engine.Snapshot, disks *model.Disks) error {
+	if p.JSON {
+		return p.document(struct {
+			header
+			Machines   []machineJSON `json:"machines"`
+			Unattached []diskJSON    `json:"unattached"`
+			Hidden     []string      `json:"hidden"`
+		}{headerOf(snapshot), each(disks.Machines, toMachineJSON), each(disks.Unattached, toDiskJSON), orEmpty(disks.Hidden)})
+	}
+	for _, machine := range disks.Machines {
+		p.gap()
+		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " · ")
+		p.line(strong.of(machine.Address), faint.of(strings.TrimRight("  "+facts, " ")))
+		if len(machine.Disks) == 0 {
+			p.line(faint.of("  no disks"))
+		}
+		p.diskTree(machine.Disks)
+	}
+	if len(disks.Unattached) > 0 {
+		p.gap()
+		p.line(caution.of("Not attached"))
+		p.diskTree(disks.Unattached)
+	}
+	if len(disks.Hidden) > 0 {
+		p.gap()
+		p.line(caution.of("Not loaded or not expanded, so machines and disks in these are not listed"))
+		for _, address := range disks.Hidden {
+			p.line(spaces(2), plain.of(address))
+		}
+	}
+	if !p.started {
+		p.line(plain.of("No machines and no disks."))
+	}
+	return nil
+}
+
+var linkWords = map[model.Link]span{
+	model.LinkReference: good.of("by reference"),
+	model.LinkName:      caution.of("by name"),
+	model.LinkInline:    faint.of("inline"),
+	model.LinkExternal:  caution.of("external"),
+}
+
+func (p *Printer) diskTree(disks []model.Disk) {
+	rows := make([]row, len(disks))
+	for i, disk := range disks {
+		branch, size := "├─ ", ""
+		if i == len(disks)-1 {
+			branch = "└─ "
+		}
+		if disk.SizeGB > 0 {
+			size = strconv.FormatFloat(disk.SizeGB, 'f', -1, 64) + " GB"
+		}
+		var traits []string
+		if disk.Boot {
+			traits = append(traits, "boot")
+		}
+		if disk.ReadOnly {
+			traits = append(traits, "read-only")
+		}
+		if disk.Possible {
+			traits = append(traits, "possible")
+		}
+		rows[i] = row{
+			plain.of(branch + cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")), good.of(size), plain.of(disk.Type),
+			plain.of(strings.Join(traits, ", ")), linkWords[disk.Link], faint.of(disk.Address),
+		}
+	}
+	p.table(2, rows)
+}
+
+type machineJSON struct {
+	Address string `json:"address"`
+	Name    string `json:"name,omitempty"`
+	Type    string `json:"type,omitempty"`
+	Zone    string `json:"zone,omitempty"`
+	placeJSON
+	Disks []diskJSON `json:"disks"`
+}
+
+func toMachineJSON(m model.Machine) machineJSON {
+	return machineJSON{m.Address, m.Name, m.Type, m.Zone, toPlaceJSON(m.Place), each(m.Disks, toDiskJSON)}
+}
+
+type diskJSON struct {
+	Address  string     `json:"address,omitempty"`
+	Name     string     `json:"name,omitempty"`
+	SizeGB   float64    `json:"size_gb,omitempty"`
+	Type     string     `json:"type,omitempty"`
+	Device   string     `json:"device,omitempty"`
+	Image    string     `json:"image,omitempty"`
+	Boot     bool       `json:"boot"`
+	ReadOnly bool       `json:"read_only"`
+	Link     model.Link `json:"link,omitempty"`
+	Possible bool       `json:"possible,omitempty"`
+	Via      string     `json:"via,omitempty"`
+	placeJSON
+}
+
+func toDiskJSON(d model.Disk) diskJSON {
+	return diskJSON{d.Address, d.Name, d.SizeGB, d.Type, d.Device, d.Image, d.Boot, d.ReadOnly, d.Link, d.Possible, d.Via, toPlaceJSON(d.Place)}
+}

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// A LayerEffect is one layer with what it sets and what that changes.
+type LayerEffect struct {
+	Layer    model.Layer
+	Settings []model.Setting
+	// Changes are from the layer before.
+	Changes []model.Change
+	// Instances and Errors are the totals once the layer is applied.
+	Instances, Errors int
+}
+
+// Layers prints each layer's effect. The snapshot is that of the last.
+func (p *Printer) Layers(snapshot *engine.Snapshot, effects []LayerEffect) error {
+	if p.JSON {
+		return p.document(struct {
+			header
+			Layers []layerEffectJSON `json:"layers"`
+		}{headerOf(snapshot), each(effects, toLayerEffectJSON)})
+	}
+	for _, effect := range effects {
+		changes := visible(effect.Changes)
+		totals := append([]string{Count(effect.Instances, "instance")}, changeTally(changes)...)
+		if effect.Errors > 0 {
+			totals = append(totals, Count(effect.Errors, "error"))
+		}
+		p.gap()
+		p.line(strong.of(strconv.Itoa(effect.Layer.Index)+" "+effect.Layer.Name), faint.of("  "+strings.Join(totals, ", ")))
+		p.table(2, each(effect.Settings, settingRow))
+		if len(effect.Settings) > 0 && len(changes) > 0 {
+			p.line()
+		}
+		for _, change := range changes {
+			p.line(append([]span{spaces(2)}, changeHeading(change)...)...)
+			p.table(6, each(change.Leaves(), leafChangeRow))
+		}
+	}
+	return nil
+}
+
+func settingRow(setting model.Setting) row {
+	remark := ""
+	if setting.Undeclared {
+		remark = "no such variable"
+	}
+	value := valueStyle(setting.Value).of(setting.Value.Brief(widestColumn - 1))
+	return row{plain.of("var." + setting.Variable), value, link.of(setting.Place.String()), caution.of(remark)}
+}
+
+type layerEffectJSON struct {
+	layerNameJSON
+	Instances int           `json:"instances"`
+	Errors    int           `json:"errors"`
+	Settings  []settingJSON `json:"settings"`
+	Changes   []changeJSON  `json:"changes"`
+}
+
+type settingJSON struct {
+	Variable string `json:"variable"`
+	placeJSON
+	Value      model.Value `json:"value"`
+	Undeclared bool        `json:"undeclared,omitempty"`
+}
+
+func toLayerEffectJSON(effect LayerEffect) layerEffectJSON {
+	settings := each(effect.Settings, func(s model.Setting) settingJSON {
+		return settingJSON{s.Variable, toPlaceJSON(s.Place), s.Value, s.Undeclared}
+	})
+	return layerEffectJSON{toLayerNameJSON(effect.Layer), effect.Instances, effect.Errors, settings, each(effect.Changes, toChangeJSON)}
+}

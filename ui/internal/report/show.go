@@ -1,0 +1,107 @@
+package report
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Show prints every instance and root output, and then the diagnostics.
+func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *engine.Snapshot) error {
+	if p.JSON {
+		return p.showJSON(project, snapshot)
+	}
+	p.layerStrip(project, snapshot.Layer)
+	outputs, off := 0, 0
+	for block := range snapshot.Root.All() {
+		switch {
+		case block.Kind == model.BlockOutput && strings.HasPrefix(block.Address, "output."):
+			outputs++
+			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String())
+		case !block.IsResource() && block.Kind != model.BlockModule:
+		case len(block.Instances) > 0:
+			if err := p.instances(ctx, snapshot, block); err != nil {
+				return err
+			}
+		case block.State == model.Waiting:
+			p.gap()
+			p.line(strong.of(block.Address), caution.of("  not expandable yet; see 'tfpeel unknowns'"))
+		case block.State == model.Failed:
+			p.gap()
+			p.line(strong.of(block.Address), bad.of("  not expanded, because of an error"))
+		default:
+			off++
+		}
+	}
+	p.diagnostics(ctx, snapshot, snapshot.Diagnostics)
+	totals := []string{Count(snapshot.Instances, "instance"), Count(outputs, "output")}
+	if off > 0 {
+		totals = append(totals, Count(off, "block")+" switched off")
+	}
+	p.gap()
+	p.line(strong.of(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
+	return ctx.Err()
+}
+
+func (p *Printer) layerStrip(project *engine.Project, last int) {
+	spans := []span{faint.of("Layers  ")}
+	for _, layer := range project.Layers()[:last+1] {
+		if layer.Index > 0 {
+			spans = append(spans, faint.of(" › "))
+		}
+		spans = append(spans, faint.of(strconv.Itoa(layer.Index)+" "), plain.of(layer.Name))
+	}
+	if project.UsesWorkspace() {
+		spans = append(spans, faint.of("   workspace "), plain.of(project.Workspace()))
+	}
+	p.line(spans...)
+}
+
+func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, block *model.Block) error {
+	remark := block.Place.String()
+	if block.Kind == model.BlockModule {
+		if block.Loaded {
+			return nil // Its own resources follow.
+		}
+		remark += "  not loaded: " + block.Source
+	}
+	for _, instance := range block.Instances {
+		p.attributes(ctx, snapshot, instance.Address, instance.Value, remark)
+		if err := p.err(); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// attributes prints a heading, and each leaf of a value with its origins.
+func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value, remark string) {
+	p.gap()
+	p.line(strong.of(address), faint.of("  "+remark))
+	if value.Kind() == model.KindMap && value.Len() == 0 && !strings.HasPrefix(address, "output.") {
+		return
+	}
+	origins := originsUnder(ctx, snapshot, address)
+	var rows []row
+	for path, leaf := range value.Leaves() {
+		rows = append(rows, row{plain.of(strings.TrimPrefix(path, ".")), valueSpan(leaf), link.of(originList(origins[address+path]))})
+	}
+	p.table(2, rows)
+}
+
+// originsUnder gives the origins of each leaf by its address. A value that
+// cannot be traced is still worth showing, so a failure gives none.
+func originsUnder(ctx context.Context, snapshot *engine.Snapshot, address string) map[string][]model.Origin {
+	leaves, err := snapshot.Why(ctx, address)
+	if err != nil {
+		return nil
+	}
+	origins := make(map[string][]model.Origin, len(leaves))
+	for _, leaf := range leaves {
+		origins[leaf.Address] = leaf.Origins
+	}
+	return origins
+}

@@ -1,0 +1,46 @@
+package report
+
+// widestColumn keeps one long cell from pushing every other row off the screen.
+const widestColumn = 56
+
+// A row is the cells of one line of a table.
+type row []span
+
+// table prints rows with their cells aligned. A column with no text takes no
+// room, and a row's last cell may run on.
+func (p *Printer) table(indent int, rows []row) {
+	var widths []int
+	for i, cells := range rows {
+		for len(cells) > 0 && cells[len(cells)-1].text == "" {
+			cells = cells[:len(cells)-1]
+		}
+		rows[i] = cells
+		for column, cell := range cells {
+			if column == len(widths) {
+				widths = append(widths, 0)
+			}
+			if width := cell.width(); width <= widestColumn {
+				widths[column] = max(widths[column], width)
+			}
+		}
+	}
+	var spans []span
+	for _, cells := range rows {
+		spans = spans[:0]
+		at, start := 0, indent
+		for column, cell := range cells {
+			if cell.text != "" {
+				pad := start - at
+				if at > 0 {
+					pad = max(pad, 2)
+				}
+				spans = append(spans, spaces(pad), cell)
+				at += pad + cell.width()
+			}
+			if widths[column] > 0 {
+				start += widths[column] + 2
+			}
+		}
+		p.line(spans...)
+	}
+}

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+type useJSON struct {
+	Address string `json:"address"`
+	Role    string `json:"role"`
+	valueJSON
+}
+
+var roleHeadings = []struct{ role, verb string }{
+	{"value", " is in "},
+	{"selects", " chooses "},
+	{"overridden", " is overridden in "},
+}
+
+// Uses prints the leaves that an input reaches, grouped by its role in them.
+func (p *Printer) Uses(snapshot *engine.Snapshot, input string, uses []model.Use) error {
+	if p.JSON {
+		return p.document(struct {
+			header
+			Input string    `json:"input"`
+			Uses  []useJSON `json:"uses"`
+		}{headerOf(snapshot), input, each(uses, func(use model.Use) useJSON {
+			return useJSON{use.Address, use.Role, toValueJSON(use.Value)}
+		})})
+	}
+	if len(uses) == 0 {
+		p.line(strong.of(input), plain.of(" reaches no instance and no output."))
+	}
+	for _, heading := range roleHeadings {
+		var rows []row
+		for _, use := range uses {
+			if use.Role == heading.role {
+				rows = append(rows, row{plain.of(use.Address), valueSpan(use.Value)})
+			}
+		}
+		if len(rows) > 0 {
+			p.gap()
+			p.line(strong.of(input), plain.of(heading.verb+Count(len(rows), "value")))
+			p.table(2, rows)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Why prints the provenance of some leaves or, if there is an absence, why a
+// block has no instance.
+func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, absence *model.Absence) error {
+	if p.JSON {
+		return p.document(struct {
+			header
+			Leaves []leafJSON   `json:"leaves"`
+			Absent *absenceJSON `json:"absent,omitempty"`
+		}{headerOf(snapshot), each(leaves, toLeafJSON), toAbsenceJSON(absence)})
+	}
+	if absence != nil {
+		p.absence(absence)
+	} else if len(leaves) == 0 {
+		p.line(plain.of("No value is written there."))
+	}
+	for _, leaf := range leaves {
+		p.provenance(leaf)
+	}
+	return nil
+}
+
+func (p *Printer) absence(absence *model.Absence) {
+	p.line(strong.of(absence.Address), plain.of(" has no instance  "), link.of(absence.Place.String()))
+	p.prose(spaces(2), absence.Text)
+	for _, assumption := range absence.Assume {
+		p.line(spaces(2), caution.of(assumeFlag(assumption)))
+	}
+	for _, reason := range absence.Reasons {
+		p.provenance(reason)
+	}
+}
+
+func (p *Printer) provenance(leaf model.Provenance) {
+	p.gap()
+	p.line(strong.of(leaf.Address), plain.of(" = "), valueStyle(leaf.Value).of(leaf.Value.String()))
+	if leaf.Partial != "" {
+		p.prose(faint.of("  known so far  "), leaf.Partial)
+	}
+	p.table(2, slices.Concat(
+		originRows("from", leaf.Origins),
+		originRows("overrides", leaf.Overridden),
+		originRows("chosen by", leaf.SelectedBy),
+	))
+	if len(leaf.Steps) > 0 {
+		p.line()
+		p.table(2, each(leaf.Steps, stepRow))
+	}
+}
+
+func originRows(label string, origins []model.Origin) []row {
+	rows := make([]row, len(origins))
+	for i, origin := range origins {
+		remark := origin.Note
+		if origin.Layer != model.NoLayer {
+			remark = strings.TrimSpace("layer " + strconv.Itoa(origin.Layer) + "  " + remark)
+		}
+		rows[i] = row{faint.of(label), link.of(originName(origin)), valueSpan(origin.Value), faint.of(remark)}
+		label = ""
+	}
+	return rows
+}
+
+var stepMarks = map[model.StepKind]span{
+	model.StepVia:        plain.of("← "),
+	model.StepOrigin:     good.of("● "),
+	model.StepOverridden: faint.of("✗ "),
+	model.StepSkipped:    faint.of("↷ "),
+	model.StepUnknown:    caution.of("? "),
+}
+
+func stepRow(step model.Step) row {
+	mark := stepMarks[step.Kind]
+	text := strings.Repeat("  ", step.Depth) + mark.text + model.Printable(step.Text)
+	return row{mark.style.of(ansi.Truncate(text, widestColumn, "…")), link.of(step.Place.String()), faint.of(step.Note)}
+}
+
+// originName says where an origin is, in a few words.
+func originName(origin model.Origin) string {
+	switch origin.Kind {
+	case model.FromUnknown:
+		return origin.Name
+	case model.FromState, model.FromAssumed:
+		return origin.Name + " (" + string(origin.Kind) + ")"
+	case model.FromDefault:
+		return origin.Place.String() + " (default)"
+	case model.FromEnv, model.FromFlag, model.FromWorkspace:
+		if origin.Name != "" {
+			return origin.Name
+		}
+	}
+	if origin.Place.IsZero() {
+		return string(origin.Kind)
+	}
+	return origin.Place.String()
+}
+
+// originList names the first few origins of a leaf.
+func originList(origins []model.Origin) string {
+	const most = 2
+	var names []string
+	seen := map[string]bool{}
+	for _, origin := range origins {
+		if name := originName(origin); !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " +" + strconv.Itoa(len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+type leafJSON struct {
+	Address string `json:"address"`
+	valueJSON
+	Partial    string       `json:"partial,omitempty"`
+	Origins    []originJSON `json:"origins"`
+	Overridden []originJSON `json:"overridden"`
+	SelectedBy []originJSON `json:"selected_by"`
+	Steps      []stepJSON   `json:"steps"`
+}
+
+func toLeafJSON(leaf model.Provenance) leafJSON {
+	return leafJSON{
+		leaf.Address, toValueJSON(leaf.Value), leaf.Partial,
+		each(leaf.Origins, toOriginJSON), each(leaf.Overridden, toOriginJSON), each(leaf.SelectedBy, toOriginJSON),
+		each(leaf.Steps, toStepJSON),
+	}
+}
+
+type originJSON struct {
+	Kind model.OriginKind `json:"kind"`
+	placeJSON
+	Layer *int        `json:"layer,omitempty"`
+	Name  string      `json:"name,omitempty"`
+	Note  string      `json:"note,omitempty"`
+	Value model.Value `json:"value"`
+}
+
+func toOriginJSON(origin model.Origin) originJSON {
+	return originJSON{origin.Kind, toPlaceJSON(origin.Place), layerJSON(origin.Layer), origin.Name, origin.Note, origin.Value}
+}
+
+type stepJSON struct {
+	Kind  model.StepKind `json:"kind"`
+	Depth int            `json:"depth"`
+	Text  string         `json:"text"`
+	Note  string         `json:"note,omitempty"`
+	placeJSON
+	Layer   *int   `json:"layer,omitempty"`
+	Address string `json:"address,omitempty"`
+}
+
+func toStepJSON(step model.Step) stepJSON {
+	return stepJSON{step.Kind, step.Depth, step.Text, step.Note, toPlaceJSON(step.Place), layerJSON(step.Layer), step.Address}
+}
+
+type absenceJSON struct {
+	Address string `json:"address"`
+	Text    string `json:"text"`
+	placeJSON
+	Reasons []leafJSON `json:"reasons"`
+	Assume  []string   `json:"assume"`
+}
+
+func toAbsenceJSON(absence *model.Absence) *absenceJSON {
+	if absence == nil {
+		return nil
+	}
+	return &absenceJSON{absence.Address, absence.Text, toPlaceJSON(absence.Place), each(absence.Reasons, toLeafJSON), orEmpty(absence.Assume)}
+}
