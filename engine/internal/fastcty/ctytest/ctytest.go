@@ -68,15 +68,15 @@ func (s *Source) Value(ty cty.Type) cty.Value {
 }
 
 func (s *Source) known(ty cty.Type) cty.Value {
-	switch {
-	case ty == cty.DynamicPseudoType:
+	switch ty {
+	case cty.DynamicPseudoType:
 		return s.Value(s.Type(s.IntN(2)))
-	case ty == cty.String:
+	case cty.String:
 		return cty.StringVal(Pick(s, "a", "b", "", "1", "true", "É"))
-	case ty == cty.Number:
+	case cty.Number:
 		return Pick(s, cty.Zero, cty.NumberIntVal(1), cty.NumberIntVal(-2), cty.MustParseNumberVal("3"),
 			cty.MustParseNumberVal("1"), cty.NumberFloatVal(1.5), cty.NumberFloatVal(1<<60))
-	case ty == cty.Bool:
+	case cty.Bool:
 		return cty.BoolVal(s.IntN(2) == 0)
 	}
 	v := s.literal(ty)
