@@ -43,10 +43,10 @@ func (v Value) Kind() Kind {
 	switch {
 	case ty == cty.NilType:
 		return KindAbsent
-	case !v.raw.IsKnown():
-		return KindUnknown
 	case v.raw.IsMarked() && !v.reveal:
 		return KindMasked
+	case !v.raw.IsKnown():
+		return KindUnknown
 	case v.raw.IsNull():
 		return KindNull
 	case ty == cty.String:

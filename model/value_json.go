@@ -39,7 +39,7 @@ func (v Value) AppendJSON(out []byte) []byte {
 // AppendUnknownJSON writes the tree that has true at each unknown part, as a
 // JSON plan does.
 func (v Value) AppendUnknownJSON(out []byte) []byte {
-	return v.appendFlags(out, !v.raw.IsWhollyKnown(), func(part Value) bool { return part.Kind() == KindUnknown })
+	return v.appendFlags(out, !v.raw.IsWhollyKnown(), func(part Value) bool { return !part.raw.IsKnown() })
 }
 
 // AppendSensitiveJSON writes the tree that has true at each sensitive part, as

@@ -17,6 +17,10 @@ const (
 	// ModuleDepth is the longest chain of module calls.
 	ModuleDepth = 64
 
+	// Declarations is the most declarations in a tree of module calls, and in
+	// all of its instances.
+	Declarations = 2_000_000
+
 	// Instances is the most instances that count and for_each may produce.
 	Instances = 1_000_000
 
@@ -31,6 +35,15 @@ const (
 	// such as 1e100000000 is short to write and enormous to print.
 	Exponent = 4096
 
-	// Work is the most steps that one evaluation may take.
-	Work = 200_000_000
+	// ValueDepth is the most levels in one value.
+	ValueDepth = 5000
+
+	// ReferenceDepth is the longest chain of references, counting the levels of
+	// expression around each.
+	ReferenceDepth = 100_000
+
+	// Work is the most steps that one evaluation may take, and ValueWork the
+	// most for one named value or resource block in it.
+	Work      = 200_000_000
+	ValueWork = 20_000_000
 )

@@ -1,0 +1,284 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// decoder compiles one draft.
+type decoder struct {
+	*draft
+	*Options
+	module   *Module
+	compiler expr.Compiler
+	// run evaluates the module's constants.
+	run *expr.Run
+}
+
+var kindOrder = map[model.BlockKind]int{model.BlockModule: 1, model.BlockVariable: 2, model.BlockLocal: 3, model.BlockOutput: 4}
+
+func (o *Options) readModule(dir string, names []string) *Module {
+	module := &Module{Dir: dir, Providers: map[string]string{}, byKey: map[string]*Decl{}}
+	g := gatherer{module: module, byKey: map[string]*draft{}}
+	parsed := parseAll(o.Files, dir, names)
+	for _, override := range []bool{false, true} {
+		for i, file := range parsed {
+			if isOverride(names[i]) == override {
+				g.file(file, override)
+			}
+		}
+	}
+	slices.SortStableFunc(g.drafts, func(a, b *draft) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
+	run := expr.NewRun(o.Library)
+	for i, draft := range g.drafts {
+		draft.Index, module.byKey[draft.Key] = i, draft.Decl
+		module.Decls = append(module.Decls, draft.Decl)
+		d := decoder{draft: draft, Options: o, module: module, compiler: expr.Compiler{Hidden: o.Hidden}, run: run}
+		d.decode()
+		module.diags = append(module.diags, d.compiler.Diags...)
+	}
+	for _, decl := range module.Decls {
+		module.diags = append(module.diags, module.CheckRefs(decl.refs())...)
+		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(r *expr.Ref) bool {
+			return r.Kind == expr.RefBuiltin && strings.HasSuffix(r.Name, ".workspace")
+		})
+	}
+	return module
+}
+
+func (d *Decl) refs() []*expr.Ref {
+	refs := slices.Concat(d.needs, d.follows)
+	for _, name := range slices.Sorted(maps.Keys(d.inputs)) {
+		refs = append(refs, d.inputs[name]...)
+	}
+	return refs
+}
+
+func (d *decoder) decode() {
+	d.Constraint.Type = cty.DynamicPseudoType
+	if d.Damaged {
+		d.Sensitive = d.flag("sensitive", d.Kind == model.BlockVariable) // the error may have hidden it
+		return
+	}
+	switch d.Kind {
+	case model.BlockVariable:
+		d.variable()
+	case model.BlockLocal:
+		d.Expr = d.compiler.Compile(d.take("value"))
+		d.needs = d.takeRefs()
+	case model.BlockOutput:
+		d.output()
+	case model.BlockModule:
+		d.call()
+	default:
+		d.resource()
+	}
+}
+
+func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
+	d.compiler.Diags = d.compiler.Diags.Append(syntax.Errorf(at, summary, detail, args...))
+}
+
+// take removes an argument from the body. It gives nil if there is none.
+func (d *decoder) take(name string) expr.Expr {
+	attr := d.body.Attributes[name]
+	if attr == nil {
+		return nil
+	}
+	delete(d.body.Attributes, name)
+	return attr.Expr
+}
+
+// takeBlocks removes the nested blocks of some types from the body.
+func (d *decoder) takeBlocks(types ...string) (taken []*hclsyntax.Block) {
+	d.body.Blocks = slices.DeleteFunc(d.body.Blocks, func(block *hclsyntax.Block) bool {
+		if slices.Contains(types, block.Type) {
+			taken = append(taken, block)
+		}
+		return slices.Contains(types, block.Type)
+	})
+	return taken
+}
+
+func (d *decoder) takeRefs() []*expr.Ref {
+	refs := d.compiler.Refs
+	d.compiler.Refs = nil
+	return refs
+}
+
+// winner gives what an override file left in force, for arguments that are read
+// as syntax.
+func winner(e expr.Expr) expr.Expr {
+	if override, ok := e.(*expr.Override); ok {
+		return override.Expression
+	}
+	return e
+}
+
+// literalText gives a constant primitive as text, or nothing.
+func literalText(e hcl.Expression) string {
+	value, diags := e.Value(nil)
+	if diags.HasErrors() || !value.Type().IsPrimitiveType() || !value.IsKnown() || value.IsNull() || value.Type() == cty.Number {
+		return ""
+	}
+	return expr.Text(value)
+}
+
+func (d *decoder) flag(name string, otherwise bool) bool {
+	e := d.take(name)
+	if e == nil {
+		return otherwise
+	}
+	text := literalText(e)
+	if text != "true" && text != "false" {
+		d.errorf(e.Range(), "Unsuitable value type", "%s must be true or false.", name)
+	}
+	return text != "false"
+}
+
+func (d *decoder) output() {
+	d.Sensitive, d.Ephemeral = d.flag("sensitive", false), d.flag("ephemeral", false)
+	d.constraint()
+	if d.Expr = d.compiler.Compile(d.take("value")); d.Expr == nil {
+		d.errorf(d.Range, "Missing required argument", "An output needs a value.")
+		d.Damaged = true
+	}
+	d.dependsOn()
+	d.needs = d.takeRefs()
+	d.conditions(d.body.Blocks)
+}
+
+func (d *decoder) dependsOn() {
+	if list, ok := winner(d.take("depends_on")).(*hclsyntax.TupleConsExpr); ok {
+		for _, item := range list.Exprs {
+			d.compiler.Compile(syntax.Bare(item))
+		}
+	}
+}
+
+func (d *decoder) conditions(blocks []*hclsyntax.Block) {
+	for _, block := range blocks {
+		if block.Type != "validation" && block.Type != "precondition" && block.Type != "postcondition" {
+			continue
+		}
+		test, message := block.Body.Attributes["condition"], block.Body.Attributes["error_message"]
+		if test == nil || message == nil {
+			d.errorf(block.DefRange(), "Missing required argument", "A %s needs a condition and an error_message.", block.Type)
+			continue
+		}
+		condition := &Condition{Kind: block.Type, Range: block.DefRange()}
+		if block.Type == "postcondition" {
+			condition.Self = d.compiler.Enter(expr.NewSelf())
+		}
+		condition.Test, condition.Message = d.compiler.Compile(test.Expr), d.compiler.Compile(message.Expr)
+		if condition.Self != nil {
+			d.compiler.Leave()
+		}
+		d.Conditions = append(d.Conditions, condition)
+	}
+	d.follows = append(d.follows, d.takeRefs()...)
+}
+
+// repetition reads the meta-arguments that resources and calls share, and leaves
+// the compiler inside the block's loop. It gives the lifecycle's own blocks.
+func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
+	if count, each := d.body.Attributes["count"], d.body.Attributes["for_each"]; count != nil && each != nil {
+		d.errorf(each.NameRange, `Invalid combination of "count" and "for_each"`, "A block has one of the two, not both.")
+		d.Damaged = true
+	}
+	for _, lifecycle := range d.takeBlocks("lifecycle") {
+		conditions = append(conditions, lifecycle.Body.Blocks...)
+		if enabled := lifecycle.Body.Attributes["enabled"]; enabled != nil && d.Library.Tofu {
+			d.Repetition, d.Repeat = model.Enabled, d.compiler.Compile(enabled.Expr)
+		} else if enabled != nil {
+			d.errorf(enabled.NameRange, "Unsupported argument", "enabled is OpenTofu's. Pass --tofu to read that dialect.")
+		}
+	}
+	if count := d.take("count"); count != nil {
+		d.Repetition, d.Repeat = model.Count, d.compiler.Compile(count)
+		d.Loop = expr.NewCount(d.Repeat, count.Range())
+	}
+	if each := d.take("for_each"); each != nil {
+		d.Repetition, d.Repeat = model.ForEach, d.compiler.Compile(each)
+		d.Loop = expr.NewForEach(d.Repeat, each.Range())
+	}
+	d.dependsOn()
+	if d.Loop != nil {
+		d.compiler.Enter(d.Loop)
+	}
+	return conditions
+}
+
+var schemaKinds = map[model.BlockKind]schema.Kind{model.BlockResource: schema.Managed, model.BlockData: schema.Data, model.BlockEphemeral: schema.Ephemeral}
+
+func (d *decoder) resource() {
+	d.Provider, _, _ = strings.Cut(d.Type, "_")
+	if chosen := winner(d.take("provider")); chosen != nil {
+		if index, ok := chosen.(*hclsyntax.IndexExpr); ok {
+			chosen = index.Collection
+		}
+		if name, diags := hcl.AbsTraversalForExpr(syntax.Bare(chosen)); !diags.HasErrors() {
+			d.Provider = name.RootName()
+		}
+	}
+	if provider, ok := d.module.Providers[d.Provider]; ok {
+		d.Provider = provider
+	}
+	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
+	switch {
+	case d.Layout.Schema == nil && d.Layout.Exact:
+		summary := map[bool]string{true: "Invalid data source", false: "Invalid resource type"}[d.Kind == model.BlockData]
+		d.errorf(d.Range, summary, "The provider %s has no type named %q.", d.Provider, d.Type)
+	case d.Layout.Schema != nil && !d.Layout.Exact:
+		d.Library.Loosen(d.Layout.Schema)
+	}
+	conditions := d.repetition()
+	d.takeBlocks("provisioner", "connection")
+	d.unescape()
+	d.Body = d.compiler.Body(d.body, d.Range, d.Layout)
+	d.needs = d.takeRefs()
+	d.conditions(conditions)
+}
+
+// unescape opens the _ block, which holds arguments named like meta-arguments.
+func (d *decoder) unescape() {
+	for _, block := range d.takeBlocks("_") {
+		maps.Copy(d.body.Attributes, block.Body.Attributes)
+		d.body.Blocks = append(d.body.Blocks, block.Body.Blocks...)
+	}
+}
+
+func (d *decoder) call() {
+	source := winner(d.take("source"))
+	if source == nil {
+		d.errorf(d.Range, "Missing required argument", "A module call needs a source.")
+	} else {
+		d.Source, d.SourceRange = literalText(source), source.Range()
+	}
+	d.take("version")
+	d.take("providers")
+	d.take("ignore_nested_deprecations")
+	d.repetition()
+	d.needs = d.takeRefs()
+	d.unescape()
+	for _, block := range d.body.Blocks {
+		d.errorf(block.TypeRange, "Unsupported block type", "A module call takes only arguments. Is an = missing after %s?", block.Type)
+	}
+	d.body.Blocks = nil
+	d.Body = d.compiler.Body(d.body, d.Range, expr.Layout{})
+	d.takeRefs()
+	d.inputs = map[string][]*expr.Ref{}
+	for _, argument := range d.Body.Arguments {
+		d.inputs[argument.Name] = expr.OuterRefs(argument.Expr)
+	}
+}

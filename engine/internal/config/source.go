@@ -1,0 +1,82 @@
+package config
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// IsLocal reports whether a module source is a path from the calling module.
+func IsLocal(source string) bool {
+	source = strings.ReplaceAll(source, `\`, "/")
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
+}
+
+type installedModule struct{ Key, Source, Dir string }
+
+// readManifest gives what init installed. Without a usable list, nothing was.
+func (o *Options) readManifest() map[string]installedModule {
+	var manifest struct{ Modules []installedModule }
+	src, err := o.Files.ReadFile(path.Join(o.DataDir, "modules", "modules.json"))
+	if err != nil || json.Unmarshal(src, &manifest) != nil {
+		return nil
+	}
+	installed := map[string]installedModule{}
+	for _, module := range manifest.Modules {
+		installed[module.Key] = module
+	}
+	return installed
+}
+
+// locate gives the folder of a call's module, or nothing if it is not at hand.
+func (l *loader) locate(parent *Tree, call *Decl, key string) string {
+	if IsLocal(call.Source) {
+		return l.Files.Name(path.Join(parent.Dir, strings.ReplaceAll(call.Source, `\`, "/")))
+	}
+	if dir, ok := l.Copies[call.Source]; ok {
+		return l.Files.Name(dir)
+	}
+	pkg, subdir := splitSource(call.Source)
+	for _, source := range slices.Sorted(maps.Keys(l.Copies)) {
+		copied, within := splitSource(source)
+		if rest, ok := strings.CutPrefix(subdir+"/", within+"/"); ok && copied == pkg {
+			return l.Files.Name(path.Join(l.Copies[source], rest))
+		}
+	}
+	if installed, ok := l.manifest[key]; ok && sameOrigin(installed.Source, call.Source) {
+		if _, err := l.Files.Stat(installed.Dir); err == nil {
+			return l.Files.Name(installed.Dir)
+		}
+	}
+	if path.IsAbs(call.Source) {
+		return l.Files.Name(call.Source)
+	}
+	return ""
+}
+
+// splitSource parts a remote source into its package, without a revision, and
+// the folder within it, which begins with a slash or is empty.
+func splitSource(source string) (pkg, subdir string) {
+	source, _, _ = strings.Cut(source, "?")
+	start := 0
+	if at := strings.Index(source, "://"); at >= 0 {
+		start = at + len("://")
+	}
+	if at := strings.Index(source[start:], "//"); at >= 0 {
+		return source[:start+at], strings.TrimSuffix(source[start+at+1:], "/")
+	}
+	return source, ""
+}
+
+// sameOrigin guards against a call whose source changed since init. Init expands
+// a source's scheme and host, so only its last name and its folder are compared.
+// A source that is not a literal is taken on trust.
+func sameOrigin(installed, written string) bool {
+	tail := func(source string) string {
+		pkg, subdir := splitSource(source)
+		return strings.ToLower(strings.TrimSuffix(path.Base(pkg), ".git")) + subdir
+	}
+	return written == "" || tail(installed) == tail(written)
+}

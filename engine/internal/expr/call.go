@@ -1,0 +1,233 @@
+package expr
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+)
+
+// Call is a function call.
+type Call struct {
+	*hclsyntax.FunctionCallExpr
+	// Function is the name without core::.
+	Function string
+
+	general, plain funcs.Shortcut
+	// searchesConstant is set where a loop searches one list again and again.
+	searchesConstant bool
+}
+
+func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
+	if c.Mode == Constant {
+		return c.invalid(e.Range(), "Function calls not allowed", "Only constants can be used here. Move the call to %s into a local value.", e.Name)
+	}
+	name := strings.TrimPrefix(e.Name, "core::")
+	call := &Call{FunctionCallExpr: e, Function: name, general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
+	for i, arg := range call.Operands() {
+		var invariant bool
+		e.Args[i], invariant = c.CompileInvariant(arg)
+		if i == 0 && invariant && c.Loop != nil && !e.ExpandFinal {
+			call.searchesConstant = name == "contains" || name == "index"
+		}
+	}
+	return call
+}
+
+// Operands lists the arguments that are values, which a type is not.
+func (e *Call) Operands() []Expr {
+	if e.Function == "convert" && len(e.Args) > 1 {
+		return e.Args[:1]
+	}
+	return e.Args
+}
+
+// Value implements hcl.Expression.
+func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	frame := FrameOf(scope)
+	frame.Run.Spend(1)
+	if frame.Caller != nil && !frame.allows(e.Function) {
+		return e.fail(scope, "Call to function %q failed: it cannot be used inside a template rendered by %s.", e.Function, frame.Caller.Function)
+	}
+	switch e.Function {
+	case "try":
+		return e.try(scope)
+	case "can":
+		return e.can(scope)
+	}
+	operands := make([]outcome, len(e.Operands()))
+	for i := range operands {
+		operands[i] = evaluate(e.Args[i], scope)
+	}
+	args, ready := e.spread(operands)
+	switch {
+	case e.Function == "templatefile" || e.Function == "templatestring":
+		return e.render(scope, operands, args, ready)
+	case strings.HasPrefix(e.Function, "provider::"):
+		if value, diags, done := e.callProvider(scope, operands); done {
+			return value, diags
+		}
+	case ready:
+		if value, ok := e.quick(frame, args); ok {
+			frame.Run.Spend(e.cost(value))
+			return value, nil
+		}
+	}
+	return e.stock(scope, operands)
+}
+
+// cost charges for a result that was built, not merely picked out.
+func (e *Call) cost(result cty.Value) int {
+	if e.Function == "lookup" || e.Function == "element" {
+		return 0
+	}
+	if text, _ := result.Unmark(); text.Type() == cty.String && text.IsKnown() && !text.IsNull() {
+		return len(text.AsString()) / 16
+	}
+	return size(result) / 2
+}
+
+// spread gives the arguments with ... expanded, if all of them are there.
+func (e *Call) spread(operands []outcome) (args []cty.Value, ready bool) {
+	args = make([]cty.Value, len(operands))
+	for i, operand := range operands {
+		if len(operand.diags) > 0 {
+			return nil, false
+		}
+		args[i] = operand.value
+	}
+	if !e.ExpandFinal {
+		return args, true
+	}
+	last, marks := args[len(args)-1].Unmark()
+	if ty := last.Type(); !last.IsKnown() || last.IsNull() || !ty.IsTupleType() && !ty.IsListType() && !ty.IsSetType() {
+		return nil, false
+	}
+	args = args[:len(args)-1]
+	for _, element := range last.AsValueSlice() {
+		args = append(args, element.WithMarks(marks))
+	}
+	return args, true
+}
+
+func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
+	if value, ok := e.overOpen(frame, args); ok {
+		return value, true
+	}
+	switch {
+	case e.general == nil:
+		return cty.NilVal, false
+	case e.Function != "contains" && e.Function != "index" && e.Function != "distinct" || frame.Taint(e)&Secret != 0:
+		return e.general(args)
+	}
+	if e.searchesConstant && len(args) == 2 {
+		if value, ok := e.search(frame, args[0], args[1]); ok {
+			return value, true
+		}
+	}
+	return e.plain(args)
+}
+
+// overOpen answers for an object whose names are not all known.
+func (e *Call) overOpen(frame *Frame, args []cty.Value) (cty.Value, bool) {
+	switch e.Function {
+	case "lookup":
+		if len(args) < 2 || len(args) > 3 || !args[0].Type().IsObjectType() {
+			break
+		}
+		key, _ := args[1].Unmark()
+		if key.Type() == cty.String && key.IsKnown() && !key.IsNull() &&
+			!args[0].Type().HasAttribute(key.AsString()) && frame.Run.mayHaveMore(args[0]) {
+			return cty.DynamicVal.WithSameMarks(args[:2]...), true
+		}
+	case "keys", "values", "length", "tomap":
+		if len(args) == 1 && IsOpen(args[0]) {
+			return cty.DynamicVal.WithSameMarks(args[0]), true
+		}
+	}
+	return cty.NilVal, false
+}
+
+// search answers contains and index from a table of a list's strings.
+func (e *Call) search(frame *Frame, list, wanted cty.Value) (cty.Value, bool) {
+	isText := func(v cty.Value) bool { return v.Type() == cty.String && (outcome{value: v}).plain() }
+	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || size(list) < 16 || !isText(wanted) {
+		return cty.NilVal, false
+	}
+	positions, built := frame.members[e]
+	if !built {
+		if elements := list.AsValueSlice(); !slices.ContainsFunc(elements, func(v cty.Value) bool { return !isText(v) }) {
+			positions = make(map[string]int, len(elements))
+			for i, element := range slices.Backward(elements) {
+				positions[element.AsString()] = i
+			}
+		}
+		if frame.members == nil {
+			frame.members = map[*Call]map[string]int{}
+		}
+		frame.members[e] = positions
+	}
+	at, found := positions[wanted.AsString()]
+	if e.Function == "contains" {
+		return cty.BoolVal(found), positions != nil
+	}
+	return cty.NumberIntVal(int64(at)), found
+}
+
+// callProvider handles all provider functions but the built-in provider's.
+func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, diags hcl.Diagnostics, done bool) {
+	provider, _, _ := strings.Cut(strings.TrimPrefix(e.Function, "provider::"), "::")
+	if !FrameOf(scope).Host.HasProvider(provider) {
+		diag := syntax.Errorf(e.NameRange, "Unknown provider function", "To call %s, add %q to this module's required_providers.", e.Name, provider)
+		return cty.DynamicVal, hcl.Diagnostics{diag}, true
+	}
+	value = cty.DynamicVal
+	for _, operand := range operands {
+		_, marks := operand.value.UnmarkDeep()
+		value, diags = value.WithMarks(marks), append(diags, operand.diags...)
+	}
+	return value, diags, provider != "terraform"
+}
+
+func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+	run := FrameOf(scope).Run
+	stock := *e.FunctionCallExpr
+	stock.Name, stock.Args = e.Function, slices.Clone(e.Args)
+	for i, operand := range operands {
+		CheckSize(operand.value, e.Range())
+		run.Spend(size(operand.value) / 4)
+		stock.Args[i] = &fixed{e.Args[i], operand}
+	}
+	value, diags := stock.Value(scope)
+	for _, diag := range diags {
+		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok && errors.Is(extra.FunctionCallError(), funcs.ErrLimit) {
+			Refuse(e.Range(), "%s", diag.Detail)
+		}
+		if diag.Expression == &stock {
+			diag.Expression = e
+		}
+	}
+	run.Spend(e.cost(value))
+	return value, diags
+}
+
+func (e *Call) fail(scope Scope, detail string, args ...any) (cty.Value, hcl.Diagnostics) {
+	diag := syntax.Errorf(e.StartRange(), "Error in function call", detail, args...)
+	diag.Expression, diag.EvalContext = e, scope
+	return cty.DynamicVal, hcl.Diagnostics{diag}
+}
+
+func (e *Call) wrongCount(scope Scope, want int) (cty.Value, hcl.Diagnostics) {
+	diag := syntax.Errorf(e.CloseParenRange, "Not enough function arguments", "Function %q expects %d argument(s).", e.Function, want)
+	if len(e.Args) > want {
+		diag.Summary, diag.Subject = "Too many function arguments", e.Args[want].StartRange().Ptr()
+	}
+	diag.Expression, diag.EvalContext = e, scope
+	return cty.DynamicVal, hcl.Diagnostics{diag}
+}

@@ -1,0 +1,26 @@
+package expr
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+)
+
+// Constant compiles and evaluates an expression that may refer to nothing, as
+// in a default or a tfvars file. It is called outside Do.
+func (r *Run) Constant(e Expr, hidden func(hcl.Range) bool) (compiled Expr, value cty.Value, diags hcl.Diagnostics) {
+	compiler := Compiler{Mode: Constant, Hidden: hidden}
+	compiled, value = compiler.Compile(e), cty.DynamicVal
+	err := r.Do(context.Background(), func() {
+		result, more := compiled.Value(r.Scope(nil))
+		CheckSize(result, e.Range())
+		value, diags = result, more
+	})
+	if err != nil {
+		diags = diags.Append(syntax.Errorf(e.Range(), LimitSummary, "%v", err))
+	}
+	return compiled, value, append(compiler.Diags, diags...)
+}

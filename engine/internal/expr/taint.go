@@ -1,0 +1,87 @@
+package expr
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Taint says what a value may hold besides plain known content. It errs toward
+// too much, and spares a walk over a large value where it is empty.
+type Taint uint8
+
+// The taints.
+const (
+	// AfterApply is an unknown that Terraform has in its plan too.
+	AfterApply Taint = 1 << iota
+	// Offline is an unknown that Terraform would know, or that an error left.
+	Offline
+	// Secret is a sensitive or ephemeral mark.
+	Secret
+)
+
+// Narrow drops the taints that a value turns out not to have.
+func (t Taint) Narrow(v cty.Value) Taint {
+	if t&Secret != 0 && !v.ContainsMarked() {
+		t &^= Secret
+	}
+	if t&(AfterApply|Offline) != 0 && v.IsWhollyKnown() {
+		t &= Secret
+	}
+	return t
+}
+
+// Taint gives the taints of everything that an expression refers to. It is the
+// same for all iterations, so a tracer sees what the evaluation saw.
+func (f *Frame) Taint(e Expr) Taint {
+	switch e := e.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return (Offline | Secret).Narrow(e.Val)
+	case *Ref:
+		switch {
+		case e.Kind == RefTemplate:
+			return FrameOf(f.CallerScope).Taint(f.Caller)
+		case e.Loop == nil && f.Run.Blind && f.Host.Taint(e)&Secret != 0:
+			return f.Host.Taint(e) | Offline
+		case e.Loop == nil:
+			return f.Host.Taint(e)
+		case e.Loop.Kind == LoopSelf:
+			return AfterApply | Secret
+		default:
+			return f.Taint(e.Loop.Collection)
+		}
+	}
+	taint, ok := f.taints[e]
+	if ok {
+		return taint
+	}
+	if call, ok := e.(*Call); ok {
+		taint = ownTaint(call.Function)
+	}
+	for _, child := range Children(e) {
+		taint |= f.Taint(child)
+	}
+	if f.taints == nil {
+		f.taints = map[Expr]Taint{}
+	}
+	f.taints[e] = taint
+	return taint
+}
+
+func ownTaint(function string) Taint {
+	switch function {
+	case "sensitive":
+		return Secret
+	case "timestamp", "uuid", "bcrypt":
+		return AfterApply
+	case "plantimestamp":
+		return Offline
+	case "templatefile", "templatestring": // the template may call any of these
+		return AfterApply | Secret
+	}
+	if strings.HasPrefix(function, "provider::") {
+		return Offline
+	}
+	return 0
+}

@@ -1,0 +1,149 @@
+package expr
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Children lists the operands of a compiled node.
+func Children(e Expr) []Expr {
+	switch e := e.(type) {
+	case *Memo:
+		return []Expr{e.Expression}
+	case *Override:
+		return []Expr{e.Expression}
+	case *hclsyntax.ParenthesesExpr:
+		return []Expr{e.Expression}
+	case *hclsyntax.TemplateWrapExpr:
+		return []Expr{e.Wrapped}
+	case *hclsyntax.TemplateJoinExpr:
+		return []Expr{e.Tuple}
+	case *hclsyntax.UnaryOpExpr:
+		return []Expr{e.Val}
+	case *hclsyntax.TupleConsExpr:
+		return e.Exprs
+	case *hclsyntax.ObjectConsExpr:
+		children := make([]Expr, 0, 2*len(e.Items))
+		for _, item := range e.Items {
+			children = append(children, item.KeyExpr, item.ValueExpr)
+		}
+		return children
+	case *Select:
+		return []Expr{e.Source}
+	case *Index:
+		return []Expr{e.Collection, e.Key}
+	case *Splat:
+		return []Expr{e.Source, e.Each}
+	case *Call:
+		return e.Operands()
+	case *Conditional:
+		return []Expr{e.Condition, e.TrueResult, e.FalseResult}
+	case *Binary:
+		return []Expr{e.LHS, e.RHS}
+	case *Template:
+		return e.Parts
+	case *For:
+		children := []Expr{e.CollExpr}
+		for _, part := range []Expr{e.KeyExpr, e.ValExpr, e.CondExpr} {
+			if part != nil {
+				children = append(children, part)
+			}
+		}
+		return children
+	case *Body:
+		return e.children()
+	}
+	return nil
+}
+
+// Walk visits a compiled tree from the top. It skips the children of a node for
+// which visit returns false.
+func Walk(e Expr, visit func(Expr) bool) {
+	if visit(e) {
+		for _, child := range Children(e) {
+			Walk(child, visit)
+		}
+	}
+}
+
+// Unwrap removes the nodes that only pass a value on.
+func Unwrap(e Expr) Expr {
+	for {
+		switch wrapper := e.(type) {
+		case *Memo:
+			e = wrapper.Expression
+		case *Override:
+			e = wrapper.Expression
+		case *fixed:
+			e = wrapper.Expression
+		case *hclsyntax.ParenthesesExpr:
+			e = wrapper.Expression
+		case *hclsyntax.TemplateWrapExpr:
+			e = wrapper.Wrapped
+		default:
+			return e
+		}
+	}
+}
+
+// outcome is the result of evaluating a node.
+type outcome struct {
+	value cty.Value
+	diags hcl.Diagnostics
+}
+
+func evaluate(e Expr, scope Scope) outcome {
+	value, diags := e.Value(scope)
+	return outcome{value, diags}
+}
+
+// plain reports whether the value is known, not null, unmarked and free of errors.
+func (o outcome) plain() bool {
+	return len(o.diags) == 0 && !o.value.IsMarked() && o.value.IsKnown() && !o.value.IsNull()
+}
+
+// fixed is an operand that is already evaluated, for handing to HCL's own node.
+type fixed struct {
+	hclsyntax.Expression
+	outcome
+}
+
+func (f *fixed) Value(Scope) (cty.Value, hcl.Diagnostics) { return f.value, f.diags }
+
+// Memo is an expression that no loop variable around it affects. It is
+// evaluated once for each frame.
+type Memo struct{ hclsyntax.Expression }
+
+// Value implements hcl.Expression.
+func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	frame := FrameOf(scope)
+	result, ok := frame.memos[m]
+	if !ok {
+		result = evaluate(m.Expression, frame.Root)
+		result.diags = result.diags[:len(result.diags):len(result.diags)] // callers append
+		if frame.memos == nil {
+			frame.memos = map[*Memo]outcome{}
+		}
+		frame.memos[m] = result
+	}
+	return result.value, result.diags
+}
+
+// Override is an expression that took the place of another: in an override
+// file, or in a what-if.
+type Override struct {
+	hclsyntax.Expression
+	Replaced Expr
+}
+
+// OuterRefs lists an expression's references to its module.
+func OuterRefs(e Expr) (refs []*Ref) {
+	Walk(e, func(node Expr) bool {
+		if ref, ok := node.(*Ref); ok && (ref.Kind == RefDeclared || ref.Kind == RefBuiltin) {
+			refs = append(refs, ref)
+		}
+		return true
+	})
+	return refs
+}

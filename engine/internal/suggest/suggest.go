@@ -1,0 +1,50 @@
+// Package suggest finds the names nearest to a wrong one.
+package suggest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// longest bounds the quadratic cost of comparing two names.
+const longest = 200
+
+// Nearest gives up to n names, the nearest first.
+func Nearest(wrong string, names []string, n int) []string {
+	distances := make(map[string]int, len(names))
+	for _, name := range names {
+		distances[name] = distance(wrong, name)
+	}
+	names = slices.Clone(names)
+	slices.SortFunc(names, func(a, b string) int {
+		if order := distances[a] - distances[b]; order != 0 {
+			return order
+		}
+		return strings.Compare(a, b)
+	})
+	names = slices.Compact(names)
+	return names[:min(n, len(names))]
+}
+
+// Typo gives the name that wrong is probably a slip for, or nothing.
+func Typo(wrong string, names []string) string {
+	nearest := Nearest(wrong, names, 1)
+	if len(nearest) == 0 || distance(wrong, nearest[0]) > min(3, max(len(wrong), len(nearest[0]))/3) {
+		return ""
+	}
+	return nearest[0]
+}
+
+// Question gives " Did you mean NAME?" for a probable slip, or nothing.
+func Question(wrong string, names []string) string {
+	if name := Typo(wrong, names); name != "" {
+		return " Did you mean " + name + "?"
+	}
+	return ""
+}
+
+func distance(a, b string) int {
+	return levenshtein.Distance(strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b[:min(len(b), longest)]), nil)
+}

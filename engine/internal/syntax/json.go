@@ -1,0 +1,206 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/model/safehcl"
+)
+
+// JSONString is a string in a JSON file. Where it stands decides whether it is
+// literal text, as its Value has it, a template or an expression.
+type JSONString struct{ *hclsyntax.LiteralValueExpr }
+
+// Template reads the string as a template.
+func (s JSONString) Template() (hclsyntax.Expression, hcl.Diagnostics) {
+	text := s.Val.AsString()
+	if !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
+		return s.LiteralValueExpr, nil
+	}
+	parsed, diags := ParseTemplate([]byte(text), s.SrcRange.Filename, s.contentStart())
+	if diags.HasErrors() {
+		return Unknown(s.SrcRange), diags
+	}
+	return parsed, nil
+}
+
+func (s JSONString) contentStart() hcl.Pos {
+	start := s.SrcRange.Start
+	return hcl.Pos{Line: start.Line, Column: start.Column + 1, Byte: start.Byte + 1}
+}
+
+// Bare gives the expression that a JSON string spells out, where Terraform
+// expects a type, a keyword or a reference. Anything else is returned as it is.
+func Bare(e hclsyntax.Expression) hclsyntax.Expression {
+	s, ok := e.(JSONString)
+	if !ok {
+		return e
+	}
+	src := []byte(s.Val.AsString())
+	if safehcl.Check(src, "") != nil {
+		return e
+	}
+	parsed, diags := hclsyntax.ParseExpression(src, s.SrcRange.Filename, s.contentStart())
+	if diags.HasErrors() {
+		return e
+	}
+	return parsed
+}
+
+// ParseJSON reads a JSON document as an expression with literal strings.
+func ParseJSON(src []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := safehcl.CheckJSON(src, name); diags != nil {
+		return nil, diags
+	}
+	parsed, diags := hcljson.ParseExpression(src, name)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return fromJSON(parsed, src), nil
+}
+
+func fromJSON(e hcl.Expression, src []byte) hclsyntax.Expression {
+	at := e.Range()
+	switch src[at.Start.Byte] {
+	case '[':
+		items, _ := hcl.ExprList(e) // the bracket shows that it is a list
+		tuple := &hclsyntax.TupleConsExpr{SrcRange: at, OpenRange: e.StartRange()}
+		for _, item := range items {
+			tuple.Exprs = append(tuple.Exprs, fromJSON(item, src))
+		}
+		return tuple
+	case '{':
+		pairs, _ := hcl.ExprMap(e) // the brace shows that it is a map
+		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: e.StartRange()}
+		for _, pair := range pairs {
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: fromJSON(pair.Key, src), ValueExpr: fromJSON(pair.Value, src)})
+		}
+		return object
+	}
+	value, _ := e.Value(nil) // with no context a scalar is literal, and cannot fail
+	literal := &hclsyntax.LiteralValueExpr{Val: value, SrcRange: at}
+	if value.Type() == cty.String {
+		return JSONString{literal}
+	}
+	return literal
+}
+
+func parseJSONObject(src []byte, name string) (*hclsyntax.ObjectConsExpr, hcl.Diagnostics) {
+	root, diags := ParseJSON(src, name)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	object, ok := root.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return nil, hcl.Diagnostics{Errorf(root.StartRange(), "Root value must be object", "The file must hold one JSON object.")}
+	}
+	return object, nil
+}
+
+func parseJSONValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics) {
+	object, diags := parseJSONObject(src, name)
+	if object == nil {
+		return nil, diags
+	}
+	body, diags := jsonBody("", object)
+	return Attributes(body), diags
+}
+
+func parseJSONConfig(src []byte, name string) *File {
+	object, diags := parseJSONObject(src, name)
+	if object == nil {
+		return &File{Diags: diags}
+	}
+	body, diags := jsonBody("file", object)
+	return &File{Blocks: body.Blocks, Diags: diags}
+}
+
+// jsonLabels says whether a property of a body of the parent's type is a block,
+// and with how many labels. A provider's own blocks need its schema.
+func jsonLabels(parent, name string) (labels int, isBlock bool) {
+	if parent == "data" || parent == "ephemeral" {
+		parent = "resource"
+	}
+	switch parent + " " + name {
+	case "file resource", "file data", "file ephemeral":
+		return 2, true
+	case "file variable", "file output", "file module", "resource provisioner",
+		"resource dynamic", "content dynamic":
+		return 1, true
+	case "file locals", "file terraform", "terraform required_providers", "variable validation",
+		"output precondition", "resource lifecycle", "module lifecycle", "resource connection",
+		"lifecycle precondition", "lifecycle postcondition", "dynamic content":
+		return 0, true
+	}
+	return 0, false
+}
+
+func jsonBody(kind string, object *hclsyntax.ObjectConsExpr) (*hclsyntax.Body, hcl.Diagnostics) {
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: object.SrcRange}
+	var diags hcl.Diagnostics
+	for _, item := range object.Items {
+		name, at := jsonKey(item), item.KeyExpr.Range()
+		labels, isBlock := jsonLabels(kind, name)
+		switch {
+		case name == "//":
+		case isBlock:
+			blocks, errs := jsonBlocks(kind, hclsyntax.Block{Type: name, TypeRange: at}, item.ValueExpr, labels)
+			body.Blocks, diags = append(body.Blocks, blocks...), append(diags, errs...)
+		case body.Attributes[name] != nil && kind != "file":
+			diags = diags.Append(Errorf(at, "Duplicate attribute definition", "%q is already set at %s.", name, PlaceOf(body.Attributes[name].NameRange)))
+		default:
+			body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: at, SrcRange: hcl.RangeBetween(at, item.ValueExpr.Range())}
+		}
+	}
+	return body, diags
+}
+
+func jsonKey(item hclsyntax.ObjectConsItem) string {
+	key, _ := item.KeyExpr.Value(nil) // a JSON key is a literal string
+	return key.AsString()
+}
+
+// JSONBlocks reads an argument in a JSON file as the nested blocks that a
+// provider's schema says it is.
+func JSONBlocks(attr *hclsyntax.Attribute, labels int) ([]*hclsyntax.Block, hcl.Diagnostics) {
+	return jsonBlocks("", hclsyntax.Block{Type: attr.Name, TypeRange: attr.NameRange}, attr.Expr, labels)
+}
+
+func jsonBlocks(parent string, header hclsyntax.Block, e hclsyntax.Expression, labels int) (blocks []*hclsyntax.Block, diags hcl.Diagnostics) {
+	descend := func(header hclsyntax.Block, e hclsyntax.Expression, labels int) {
+		more, errs := jsonBlocks(parent, header, e, labels)
+		blocks, diags = append(blocks, more...), append(diags, errs...)
+	}
+	switch e := e.(type) {
+	case *hclsyntax.TupleConsExpr:
+		for _, item := range e.Exprs {
+			descend(header, item, labels)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		if labels == 0 {
+			kind := header.Type
+			if parent == "" {
+				kind = "content"
+			}
+			header.Body, diags = jsonBody(kind, e)
+			header.OpenBraceRange, header.CloseBraceRange = e.OpenRange, e.SrcRange
+			return []*hclsyntax.Block{&header}, diags
+		}
+		for _, item := range e.Items {
+			labelled := header
+			labelled.TypeRange = item.KeyExpr.Range()
+			labelled.Labels = append(header.Labels[:len(header.Labels):len(header.Labels)], jsonKey(item))
+			labelled.LabelRanges = append(header.LabelRanges[:len(header.LabelRanges):len(header.LabelRanges)], item.KeyExpr.Range())
+			descend(labelled, item.ValueExpr, labels-1)
+		}
+	default:
+		if value, _ := e.Value(nil); !value.IsNull() {
+			diags = diags.Append(Errorf(e.Range(), "Incorrect JSON value type", "A %q block is written as an object, or as an array of objects.", header.Type))
+		}
+	}
+	return blocks, diags
+}

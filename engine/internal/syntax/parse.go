@@ -1,0 +1,152 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/model/safehcl"
+)
+
+// File is a parsed configuration file.
+type File struct {
+	Blocks []*hclsyntax.Block
+	// Damaged holds the blocks with a syntax error in them. Only their headers,
+	// and the arguments that end before the error, can be trusted.
+	Damaged []*hclsyntax.Block
+	Diags   hcl.Diagnostics
+}
+
+// ParseConfig reads a .tf or .tofu file, or its JSON form.
+func ParseConfig(src []byte, name string) *File {
+	if diags := checkText(src, name); diags != nil {
+		return &File{Diags: diags}
+	}
+	if IsJSON(name) {
+		return parseJSONConfig(src, name)
+	}
+	if diags := safehcl.Check(src, name); diags != nil {
+		return &File{Diags: diags}
+	}
+	body, diags := parseBody(src, name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return salvageConfig(src, name, diags)
+	}
+	for _, attr := range Attributes(body) {
+		diags = diags.Append(Errorf(attr.NameRange, "Unsupported argument", "An argument named %q does not belong at the top of a file.", attr.Name))
+	}
+	return &File{Blocks: body.Blocks, Diags: diags}
+}
+
+// ParseValues reads a tfvars file, or its JSON form. An assignment with a
+// syntax error is kept, with an unknown value.
+func ParseValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics) {
+	if diags := checkText(src, name); diags != nil {
+		return nil, diags
+	}
+	if IsJSON(name) {
+		return parseJSONValues(src, name)
+	}
+	if diags := safehcl.Check(src, name); diags != nil {
+		return nil, diags
+	}
+	body, diags := parseBody(src, name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return salvageValues(src, name), diags
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "variable" && len(block.Labels) == 1 {
+			diags = diags.Append(Errorf(block.TypeRange, "Variable declaration in .tfvars file",
+				"Variables are declared in .tf files. To set this one here, write %s = <value>.", block.Labels[0]))
+			continue
+		}
+		diags = diags.Append(Errorf(block.TypeRange, fmt.Sprintf("Unexpected %q block", block.Type),
+			"A tfvars file holds only assignments. Is an = missing after %s?", block.Type))
+	}
+	return Attributes(body), diags
+}
+
+// ParseExpression reads one expression.
+func ParseExpression(src []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := safehcl.Check(src, name); diags != nil {
+		return Unknown(*diags[0].Subject), diags
+	}
+	parsed, diags := hclsyntax.ParseExpression(src, name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return Unknown(parsed.Range()), diags
+	}
+	return parsed, nil
+}
+
+// ParseTemplate reads a bare template.
+func ParseTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := safehcl.CheckTemplate(src, name); diags != nil {
+		return Unknown(*diags[0].Subject), diags
+	}
+	return hclsyntax.ParseTemplate(src, name, start)
+}
+
+// IsJSON reports whether a file of this name is written in JSON.
+func IsJSON(name string) bool { return strings.HasSuffix(name, ".json") }
+
+func parseBody(src []byte, name string, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
+	file, diags := hclsyntax.ParseConfig(src, name, start)
+	if body, ok := file.Body.(*hclsyntax.Body); ok && body != nil {
+		return body, diags
+	}
+	return &hclsyntax.Body{}, diags
+}
+
+// checkText names the cause where the parser would give an error for each byte.
+func checkText(src []byte, name string) hcl.Diagnostics {
+	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
+	const summary = "Invalid character encoding"
+	switch {
+	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
+		return hcl.Diagnostics{Errorf(start, summary, "This file is saved as UTF-16. Terraform reads only UTF-8: save it again in that encoding.")}
+	case bytes.IndexByte(src, 0) >= 0 && !utf8.Valid(src), bytes.Count(src, []byte{0}) > len(src)/4:
+		return hcl.Diagnostics{Errorf(start, summary, "This file is binary, or UTF-16 with no byte order mark. Terraform reads only UTF-8 text.")}
+	case IsJSON(name) && bytes.HasPrefix(src, []byte("\xef\xbb\xbf")):
+		return hcl.Diagnostics{Errorf(start, "Invalid start of value", "This file begins with a byte order mark, which Terraform refuses in JSON. Save it as UTF-8 without one.")}
+	}
+	return nil
+}
+
+// Attributes lists a body's arguments in the order written.
+func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	attrs := make([]*hclsyntax.Attribute, 0, len(body.Attributes))
+	for _, attr := range body.Attributes {
+		attrs = append(attrs, attr)
+	}
+	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int {
+		if order := a.NameRange.Start.Byte - b.NameRange.Start.Byte; order != 0 {
+			return order
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	return attrs
+}
+
+// Errorf makes an error diagnostic.
+func Errorf(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at}
+}
+
+// PlaceOf gives a range as a place. Text that is in no file has a name in angle
+// brackets, and is nowhere.
+func PlaceOf(r hcl.Range) model.Place {
+	if r.Filename == "" || r.Filename[0] == '<' {
+		return model.Place{}
+	}
+	return model.Place{
+		File:  r.Filename,
+		Start: model.Position{Line: r.Start.Line, Column: r.Start.Column},
+		End:   model.Position{Line: r.End.Line, Column: r.End.Column},
+	}
+}
