@@ -40,6 +40,8 @@ type call struct {
 	stdout, stderr io.Writer
 	// served is the module that an SSH guest asks about, and nil for the host.
 	served *engine.Project
+	// serving keeps the host's environment out of the modules that are loaded.
+	serving bool
 }
 
 func (c *call) run(ctx context.Context, root *urfave.Command, args []string) int {

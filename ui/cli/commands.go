@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v3"
@@ -71,6 +72,16 @@ func commands() []command {
 			examples: []string{"check --strict -var-file=prod.tfvars", "check --ignore lexical-order --format sarif"},
 			flags:    checkFlags, answer: check,
 		},
+		{
+			name: "demo", argument: "[NAME]", summary: "Take a guided tour of a sample",
+			examples: []string{"demo", "demo secrets", "demo disks --export my-disks"},
+			flags:    demoFlags, run: demo,
+		},
+		{
+			name: "serve", argument: "[DIR...]", summary: "Serve the explorer over SSH, on the samples or on your modules",
+			examples: []string{"serve", "serve --listen :23234 --passphrase-file room.txt --present", "serve infra -var-file=prod.tfvars --listen :23234 --authorized-keys team.keys"},
+			flags:    serveFlags, run: serveModules,
+		},
 	}
 }
 
@@ -86,7 +97,8 @@ func (c *call) hostRoot() *urfave.Command {
 			"check --strict",
 		}),
 		Version:               programVersion(),
-		Flags:                 append(append(c.queryFlags(), c.hostFlags()...), planFlags()...),
+		Flags:                 slices.Concat(c.queryFlags(), c.hostFlags(), planFlags(), []urfave.Flag{c.tourFlag()}),
+		Action:                c.explore,
 		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *urfave.Command) {
 			completion.Hidden, completion.Usage = false, "Print the completion script for bash, zsh, fish or pwsh"

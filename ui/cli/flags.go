@@ -23,6 +23,9 @@ type flags struct {
 	left, right side
 	strict      bool
 	format      string
+	tour        string
+	export      string
+	server      serveSettings
 }
 
 // queryFlags are open to SSH guests, so none may name a file or reveal a secret.

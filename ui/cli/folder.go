@@ -75,6 +75,7 @@ func (d folder) file(name string) string {
 	if name == "" {
 		return ""
 	}
+	name = expandHome(name)
 	if located := d.locate(name); filepath.IsAbs(name) || located != from(d.path, name) {
 		return "/" + inVolume(filepath.Clean(located))
 	}
@@ -122,8 +123,33 @@ func terraformEnvironment() []string {
 
 func (d folder) load(typed engine.Options) (*engine.Project, error) {
 	project, err := engine.Load(d.volume(), d.options(typed))
+	return project, d.explain(err)
+}
+
+// explain adds what to do about a folder with no module.
+func (d folder) explain(err error) error {
 	if errors.Is(err, engine.ErrNoModule) {
-		return nil, fmt.Errorf("%w in %s\nGive the folder of a root module, or try 'tfpeel demo'", engine.ErrNoModule, d.path)
+		return fmt.Errorf("%w in %s\nGive the folder of a root module, or try 'tfpeel demo'", engine.ErrNoModule, d.path)
 	}
-	return project, err
+	return err
+}
+
+// create writes a new file, and never replaces one.
+func (d folder) create(name string, content []byte) error {
+	file, err := os.OpenFile(from(d.path, expandHome(name)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
+
+// expandHome does what a shell leaves undone in -var-file=~/x.
+func expandHome(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return name
 }

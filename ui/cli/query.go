@@ -35,7 +35,7 @@ func (c *call) ask(ctx context.Context, row command, args []string) error {
 	if row.argument != "" && argument == "" {
 		return fmt.Errorf("%s needs %s, as in: tfpeel %s", row.name, row.argument, row.examples[0])
 	}
-	q := &query{call: c, out: report.New(c.stdout, c.printOptions())}
+	q := &query{call: c}
 	dir := argument
 	if row.argument != "" {
 		q.argument, dir = argument, ""
@@ -46,12 +46,23 @@ func (c *call) ask(ctx context.Context, row command, args []string) error {
 	if err := q.load(dir); err != nil {
 		return err
 	}
-	err = row.answer(ctx, q)
+	return q.print(ctx, row.answer)
+}
+
+// showProject stands in for the explorer where there is no terminal.
+func (c *call) showProject(ctx context.Context, project *engine.Project) error {
+	defer relaxCollector()()
+	return (&query{call: c, project: project}).print(ctx, show)
+}
+
+func (q *query) print(ctx context.Context, answer func(context.Context, *query) error) error {
+	q.out = report.New(q.stdout, q.printOptions())
+	err := answer(ctx, q)
 	if flushed := q.out.Flush(); flushed != nil && !readerLeft(flushed) {
 		return flushed
 	}
-	if q.errors > 0 && !q.errorsShown && !c.json {
-		fmt.Fprintf(c.stderr, "\nThe configuration has %s; 'tfpeel check' shows more.\n", report.Count(q.errors, "error"))
+	if q.errors > 0 && !q.errorsShown && !q.json {
+		fmt.Fprintf(q.stderr, "\nThe configuration has %s; 'tfpeel check' shows more.\n", report.Count(q.errors, "error"))
 	}
 	if err == nil && q.errors > 0 {
 		return errFaulty

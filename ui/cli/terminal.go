@@ -1,16 +1,40 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 	"syscall"
 
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/noprobe"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
+
+func init() { noprobe.Restore() }
+
+// interactive reports whether there is a terminal for the explorer.
+func (c *call) interactive() bool {
+	return !c.json && terminal(c.stdout) != nil && terminal(os.Stdin) != nil && os.Getenv("TERM") != "dumb"
+}
+
+// runExplorer takes over the terminal until the user quits or ctx ends.
+func (c *call) runExplorer(ctx context.Context, config app.Config) error {
+	config.Renderer, config.Clipboard = lipgloss.NewRenderer(c.stdout), c.stdout
+	explorer := app.New(ctx, config)
+	defer explorer.Close()
+	_, err := tea.NewProgram(explorer, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(c.stdout)).Run()
+	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
 
 // terminal gives the terminal that a writer is, or nil.
 func terminal(w io.Writer) *os.File {

@@ -1,0 +1,82 @@
+// Package serve offers the explorer and the read-only commands over SSH. It is
+// what runs "tfpeel serve", which docs/workshops.md describes; its
+// configuration holds types that only this module can make.
+package serve
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"time"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
+)
+
+// Config describes a server.
+type Config struct {
+	// Listen is HOST:PORT. It is port 23234 on loopback if empty.
+	Listen string
+	// HostKey is the private key's file, which is made if it is missing.
+	HostKey string
+	// AuthorizedKeys and PresenterKeys name files of public keys.
+	AuthorizedKeys, PresenterKeys string
+	// Passphrase, if set, admits those who know it.
+	Passphrase string
+	// Public allows an address other than loopback with no keys or passphrase.
+	Public bool
+
+	// Entries are the modules. Each is loaded once, and guests get it guarded
+	// and without its Host.
+	Entries []app.Entry
+	// Layer is the one that a guest's explorer opens on. Nil means the last.
+	Layer *int
+	// Answer runs a guest's command line on a module, and gives the exit status.
+	Answer func(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int
+
+	Limits Limits
+	Log    *log.Logger
+}
+
+// Limits bound what guests can take. All must be positive.
+type Limits struct {
+	// Guests is the most connections, and also the most programs.
+	Guests int
+	// InputBytes is the most that one explorer is sent.
+	InputBytes int
+	// Idle is the longest with no key pressed while nobody presents.
+	Idle time.Duration
+	// Visit is the longest that a connection lasts.
+	Visit time.Duration
+	// Work is the longest for one evaluation or command.
+	Work time.Duration
+	// Stall is the longest that a connection may run no program, its login
+	// included, or leave a write unread.
+	Stall time.Duration
+}
+
+// DefaultLimits suit a day's workshop in a large room.
+func DefaultLimits() Limits {
+	return Limits{Guests: 256, InputBytes: 1 << 20, Idle: 30 * time.Minute, Visit: 8 * time.Hour, Work: 10 * time.Second, Stall: time.Minute}
+}
+
+func (l Limits) check() error {
+	if min(l.Guests, l.InputBytes) <= 0 || min(l.Idle, l.Visit, l.Work, l.Stall) <= 0 {
+		return errors.New("every limit must be above zero")
+	}
+	return nil
+}
+
+// The limits that nobody needs to change.
+const (
+	programsPerConnection = 4
+	passphraseTries       = 3
+	requestBytes          = 8 << 10
+	widestWindow          = 500
+	tallestWindow         = 200
+	// farewellTime is how long a guest has to take a goodbye.
+	farewellTime = 3 * time.Second
+	// hangUpTime is how long a client has to close its connection after that.
+	hangUpTime = 250 * time.Millisecond
+)
