@@ -35,6 +35,7 @@ const (
 
 // The attributes. Selected is the cursor's row in the focused pane, Resting
 // its row in another pane, and Lit the part of a source that is being shown.
+// Caret is reverse video, and the only style that survives without colour.
 const (
 	Bold Style = 1 << (8 + iota)
 	Underline
@@ -42,6 +43,7 @@ const (
 	Selected
 	Resting
 	Lit
+	Caret
 
 	colourMask Style = 0xff
 )
@@ -90,9 +92,13 @@ func (t Theme) Render(block Block) string {
 		}
 		current := Plain
 		for _, span := range line {
-			if span.style != current && t.profile != termenv.Ascii {
-				t.writeStyle(&b, span.style)
-				current = span.style
+			style := span.style
+			if t.profile == termenv.Ascii {
+				style &= Caret
+			}
+			if style != current {
+				t.writeStyle(&b, style)
+				current = style
 			}
 			b.WriteString(span.text)
 		}
@@ -110,6 +116,9 @@ func (t Theme) writeStyle(b *strings.Builder, style Style) {
 	}
 	if style&Underline != 0 {
 		b.WriteString(";4")
+	}
+	if style&Caret != 0 {
+		b.WriteString(";7")
 	}
 	if style&Strike != 0 {
 		b.WriteString(";9")

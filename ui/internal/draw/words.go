@@ -2,6 +2,7 @@ package draw
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -123,4 +124,26 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Difference sums up a change: its first leaf, and the number of others.
+func Difference(change model.Change) Line {
+	if change.Kind == model.Moved {
+		return Text(Warning, "from "+strings.TrimPrefix(change.From, change.Parent))
+	}
+	leaves := change.Leaves()
+	if len(leaves) == 0 {
+		return nil
+	}
+	first := leaves[0]
+	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
+	if first.Kind == model.Changed {
+		line = line.Add(Dim, first.Before.Brief(30)+" → ").Join(Value(first.After).Cut(30))
+	} else {
+		line = line.Add(Dim, string(first.Kind))
+	}
+	if len(leaves) > 1 {
+		line = line.Add(Dim, " and "+strconv.Itoa(len(leaves)-1)+" more")
+	}
+	return line
 }

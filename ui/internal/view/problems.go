@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -73,4 +74,20 @@ func (p Problems) Around(address string) []*model.Diagnostic {
 		}
 	}
 	return found
+}
+
+// On gives the worst severity that concerns a leaf more closely than it does
+// the whole that the leaf is in.
+func (p Problems) On(whole, path string) model.Severity {
+	for part := range Enclosing(path) {
+		if problems := p.at[whole+part]; len(problems) > 0 {
+			return problems[0].Severity
+		}
+	}
+	return ""
+}
+
+// ProblemID is an address for a problem itself, which the Findings view can go to.
+func ProblemID(problem *model.Diagnostic) string {
+	return fmt.Sprintf("%s:%d %s", problem.Place, problem.Place.Start.Column, cmp.Or(problem.Code, problem.Summary))
 }

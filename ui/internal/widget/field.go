@@ -10,8 +10,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/draw"
 )
 
-// longestField bounds what a guest can make the server hold, in characters.
-const longestField = 64 << 10
+// LongestField bounds what a guest can make the server hold, in characters.
+const LongestField = 64 << 10
 
 // Field is editable text with a caret. The text may have several lines.
 //
@@ -34,7 +34,7 @@ func (f *Field) Set(text string) {
 // Insert types text at the caret, unless that would overfill the field.
 func (f *Field) Insert(text string) {
 	runes := []rune(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
-	if len(f.text)+len(runes) <= longestField {
+	if len(f.text)+len(runes) <= LongestField {
 		f.text = slices.Insert(f.text, f.caret, runes...)
 		f.caret += len(runes)
 	}
@@ -139,12 +139,10 @@ func (f *Field) Line(width int) draw.Line {
 }
 
 // WithCaret is Line for a caller that has coloured the caret's line itself.
-// The caret is a character of its own, so that it shows without colour.
 func (f *Field) WithCaret(line draw.Line, width int) draw.Line {
 	at := draw.Text(draw.Plain, string(f.text[f.lineStart():f.caret])).Width()
-	shift := max(at-width*7/8, 0)
-	if line.Width() < width {
-		shift = 0
-	}
-	return line.Slice(shift, at).Add(draw.Accent|draw.Bold, "▏").Join(line.Slice(at, shift+width-1))
+	end := at + max(draw.Text(draw.Plain, string(f.text[f.caret:min(f.caret+1, f.lineEnd())])).Width(), 1)
+	shift := max(end+1-width, 0)
+	line = line.Join(draw.Space(1))
+	return line.Slice(shift, at).Join(line.Slice(at, end).With(draw.Caret), line.Slice(end, shift+width))
 }

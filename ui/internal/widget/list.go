@@ -17,10 +17,14 @@ type List struct {
 	Cursor int
 	top    int
 	height int
+	centre bool
 }
 
 // Select puts the cursor on the nearest of count rows.
 func (l *List) Select(row, count int) { l.Cursor = max(min(row, count-1), 0) }
+
+// Centre puts the cursor on a row, and that row in the middle when next drawn.
+func (l *List) Centre(row int) { l.Cursor, l.centre = max(row, 0), true }
 
 // Bindings gives the keys that move among count rows. If moved is set, it is
 // called after each of them.
@@ -48,6 +52,9 @@ func (l *List) Bindings(count int, moved func()) []view.Binding {
 func (l *List) Window(count, height int) (from, to int) {
 	l.Select(l.Cursor, count)
 	l.height = max(height, 0)
+	if l.centre {
+		l.top, l.centre = l.Cursor-l.height/2, false
+	}
 	margin := min(2, max(l.height-1, 0)/2)
 	l.top = min(max(l.top, l.Cursor+margin+1-l.height), l.Cursor-margin)
 	l.top = max(min(l.top, count-l.height), 0)

@@ -1,0 +1,105 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfpeel/tfpeel/ui/internal/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/widget"
+)
+
+// messageRows is the most of a long message that is shown.
+const messageRows = 3
+
+// footer is the foot of the screen: a question, a message, or else key hints.
+type footer struct {
+	message  *message
+	question *view.Question
+	field    widget.Field
+}
+
+type message struct {
+	style draw.Style
+	text  string
+}
+
+func (f *footer) ask(question view.Question) {
+	f.question = &question
+	f.field.Set(question.Text)
+}
+
+func (f *footer) answer(key tea.KeyMsg) {
+	question := f.question
+	switch key.Type {
+	case tea.KeyEnter:
+		if f.question = nil; question.Done != nil {
+			question.Done(f.field.Text())
+		}
+		return
+	case tea.KeyEsc:
+		f.question = nil
+		f.field.Set("")
+	case tea.KeyDown, tea.KeyUp:
+		// An arrow means that the user has finished narrowing and wants the list.
+		if question.Done == nil {
+			f.question = nil
+		}
+		return
+	default:
+		f.field.Type(key)
+	}
+	if question.Changed != nil {
+		question.Changed(f.field.Text())
+	}
+}
+
+func (m *Model) drawFooter() draw.Block {
+	f, width := &m.footer, m.size.Width
+	var block draw.Block
+	if f.message != nil {
+		block = draw.Indent(draw.Wrap(f.message.style, f.message.text, width-2))
+		block = block[:min(len(block), messageRows)]
+	}
+	switch {
+	case f.question != nil:
+		label := draw.Text(draw.Accent|draw.Bold, " "+f.question.Label+" › ")
+		line := label.Join(f.field.Line(width - label.Width()))
+		if keys := hint("enter", "done").Join(hint("esc", "cancel")); line.Width()+keys.Width() < width {
+			line = draw.Spread(line, keys, width)
+		}
+		return append(block, line)
+	case len(block) > 0:
+		return block
+	}
+	return draw.Block{m.drawHints()}
+}
+
+func hint(keys, text string) draw.Line {
+	return draw.Text(draw.Accent, " "+keys).Add(draw.Dim, " "+text+" ")
+}
+
+// drawHints gives as many as fit, and always the way to the rest and the way out.
+func (m *Model) drawHints() draw.Line {
+	end := hint("?", "help").Join(hint("q", "quit"))
+	if m.typing() {
+		end = hint("ctrl+c", "quit")
+	}
+	var line draw.Line
+	var taken []string
+	for _, binding := range m.bindings() {
+		if binding.Idle {
+			continue
+		}
+		if binding.Hint != "" && !slices.Contains(taken, binding.Keys[0]) {
+			next := hint(cmp.Or(binding.HintKeys, binding.Keys[0]), binding.Hint)
+			if line.Width()+next.Width()+end.Width() <= m.size.Width {
+				line = line.Join(next)
+			}
+		}
+		taken = append(taken, binding.Keys...)
+	}
+	return line.Fit(m.size.Width - end.Width()).Join(end)
+}

@@ -1,0 +1,85 @@
+package app
+
+import (
+	"path"
+	"strconv"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/draw"
+)
+
+// longestLayerName is the most that one name may take of a crowded strip.
+const longestLayerName = 28
+
+func (m *Model) drawStrip() draw.Line {
+	scene, tally := m.nav.scene, draw.Line(nil)
+	if scene.Changes.Known && (scene.Snapshot.Layer > 0 || scene.Cause != "") {
+		tally = scene.Changes.Tally()
+	}
+	label := "this layer: "
+	if scene.Cause != "" {
+		label = scene.Cause + ": "
+	}
+	// The room does not depend on the tally, so that the strip holds still.
+	const tallyRoom = 12
+	line := strip(m.bench.project.Layers(), m.bench.layer, m.size.Width-2-max(tallyRoom, tally.Width()+1))
+	if labelled := draw.Text(draw.Dim, label).Join(tally); len(tally) > 0 && line.Width()+labelled.Width()+4 <= m.size.Width {
+		tally = labelled
+	}
+	return draw.Space(1).Join(line).Fit(m.size.Width - 1 - tally.Width()).Join(tally)
+}
+
+// strip draws the layers around the current one, as many as fit. Before it
+// leaves any out, it tries shorter names.
+func strip(layers []model.Layer, current, width int) draw.Line {
+	whole := func(name string) string { return name }
+	if line := stripRange(layers, current, 0, len(layers), whole); line.Width() <= width {
+		return line
+	}
+	short := func(name string) string {
+		name = path.Base(name)
+		if path.Ext(name) == ".tfvars" && name != ".tfvars" {
+			return name[:len(name)-len(".tfvars")]
+		}
+		return name
+	}
+	from, to := current, current+1
+	for grew := true; grew; {
+		grew = false
+		if to < len(layers) && stripRange(layers, current, from, to+1, short).Width() <= width {
+			to, grew = to+1, true
+		}
+		if from > 0 && stripRange(layers, current, from-1, to, short).Width() <= width {
+			from, grew = from-1, true
+		}
+	}
+	return stripRange(layers, current, from, to, short)
+}
+
+func stripRange(layers []model.Layer, current, from, to int, name func(string) string) draw.Line {
+	var line draw.Line
+	if from > 0 {
+		line = draw.Text(draw.Dim, "‹"+strconv.Itoa(from)+" ")
+	}
+	for n := from; n < to; n++ {
+		style, joint := draw.Layer(n), " ── "
+		if n > current {
+			style, joint = draw.Dim, " ╌╌ "
+		}
+		if n > from {
+			line = line.Add(draw.Border, joint)
+		}
+		label := draw.Text(style, draw.LayerTag(n)+" ").Join(draw.Text(style, name(layers[n].Name)).CutMiddle(longestLayerName))
+		if layers[n].Off {
+			label = label.With(draw.Strike).Add(draw.Warning, " off")
+		}
+		if n == current {
+			label = draw.Text(style, "[").Join(label).Add(style, "]").With(draw.Bold | draw.Selected)
+		}
+		line = line.Join(label)
+	}
+	if to < len(layers) {
+		line = line.Add(draw.Dim, " "+strconv.Itoa(len(layers)-to)+"›")
+	}
+	return line
+}

@@ -1,0 +1,26 @@
+package app
+
+import (
+	"github.com/tfpeel/tfpeel/ui/internal/disks"
+	"github.com/tfpeel/tfpeel/ui/internal/findings"
+	"github.com/tfpeel/tfpeel/ui/internal/instances"
+	"github.com/tfpeel/tfpeel/ui/internal/layers"
+	"github.com/tfpeel/tfpeel/ui/internal/view"
+)
+
+// tab is a numbered view.
+type tab struct {
+	key, title string
+	name       view.Name
+	view       view.Tab
+}
+
+// newTabs registers the numbered views, in order. Each module gets fresh ones.
+func newTabs(shell view.Shell, host Host) []tab {
+	return []tab{
+		{"1", "Instances", view.Instances, instances.New(shell)},
+		{"2", "Layers", view.Layers, layers.New(shell, host.FS)},
+		{"4", "Disks", view.Disks, disks.New(shell)},
+		{"6", "Findings", view.Findings, findings.New(shell)},
+	}
+}

@@ -1,0 +1,109 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/widget"
+)
+
+// leafTable is the pane of one change's leaves: both values, and both origins.
+type leafTable struct {
+	widget.List
+	change  *model.Change
+	rows    []model.LeafChange
+	origins view.Answer[window, [][2]draw.Line]
+}
+
+type window struct {
+	change   *model.Change
+	from, to int
+}
+
+// addresses gives what the paths of a change's leaves continue, on each side.
+func addresses(change *model.Change) (left, right string) {
+	left, right = cmp.Or(change.From, change.Address), change.Address
+	if change.Block == model.BlockModule {
+		return left + ".var", right + ".var"
+	}
+	return left, right
+}
+
+// leavesOf gives the leaves that differ, or all of them where nothing pairs up.
+func leavesOf(change *model.Change) []model.LeafChange {
+	if leaves := change.Leaves(); len(leaves) > 0 {
+		return leaves
+	}
+	var leaves []model.LeafChange
+	for path, value := range change.Before.Leaves() {
+		leaf := model.LeafChange{Path: path, Before: value}
+		if change.Kind == model.Moved {
+			leaf.After = value
+		}
+		leaves = append(leaves, leaf)
+	}
+	if change.Kind == model.Added {
+		for path, value := range change.After.Leaves() {
+			leaves = append(leaves, model.LeafChange{Path: path, After: value})
+		}
+	}
+	return leaves
+}
+
+func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Change, otherName string, focused bool) draw.Pane {
+	if change != t.change {
+		t.change, t.rows, t.List = change, leavesOf(change), widget.List{}
+	}
+	body := func(size draw.Size) draw.Block {
+		size.Height--
+		from, to := t.Window(len(t.rows), size.Height)
+		visible := t.rows[from:to]
+		traced := t.origins.Get(shell, window{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
+			left, right := addresses(change)
+			origins := make([][2]draw.Line, len(visible))
+			for n, leaf := range visible {
+				origins[n] = [2]draw.Line{origin(ctx, sides.left, left+leaf.Path, leaf.Before), origin(ctx, sides.right, right+leaf.Path, leaf.After)}
+			}
+			return origins, nil
+		})
+		width := size.Width - widget.Gutter - 1
+		half := min(width*3/8, 60)
+		table := [][]draw.Line{{nil, draw.Text(draw.Accent, "here").Fit(half), draw.Text(draw.Keyword, "there: "+otherName).Fit(half)}}
+		for n, leaf := range visible {
+			var origins [2]draw.Line
+			if traced && t.origins.Err == nil {
+				origins = t.origins.Value[n]
+			}
+			name := draw.Text(draw.Plain, cmp.Or(strings.TrimPrefix(leaf.Path, "."), "value")).CutMiddle(width - 2*half - 4)
+			table = append(table, []draw.Line{name, side(leaf.Before, origins[0], half), side(leaf.After, origins[1], half)})
+		}
+		lines := draw.Table(table, width, draw.Path, draw.Prose, draw.Prose)
+		rows := t.Draw(size, len(t.rows), focused, func(n int) draw.Line { return lines[1+n-from] })
+		return append(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows...)
+	}
+	return draw.Pane{Title: draw.Text(draw.Plain, change.Address), Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 1, Body: body}
+}
+
+func side(value model.Value, origin draw.Line, width int) draw.Line {
+	if value.Kind() == model.KindAbsent {
+		return draw.Text(draw.Dim, "absent")
+	}
+	return draw.Spread(draw.Value(value), origin, width)
+}
+
+// origin is blank where it cannot be traced: the value still says enough.
+func origin(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value) draw.Line {
+	if value.Kind() == model.KindAbsent {
+		return nil
+	}
+	found, err := snapshot.Why(ctx, address)
+	if err != nil || len(found) == 0 {
+		return nil
+	}
+	return draw.Origins(found[0].Origins)
+}

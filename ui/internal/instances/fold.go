@@ -1,0 +1,78 @@
+package instances
+
+func (v *View) setOpen(open bool) {
+	r := v.selected()
+	if !r.folds {
+		return
+	}
+	v.wanted, v.folds[r.id] = r.id, open
+	delete(v.revealed, r.id)
+	v.rebuild()
+}
+
+func (v *View) unfold() {
+	switch r := v.selected(); {
+	case r.folds && !r.open:
+		v.setOpen(true)
+	case r.folds:
+		v.list.Select(v.list.Cursor+1, len(v.rows))
+		v.moved()
+	default:
+		v.nextPane()
+	}
+}
+
+func (v *View) fold() {
+	if r := v.selected(); r.open && !v.filter.On() {
+		v.setOpen(false)
+	} else if r.parent >= 0 {
+		v.list.Select(int(r.parent), len(v.rows))
+		v.moved()
+	}
+}
+
+func (v *View) unfoldAll() {
+	v.wanted = v.selected().id
+	for block := range v.scene.Snapshot.Root.All() {
+		if len(block.Instances) > 0 {
+			v.folds[block.Address] = true
+		}
+		for _, instance := range block.Instances {
+			if instance.Module != nil {
+				v.folds[instance.Address] = true
+			}
+		}
+	}
+	v.rebuild()
+}
+
+func (v *View) foldAll() {
+	top := v.selected()
+	for top.parent >= 0 {
+		top = v.rows[top.parent]
+	}
+	clear(v.folds)
+	clear(v.revealed)
+	for _, r := range v.rows {
+		if r.folds {
+			v.folds[r.id] = false
+		}
+	}
+	v.wanted = top.id
+	v.rebuild()
+}
+
+// seekChange moves to the nearest marked row in a direction, wrapping around.
+func (v *View) seekChange(direction int) {
+	count := len(v.rows)
+	for distance := 1; distance <= count; distance++ {
+		at := (v.list.Cursor + direction*distance + count) % count
+		r := &v.rows[at]
+		if !r.open && (v.scene.Changes.Kind(r.id) != "" || r.group != nil && r.group.change != "") {
+			v.list.Select(at, count)
+			v.moved()
+			return
+		}
+	}
+	v.shell.Say("Nothing changed here.")
+}
