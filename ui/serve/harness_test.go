@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -53,16 +54,29 @@ func (tr *transcript) String() string {
 	return tr.text.String()
 }
 
-// await waits for a text after the first bytes, whatever its colours.
-func (tr *transcript) await(t testing.TB, skip int, text string) {
-	t.Helper()
+func (tr *transcript) forget() {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	tr.text = bytes.Buffer{}
+}
+
+// shows waits for a text after the first bytes, whatever its colours.
+func (tr *transcript) shows(skip int, text string) bool {
 	timeout := time.After(patience)
 	for !strings.Contains(ansi.Strip(tr.String()[skip:]), text) {
 		select {
 		case <-tr.written:
 		case <-timeout:
-			t.Fatalf("never saw %q in:\n%s", text, ansi.Strip(tr.String()[skip:]))
+			return false
 		}
+	}
+	return true
+}
+
+func (tr *transcript) await(t testing.TB, skip int, text string) {
+	t.Helper()
+	if !tr.shows(skip, text) {
+		t.Fatalf("never saw %q in:\n%s", text, ansi.Strip(tr.String()[skip:]))
 	}
 }
 
@@ -229,6 +243,16 @@ func (g *guest) sees(texts ...string) *guest {
 	for _, text := range texts {
 		g.screen.await(g.t, g.seen, text)
 	}
+	return g
+}
+
+// answers waits for any one of some texts to be drawn after the last key.
+func (g *guest) answers(texts ...string) *guest {
+	g.t.Helper()
+	eventually(g.t, "the guest saw one of "+strings.Join(texts, ", "), func() bool {
+		drawn := ansi.Strip(g.screen.String()[g.seen:])
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(drawn, text) })
+	})
 	return g
 }
 
