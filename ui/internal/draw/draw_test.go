@@ -1,0 +1,90 @@
+package draw
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+)
+
+func texts(block Block) []string {
+	var out []string
+	for _, line := range block {
+		out = append(out, line.String())
+	}
+	return out
+}
+
+func TestCuttingCountsCells(t *testing.T) {
+	line := Text(Plain, "名前 = ").Add(String, `"東京タワー"`)
+	for width := range 24 {
+		if got := ansi.StringWidth(line.Fit(width).String()); got != width {
+			t.Errorf("Fit(%d) is %d cells wide", width, got)
+		}
+		if got := ansi.StringWidth(line.CutMiddle(width).String()); got > width {
+			t.Errorf("CutMiddle(%d) is %d cells wide", width, got)
+		}
+	}
+	if got := Text(Plain, `module.a.aws_instance.web["x"]`).CutMiddle(16).String(); got != `modul…e.web["x"]` {
+		t.Errorf("CutMiddle gave %s", got)
+	}
+}
+
+func TestWrap(t *testing.T) {
+	for text, want := range map[string][]string{
+		"one two three":  {"one two", "three"},
+		"abcdefghij k":   {"abcdefg", "hij k"},
+		"a\n\nb":         {"a", "", "b"},
+		"日本語のテキスト":       {"日本語", "のテキ", "スト"},
+		"bell\a":         {`bell\u0`, "007"},
+		"1234567 123456": {"1234567", "123456"},
+	} {
+		if got := texts(Wrap(Plain, text, 7)); !slices.Equal(got, want) {
+			t.Errorf("Wrap(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTableNarrowsTheWidestColumn(t *testing.T) {
+	rows := [][]Line{
+		{Text(Plain, "a"), nil, Text(Plain, "a long piece of prose"), Text(Plain, "5")},
+		{Text(Plain, "bcd"), nil, Text(Plain, "short"), Text(Plain, "500")},
+	}
+	want := []string{"a    a long pi…    5", "bcd  short       500"}
+	if got := texts(Table(rows, 20, Prose, Prose, Prose, Figure)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPanesFillAnySize(t *testing.T) {
+	pane := Message("a title", Plain, "some words")
+	spare := pane
+	spare.Spare = true
+	for _, width := range []int{0, 1, 5, 80, 140} {
+		for height := range 30 {
+			block := Split(Size{width, height}, pane, pane, spare)
+			if len(block) != height || slices.ContainsFunc(block, func(l Line) bool { return l.Width() != width }) {
+				t.Fatalf("at %dx%d:\n%s", width, height, strings.Join(texts(block), "\n"))
+			}
+			if height > 6 && width > 5 && !strings.HasPrefix(block[height-1].String(), "╰") {
+				t.Fatalf("at %dx%d the frame is not closed:\n%s", width, height, strings.Join(texts(block), "\n"))
+			}
+		}
+	}
+}
+
+func TestThemesSuitTheirTerminals(t *testing.T) {
+	block := Block{Text(Accent|Bold, "x")}
+	for theme, want := range map[Theme]string{
+		{termenv.Ascii, true}:      "x",
+		{termenv.ANSI, true}:       "\x1b[0;1;36mx\x1b[0m",
+		{termenv.ANSI256, true}:    "\x1b[0;1;38;5;75mx\x1b[0m",
+		{termenv.TrueColor, false}: "\x1b[0;1;38;5;26mx\x1b[0m",
+	} {
+		if got := theme.Render(block); got != want {
+			t.Errorf("%v gave %q, want %q", theme, got, want)
+		}
+	}
+}
