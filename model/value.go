@@ -145,7 +145,7 @@ func (v Value) Children() iter.Seq[Child] {
 			case !keyed:
 				child.Key = strconv.Itoa(position)
 				child.Step = "[" + child.Key + "]"
-			case object && isName(key):
+			case object && IsName(key):
 				child.Step = "." + key
 			default:
 				child.Step = "[" + Quote(key) + "]"

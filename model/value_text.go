@@ -118,13 +118,14 @@ func appendNumber(out []byte, number cty.Value) []byte {
 }
 
 func keyText(key string) string {
-	if isName(key) && key != "for" {
+	if IsName(key) && key != "for" {
 		return key
 	}
 	return Quote(key)
 }
 
-func isName(text string) bool {
+// IsName reports whether a key is written as .name in an address.
+func IsName(text string) bool {
 	for i, r := range text {
 		letter := r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 		if !letter && (i == 0 || r != '-' && (r < '0' || r > '9')) {

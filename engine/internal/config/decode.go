@@ -43,6 +43,9 @@ func (o *Options) readModule(dir string, names []string) *Module {
 	for i, draft := range g.drafts {
 		draft.Index, module.byKey[draft.Key] = i, draft.Decl
 		module.Decls = append(module.Decls, draft.Decl)
+		if draft.Kind != model.BlockOutput {
+			module.FirstOutput = i + 1
+		}
 		d := decoder{draft: draft, Options: o, module: module, compiler: expr.Compiler{Hidden: o.Hidden}, run: run}
 		d.decode()
 		module.diags = append(module.diags, d.compiler.Diags...)

@@ -55,6 +55,7 @@ func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
 func (g *gatherer) file(file *syntax.File, override bool) {
 	g.module.diags = append(g.module.diags, file.Diags...)
 	g.module.Damaged = g.module.Damaged || file.Diags.HasErrors()
+	g.module.DamagedRanges = append(g.module.DamagedRanges, file.Unparsed...)
 	blocks := slices.Concat(file.Blocks, file.Damaged)
 	slices.SortStableFunc(blocks, func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte })
 	for _, block := range blocks {

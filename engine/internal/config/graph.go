@@ -100,10 +100,7 @@ func (t *Tree) targets(to []int, refs []*expr.Ref, all bool) []int {
 		if all {
 			to = append(to, child.completion())
 		}
-		for _, output := range slices.Backward(child.Decls) {
-			if output.Kind != model.BlockOutput {
-				break
-			}
+		for _, output := range child.Decls[child.FirstOutput:] {
 			to = append(to, child.node(output))
 		}
 	}

@@ -61,10 +61,10 @@ func Load(options Options) (*Config, error) {
 	}
 	l.manifest = l.readManifest()
 	l.config.Root = l.plant(&Tree{Module: l.folders["."].module})
-	for level := l.config.trees; len(level) > 0; {
+	for level := l.config.Trees; len(level) > 0; {
 		level = l.grow(level)
 	}
-	l.config.graph = newGraph(l.config.trees)
+	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
 	return l.config, nil
 }
@@ -84,6 +84,7 @@ func (l *loader) read(dirs []string) {
 	wait.Wait()
 	for _, result := range fresh {
 		if result.module != nil {
+			l.config.Modules = append(l.config.Modules, result.module)
 			l.config.Diags = append(l.config.Diags, result.module.diags...)
 			l.config.Damaged = l.config.Damaged || result.module.Damaged
 			l.config.UsesWorkspace = l.config.UsesWorkspace || result.module.UsesWorkspace
@@ -118,7 +119,7 @@ func (l *loader) readFolder(dir string) (module *Module, err error) {
 func (l *loader) plant(tree *Tree) *Tree {
 	tree.Children, tree.firstNode = map[*Decl]*Tree{}, l.decls
 	l.decls += len(tree.Decls) + 1
-	l.config.trees = append(l.config.trees, tree)
+	l.config.Trees = append(l.config.Trees, tree)
 	return tree
 }
 

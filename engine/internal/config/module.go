@@ -17,8 +17,12 @@ type Module struct {
 	Dir string
 	// Decls are ordered by kind, and then as written.
 	Decls []*Decl
+	// FirstOutput is the index at which the outputs begin.
+	FirstOutput int
 	// Damaged is set if a syntax error may have hidden some declarations.
 	Damaged bool
+	// DamagedRanges are the stretches of files that did not parse.
+	DamagedRanges []hcl.Range
 	// Providers maps each required provider's local name to its type.
 	Providers map[string]string
 	// UsesWorkspace is set if an expression reads the workspace's name.
@@ -50,8 +54,9 @@ type Decl struct {
 	// Constraint is the type of a variable or output.
 	Constraint Constraint
 	// Default is Expr converted, for a variable that has one.
-	Default  cty.Value
-	Nullable bool
+	Default      cty.Value
+	DefaultTaint expr.Taint
+	Nullable     bool
 
 	Repetition model.Repetition
 	// Repeat is the count, for_each or enabled argument, and Loop binds the first two.
@@ -79,12 +84,27 @@ func (d *Decl) IsResource() bool {
 	return d.Kind == model.BlockResource || d.Kind == model.BlockData || d.Kind == model.BlockEphemeral
 }
 
+// Expressions lists the trees that give the declaration its value and instances.
+func (d *Decl) Expressions() (roots []expr.Expr) {
+	if d.Expr != nil {
+		roots = append(roots, d.Expr)
+	}
+	if d.Repeat != nil {
+		roots = append(roots, d.Repeat)
+	}
+	if d.Body != nil {
+		roots = append(roots, d.Body)
+	}
+	return roots
+}
+
 // Constraint is a type argument.
 type Constraint struct {
 	Type     cty.Type
 	Defaults *typeexpr.Defaults
 	// Expr is as written, and nil if no type is.
 	Expr expr.Expr
+	Tree *TypeTree
 }
 
 // Condition is a validation, precondition or postcondition.
@@ -123,6 +143,10 @@ type Config struct {
 	Damaged       bool
 	UsesWorkspace bool
 
-	trees []*Tree
+	// Modules lists each folder once.
+	Modules []*Module
+	// Trees lists each place in the tree of calls, after its parent.
+	Trees []*Tree
+
 	graph *graph
 }

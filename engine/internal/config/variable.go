@@ -33,6 +33,7 @@ func (d *decoder) variable() {
 	default:
 		d.Default = converted
 	}
+	d.DefaultTaint = (expr.Offline | expr.Secret).Narrow(d.Default)
 }
 
 func (d *decoder) constraint() {
@@ -58,6 +59,7 @@ func (d *decoder) constraint() {
 			return
 		}
 		d.Constraint.Type, d.Constraint.Defaults = ty, defaults
+		d.Constraint.Tree = newTypeTree(written, &expr.Compiler{Mode: expr.Constant})
 	}
 }
 
@@ -88,12 +90,11 @@ func DescribeMismatch(err error, secret bool) string {
 	if secret {
 		return "the detail is hidden, since the value is sensitive"
 	}
-	located, ok := errors.AsType[cty.PathError](err)
-	if !ok || len(located.Path) == 0 {
+	if len(MismatchPath(err)) == 0 {
 		return err.Error()
 	}
 	var path strings.Builder
-	for _, step := range located.Path {
+	for _, step := range MismatchPath(err) {
 		switch step := step.(type) {
 		case cty.GetAttrStep:
 			path.WriteString("." + step.Name)
@@ -102,4 +103,10 @@ func DescribeMismatch(err error, secret bool) string {
 		}
 	}
 	return "at " + path.String() + ", " + err.Error()
+}
+
+// MismatchPath gives the part of a value that a conversion error is about.
+func MismatchPath(err error) cty.Path {
+	located, _ := errors.AsType[cty.PathError](err) // any other error is about the whole
+	return located.Path
 }

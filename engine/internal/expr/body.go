@@ -41,7 +41,8 @@ type Group struct {
 	Nesting schema.Nesting
 	Blocks  []*Block
 
-	schema *schema.Block
+	// Schema is that of one block, or nil.
+	Schema *schema.Block
 }
 
 // Block is one nested block.
@@ -175,7 +176,7 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 		}
 	}
 	if g.Nesting == schema.Set && len(items) > 1 {
-		items = inSetOrder(items, g.schema)
+		items = inSetOrder(items, g.Schema)
 	}
 	return items, complete, diags
 }
@@ -219,3 +220,6 @@ func (g *Group) gather(items []Item) cty.Value {
 	}
 	return cty.TupleVal(values)
 }
+
+// IsSingle reports whether the group's value is its one block, and no collection.
+func (g *Group) IsSingle() bool { return g.Nesting == schema.Single }

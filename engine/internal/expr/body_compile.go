@@ -101,13 +101,13 @@ func (c *Compiler) nestedBlock(body *Body, src *hclsyntax.Block, layout Layout) 
 	if group == nil {
 		group = &Group{Name: name, Nesting: schema.List}
 		if nested := layout.nested(name); nested != nil {
-			group.Nesting, group.schema = nested.Nesting, nested.Block
+			group.Nesting, group.Schema = nested.Nesting, nested.Block
 		} else if layout.Schema != nil {
 			c.unsupported(layout, src.TypeRange, "Unsupported block type", "The provider's schema has no block named %q here.", name)
 		}
 		body.Groups = append(body.Groups, group)
 	}
-	inner := Layout{group.schema, layout.Exact}
+	inner := Layout{group.Schema, layout.Exact}
 	if dynamic {
 		group.Blocks = append(group.Blocks, c.dynamic(src, inner))
 		return

@@ -162,7 +162,7 @@ func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 	switch {
 	case c.Hidden != nil && c.Hidden(e.SrcRange):
 		e.Val = cty.DynamicVal.Mark(funcs.Sensitive)
-	case outOfRange(e.Val):
+	case OutOfRange(e.Val):
 		return c.invalid(e.SrcRange, LimitSummary, numberLimit, limits.Exponent)
 	}
 	return e
@@ -170,7 +170,8 @@ func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 
 const numberLimit = "This number is too large or too small: the limit on a number's binary exponent is %d."
 
-func outOfRange(v cty.Value) bool {
+// OutOfRange reports whether a value is a number too long to print.
+func OutOfRange(v cty.Value) bool {
 	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
 		return false
 	}

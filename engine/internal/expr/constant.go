@@ -13,14 +13,21 @@ import (
 // in a default or a tfvars file. It is called outside Do.
 func (r *Run) Constant(e Expr, hidden func(hcl.Range) bool) (compiled Expr, value cty.Value, diags hcl.Diagnostics) {
 	compiler := Compiler{Mode: Constant, Hidden: hidden}
-	compiled, value = compiler.Compile(e), cty.DynamicVal
+	compiled = compiler.Compile(e)
+	value, diags = r.Evaluate(compiled)
+	return compiled, value, append(compiler.Diags, diags...)
+}
+
+// Evaluate gives the value of a compiled constant. It is called outside Do.
+func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
+	value = cty.DynamicVal
 	err := r.Do(context.Background(), func() {
-		result, more := compiled.Value(r.Scope(nil))
+		result, more := e.Value(r.Scope(nil))
 		CheckSize(result, e.Range())
 		value, diags = result, more
 	})
 	if err != nil {
 		diags = diags.Append(syntax.Errorf(e.Range(), LimitSummary, "%v", err))
 	}
-	return compiled, value, append(compiler.Diags, diags...)
+	return value, diags
 }

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"sync"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -19,6 +20,11 @@ type Library struct {
 	Guarded bool
 
 	functions map[string]function.Function
+	*shared
+}
+
+type shared struct {
+	planTime time.Time
 
 	mu        sync.Mutex
 	templates map[templateKey]*parsedTemplate
@@ -28,13 +34,15 @@ type Library struct {
 
 // NewLibrary gives the functions of a dialect, which read through reader.
 func NewLibrary(reader files.Reader, tofu bool) *Library {
-	return &Library{
-		Files:     reader,
-		Tofu:      tofu,
-		functions: funcs.Table(funcs.Options{Files: reader, Tofu: tofu}),
-		templates: map[templateKey]*parsedTemplate{},
-		loose:     map[int]map[*schema.Block]bool{},
-	}
+	base := Library{Tofu: tofu, shared: &shared{planTime: time.Now(), templates: map[templateKey]*parsedTemplate{}, loose: map[int]map[*schema.Block]bool{}}}
+	return base.Reading(reader)
+}
+
+// Reading gives the same library with another reader.
+func (l Library) Reading(reader files.Reader) *Library {
+	l.Files = reader.ForData()
+	l.functions = funcs.Table(funcs.Options{Files: l.Files, Tofu: l.Tofu, PlanTime: l.planTime})
+	return &l
 }
 
 // FunctionNames lists the functions that an expression can call, in no order.

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/limits"
 )
 
@@ -94,6 +95,9 @@ func Within(scope Scope, collection cty.Value) Scope {
 	scope.Variables = map[string]cty.Value{secretVar: cty.True}
 	return scope
 }
+
+// IsWithin reports whether Within added this very scope.
+func IsWithin(scope Scope) bool { return hasVariable(scope, secretVar) }
 
 // InSecret reports whether a scope lies in a loop over a sensitive collection.
 func InSecret(scope Scope) bool {
@@ -184,4 +188,23 @@ func (e *Splat) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.SplatExpr.Value(scope)
 	FrameOf(scope).Run.Spend(size(value))
 	return value, diags
+}
+
+// Adopt gives a scope of this Run with the loop variables of one from another.
+func (r *Run) Adopt(host Host, foreign Scope) Scope {
+	if foreign == nil || foreign.Parent() == nil {
+		return r.Scope(host)
+	}
+	scope := r.Adopt(host, foreign.Parent()).NewChild()
+	scope.Variables = map[string]cty.Value{}
+	for name, value := range foreign.Variables {
+		if InSecret(foreign) && name[0] != '#' {
+			value = value.Mark(funcs.Sensitive)
+		}
+		if r.Blind {
+			value = Blind(value)
+		}
+		scope.Variables[name] = value
+	}
+	return scope
 }

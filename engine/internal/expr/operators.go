@@ -70,7 +70,7 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 		stock.LHS, stock.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
 		value, diags = stock.Value(scope)
 	}
-	if e.Op.Type == cty.Number && outOfRange(value) {
+	if e.Op.Type == cty.Number && OutOfRange(value) {
 		Refuse(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	return value, diags

@@ -17,6 +17,9 @@ import (
 // InlineTemplate is the file name in the ranges of a templatestring's template.
 const InlineTemplate = "<template>"
 
+// keptTemplates bounds a cache that console users can fill.
+const keptTemplates = 1000
+
 type templateKey struct{ name, text string }
 
 type parsedTemplate struct {
@@ -36,6 +39,9 @@ func (l *Library) template(name, text string) *parsedTemplate {
 		}
 		compiler := Compiler{Mode: InTemplate}
 		body := compiler.Compile(parsed)
+		if len(l.templates) >= keptTemplates {
+			clear(l.templates)
+		}
 		l.templates[key] = &parsedTemplate{body, compiler.Refs, compiler.Diags}
 	}
 	return l.templates[key]

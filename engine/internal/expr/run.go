@@ -188,11 +188,13 @@ func Refuse(at hcl.Range, detail string, args ...any) {
 }
 
 // CheckSize refuses a value that is small in memory, by sharing, but would take
-// too long to walk.
-func CheckSize(v cty.Value, at hcl.Range) {
-	if nodesLeft(v.Type(), limits.ValueNodes, limits.ValueDepth) < 0 {
+// too long to walk. It gives the size of the value's type.
+func CheckSize(v cty.Value, at hcl.Range) int {
+	left := nodesLeft(v.Type(), limits.ValueNodes, limits.ValueDepth)
+	if left < 0 {
 		Refuse(at, "This value passes the size limit of %d parts, or the depth limit of %d levels.", limits.ValueNodes, limits.ValueDepth)
 	}
+	return limits.ValueNodes - left
 }
 
 func nodesLeft(ty cty.Type, budget, depth int) int {

@@ -75,8 +75,6 @@ func ownTaint(function string) Taint {
 		return Secret
 	case "timestamp", "uuid", "bcrypt":
 		return AfterApply
-	case "plantimestamp":
-		return Offline
 	case "templatefile", "templatestring": // the template may call any of these
 		return AfterApply | Secret
 	}

@@ -130,8 +130,7 @@ func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	return result.value, result.diags
 }
 
-// Override is an expression that took the place of another: in an override
-// file, or in a what-if.
+// Override is an expression from an override file, with the one it replaced.
 type Override struct {
 	hclsyntax.Expression
 	Replaced Expr
@@ -146,4 +145,23 @@ func OuterRefs(e Expr) (refs []*Ref) {
 		return true
 	})
 	return refs
+}
+
+// LoopRefs lists an expression's references to loop variables.
+func LoopRefs(e Expr) (refs []*Ref) {
+	Walk(e, func(node Expr) bool {
+		if ref, ok := node.(*Ref); ok && ref.Kind == RefLoop {
+			refs = append(refs, ref)
+		}
+		return true
+	})
+	return refs
+}
+
+// Operand gives the compiled node that a diagnostic's expression stands for.
+func Operand(e Expr) Expr {
+	if operand, ok := e.(*fixed); ok {
+		return operand.Expression
+	}
+	return e
 }

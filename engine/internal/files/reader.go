@@ -19,57 +19,69 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/limits"
 )
 
-// Purpose says why a path is touched.
-type Purpose uint8
+// use is what has been done with a path.
+type use uint8
 
-// The purposes. Data is a read by a function such as file().
 const (
-	Config Purpose = 1 << iota
-	Data
+	described use = 1 << iota
+	listed
+	readAsConfig
+	readAsData
 )
 
-// Options place a Reader in its file system.
-type Options struct {
-	// Dir is the root module and Home is "~", both as paths in the file system.
-	Dir, Home string
-	// Edits replace the content of files, by their paths.
-	Edits map[string]string
-	// Permit, if set, is asked before any path is touched.
-	Permit func(path string, purpose Purpose) error
-}
-
 // Reader reads files by the names that a configuration uses. It is safe for
-// concurrent use.
+// concurrent use, and its copies share one record.
 type Reader struct {
 	*store
-	purpose Purpose
+	// reading is the use that ReadFile records.
+	reading use
+	edits   map[string]string
+	// withheld is set on a confined Reader.
+	withheld func(name string) bool
 }
 
 type store struct {
-	fsys fs.FS
-	Options
+	fsys      fs.FS
+	dir, home string
 
 	mu      sync.Mutex
 	content map[string][]byte
-	touched map[string]Purpose
+	uses    map[string]use
 }
 
-// New returns a Reader for configuration files.
-func New(fsys fs.FS, options Options) Reader {
-	return Reader{&store{fsys: fsys, Options: options, content: map[string][]byte{}, touched: map[string]Purpose{}}, Config}
+// New returns a Reader for configuration files. The root module's folder and
+// the home folder, which may be empty, are paths in fsys.
+func New(fsys fs.FS, dir, home string) Reader {
+	return Reader{store: &store{fsys: fsys, dir: dir, home: home, content: map[string][]byte{}, uses: map[string]use{}}, reading: readAsConfig}
 }
 
-// ForData returns the Reader that functions use.
-func (r Reader) ForData() Reader { return Reader{r.store, Data} }
+// ForData returns the Reader that functions such as file() use.
+func (r Reader) ForData() Reader {
+	r.reading = readAsData
+	return r
+}
+
+// Edited returns a Reader in which some files, by name, have other content.
+func (r Reader) Edited(edits map[string]string) Reader {
+	r.edits = edits
+	return r
+}
+
+// Confined returns a Reader that can only repeat what its copies have done, and
+// cannot read as data the files that withheld picks.
+func (r Reader) Confined(withheld func(name string) bool) Reader {
+	r.withheld = withheld
+	return r
+}
 
 // Path turns a name into a path in the file system.
 func (r Reader) Path(name string) string {
 	name = filepath.ToSlash(name[len(filepath.VolumeName(name)):])
 	switch {
-	case r.Options.Home != "" && (name == "~" || strings.HasPrefix(name, "~/")):
-		name = path.Join("/", r.Options.Home, name[1:])
+	case r.home != "" && (name == "~" || strings.HasPrefix(name, "~/")):
+		name = path.Join("/", r.home, name[1:])
 	case !path.IsAbs(name):
-		name = path.Join("/", r.Dir, name)
+		name = path.Join("/", r.dir, name)
 	}
 	if name = path.Clean(name)[1:]; name == "" {
 		return "."
@@ -79,7 +91,7 @@ func (r Reader) Path(name string) string {
 
 // Name gives the one name under which a file is shown: relative to the root module.
 func (r Reader) Name(name string) string {
-	relative, err := filepath.Rel(r.Dir, r.Path(name))
+	relative, err := filepath.Rel(r.dir, r.Path(name))
 	if err != nil {
 		return r.Abs(name)
 	}
@@ -91,50 +103,49 @@ func (r Reader) Abs(name string) string { return path.Join("/", r.Path(name)) }
 
 // Home gives the absolute form of "~", or nothing if there is none.
 func (r Reader) Home() string {
-	if r.Options.Home == "" {
+	if r.home == "" {
 		return ""
 	}
-	return path.Join("/", r.Options.Home)
-}
-
-// Touched gives the purposes for which a path has been touched so far.
-func (r Reader) Touched(path string) Purpose {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.touched[path]
+	return path.Join("/", r.home)
 }
 
 // Paths lists every file and folder that has been touched so far.
 func (r Reader) Paths() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.Sorted(maps.Keys(r.touched))
+	return slices.Sorted(maps.Keys(r.uses))
 }
 
 // Cached gives the content of a file that has been read.
 func (r Reader) Cached(name string) ([]byte, bool) {
+	if len(r.edits) > 0 {
+		if text, ok := r.edits[r.Name(name)]; ok {
+			return []byte(text), true
+		}
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	content, ok := r.content[r.Path(name)]
 	return content, ok
 }
 
-func (r Reader) touch(name string) (string, error) {
+var errConfined = fmt.Errorf("%w: only what the served configuration reads is available, and no secret", fs.ErrPermission)
+
+func (r Reader) touch(name string, how use) (string, error) {
 	resolved := r.Path(name)
-	if r.Permit != nil {
-		if err := r.Permit(resolved, r.purpose); err != nil {
-			return "", renamed(name, err)
-		}
-	}
+	withheld := r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.touched[resolved] |= r.purpose
+	if before := r.uses[resolved]; r.withheld != nil && (withheld || before == 0 || how != described && before&how == 0) {
+		return "", renamed(name, errConfined)
+	}
+	r.uses[resolved] |= how
 	return resolved, nil
 }
 
 // Stat describes a file, following symbolic links.
 func (r Reader) Stat(name string) (fs.FileInfo, error) {
-	resolved, err := r.touch(name)
+	resolved, err := r.touch(name, described)
 	if err != nil {
 		return nil, err
 	}
@@ -151,13 +162,17 @@ func (r Reader) ReadDir(name string) ([]fs.DirEntry, error) {
 	if !info.IsDir() { // opening a pipe would block
 		return nil, renamed(name, errors.New("not a folder"))
 	}
-	entries, err := fs.ReadDir(r.fsys, r.Path(name))
+	resolved, err := r.touch(name, listed)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := fs.ReadDir(r.fsys, resolved)
 	return entries, renamed(name, err)
 }
 
 // ReadFile gives a file's content, which must not be modified.
 func (r Reader) ReadFile(name string) ([]byte, error) {
-	resolved, err := r.touch(name)
+	resolved, err := r.touch(name, r.reading)
 	if err != nil {
 		return nil, err
 	}
@@ -175,9 +190,6 @@ func (r Reader) ReadFile(name string) ([]byte, error) {
 }
 
 func (r Reader) read(resolved string) ([]byte, error) {
-	if text, ok := r.Edits[resolved]; ok {
-		return []byte(text), nil
-	}
 	info, err := fs.Stat(r.fsys, resolved)
 	switch {
 	case err != nil:
@@ -205,7 +217,7 @@ func renamed(name string, err error) error {
 
 // Glob lists the files that match a pattern, by their absolute names.
 func (r Reader) Glob(pattern string) ([]string, error) {
-	resolved, err := r.touch(pattern)
+	resolved, err := r.touch(pattern, listed)
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,9 @@ type Layer struct {
 	Diags hcl.Diagnostics
 	// Damaged is set for a file that does not parse.
 	Damaged bool
-	// Automatic is set for a layer that Terraform reads without a flag.
-	Automatic bool
+	// Automatic is the index that a layer has by itself, if Terraform reads it
+	// without a flag. Otherwise it is 0.
+	Automatic int
 
 	byName map[string]*Setting
 }
@@ -38,6 +39,8 @@ type Setting struct {
 	Range hcl.Range
 	// Text is the value as typed, where it is in no file.
 	Text string
+	// Blinded is set if secrets in the value may have been replaced by unknowns.
+	Blinded bool
 	// Diags count only if this setting wins.
 	Diags hcl.Diagnostics
 }

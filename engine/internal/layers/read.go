@@ -34,7 +34,7 @@ type Reader struct {
 
 // Stack reads the layers that Terraform would, given its environment and flags.
 func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
-	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults", Automatic: true}}}
+	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}}}
 	if layer := r.environment(env); len(layer.Settings) > 0 {
 		stack = append(stack, Slot{Layer: layer})
 	}
@@ -49,7 +49,7 @@ func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
 			start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 			layer.Diags = layer.Diags.Append(syntax.Errorf(start, "Failed to read variables file", "%v.", err))
 		}
-		layer.Automatic = true
+		layer.Automatic = len(stack)
 		stack = append(stack, Slot{Layer: layer})
 	}
 	preset, err := presetInputs(env)
@@ -143,7 +143,7 @@ func (r Reader) file(name string) (*Layer, error) {
 	layer.Diags, layer.Damaged = diags, diags.HasErrors()
 	run := expr.NewRun(r.Library)
 	for _, attr := range attrs {
-		setting := &Setting{Name: attr.Name, Range: attr.SrcRange}
+		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, Blinded: r.Hidden != nil}
 		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.Hidden)
 		layer.add(setting)
 	}
@@ -151,7 +151,7 @@ func (r Reader) file(name string) (*Layer, error) {
 }
 
 func (r Reader) environment(env map[string]string) *Layer {
-	layer := &Layer{Kind: model.LayerEnv, Name: "env", Automatic: true}
+	layer := &Layer{Kind: model.LayerEnv, Name: "env", Automatic: 1}
 	for _, name := range r.Root.Names(model.BlockVariable) {
 		if text, ok := env["TF_VAR_"+name]; ok {
 			layer.add(r.typed(name, text))
@@ -185,7 +185,7 @@ func (r Reader) typed(name, text string) *Setting {
 	if decl := r.Root.Decl("var." + name); decl != nil && !decl.Constraint.TakesText() {
 		parsed, diags = syntax.ParseExpression([]byte(text), at.Filename)
 	}
-	setting := &Setting{Name: name, Range: at, Text: text}
+	setting := &Setting{Name: name, Range: at, Text: text, Blinded: r.Hidden != nil}
 	setting.Expr, setting.Value, setting.Diags = expr.NewRun(r.Library).Constant(parsed, r.Hidden)
 	setting.Diags = append(diags, setting.Diags...)
 	return setting

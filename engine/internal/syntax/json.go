@@ -113,7 +113,7 @@ func parseJSONValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagn
 func parseJSONConfig(src []byte, name string) *File {
 	object, diags := parseJSONObject(src, name)
 	if object == nil {
-		return &File{Diags: diags}
+		return &File{Diags: diags, Unparsed: []hcl.Range{{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Byte: len(src)}}}}
 	}
 	body, diags := jsonBody("file", object)
 	return &File{Blocks: body.Blocks, Diags: diags}

@@ -20,7 +20,9 @@ type File struct {
 	// Damaged holds the blocks with a syntax error in them. Only their headers,
 	// and the arguments that end before the error, can be trusted.
 	Damaged []*hclsyntax.Block
-	Diags   hcl.Diagnostics
+	// Unparsed are the stretches that hold them.
+	Unparsed []hcl.Range
+	Diags    hcl.Diagnostics
 }
 
 // ParseConfig reads a .tf or .tofu file, or its JSON form.

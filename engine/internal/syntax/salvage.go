@@ -66,6 +66,7 @@ func salvageConfig(src []byte, name string, diags hcl.Diagnostics) *File {
 			file.Blocks = append(file.Blocks, body.Blocks...)
 			continue
 		}
+		file.Unparsed = append(file.Unparsed, piece)
 		for _, block := range body.Blocks {
 			if block.Body == nil {
 				block.Body = &hclsyntax.Body{}

@@ -1,0 +1,85 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// instanceCost is the work charged for an instance, beyond its expressions.
+const instanceCost = 4
+
+func (c *Cell) resource() {
+	if c.expand(); len(c.Instances) == 0 {
+		return
+	}
+	r := c.Module.Result
+	taint := expr.FrameOf(c.scope()).Taint(c.Body)
+	for _, instance := range c.Instances {
+		r.Run.Spend(instanceCost)
+		if c.write(instance) {
+			taint |= expr.Offline
+		}
+		if taint&expr.Secret != 0 && c.Kind != model.BlockEphemeral {
+			r.report(c, instance.Address, c.checkEphemeral(instance))
+		}
+	}
+	c.whole.taint = taint
+}
+
+// write evaluates an instance's body, and reports whether it had an error.
+func (c *Cell) write(instance *Instance) (failed bool) {
+	r := c.Module.Result
+	written, diags := c.Body.Value(instance.Scope(r.Run))
+	r.Run.Spend(expr.CheckSize(written, c.Range) / 8)
+	instance.Written = written
+	r.report(c, instance.Address, diags)
+	return diags.HasErrors()
+}
+
+func (c *Cell) checkEphemeral(instance *Instance) (diags hcl.Diagnostics) {
+	for _, argument := range c.Body.Arguments {
+		if argument.Schema != nil && !argument.Schema.WriteOnly && instance.Written.GetAttr(argument.Name).HasMarkDeep(funcs.Ephemeral) {
+			diags = diags.Append(syntax.Errorf(argument.Expr.Range(), "Invalid use of ephemeral value",
+				"%q is kept in the state, so it cannot take an ephemeral value. Only a write-only argument can.", argument.Name))
+		}
+	}
+	return diags
+}
+
+func (c *Cell) call() {
+	c.expand()
+	tree := c.Module.Children[c.Decl]
+	for _, instance := range c.Instances {
+		if instance.Written = cty.DynamicVal; tree != nil {
+			instance.Child = c.Module.Result.newModule(tree, instance)
+		}
+	}
+}
+
+// gatherInputs comes last, since one input may need another's outputs.
+func (c *Cell) gatherInputs() {
+	if !c.ready() {
+		return
+	}
+	c.forceOutputs()
+	for _, instance := range c.Instances {
+		c.Module.Result.Run.Spend(instanceCost)
+		if instance.Child == nil {
+			c.write(instance)
+			continue
+		}
+		inputs := make(map[string]cty.Value, len(c.Body.Arguments))
+		for _, argument := range c.Body.Arguments {
+			if variable := instance.Child.Cell("var." + argument.Name); variable != nil {
+				variable.force()
+				inputs[argument.Name] = variable.Value
+			}
+		}
+		instance.Written = cty.ObjectVal(inputs)
+	}
+}

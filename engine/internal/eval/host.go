@@ -1,0 +1,170 @@
+package eval
+
+import (
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/config"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// whole is a resource or a call as a reference sees it. Most are never read, so
+// it is built on demand, which may be after the evaluation.
+type whole struct {
+	once  sync.Once
+	value cty.Value
+	taint expr.Taint
+	// forced is set once a call's outputs are evaluated.
+	forced bool
+
+	keysOnce sync.Once
+	keys     cty.Value
+}
+
+// HasProvider implements expr.Host.
+func (m *Module) HasProvider(name string) bool { return m.Providers[name] != "" }
+
+// Taint implements expr.Host.
+func (m *Module) Taint(ref *expr.Ref) expr.Taint {
+	_, taint, _, _ := m.read(ref)
+	return taint
+}
+
+// Read implements expr.Host.
+func (m *Module) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
+	value, _, rest, diags := m.read(ref)
+	return value, rest, diags
+}
+
+func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.Diagnostics) {
+	if ref.Kind == expr.RefBuiltin {
+		value := m.builtin(ref.Name)
+		return value, expr.Secret.Narrow(value), ref.Rest, nil
+	}
+	decl := m.Target(ref)
+	if decl == nil { // reported when the module was read
+		return cty.DynamicVal, expr.Offline, nil, nil
+	}
+	c := &m.Cells[decl.Index]
+	c.force()
+	if name, steps := config.OutputName(decl, ref.Rest); name != "" && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
+		return c.readOutput(ref, name, steps)
+	}
+	value, taint := c.Whole()
+	return value, taint, ref.Rest, nil
+}
+
+func (c *Cell) ready() bool { return c.progress == finished && c.State == model.Evaluated }
+
+// readOutput evaluates only the output that is asked for. Two calls may then
+// feed each other, as Terraform allows.
+func (c *Cell) readOutput(ref *expr.Ref, name string, steps int) (cty.Value, expr.Taint, hcl.Traversal, hcl.Diagnostics) {
+	instance := c.Instances[0]
+	if c.Loop != nil {
+		if instance = c.Instance(address.FromTraversal(ref.Rest[:1])[0]); instance == nil {
+			c.whole.keysOnce.Do(func() { c.whole.keys = c.gather(func(*Instance) cty.Value { return cty.EmptyObjectVal }) })
+			return c.whole.keys, 0, ref.Rest, nil
+		}
+	}
+	output := instance.Child.Cell("output." + name)
+	switch {
+	case output != nil:
+		output.force()
+		return output.Value, output.Taint, ref.Rest[steps:], nil
+	case instance.Child.Damaged:
+		return cty.DynamicVal, expr.Offline, nil, nil
+	}
+	diag := syntax.Errorf(ref.Rest[steps-1].SourceRange(), "Unsupported attribute", "%s has no output named %q.%s",
+		c.Key, name, suggest.Question(name, instance.Child.Names(model.BlockOutput)))
+	return cty.DynamicVal, expr.Offline, nil, hcl.Diagnostics{diag}
+}
+
+func (m *Module) builtin(name string) cty.Value {
+	switch name {
+	case "path.module":
+		return cty.StringVal(m.Dir)
+	case "path.root":
+		return cty.StringVal(".")
+	case "path.cwd":
+		return cty.StringVal(m.Result.Library.Files.Abs("."))
+	case "terraform.workspace", "tofu.workspace":
+		return cty.StringVal(m.Result.Workspace)
+	default:
+		return cty.False.Mark(funcs.Ephemeral) // applying
+	}
+}
+
+// Whole gives the value that a reference to the cell has.
+func (c *Cell) Whole() (cty.Value, expr.Taint) {
+	switch {
+	case c.Kind != model.BlockModule && !c.IsResource():
+		return c.Value, c.Taint
+	case !c.ready():
+		return cty.DynamicVal, expr.Offline
+	}
+	if c.Kind == model.BlockModule {
+		c.forceOutputs()
+	}
+	c.whole.once.Do(func() {
+		w := c.whole
+		w.value = c.gather((*Instance).Value)
+		switch {
+		case c.Kind == model.BlockResource:
+			w.taint = (w.taint | expr.AfterApply | expr.Secret).Narrow(w.value)
+		case c.Module.Children[c.Decl] == nil || c.Module.Children[c.Decl].Damaged:
+			w.taint = (expr.Offline | expr.Secret).Narrow(w.value)
+		default:
+			c.eachOutput(func(output *Cell) { w.taint |= output.Taint })
+		}
+	})
+	return c.whole.value, c.whole.taint
+}
+
+func (c *Cell) forceOutputs() {
+	if !c.whole.forced {
+		c.eachOutput((*Cell).force)
+		c.whole.forced = true
+	}
+}
+
+func (c *Cell) eachOutput(visit func(*Cell)) {
+	for _, instance := range c.Instances {
+		if instance.Child != nil {
+			for i := range instance.Child.outputs() {
+				visit(&instance.Child.outputs()[i])
+			}
+		}
+	}
+}
+
+// outputs gives the last of the cells, where the outputs are.
+func (m *Module) outputs() []Cell { return m.Cells[m.FirstOutput:] }
+
+// gather shapes the instances' values as the block's repetition does.
+func (c *Cell) gather(value func(*Instance) cty.Value) cty.Value {
+	switch {
+	case c.Repetition == model.Count:
+		all := make([]cty.Value, len(c.Instances))
+		for i, instance := range c.Instances {
+			all[i] = value(instance)
+		}
+		return cty.TupleVal(all)
+	case c.Repetition == model.ForEach:
+		all := make(map[string]cty.Value, len(c.Instances))
+		for _, instance := range c.Instances {
+			all[instance.Key.AsString()] = value(instance)
+		}
+		return cty.ObjectVal(all)
+	case len(c.Instances) == 0:
+		return cty.NullVal(cty.DynamicPseudoType)
+	default:
+		return value(c.Instances[0])
+	}
+}

@@ -1,0 +1,236 @@
+package eval
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Value gives the instance as a reference sees it: a call's outputs, or all of a
+// resource's attributes. What is not written is unknown, unless it is supplied.
+func (i *Instance) Value() cty.Value {
+	i.once.Do(func() {
+		if i.Child != nil {
+			i.value = i.Child.outputObject()
+			return
+		}
+		i.value = cty.DynamicVal
+		if i.Cell.Kind != model.BlockModule {
+			i.value = i.attributes()
+		}
+		for _, match := range i.Assumptions() {
+			if i.Cell.Kind == model.BlockModule && !i.value.IsKnown() {
+				i.value = cty.ObjectVal(map[string]cty.Value{expr.OpenMarker: cty.DynamicVal})
+			}
+			i.value = match.Fill(i.value, match.Path)
+		}
+		if i.Cell.Kind == model.BlockEphemeral {
+			i.value = i.value.Mark(funcs.Ephemeral)
+		}
+		if i.Cell.Module.Result.Blind {
+			i.value = expr.Blind(i.value)
+		}
+	})
+	return i.value
+}
+
+// Match is an assumption about a part of one instance.
+type Match struct {
+	*supplied.Assumption
+	Path address.Path
+}
+
+// Assumptions lists those about the instance. The latest comes first, and wins.
+func (i *Instance) Assumptions() (matches []Match) {
+	all := i.Cell.Module.Result.Assumptions
+	if len(all) == 0 || i.Child != nil {
+		return nil
+	}
+	module, local := i.Cell.Module.Path(), i.LocalPath()
+	for n := len(all) - 1; n >= 0; n-- {
+		if path, ok := all[n].Match(module, local); ok {
+			matches = append(matches, Match{all[n], path})
+		}
+	}
+	return matches
+}
+
+func (m *Module) outputObject() cty.Value {
+	outputs := make(map[string]cty.Value, len(m.outputs()))
+	for i := range m.outputs() {
+		output := &m.outputs()[i]
+		outputs[output.Name] = output.Value
+	}
+	if m.Damaged {
+		outputs[expr.OpenMarker] = cty.DynamicVal
+	}
+	return cty.ObjectVal(outputs)
+}
+
+func (i *Instance) attributes() cty.Value {
+	stored := i.Cell.Module.Result.State[i.Address]
+	attrs := complete(i.Written, stored, i.Cell.Layout.Schema, []*expr.Body{i.Cell.Body})
+	if i.Cell.Kind == model.BlockResource && i.Cell.Type == "terraform_data" {
+		completeBuiltin(attrs, i.Written)
+	}
+	return cty.ObjectVal(attrs)
+}
+
+// completeBuiltin is exact, since terraform_data has no defaults.
+func completeBuiltin(attrs map[string]cty.Value, written cty.Value) {
+	for _, name := range []string{"input", "triggers_replace"} {
+		if attrs[name] = attribute(written, name); !present(attrs[name]) {
+			attrs[name] = cty.NullVal(cty.DynamicPseudoType)
+		}
+	}
+	input, _ := attrs["input"].UnmarkDeep()
+	output, _ := attrs["output"].UnmarkDeep()
+	switch {
+	case input.IsNull():
+		attrs["output"] = input
+	case !output.IsKnown() || !model.Reveal(input).Equal(model.Reveal(output)):
+		attrs["output"] = cty.UnknownVal(input.Type())
+	default:
+		attrs["output"] = attrs["input"]
+	}
+	if !attrs["id"].IsKnown() {
+		attrs["id"] = attrs["id"].RefineNotNull()
+	}
+}
+
+func present(v cty.Value) bool { return v.Type() != cty.NilType }
+
+// attribute gives a part of an object, or cty.NilVal.
+func attribute(object cty.Value, name string) cty.Value {
+	if !present(object) || !object.Type().IsObjectType() || !object.Type().HasAttribute(name) || object.IsNull() {
+		return cty.NilVal
+	}
+	return object.GetAttr(name)
+}
+
+// complete adds to a written block the attributes that it leaves out. A written
+// null is left out too, since the provider may then choose a value. With no
+// schema the names are not known, and the object is left open.
+func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Body) map[string]cty.Value {
+	attrs := map[string]cty.Value{}
+	switch {
+	case block != nil:
+		for name, attr := range block.Attributes {
+			attrs[name] = unwritten(attribute(stored, name), attr.Type.WithoutOptionalAttributesDeep(), attr.Sensitive)
+		}
+		for name, nested := range block.Blocks {
+			attrs[name] = unwritten(attribute(stored, name), block.ImpliedType().AttributeType(name), false)
+			if attrs[name].IsKnown() {
+				attrs[name] = markSensitive(attrs[name], nested.Block)
+			}
+		}
+	case present(stored) && stored.Type().IsObjectType() && !address.IsLeaf(stored):
+		plain, marks := stored.Unmark()
+		for name, value := range plain.AsValueMap() {
+			attrs[name] = value.WithMarks(marks)
+		}
+		fallthrough
+	default:
+		attrs[expr.OpenMarker] = cty.DynamicVal
+	}
+	for name := range written.Type().AttributeTypes() {
+		value := written.GetAttr(name)
+		if group, inner := groupOf(bodies, name); group != nil && !address.IsLeaf(value) {
+			value = completeGroup(group, inner, value, attribute(stored, name))
+		}
+		if _, known := attrs[name]; !value.IsNull() {
+			attrs[name] = value
+		} else if !known {
+			attrs[name] = cty.DynamicVal
+		}
+	}
+	return attrs
+}
+
+func unwritten(stored cty.Value, ty cty.Type, sensitive bool) cty.Value {
+	value := cty.UnknownVal(ty)
+	if present(stored) {
+		value = stored
+		if converted, err := fastcty.Convert(stored, ty); err == nil {
+			value = converted
+		}
+	}
+	if sensitive {
+		return value.Mark(funcs.Sensitive)
+	}
+	return value
+}
+
+// markSensitive masks stored blocks as a whole if any attribute of theirs is
+// sensitive.
+func markSensitive(v cty.Value, block *schema.Block) cty.Value {
+	if !address.IsLeaf(v) && holdsSensitive(block) {
+		return v.Mark(funcs.Sensitive)
+	}
+	return v
+}
+
+func holdsSensitive(block *schema.Block) bool {
+	for _, attr := range block.Attributes {
+		if attr.Sensitive {
+			return true
+		}
+	}
+	for _, nested := range block.Blocks {
+		if holdsSensitive(nested.Block) {
+			return true
+		}
+	}
+	return false
+}
+
+// groupOf finds the blocks of a type in any of the bodies.
+func groupOf(bodies []*expr.Body, name string) (first *expr.Group, inner []*expr.Body) {
+	for _, body := range bodies {
+		if group := body.Group(name); group != nil {
+			first = group
+			for _, block := range group.Blocks {
+				inner = append(inner, block.Body)
+			}
+		}
+	}
+	return first, inner
+}
+
+func completeGroup(group *expr.Group, bodies []*expr.Body, written, stored cty.Value) cty.Value {
+	one := func(written, stored cty.Value) cty.Value {
+		plain, marks := written.Unmark()
+		return cty.ObjectVal(complete(plain, stored, group.Schema, bodies)).WithMarks(marks)
+	}
+	if group.Nesting == schema.Single {
+		return one(written, stored)
+	}
+	written, marks := written.Unmark()
+	var list []cty.Value
+	labelled := map[string]cty.Value{}
+	address.Children(written, func(step address.Step, block cty.Value) bool {
+		match := cty.NilVal
+		if present(stored) && (group.Nesting != schema.Set || written.LengthInt() == 1) {
+			match, _ = address.Follow(stored, address.Path{step}) // cty.NilVal if it is not there
+		}
+		list = append(list, one(block, match))
+		labelled[step.Text()] = list[len(list)-1]
+		return true
+	})
+	switch {
+	case group.Nesting == schema.Map:
+		return cty.ObjectVal(labelled).WithMarks(marks)
+	case !cty.CanListVal(list):
+		return cty.TupleVal(list).WithMarks(marks)
+	default:
+		// A set stays a list here: its order is already the set's, and members
+		// with unknown parts would make even its length unknown.
+		return cty.ListVal(list).WithMarks(marks)
+	}
+}

@@ -1,0 +1,191 @@
+package eval
+
+import (
+	"math/big"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// expand makes the block's instances, or leaves it waiting or failed.
+func (c *Cell) expand() {
+	c.whole = &whole{}
+	if c.Repeat == nil {
+		c.reserve(1)
+		c.Instances, c.State, c.Taint = []*Instance{{Cell: c, Address: c.Address()}}, model.Evaluated, 0
+		return
+	}
+	if c.Value, c.Taint = c.compute(c.Repeat, c.scope()); c.Spoiled {
+		return
+	}
+	c.State = model.Waiting
+	switch c.Repetition {
+	case model.Count:
+		c.expandCount()
+	case model.ForEach:
+		c.expandForEach()
+	default:
+		c.expandEnabled()
+	}
+}
+
+// reserve counts new instances against the limits.
+func (c *Cell) reserve(n int) {
+	r := c.Module.Result
+	if n > limits.Instances-r.instances {
+		expr.Refuse(c.Range, "This block takes the configuration past the limit of %d instances.", limits.Instances)
+	}
+	cells := 0
+	if child := c.Module.Children[c.Decl]; child != nil {
+		cells = n * len(child.Decls)
+	}
+	if cells > limits.Declarations-r.cells {
+		expr.Refuse(c.Range, "The instances of this call add up to more than the limit of %d declarations.", limits.Declarations)
+	}
+	r.instances, r.cells = r.instances+n, r.cells+cells
+}
+
+func (c *Cell) refuse(summary, detail string, args ...any) {
+	c.State = model.Failed
+	c.fail(about(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope()))
+}
+
+func (c *Cell) makeInstances(n int, next func(i int) (key, each cty.Value)) {
+	c.reserve(n)
+	prefix, block := c.Address(), make([]Instance, n)
+	c.Instances, c.State = make([]*Instance, n), model.Evaluated
+	for i := range block {
+		instance := &block[i]
+		instance.Cell, c.Instances[i] = c, instance
+		instance.Key, instance.Each = next(i)
+		instance.Address = prefix + address.FromKey(instance.Key).String()
+	}
+}
+
+func (c *Cell) expandCount() {
+	const summary = "Invalid count argument"
+	plain, _ := c.Value.Unmark()
+	count, err := convert.Convert(plain, cty.Number)
+	switch {
+	case c.Value.HasMark(funcs.Ephemeral):
+		c.refuse(summary, "count cannot come from an ephemeral value.")
+	case err != nil:
+		c.refuse("Incorrect value type", "count must be a number, and this is a %s.", plain.Type().FriendlyName())
+	case count.IsNull():
+		c.refuse(summary, "count is null. It must be a whole number, 0 or more.")
+	case !count.IsKnown():
+	case !count.AsBigFloat().IsInt() || count.AsBigFloat().Sign() < 0:
+		c.refuse(summary, "count is %s. It must be a whole number, 0 or more.", model.Mask(c.Value).Brief(40))
+	default:
+		n, accuracy := count.AsBigFloat().Int64()
+		if accuracy != big.Exact || n > limits.Instances {
+			n = limits.Instances + 1
+		}
+		c.makeInstances(int(n), func(i int) (key, each cty.Value) {
+			index := cty.NumberIntVal(int64(i))
+			return index, index
+		})
+	}
+}
+
+func (c *Cell) expandEnabled() {
+	plain, _ := c.Value.Unmark()
+	switch enabled, err := convert.Convert(plain, cty.Bool); {
+	case err != nil || enabled.IsNull() || c.Value.IsMarked():
+		c.refuse("Invalid enabled argument", "enabled must be true or false, and not sensitive.")
+	case enabled.IsKnown():
+		c.State = model.Evaluated
+		if enabled.True() {
+			c.reserve(1)
+			c.Instances = []*Instance{{Cell: c, Address: c.Address()}}
+		}
+	}
+}
+
+func (c *Cell) expandForEach() {
+	const summary = "Invalid for_each argument"
+	value, ty := c.Value, c.Value.Type()
+	switch {
+	case value.IsMarked() && (value.IsKnown() || c.Taint&expr.Offline == 0):
+		c.refuse(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. Iterate over plain keys, and look the secret up by each.key.")
+	case value.IsNull():
+		c.refuse(summary, "for_each is null. For no instances, give an empty map or set.")
+	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
+		c.refuse(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
+	case !value.IsKnown() || expr.IsOpen(value):
+	case ty.IsSetType():
+		c.expandSet()
+	default:
+		elements := value.ElementIterator()
+		c.makeInstances(value.LengthInt(), func(int) (key, each cty.Value) {
+			elements.Next()
+			return elements.Element()
+		})
+	}
+}
+
+func (c *Cell) expandSet() {
+	const summary = "Invalid for_each set argument"
+	keys, ok := fastcty.SetStrings(c.Value)
+	switch element := c.Value.Type().ElementType(); {
+	case ok || c.Value.LengthInt() == 0:
+		c.makeInstances(len(keys), func(i int) (key, each cty.Value) {
+			key = cty.StringVal(keys[i])
+			return key, key
+		})
+	case !c.Value.IsWhollyKnown():
+	case element != cty.String:
+		c.refuse(summary, "A set in for_each must hold strings, and this one holds values of type %s.", element.FriendlyName())
+	default:
+		c.refuse(summary, "The set in for_each holds a null.")
+	}
+}
+
+// Instance finds the instance that a step picks, or gives nil.
+func (c *Cell) Instance(step address.Step) *Instance {
+	if c.Repetition == model.Count {
+		if i, err := strconv.Atoi(step.Text()); err == nil && !step.Ends() && i >= 0 && i < len(c.Instances) {
+			return c.Instances[i]
+		}
+	}
+	if c.Repetition != model.ForEach || step.Ends() {
+		return nil
+	}
+	i, found := sort.Find(len(c.Instances), func(i int) int { return strings.Compare(step.Text(), c.Instances[i].Key.AsString()) })
+	if !found {
+		return nil
+	}
+	return c.Instances[i]
+}
+
+// Keyed reports whether the instance's address ends in a key.
+func (i *Instance) Keyed() bool { return i.Cell.Loop != nil }
+
+// LocalPath is the instance's address within its module, as steps.
+func (i *Instance) LocalPath() address.Path {
+	path, _ := address.Parse(i.Cell.Key) // an odd label only fails to match
+	if i.Keyed() {
+		path = append(path, address.FromKey(i.Key))
+	}
+	return path
+}
+
+// Scope gives a new scope in which each or count is the instance's.
+func (i *Instance) Scope(run *expr.Run) expr.Scope {
+	scope := run.Scope(i.Cell.Module)
+	if i.Keyed() {
+		return i.Cell.Loop.Bind(scope, i.Key, i.Each)
+	}
+	return scope
+}

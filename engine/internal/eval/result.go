@@ -1,0 +1,255 @@
+// Package eval evaluates a configuration with one stack of layers.
+//
+// Each declaration of each module instance is a Cell, evaluated when it is first
+// read and then kept. Evaluate forces them all, so a Result never changes after
+// it returns. An error leaves an unknown in its place, and is reported once.
+package eval
+
+import (
+	"context"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/config"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Inputs is all that an evaluation depends on.
+type Inputs struct {
+	Config  *config.Config
+	Library *expr.Library
+	// Stack is every layer. Those after Last are not applied.
+	Stack layers.Stack
+	Last  int
+
+	Workspace   string
+	State       supplied.State
+	Assumptions []*supplied.Assumption
+	// Blind leaves unknown what is sensitive in the state and the assumptions.
+	Blind bool
+}
+
+// Result is an evaluated configuration.
+type Result struct {
+	Inputs
+	Root *Module
+	// Modules lists every module instance, each after its parent.
+	Modules  []*Module
+	Problems []*Problem
+	// Run holds the loops that were evaluated, for one tracer to reuse.
+	Run *expr.Run
+
+	problems         map[problemKey]*Problem
+	instances, cells int
+}
+
+// Module is one instance of a module.
+type Module struct {
+	*config.Tree
+	Result *Result
+	// Address is empty for the root.
+	Address string
+	// Instance is the instance of the call that made it, and nil for the root.
+	Instance *Instance
+	// Cells are in the order of Decls.
+	Cells []Cell
+}
+
+// Cell is a declaration in a module instance.
+type Cell struct {
+	*config.Decl
+	Module *Module
+	State  model.BlockState
+
+	// Value is that of a variable, local or output, or of a block's repetition.
+	Value cty.Value
+	Taint expr.Taint
+	// Given is a variable's value before its type was applied.
+	Given  cty.Value
+	Origin Origin
+	// Spoiled is set if an error in the declaration itself left a hole.
+	Spoiled bool
+
+	// Instances of a for_each are in the order of their keys.
+	Instances []*Instance
+
+	progress progress
+	// shared holds the inputs that are the same for each instance of a call.
+	shared map[string]*Cell
+	whole  *whole
+}
+
+type progress uint8
+
+const (
+	untouched progress = iota
+	started
+	finished
+)
+
+// Origin says where a variable's value came from.
+type Origin uint8
+
+// The origins of a variable. Later and Nowhere leave it unknown.
+const (
+	FromDefault Origin = iota
+	FromLayer
+	FromCaller
+	// FromNull is the default, because the value given was null and may not be.
+	FromNull
+	Later
+	Nowhere
+)
+
+// Instance is one instance of a resource or of a call.
+type Instance struct {
+	Cell *Cell
+	// Key is cty.NilVal for a block that has none. Each is each.value.
+	Key, Each cty.Value
+	Address   string
+	// Written is an object of what the configuration sets.
+	Written cty.Value
+	// Child is the module of a loaded call.
+	Child *Module
+
+	once  sync.Once
+	value cty.Value
+}
+
+// Evaluate works out every value. It fails only if ctx ends.
+func Evaluate(ctx context.Context, inputs Inputs) (*Result, error) {
+	r := &Result{Inputs: inputs, Run: expr.NewRun(inputs.Library), problems: map[problemKey]*Problem{}}
+	err := r.Run.Do(ctx, func() {
+		r.report(nil, "", inputs.Config.Diags)
+		for _, slot := range inputs.Stack[:inputs.Last+1] {
+			if !slot.Off {
+				r.report(nil, "", slot.Diags)
+			}
+		}
+		r.Root = r.newModule(inputs.Config.Root, nil)
+		for i := 0; i < len(r.Modules); i++ { // calls add to it
+			r.Modules[i].finish()
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Result) newModule(tree *config.Tree, instance *Instance) *Module {
+	m := &Module{Tree: tree, Result: r, Instance: instance, Cells: make([]Cell, len(tree.Decls))}
+	if instance != nil {
+		m.Address = instance.Address
+	}
+	for i, decl := range tree.Decls {
+		m.Cells[i] = Cell{Decl: decl, Module: m}
+	}
+	r.Modules = append(r.Modules, m)
+	return m
+}
+
+func (m *Module) finish() {
+	for i := range m.Cells {
+		m.Cells[i].force()
+	}
+	for i := range m.Cells {
+		if c := &m.Cells[i]; c.Kind == model.BlockModule {
+			c.guard(c.gatherInputs)
+		} else if len(c.Conditions) > 0 {
+			c.guard(c.checkConditions)
+		}
+	}
+}
+
+// Cell finds a declaration's cell by its key, or gives nil.
+func (m *Module) Cell(key string) *Cell {
+	if decl := m.Decl(key); decl != nil {
+		return &m.Cells[decl.Index]
+	}
+	return nil
+}
+
+// Path is the module's address as steps.
+func (m *Module) Path() address.Path {
+	if m.Instance == nil {
+		return nil
+	}
+	return m.Instance.LocalPath().Under(m.Instance.Cell.Module.Path()...)
+}
+
+// Qualify puts the module's address in front of an address within it.
+func (m *Module) Qualify(local string) string {
+	if m.Address == "" {
+		return local
+	}
+	return m.Address + "." + local
+}
+
+// Address is the cell's full address.
+func (c *Cell) Address() string { return c.Module.Qualify(c.Key) }
+
+func (c *Cell) force() {
+	if c.progress != untouched {
+		return
+	}
+	c.progress, c.Value, c.Taint, c.State = started, cty.DynamicVal, expr.Offline, model.Failed
+	if c.Damaged || c.Module.Result.Config.InCycle(c.Module.Tree, c.Decl) {
+		c.Spoiled = true
+	} else {
+		c.guard(c.evaluate)
+	}
+	c.progress = finished
+}
+
+func (c *Cell) evaluate() {
+	c.Module.Result.Run.Spend(1)
+	switch c.Kind {
+	case model.BlockVariable:
+		c.variable()
+	case model.BlockLocal:
+		c.named()
+	case model.BlockOutput:
+		c.output()
+	case model.BlockModule:
+		c.call()
+	default:
+		c.resource()
+	}
+}
+
+func (c *Cell) guard(part func()) {
+	if diag := c.Module.Result.Run.Guard(c.Range, part); diag != nil {
+		c.fail(diag)
+		if c.progress == started {
+			c.Value, c.Taint, c.State, c.Instances = cty.DynamicVal, expr.Offline, model.Failed, nil
+		}
+	}
+}
+
+func (c *Cell) fail(diags ...*hcl.Diagnostic) {
+	if len(diags) > 0 {
+		c.Spoiled = c.Spoiled || c.progress == started
+		c.Module.Result.report(c, c.Address(), diags)
+	}
+}
+
+func (c *Cell) scope() expr.Scope { return c.Module.Result.Run.Scope(c.Module) }
+
+// InstanceAt finds one of the module's own instances by its full address.
+func (m *Module) InstanceAt(full string) *Instance {
+	for i := range m.Cells {
+		for _, instance := range m.Cells[i].Instances {
+			if instance.Address == full {
+				return instance
+			}
+		}
+	}
+	return nil
+}

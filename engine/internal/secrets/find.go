@@ -1,0 +1,229 @@
+package secrets
+
+import (
+	"math"
+	"regexp"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/config"
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/files"
+	"github.com/tfpeel/tfpeel/engine/internal/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Written finds the secrets that show without evaluating: whatever is written
+// for a sensitive variable or argument, or inside sensitive(), used or not.
+func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Ranges {
+	r := &Ranges{}
+	for _, module := range cfg.Modules {
+		for _, decl := range module.Decls {
+			r.declaration(decl)
+		}
+		for _, at := range module.DamagedRanges {
+			r.damaged(at, reader)
+		}
+	}
+	for _, tree := range cfg.Trees[1:] {
+		for _, argument := range tree.Call.Body.Arguments {
+			if IsSecret(tree.Decl("var." + argument.Name)) {
+				r.literals(argument.Expr)
+			}
+		}
+	}
+	for _, slot := range stack {
+		r.layer(slot.Layer, cfg.Root.Module, reader)
+	}
+	return r.seal()
+}
+
+// IsSecret reports whether a declaration, which may be nil, makes its value one.
+func IsSecret(decl *config.Decl) bool { return decl != nil && (decl.Sensitive || decl.Ephemeral) }
+
+func (r *Ranges) declaration(decl *config.Decl) {
+	switch {
+	case decl.Expr == nil || !IsSecret(decl):
+	case decl.Kind != model.BlockVariable:
+		r.literals(decl.Expr)
+	default:
+		for e := decl.Expr; e != nil; e = replaced(e) {
+			if literal, ok := expr.Unwrap(e).(*hclsyntax.LiteralValueExpr); !ok || !literal.Val.IsNull() {
+				r.add(e.Range())
+			}
+		}
+		decl.Constraint.Tree.Defaults(r.literals)
+	}
+	for _, root := range decl.Expressions() {
+		markingPoints(root, r.literals)
+	}
+}
+
+func replaced(e expr.Expr) expr.Expr {
+	if override, ok := e.(*expr.Override); ok {
+		return override.Replaced
+	}
+	return nil
+}
+
+// markingPoints visits the expressions whose values sensitive() or a schema marks.
+func markingPoints(root expr.Expr, visit func(expr.Expr)) {
+	expr.Walk(root, func(e expr.Expr) bool {
+		switch e := e.(type) {
+		case *expr.Call:
+			if e.Function == "sensitive" && len(e.Args) > 0 {
+				visit(e.Args[0])
+			}
+		case *expr.Body:
+			for _, argument := range e.Arguments {
+				if argument.Schema != nil && (argument.Schema.Sensitive || argument.Schema.WriteOnly) {
+					visit(argument.Expr)
+				}
+			}
+		}
+		return true
+	})
+}
+
+// literals adds the text and numbers that are in an expression's value.
+func (r *Ranges) literals(e expr.Expr) {
+	if earlier := replaced(e); earlier != nil {
+		r.literals(earlier)
+	}
+	var parts []expr.Expr
+	switch e := expr.Unwrap(e).(type) {
+	case *hclsyntax.LiteralValueExpr:
+		if plain, _ := e.Val.Unmark(); !plain.IsNull() && plain.Type() != cty.Bool && !plain.RawEquals(cty.StringVal("")) {
+			r.add(e.SrcRange)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			parts = append(parts, item.ValueExpr)
+		}
+	case *hclsyntax.TupleConsExpr, *hclsyntax.UnaryOpExpr, *expr.Template:
+		parts = expr.Children(e)
+	case *expr.Conditional:
+		parts = []expr.Expr{e.TrueResult, e.FalseResult}
+	case *expr.Call:
+		switch e.Function {
+		case "lookup":
+			parts = e.Args[min(2, len(e.Args)):]
+		case "file", "filebase64", "templatefile", "element":
+		default:
+			parts = e.Operands()
+		}
+	}
+	for _, part := range parts {
+		r.literals(part)
+	}
+}
+
+var (
+	mentionsSecret = regexp.MustCompile(`[sS]ensitive|ephemeral|password|secret|token|private_key`)
+	quotedValue    = regexp.MustCompile(`[=(:][ \t]*("[^\n]*|<<(?s:.*))`)
+)
+
+// damaged covers a block that did not parse. What is sensitive in it cannot be
+// told, so if it speaks of secrets at all, its strings are masked.
+func (r *Ranges) damaged(at hcl.Range, reader files.Reader) {
+	src, _ := reader.Cached(at.Filename) // it was read to be parsed
+	text := at.SliceBytes(src)
+	if !mentionsSecret.Match(text) {
+		return
+	}
+	for _, match := range quotedValue.FindAllSubmatchIndex(text, -1) {
+		r.add(hcl.Range{Filename: at.Filename, Start: hcl.Pos{Byte: at.Start.Byte + match[2]}, End: hcl.Pos{Byte: at.Start.Byte + match[3]}})
+	}
+}
+
+// Everything is the range of all of a file.
+func Everything(name string) hcl.Range {
+	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Byte: math.MaxInt}}
+}
+
+func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Reader) {
+	for _, setting := range layer.Settings {
+		if decl := root.Decl("var." + setting.Name); IsSecret(decl) || decl == nil && root.Damaged {
+			r.add(setting.Expr.Range())
+		}
+	}
+	if !layer.Damaged {
+		return
+	}
+	// A secret that the salvage did not recognise could be anywhere after its name.
+	src, _ := reader.Cached(layer.Name) // nothing to mask if it was not read
+	for _, decl := range root.Decls {
+		if decl.Kind != model.BlockVariable || !IsSecret(decl) {
+			continue
+		}
+		for _, match := range regexp.MustCompile(`\b`+regexp.QuoteMeta(decl.Name)+`\b"?\s*[=:]?`).FindAllIndex(src, -1) {
+			setting := layer.Setting(decl.Name)
+			if setting == nil || syntax.IsJSON(layer.Name) || !setting.Range.ContainsOffset(match[0]) {
+				rest := Everything(layer.Name)
+				rest.Start.Byte = match[1]
+				r.add(rest)
+			}
+		}
+	}
+}
+
+// Reached finds the plain values that become secrets on their way, by tracing
+// back from each point where a value is marked.
+func Reached(t *trace.Tracer) *Ranges {
+	r := &Ranges{}
+	marks := map[*config.Decl]bool{}
+	for _, module := range t.Result.Config.Modules {
+		for _, decl := range module.Decls {
+			for _, root := range decl.Expressions() {
+				markingPoints(root, func(expr.Expr) { marks[decl] = true })
+			}
+		}
+	}
+	for _, module := range t.Result.Modules {
+		for i := range module.Cells {
+			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) {
+				t.Run.Guard(cell.Range, func() { r.cell(t, cell) })
+			}
+		}
+	}
+	for _, assumption := range t.Result.Assumptions {
+		if mentionsSecret.MatchString(assumption.Address) {
+			r.add(assumption.Range)
+		}
+	}
+	return r.seal()
+}
+
+func (r *Ranges) cell(t *trace.Tracer, cell *eval.Cell) {
+	if !cell.IsResource() && cell.Kind != model.BlockModule {
+		r.marked(cell.Value, func(path address.Path, query trace.Query) *trace.Trail { return t.Cell(cell, path, query) })
+	}
+	for _, instance := range cell.Instances {
+		r.marked(instance.Written, func(path address.Path, query trace.Query) *trace.Trail { return t.Written(instance, path, query) })
+	}
+}
+
+func (r *Ranges) marked(value cty.Value, ask func(address.Path, trace.Query) *trace.Trail) {
+	if !value.ContainsMarked() {
+		return
+	}
+	address.Leaves(value, nil, func(path address.Path, leaf cty.Value) {
+		if !leaf.IsMarked() {
+			return
+		}
+		// What a resource shows of itself is no secret, whatever is made of it later.
+		trail := ask(path, trace.Query{Overridden: true, Observe: func(v trace.Visit) bool { return v.Instance == nil }})
+		for _, source := range append(trail.Origins, trail.Overridden...) {
+			plain, _ := source.Value.Unmark()
+			if source.Hole == trace.NoHole && source.Secret && plain.Type().IsPrimitiveType() && plain.Type() != cty.Bool && !plain.IsNull() {
+				r.add(source.Range)
+			}
+		}
+	})
+}

@@ -1,0 +1,251 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+)
+
+// elementRule gives the rule of a function that moves elements about. The rule
+// gets the step to an element of the result, and the path beyond it.
+func elementRule(function string) func(invocation, address.Step, address.Path) {
+	switch function {
+	case "merge":
+		return invocation.merge
+	case "zipmap":
+		return invocation.zipmap
+	case "concat", "flatten", "values", "keys", "compact", "distinct", "sort", "matchkeys":
+		return invocation.picked
+	case "slice":
+		return invocation.slice
+	case "reverse":
+		return invocation.reverse
+	case "chunklist":
+		return invocation.chunklist
+	case "setproduct":
+		return invocation.setproduct
+	case "setunion", "setintersection", "setsubtract":
+		return invocation.setOperation
+	case "transpose":
+		return invocation.transpose
+	case "formatlist":
+		return invocation.formatlist
+	}
+	return nil
+}
+
+// Holders maps each key of a merge to the arguments that have it, and each key
+// of a zipmap to its positions. The last one wins.
+func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
+	return kept(t.holders, n, func() map[string][]int {
+		args, holders := t.Arguments(n, e), map[string][]int{}
+		if e.Function == "zipmap" {
+			args = args[:1]
+		}
+		for i, arg := range args {
+			if address.IsLeaf(arg.Value) {
+				continue
+			}
+			t.Run.Spend(arg.Value.LengthInt())
+			address.Children(arg.Value, func(step address.Step, element cty.Value) bool {
+				if element, _ = element.Unmark(); e.Function != "zipmap" {
+					holders[step.Text()] = append(holders[step.Text()], i)
+				} else if element.IsKnown() && !element.IsNull() {
+					holders[expr.Text(element)] = append(holders[expr.Text(element)], step.Index)
+				}
+				return true
+			})
+		}
+		return holders
+	})
+}
+
+// mergeHolders spares an index where there are few arguments to ask.
+func (v invocation) mergeHolders(step address.Step) (holders []int) {
+	if len(v.args) > 8 {
+		return v.Holders(v.node, v.e)[step.Text()]
+	}
+	for i, arg := range v.args {
+		if _, _, ok := address.Pick(arg.Value, step); ok {
+			holders = append(holders, i)
+		}
+	}
+	return holders
+}
+
+func (v invocation) merge(step address.Step, rest address.Path) {
+	holders, path := v.mergeHolders(step), rest.Under(step)
+	winner := holders[len(holders)-1]
+	if len(holders) > 1 {
+		v.note("argument %d wins", winner+1)
+	} else {
+		v.note("from argument %d", winner+1)
+	}
+	v.argument(v.args[winner], path)
+	for _, i := range slices.Backward(holders[:len(holders)-1]) {
+		v.lost(v.args[i].Node, path.Under(v.args[i].Under...))
+	}
+}
+
+func (v invocation) zipmap(step address.Step, rest address.Path) {
+	positions := v.Holders(v.node, v.e)[step.Text()]
+	keys, values, winner := v.args[0], v.args[1], positions[len(positions)-1]
+	v.note("position %d", winner)
+	if isKeyOf(rest) {
+		v.argument(keys, address.Path{address.At(winner)})
+		return
+	}
+	v.argument(values, rest.Under(address.At(winner)))
+	for _, i := range slices.Backward(positions[:len(positions)-1]) {
+		v.lost(values.Node, rest.Under(address.At(i)).Under(values.Under...))
+	}
+}
+
+// picked follows a table of where each element of the result came from. Its
+// paths begin with the number of the argument.
+func (v invocation) picked(step address.Step, rest address.Path) {
+	picks := kept(v.picks, v.node, v.listPicks)
+	v.note("")
+	if step.Index < len(picks) {
+		pick := picks[step.Index]
+		if len(pick.Parts()) < len(pick) {
+			rest = nil
+		}
+		v.argument(v.args[pick[0].Index], rest.Under(pick[1:]...))
+	}
+}
+
+func (v invocation) listPicks() (picks []address.Path) {
+	var gather func(value cty.Value, under address.Path)
+	gather = func(value cty.Value, under address.Path) {
+		address.Children(value, func(step address.Step, element cty.Value) bool {
+			v.Run.Spend(1)
+			element, _ = element.Unmark()
+			switch {
+			case v.e.Function == "flatten" && isSequence(element.Type()) && element.IsKnown() && !element.IsNull():
+				gather(element, under.Then(step))
+			case v.e.Function == "keys":
+				picks = append(picks, under.Then(step, keyOf))
+			default:
+				picks = append(picks, under.Then(step))
+			}
+			return true
+		})
+	}
+	switch v.e.Function {
+	case "compact", "distinct", "sort":
+		return v.matchedPicks()
+	case "matchkeys":
+		wanted := &sequence{elements: v.args[2].Value.AsValueSlice()}
+		for i, key := range v.args[1].Value.AsValueSlice() {
+			if len(wanted.positions(key)) > 0 {
+				picks = append(picks, address.Path{address.At(0), address.At(i)})
+			}
+		}
+	default:
+		for i, arg := range v.args {
+			gather(arg.Value, address.Path{address.At(i)})
+		}
+	}
+	return picks
+}
+
+// matchedPicks finds each element of the result in the argument. Equal ones keep
+// their order, and distinct therefore keeps the first.
+func (v invocation) matchedPicks() (picks []address.Path) {
+	source, used := &sequence{elements: v.args[0].Value.AsValueSlice()}, map[int]int{}
+	for _, element := range v.result.AsValueSlice() {
+		position := 0
+		if equal := source.positions(element); len(equal) > 0 {
+			position = equal[min(used[equal[0]], len(equal)-1)]
+			used[equal[0]]++
+		}
+		picks = append(picks, address.Path{address.At(0), address.At(position)})
+	}
+	return picks
+}
+
+func (v invocation) slice(step address.Step, rest address.Path) {
+	start, _ := v.number(1) // the call succeeded
+	v.note("")
+	v.argument(v.args[0], rest.Under(address.At(start+step.Index)))
+	v.chosenBy(v.args[1:]...)
+}
+
+func (v invocation) reverse(step address.Step, rest address.Path) {
+	v.note("")
+	v.argument(v.args[0], rest.Under(address.At(v.result.LengthInt()-1-step.Index)))
+}
+
+func (v invocation) chunklist(step address.Step, rest address.Path) {
+	v.note("")
+	if rest.Whole() {
+		v.computed().argument(v.args[0], address.Path{shape})
+		return
+	}
+	size, _ := v.number(1) // the call succeeded
+	v.argument(v.args[0], rest[1:].Under(address.At(step.Index*size+rest[0].Index)))
+	v.chosenBy(v.args[1])
+}
+
+func (v invocation) setproduct(step address.Step, rest address.Path) {
+	v.note("")
+	if rest.Whole() {
+		v.computed().argument(v.args[0], address.Path{shape})
+		return
+	}
+	factor := rest[0].Index
+	if step.Kind == address.Member {
+		member, _, _ := address.Pick(step.Member, rest[0]) // the path fits
+		v.argument(v.args[factor], rest[1:].Under(address.Step{Kind: address.Member, Member: member}))
+		return
+	}
+	position := step.Index
+	for _, later := range v.args[factor+1:] {
+		position /= later.Value.LengthInt()
+	}
+	v.argument(v.args[factor], rest[1:].Under(address.At(position%v.args[factor].Value.LengthInt())))
+}
+
+func (v invocation) setOperation(step address.Step, rest address.Path) {
+	v.note("")
+	for i, arg := range v.args {
+		if v.e.Function == "setsubtract" && i > 0 {
+			break
+		}
+		key := sequenceKey{node: arg.Node, path: pathKey(arg.Under)}
+		if len(v.sequence(key, arg.Value).positions(step.Member)) > 0 {
+			v.argument(arg, rest.Under(step))
+		}
+	}
+}
+
+func (v invocation) transpose(step address.Step, rest address.Path) {
+	v.note("")
+	source := v.args[0]
+	holders, _, _ := address.Pick(v.result, step) // the path fits
+	if !rest.Whole() {
+		holder, _, _ := address.Pick(holders, rest[0])
+		holder, _ = holder.Unmark()
+		v.argument(source, address.Path{address.FromKey(holder), keyOf})
+		return
+	}
+	holders, _ = holders.UnmarkDeep()
+	for _, holder := range holders.AsValueSlice() {
+		v.argument(source, address.Path{address.FromKey(holder), {Kind: address.Member, Member: cty.StringVal(step.Text())}})
+	}
+}
+
+func (v invocation) formatlist(step address.Step, _ address.Path) {
+	v.note("")
+	for _, arg := range v.args {
+		path := arg.Under
+		if isSequence(arg.Value.Type()) && !arg.Value.IsNull() {
+			path = path.Then(step)
+		}
+		v.fork().operand(arg.Node, path)
+	}
+}

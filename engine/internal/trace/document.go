@@ -1,0 +1,68 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/datafile"
+)
+
+// document is a question about decoded text, carried back to where the text
+// came from.
+type document struct {
+	decoder string
+	path    address.Path
+	value   cty.Value
+}
+
+type documentKey struct{ decoder, file string }
+
+type locator = datafile.Locator
+
+func (v invocation) decoded(path address.Path) bool {
+	if !v.result.IsKnown() {
+		return false
+	}
+	v.note("")
+	part, _ := address.Follow(v.result, path) // the path fits
+	if n := len(path); n > 1 && path[n-1].Kind == address.KeyOf {
+		part = cty.StringVal(path[n-2].Text())
+	}
+	inner := v.computed()
+	inner.document = &document{v.e.Function, path, part}
+	inner.argument(v.args[0], nil)
+	return true
+}
+
+// encoded sees through a value that is encoded only to be decoded again.
+func (v invocation) encoded(address.Path) bool {
+	if v.document == nil || v.document.decoder == "csvdecode" {
+		return false
+	}
+	v.note("")
+	v.computed().argument(v.args[0], v.document.path)
+	return true
+}
+
+func (v invocation) file(address.Path) bool {
+	if !v.result.IsKnown() {
+		return false
+	}
+	files := v.Run.Files
+	written, _ := v.text(v.args[0].Node) // the call succeeded
+	name := files.Name(written)
+	src, _ := files.Cached(name)
+	at, value := datafile.Whole(src, name), v.result
+	if v.document != nil && v.e.Function == "file" {
+		find := kept(v.documents, documentKey{v.document.decoder, name}, func() locator { return datafile.Open(v.document.decoder, src, name) })
+		at, value = find(v.document.path), v.document.value
+	}
+	v.note("")
+	if v.Value(v.args[0].Node).IsMarked() { // the name itself is the secret
+		at = hcl.RangeBetween(v.e.NameRange, v.e.CloseParenRange)
+	}
+	v.origin(at, value)
+	v.chosenBy(v.args[0])
+	return true
+}

@@ -1,0 +1,234 @@
+package trace
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Types are converted silently in many places, so a path that was right for one
+// value may not be for the one before it: a set's member was a list's element,
+// or a list's position was one in a set. Each visit first fits the path to the
+// value at hand.
+
+var (
+	keyOf = address.Step{Kind: address.KeyOf}
+	shape = address.Step{Kind: address.Shape}
+)
+
+// sequenceKey names a list or set inside the value of a node, cell or instance.
+type sequenceKey struct {
+	node     Node
+	cell     *eval.Cell
+	instance *eval.Instance
+	written  bool
+	path     string
+}
+
+type sequence struct {
+	elements []cty.Value
+	// byPrint groups the positions by fingerprint.
+	byPrint map[string][]int
+}
+
+func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
+	build := func() *sequence { return &sequence{elements: v.AsValueSlice()} }
+	if v.Type().IsSetType() || v.LengthInt() > 8 {
+		return kept(t.sequences, key, build)
+	}
+	return build()
+}
+
+// positions finds the elements that a member may have been converted from.
+func (s *sequence) positions(member cty.Value) (found []int) {
+	if s.byPrint == nil {
+		s.byPrint = make(map[string][]int, len(s.elements))
+		for i, element := range s.elements {
+			mark := fingerprint(element)
+			s.byPrint[mark] = append(s.byPrint[mark], i)
+		}
+	}
+	if found = s.byPrint[fingerprint(member)]; found != nil {
+		return found
+	}
+	for i, element := range s.elements {
+		if resembles(element, member) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// fingerprint is the same for most values that convert to each other.
+func fingerprint(v cty.Value) string {
+	v, _ = v.Unmark()
+	switch {
+	case !v.IsKnown():
+		return "?"
+	case v.IsNull():
+		return ""
+	case v.Type().IsPrimitiveType():
+		return "=" + expr.Text(v)
+	case !v.CanIterateElements():
+		return "!"
+	}
+	var text strings.Builder
+	address.Children(v, func(step address.Step, part cty.Value) bool {
+		if mark := fingerprint(part); mark != "" {
+			text.WriteString(step.Name + "\x00" + mark + "\x00")
+		}
+		return true
+	})
+	return "(" + text.String() + ")"
+}
+
+// resembles reports whether raw may have become converted, by dropping
+// attributes, parsing numbers or making sets.
+func resembles(raw, converted cty.Value) bool {
+	raw, _ = raw.Unmark()
+	converted, _ = converted.Unmark()
+	switch {
+	case !raw.IsKnown() || !converted.IsKnown():
+		return raw.IsKnown() == converted.IsKnown()
+	case raw.IsNull() || converted.IsNull():
+		return raw.IsNull() == converted.IsNull()
+	case raw.Type() == cty.String && converted.Type() == cty.Number:
+		number, err := cty.ParseNumberVal(raw.AsString())
+		return err == nil && number.RawEquals(converted)
+	case !raw.CanIterateElements() || !converted.CanIterateElements():
+		return fingerprint(raw) == fingerprint(converted)
+	}
+	same := true
+	address.Children(converted, func(step address.Step, part cty.Value) bool {
+		if step.Kind == address.Member || raw.Type().IsSetType() {
+			same = len((&sequence{elements: raw.AsValueSlice()}).positions(part)) > 0
+		} else if before, _, ok := address.Pick(raw, step); ok {
+			same = resembles(before, part)
+		} else {
+			same = part.IsNull()
+		}
+		return same
+	})
+	return same
+}
+
+func pathKey(path address.Path) string {
+	var text strings.Builder
+	for _, step := range path {
+		if step.Kind == address.Member {
+			text.WriteString(fingerprint(step.Member))
+		} else {
+			text.WriteString(step.Text())
+		}
+		text.WriteByte(0)
+	}
+	return text.String()
+}
+
+// fit calls found for each part of v that the path stands for. Past an unknown
+// the path is kept as it is. It gives the longest fitting path if there is none.
+func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, found func(cursor, address.Path, cty.Value)) (nearest address.Path, ok bool) {
+	for i := from; ; i++ {
+		last := i == len(path) || path[i].Ends()
+		if v.IsMarked() {
+			c.secret, c.secretKeys = true, c.secretKeys || !last
+			v, _ = v.Unmark()
+		}
+		if last || !v.IsKnown() {
+			found(c, path, v)
+			return nil, true
+		}
+		step, ty := path[i], v.Type()
+		if sequential := ty.IsSetType() || ty.IsListType() || ty.IsTupleType(); sequential && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
+			key.path = pathKey(path[:i])
+			return c.fitSequence(key, v, path, i, found)
+		}
+		if v, _, ok = address.Pick(v, step); !ok {
+			return path[:i], false
+		}
+	}
+}
+
+func (c cursor) fitSequence(key sequenceKey, v cty.Value, path address.Path, i int, found func(cursor, address.Path, cty.Value)) (nearest address.Path, ok bool) {
+	seq, step := c.sequence(key, v), path[i]
+	positions := []int{step.Index}
+	if step.Kind == address.Member {
+		positions = seq.positions(step.Member)
+	} else if step.Named() || step.Index < 0 || step.Index >= len(seq.elements) {
+		return path[:i], false
+	}
+	for _, position := range positions {
+		fitted := path.Then()
+		if fitted[i] = address.At(position); step.Kind != address.Member {
+			fitted[i].Kind, fitted[i].Member = address.Member, seq.elements[position]
+		}
+		_, reached := c.fit(key, seq.elements[position], fitted, i+1, found)
+		ok = ok || reached
+	}
+	return path[:i], ok
+}
+
+// holds reports whether a node's value has a part at a path.
+func (c cursor) holds(n Node, path address.Path) bool {
+	_, ok := c.fit(sequenceKey{node: n}, c.Value(n), path, 0, func(cursor, address.Path, cty.Value) {})
+	return ok
+}
+
+// resolve calls next with paths that lead to a leaf, or that end in KeyOf or
+// Shape. A path to a collection stands for all of its leaves and keys.
+func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next func(cursor, address.Path, cty.Value)) {
+	var found func(c cursor, path address.Path, part cty.Value)
+	found = func(c cursor, path address.Path, part cty.Value) {
+		switch {
+		case c.HolesOnly && part.IsKnown() && (address.IsLeaf(part) || len(path.Parts()) < len(path)):
+		case len(path.Parts()) < len(path) || address.IsLeaf(part):
+			next(c, path, part)
+		case c.role == Overridden:
+			next(c, path.Then(shape), part)
+		default:
+			inner := c.computed()
+			inner.secretKeys = c.secret
+			address.Children(part, func(step address.Step, child cty.Value) bool {
+				c.Run.Spend(1)
+				inner.fit(key, child, path.Then(step), len(path)+1, found)
+				if step.Named() && !c.HolesOnly {
+					quiet := inner
+					quiet.quiet = true
+					next(quiet, path.Then(step, keyOf), child)
+				}
+				return true
+			})
+		}
+	}
+	if nearest, ok := c.fit(key, v, path, 0, found); !ok {
+		// Conversion made this part, so the collection around it is the origin.
+		c.computed().fit(key, v, nearest.Then(shape), 0, found)
+	}
+}
+
+// spell gives a name and a path into it, for a step's text.
+func (c cursor) spell(name string, path address.Path) string {
+	if !c.stepping() {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString(name)
+	for _, step := range path {
+		switch {
+		case c.secretKeys:
+			return text.String() + "[…]"
+		case step.Kind == address.Member && step.Member.Type().IsPrimitiveType() && !c.secret:
+			text.WriteString("[" + model.Mask(step.Member).Brief(40) + "]")
+		case step.Kind == address.Member:
+			text.WriteString("[…]")
+		default:
+			text.WriteString(step.String())
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,303 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+)
+
+// visit traces a part of a node's value.
+func (c cursor) visit(n Node, path address.Path) {
+	c.Run.Descend(4, n.Expr.Range())
+	c.resolve(sequenceKey{node: n}, c.Value(n), path, func(c cursor, path address.Path, part cty.Value) {
+		if c.observe(Visit{Node: n, Path: path, Value: part}) {
+			c.dispatch(n, path, part)
+		}
+	})
+	c.Run.Descend(-4, n.Expr.Range())
+}
+
+func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
+	switch e := n.Expr.(type) {
+	case *expr.Memo:
+		inner := Node{e.Expression, expr.FrameOf(n.Scope).Root}
+		c.dispatchAs(c.known(inner, c.Value(n)), path, part)
+	case *hclsyntax.ParenthesesExpr:
+		c.visit(n.With(e.Expression), path)
+	case *hclsyntax.TemplateWrapExpr:
+		c.visit(n.With(e.Wrapped), path)
+	case *expr.Override:
+		c.visit(n.With(e.Expression), path)
+		c.lost(n.With(e.Replaced), path)
+	case *hclsyntax.LiteralValueExpr:
+		c.literal(e, part)
+	case *expr.Ref:
+		c.reference(n, e, path)
+	case *expr.Select:
+		c.selection(n, n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
+	case *expr.Index:
+		c.index(n, n.With(e.Collection), n.With(e.Key), path)
+	case *hclsyntax.TupleConsExpr:
+		c.tuple(n, e, path, part)
+	case *hclsyntax.ObjectConsExpr:
+		c.object(n, e, path, part)
+	case *expr.Body:
+		c.body(n, e, path)
+	case *expr.For:
+		c.loop(n, e, path)
+	case *expr.Splat:
+		c.splat(n, e, path)
+	case *expr.Conditional:
+		c.conditional(n, e, path)
+	case *expr.Call:
+		c.call(n, e, path)
+	case *expr.Template:
+		c.template(n, e)
+	case *hclsyntax.TemplateJoinExpr:
+		c.computed().visit(n.With(e.Tuple), nil)
+	case *expr.Binary:
+		c.binary(n, e)
+	case *hclsyntax.UnaryOpExpr:
+		if _, signed := e.Val.(*hclsyntax.LiteralValueExpr); signed {
+			c.origin(e.SrcRange, part)
+		} else {
+			c.via(Step{Range: e.SrcRange})
+			c.computed().visit(n.With(e.Val), nil)
+		}
+	default:
+		c.spoiled(n.Expr.Range())
+	}
+}
+
+// dispatchAs goes on at a node that has the same value.
+func (c cursor) dispatchAs(n Node, path address.Path, part cty.Value) {
+	if c.observe(Visit{Node: n, Path: path, Value: part}) {
+		c.dispatch(n, path, part)
+	}
+}
+
+func (c cursor) literal(e *hclsyntax.LiteralValueExpr, value cty.Value) {
+	if !value.IsKnown() {
+		c.spoiled(e.SrcRange)
+		return
+	}
+	c.origin(e.SrcRange, value)
+}
+
+// failed reports whether an error in the node itself left its whole value
+// unknown, and if so ends the walk.
+func (c cursor) failed(n Node) bool {
+	if n == c.PastError {
+		return false
+	}
+	value, diags := c.Evaluate(n)
+	if value.IsKnown() || !diags.HasErrors() {
+		return false
+	}
+	at := n.Expr.Range()
+	if diags[0].Subject != nil {
+		at = *diags[0].Subject
+	}
+	c.hole(Source{Hole: Spoiled, Range: at, Name: diags[0].Summary, Note: "an error leaves it unknown"})
+	return true
+}
+
+func (c cursor) selection(n, source Node, path address.Path) {
+	if !c.failed(n) {
+		c.visit(source, path)
+	}
+}
+
+// index is also the rule for lookup and element.
+func (c cursor) index(n, collection, key Node, path address.Path) {
+	if c.failed(n) {
+		return
+	}
+	plain := c.Plain(key)
+	if !plain.IsKnown() || plain.IsNull() || !plain.Type().IsPrimitiveType() {
+		c.computed().visit(key, nil)
+		return
+	}
+	c.secretKeys = c.secretKeys || c.Value(key).IsMarked()
+	c.visit(collection, path.Under(address.FromKey(plain)))
+	c.selectedBy(key)
+}
+
+func (c cursor) tuple(n Node, e *hclsyntax.TupleConsExpr, path address.Path, part cty.Value) {
+	if path.Whole() {
+		c.origin(e.SrcRange, part)
+		return
+	}
+	if _, step, ok := address.Pick(c.Plain(n), path[0]); ok && !isKeyOf(path[1:]) {
+		c.visit(n.With(e.Exprs[step.Index]), path[1:])
+	}
+}
+
+func isKeyOf(path address.Path) bool { return len(path) == 1 && path[0].Kind == address.KeyOf }
+
+// text gives a node's value as a key.
+func (t *Tracer) text(n Node) (string, bool) {
+	key := t.Plain(n)
+	if !key.IsKnown() || key.IsNull() || !key.Type().IsPrimitiveType() {
+		return "", false
+	}
+	return expr.Text(key), true
+}
+
+// ItemsFor lists the items of an object that have a key, as written.
+func (t *Tracer) ItemsFor(n Node, e *hclsyntax.ObjectConsExpr, name string) (items []int) {
+	if len(e.Items) > 8 {
+		return kept(t.objects, n, func() map[string][]int {
+			index := make(map[string][]int, len(e.Items))
+			for i, item := range e.Items {
+				if key, ok := t.text(n.With(item.KeyExpr)); ok {
+					index[key] = append(index[key], i)
+				}
+			}
+			return index
+		})[name]
+	}
+	for i, item := range e.Items {
+		if key, ok := t.text(n.With(item.KeyExpr)); ok && key == name {
+			items = append(items, i)
+		}
+	}
+	return items
+}
+
+func (c cursor) object(n Node, e *hclsyntax.ObjectConsExpr, path address.Path, part cty.Value) {
+	if !c.Value(n).IsKnown() {
+		if !c.failed(n) {
+			for _, item := range e.Items {
+				c.holesOf(n.With(item.KeyExpr))
+			}
+		}
+		return
+	}
+	if path.Whole() {
+		c.origin(e.SrcRange, part)
+		return
+	}
+	items := c.ItemsFor(n, e, path[0].Text())
+	if len(items) == 0 {
+		return
+	}
+	last := e.Items[items[len(items)-1]]
+	if isKeyOf(path[1:]) {
+		c.visit(n.With(last.KeyExpr), nil)
+		return
+	}
+	c.visit(n.With(last.ValueExpr), path[1:])
+	for _, earlier := range items[:len(items)-1] {
+		c.lost(n.With(e.Items[earlier].ValueExpr), path[1:])
+	}
+}
+
+// holesOf traces the unknown parts of an operand.
+func (c cursor) holesOf(n Node) { c.holesAt(n, nil) }
+
+func (c cursor) holesAt(n Node, under address.Path) {
+	value, ok := address.Follow(c.Value(n), under)
+	if !ok || value.IsWhollyKnown() {
+		return
+	}
+	address.Leaves(value, under, func(path address.Path, leaf cty.Value) {
+		if !leaf.IsKnown() {
+			c.computed().visit(n, path)
+		}
+	})
+}
+
+// Truth gives a node's value as a condition.
+func (t *Tracer) Truth(n Node) (truth, known bool) {
+	value, err := convert.Convert(t.Plain(n), cty.Bool)
+	if err != nil || !value.IsKnown() || value.IsNull() {
+		return false, false
+	}
+	return value.True(), true
+}
+
+func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
+	condition := n.With(e.Condition)
+	truth, known := c.Truth(condition)
+	if !known {
+		if !c.failed(n) {
+			c.via(Step{Range: e.Condition.Range(), Note: "this condition is unknown"})
+			c.computed().visit(condition, nil)
+		}
+		return
+	}
+	taken, other, note := n.With(e.TrueResult), n.With(e.FalseResult), "is true"
+	if !truth {
+		taken, other, note = other, taken, "is false"
+	}
+	if !c.Value(n).IsKnown() && c.Value(taken).IsKnown() {
+		if !c.failed(n) {
+			c.holesOf(taken)
+			c.holesOf(other)
+		}
+		return
+	}
+	c.via(Step{Range: e.Condition.Range(), Note: note})
+	c.visit(taken, path)
+	c.selectedBy(condition)
+}
+
+func (c cursor) template(n Node, e *expr.Template) {
+	operands := 0
+	for _, part := range e.Parts {
+		if _, text := part.(*hclsyntax.LiteralValueExpr); !text {
+			operands++
+		}
+	}
+	if operands == 0 {
+		c.origin(e.SrcRange, c.Plain(n))
+		return
+	}
+	if c.failed(n) {
+		return
+	}
+	c.via(Step{Range: e.SrcRange})
+	inner := c.computed()
+	if operands > 1 {
+		inner = c.fork()
+	}
+	for _, part := range e.Parts {
+		if text, ok := part.(*hclsyntax.LiteralValueExpr); ok && text.Val.IsKnown() {
+			quiet := inner
+			quiet.quiet = true
+			quiet.origin(text.SrcRange, text.Val)
+		} else {
+			inner.visit(n.With(part), nil)
+		}
+	}
+}
+
+func (c cursor) binary(n Node, e *expr.Binary) {
+	if c.failed(n) {
+		return
+	}
+	c.via(Step{Range: e.SrcRange})
+	left, right := n.With(e.LHS), n.With(e.RHS)
+	var path address.Path
+	if c.Value(left).IsNull() || c.Value(right).IsNull() {
+		path = address.Path{shape} // a test for null reads no content
+	}
+	for _, operand := range []Node{left, right} {
+		if c.Value(n).IsKnown() && !c.Value(operand).IsKnown() {
+			continue // the other operand settled it
+		}
+		c.fork().operand(operand, path)
+	}
+}
+
+// operand leaves a literal out of the steps, since the step above shows it.
+func (c cursor) operand(n Node, path address.Path) {
+	if _, literal := n.Expr.(*hclsyntax.LiteralValueExpr); literal {
+		c.quiet = true
+	}
+	c.visit(n, path)
+}

@@ -1,0 +1,186 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Node is an expression in a scope.
+type Node struct {
+	Expr  expr.Expr
+	Scope expr.Scope
+}
+
+// With gives another expression in the same scope.
+func (n Node) With(e expr.Expr) Node { return Node{e, n.Scope} }
+
+// Module gives the module instance that the node is evaluated in. It is nil for
+// a constant.
+func (n Node) Module() *eval.Module {
+	module, _ := expr.FrameOf(n.Scope).Host.(*eval.Module) // a constant has no host
+	return module
+}
+
+// Tracer walks one Result. It is not safe for concurrent use, and its methods
+// must be called inside Run.Do.
+type Tracer struct {
+	Result *eval.Result
+	Run    *expr.Run
+
+	values     map[Node]evaluated
+	scopes     map[*eval.Instance]expr.Scope
+	loops      map[Node]*Loop
+	objects    map[Node]map[string][]int
+	arguments  map[Node][]Argument
+	holders    map[Node]map[string][]int
+	picks      map[Node][]address.Path
+	groups     map[groupKey][]expr.Item
+	renderings map[Node]*expr.Rendering
+	sequences  map[sequenceKey]*sequence
+	completed  map[Node]cty.Value
+	documents  map[documentKey]locator
+}
+
+type evaluated struct {
+	value cty.Value
+	diags hcl.Diagnostics
+}
+
+// New returns a tracer that evaluates with run.
+func New(result *eval.Result, run *expr.Run) *Tracer {
+	return &Tracer{
+		Result: result, Run: run,
+		values:     map[Node]evaluated{},
+		scopes:     map[*eval.Instance]expr.Scope{},
+		loops:      map[Node]*Loop{},
+		objects:    map[Node]map[string][]int{},
+		arguments:  map[Node][]Argument{},
+		holders:    map[Node]map[string][]int{},
+		picks:      map[Node][]address.Path{},
+		groups:     map[groupKey][]expr.Item{},
+		renderings: map[Node]*expr.Rendering{},
+		sequences:  map[sequenceKey]*sequence{},
+		completed:  map[Node]cty.Value{},
+		documents:  map[documentKey]locator{},
+	}
+}
+
+// kept gives the entry of a cache, building it on first use.
+func kept[K comparable, V any](cache map[K]V, key K, build func() V) V {
+	value, ok := cache[key]
+	if !ok {
+		value = build()
+		cache[key] = value
+	}
+	return value
+}
+
+// Evaluate gives a node's value and errors.
+func (t *Tracer) Evaluate(n Node) (cty.Value, hcl.Diagnostics) {
+	switch n.Expr.(type) {
+	case *hclsyntax.LiteralValueExpr, *expr.Ref, *expr.Memo: // no dearer than looking them up
+		return n.Expr.Value(n.Scope)
+	}
+	result := kept(t.values, n, func() evaluated {
+		value, diags := n.Expr.Value(n.Scope)
+		return evaluated{value, diags}
+	})
+	return result.value, result.diags
+}
+
+// Value gives a node's value.
+func (t *Tracer) Value(n Node) cty.Value {
+	value, _ := t.Evaluate(n) // an error leaves an unknown
+	return value
+}
+
+// Plain gives a node's value without its outer marks.
+func (t *Tracer) Plain(n Node) cty.Value {
+	value, _ := t.Value(n).Unmark()
+	return value
+}
+
+// known notes a value that the evaluation already has.
+func (t *Tracer) known(n Node, value cty.Value) Node {
+	if _, ok := t.values[n]; !ok && value.IsKnown() {
+		t.values[n] = evaluated{value: value}
+	}
+	return n
+}
+
+// In gives an expression in a module instance's own scope.
+func (t *Tracer) In(module *eval.Module, e expr.Expr) Node { return Node{e, t.Run.Scope(module)} }
+
+// Constant gives an expression from a default or a layer.
+func (t *Tracer) Constant(e expr.Expr) Node { return Node{e, t.Run.Scope(nil)} }
+
+// Scope gives an instance's scope, the same one each time.
+func (t *Tracer) Scope(instance *eval.Instance) expr.Scope {
+	return kept(t.scopes, instance, func() expr.Scope { return instance.Scope(t.Run) })
+}
+
+// Body gives the node of a resource instance's content, or of a call's inputs.
+func (t *Tracer) Body(instance *eval.Instance) Node {
+	n := Node{instance.Cell.Body, t.Scope(instance)}
+	if instance.Child != nil || t.Run.Blind { // Written is then not the body's value
+		return n
+	}
+	return t.known(n, instance.Written)
+}
+
+// Node traces a part of an expression's value.
+func (t *Tracer) Node(n Node, path address.Path, query Query) *Trail {
+	return t.start(query, func(c cursor) { c.visit(n, path) })
+}
+
+// Cell traces a part of what a reference to a declaration gives.
+func (t *Tracer) Cell(cell *eval.Cell, path address.Path, query Query) *Trail {
+	return t.start(query, func(c cursor) { c.cell(cell, path) })
+}
+
+// Written traces a part of what is written for an instance.
+func (t *Tracer) Written(instance *eval.Instance, path address.Path, query Query) *Trail {
+	return t.start(query, func(c cursor) {
+		if instance.Child == nil {
+			c.visit(t.Body(instance), path)
+			return
+		}
+		c.resolve(sequenceKey{instance: instance, written: true}, instance.Written, path, func(c cursor, path address.Path, _ cty.Value) {
+			if path.Whole() {
+				c.origin(instance.Cell.Range, cty.NilVal)
+			} else {
+				c.cell(instance.Child.Cell("var."+path[0].Text()), path[1:])
+			}
+		})
+	})
+}
+
+func (t *Tracer) start(query Query, from func(cursor)) *Trail {
+	w := &walk{Tracer: t, Query: query}
+	from(cursor{walk: w, copied: true, label: label{kind: model.FromFile, layer: model.NoLayer}})
+	trail := &w.trail
+	slices.SortStableFunc(trail.Origins, func(a, b Source) int { return b.rank() - a.rank() })
+	trail.Overridden = slices.DeleteFunc(trail.Overridden, func(s Source) bool { return w.cited[s.key(InValue)] })
+	return trail
+}
+
+// rank puts first the origin that a reader most wants to see.
+func (s Source) rank() int {
+	const aboveAnyLayer = 1 << 20
+	switch s.Kind {
+	case model.FromUnknown:
+		return aboveAnyLayer + 1
+	case model.FromAssumed, model.FromState:
+		return aboveAnyLayer
+	default:
+		return s.Layer
+	}
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/config"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/files"
+	"github.com/tfpeel/tfpeel/engine/internal/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+)
+
+// ErrNoModule is returned for a folder with no configuration in it.
+var ErrNoModule = config.ErrNoModule
+
+// Options are the inputs of a plan, and what tfpeel adds to them. A file's name
+// is relative to Dir, absolute ("/x" is "x" in the file system) or begins with "~/".
+type Options struct {
+	// Dir is the root module and Home is "~", as paths in the file system.
+	Dir, Home string
+	// Inputs are the -var and -var-file flags, in the order typed.
+	Inputs []Input
+	// Env holds KEY=VALUE pairs, of which Terraform's own are read.
+	Env []string
+	// Workspace takes the place of TF_WORKSPACE and of the selected one.
+	Workspace string
+	// Tofu selects OpenTofu's dialect. A folder with only .tofu files selects it too.
+	Tofu bool
+	// Modules maps the sources of remote modules to local copies.
+	Modules map[string]string
+	// State and Schema name the output of "show -json" or a state file, and of
+	// "providers schema -json".
+	State, Schema string
+	// Assume holds ADDRESS=EXPR pairs, which win over those in AssumeFiles.
+	Assume, AssumeFiles []string
+	// Ignore lists the codes of findings to leave out.
+	Ignore []string
+	// ShowSensitive turns masking off.
+	ShowSensitive bool
+}
+
+// Input is one flag, with one field set. VarFile may be a folder or a glob.
+type Input struct{ VarFile, Var string }
+
+func layerInputs(inputs []Input) []layers.Input {
+	converted := make([]layers.Input, len(inputs))
+	for i, input := range inputs {
+		converted[i] = layers.Input(input)
+	}
+	return converted
+}
+
+// Load reads a root module, the modules that it calls and its layers. It fails
+// only for a wrong call, such as a missing folder or var-file. What is wrong
+// inside a file is among a Snapshot's diagnostics.
+func Load(fsys fs.FS, options Options) (*Project, error) {
+	options.Dir = path.Clean(options.Dir)
+	p := &Project{fsys: fsys, options: options, files: files.New(fsys, options.Dir, options.Home)}
+	if err := p.read(nil); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// read fills a project from its files. Literals that hidden picks are unknown.
+func (p *Project) read(hidden func(hcl.Range) bool) (err error) {
+	env := map[string]string{}
+	for _, pair := range p.options.Env {
+		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "TF_") {
+			env[name] = value
+		}
+	}
+	schemas, err := p.readSchemas()
+	if err != nil {
+		return err
+	}
+	dataDir := cmp.Or(env["TF_DATA_DIR"], ".terraform")
+	p.hidden, p.inputs.Blind, p.cache = hidden, hidden != nil, &cache{}
+	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
+	p.inputs.Library.Guarded = hidden != nil
+	p.inputs.Config, err = config.Load(config.Options{Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, Hidden: hidden})
+	if err != nil {
+		return err
+	}
+	if p.inputs.Stack, err = p.layerReader().Stack(env, layerInputs(p.options.Inputs)); err != nil {
+		return err
+	}
+	selected, _ := p.files.ReadFile(path.Join(dataDir, "environment")) // with no such file none is selected
+	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], strings.TrimSpace(string(selected)), "default")
+	if err := p.readState(); err != nil {
+		return err
+	}
+	return p.readAssumptions()
+}
+
+func (p *Project) layerReader() layers.Reader {
+	return layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.inputs.Config.Root.Module, Hidden: p.hidden}
+}
+
+func (p *Project) readSchemas() (*schema.Catalog, error) {
+	if p.options.Schema == "" {
+		return schema.Bundled(), nil
+	}
+	src, err := p.files.ReadFile(p.options.Schema)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the schema %w", err)
+	}
+	catalog, err := schema.Parse(src)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.options.Schema, err)
+	}
+	return catalog, nil
+}
+
+func (p *Project) readState() error {
+	if p.options.State == "" {
+		return nil
+	}
+	src, err := p.files.ReadFile(p.options.State)
+	if err != nil {
+		return fmt.Errorf("cannot read the state %w", err)
+	}
+	if p.inputs.State, err = supplied.ParseState(src); err != nil {
+		return fmt.Errorf("%s: %w", p.options.State, err)
+	}
+	return nil
+}
+
+func (p *Project) readAssumptions() error {
+	run := expr.NewRun(p.inputs.Library)
+	p.inputs.Assumptions = nil
+	for _, name := range p.options.AssumeFiles {
+		src, err := p.files.ReadFile(name)
+		if err != nil {
+			return fmt.Errorf("cannot read the assumptions %w", err)
+		}
+		more, err := supplied.ParseFile(src, p.files.Name(name), run)
+		if err != nil {
+			return err
+		}
+		p.inputs.Assumptions = append(p.inputs.Assumptions, more...)
+	}
+	for _, text := range p.options.Assume {
+		if err := p.assume(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
