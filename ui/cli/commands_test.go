@@ -18,9 +18,9 @@ func TestShow(t *testing.T) {
 	tfpeel(t, "show --json -var-file=b.tfvars").exits(0).holds(
 		"/format_version", `"1.0"`, "/diagnostics", "[]", "/modules", "[]",
 		"/layers/1", `{"index":1,"kind":"file","name":"b.tfvars"}`,
-		"/instances/0/address", `"google_compute_disk.data[\"logs\"]"`,
-		"/instances/0/values", `{"name":"logs","size":10,"zone":"b"}`,
-		"/instances/1/unknown/project", "true", "/instances/1/sensitive/metadata/token", "true",
+		"/instances/1/address", `"google_compute_disk.data[\"logs\"]"`,
+		"/instances/1/values", `{"name":"logs","size":10,"zone":"b"}`,
+		"/instances/2/unknown/project", "true", "/instances/2/sensitive/metadata/token", "true",
 		"/outputs/zone", `{"sensitive":false,"unknown":false,"value":"b"}`,
 	)
 }

@@ -129,7 +129,7 @@ func (d folder) load(typed engine.Options) (*engine.Project, error) {
 // explain adds what to do about a folder with no module.
 func (d folder) explain(err error) error {
 	if errors.Is(err, engine.ErrNoModule) {
-		return fmt.Errorf("%w in %s\nGive the folder of a root module, or try 'tfpeel demo'", engine.ErrNoModule, d.path)
+		return fmt.Errorf("%s: %w\nGive the folder of a root module, or try 'tfpeel demo'", d.path, engine.ErrNoModule)
 	}
 	return err
 }

@@ -63,7 +63,7 @@ func TestWrongCalls(t *testing.T) {
 		"show --state absent.json":     "absent.json",
 		"show --schema absent.json":    "absent.json",
 		"show --assume-file absent":    "absent",
-		"show empty":                   "no .tf files",
+		"show empty":                   "no .tf or .tofu files",
 		"empty":                        "try 'tfpeel demo'",
 		"-chdir=absent show":           "cannot open the folder absent",
 		"main.tf":                      "main.tf is a file",

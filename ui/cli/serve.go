@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -156,7 +155,7 @@ func (c *call) entriesAt(dir string) ([]app.Entry, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(dir, entry.Name), place.explain(err))
+		return nil, place.explain(err)
 	}
 	return []app.Entry{openedOnce(entry, project)}, nil
 }

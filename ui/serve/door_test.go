@@ -34,7 +34,7 @@ func TestRefusesToStart(t *testing.T) {
 		{"cannot go with keys", []string{"--public", "--authorized-keys", keys}},
 		{"above zero", []string{"--max-guests", "0"}},
 		{"host key", []string{"--host-key", junk}},
-		{"no .tf files", []string{dir}},
+		{"no .tf or .tofu files", []string{dir}},
 		{"absent.tfvars", []string{"-var-file=absent.tfvars"}},
 	} {
 		var output bytes.Buffer

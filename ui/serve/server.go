@@ -109,15 +109,12 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, s.listener.Close())
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(s.listener) }()
-	select {
-	case err = <-failed:
-		shutDown()
-	case <-ctx.Done():
-		_ = s.listener.Close() // It fails only if it is closed already.
-		<-failed
+	// Closing fails only if the listener is closed already.
+	context.AfterFunc(s.closing, func() { _ = s.listener.Close() })
+	if err = server.Serve(s.listener); ctx.Err() != nil {
+		err = nil
 	}
+	shutDown()
 	s.config.Log.Print("shutting down")
 	s.connections.drain(farewellTime + time.Second)
 	return err
