@@ -1,0 +1,114 @@
+// Package casetest reads the recorded cases for tests. Their format is in
+// engine/testdata/cases/README.md.
+package casetest
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing/fstest"
+
+	"github.com/anmitsu/go-shlex"
+	"golang.org/x/tools/txtar"
+)
+
+// Dir is the root module's folder in a Case's FS.
+const Dir = "work/case"
+
+// Case is one configuration and its recorded answer.
+type Case struct {
+	Name   string
+	FS     fstest.MapFS
+	Inputs []Input
+	Env    []string
+	Tofu   bool
+	// Want is nil for a case that no oracle could plan.
+	Want *Want
+	// Marks maps a line's name, such as @a, to its file:line.
+	Marks map[string]string
+
+	header string
+}
+
+// Input has the fields of engine.Input.
+type Input struct{ VarFile, Var string }
+
+// Want is what a plan gave. Its trees are generic JSON.
+type Want struct {
+	Errors []struct {
+		Summary, File string
+		Line          int
+	}
+	Instances map[string]map[string]any
+	Outputs   map[string]any
+	Sensitive []string
+}
+
+// Lines gives the values of the header lines that have a key.
+func (c *Case) Lines(key string) (values []string) {
+	for line := range strings.Lines(c.header) {
+		if value, ok := strings.CutPrefix(line, key+": "); ok {
+			values = append(values, strings.TrimSpace(value))
+		}
+	}
+	return values
+}
+
+// All reads every case in the folders of a file system.
+func All(cases fs.FS) ([]*Case, error) {
+	names, err := fs.Glob(cases, "*/*.txtar")
+	if err != nil || len(names) == 0 {
+		return nil, fmt.Errorf("no cases found: %w", err)
+	}
+	all := make([]*Case, len(names))
+	for i, name := range names {
+		src, err := fs.ReadFile(cases, name)
+		if err == nil {
+			all[i], err = parse(strings.TrimSuffix(name, ".txtar"), src)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return all, nil
+}
+
+var marks = regexp.MustCompile(`# ((?:@[\w-]+ ?)+)\r?$`)
+
+func parse(name string, src []byte) (*Case, error) {
+	archive := txtar.Parse(src)
+	c := &Case{Name: name, FS: fstest.MapFS{}, Marks: map[string]string{}, header: string(archive.Comment)}
+	c.Env, c.Tofu = c.Lines("env"), strings.Join(c.Lines("oracle"), "") == "tofu"
+	for _, file := range archive.Files {
+		if file.Name == "want.json" {
+			if err := json.Unmarshal(file.Data, &c.Want); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		c.FS[Dir+"/"+file.Name] = &fstest.MapFile{Data: file.Data}
+		for i, line := range strings.Split(string(file.Data), "\n") {
+			if match := marks.FindStringSubmatch(line); match != nil {
+				for mark := range strings.FieldsSeq(match[1]) {
+					c.Marks[mark] = fmt.Sprintf("%s:%d", file.Name, i+1)
+				}
+			}
+		}
+	}
+	words, err := shlex.Split(strings.Join(c.Lines("args"), " "), true)
+	for i := 0; i < len(words); i++ {
+		flag, value, joined := strings.Cut(words[i], "=")
+		if !joined {
+			i++
+			value = words[i]
+		}
+		if strings.HasSuffix(flag, "-var-file") {
+			c.Inputs = append(c.Inputs, Input{VarFile: value})
+		} else {
+			c.Inputs = append(c.Inputs, Input{Var: value})
+		}
+	}
+	return c, err
+}
