@@ -25,6 +25,14 @@ func TestShow(t *testing.T) {
 	)
 }
 
+func TestShowKeepsManyInstancesInOrder(t *testing.T) {
+	inFolder(t, map[string]string{"main.tf": "resource \"terraform_data\" \"d\" {\n  count = 2500\n  input = count.index\n}\n"})
+	shown := tfpeel(t, "show --json").exits(0).holds("/instances/2500", "null")
+	for _, index := range []string{"0", "511", "512", "1024", "2499"} {
+		shown.holds("/instances/"+index+"/values/input", index)
+	}
+}
+
 func TestShowModules(t *testing.T) {
 	inFolder(t, map[string]string{
 		"main.tf":      "module \"m\" {\n  source = \"git::https://example.com/m?ref=v1\"\n  size   = 3\n}\n",

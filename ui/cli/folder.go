@@ -111,11 +111,14 @@ func (d folder) options(typed engine.Options) engine.Options {
 	return options
 }
 
+// terraformEnvironment gives the variables that bear on a plan's values.
 func terraformEnvironment() []string {
 	var kept []string
 	for _, entry := range os.Environ() {
-		if strings.HasPrefix(entry, "TF_") {
-			kept = append(kept, entry)
+		for _, prefix := range []string{"TF_VAR_", "TF_CLI_ARGS", "TF_WORKSPACE=", "TF_DATA_DIR="} {
+			if strings.HasPrefix(entry, prefix) {
+				kept = append(kept, entry)
+			}
 		}
 	}
 	return kept

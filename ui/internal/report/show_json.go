@@ -1,6 +1,10 @@
 package report
 
 import (
+	"runtime"
+	"slices"
+	"sync"
+
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -20,8 +24,8 @@ type unexpandedJSON struct {
 	State   model.BlockState `json:"state"`
 }
 
-// showJSON writes the instances one at a time, each on a line, since there may
-// be hundreds of thousands.
+// showJSON streams the instances, each on a line, since there may be hundreds
+// of thousands.
 func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot) error {
 	rest := struct {
 		header
@@ -63,22 +67,50 @@ func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot) e
 	return nil
 }
 
-func (p *Printer) streamInstances(name string, blocks []*model.Block, appendFields func([]byte, *model.Block, model.Value) []byte) {
-	p.write(",\n  \"" + name + "\": [")
-	var line []byte
-	separator, closer := "\n    ", "]"
+// A fieldWriter appends what an instance has between its address and its flags.
+type fieldWriter func([]byte, *model.Block, model.Value) []byte
+
+type blockInstance struct {
+	block *model.Block
+	*model.Instance
+}
+
+// streamInstances encodes a batch on each processor, and writes them in order.
+func (p *Printer) streamInstances(name string, blocks []*model.Block, appendFields fieldWriter) {
+	const batchSize = 512
+	var instances []blockInstance
 	for _, block := range blocks {
-		for _, instance := range block.Instances {
-			line = append(append(line[:0], separator...), `{"address":`...)
-			line = appendFields(appendString(line, instance.Address), block, instance.Value)
-			line = appendFlags(line, instance.Value)
-			if _, err := p.w.Write(line); err != nil {
+		for i := range block.Instances {
+			instances = append(instances, blockInstance{block, &block.Instances[i]})
+		}
+	}
+	p.write(",\n  \"" + name + "\": [")
+	buffers := make([][]byte, runtime.GOMAXPROCS(0))
+	skip, closer := len(","), "]"
+	for round := range slices.Chunk(instances, batchSize*len(buffers)) {
+		batches := slices.Collect(slices.Chunk(round, batchSize))
+		var encoding sync.WaitGroup
+		for i, batch := range batches {
+			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch, appendFields) })
+		}
+		encoding.Wait()
+		for _, buffer := range buffers[:len(batches)] {
+			if _, err := p.w.Write(buffer[skip:]); err != nil {
 				return
 			}
-			separator, closer = ",\n    ", "\n  ]"
+			skip, closer = 0, "\n  ]"
 		}
 	}
 	p.write(closer)
+}
+
+// appendInstances puts a comma before each, the first included.
+func appendInstances(out []byte, batch []blockInstance, appendFields fieldWriter) []byte {
+	for _, instance := range batch {
+		out = appendString(append(out, ",\n    {\"address\":"...), instance.Address)
+		out = appendFlags(appendFields(out, instance.block, instance.Value), instance.Value)
+	}
+	return out
 }
 
 func appendResource(out []byte, block *model.Block, value model.Value) []byte {
