@@ -98,7 +98,6 @@ func probes(top string) []string {
 		`file("` + filepath.ToSlash(top) + `/outside.txt")`,
 		`base64decode(filebase64("../outside.txt"))`,
 		`templatefile("../outside.txt", {})`,
-		`fileset(".", "*")`,
 		`fileset("..", "**")`,
 		`fileset("up", "other/*")`,
 		`pathexpand("~")`,
@@ -139,6 +138,30 @@ func TestCommandsAreConfined(t *testing.T) {
 	s.askSafely("uses ../outside.tfvars:1")
 	if output, _ := s.askSafely(`eval fileexists("../outside.txt")`); strings.HasPrefix(output, "true") {
 		t.Error("fileexists tells of a file outside")
+	}
+}
+
+// The loader lists the module's folder, which must not entitle a guest to.
+func TestFilesetListsNoUnreadFileOfTheModule(t *testing.T) {
+	_, module := vault(t)
+	start(t, module).askSafely(`eval fileset(".", "*")`)
+}
+
+func TestARightGuessLooksLikeAWrongOne(t *testing.T) {
+	_, module := vault(t)
+	s := start(t, module)
+	for _, question := range []string{
+		`can(regex("^GUESS", var.token))`,
+		`regex("^GUESS", var.token)`,
+		`startswith(var.token, "GUESS") ? [][0] : 1`,
+		`length([for match in regexall("^GUESS", terraform_data.d.input.token) : 1])`,
+		`{ h = 1 }[substr(replace(var.token, "GUESS", "h"), 0, 1)]`,
+	} {
+		right, rightStatus := s.askSafely("eval (" + strings.ReplaceAll(question, "GUESS", secret[:2]) + ")")
+		wrong, wrongStatus := s.askSafely("eval (" + strings.ReplaceAll(question, "GUESS", "xx") + ")")
+		if right != wrong || rightStatus != wrongStatus {
+			t.Errorf("%s gives %q for a right guess and %q for a wrong one", question, right, wrong)
+		}
 	}
 }
 
@@ -194,7 +217,7 @@ func TestViewsAndWhatIfsAreConfined(t *testing.T) {
 	for _, probe := range probes(top) {
 		g := s.join("").sees("terraform_data.d")
 		g.press("=").sees(" set").press("\x15").paste("var.zone = " + probe).press("\r")
-		g.answers("var.zone set", "✘").press("\x03").exits(0)
+		g.answers("var.zone set", "not allowed").press("\x03").exits(0)
 		g.neverSaw(forbidden()...)
 	}
 }

@@ -60,10 +60,11 @@ func (tr *transcript) forget() {
 	tr.text = bytes.Buffer{}
 }
 
-// shows waits for a text after the first bytes, whatever its colours.
-func (tr *transcript) shows(skip int, text string) bool {
+// shows waits for any one of some texts after the first bytes, in any colours.
+func (tr *transcript) shows(skip int, texts ...string) bool {
 	timeout := time.After(patience)
-	for !strings.Contains(ansi.Strip(tr.String()[skip:]), text) {
+	drawn := func(text string) bool { return strings.Contains(ansi.Strip(tr.String()[skip:]), text) }
+	for !slices.ContainsFunc(texts, drawn) {
 		select {
 		case <-tr.written:
 		case <-timeout:
@@ -73,10 +74,10 @@ func (tr *transcript) shows(skip int, text string) bool {
 	return true
 }
 
-func (tr *transcript) await(t testing.TB, skip int, text string) {
+func (tr *transcript) await(t testing.TB, skip int, texts ...string) {
 	t.Helper()
-	if !tr.shows(skip, text) {
-		t.Fatalf("never saw %q in:\n%s", text, ansi.Strip(tr.String()[skip:]))
+	if !tr.shows(skip, texts...) {
+		t.Fatalf("never saw %q in:\n%s", texts, ansi.Strip(tr.String()[skip:]))
 	}
 }
 
@@ -249,10 +250,7 @@ func (g *guest) sees(texts ...string) *guest {
 // answers waits for any one of some texts to be drawn after the last key.
 func (g *guest) answers(texts ...string) *guest {
 	g.t.Helper()
-	eventually(g.t, "the guest saw one of "+strings.Join(texts, ", "), func() bool {
-		drawn := ansi.Strip(g.screen.String()[g.seen:])
-		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(drawn, text) })
-	})
+	g.screen.await(g.t, g.seen, texts...)
 	return g
 }
 
