@@ -145,6 +145,9 @@ func (m *Model) key(msg tea.KeyMsg) {
 	switch {
 	case name == "ctrl+c":
 		m.quit()
+	case m.footer.question != nil && m.footer.question.Done == nil && (name == "up" || name == "down"):
+		// The arrows move through a list while its filter is being typed.
+		view.Press(m.nav.current.Bindings(), name)
 	case m.footer.question != nil:
 		m.footer.answer(msg)
 	case m.typing():

@@ -42,12 +42,6 @@ func (f *footer) answer(key tea.KeyMsg) {
 	case tea.KeyEsc:
 		f.question = nil
 		f.field.Set("")
-	case tea.KeyDown, tea.KeyUp:
-		// An arrow means that the user has finished narrowing and wants the list.
-		if question.Done == nil {
-			f.question = nil
-		}
-		return
 	default:
 		f.field.Type(key)
 	}

@@ -62,6 +62,7 @@ func (v *View) rebuild() {
 		at = v.list.Cursor
 	}
 	v.list.Select(at, len(v.rows))
+	v.wanted = cmp.Or(v.wanted, v.selected().id)
 	v.inspect()
 }
 
