@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine/internal/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
@@ -30,6 +31,8 @@ type answers struct {
 	secrets   func() *secrets.Ranges
 
 	unknowns []model.Unknown
+	layout   *disks.Layout
+	disks    *model.Disks
 }
 
 func newSnapshot(p *Project, result *eval.Result) *Snapshot {
