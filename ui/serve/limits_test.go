@@ -155,6 +155,15 @@ func TestPanicsHarmNobodyAndLeakNothing(t *testing.T) {
 	other.press("\x03").exits(0)
 }
 
+func TestPanicInAnExplorerEndsOnlyThatOne(t *testing.T) {
+	// No parsed tour lacks a solution, so the explorer does not expect it.
+	s := startWith(t, func(c *serve.Config) { c.Entries[0].Tour.Exercise.Solution = nil })
+	other, g := s.join("").sees("inventory"), s.join("disks").sees("1/")
+	g.press("E").sees("something went wrong").exits(1)
+	g.neverSaw("goroutine", "index out of range")
+	other.press("\x03").exits(0)
+}
+
 func TestEveryWayOfLeavingEndsTheProgram(t *testing.T) {
 	s := start(t)
 	for name, leave := range map[string]func(*guest) error{

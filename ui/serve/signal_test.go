@@ -1,0 +1,18 @@
+//go:build unix
+
+package serve_test
+
+import (
+	"os"
+	"syscall"
+	"testing"
+)
+
+// A guest's program that handled the signal itself would quit with no goodbye.
+func TestSIGTERMSaysGoodbye(t *testing.T) {
+	s := start(t)
+	g := s.join("").sees("inventory")
+	must(t, syscall.Kill(os.Getpid(), syscall.SIGTERM))
+	g.sees("the server is shutting down. Goodbye.").exits(0)
+	s.log.await(t, 0, "shutting down")
+}
