@@ -3,6 +3,8 @@ package app
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -28,7 +30,14 @@ type message struct {
 
 func (f *footer) ask(question view.Question) {
 	f.question = &question
-	f.field.Set(question.Text)
+	// The engine's suggestions leave a gap to fill in, and the caret goes there.
+	before, after, gap := strings.Cut(question.Text, `"…"`)
+	if !gap {
+		f.field.Set(question.Text)
+		return
+	}
+	f.field.Set(before + `""` + after)
+	f.field.MoveTo(0, utf8.RuneCountInString(before)+1)
 }
 
 func (f *footer) answer(key tea.KeyMsg) {

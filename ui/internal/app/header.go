@@ -43,6 +43,9 @@ func counts(scene *view.Scene) draw.Line {
 			line = line.Add(draw.Dim, " · ").Add(style, draw.Count(n, string(severity)))
 		}
 	}
+	if scene.Waiting > 0 {
+		line = line.Add(draw.Dim, " · ").Add(draw.Unknown, fmt.Sprintf("%d waiting", scene.Waiting))
+	}
 	problems := scene.Problems
 	add(problems.Errors, model.Error)
 	add(problems.Warnings, model.Warning)
@@ -56,7 +59,8 @@ func counts(scene *view.Scene) draw.Line {
 // drawTabs brackets the current tab, so that it shows without colour.
 func (m *Model) drawTabs() draw.Line {
 	current := m.nav.underneath()
-	tabs := func(named func(*screen) bool) (line draw.Line) {
+	tabs := func(named func(*screen) bool) draw.Line {
+		line := draw.Space(1)
 		for _, s := range m.nav.tabs {
 			switch {
 			case s == current:

@@ -38,9 +38,14 @@ func (m *Model) moveKeys() []view.Binding {
 			m.nav.enter(s)
 		}, s.tab.key))
 	}
-	unknowns := func() { m.nav.open(page.NewUnknowns(m.shell(), m.host().SaveAssumptions)) }
+	unknowns := view.Key("list what is unknown offline, to assume it", func() {
+		m.nav.open(page.NewUnknowns(m.shell(), m.host().SaveAssumptions))
+	}, "U")
+	if m.nav.scene != nil && m.nav.scene.Waiting > 0 && m.nav.current.tab != nil {
+		unknowns.Hint = "unknowns"
+	}
 	return append(bindings,
-		view.Key("list what is unknown offline, to assume it", unknowns, "U").When(m.nav.scene != nil),
+		unknowns.When(m.nav.scene != nil),
 		view.Key("choose another module", m.pick, "m").When(len(m.config.Entries) > 1 && m.nav.scene != nil))
 }
 

@@ -23,6 +23,9 @@ func (m *Model) drawStrip() draw.Line {
 	// The room does not depend on the tally, so that the strip holds still.
 	const tallyRoom = 12
 	line := strip(m.bench.project.Layers(), m.bench.layer, m.size.Width-2-max(tallyRoom, tally.Width()+1))
+	if lastLayer(m.bench.project) == 0 && m.host().FS != nil {
+		line = line.Add(draw.Dim, "  no tfvars: press 2 and then a to add one")
+	}
 	if labelled := draw.Text(draw.Dim, label).Join(tally); len(tally) > 0 && line.Width()+labelled.Width()+4 <= m.size.Width {
 		tally = labelled
 	}

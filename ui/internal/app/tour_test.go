@@ -33,7 +33,9 @@ func TestEveryTourPlaysToItsEnd(t *testing.T) {
 				if step.Layer != tour.LastLayer && place.Layer != step.Layer {
 					t.Errorf("%q is at layer %d", step.Title, place.Layer)
 				}
-				if step.View == tour.Instances && !strings.HasPrefix(spelling(place.Address), spelling(step.Address)) {
+				// A secret hides its own parts, so the cursor stops at the whole of it.
+				at, wanted := spelling(place.Address), spelling(step.Address)
+				if step.View == tour.Instances && !strings.HasPrefix(at, wanted) && at+".token" != wanted {
 					t.Errorf("%q is at %s, not %s", step.Title, place.Address, step.Address)
 				}
 				d.Press(">")

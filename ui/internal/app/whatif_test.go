@@ -45,7 +45,7 @@ func TestCopying(t *testing.T) {
 
 func TestAssumingAnUnknownAndSavingIt(t *testing.T) {
 	entry := drive.Entry(drive.FS(map[string]string{"main.tf": `
-data "acme_zones" "all" {}
+data "acme_zones" "all" { state = "up" }
 resource "acme_net" "zone" {
   for_each = toset(data.acme_zones.all.names)
   name     = each.key

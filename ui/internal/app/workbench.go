@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/view"
 )
 
@@ -43,7 +44,13 @@ func newScene(ctx context.Context, project *engine.Project, layer int, cause str
 	if err != nil {
 		return nil, err
 	}
-	return &view.Scene{Project: project, Snapshot: snapshot, Cause: cause, Problems: view.IndexProblems(snapshot.Diagnostics)}, nil
+	scene := &view.Scene{Project: project, Snapshot: snapshot, Cause: cause, Problems: view.IndexProblems(snapshot.Diagnostics)}
+	for block := range snapshot.Root.All() {
+		if block.State == model.Waiting && (block.IsResource() || block.Kind == model.BlockModule) {
+			scene.Waiting++
+		}
+	}
+	return scene, nil
 }
 
 func (m *Model) stepLayer(by int) {

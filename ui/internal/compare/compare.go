@@ -61,10 +61,10 @@ func (p *Page) Here() view.Spot {
 	if change == nil {
 		return view.Spot{}
 	}
-	left, _ := addresses(change)
+	left := leftAddress(change)
 	if p.inLeaves && p.leaves.Cursor < len(p.leaves.rows) {
 		leaf := p.leaves.rows[p.leaves.Cursor]
-		return view.Spot{Address: left + leaf.Path, Value: leaf.Before}
+		return view.Spot{Address: leafAddress(p.listed.left, left, leaf.Path), Value: leaf.Before}
 	}
 	return view.Spot{Address: left, Value: change.Before}
 }

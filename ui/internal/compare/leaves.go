@@ -25,13 +25,15 @@ type window struct {
 	from, to int
 }
 
-// addresses gives what the paths of a change's leaves continue, on each side.
-func addresses(change *model.Change) (left, right string) {
-	left, right = cmp.Or(change.From, change.Address), change.Address
-	if change.Block == model.BlockModule {
-		return left + ".var", right + ".var"
+func leftAddress(change *model.Change) string { return cmp.Or(change.From, change.Address) }
+
+// leafAddress names an input of a loaded module by its variable, since its bare
+// name could be taken for an output's.
+func leafAddress(snapshot *engine.Snapshot, whole, path string) string {
+	if block, _, _, err := snapshot.Locate(whole + ".var" + path); err == nil && strings.HasPrefix(block, whole+".var.") {
+		return whole + ".var" + path
 	}
-	return left, right
+	return whole + path
 }
 
 // leavesOf gives the leaves that differ, or all of them where nothing pairs up.
@@ -64,10 +66,12 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 		from, to := t.Window(len(t.rows), size.Height)
 		visible := t.rows[from:to]
 		traced := t.origins.Get(shell, window{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
-			left, right := addresses(change)
 			origins := make([][2]draw.Line, len(visible))
 			for n, leaf := range visible {
-				origins[n] = [2]draw.Line{origin(ctx, sides.left, left+leaf.Path, leaf.Before), origin(ctx, sides.right, right+leaf.Path, leaf.After)}
+				origins[n] = [2]draw.Line{
+					origin(ctx, sides.left, leafAddress(sides.left, leftAddress(change), leaf.Path), leaf.Before),
+					origin(ctx, sides.right, leafAddress(sides.right, change.Address, leaf.Path), leaf.After),
+				}
 			}
 			return origins, nil
 		})

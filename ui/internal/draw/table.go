@@ -1,5 +1,7 @@
 package draw
 
+import "slices"
+
 // Fit cuts or pads the block to exactly size.
 func (b Block) Fit(size Size) Block {
 	out := make(Block, max(size.Height, 0))
@@ -51,7 +53,12 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 			room -= columnGap
 		}
 	}
-	widths := share(room, wants, nil)
+	// A name that is cut says less than a value that is, so names have the larger claim.
+	weights := slices.Repeat([]int{2}, len(columns))
+	if len(columns) > 0 && columns[0] == Path {
+		weights[0] = 3
+	}
+	widths := share(room, wants, weights)
 	block := make(Block, len(rows))
 	for r, row := range rows {
 		for n, cell := range row {
@@ -74,17 +81,13 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 }
 
 // share deals out room in turns until it is gone or everyone has what they
-// want. A weight is the amount taken in one turn; nil means one each.
+// want. A weight is the amount taken in one turn.
 func share(room int, wants, weights []int) []int {
 	got := make([]int, len(wants))
 	for dealt := true; dealt; {
 		dealt = false
 		for n, want := range wants {
-			turn := 1
-			if weights != nil {
-				turn = weights[n]
-			}
-			if turn = min(turn, want-got[n], room); turn > 0 {
+			if turn := min(weights[n], want-got[n], room); turn > 0 {
 				got[n], room, dealt = got[n]+turn, room-turn, true
 			}
 		}

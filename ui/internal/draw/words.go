@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -42,6 +43,9 @@ func Place(place model.Place, layer int) Line {
 	return Text(Layer(layer), LayerTag(layer)+" "+place.String())
 }
 
+// modulePrefix matches the modules before a resource, which a row has no room for.
+var modulePrefix = regexp.MustCompile(`^(?:module\.[\w-]+(?:\[[^]]*])?\.)+([\w-]+\.)`)
+
 // Origin says in a few words where a value is written, or what it waits for.
 func Origin(origin model.Origin) Line {
 	switch origin.Kind {
@@ -52,7 +56,7 @@ func Origin(origin model.Origin) Line {
 	case model.FromWorkspace:
 		return Text(Accent, "workspace")
 	case model.FromUnknown:
-		return Text(Unknown, "needs "+origin.Name)
+		return Text(Unknown, "needs "+modulePrefix.ReplaceAllString(origin.Name, "$1"))
 	case model.FromEnv, model.FromFlag:
 		if origin.Name != "" {
 			return Text(Layer(origin.Layer), LayerTag(origin.Layer)+" "+origin.Name)

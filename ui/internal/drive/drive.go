@@ -18,7 +18,7 @@ import (
 )
 
 // patience ends a test that would otherwise hang. Nothing is timed against it.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // Driver stands in for Bubble Tea's event loop. After each key it waits until
 // the explorer is no longer busy.

@@ -72,7 +72,7 @@ func (c *chain) explain(provenance *model.Provenance, width int) int {
 		if (step.Kind == model.StepOrigin || step.Kind == model.StepUnknown) && (start < 0 || step.Place == lead && c.Rows[start].Target.Place != lead) {
 			start = len(c.Rows)
 		}
-		c.Rows = append(c.Rows, stepLink(branch, step, provenance.Origins))
+		c.Rows = append(c.Rows, stepLink(branch, step, provenance.Origins, width))
 	}
 	for _, origin := range provenance.Overridden {
 		told := func(s model.Step) bool { return s.Kind == model.StepOverridden && s.Place == origin.Place }
@@ -93,16 +93,17 @@ func (c *chain) explain(provenance *model.Provenance, width int) int {
 // branches gives each step the lines that tie it into the tree of forks.
 func branches(steps []model.Step) []string {
 	prefixes := make([]string, len(steps))
-	// Going upwards, more[d] says whether a row of depth d is still to come.
+	// Going upwards, more[d] says whether an operand of depth d is still to come.
 	var more [deepestIndent + 1]bool
 	for n, step := range slices.Backward(steps) {
 		depth := min(max(step.Depth, 0), deepestIndent)
+		starts := startsOperand(steps, n)
 		var b strings.Builder
 		for d := 1; d <= depth; d++ {
 			switch {
-			case d < depth && more[d]:
+			case (d < depth || !starts) && more[d]:
 				b.WriteString("│ ")
-			case d < depth:
+			case d < depth || !starts:
 				b.WriteString("  ")
 			case more[d]:
 				b.WriteString("├ ")
@@ -111,13 +112,24 @@ func branches(steps []model.Step) []string {
 			}
 		}
 		prefixes[n] = b.String()
-		clear(more[depth:])
-		more[depth] = true
+		clear(more[depth+1:])
+		more[depth] = more[depth] || starts
 	}
 	return prefixes
 }
 
-func stepLink(branch string, step model.Step, origins []model.Origin) widget.Link {
+// startsOperand tells the first step of a fork's operand from one that carries
+// on the chain above it.
+func startsOperand(steps []model.Step, n int) bool {
+	if n == 0 || steps[n-1].Depth < steps[n].Depth {
+		return true
+	}
+	before := steps[n-1]
+	ended := before.Depth > steps[n].Depth || before.Kind != model.StepVia && before.Kind != model.StepSkipped
+	return ended && steps[n].Kind != model.StepOverridden
+}
+
+func stepLink(branch string, step model.Step, origins []model.Origin, width int) widget.Link {
 	left, right := draw.Text(draw.Border, branch), draw.Place(step.Place, step.Layer)
 	target := view.Target{Place: step.Place}
 	switch step.Kind {
@@ -136,7 +148,10 @@ func stepLink(branch string, step model.Step, origins []model.Origin) widget.Lin
 		left, target.Address = left.Add(draw.Border, "← ").Add(draw.Plain, step.Text), step.Address
 	}
 	if step.Note != "" {
-		left = left.Add(draw.Dim, "  "+step.Note)
+		// What happened here says more than the end of a long expression.
+		note := draw.Text(draw.Dim, "  "+step.Note)
+		room := width - min(right.Width(), width/2) - 1
+		left = left.Cut(max(room-note.Width(), room/2)).Join(note)
 	}
 	return widget.Link{Left: left, Right: right, Target: target}
 }

@@ -152,7 +152,7 @@ func (v *View) Bindings() []view.Binding {
 		tree[n] = tree[n].When(inTree)
 	}
 	return slices.Concat(tree, v.inspector.Bindings(), []view.Binding{
-		view.Key("go to the next pane", v.nextPane, "tab"),
+		view.Key("go to the next pane", v.nextPane, "tab").Hinted("pane"),
 		view.Key("go back a pane", v.retreat, "esc").Hinted("back").When(!inTree),
 	})
 }

@@ -85,6 +85,8 @@ func remark(r *row) draw.Line {
 		return draw.Text(draw.Bad, " failed")
 	case r.instance != nil && block.Kind == model.BlockModule && !block.Loaded:
 		return draw.Text(draw.Warning, " not loaded")
+	case r.instance != nil && r.folds && !r.open:
+		return count(int(r.holds))
 	case r.instance == nil && !isNamedValue(block):
 		return count(len(block.Instances))
 	}

@@ -84,9 +84,11 @@ func (v *View) traceable(subject *inspect.Subject, id string, value model.Value)
 
 func (v *View) describeInstance(subject *inspect.Subject, r row) {
 	if r.block.Kind == model.BlockModule {
-		// A call's inputs are addressed as the variables that they set.
-		subject.Title, subject.Address = "Inputs of "+r.id, r.id+".var"
-		if !r.block.Loaded {
+		subject.Title = "Inputs of " + r.id
+		if r.block.Loaded {
+			// By its bare name, an input could be taken for an output.
+			subject.Address += ".var"
+		} else {
 			subject.Notes = draw.Block{draw.Text(draw.Warning, r.block.Source+" is not loaded. ").
 				Add(draw.Dim, "Run terraform init, or pass --module SOURCE=DIR.")}
 		}

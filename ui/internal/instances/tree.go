@@ -15,6 +15,8 @@ const (
 	fewKeys = 12
 	// fewEmpty is the most empty blocks that stay among a module's others.
 	fewEmpty = 2
+	// fewWaiting is the same for blocks that wait for an unknown.
+	fewWaiting = 5
 )
 
 // row is one line of the tree. It is kept small, as there may be 100,000.
@@ -27,9 +29,11 @@ type row struct {
 	gone   *model.Change
 	group  *group
 	parent int32
-	depth  int16
-	folds  bool
-	open   bool
+	// holds counts the instances in a module's instance, while it is folded.
+	holds int32
+	depth int16
+	folds bool
+	open  bool
 }
 
 // group gathers the blocks of a module that are seldom wanted.
@@ -54,6 +58,7 @@ type builder struct {
 
 func (b *builder) module(module *model.Module, parent int) {
 	empty := group{name: "empty blocks", about: "These blocks have no instance at this layer. Each one says why not."}
+	waiting := group{name: "waiting blocks", about: "How many instances these have depends on something unknown offline. Press U to assume it."}
 	variables := group{name: "variables", about: "These variables are given a value."}
 	untouched := group{name: "defaults", about: "Nothing sets these variables, so they keep their defaults."}
 	locals := group{name: "locals", about: "The module's local values."}
@@ -71,11 +76,16 @@ func (b *builder) module(module *model.Module, parent int) {
 			locals.blocks = append(locals.blocks, block)
 		case block.Kind == model.BlockOutput:
 			outputs.blocks = append(outputs.blocks, block)
-		case len(block.Instances) == 0 && block.State == model.Evaluated && len(b.scene.Changes.RemovedFrom(block.Address)) == 0:
-			empty.blocks = append(empty.blocks, block)
-		default:
+		case len(block.Instances) > 0 || block.State == model.Failed || len(b.scene.Changes.RemovedFrom(block.Address)) > 0:
 			shown = append(shown, block)
+		case block.State == model.Waiting:
+			waiting.blocks = append(waiting.blocks, block)
+		default:
+			empty.blocks = append(empty.blocks, block)
 		}
+	}
+	if len(waiting.blocks) <= fewWaiting {
+		shown, waiting.blocks = append(shown, waiting.blocks...), nil
 	}
 	if len(empty.blocks) <= fewEmpty {
 		shown, empty.blocks = append(shown, empty.blocks...), nil
@@ -83,7 +93,7 @@ func (b *builder) module(module *model.Module, parent int) {
 	for _, block := range append(missing, shown...) {
 		b.block(block, parent, len(shown) == 1)
 	}
-	for _, g := range []group{empty, variables, untouched, locals, outputs} {
+	for _, g := range []group{waiting, empty, variables, untouched, locals, outputs} {
 		if g.module = module.Address; len(g.blocks) > 0 {
 			b.group(&g, parent)
 		}
@@ -143,7 +153,15 @@ func (b *builder) instance(block *model.Block, instance *model.Instance, parent 
 		b.leaf(r, parent)
 		return
 	}
+	at := len(b.rows)
 	b.branch(r, parent, open, func(self int) { b.module(instance.Module, self) })
+	if at < len(b.rows) && !b.rows[at].open {
+		for inner := range instance.Module.All() {
+			if inner.IsResource() {
+				b.rows[at].holds += int32(len(inner.Instances))
+			}
+		}
+	}
 }
 
 func (b *builder) leaf(r row, parent int) {

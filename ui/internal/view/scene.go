@@ -14,7 +14,9 @@ type Scene struct {
 	Snapshot *engine.Snapshot
 	// Cause describes the what-if or reload that Changes come from. It is empty
 	// if they are the layer's own.
-	Cause    string
+	Cause string
+	// Waiting counts the blocks that cannot expand until something unknown is assumed.
+	Waiting  int
 	Changes  Changes
 	Problems Problems
 }
