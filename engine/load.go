@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/config"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
@@ -85,11 +86,15 @@ func (p *Project) read(hidden func(hcl.Range) bool) (err error) {
 	p.hidden, p.inputs.Blind, p.cache = hidden, hidden != nil, &cache{}
 	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
 	p.inputs.Library.Guarded = hidden != nil
-	p.inputs.Config, err = config.Load(config.Options{Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, Hidden: hidden})
+	p.inputs.Config, err = config.Load(config.Options{
+		Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, Hidden: hidden,
+		Values: func(root *config.Module) (_ map[string]cty.Value, err error) {
+			reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: root, Hidden: hidden}
+			p.inputs.Stack, err = reader.Stack(env, layerInputs(p.options.Inputs))
+			return p.inputs.Stack.Values(), err
+		},
+	})
 	if err != nil {
-		return err
-	}
-	if p.inputs.Stack, err = p.layerReader().Stack(env, layerInputs(p.options.Inputs)); err != nil {
 		return err
 	}
 	selected, _ := p.files.ReadFile(path.Join(dataDir, "environment")) // with no such file none is selected

@@ -1,10 +1,13 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
@@ -20,24 +23,51 @@ func (m *Module) Target(ref *expr.Ref) *Decl {
 	return decl
 }
 
-// CheckRefs reports the references to what the module does not declare.
-func (m *Module) CheckRefs(refs []*expr.Ref) (diags hcl.Diagnostics) {
-	for _, ref := range refs {
-		if ref.Kind != expr.RefDeclared || m.Damaged || m.Target(ref) != nil {
-			continue
-		}
-		root, _, _ := strings.Cut(ref.Name, ".")
-		what, ok := map[string]string{"var": "input variable", "local": "local value", "module": "module"}[root]
-		if !ok {
-			what = "resource"
-		}
-		keys := make([]string, len(m.Decls))
-		for i, decl := range m.Decls {
-			keys[i] = decl.Key
-		}
-		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys)))
+// CheckRef reports a reference to what the module does not declare, or one that
+// does not suit a resource's repetition or its exact schema.
+func (m *Module) CheckRef(ref *expr.Ref) *hcl.Diagnostic {
+	switch target := m.Target(ref); {
+	case target != nil && target.IsResource() && !target.Damaged:
+		return checkResourceRef(ref, target)
+	case target != nil || m.Damaged:
+		return nil
 	}
-	return diags
+	root, _, _ := strings.Cut(ref.Name, ".")
+	what, ok := map[string]string{"var": "input variable", "local": "local value", "module": "module"}[root]
+	if !ok {
+		what = "resource"
+	}
+	var keys []string
+	for _, decl := range m.Decls {
+		if strings.HasPrefix(decl.Key, root+".") || !ok && decl.IsResource() {
+			keys = append(keys, decl.Key)
+		}
+	}
+	return syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))
+}
+
+func checkResourceRef(ref *expr.Ref, target *Decl) *hcl.Diagnostic {
+	rest := address.FromTraversal(ref.Rest)
+	repeated := target.Repetition == model.Count || target.Repetition == model.ForEach
+	switch {
+	case len(rest) == 0:
+		return nil
+	case repeated && rest[0].Kind == address.Attr:
+		return syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[%[3]s]%[4]s.",
+			ref.Name, target.Repetition, map[bool]string{true: "count.index", false: "each.key"}[target.Repetition == model.Count], rest[0])
+	case !repeated && rest[0].Kind != address.Attr:
+		return syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0])
+	}
+	at := 0
+	if repeated {
+		at = 1
+	}
+	known := target.Layout.Schema
+	if !target.Layout.Exact || known == nil || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
+		return nil
+	}
+	names := slices.Collect(maps.Keys(known.ImpliedType().AttributeTypes()))
+	return syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names))
 }
 
 // Names lists the names of the declarations of one kind.

@@ -40,18 +40,21 @@ func (o *Options) readModule(dir string, names []string) *Module {
 	}
 	slices.SortStableFunc(g.drafts, func(a, b *draft) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
 	run := expr.NewRun(o.Library)
+	decoders := make([]decoder, len(g.drafts))
 	for i, draft := range g.drafts {
 		draft.Index, module.byKey[draft.Key] = i, draft.Decl
 		module.Decls = append(module.Decls, draft.Decl)
 		if draft.Kind != model.BlockOutput {
 			module.FirstOutput = i + 1
 		}
-		d := decoder{draft: draft, Options: o, module: module, compiler: expr.Compiler{Hidden: o.Hidden}, run: run}
-		d.decode()
-		module.diags = append(module.diags, d.compiler.Diags...)
+		decoders[i] = decoder{draft: draft, Options: o, module: module, run: run, compiler: expr.Compiler{Hidden: o.Hidden, Check: module.CheckRef, Library: o.Library}}
+		if draft.IsResource() && !draft.Damaged {
+			decoders[i].resourceHeader()
+		}
 	}
-	for _, decl := range module.Decls {
-		module.diags = append(module.diags, module.CheckRefs(decl.refs())...)
+	for i, decl := range module.Decls {
+		decoders[i].decode()
+		module.diags = append(module.diags, decoders[i].compiler.Diags...)
 		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(r *expr.Ref) bool {
 			return r.Kind == expr.RefBuiltin && strings.HasSuffix(r.Name, ".workspace")
 		})
@@ -164,6 +167,9 @@ func (d *decoder) output() {
 func (d *decoder) dependsOn() {
 	if list, ok := winner(d.take("depends_on")).(*hclsyntax.TupleConsExpr); ok {
 		for _, item := range list.Exprs {
+			if literal := literalText(item); literal != "" { // the quoted form of old versions
+				item = syntax.JSONString{LiteralValueExpr: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(literal), SrcRange: item.Range()}}
+			}
 			d.compiler.Compile(syntax.Bare(item))
 		}
 	}
@@ -224,7 +230,13 @@ func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 
 var schemaKinds = map[model.BlockKind]schema.Kind{model.BlockResource: schema.Managed, model.BlockData: schema.Data, model.BlockEphemeral: schema.Ephemeral}
 
-func (d *decoder) resource() {
+// resourceHeader reads what references to the resource are checked against.
+func (d *decoder) resourceHeader() {
+	for _, repetition := range []model.Repetition{model.Count, model.ForEach} {
+		if d.body.Attributes[string(repetition)] != nil {
+			d.Repetition = repetition
+		}
+	}
 	d.Provider, _, _ = strings.Cut(d.Type, "_")
 	if chosen := winner(d.take("provider")); chosen != nil {
 		if index, ok := chosen.(*hclsyntax.IndexExpr); ok {
@@ -245,6 +257,9 @@ func (d *decoder) resource() {
 	case d.Layout.Schema != nil && !d.Layout.Exact:
 		d.Library.Loosen(d.Layout.Schema)
 	}
+}
+
+func (d *decoder) resource() {
 	conditions := d.repetition()
 	d.takeBlocks("provisioner", "connection")
 	d.unescape()
@@ -266,7 +281,10 @@ func (d *decoder) call() {
 	if source == nil {
 		d.errorf(d.Range, "Missing required argument", "A module call needs a source.")
 	} else {
-		d.Source, d.SourceRange = literalText(source), source.Range()
+		d.SourceRange, d.SourceExpr = source.Range(), d.compiler.Compile(source)
+		if literal, ok := d.SourceExpr.(*hclsyntax.LiteralValueExpr); ok {
+			d.Source, d.SourceExpr = literalText(literal), nil
+		}
 	}
 	d.take("version")
 	d.take("providers")

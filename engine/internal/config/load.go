@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/files"
@@ -27,6 +28,9 @@ type Options struct {
 	Copies map[string]string
 	// DataDir is where init keeps what it installed.
 	DataDir string
+	// Values is called once the root module is read, and gives what the layers
+	// set its variables to. A module's source may depend on them.
+	Values func(root *Module) (map[string]cty.Value, error)
 	// Hidden, if set, picks the literals to read as unknown secrets.
 	Hidden func(hcl.Range) bool
 }
@@ -46,6 +50,7 @@ type loader struct {
 	*Options
 	config   *Config
 	manifest map[string]installedModule
+	values   map[string]cty.Value
 	folders  map[string]*folder
 	checked  map[callTo]bool
 	decls    int
@@ -59,7 +64,11 @@ func Load(options Options) (*Config, error) {
 	if err := l.folders["."].err; err != nil {
 		return nil, err
 	}
-	l.manifest = l.readManifest()
+	values, err := options.Values(l.folders["."].module)
+	if err != nil {
+		return nil, err
+	}
+	l.values, l.manifest = values, l.readManifest()
 	l.config.Root = l.plant(&Tree{Module: l.folders["."].module})
 	for level := l.config.Trees; len(level) > 0; {
 		level = l.grow(level)
@@ -137,7 +146,8 @@ func (l *loader) grow(level []*Tree) (next []*Tree) {
 				Path:        strings.TrimPrefix(parent.Path+"."+call.Key, "."),
 				manifestKey: strings.TrimPrefix(parent.manifestKey+"."+call.Name, "."),
 			}
-			wanted, dirs = append(wanted, tree), append(dirs, l.locate(parent, call, tree.manifestKey))
+			tree.Source = l.source(parent, call)
+			wanted, dirs = append(wanted, tree), append(dirs, l.locate(tree))
 		}
 	}
 	l.read(dirs)

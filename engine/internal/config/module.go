@@ -68,7 +68,9 @@ type Decl struct {
 	Provider string
 	Layout   expr.Layout
 
+	// Source is a call's, unless it is worked out from SourceExpr.
 	Source      string
+	SourceExpr  expr.Expr
 	SourceRange hcl.Range
 
 	Conditions []*Condition
@@ -125,6 +127,8 @@ type Tree struct {
 	Call *Decl
 	// Path is the address of the calls without keys, as in module.a.module.b.
 	Path string
+	// Source is the call's, as it was worked out with every layer.
+	Source string
 	// Children holds the calls that are loaded.
 	Children map[*Decl]*Tree
 

@@ -31,27 +31,27 @@ func (o *Options) readManifest() map[string]installedModule {
 }
 
 // locate gives the folder of a call's module, or nothing if it is not at hand.
-func (l *loader) locate(parent *Tree, call *Decl, key string) string {
-	if IsLocal(call.Source) {
-		return l.Files.Name(path.Join(parent.Dir, strings.ReplaceAll(call.Source, `\`, "/")))
+func (l *loader) locate(tree *Tree) string {
+	if IsLocal(tree.Source) {
+		return l.Files.Name(path.Join(tree.Parent.Dir, strings.ReplaceAll(tree.Source, `\`, "/")))
 	}
-	if dir, ok := l.Copies[call.Source]; ok {
+	if dir, ok := l.Copies[tree.Source]; ok {
 		return l.Files.Name(dir)
 	}
-	pkg, subdir := splitSource(call.Source)
+	pkg, subdir := splitSource(tree.Source)
 	for _, source := range slices.Sorted(maps.Keys(l.Copies)) {
 		copied, within := splitSource(source)
 		if rest, ok := strings.CutPrefix(subdir+"/", within+"/"); ok && copied == pkg {
 			return l.Files.Name(path.Join(l.Copies[source], rest))
 		}
 	}
-	if installed, ok := l.manifest[key]; ok && sameOrigin(installed.Source, call.Source) {
+	if installed, ok := l.manifest[tree.manifestKey]; ok && sameOrigin(installed.Source, tree.Source) {
 		if _, err := l.Files.Stat(installed.Dir); err == nil {
 			return l.Files.Name(installed.Dir)
 		}
 	}
-	if path.IsAbs(call.Source) {
-		return l.Files.Name(call.Source)
+	if path.IsAbs(tree.Source) {
+		return l.Files.Name(tree.Source)
 	}
 	return ""
 }

@@ -52,8 +52,16 @@ func (c *Cell) checkEphemeral(instance *Instance) (diags hcl.Diagnostics) {
 }
 
 func (c *Cell) call() {
-	c.expand()
 	tree := c.Module.Children[c.Decl]
+	if tree != nil && c.SourceExpr != nil {
+		if source, _ := c.compute(c.SourceExpr, c.scope()); !source.RawEquals(cty.StringVal(tree.Source)) {
+			note := syntax.Errorf(c.SourceRange, "Module source differs", "With these layers the source is not %s, which is the module that was read.", tree.Source)
+			note.Severity = hcl.DiagWarning
+			c.fail(note)
+			return
+		}
+	}
+	c.expand()
 	for _, instance := range c.Instances {
 		if instance.Written = cty.DynamicVal; tree != nil {
 			instance.Child = c.Module.Result.newModule(tree, instance)

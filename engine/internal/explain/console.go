@@ -52,9 +52,9 @@ type Typed struct {
 func (x *Explainer) Console(text string, at Position) Typed {
 	x.Typed = map[string][]byte{consoleName: []byte(text)}
 	parsed, diags := syntax.ParseExpression([]byte(text+"\n"), consoleName)
-	compiler := expr.Compiler{Loop: at.Loop}
+	compiler := expr.Compiler{Loop: at.Loop, Check: at.Module.CheckRef}
 	typed := Typed{Node: trace.Node{Expr: compiler.Compile(parsed), Scope: x.Run.Adopt(at.Module, at.Scope)}, Value: cty.DynamicVal}
-	if diags = slices.Concat(diags, compiler.Diags, at.Module.CheckRefs(compiler.Refs)); !diags.HasErrors() {
+	if diags = append(diags, compiler.Diags...); !diags.HasErrors() {
 		if stop := x.Run.Guard(parsed.Range(), func() {
 			value, more := x.Evaluate(typed.Node)
 			expr.CheckSize(value, parsed.Range())

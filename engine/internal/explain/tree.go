@@ -23,6 +23,9 @@ func (x *Explainer) module(m *eval.Module, instances *int) *model.Module {
 			Kind: cell.Kind, Address: cell.Address(), Type: cell.Type, Name: cell.Name, Place: syntax.PlaceOf(cell.Range), State: cell.State,
 			Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
 		}
+		if cell.SourceExpr != nil {
+			block.Source = x.Snippet(cell.SourceRange)
+		}
 		switch {
 		case cell.IsResource():
 			*instances += len(cell.Instances)

@@ -52,6 +52,9 @@ type Block struct {
 	Loop *Loop
 	// Label keys a block whose nesting is a map.
 	Label Expr
+
+	// faults are in a dynamic block's content, and count once it is expanded.
+	faults hcl.Diagnostics
 }
 
 // Item is one block as it appears in the value.
@@ -170,6 +173,9 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 		parent := Within(scope, collection)
 		collection, marks := collection.Unmark()
 		FrameOf(scope).Run.Spend(8 * collection.LengthInt())
+		if collection.LengthInt() > 0 {
+			diags = append(diags, block.faults...)
+		}
 		for it := collection.ElementIterator(); it.Next(); {
 			key, value := it.Element()
 			add(block, block.Loop.Bind(parent, key, value), marks)

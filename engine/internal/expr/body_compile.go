@@ -62,7 +62,7 @@ func (c *Compiler) unsupported(layout Layout, at hcl.Range, summary, detail, nam
 		diag.Severity = hcl.DiagWarning
 		diag.Detail += " The bundled schema may be of another version than yours; --schema checks against your own."
 	}
-	c.Diags = c.Diags.Append(diag)
+	c.report(diag)
 }
 
 // nested gives the schema for blocks of a type. A list or set of objects may be
@@ -122,10 +122,17 @@ func (c *Compiler) nestedBlock(body *Body, src *hclsyntax.Block, layout Layout) 
 func (c *Compiler) dynamic(src *hclsyntax.Block, layout Layout) *Block {
 	loop := &Loop{Kind: LoopDynamic, KeyVar: keyVar, ValVar: src.Labels[0], Range: src.Range()}
 	var labels Expr
+	outer := c.postponed
+	c.postponed = nil // a for_each is checked however deep it is
+	defer func() { c.postponed = outer }()
 	for _, attr := range syntax.Attributes(src.Body) {
 		switch attr.Name {
 		case "for_each":
-			loop.Collection = c.Compile(attr.Expr)
+			if outer != nil {
+				loop.Collection = c.maybe(attr.Expr)
+			} else {
+				loop.Collection = c.Compile(attr.Expr)
+			}
 		case "labels":
 			if list, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) > 0 {
 				labels = list.Exprs[0]
@@ -150,5 +157,8 @@ func (c *Compiler) dynamic(src *hclsyntax.Block, layout Layout) *Block {
 	}
 	c.Enter(loop)
 	defer c.Leave()
-	return &Block{Body: c.Body(content, src.DefRange(), layout), Loop: loop, Label: c.Compile(labels)}
+	block := &Block{Loop: loop}
+	c.postponed = &block.faults
+	block.Body, block.Label = c.Body(content, src.DefRange(), layout), c.Compile(labels)
+	return block
 }

@@ -30,6 +30,14 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 	}
 	name := strings.TrimPrefix(e.Name, "core::")
 	call := &Call{FunctionCallExpr: e, Function: name, general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
+	if diag := c.checkCall(call); diag != nil {
+		c.report(diag)
+		return syntax.Unknown(e.Range())
+	}
+	if name == "try" || name == "can" {
+		c.uncertain++
+		defer func() { c.uncertain-- }()
+	}
 	for i, arg := range call.Operands() {
 		var invariant bool
 		e.Args[i], invariant = c.CompileInvariant(arg)
@@ -38,6 +46,22 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 		}
 	}
 	return call
+}
+
+// checkCall finds a call that is sure to be made and cannot work. Terraform
+// reports it even in a block that has no instance.
+func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
+	if c.Library == nil || c.uncertain > 0 || c.postponed != nil || e.ExpandFinal || strings.Contains(e.Function, "::") || slices.Contains(ownFunctions, e.Function) {
+		return nil
+	}
+	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) && f.VarParam() != nil) {
+		return nil
+	}
+	stock := *e.FunctionCallExpr
+	stock.Name = e.Function
+	_, diags := stock.Value(&hcl.EvalContext{Functions: c.Library.functions}) // it fails before any argument is read
+	diags[0].Expression, diags[0].EvalContext = nil, nil
+	return diags[0]
 }
 
 // Operands lists the arguments that are values, which a type is not.

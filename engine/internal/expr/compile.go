@@ -33,6 +33,10 @@ type Compiler struct {
 	Loop *Loop
 	// Hidden, if set, picks the literals to read as unknown secrets.
 	Hidden func(hcl.Range) bool
+	// Check, if set, reports a reference that can never be read.
+	Check func(*Ref) *hcl.Diagnostic
+	// Library, if set, is what calls are checked against.
+	Library *Library
 
 	// Refs gathers the references to things outside the expression, and Diags
 	// the errors that hold whether or not it is evaluated.
@@ -42,6 +46,12 @@ type Compiler struct {
 	// outermost is the depth of the outermost loop that the current node reads.
 	outermost int
 	depth     int
+	// uncertain counts the constructs around the current node that may never
+	// evaluate it, or may swallow its errors.
+	uncertain int
+	// postponed, inside a dynamic block, gathers the faults that Terraform meets
+	// only if the block is expanded.
+	postponed *hcl.Diagnostics
 }
 
 const noLoop = math.MaxInt
@@ -118,10 +128,15 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		e.Collection, e.Key = c.Compile(e.Collection), c.Compile(e.Key)
 		return &Index{e}
 	case *hclsyntax.ConditionalExpr:
-		e.Condition, e.TrueResult, e.FalseResult = c.Compile(e.Condition), c.Compile(e.TrueResult), c.Compile(e.FalseResult)
+		e.Condition = c.Compile(e.Condition)
+		e.TrueResult, e.FalseResult = c.maybe(e.TrueResult), c.maybe(e.FalseResult)
 		return &Conditional{e}
 	case *hclsyntax.BinaryOpExpr:
-		e.LHS, e.RHS = c.Compile(e.LHS), c.Compile(e.RHS)
+		compile := c.Compile
+		if e.Op.ShortCircuit != nil {
+			compile = c.maybe
+		}
+		e.LHS, e.RHS = compile(e.LHS), compile(e.RHS)
 		return &Binary{e}
 	case *hclsyntax.UnaryOpExpr:
 		e.Val = c.Compile(e.Val)
@@ -153,9 +168,24 @@ func (c *Compiler) all(exprs []Expr) {
 	}
 }
 
+// maybe compiles an operand whose errors may not count.
+func (c *Compiler) maybe(e Expr) Expr {
+	c.uncertain++
+	defer func() { c.uncertain-- }()
+	return c.Compile(e)
+}
+
 func (c *Compiler) invalid(at hcl.Range, summary, detail string, args ...any) Expr {
-	c.Diags = c.Diags.Append(syntax.Errorf(at, summary, detail, args...))
+	c.report(syntax.Errorf(at, summary, detail, args...))
 	return syntax.Unknown(at)
+}
+
+func (c *Compiler) report(diag *hcl.Diagnostic) {
+	if c.postponed != nil && diag.Severity == hcl.DiagError {
+		*c.postponed = c.postponed.Append(diag)
+	} else {
+		c.Diags = c.Diags.Append(diag)
+	}
 }
 
 func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
@@ -210,7 +240,7 @@ func (c *Compiler) loop(e *hclsyntax.ForExpr) Expr {
 	}
 	e.CollExpr = c.Compile(e.CollExpr)
 	loop := c.Enter(&Loop{Kind: LoopFor, Collection: e.CollExpr, KeyVar: e.KeyVar, ValVar: e.ValVar, Range: e.SrcRange})
-	e.KeyExpr, e.ValExpr, e.CondExpr = c.Compile(e.KeyExpr), c.Compile(e.ValExpr), c.Compile(e.CondExpr)
+	e.KeyExpr, e.ValExpr, e.CondExpr = c.maybe(e.KeyExpr), c.maybe(e.ValExpr), c.maybe(e.CondExpr)
 	c.Leave()
 	return &For{e, loop}
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -45,9 +46,12 @@ func (l Library) Reading(reader files.Reader) *Library {
 	return &l
 }
 
+// ownFunctions need the evaluator, and are not in the table.
+var ownFunctions = []string{"try", "can", "templatefile", "templatestring"}
+
 // FunctionNames lists the functions that an expression can call, in no order.
 func (l *Library) FunctionNames() []string {
-	names := []string{"try", "can", "templatefile", "templatestring"}
+	names := slices.Clone(ownFunctions)
 	for name := range l.functions {
 		names = append(names, name)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 )
 
 // RefKind is the sort of thing that a reference names.
@@ -107,6 +108,12 @@ func (c *Compiler) named(ref *Ref, root string) Expr {
 			ref.Kind = RefBuiltin
 		default:
 			return c.invalid(at, `Invalid "`+root+`" attribute`, "There is no %s.", ref.Name)
+		}
+	}
+	if c.Check != nil && ref.Kind == RefDeclared {
+		if diag := c.Check(ref); diag != nil {
+			c.report(diag)
+			return syntax.Unknown(at)
 		}
 	}
 	c.Refs = append(c.Refs, ref)

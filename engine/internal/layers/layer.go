@@ -85,6 +85,17 @@ func (s Stack) History(name string) (history []Placed) {
 	return history
 }
 
+// Values gives the value that wins for each variable that is set.
+func (s Stack) Values() map[string]cty.Value {
+	values := map[string]cty.Value{}
+	for _, slot := range s {
+		for _, setting := range slot.Settings {
+			values[setting.Name] = setting.Value
+		}
+	}
+	return values
+}
+
 // IndexOfFile gives the last layer that a file is read as, or model.NoLayer.
 func (s Stack) IndexOfFile(name string) int {
 	for i, slot := range slices.Backward(s) {

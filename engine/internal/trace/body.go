@@ -54,6 +54,8 @@ func (c cursor) group(n Node, group *expr.Group, path address.Path) {
 			case block.Loop != nil && (value.IsKnown() || !c.Value(n.With(block.Loop.Collection)).IsWhollyKnown()):
 				c.via(Step{Range: block.Body.SrcRange})
 				c.computed().visit(n.With(block.Loop.Collection), address.Path{shape})
+			case block.Loop != nil && !c.Plain(n.With(block.Loop.Collection)).CanIterateElements(), block.Loop != nil && c.Value(n.With(block.Loop.Collection)).IsNull():
+				c.spoiled(block.Loop.Collection.Range())
 			case value.IsKnown():
 				c.computed().origin(block.Body.SrcRange, cty.NilVal)
 			}
