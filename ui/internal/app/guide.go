@@ -145,6 +145,9 @@ func (m *Model) drawGuide() draw.Block {
 	}
 	if m.typing() {
 		keys = nil
+		if m.atExercise() {
+			keys = draw.Text(draw.Dim, "esc and then").Join(hint("H", "hint"), hint("S", "solution"))
+		}
 	}
 	heading := draw.Text(draw.Keyword, fmt.Sprintf("%d/%d ", step+1, len(t.Steps)+1)).Add(draw.Keyword|draw.Bold, title)
 	block := append(draw.Block{draw.Spread(heading, keys, width-3)}, text...)

@@ -19,7 +19,7 @@ func (m *Model) drawHeader() draw.Block {
 		return draw.Block{draw.Spread(title.Join(notes), m.seat.status(), width-1)}
 	}
 	if project := m.bench.project; project.UsesWorkspace() {
-		notes = draw.Text(draw.Accent, "  w ").Add(draw.Keyword|draw.Bold, project.Workspace()).Join(notes)
+		notes = draw.Text(draw.Dim, "  workspace ").Add(draw.Keyword|draw.Bold, project.Workspace()).Join(notes)
 	}
 	right := counts(scene)
 	if status := m.seat.status(); len(status) > 0 && title.Width()+notes.Width()+status.Width()+right.Width() < width-20 {

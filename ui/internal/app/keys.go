@@ -18,7 +18,14 @@ func (m *Model) bindings() []view.Binding {
 	if m.typing() {
 		return own
 	}
-	return slices.Concat(m.layerKeys(), own, m.moveKeys(), m.selectionKeys(), m.whatIfKeys(), m.guideKeys(), m.seatKeys(), m.exitKeys())
+	others := slices.Concat(m.selectionKeys(), m.whatIfKeys())
+	if m.nav.current != nil && m.nav.current.tab == nil {
+		// They work on a page too, but its own keys are the ones to point out.
+		for n := range others {
+			others[n].Hint = ""
+		}
+	}
+	return slices.Concat(m.layerKeys(), own, m.moveKeys(), others, m.guideKeys(), m.seatKeys(), m.exitKeys())
 }
 
 func (m *Model) layerKeys() []view.Binding {
@@ -72,6 +79,10 @@ func (m *Model) selectionKeys() []view.Binding {
 }
 
 func (m *Model) whatIfKeys() []view.Binding {
+	workspace := ""
+	if m.bench.project != nil && m.bench.project.UsesWorkspace() {
+		workspace = "workspace"
+	}
 	set := func() {
 		if input := m.nav.here().Input; input != "" {
 			m.set(input)
@@ -82,7 +93,7 @@ func (m *Model) whatIfKeys() []view.Binding {
 	return widget.While(m.nav.scene != nil, []view.Binding{
 		view.Key("override a variable, or assume an unknown", set, "=").Hinted("what if"),
 		view.Key("undo the last what-if", func() { m.try(whatIf{}) }, "z"),
-		view.Key("switch the workspace", m.chooseWorkspace, "w"),
+		view.Key("switch the workspace", m.chooseWorkspace, "w").Hinted(workspace),
 		view.Key("compare with another stack or workspace", m.chooseComparison, "c").Hinted("compare"),
 		view.Key("copy the terraform plan command for this stack", func() { m.copy("the plan command", m.bench.project.CommandLine) }, "P"),
 		view.Key("read the files again", func() { m.reload("reloaded") }, "r").When(m.host().OSPath != nil),
@@ -119,6 +130,7 @@ func (m *Model) showValue() {
 func (m *Model) sharedSections() []page.Section {
 	return []page.Section{
 		{Title: "Getting around", Bindings: slices.Concat(m.layerKeys(), m.moveKeys(), m.exitKeys())},
+		page.Lists(),
 		{Title: "On the selection", Bindings: m.selectionKeys()},
 		{Title: "What if", Bindings: m.whatIfKeys()},
 		{Title: "Tours and workshops", Bindings: slices.Concat(m.guideKeys(), m.seatKeys())},
@@ -129,11 +141,10 @@ func (m *Model) showHelp() {
 	if m.nav.current == nil {
 		return
 	}
-	sections := []page.Section{{Title: "Here", Bindings: m.nav.current.Bindings()}}
+	sections := []page.Section{page.Section{Title: "Here", Bindings: m.nav.current.Bindings()}.Without(page.Lists())}
 	for _, section := range m.sharedSections() {
-		if section.Bindings = slices.DeleteFunc(section.Bindings, func(b view.Binding) bool { return b.Idle }); len(section.Bindings) > 0 {
-			sections = append(sections, section)
-		}
+		section.Bindings = slices.DeleteFunc(section.Bindings, func(b view.Binding) bool { return b.Idle && b.Keys[0] != "esc" })
+		sections = append(sections, section)
 	}
 	m.nav.open(page.NewHelp(m.shell(), sections...))
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/console"
 	"github.com/tfpeel/tfpeel/ui/internal/exercise"
 	"github.com/tfpeel/tfpeel/ui/internal/page"
-	"github.com/tfpeel/tfpeel/ui/internal/widget"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md from the bindings")
@@ -42,17 +41,16 @@ func keysPage() string {
 		page.Section{Title: "Source file", Bindings: page.NewFile(shell, model.Place{}).Bindings()},
 		page.Section{Title: "Exercise editor", Bindings: exercise.NewEditor(shell, "", "", "").Bindings()},
 	)
-	lists := page.Section{Title: "Lists", Bindings: append(new(widget.List).Bindings(0, nil), new(widget.Filter).Bindings(shell, nil)...)}
-	inLists := map[string]bool{}
+	sections := m.sharedSections()
+	for _, section := range own {
+		sections = append(sections, section.Without(page.Lists()))
+	}
 	var b strings.Builder
 	b.WriteString(keysIntro)
-	for _, section := range append(append(m.sharedSections(), lists), own...) {
+	for _, section := range sections {
 		fmt.Fprintf(&b, "\n## %s\n\n| keys | action |\n| --- | --- |\n", section.Title)
-		for _, binding := range section.Distinct() {
-			if !inLists[binding.Help] {
-				fmt.Fprintf(&b, "| `%s` | %s |\n", strings.Join(binding.Keys, "` `"), binding.Help)
-			}
-			inLists[binding.Help] = inLists[binding.Help] || section.Title == lists.Title
+		for _, binding := range section.Bindings {
+			fmt.Fprintf(&b, "| `%s` | %s |\n", strings.Join(binding.Keys, "` `"), binding.Help)
 		}
 	}
 	return b.String()

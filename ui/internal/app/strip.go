@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"path"
 	"strconv"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/draw"
@@ -41,10 +43,8 @@ func strip(layers []model.Layer, current, width int) draw.Line {
 	}
 	short := func(name string) string {
 		name = path.Base(name)
-		if path.Ext(name) == ".tfvars" && name != ".tfvars" {
-			return name[:len(name)-len(".tfvars")]
-		}
-		return name
+		name = cmp.Or(strings.TrimSuffix(name, ".tfvars"), name)
+		return draw.Text(draw.Plain, name).CutMiddle(longestLayerName).String()
 	}
 	from, to := current, current+1
 	for grew := true; grew; {
@@ -72,7 +72,7 @@ func stripRange(layers []model.Layer, current, from, to int, name func(string) s
 		if n > from {
 			line = line.Add(draw.Border, joint)
 		}
-		label := draw.Text(style, draw.LayerTag(n)+" ").Join(draw.Text(style, name(layers[n].Name)).CutMiddle(longestLayerName))
+		label := draw.Text(style, draw.LayerTag(n)+" "+name(layers[n].Name))
 		if layers[n].Off {
 			label = label.With(draw.Strike).Add(draw.Warning, " off")
 		}

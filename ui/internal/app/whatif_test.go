@@ -45,9 +45,9 @@ func TestCopying(t *testing.T) {
 
 func TestAssumingAnUnknownAndSavingIt(t *testing.T) {
 	entry := drive.Entry(drive.FS(map[string]string{"main.tf": `
-data "acme_zones" "all" { state = "up" }
+data "aws_availability_zones" "all" {}
 resource "acme_net" "zone" {
-  for_each = toset(data.acme_zones.all.names)
+  for_each = toset(data.aws_availability_zones.all.names)
   name     = each.key
 }`}), ".")
 	saved := map[string]string{}
@@ -56,8 +56,8 @@ resource "acme_net" "zone" {
 		return nil
 	}
 	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).See("acme_net.zone waiting")
-	d.Press("U").On("data.acme_zones.all.names", "1 block").Press("s").See("Nothing is assumed yet")
-	d.Press("enter").See("set › data.acme_zones").Press("ctrl+u").Type(`data.acme_zones.all.names = ["a"]`).Press("enter")
+	d.Press("U").On("all.names", "1 block").Press("s").See("Nothing is assumed yet")
+	d.Press("enter").See("set › data.aws_availability_zones").Press("ctrl+u").Type(`data.aws_availability_zones.all.names = ["a"]`).Press("enter")
 	d.See("Everything at this layer is known").Press("s", "enter").See("Saved")
 	if !strings.Contains(saved["tfpeel.assume"], `["a"]`) {
 		t.Errorf("saved %q", saved)
@@ -69,13 +69,13 @@ func TestWorkspacesSwitchAndCompare(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `
 locals { sizes = { default = 1, live = 9 } }
 resource "acme_server" "web" { size = local.sizes[terraform.workspace] }`})
-	d.Press("c", "/").Type("live").Press("enter", "enter").On("acme_server.web", "differs").Row("size", "1", "main.tf:2", "9", "main.tf:2")
+	d.Press("c", "/").Type("live").Press("enter", "enter").On("acme_server.web", "differs").Row("size", "1", "9").Row("here main.tf:2", "there main.tf:2")
 	d.Press("esc", "w", "/").Type("live").Press("enter", "enter").See("workspace live").Row("size", "9 was 1")
 	startFleet(t).Press("w").See("does not read terraform.workspace")
 }
 
 func TestComparingWithAnotherFile(t *testing.T) {
 	d := startFleet(t).Press("c", "/").Type("second").Press("enter").On("env/second.tfvars in place of prod.tfvars").Press("enter")
-	d.Row("zone", `"c"`, "prod.tfvars:1", `"z"`, "env/second.tfvars:1")
+	d.Resize(160, 40).Row("zone", `"c"`, "prod.tfvars:1", `"z"`, "env/second.tfvars:1")
 	d.Press("{").Row(`["old"]`, "only here").Row(`["db"]`, "only there")
 }

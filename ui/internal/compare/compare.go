@@ -100,22 +100,18 @@ func (p *Page) narrow() {
 	p.inLeaves = p.inLeaves && len(p.rows) > 0
 }
 
-// newComparison lists the instances first, then the root's outputs and variables.
+// newComparison lists the outcomes, and then the root's variables that cause them.
 func newComparison(left, right *engine.Snapshot) *comparison {
-	c := &comparison{left: left, right: right}
 	changes := engine.Diff(left, right)
-	var named []*model.Change
+	c := &comparison{left: left, right: right, changes: view.Outcomes(changes)}
 	counts := map[model.ChangeKind]int{}
-	for n := range changes {
-		switch change := &changes[n]; {
-		case view.IsInstance(change.Block) || change.Block == model.BlockModule:
-			c.changes = append(c.changes, change)
+	for n, change := range changes {
+		if view.IsInstance(change.Block) {
 			counts[change.Kind]++
-		case strings.HasPrefix(change.Address, "output.") || strings.HasPrefix(change.Address, "var."):
-			named = append(named, change)
+		} else if strings.HasPrefix(change.Address, "var.") {
+			c.changes = append(c.changes, &changes[n])
 		}
 	}
-	c.changes = append(c.changes, named...)
 	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d here · %d differ · %d there", counts[model.Removed], counts[model.Changed]+counts[model.Moved], counts[model.Added]))
 	return c
 }
@@ -130,7 +126,7 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 		}
 		return newComparison(left, right), nil
 	})
-	title := "Compared with " + other.Name
+	title := "There: " + other.Name
 	switch {
 	case ready && p.answer.Err != nil:
 		return draw.Stack(size, draw.Message(title, draw.Bad, p.answer.Err.Error()))
@@ -144,7 +140,7 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	if len(p.rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	return draw.Over(size, list, p.leaves.pane(p.shell, p.listed, p.selected(), other.Name, p.inLeaves))
+	return draw.Over(size, list, p.leaves.pane(p.shell, p.listed, p.selected(), p.inLeaves))
 }
 
 func (p *Page) drawList(size draw.Size) draw.Block {

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -57,40 +58,65 @@ func leavesOf(change *model.Change) []model.LeafChange {
 	return leaves
 }
 
-func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Change, otherName string, focused bool) draw.Pane {
+// roomForOrigins is the least width of a side that holds a value and its origin.
+const roomForOrigins = 44
+
+func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Change, focused bool) draw.Pane {
 	if change != t.change {
 		t.change, t.rows, t.List = change, leavesOf(change), widget.List{}
 	}
 	body := func(size draw.Size) draw.Block {
-		size.Height--
-		from, to := t.Window(len(t.rows), size.Height)
-		visible := t.rows[from:to]
-		traced := t.origins.Get(shell, window{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
-			origins := make([][2]draw.Line, len(visible))
-			for n, leaf := range visible {
-				origins[n] = [2]draw.Line{
-					origin(ctx, sides.left, leafAddress(sides.left, leftAddress(change), leaf.Path), leaf.Before),
-					origin(ctx, sides.right, leafAddress(sides.right, change.Address, leaf.Path), leaf.After),
-				}
-			}
-			return origins, nil
-		})
 		width := size.Width - widget.Gutter - 1
-		half := min(width*3/8, 60)
-		table := [][]draw.Line{{nil, draw.Text(draw.Accent, "here").Fit(half), draw.Text(draw.Keyword, "there: "+otherName).Fit(half)}}
-		for n, leaf := range visible {
-			var origins [2]draw.Line
-			if traced && t.origins.Err == nil {
-				origins = t.origins.Value[n]
+		half := min(width*3/8, 70)
+		// On a narrow screen only the selected row's origins show, on a line of their own.
+		inline := half >= roomForOrigins
+		if size.Height--; !inline {
+			size.Height, half = size.Height-1, width*3/10
+		}
+		from, to := t.Window(len(t.rows), size.Height)
+		origins := t.trace(shell, sides, from, to)
+		table := [][]draw.Line{{nil, draw.Text(draw.Accent, "here").Fit(half), draw.Text(draw.Keyword, "there").Fit(half)}}
+		var foot draw.Line
+		for n, leaf := range t.rows[from:to] {
+			here, there := origins[n][0], origins[n][1]
+			if !inline {
+				if from+n == t.Cursor {
+					foot = labelled(draw.Accent, "  here ", here).Join(labelled(draw.Keyword, "  there ", there))
+				}
+				here, there = nil, nil
 			}
 			name := draw.Text(draw.Plain, cmp.Or(strings.TrimPrefix(leaf.Path, "."), "value")).CutMiddle(width - 2*half - 4)
-			table = append(table, []draw.Line{name, side(leaf.Before, origins[0], half), side(leaf.After, origins[1], half)})
+			table = append(table, []draw.Line{name, side(leaf.Before, here, half), side(leaf.After, there, half)})
 		}
 		lines := draw.Table(table, width, draw.Path, draw.Prose, draw.Prose)
 		rows := t.Draw(size, len(t.rows), focused, func(n int) draw.Line { return lines[1+n-from] })
-		return append(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows...)
+		return slices.Concat(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows, draw.Block{foot})
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, change.Address), Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 1, Body: body}
+	return draw.Pane{Title: draw.Text(draw.Plain, change.Address), Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 2, Body: body}
+}
+
+// trace gives both origins of each visible row. They are blank until they are known.
+func (t *leafTable) trace(shell view.Shell, sides *comparison, from, to int) [][2]draw.Line {
+	change, visible := t.change, t.rows[from:to]
+	traced := t.origins.Get(shell, window{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
+		origins := make([][2]draw.Line, len(visible))
+		for n, leaf := range visible {
+			origins[n][0] = origin(ctx, sides.left, leafAddress(sides.left, leftAddress(change), leaf.Path), leaf.Before)
+			origins[n][1] = origin(ctx, sides.right, leafAddress(sides.right, change.Address, leaf.Path), leaf.After)
+		}
+		return origins, nil
+	})
+	if !traced || t.origins.Err != nil {
+		return make([][2]draw.Line, len(visible))
+	}
+	return t.origins.Value
+}
+
+func labelled(style draw.Style, label string, line draw.Line) draw.Line {
+	if len(line) == 0 {
+		return nil
+	}
+	return draw.Text(style, label).Join(line)
 }
 
 func side(value model.Value, origin draw.Line, width int) draw.Line {

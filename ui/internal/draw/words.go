@@ -38,9 +38,25 @@ func Place(place model.Place, layer int) Line {
 	case place.IsZero():
 		return nil
 	case layer < 0:
-		return Text(Dim, place.String())
+		return Text(Dim, shortPlace(place))
 	}
-	return Text(Layer(layer), LayerTag(layer)+" "+place.String())
+	return Text(Layer(layer), LayerTag(layer)+" "+shortPlace(place))
+}
+
+// longestPlace is about what a row can spare. The source pane has the whole path.
+const longestPlace = 30
+
+// shortPlace drops folders from the front of a long path.
+func shortPlace(place model.Place) string {
+	text := place.String()
+	for rest := text; len(text) > longestPlace; {
+		var more bool
+		if _, rest, more = strings.Cut(rest, "/"); !more {
+			break
+		}
+		text = "…/" + rest
+	}
+	return text
 }
 
 // modulePrefix matches the modules before a resource, which a row has no room for.

@@ -135,8 +135,13 @@ func (v *View) Here() view.Spot {
 func (v *View) Bindings() []view.Binding {
 	r, inTree := v.selected(), v.inspector.Focus == inspect.Outside
 	enter := view.Key("open a row, or go to its attributes", v.enter, "enter").Hinted("inspect")
-	if r.folds && (r.instance == nil || !r.open) {
-		enter.Hint = map[bool]string{true: "fold", false: "open"}[r.open]
+	switch {
+	case r.folds && !r.open:
+		enter.Hint = "open"
+	case r.folds && r.instance == nil:
+		enter.Hint = "fold"
+	case r.block != nil && r.block.Missing:
+		enter.Hint = "set"
 	}
 	tree := slices.Concat([]view.Binding{
 		enter,

@@ -1,8 +1,6 @@
 package layers
 
 import (
-	"strings"
-
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/view"
@@ -18,20 +16,8 @@ type changeList struct {
 	summaries map[*model.Change]draw.Line
 }
 
-// show lists the instances and then the root's outputs. Variables are in the
-// pane above, and the rest only carry values from the one to the other.
 func (c *changeList) show(changes []model.Change) {
-	var outputs []*model.Change
-	c.all, c.summaries = nil, map[*model.Change]draw.Line{}
-	for n := range changes {
-		switch change := &changes[n]; {
-		case view.IsInstance(change.Block) || change.Block == model.BlockModule:
-			c.all = append(c.all, change)
-		case strings.HasPrefix(change.Address, "output."):
-			outputs = append(outputs, change)
-		}
-	}
-	c.all = append(c.all, outputs...)
+	c.all, c.summaries = view.Outcomes(changes), map[*model.Change]draw.Line{}
 	c.narrow()
 }
 
@@ -60,13 +46,15 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 		case len(c.rows) == 0:
 			return c.filter.Empty("No instance or output changes.", size)
 		}
-		return c.DrawTable(size, len(c.rows), focused, func(n int) []draw.Line {
+		return c.Draw(size, len(c.rows), focused, func(n int) draw.Line {
 			change := c.rows[n]
 			if _, done := c.summaries[change]; !done {
 				c.summaries[change] = draw.Difference(*change)
 			}
-			return []draw.Line{draw.Mark(change.Kind), draw.Text(draw.Plain, change.Address), c.summaries[change]}
-		}, draw.Prose, draw.Path, draw.Prose)
+			summary, room := c.summaries[change], size.Width-widget.Gutter-5
+			address := draw.Text(draw.Plain, change.Address).CutMiddle(room - min(summary.Width(), room/3))
+			return draw.Mark(change.Kind).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
+		})
 	}
 	return draw.Pane{Title: title.Join(c.filter.Title("")), Note: scene.Changes.Tally(), Focused: focused, Rows: len(c.rows), Body: body}
 }

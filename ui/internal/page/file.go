@@ -28,7 +28,7 @@ type File struct {
 
 // NewFile returns the page, opened at a place.
 func NewFile(shell view.Shell, place model.Place) *File {
-	f := &File{shell: shell, place: place, code: &widget.Code{}}
+	f := &File{shell: shell, place: widget.Spotlight(place), code: &widget.Code{}}
 	f.list.Centre(place.Start.Line - 1)
 	return f
 }

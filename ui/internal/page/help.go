@@ -15,15 +15,26 @@ type Section struct {
 	Bindings []view.Binding
 }
 
-// Distinct gives the bindings without those that repeat in another pane.
-func (s Section) Distinct() []view.Binding {
+// Without drops the bindings that another section has, and those that repeat
+// in a second pane.
+func (s Section) Without(other Section) Section {
 	var distinct []view.Binding
 	for _, binding := range s.Bindings {
-		if !slices.ContainsFunc(distinct, func(b view.Binding) bool { return b.Help == binding.Help }) {
+		same := func(b view.Binding) bool { return b.Help == binding.Help }
+		if !slices.ContainsFunc(distinct, same) && !slices.ContainsFunc(other.Bindings, same) {
 			distinct = append(distinct, binding)
 		}
 	}
-	return distinct
+	return Section{s.Title, distinct}
+}
+
+// Lists is the section of the keys that all lists share.
+func Lists() Section {
+	filter := new(widget.Filter).Bindings(nil, nil)
+	for n := range filter {
+		filter[n].Idle = false
+	}
+	return Section{"Lists", append(new(widget.List).Bindings(0, nil), filter...)}
 }
 
 var signs = [][2]string{
@@ -48,8 +59,11 @@ func NewHelp(shell view.Shell, sections ...Section) *Help {
 		h.all = append(h.all, draw.Text(draw.Accent, "  "+keys).Fit(20).Add(draw.Plain, help))
 	}
 	for _, section := range sections {
+		if len(section.Bindings) == 0 {
+			continue
+		}
 		h.all = append(h.all, draw.Text(draw.Bold, section.Title))
-		for _, binding := range section.Distinct() {
+		for _, binding := range section.Bindings {
 			row(strings.Join(binding.Keys, " "), binding.Help)
 		}
 		h.all = append(h.all, nil)

@@ -61,5 +61,12 @@ func (m *Menu) Draw(size draw.Size) draw.Block {
 			return []draw.Line{draw.Text(draw.Bold, m.rows[n].Name), draw.Text(draw.Dim, m.rows[n].About)}
 		}, draw.Path, draw.Prose)
 	}
-	return draw.Stack(size, draw.Pane{Title: m.filter.Title(m.title), Note: m.list.Position(len(m.rows)), Focused: true, Body: body})
+	panes := []draw.Pane{{Title: m.filter.Title(m.title), Note: m.list.Position(len(m.rows)), Focused: true, Rows: len(m.all), Body: body}}
+	if len(m.rows) > 0 {
+		// What the row has no room for is repeated in full.
+		if choice := m.rows[m.list.Cursor]; draw.Text(draw.Plain, choice.About).Width() > size.Width/2 {
+			panes = append(panes, draw.Message(choice.Name, draw.Plain, choice.About))
+		}
+	}
+	return draw.Stack(size, panes...)
 }

@@ -1,7 +1,9 @@
 package view
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -73,6 +75,23 @@ func (c *Changes) count(change *model.Change) {
 // IsInstance reports whether blocks of a kind make the instances that are counted.
 func IsInstance(kind model.BlockKind) bool {
 	return kind == model.BlockResource || kind == model.BlockData || kind == model.BlockEphemeral
+}
+
+// Outcomes lists the changes that matter outside the configuration: instances,
+// then module calls, then the root's outputs.
+func Outcomes(changes []model.Change) []*model.Change {
+	var instances, calls, outputs []*model.Change
+	for n := range changes {
+		switch change := &changes[n]; {
+		case IsInstance(change.Block):
+			instances = append(instances, change)
+		case change.Block == model.BlockModule:
+			calls = append(calls, change)
+		case strings.HasPrefix(change.Address, "output."):
+			outputs = append(outputs, change)
+		}
+	}
+	return slices.Concat(instances, calls, outputs)
 }
 
 // At gives the change to an instance or a named value, or nil.

@@ -60,6 +60,17 @@ func (s *Source) Pane(shell view.Shell, snapshot *engine.Snapshot, place model.P
 	}}
 }
 
+// mostLit is the most lines that are lit. More would be a wall of colour.
+const mostLit = 6
+
+// Spotlight gives the part of a place to light: all of it, or its first line if it is long.
+func Spotlight(place model.Place) model.Place {
+	if place.End.Line-place.Start.Line >= mostLit {
+		place.End = model.Position{Line: place.Start.Line + 1, Column: 1}
+	}
+	return place
+}
+
 // Around draws the lines around a place, which is lit.
 func (c *Code) Around(place model.Place, size draw.Size) draw.Block {
 	first, last := place.Start.Line-1, max(place.End.Line, place.Start.Line)-1
@@ -71,13 +82,14 @@ func (c *Code) Around(place model.Place, size draw.Size) draw.Block {
 	if place.Start.Column > room*3/4 {
 		shift = place.Start.Column - room/3
 	}
+	lit := Spotlight(place)
 	var block draw.Block
 	for n := top; n < min(top+size.Height, len(c.Lines)); n++ {
 		gutter := draw.Text(draw.Border, fmt.Sprintf(" %*d │ ", digits, n+1))
 		if n >= first && n <= last {
 			gutter = draw.Text(draw.Accent, fmt.Sprintf(" %*d ┃ ", digits, n+1))
 		}
-		block = append(block, gutter.Join(c.Line(n, place).Slice(shift, shift+room+1)))
+		block = append(block, gutter.Join(c.Line(n, lit).Slice(shift, shift+room+1)))
 	}
 	return block
 }
