@@ -55,6 +55,11 @@ func ParseValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnosti
 	if IsJSON(name) {
 		return parseJSONValues(src, name)
 	}
+	if utf8.Valid(src) {
+		if attrs, ok := readPlain(src, name); ok {
+			return attrs, nil
+		}
+	}
 	if diags := safehcl.Check(src, name); diags != nil {
 		return nil, diags
 	}

@@ -249,7 +249,7 @@ func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
 func (c cursor) template(n Node, e *expr.Template) {
 	operands := 0
 	for _, part := range e.Parts {
-		if _, text := part.(*hclsyntax.LiteralValueExpr); !text {
+		if text, ok := part.(*hclsyntax.LiteralValueExpr); !ok || !text.Val.IsKnown() {
 			operands++
 		}
 	}
