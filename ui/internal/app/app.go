@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -101,9 +102,8 @@ func (m *Model) draw() draw.Block {
 	if size.Width < smallest.Width || size.Height < smallest.Height {
 		return draw.Wrap(draw.Dim, "The window is too small. q quits.", size.Width).Fit(size)
 	}
-	top, bottom := m.drawHeader(), m.drawGuide()
-	// The footer's hints depend on what the body finds as it draws, but its height does not.
-	body := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(bottom) - len(m.drawFooter())}
+	top, bottom, foot := m.drawHeader(), m.drawGuide(), m.footer.draw(size.Width)
+	body := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(bottom) - max(len(foot), 1)}
 	if body.Height < 3 {
 		body.Height, bottom = body.Height+len(bottom), nil
 	}
@@ -113,8 +113,11 @@ func (m *Model) draw() draw.Block {
 	} else {
 		middle = draw.Stack(body, m.opening.pane())
 	}
-	screen := append(append(append(top, middle.Fit(body)...), bottom...), m.drawFooter()...)
-	return screen.Fit(size)
+	if len(foot) == 0 {
+		// The hints come last, as they depend on what the body found.
+		foot = draw.Block{m.drawHints()}
+	}
+	return slices.Concat(top, middle.Fit(body), bottom, foot).Fit(size)
 }
 
 // keys undoes what a fast link does to typing: letters arrive as one message,

@@ -59,25 +59,22 @@ func (f *footer) answer(key tea.KeyMsg) {
 	}
 }
 
-func (m *Model) drawFooter() draw.Block {
-	f, width := &m.footer, m.size.Width
+// draw gives the message and the question. It is empty if there is neither.
+func (f *footer) draw(width int) draw.Block {
 	var block draw.Block
 	if f.message != nil {
 		block = draw.Indent(draw.Wrap(f.message.style, f.message.text, width-2))
 		block = block[:min(len(block), messageRows)]
 	}
-	switch {
-	case f.question != nil:
-		label := draw.Text(draw.Accent|draw.Bold, " "+f.question.Label+" › ")
-		line := label.Join(f.field.Line(width - label.Width()))
-		if keys := hint("enter", "done").Join(hint("esc", "cancel")); line.Width()+keys.Width() < width {
-			line = draw.Spread(line, keys, width)
-		}
-		return append(block, line)
-	case len(block) > 0:
+	if f.question == nil {
 		return block
 	}
-	return draw.Block{m.drawHints()}
+	label := draw.Text(draw.Accent|draw.Bold, " "+f.question.Label+" › ")
+	line := label.Join(f.field.Line(width - label.Width()))
+	if keys := hint("enter", "done").Join(hint("esc", "cancel")); line.Width()+keys.Width() < width {
+		line = draw.Spread(line, keys, width)
+	}
+	return append(block, line)
 }
 
 func hint(keys, text string) draw.Line {

@@ -56,10 +56,10 @@ resource "acme_net" "zone" {
 		return nil
 	}
 	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).See("acme_net.zone waiting")
-	d.Press("U").On("all.names", "1 block").Press("s").See("Nothing is assumed yet")
-	d.Press("enter").See("set › data.aws_availability_zones").Press("ctrl+u").Type(`data.aws_availability_zones.all.names = ["a"]`).Press("enter")
+	d.Press("U").On("all.names", "1 block")
+	d.Press("enter").See("set › data.aws_availability_zones").Type("a").Press("enter")
 	d.See("Everything at this layer is known").Press("s", "enter").See("Saved")
-	if !strings.Contains(saved["tfpeel.assume"], `["a"]`) {
+	if !strings.Contains(saved["assumptions.hcl"], `["a"]`) {
 		t.Errorf("saved %q", saved)
 	}
 	find(d.Press("esc"), "acme_net").Row("name", `"a"`, "assumed")

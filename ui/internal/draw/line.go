@@ -39,11 +39,18 @@ func (l Line) Add(style Style, text string) Line {
 
 // Join gives the line with others at its end.
 func (l Line) Join(others ...Line) Line {
-	l = slices.Clip(l)
+	count := len(l)
 	for _, other := range others {
-		l = append(l, other...)
+		count += len(other)
 	}
-	return l
+	if count == len(l) {
+		return l
+	}
+	joined := append(make(Line, 0, count), l...)
+	for _, other := range others {
+		joined = append(joined, other...)
+	}
+	return joined
 }
 
 // Width is the number of cells that the line takes.
@@ -66,6 +73,9 @@ func (l Line) String() string {
 
 // With adds attributes, such as Bold, to the whole line.
 func (l Line) With(attributes Style) Line {
+	if attributes == Plain {
+		return l
+	}
 	l = slices.Clone(l)
 	for n := range l {
 		l[n].style |= attributes &^ colourMask

@@ -86,6 +86,10 @@ func NewTheme(renderer *lipgloss.Renderer) Theme {
 // Render gives the text to send to the terminal.
 func (t Theme) Render(block Block) string {
 	var b strings.Builder
+	if len(block) > 0 {
+		// Borders take three bytes a cell, and styles some more.
+		b.Grow(len(block) * block[0].Width() * 2)
+	}
 	for n, line := range block {
 		if n > 0 {
 			b.WriteByte('\n')

@@ -50,6 +50,10 @@ type Inspector struct {
 	leaves  leafList
 	chain   chain
 	source  widget.Source
+	// The chain's height and the source's place are held while a leaf is being
+	// traced, so that the panes do not jump at each key.
+	heldRows  int
+	heldPlace model.Place
 }
 
 // New returns an inspector with nothing to show yet.
@@ -127,11 +131,17 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 
 	leaf := i.leaves.selected()
 	i.chain.show(chainKey{i.subject, leaf.path, i.leaves.provenance(leaf), width}, i.scene.Problems.Around(i.address(leaf)))
-	if len(i.chain.Rows) > 0 || i.subject.Trace != nil && !i.IsEmpty() {
-		panes = append(panes, i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain))
+	traceable := i.subject.Trace != nil && !i.IsEmpty()
+	if !traceable || i.leaves.provenance(leaf) != nil || leaf.change == model.Removed {
+		i.heldRows, i.heldPlace = len(i.chain.Rows), i.place()
 	}
-	if place := i.place(); !place.IsZero() {
-		source := i.source.Pane(i.shell, i.scene.Snapshot, place)
+	if len(i.chain.Rows) > 0 || traceable {
+		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
+		chain.Rows = i.heldRows
+		panes = append(panes, chain)
+	}
+	if !i.heldPlace.IsZero() {
+		source := i.source.Pane(i.shell, i.scene.Snapshot, i.heldPlace)
 		source.Spare = i.Focus != OnChain
 		panes = append(panes, source)
 	}

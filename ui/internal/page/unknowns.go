@@ -68,22 +68,19 @@ func (u *Unknowns) assume() {
 
 func (u *Unknowns) askToSave() {
 	save, content := u.save, u.scene.Project.AssumptionFile()
-	switch {
-	case save == nil:
+	if save == nil {
 		u.shell.Say("Files cannot be saved here.")
-	case len(content) == 0:
-		u.shell.Say("Nothing is assumed yet. Press enter on an unknown.")
-	default:
-		u.shell.Ask(view.Question{Label: "save as", Text: "tfpeel.assume", Done: func(name string) {
-			u.shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
-				if err != nil {
-					u.shell.Fail(err)
-					return
-				}
-				u.shell.Say("Saved. Next time, pass --assume-file " + name)
-			})
-		}})
+		return
 	}
+	u.shell.Ask(view.Question{Label: "save as", Text: "assumptions.hcl", Done: func(name string) {
+		u.shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
+			if err != nil {
+				u.shell.Fail(err)
+				return
+			}
+			u.shell.Say("Saved. Next time, pass --assume-file " + name)
+		})
+	}})
 }
 
 // Draw implements [view.View].

@@ -1,0 +1,77 @@
+package app_test
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/muesli/termenv"
+
+	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/room"
+)
+
+// BenchmarkCursorMove times one key in the tree until the screen is complete:
+// the redraw, the origins of the visible attributes and the why chain.
+func BenchmarkCursorMove(b *testing.B) {
+	for _, instances := range []int{100, 100_000} {
+		b.Run(fmt.Sprint(instances), func(b *testing.B) {
+			module := fmt.Sprintf(`
+variable "zone" { default = "a" }
+resource "acme_server" "web" {
+  count = %d
+  name  = "web-${count.index}"
+  zone  = var.zone
+}`, instances)
+			files := drive.FS(map[string]string{"main.tf": module, "a.tfvars": `zone = "b"`})
+			d := drive.Start(b, app.Config{Entries: []app.Entry{drive.Entry(files, ".", "a.tfvars")}, Renderer: drive.Renderer(termenv.ANSI256)})
+			d.Press("G", "pgup").On("[")
+			moves := 0
+			for b.Loop() {
+				d.Press([]string{"k", "j"}[moves/50%2])
+				moves++
+			}
+		})
+	}
+}
+
+// TestAGuestIsSmallAndLeavesNothingRunning walks guests through a sample whose
+// project they share, as they do on a server.
+func TestAGuestIsSmallAndLeavesNothingRunning(t *testing.T) {
+	const guests, allowance = 20, 1 << 20
+	entry := drive.SampleEntry(t, "disks")
+	entry.Open = sync.OnceValues(entry.Open)
+	config := app.Config{Entries: []app.Entry{entry}, Room: room.New(), Renderer: drive.Renderer(termenv.ANSI256)}
+	visit := func(t *testing.T) *drive.Driver {
+		return drive.Start(t, config).Type("[[]]23456").Press("1", "enter", "enter", ":").Type("var.zone").Press("enter")
+	}
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := runtime.NumGoroutine()
+	t.Run("guests", func(t *testing.T) {
+		visit(t)
+		start := heap()
+		for range guests {
+			visit(t)
+		}
+		each := (heap() - start) / guests
+		if t.Logf("%d kB for each guest", each>>10); each > allowance {
+			t.Error("that is too much")
+		}
+	})
+	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%d goroutines are left over", runtime.NumGoroutine()-before)
+		}
+	}
+	if counts := config.Room.State().Counts; counts.Connected != 0 {
+		t.Errorf("the room still has %+v", counts)
+	}
+}
