@@ -136,6 +136,7 @@ func FuzzKeys(f *testing.F) {
 			default:
 				d.Press(key)
 			}
+			d.Lack("tfpeel failed here")
 			rows := strings.Split(d.Model.View(), "\n")
 			if len(rows) != size.Height || slices.ContainsFunc(rows, func(row string) bool { return ansi.StringWidth(row) != size.Width }) {
 				t.Fatalf("the frame is not %dx%d:\n%s", size.Width, size.Height, d.Screen())

@@ -62,7 +62,5 @@ func TestConsole(t *testing.T) {
 
 func TestHelpComesFromTheBindings(t *testing.T) {
 	d := startFleet(t).Press("2", "?").Row("space", "turn the layer off or on").Press("?").Lack("Keys")
-	if d.Type("1jq"); !d.Quit {
-		t.Error("a q among quickly typed keys did not quit")
-	}
+	d.Type("1jq").On(`["db"]`).Until("the q among quickly typed keys to quit", func() bool { return d.Quit })
 }
