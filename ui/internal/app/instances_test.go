@@ -86,3 +86,8 @@ func TestFullValueAndUses(t *testing.T) {
 	d.Press("j", "enter").On("zone").See(`─ acme_server.web["db"] `).Press("esc").On(`["db"].zone`)
 	d.Press("esc", "o").On(`zone = "c"`).Press("u").See("Uses of prod.tfvars:1", `["db"].zone`)
 }
+
+func TestValuesThatMoveToANewKeyCountAsAnAddition(t *testing.T) {
+	d := drive.Sample(t, "inventory").See("+1 ~1 -0").Press("n", "n").On("→", "[2]")
+	d.See("These values were at", "node[1]")
+}

@@ -114,7 +114,7 @@ func (m *Model) annotate(scene *view.Scene, before *baseline) {
 	m.amend(scene, func(ctx context.Context, next *view.Scene) error {
 		earlier, err := before.project.At(ctx, before.layer)
 		if err == nil {
-			next.Changes = view.IndexChanges(engine.Diff(earlier, next.Snapshot))
+			next.Changes = view.Compare(earlier, next.Snapshot)
 		}
 		return err
 	}, func(scene *view.Scene) {

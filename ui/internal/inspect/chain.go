@@ -151,7 +151,10 @@ func stepLink(branch string, step model.Step, origins []model.Origin, width int)
 		// What happened here says more than the end of a long expression.
 		note := draw.Text(draw.Dim, "  "+step.Note)
 		room := width - min(right.Width(), width/2) - 1
-		left = left.Cut(max(room-note.Width(), room/2)).Join(note)
+		if room = max(room-note.Width(), room/2); step.Kind == model.StepUnknown {
+			left = left.CutMiddle(room)
+		}
+		left = left.Cut(room).Join(note)
 	}
 	return widget.Link{Left: left, Right: right, Target: target}
 }

@@ -28,7 +28,7 @@ type Changes struct {
 	// Known is false until the comparison is done.
 	Known bool
 	All   []model.Change
-	// Added, Changed and Removed count instances. A move is a change.
+	// Added, Changed and Removed count instances. Most moves are changes.
 	Added, Changed, Removed int
 
 	at      map[string]*model.Change
@@ -36,8 +36,9 @@ type Changes struct {
 	removed map[string][]*model.Change
 }
 
-// IndexChanges takes time in proportion to the changes.
-func IndexChanges(all []model.Change) Changes {
+// Compare takes time in proportion to the two snapshots.
+func Compare(before, after *engine.Snapshot) Changes {
+	all := engine.Diff(before, after)
 	c := Changes{
 		Known: true, All: all, at: make(map[string]*model.Change, len(all)),
 		below: map[string]model.ChangeKind{}, removed: map[string][]*model.Change{},
@@ -57,6 +58,9 @@ func IndexChanges(all []model.Change) Changes {
 		}
 		c.count(change)
 	}
+	// Values may move onto a key that is new, or off one that is gone.
+	hidden := after.Instances - before.Instances - c.Added + c.Removed
+	c.Added, c.Changed, c.Removed = c.Added+max(hidden, 0), c.Changed-max(hidden, 0), c.Removed-min(hidden, 0)
 	return c
 }
 
