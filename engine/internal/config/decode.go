@@ -28,7 +28,7 @@ type decoder struct {
 var kindOrder = map[model.BlockKind]int{model.BlockModule: 1, model.BlockVariable: 2, model.BlockLocal: 3, model.BlockOutput: 4}
 
 func (o *Options) readModule(dir string, names []string) *Module {
-	module := &Module{Dir: dir, Providers: map[string]string{}, byKey: map[string]*Decl{}}
+	module := &Module{Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, byKey: map[string]*Decl{}}
 	g := gatherer{module: module, byKey: map[string]*draft{}}
 	parsed := parseAll(o.Files, dir, names)
 	for _, override := range []bool{false, true} {
@@ -54,7 +54,13 @@ func (o *Options) readModule(dir string, names []string) *Module {
 	}
 	for i, decl := range module.Decls {
 		decoders[i].decode()
-		module.diags = append(module.diags, decoders[i].compiler.Diags...)
+		for _, diag := range decoders[i].compiler.Diags {
+			if diag.Severity == hcl.DiagError {
+				module.diags = module.diags.Append(diag)
+			} else {
+				decl.Remarks = decl.Remarks.Append(diag)
+			}
+		}
 		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(r *expr.Ref) bool {
 			return r.Kind == expr.RefBuiltin && strings.HasSuffix(r.Name, ".workspace")
 		})
@@ -207,6 +213,7 @@ func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 	}
 	for _, lifecycle := range d.takeBlocks("lifecycle") {
 		conditions = append(conditions, lifecycle.Body.Blocks...)
+		d.ignoreChanges(lifecycle.Body)
 		if enabled := lifecycle.Body.Attributes["enabled"]; enabled != nil && d.Library.Tofu {
 			d.Repetition, d.Repeat = model.Enabled, d.compiler.Compile(enabled.Expr)
 		} else if enabled != nil {
@@ -249,6 +256,7 @@ func (d *decoder) resourceHeader() {
 	if provider, ok := d.module.Providers[d.Provider]; ok {
 		d.Provider = provider
 	}
+	d.Layout.Provider = d.Provider
 	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
 	switch {
 	case d.Layout.Schema == nil && d.Layout.Exact:

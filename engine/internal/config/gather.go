@@ -144,11 +144,16 @@ func (g *gatherer) requirements(settings *hclsyntax.Body) {
 		for name, attr := range block.Body.Attributes {
 			g.module.Providers[name] = name
 			pairs, _ := hcl.ExprMap(attr.Expr) // a bare version string names no source
+			constraint := literalText(attr.Expr)
 			for _, pair := range pairs {
-				if source := literalText(pair.Value); literalText(pair.Key) == "source" && source != "" {
-					g.module.Providers[name] = strings.ToLower(source[strings.LastIndex(source, "/")+1:])
+				switch text := literalText(pair.Value); {
+				case literalText(pair.Key) == "source" && text != "":
+					g.module.Providers[name] = providerType(text)
+				case literalText(pair.Key) == "version":
+					constraint = text
 				}
 			}
+			g.module.versions[g.module.Providers[name]] = constraint
 		}
 	}
 }

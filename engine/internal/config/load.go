@@ -54,6 +54,8 @@ type loader struct {
 	folders  map[string]*folder
 	checked  map[callTo]bool
 	decls    int
+	// passedOver keeps to one the notes about OpenTofu's files.
+	passedOver sync.Once
 }
 
 // Load reads the root module and the modules that it calls. It fails only if
@@ -73,6 +75,7 @@ func Load(options Options) (*Config, error) {
 	for level := l.config.Trees; len(level) > 0; {
 		level = l.grow(level)
 	}
+	l.Library.OtherMajor = l.otherMajors()
 	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
 	return l.config, nil
@@ -120,7 +123,7 @@ func (l *loader) readFolder(dir string) (module *Module, err error) {
 		start := hcl.Range{Filename: l.Files.Name(dir + "/" + found.tofu[0]), Start: hcl.InitialPos, End: hcl.InitialPos}
 		note := syntax.Errorf(start, "OpenTofu files passed over", "Terraform does not read %s. Pass --tofu to read them.", strings.Join(found.tofu, ", "))
 		note.Severity = hcl.DiagWarning
-		module.diags = module.diags.Append(note)
+		l.passedOver.Do(func() { module.diags = module.diags.Append(note) })
 	}
 	return module, nil
 }
@@ -186,6 +189,8 @@ func (l *loader) refuse(tree *Tree, found *folder) *hcl.Diagnostic {
 	switch {
 	case depth > limits.ModuleDepth:
 		return syntax.Errorf(at, expr.LimitSummary, "Module calls are nested deeper than the module depth limit of %d.", limits.ModuleDepth)
+	case len(l.config.Trees) > limits.ModuleCalls:
+		return syntax.Errorf(at, expr.LimitSummary, "The tree of modules has more than the limit of %d calls.", limits.ModuleCalls)
 	case l.decls > limits.Declarations:
 		return syntax.Errorf(at, expr.LimitSummary, "The module calls add up to more than the limit of %d declarations.", limits.Declarations)
 	}

@@ -29,7 +29,9 @@ type Module struct {
 	UsesWorkspace bool
 
 	byKey map[string]*Decl
-	diags hcl.Diagnostics
+	// versions holds the constraint on each provider's version, by its type.
+	versions map[string]string
+	diags    hcl.Diagnostics
 }
 
 // Decl finds a declaration by its key.
@@ -67,6 +69,9 @@ type Decl struct {
 
 	Provider string
 	Layout   expr.Layout
+	// Remarks are about names that a bundled schema lacks. They matter only to a
+	// resource that has instances.
+	Remarks hcl.Diagnostics
 
 	// Source is a call's, unless it is worked out from SourceExpr.
 	Source      string
@@ -74,6 +79,8 @@ type Decl struct {
 	SourceRange hcl.Range
 
 	Conditions []*Condition
+	// ignored holds the names in ignore_changes.
+	ignored []string
 
 	// needs are the references without which the declaration has no value, and
 	// inputs those of each argument of a call. Terraform also waits for follows.

@@ -18,9 +18,9 @@ func (c *Cell) resource() {
 		return
 	}
 	r := c.Module.Result
+	r.report(nil, "", c.Remarks)
 	taint := expr.FrameOf(c.scope()).Taint(c.Body)
 	for _, instance := range c.Instances {
-		r.Run.Spend(instanceCost)
 		if c.write(instance) {
 			taint |= expr.Offline
 		}
@@ -35,7 +35,7 @@ func (c *Cell) resource() {
 func (c *Cell) write(instance *Instance) (failed bool) {
 	r := c.Module.Result
 	written, diags := c.Body.Value(instance.Scope(r.Run))
-	r.Run.Spend(expr.CheckSize(written, c.Range) / 8)
+	r.Run.Spend(instanceCost + expr.Weigh(written, c.Range)/8)
 	instance.Written = written
 	r.report(c, instance.Address, diags)
 	return diags.HasErrors()

@@ -141,7 +141,11 @@ func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Bod
 	}
 	for name := range written.Type().AttributeTypes() {
 		value := written.GetAttr(name)
-		if group, inner := groupOf(bodies, name); group != nil && !address.IsLeaf(value) {
+		switch group, inner := groupOf(bodies, name); {
+		case group == nil || !value.IsKnown():
+		case address.IsLeaf(value) && !group.IsSingle():
+			value = cty.NullVal(cty.DynamicPseudoType) // with no block written, the provider may add one
+		case !value.IsNull():
 			value = completeGroup(group, inner, value, attribute(stored, name))
 		}
 		if _, known := attrs[name]; !value.IsNull() {

@@ -15,7 +15,7 @@ import (
 // compute evaluates an expression for this cell.
 func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	value, diags := e.Value(scope)
-	expr.CheckSize(value, e.Range())
+	expr.Weigh(value, e.Range())
 	c.fail(diags...)
 	taint := expr.FrameOf(scope).Taint(e)
 	if diags.HasErrors() {

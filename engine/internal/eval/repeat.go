@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"math/big"
 	"sort"
 	"strconv"
@@ -76,10 +77,12 @@ func (c *Cell) makeInstances(n int, next func(i int) (key, each cty.Value)) {
 func (c *Cell) expandCount() {
 	const summary = "Invalid count argument"
 	plain, _ := c.Value.Unmark()
-	count, err := convert.Convert(plain, cty.Number)
+	count, err := fastcty.Convert(plain, cty.Number)
 	switch {
 	case c.Value.HasMark(funcs.Ephemeral):
 		c.refuse(summary, "count cannot come from an ephemeral value.")
+	case errors.Is(err, fastcty.ErrExponent):
+		c.refuse(expr.LimitSummary, "%v.", err)
 	case err != nil:
 		c.refuse("Incorrect value type", "count must be a number, and this is a %s.", plain.Type().FriendlyName())
 	case count.IsNull():

@@ -57,7 +57,7 @@ func (x *Explainer) Console(text string, at Position) Typed {
 	if diags = append(diags, compiler.Diags...); !diags.HasErrors() {
 		if stop := x.Run.Guard(parsed.Range(), func() {
 			value, more := x.Evaluate(typed.Node)
-			expr.CheckSize(value, parsed.Range())
+			expr.Weigh(value, parsed.Range())
 			typed.Value, diags = value, more
 		}); stop != nil {
 			diags = hcl.Diagnostics{stop}

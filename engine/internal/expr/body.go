@@ -32,7 +32,7 @@ type Argument struct {
 	// Invariant is set if Expr is the same in every instance.
 	Invariant bool
 
-	exact bool
+	layout Layout
 }
 
 // Group holds the nested blocks of one type, static and dynamic, as written.
@@ -125,8 +125,7 @@ func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		switch {
 		case err == nil:
 			value = converted
-		case HoldsOpen(value.Type()), !a.exact && holdsObject(a.Schema.Type) && !value.Type().IsPrimitiveType():
-			// The names in an object may differ between provider versions.
+		case HoldsOpen(value.Type()) || a.mayDiffer(scope, value):
 		default:
 			diag := syntax.Errorf(a.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.", a.Name, err)
 			diag.Expression, diag.EvalContext, diag.Extra = a.Expr, scope, a
@@ -137,6 +136,12 @@ func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		value = value.Mark(funcs.Sensitive)
 	}
 	return value, diags
+}
+
+// mayDiffer reports whether the user's provider may have a type that suits a
+// value. Names in objects change within a major version, and types between two.
+func (a *Argument) mayDiffer(scope Scope, value cty.Value) bool {
+	return !a.layout.Exact && (holdsObject(a.Schema.Type) && !value.Type().IsPrimitiveType() || FrameOf(scope).Run.OtherMajor[a.layout.Provider])
 }
 
 func holdsObject(ty cty.Type) bool {

@@ -17,7 +17,8 @@ type Layout struct {
 	// Schema is nil if nothing is.
 	Schema *schema.Block
 	// Exact is set if Schema is of the user's own provider version.
-	Exact bool
+	Exact    bool
+	Provider string
 }
 
 // Body prepares a block's content, from which meta-arguments have been removed.
@@ -35,7 +36,7 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 		} else if layout.Schema != nil && layout.Schema.Attributes[attr.Name] == nil {
 			c.unsupported(layout, attr.NameRange, "Unsupported argument", "The provider's schema has no argument named %q here.", attr.Name)
 		}
-		argument := &Argument{Name: attr.Name, Range: attr.SrcRange, exact: layout.Exact}
+		argument := &Argument{Name: attr.Name, Range: attr.SrcRange, layout: layout}
 		if layout.Schema != nil {
 			argument.Schema = layout.Schema.Attributes[attr.Name]
 		}
@@ -107,7 +108,7 @@ func (c *Compiler) nestedBlock(body *Body, src *hclsyntax.Block, layout Layout) 
 		}
 		body.Groups = append(body.Groups, group)
 	}
-	inner := Layout{group.Schema, layout.Exact}
+	inner := Layout{group.Schema, layout.Exact, layout.Provider}
 	if dynamic {
 		group.Blocks = append(group.Blocks, c.dynamic(src, inner))
 		return

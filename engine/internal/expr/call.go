@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 )
 
@@ -224,8 +226,10 @@ func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostic
 	stock := *e.FunctionCallExpr
 	stock.Name, stock.Args = e.Function, slices.Clone(e.Args)
 	for i, operand := range operands {
-		CheckSize(operand.value, e.Range())
-		run.Spend(size(operand.value) / 4)
+		run.Spend(Weigh(operand.value, e.Range()) / 4)
+		if fastcty.MakesHugeNumber(operand.value, e.wanted(run, i)) {
+			Refuse(e.Range(), numberLimit, limits.Exponent)
+		}
 		stock.Args[i] = &fixed{e.Args[i], operand}
 	}
 	value, diags := stock.Value(scope)
@@ -239,6 +243,24 @@ func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostic
 	}
 	run.Spend(e.cost(value))
 	return value, diags
+}
+
+// wanted is the type that HCL converts an operand to.
+func (e *Call) wanted(run *Run, i int) cty.Type {
+	f, ok := run.functions[e.Function]
+	if !ok {
+		return cty.DynamicPseudoType
+	}
+	ty := cty.DynamicPseudoType
+	if params := f.Params(); i < len(params) {
+		ty = params[i].Type
+	} else if rest := f.VarParam(); rest != nil {
+		ty = rest.Type
+	}
+	if e.ExpandFinal && i == len(e.Args)-1 {
+		return cty.List(ty)
+	}
+	return ty
 }
 
 func (e *Call) fail(scope Scope, detail string, args ...any) (cty.Value, hcl.Diagnostics) {

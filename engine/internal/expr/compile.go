@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
@@ -139,7 +140,9 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		e.LHS, e.RHS = compile(e.LHS), compile(e.RHS)
 		return &Binary{e}
 	case *hclsyntax.UnaryOpExpr:
-		e.Val = c.Compile(e.Val)
+		if e.Val = c.Compile(e.Val); e.Op == hclsyntax.OpNegate {
+			e.Op = negate()
+		}
 	case *hclsyntax.ParenthesesExpr:
 		e.Expression = c.Compile(e.Expression)
 	case *hclsyntax.TemplateWrapExpr:
@@ -192,23 +195,13 @@ func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 	switch {
 	case c.Hidden != nil && c.Hidden(e.SrcRange):
 		e.Val = cty.DynamicVal.Mark(funcs.Sensitive)
-	case OutOfRange(e.Val):
+	case fastcty.OutOfRange(e.Val):
 		return c.invalid(e.SrcRange, LimitSummary, numberLimit, limits.Exponent)
 	}
 	return e
 }
 
 const numberLimit = "This number is too large or too small: the limit on a number's binary exponent is %d."
-
-// OutOfRange reports whether a value is a number too long to print.
-func OutOfRange(v cty.Value) bool {
-	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
-		return false
-	}
-	v, _ = v.Unmark()
-	exponent := v.AsBigFloat().MantExp(nil)
-	return exponent > limits.Exponent || exponent < -limits.Exponent
-}
 
 func (c *Compiler) template(e *hclsyntax.TemplateExpr) Expr {
 	if len(e.Parts) == 1 && c.Mode != InTemplate {

@@ -25,7 +25,10 @@ type Library struct {
 }
 
 type shared struct {
-	planTime time.Time
+	// OtherMajor holds the providers that the configuration wants in another
+	// major version than the bundled schema's. It is set while loading.
+	OtherMajor map[string]bool
+	planTime   time.Time
 
 	mu        sync.Mutex
 	templates map[templateKey]*parsedTemplate

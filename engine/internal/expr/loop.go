@@ -137,6 +137,8 @@ func Variables(scope Scope) []Variable {
 	return all
 }
 
+const nestedLoopLimit = "These nested loops make more than the limit of %d elements."
+
 // For is a for expression, or a template's for directive.
 type For struct {
 	*hclsyntax.ForExpr
@@ -152,14 +154,20 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	run := FrameOf(scope).Run
 	run.Spend(1 + size(collection.value))
 	if run.loops++; run.loops == 1 {
-		run.made = 0
+		run.made, run.rounds = 0, 1
+	}
+	outer := run.rounds
+	run.rounds *= float64(size(collection.value))
+	// Loops that are well under way, and set to go far past the limit, need not reach it.
+	if run.made > limits.Elements/10 && run.rounds > 250*limits.Elements {
+		Refuse(e.SrcRange, nestedLoopLimit, limits.Elements)
 	}
 	stock := *e.ForExpr
 	stock.CollExpr = &fixed{e.CollExpr, collection}
 	value, diags := stock.Value(Within(scope, collection.value))
-	run.loops--
+	run.loops, run.rounds = run.loops-1, outer
 	if run.made += size(value); run.made > limits.Elements {
-		Refuse(e.SrcRange, "These nested loops make more than the limit of %d elements.", limits.Elements)
+		Refuse(e.SrcRange, nestedLoopLimit, limits.Elements)
 	}
 	// With a duplicate key HCL keeps the first value, which nobody asked for.
 	if e.KeyExpr != nil && slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Expression == e.KeyExpr }) {

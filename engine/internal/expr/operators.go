@@ -3,10 +3,12 @@ package expr
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/limits"
@@ -66,11 +68,14 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 	left, right := evaluate(e.LHS, scope), evaluate(e.RHS, scope)
 	value, ok := e.quick(scope, left, right)
 	if !ok {
+		if wanted := e.Op.Impl.Params()[0].Type; fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
+			Refuse(e.SrcRange, numberLimit, limits.Exponent)
+		}
 		stock := *e.BinaryOpExpr
 		stock.LHS, stock.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
 		value, diags = stock.Value(scope)
 	}
-	if e.Op.Type == cty.Number && OutOfRange(value) {
+	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
 		Refuse(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	return value, diags
@@ -117,6 +122,22 @@ func (e *Binary) quickEqual(scope Scope, left, right outcome) (equal, ok bool) {
 	}
 	return false, false
 }
+
+// negate is unary minus, which may be given a huge number as text.
+var negate = sync.OnceValue(func() *hclsyntax.Operation {
+	stock := hclsyntax.OpNegate
+	return &hclsyntax.Operation{Type: stock.Type, Impl: function.New(&function.Spec{
+		Params: stock.Impl.Params(),
+		Type:   function.StaticReturnType(stock.Type),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if fastcty.OutOfRange(args[0]) {
+				return cty.NilVal, fastcty.ErrExponent
+			}
+			return args[0].Negate(), nil
+		},
+		RefineResult: (*cty.RefinementBuilder).NotNull,
+	})}
+})
 
 // Template is a string with interpolations or directives, or a heredoc.
 type Template struct{ *hclsyntax.TemplateExpr }

@@ -5,7 +5,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 )
 
@@ -198,7 +200,9 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 
 // missing gives the result of a step that HCL refused.
 func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
-	if FrameOf(scope).Run.mayHaveMore(from) {
+	frame := FrameOf(scope)
+	// What the bundled schema has as a set may be a list in the user's provider.
+	if frame.Run.mayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
 		return cty.DynamicVal.WithSameMarks(from), nil
 	}
 	for _, diag := range diags {
@@ -230,6 +234,9 @@ func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection, diags := e.Collection.Value(scope)
 	key, more := e.Key.Value(scope)
 	diags = append(diags, more...)
+	if isSequence := collection.Type().IsListType() || collection.Type().IsTupleType(); isSequence && fastcty.MakesHugeNumber(key, cty.Number) {
+		Refuse(e.SrcRange, numberLimit, limits.Exponent)
+	}
 	value, more := hcl.Index(collection, key, &e.BracketRange)
 	if more != nil {
 		value, more = missing(e, scope, collection, more)

@@ -49,6 +49,8 @@ type Run struct {
 	// loops counts the open for expressions, and made the elements that the
 	// outermost one has produced so far.
 	loops, made int
+	// rounds is the product of the open loops' lengths.
+	rounds float64
 }
 
 // NewRun starts an evaluation.
@@ -139,10 +141,10 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 // Guard runs one part of a request with a share of the budget. If that part
 // passes a limit or a library panics, the rest of the request goes on.
 func (r *Run) Guard(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
-	ceiling, depth, loops, made := r.ceiling, r.depth, r.loops, r.made
+	ceiling, depth, loops, made, rounds := r.ceiling, r.depth, r.loops, r.made, r.rounds
 	r.ceiling, r.loops = min(limits.Work, r.work+limits.ValueWork), 0
 	defer func() {
-		r.ceiling, r.depth, r.loops, r.made = min(limits.Work, max(ceiling, r.ceiling)), depth, loops, made
+		r.ceiling, r.depth, r.loops, r.made, r.rounds = min(limits.Work, max(ceiling, r.ceiling)), depth, loops, made, rounds
 		switch stop := recover().(type) {
 		case nil:
 		case cancelled:
@@ -185,38 +187,4 @@ func (r *Run) Descend(levels int, at hcl.Range) {
 // Refuse stops the guarded part because it passed a limit.
 func Refuse(at hcl.Range, detail string, args ...any) {
 	panic(overLimit{syntax.Errorf(at, LimitSummary, detail, args...)})
-}
-
-// CheckSize refuses a value that is small in memory, by sharing, but would take
-// too long to walk. It gives the size of the value's type.
-func CheckSize(v cty.Value, at hcl.Range) int {
-	left := nodesLeft(v.Type(), limits.ValueNodes, limits.ValueDepth)
-	if left < 0 {
-		Refuse(at, "This value passes the size limit of %d parts, or the depth limit of %d levels.", limits.ValueNodes, limits.ValueDepth)
-	}
-	return limits.ValueNodes - left
-}
-
-func nodesLeft(ty cty.Type, budget, depth int) int {
-	if depth < 0 {
-		return -1
-	}
-	switch budget--; {
-	case ty.IsPrimitiveType():
-	case ty.IsObjectType():
-		for _, part := range ty.AttributeTypes() {
-			if budget = nodesLeft(part, budget, depth-1); budget < 0 {
-				break
-			}
-		}
-	case ty.IsTupleType():
-		for _, part := range ty.TupleElementTypes() {
-			if budget = nodesLeft(part, budget, depth-1); budget < 0 {
-				break
-			}
-		}
-	case ty.IsCollectionType():
-		return nodesLeft(ty.ElementType(), budget, depth-1)
-	}
-	return budget
 }

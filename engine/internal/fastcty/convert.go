@@ -8,10 +8,13 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// Convert is convert.Convert.
+// Convert is convert.Convert, except that it may fail with ErrExponent.
 func Convert(v cty.Value, ty cty.Type) (cty.Value, error) {
 	if ty == cty.DynamicPseudoType || v.Type().Equals(ty.WithoutOptionalAttributesDeep()) {
 		return v, nil
+	}
+	if MakesHugeNumber(v, ty) {
+		return cty.NilVal, ErrExponent
 	}
 	if out, ok := into(v, ty); ok {
 		return out, nil

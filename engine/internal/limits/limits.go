@@ -17,6 +17,9 @@ const (
 	// ModuleDepth is the longest chain of module calls.
 	ModuleDepth = 64
 
+	// ModuleCalls is the most calls in a tree of modules, not counting instances.
+	ModuleCalls = 50_000
+
 	// Declarations is the most declarations in a tree of module calls, and in
 	// all of its instances.
 	Declarations = 2_000_000

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/funcs"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -162,7 +163,7 @@ func fromJSON(v, flags any) cty.Value {
 		value = cty.BoolVal(v)
 	case json.Number:
 		value = cty.DynamicVal
-		if number, err := cty.ParseNumberVal(v.String()); err == nil && !expr.OutOfRange(number) {
+		if number, err := cty.ParseNumberVal(v.String()); err == nil && !fastcty.OutOfRange(number) {
 			value = number
 		}
 	case []any:
