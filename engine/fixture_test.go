@@ -94,3 +94,21 @@ func allLeaves(s *engine.Snapshot) iter.Seq2[string, model.Value] {
 		}
 	}
 }
+
+func wantValue(t testing.TB, s *engine.Snapshot, address, want string) {
+	t.Helper()
+	if got := why(t, s, address).Value.String(); got != want {
+		t.Errorf("%s is %s, want %s", address, got, want)
+	}
+}
+
+// must fails the test at an error, and otherwise passes a value on.
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}

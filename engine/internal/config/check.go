@@ -25,7 +25,7 @@ func (m *Module) Target(ref *expr.Ref) *Decl {
 
 // CheckRef reports a reference to what the module does not declare, or one that
 // does not suit a resource's repetition or its exact schema.
-func (m *Module) CheckRef(ref *expr.Ref) *hcl.Diagnostic {
+func (m *Module) CheckRef(ref *expr.Ref) hcl.Diagnostics {
 	switch target := m.Target(ref); {
 	case target != nil && target.IsResource() && !target.Damaged:
 		return checkResourceRef(ref, target)
@@ -43,31 +43,31 @@ func (m *Module) CheckRef(ref *expr.Ref) *hcl.Diagnostic {
 			keys = append(keys, decl.Key)
 		}
 	}
-	return syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))
+	return hcl.Diagnostics{syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))}
 }
 
-func checkResourceRef(ref *expr.Ref, target *Decl) *hcl.Diagnostic {
+func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
 	rest := address.FromTraversal(ref.Rest)
 	repeated := target.Repetition == model.Count || target.Repetition == model.ForEach
 	switch {
 	case len(rest) == 0:
 		return nil
 	case repeated && rest[0].Kind == address.Attr:
-		return syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[%[3]s]%[4]s.",
-			ref.Name, target.Repetition, map[bool]string{true: "count.index", false: "each.key"}[target.Repetition == model.Count], rest[0])
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[%[3]s]%[4]s.",
+			ref.Name, target.Repetition, map[bool]string{true: "count.index", false: "each.key"}[target.Repetition == model.Count], rest[0]))
 	case !repeated && rest[0].Kind != address.Attr:
-		return syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0])
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0]))
 	}
 	at := 0
-	if repeated {
+	if rest[0].Kind != address.Attr {
 		at = 1
 	}
 	known := target.Layout.Schema
 	if !target.Layout.Exact || known == nil || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
-		return nil
+		return diags
 	}
 	names := slices.Collect(maps.Keys(known.ImpliedType().AttributeTypes()))
-	return syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names))
+	return diags.Append(syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names)))
 }
 
 // Names lists the names of the declarations of one kind.

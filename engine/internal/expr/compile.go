@@ -35,7 +35,7 @@ type Compiler struct {
 	// Hidden, if set, picks the literals to read as unknown secrets.
 	Hidden func(hcl.Range) bool
 	// Check, if set, reports a reference that can never be read.
-	Check func(*Ref) *hcl.Diagnostic
+	Check func(*Ref) hcl.Diagnostics
 	// Library, if set, is what calls are checked against.
 	Library *Library
 

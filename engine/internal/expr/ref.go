@@ -113,8 +113,10 @@ func (c *Compiler) named(ref *Ref, root string) Expr {
 		}
 	}
 	if c.Check != nil && ref.Kind == RefDeclared {
-		if diag := c.Check(ref); diag != nil {
-			c.report(diag)
+		if diags := c.Check(ref); diags != nil {
+			for _, diag := range diags {
+				c.report(diag)
+			}
 			return syntax.Unknown(at)
 		}
 	}

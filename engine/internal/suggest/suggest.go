@@ -46,5 +46,10 @@ func Question(wrong string, names []string) string {
 }
 
 func distance(a, b string) int {
-	return levenshtein.Distance(strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b[:min(len(b), longest)]), nil)
+	a, b = strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b[:min(len(b), longest)])
+	edits := levenshtein.Distance(a, b, nil)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1 // two letters changed places
+	}
+	return edits
 }

@@ -119,6 +119,8 @@ func checkText(src []byte, name string) hcl.Diagnostics {
 		return hcl.Diagnostics{Errorf(start, summary, "This file is saved as UTF-16. Terraform reads only UTF-8: save it again in that encoding.")}
 	case bytes.IndexByte(src, 0) >= 0 && !utf8.Valid(src), bytes.Count(src, []byte{0}) > len(src)/4:
 		return hcl.Diagnostics{Errorf(start, summary, "This file is binary, or UTF-16 with no byte order mark. Terraform reads only UTF-8 text.")}
+	case IsJSON(name) && len(bytes.TrimSpace(src)) == 0:
+		return hcl.Diagnostics{Errorf(start, "Missing value", "This file is empty, and a JSON file must hold at least {}.")}
 	case IsJSON(name) && bytes.HasPrefix(src, []byte("\xef\xbb\xbf")):
 		const detail = "This file begins with a byte order mark, which Terraform refuses in JSON. Save it as UTF-8 without one."
 		return hcl.Diagnostics{Errorf(start, "Invalid start of value", detail), Errorf(start, "Root value must be object", detail)}

@@ -21,8 +21,8 @@ type walk struct {
 	trail   Trail
 	cited   map[sourceKey]bool
 	visited map[cellKey]bool
-	// reached counts the sources met, repeats included.
-	reached int
+	// holes counts the unknowns met, and the places not walked a second time.
+	holes int
 }
 
 type sourceKey struct {
@@ -125,7 +125,7 @@ func (c cursor) firstVisit(cell *eval.Cell, path address.Path) bool {
 		key.ends = path[len(path)-1].Kind
 	}
 	if c.visited[key] {
-		c.reached++
+		c.holes++
 		return false
 	}
 	if c.visited == nil {
@@ -173,7 +173,6 @@ func (c cursor) concealKey(key cty.Value, scope expr.Scope) cty.Value {
 // origin ends the walk at something written.
 func (c cursor) origin(at hcl.Range, value cty.Value) {
 	if at.Filename == expr.InlineTemplate { // the string that holds it is cited
-		c.reached++
 		return
 	}
 	for _, earlier := range c.beneath {
@@ -186,6 +185,7 @@ func (c cursor) origin(at hcl.Range, value cty.Value) {
 
 // hole ends the walk at an unknown.
 func (c cursor) hole(source Source) {
+	c.holes++
 	source.Kind, source.Layer, source.Value = model.FromUnknown, model.NoLayer, cty.DynamicVal
 	c.cite(source)
 }
@@ -195,7 +195,6 @@ func (c cursor) spoiled(at hcl.Range) {
 }
 
 func (c cursor) cite(source Source) {
-	c.reached++
 	key := source.key(c.role)
 	if c.cited[key] || c.HolesOnly && source.Hole == NoHole {
 		return

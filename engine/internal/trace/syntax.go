@@ -13,8 +13,10 @@ import (
 func (c cursor) visit(n Node, path address.Path) {
 	c.Run.Descend(4, n.Expr.Range())
 	c.resolve(sequenceKey{node: n}, c.Value(n), path, func(c cursor, path address.Path, part cty.Value) {
-		if c.observe(Visit{Node: n, Path: path, Value: part}) {
-			c.dispatch(n, path, part)
+		holes := c.holes
+		c.dispatchAs(n, path, part)
+		if !part.IsKnown() && c.holes == holes && c.Observe == nil && c.role == InValue {
+			c.hole(Source{Hole: Unwritten, Range: n.Expr.Range(), Note: "depends on what only the provider knows"})
 		}
 	})
 	c.Run.Descend(-4, n.Expr.Range())

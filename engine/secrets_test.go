@@ -1,0 +1,136 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Every secret here contains "hush".
+const vault = `-- main.tf --
+variable "tokens" {
+  default   = { hushDefaultKey = "hushDefault" }
+  sensitive = true
+}
+variable "user" { default = "visible" }
+variable "note" { default = "note.txt" }
+locals {
+  url     = "${var.user}:${var.tokens.a}"
+  inline  = sensitive("hushInline")
+  key     = sensitive(file("key.txt"))
+  note    = file(var.note)
+  looped  = [for k, v in var.tokens : upper(v)]
+  failing = [for k, v in var.tokens : tonumber(v)]
+  twice   = { for v in ["x", "y"] : var.tokens.a => v }
+  missing = var.tokens.nothing
+  network = cidrhost(var.tokens.a, 1)
+  partial = "${var.tokens.a}${timestamp()}"
+}
+module "child" {
+  source   = "./child"
+  password = "hushArgument"
+}
+resource "aws_db_instance" "off" {
+  count    = 0
+  password = "hushSwitchedOff"
+}
+output "url" {
+  value     = local.url
+  sensitive = true
+}
+-- child/main.tf --
+variable "password" { sensitive = true }
+-- 1.auto.tfvars --
+tokens = { a = "hushEarlier" }
+-- 2.auto.tfvars --
+user = "plain"
+tokens = {
+  a       = "hushWinner"
+  hushKey = <<-T
+    hushHeredoc
+  T
+}
+-- key.txt --
+hushFile
+-- note.txt --
+a note
+-- unread.txt --
+hushUnread
+`
+
+// everything gives all the text that a snapshot can be made to show.
+func everything(t *testing.T, project *engine.Project, s *engine.Snapshot) string {
+	text := fmt.Sprint(s.Diagnostics, project.Settings(), project.CommandLine(), must(s.Findings(t.Context()))(t), must(s.Unknowns(t.Context()))(t))
+	for address, leaf := range allLeaves(s) {
+		text += fmt.Sprint(leaf.Pretty(), string(leaf.AppendJSON(nil)), why(t, s, address), must(s.Uses(t.Context(), address))(t))
+	}
+	for _, path := range project.Files() {
+		if source, err := s.Source(t.Context(), "/"+path); err == nil {
+			text += strings.Join(source.Lines, "\n")
+		}
+	}
+	return text
+}
+
+func wantNoSecret(t *testing.T, what, text string) {
+	t.Helper()
+	if at := strings.Index(strings.ToLower(text), "hush"); at >= 0 {
+		t.Errorf("%s shows a secret: %s", what, text[max(at-80, 0):min(at+40, len(text))])
+	}
+}
+
+func TestSecretsAreMaskedEverywhere(t *testing.T) {
+	options := engine.Options{Env: []string{`TF_VAR_tokens=hushEnv`}}
+	project := open(t, vault, options)
+	last(t, project)
+	for layer := range project.Layers() {
+		wantNoSecret(t, fmt.Sprint("layer ", layer), everything(t, project, at(t, project, layer)))
+	}
+	if source := must(last(t, project).Source(t.Context(), "2.auto.tfvars"))(t); source.Lines[0] != `user = "plain"` || len(source.Lines) != 7 {
+		t.Errorf("plain text beside a secret, or the line count, changed: %q", source.Lines)
+	}
+	options.ShowSensitive = true
+	wantValue(t, last(t, open(t, vault, options)), "output.url", `"plain:hushWinner"`)
+}
+
+func TestSecretsInBrokenFilesAreMasked(t *testing.T) {
+	for name, broken := range map[string]string{
+		"unclosed":  "-- 3.auto.tfvars --\ntokens = { a = \"hush\n",
+		"unquoted":  "-- 3.auto.tfvars --\ntokens = hush\n",
+		"indented":  "-- 3.auto.tfvars --\nuser = [\n  tokens = \"hush\"\n",
+		"JSON":      "-- 3.auto.tfvars.json --\n{\"tokens\": \"hush\",}\n",
+		"a default": "-- more.tf --\nvariable \"x\" {\n  default = \"hush\" oops\n  sensitive = true\n}\n",
+	} {
+		project := open(t, vault+broken, engine.Options{})
+		wantNoSecret(t, name, everything(t, project, last(t, project)))
+	}
+}
+
+func TestGuestCannotReachSecrets(t *testing.T) {
+	guest := open(t, vault, engine.Options{}).Guarded()
+	s := last(t, guest)
+	for _, expression := range []string{
+		"nonsensitive(var.tokens)", "nonsensitive(local.url)", "nonsensitive(local.looped)", "tonumber(nonsensitive(local.key))",
+		`file("key.txt")`, `file("2.auto.tfvars")`, `file("main.tf")`, `file("unread.txt")`, `filebase64("key.txt")`,
+	} {
+		result := must(s.Eval(t.Context(), expression, engine.Scope{}))(t)
+		if wantNoSecret(t, expression, fmt.Sprint(result.Diagnostics, must(result.Why(t.Context(), ""))(t))); result.Value.Kind() != model.KindUnknown && result.Value.Kind() != model.KindMasked {
+			t.Errorf("%s gives %s", expression, result.Value)
+		}
+	}
+	if got := must(s.Eval(t.Context(), `file("note.txt")`, engine.Scope{}))(t).Value.Content(); got != "a note\n" {
+		t.Errorf("a file that the configuration shows: %q", got)
+	}
+	for _, file := range []string{"key.txt", "unread.txt"} {
+		redirected := must(guest.WithOverride("var.note", file))(t)
+		wantNoSecret(t, "a what-if", everything(t, redirected, last(t, redirected)))
+	}
+	edited := must(guest.WithEdit("child/main.tf", "variable \"password\" {}\nlocals {\n  all = [var.password, file(\"key.txt\")]\n}\n"))(t)
+	wantNoSecret(t, "an edit", everything(t, edited, last(t, edited)))
+	if _, err := guest.WithEdit("main.tf", ""); err == nil {
+		t.Error("a file with a secret was opened for editing")
+	}
+}
