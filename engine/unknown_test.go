@@ -62,6 +62,9 @@ func TestUnknownsKeepWhatIsKnown(t *testing.T) {
 	for _, address := range []string{"local.widget[1]", "local.widget[2]", "local.newer", "local.ip"} {
 		wantValue(t, s, address, "(unknown)")
 	}
+	if got := why(t, s, "local.widget[1]").Origins[0].Name; got != "acme_widget.w.colour" {
+		t.Errorf("an attribute with no schema waits for %q", got)
+	}
 	for address, want := range map[string]string{
 		"local.arn":    `"arn:‹data.aws_caller_identity.me.account_id›:web"`,
 		"local.policy": `jsonencode({ port = 80, who = ‹data.aws_caller_identity.me.account_id› })`,

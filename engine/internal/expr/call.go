@@ -169,7 +169,7 @@ func (e *Call) overOpen(frame *Frame, args []cty.Value) (cty.Value, bool) {
 		}
 		key, _ := args[1].Unmark()
 		if key.Type() == cty.String && key.IsKnown() && !key.IsNull() &&
-			!args[0].Type().HasAttribute(key.AsString()) && frame.Run.mayHaveMore(args[0]) {
+			!args[0].Type().HasAttribute(key.AsString()) && frame.Run.MayHaveMore(args[0]) {
 			return cty.DynamicVal.WithSameMarks(args[:2]...), true
 		}
 	case "keys", "values", "length", "tomap":

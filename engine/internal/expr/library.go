@@ -104,8 +104,8 @@ func HoldsOpen(ty cty.Type) bool {
 	return false
 }
 
-// mayHaveMore reports whether an attribute that v lacks might exist all the same.
-func (l *Library) mayHaveMore(v cty.Value) bool {
+// MayHaveMore reports whether an attribute that v lacks might exist all the same.
+func (l *Library) MayHaveMore(v cty.Value) bool {
 	ty := v.Type()
 	if !ty.IsObjectType() || v.IsNull() {
 		return false

@@ -204,7 +204,7 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	// What the bundled schema has as a set may be a list in the user's provider.
-	if frame.Run.mayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
+	if frame.Run.MayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
 		return cty.DynamicVal.WithSameMarks(from), nil
 	}
 	for _, diag := range diags {

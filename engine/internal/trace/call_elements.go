@@ -78,6 +78,12 @@ func (v invocation) mergeHolders(step address.Step) (holders []int) {
 
 func (v invocation) merge(step address.Step, rest address.Path) {
 	holders, path := v.mergeHolders(step), rest.Under(step)
+	if len(holders) == 0 { // the name may be among those that an argument leaves open
+		holders = v.mergeHolders(address.Step{Name: expr.OpenMarker})
+	}
+	if len(holders) == 0 {
+		return
+	}
 	winner := holders[len(holders)-1]
 	if len(holders) > 1 {
 		v.note("argument %d wins", winner+1)
@@ -92,6 +98,9 @@ func (v invocation) merge(step address.Step, rest address.Path) {
 
 func (v invocation) zipmap(step address.Step, rest address.Path) {
 	positions := v.Holders(v.node, v.e)[step.Text()]
+	if len(positions) == 0 {
+		return
+	}
 	keys, values, winner := v.args[0], v.args[1], positions[len(positions)-1]
 	v.note("position %d", winner)
 	if isKeyOf(rest) {

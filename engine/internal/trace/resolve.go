@@ -148,7 +148,13 @@ func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, f
 			key.path = pathKey(path[:i])
 			return c.fitSequence(key, v, path, i, found)
 		}
-		if v, _, ok = address.Pick(v, step); !ok {
+		part, _, picked := address.Pick(v, step)
+		switch {
+		case picked:
+			v = part
+		case c.role != Overridden && c.Run.MayHaveMore(v):
+			v = cty.DynamicVal
+		default:
 			return path[:i], false
 		}
 	}
