@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -168,6 +169,17 @@ func (d *decoder) output() {
 	d.dependsOn()
 	d.needs = d.takeRefs()
 	d.conditions(d.body.Blocks)
+	d.leftOver("value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated")
+}
+
+// leftOver reports a misspelt argument. One that is like no known name may be
+// from a newer Terraform, and is passed over.
+func (d *decoder) leftOver(known ...string) {
+	for _, attr := range syntax.Attributes(d.body) {
+		if meant := suggest.Typo(attr.Name, known); meant != "" && meant != attr.Name {
+			d.errorf(attr.NameRange, "Unsupported argument", "There is no argument named %q here. Did you mean %s?", attr.Name, meant)
+		}
+	}
 }
 
 func (d *decoder) dependsOn() {

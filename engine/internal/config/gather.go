@@ -1,6 +1,8 @@
 package config
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -31,18 +34,18 @@ type blockForm struct {
 	kind   model.BlockKind
 	prefix string
 	labels int
-	// duplicate and noBase are Terraform's summaries.
-	duplicate, noBase string
+	// noun, duplicate and noBase are as in Terraform's summaries.
+	noun, duplicate, noBase string
 }
 
 var blockForms = map[string]blockForm{
-	"resource":  {model.BlockResource, "", 2, "Duplicate resource %q configuration", "Missing resource to override"},
-	"data":      {model.BlockData, "data.", 2, "Duplicate data %q configuration", "Missing data resource to override"},
-	"ephemeral": {model.BlockEphemeral, "ephemeral.", 2, "Duplicate ephemeral %q configuration", "Missing ephemeral resource to override"},
-	"module":    {model.BlockModule, "module.", 1, "Duplicate module call", "Missing module call to override"},
-	"variable":  {model.BlockVariable, "var.", 1, "Duplicate variable declaration", "Missing base variable declaration to override"},
-	"output":    {model.BlockOutput, "output.", 1, "Duplicate output definition", "Missing base output definition to override"},
-	"locals":    {model.BlockLocal, "local.", 0, "Duplicate local value definition", "Missing base local value definition to override"},
+	"resource":  {model.BlockResource, "", 2, "resource", "Duplicate resource %q configuration", "Missing resource to override"},
+	"data":      {model.BlockData, "data.", 2, "data resource", "Duplicate data %q configuration", "Missing data resource to override"},
+	"ephemeral": {model.BlockEphemeral, "ephemeral.", 2, "ephemeral resource", "Duplicate ephemeral %q configuration", "Missing ephemeral resource to override"},
+	"module":    {model.BlockModule, "module.", 1, "module instance", "Duplicate module call", "Missing module call to override"},
+	"variable":  {model.BlockVariable, "var.", 1, "variable", "Duplicate variable declaration", "Missing base variable declaration to override"},
+	"output":    {model.BlockOutput, "output.", 1, "output", "Duplicate output definition", "Missing base output definition to override"},
+	"locals":    {model.BlockLocal, "local.", 0, "local value", "Duplicate local value definition", "Missing base local value definition to override"},
 }
 
 // inert are the blocks that affect no value.
@@ -70,13 +73,19 @@ func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
 		g.requirements(block.Body)
 	case slices.Contains(inert, block.Type), damaged && (!declares || len(block.Labels) != form.labels):
 	case !declares:
-		g.errorf(block.TypeRange, "Unsupported block type", "Terraform 1.15 has no %q block, so it is passed over.", block.Type)
-		g.module.diags[len(g.module.diags)-1].Severity = hcl.DiagWarning
+		g.unknownBlock(block)
 	case len(block.Labels) < form.labels:
 		g.errorf(block.OpenBraceRange, "Missing name for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
 	case len(block.Labels) > form.labels:
 		g.errorf(block.LabelRanges[form.labels], "Extraneous label for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
+	case slices.ContainsFunc(block.Labels, func(label string) bool { return !model.IsName(label) && !hclsyntax.ValidIdentifier(label) }):
+		g.errorf(block.DefRange(), "Invalid "+form.noun+" name", "A name begins with a letter or an underscore, and goes on with those, digits and dashes.")
 	case form.kind == model.BlockLocal:
+		for _, nested := range block.Body.Blocks {
+			if !damaged {
+				g.errorf(nested.TypeRange, fmt.Sprintf("Unexpected %q block", nested.Type), "locals holds only assignments. Is an = missing after %s?", nested.Type)
+			}
+		}
 		for _, attr := range syntax.Attributes(block.Body) {
 			decl := &Decl{Kind: form.kind, Name: attr.Name, Key: form.prefix + attr.Name, Range: attr.NameRange}
 			g.add(&draft{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
@@ -88,6 +97,16 @@ func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
 		}
 		g.add(&draft{decl, block.Body}, form, override)
 	}
+}
+
+// unknownBlock is an error for a slip. Any other may be from a newer Terraform.
+func (g *gatherer) unknownBlock(block *hclsyntax.Block) {
+	diag := syntax.Errorf(block.TypeRange, "Unsupported block type", "Terraform 1.15 has no %q block, so it is passed over.", block.Type)
+	question := suggest.Question(block.Type, slices.Collect(maps.Keys(blockForms)))
+	if diag.Detail += question; question == "" {
+		diag.Severity = hcl.DiagWarning
+	}
+	g.module.diags = g.module.diags.Append(diag)
 }
 
 func (g *gatherer) add(d *draft, form blockForm, override bool) {

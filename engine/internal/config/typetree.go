@@ -2,7 +2,9 @@ package config
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
@@ -18,6 +20,8 @@ type TypeTree struct {
 
 	parts   map[string]*TypeTree
 	element *TypeTree
+	// defaults are those within this type.
+	defaults *typeexpr.Defaults
 }
 
 // Part gives the tree of the type one step in.
@@ -29,6 +33,25 @@ func (t *TypeTree) Part(step address.Step) *TypeTree {
 		return t.element
 	default:
 		return t.parts[step.Text()]
+	}
+}
+
+// Complete fills in the defaults of a value of this type.
+func (t *TypeTree) Complete(v cty.Value) cty.Value {
+	if t.defaults == nil {
+		return v
+	}
+	return t.defaults.Apply(v)
+}
+
+func (t *TypeTree) attach(defaults *typeexpr.Defaults) {
+	if t == nil || defaults == nil {
+		return
+	}
+	t.defaults = defaults
+	t.element.attach(defaults.Children[""])
+	for name, part := range t.parts {
+		part.attach(defaults.Children[name])
 	}
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,6 +20,10 @@ func (d *decoder) variable() {
 	d.constraint()
 	d.conditions(d.body.Blocks)
 	written := d.take("default")
+	d.leftOver("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
+	if slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}, d.Name) {
+		d.errorf(d.Range, "Invalid variable name", "%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
+	}
 	if written == nil {
 		return
 	}
@@ -60,6 +65,7 @@ func (d *decoder) constraint() {
 		}
 		d.Constraint.Type, d.Constraint.Defaults = ty, defaults
 		d.Constraint.Tree = newTypeTree(written, &expr.Compiler{Mode: expr.Constant})
+		d.Constraint.Tree.attach(defaults)
 	}
 }
 

@@ -20,6 +20,10 @@ type Body struct {
 	*hclsyntax.LiteralValueExpr
 	Arguments []*Argument
 	Groups    []*Group
+
+	layout Layout
+	// faults are against the schema, and count unless it is of another major version.
+	faults hcl.Diagnostics
 }
 
 // Argument is one name = expression.
@@ -43,6 +47,8 @@ type Group struct {
 
 	// Schema is that of one block, or nil.
 	Schema *schema.Block
+	// most is the number of blocks allowed, or 0 for any.
+	most int
 }
 
 // Block is one nested block.
@@ -99,7 +105,7 @@ func (b *Body) children() []Expr {
 
 // Value implements hcl.Expression.
 func (b *Body) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
-	var diags hcl.Diagnostics
+	var diags, faults hcl.Diagnostics
 	written := make(map[string]cty.Value, len(b.Arguments)+len(b.Groups))
 	for _, argument := range b.Arguments {
 		value, more := argument.value(scope)
@@ -111,6 +117,10 @@ func (b *Body) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		if complete {
 			written[group.Name] = group.gather(items)
 		}
+		faults = append(faults, group.checkCount(items)...)
+	}
+	if len(faults)+len(b.faults) > 0 && !FrameOf(scope).Run.OtherMajor[b.layout.Provider] {
+		diags = slices.Concat(diags, b.faults, faults)
 	}
 	return cty.ObjectVal(written), diags
 }
@@ -210,6 +220,17 @@ func (b *Block) collection(scope Scope) (cty.Value, hcl.Diagnostics) {
 	diag := syntax.Errorf(b.Loop.Collection.Range(), "Invalid dynamic for_each value", "%s", reason)
 	diag.Expression, diag.EvalContext = b.Loop.Collection, scope
 	return cty.DynamicVal, append(diags, diag)
+}
+
+func (g *Group) checkCount(items []Item) hcl.Diagnostics {
+	summary, most := "Too many "+g.Name+" blocks", g.most
+	if g.IsSingle() {
+		summary, most = "Duplicate "+g.Name+" block", 1
+	}
+	if most == 0 || len(items) <= most {
+		return nil
+	}
+	return hcl.Diagnostics{syntax.Errorf(items[most].Block.Body.SrcRange, summary, "At most %d %q block(s) can be written here, and there are %d.", most, g.Name, len(items))}
 }
 
 func (g *Group) gather(items []Item) cty.Value {

@@ -23,7 +23,7 @@ type Layout struct {
 
 // Body prepares a block's content, from which meta-arguments have been removed.
 func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *Body {
-	body := &Body{LiteralValueExpr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: header}}
+	body := &Body{LiteralValueExpr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: header}, layout: layout}
 	blocks := slices.Clone(src.Blocks)
 	for _, attr := range syntax.Attributes(src) {
 		if nested := layout.nested(attr.Name); nested != nil && layout.Schema.Blocks[attr.Name] != nil {
@@ -32,7 +32,11 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 				blocks, c.Diags = append(blocks, more...), append(c.Diags, diags...)
 				continue
 			}
-			c.unsupported(layout, attr.NameRange, "Unsupported argument", "%q is a block here, not an argument. To make blocks from a collection, write dynamic %[1]q.", attr.Name)
+			body.faults = body.faults.Append(syntax.Errorf(attr.NameRange, "Unsupported argument",
+				"%q is a block here, and takes no =. To make blocks from a collection, write dynamic %[1]q.", attr.Name))
+			if nested.MinItems > 0 {
+				body.faults = body.faults.Append(tooFew(header, attr.Name, nested))
+			}
 		} else if layout.Schema != nil && layout.Schema.Attributes[attr.Name] == nil {
 			c.unsupported(layout, attr.NameRange, "Unsupported argument", "The provider's schema has no argument named %q here.", attr.Name)
 		}
@@ -52,8 +56,17 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 				c.invalid(header, "Missing required argument", "The argument %q is required here, and is not set.", name)
 			}
 		}
+		for _, name := range slices.Sorted(maps.Keys(layout.Schema.Blocks)) {
+			if nested := layout.Schema.Blocks[name]; nested.MinItems > 0 && body.Argument(name) == nil && body.Group(name) == nil {
+				c.report(tooFew(header, name, nested))
+			}
+		}
 	}
 	return body
+}
+
+func tooFew(header hcl.Range, name string, nested *schema.Nested) *hcl.Diagnostic {
+	return syntax.Errorf(header, "Insufficient "+name+" blocks", "At least %d %q block(s) must be written here.", nested.MinItems, name)
 }
 
 // unsupported is an error only against the user's own schema.
@@ -102,7 +115,7 @@ func (c *Compiler) nestedBlock(body *Body, src *hclsyntax.Block, layout Layout) 
 	if group == nil {
 		group = &Group{Name: name, Nesting: schema.List}
 		if nested := layout.nested(name); nested != nil {
-			group.Nesting, group.Schema = nested.Nesting, nested.Block
+			group.Nesting, group.Schema, group.most = nested.Nesting, nested.Block, nested.MaxItems
 		} else if layout.Schema != nil {
 			c.unsupported(layout, src.TypeRange, "Unsupported block type", "The provider's schema has no block named %q here.", name)
 		}

@@ -85,10 +85,14 @@ func (v invocation) merge(step address.Step, rest address.Path) {
 		return
 	}
 	winner := holders[len(holders)-1]
+	noun := "argument"
+	if v.e.ExpandFinal {
+		noun = "map"
+	}
 	if len(holders) > 1 {
-		v.note("argument %d wins", winner+1)
+		v.note("%s %d wins", noun, winner+1)
 	} else {
-		v.note("from argument %d", winner+1)
+		v.note("from %s %d", noun, winner+1)
 	}
 	v.argument(v.args[winner], path)
 	for _, i := range slices.Backward(holders[:len(holders)-1]) {

@@ -102,6 +102,9 @@ func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 	}
 	l := c.Loop(n, e)
 	header := Step{Range: hcl.RangeBetween(e.OpenRange, e.CollExpr.Range())}
+	if e.OpenRange.End.Byte == e.OpenRange.Start.Byte+1 { // a bracket, not a template's directive
+		header.Range.Start = e.OpenRange.End
+	}
 	if path.Whole() || !c.Value(n).IsKnown() {
 		c.via(header)
 		c.wholeLoop(n, e, l)

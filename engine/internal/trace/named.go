@@ -94,9 +94,9 @@ func (c cursor) definition(cell *eval.Cell, path address.Path) {
 	case cell.Spoiled && !cell.Value.IsKnown(): // evaluating it again might pass a limit again
 		c.hole(Source{Hole: Spoiled, Range: cell.Expr.Range(), Name: cell.Address(), Note: "an error leaves it unknown"})
 	case c.Run.Blind:
-		c.typed(n, cell.Constraint, cell.Constraint.Tree, path)
+		c.typed(n, cell.Constraint.Tree, path)
 	default:
-		c.typed(c.known(n, value), cell.Constraint, cell.Constraint.Tree, path)
+		c.typed(c.known(n, value), cell.Constraint.Tree, path)
 	}
 }
 

@@ -45,7 +45,6 @@ type Tracer struct {
 	groups     map[groupKey][]expr.Item
 	renderings map[Node]*expr.Rendering
 	sequences  map[sequenceKey]*sequence
-	completed  map[Node]cty.Value
 	documents  map[documentKey]locator
 }
 
@@ -68,7 +67,6 @@ func New(result *eval.Result, run *expr.Run) *Tracer {
 		groups:     map[groupKey][]expr.Item{},
 		renderings: map[Node]*expr.Rendering{},
 		sequences:  map[sequenceKey]*sequence{},
-		completed:  map[Node]cty.Value{},
 		documents:  map[documentKey]locator{},
 	}
 }

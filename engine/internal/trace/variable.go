@@ -95,50 +95,32 @@ func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 		if i < len(all)-1 {
 			c.lost(offered.node, path)
 		} else {
-			c.typed(offered.node, cell.Constraint, cell.Constraint.Tree, path)
+			c.typed(offered.node, cell.Constraint.Tree, path)
 		}
 	}
 }
 
 // typed traces a value that a type was applied to, where optional() may have
 // supplied the part.
-func (c cursor) typed(n Node, constraint config.Constraint, tree *config.TypeTree, path address.Path) {
-	if tree == nil {
-		c.visit(n, path)
-		return
-	}
-	if constraint.Defaults == nil || !slices.ContainsFunc(path, func(s address.Step) bool { return s.Kind == address.Member }) {
-		c.throughOptionals(n, tree, path)
-		return
-	}
-	// A set's member is found by its value, which includes the defaults.
-	completed := kept(c.completed, n, func() cty.Value { return constraint.Defaults.Apply(c.Value(n)) })
-	_, ok := c.fit(sequenceKey{node: n, written: true}, completed, path, 0, func(c cursor, path address.Path, _ cty.Value) {
-		c.throughOptionals(n, tree, path)
-	})
-	if !ok {
-		c.throughOptionals(n, tree, path)
-	}
+func (c cursor) typed(n Node, tree *config.TypeTree, path address.Path) {
+	c.typedFrom(n, c.Value(n), tree, path, 0)
 }
 
-func (c cursor) throughOptionals(n Node, tree *config.TypeTree, path address.Path) {
-	value, inner := c.Value(n), tree
-	for i, step := range path.Parts() {
+// typedFrom goes on from the part of the value that path[:from] leads to.
+func (c cursor) typedFrom(n Node, value cty.Value, tree *config.TypeTree, path address.Path, from int) {
+	for i := from; i < len(path.Parts()); i++ {
+		step := path[i]
 		value, _ = value.Unmark()
-		if inner = inner.Part(step); inner == nil || !value.IsKnown() || value.IsNull() {
+		if tree = tree.Part(step); tree == nil || !value.IsKnown() || value.IsNull() {
 			break
 		}
-		if step.Kind == address.Member && !value.Type().IsSetType() && isSequence(value.Type()) {
-			for _, position := range c.sequence(sequenceKey{node: n, path: pathKey(path[:i])}, value).positions(step.Member) {
-				fitted := path.Then()
-				fitted[i] = address.At(position)
-				c.throughOptionals(n, tree, fitted)
-			}
+		if step.Kind == address.Member && isSequence(value.Type()) {
+			c.typedMember(n, value, tree, path, i)
 			return
 		}
 		part, _, written := address.Pick(value, step)
-		if inner.Optional != nil && (!written || part.IsNull() && inner.Default != nil) {
-			c.optional(inner, step, path[i+1:])
+		if tree.Optional != nil && (!written || part.IsNull() && tree.Default != nil) {
+			c.optional(tree, step, path[i+1:])
 			if written {
 				c.lost(n, path)
 			}
@@ -151,13 +133,34 @@ func (c cursor) throughOptionals(n Node, tree *config.TypeTree, path address.Pat
 	c.visit(n, path)
 }
 
+// typedMember finds a set's member by its value, which includes the defaults.
+func (c cursor) typedMember(n Node, collection cty.Value, tree *config.TypeTree, path address.Path, i int) {
+	key := sequenceKey{node: n, path: pathKey(path[:i])}
+	given := c.sequence(key, collection).elements
+	key.written = true
+	completed := kept(c.sequences, key, func() *sequence {
+		elements := slices.Clone(given)
+		for i, element := range elements {
+			elements[i] = tree.Complete(element)
+		}
+		return &sequence{elements: elements}
+	})
+	for _, position := range completed.positions(path[i].Member) {
+		fitted := path.Then()
+		if fitted[i] = address.At(position); collection.Type().IsSetType() {
+			fitted[i].Kind, fitted[i].Member = address.Member, given[position]
+		}
+		c.typedFrom(n, given[position], tree, fitted, i+1)
+	}
+}
+
 func (c cursor) optional(tree *config.TypeTree, step address.Step, rest address.Path) {
 	c.label = defaultLabel(c.owner, "default in optional()")
 	switch {
 	case isKeyOf(rest):
 		c.origin(*tree.Optional, cty.StringVal(step.Text()))
 	case tree.Default != nil:
-		c.throughOptionals(c.Constant(tree.Default), tree, rest)
+		c.typed(c.Constant(tree.Default), tree, rest)
 	default:
 		c.cite(Source{Kind: c.kind, Range: *tree.Optional, Layer: c.layer, Note: "optional, and not set", Value: cty.NullVal(cty.DynamicPseudoType), UnsetOptional: true})
 	}
