@@ -54,13 +54,13 @@ func TestServingSeveralFolders(t *testing.T) {
 func TestModulesAreLoadedOnceAndGuestsArePrivate(t *testing.T) {
 	var loads atomic.Int32
 	s := startWith(t, func(c *serve.Config) {
-		entry := &c.Entries[0]
+		entry := &c.Entries[1]
 		open, openStep := entry.Open, entry.OpenStep
 		entry.Open = func() (*engine.Project, error) { loads.Add(1); return open() }
 		entry.OpenStep = func(step tour.Step) (*engine.Project, error) { loads.Add(1); return openStep(step) }
 	})
 	atStart := loads.Load()
-	first, second := s.join("disks").sees("1/"), s.join("").sees("inventory").press("\r").sees("1/")
+	first, second := s.join("secrets").sees("1/"), s.join("").sees("inventory").press("j\r").sees("1/")
 	first.press(strings.Repeat(">", 20)).sees("Not yet").press("S").sees("Solved")
 	second.press(strings.Repeat(">", 20)).sees("Not yet").neverSaw("Solved")
 	if now := loads.Load(); now != atStart {
