@@ -55,6 +55,13 @@ func (v *View) narrow() {
 		at = v.list.Cursor
 	}
 	v.list.Select(at, len(v.rows))
+	v.wanted = cmp.Or(v.wanted, v.selected().address())
+}
+
+// refilter keeps the row that the filter found once the filter is cleared.
+func (v *View) refilter() {
+	v.wanted, v.list.Cursor = v.selected().address(), 0
+	v.narrow()
 }
 
 func (v *View) selected() row {
@@ -83,7 +90,7 @@ func (v *View) Bindings() []view.Binding {
 	return slices.Concat([]view.Binding{
 		view.Key("inspect the machine or the disk", follow(r.address()), "enter").Hinted("inspect"),
 		view.Key("inspect the attribute that attaches the disk", follow(via), "a").Hinted("attachment").When(via != ""),
-	}, v.list.Bindings(len(v.rows), func() { v.wanted = v.selected().address() }), v.filter.Bindings(v.shell, v.narrow))
+	}, v.list.Bindings(len(v.rows), func() { v.wanted = v.selected().address() }), v.filter.Bindings(v.shell, v.refilter))
 }
 
 // Draw implements [view.View].

@@ -93,12 +93,16 @@ func (v *View) place(problem *model.Diagnostic) model.Place {
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
-	moved := func() { v.wanted = view.ProblemID(v.selected()) }
+	moved := func() {
+		if problem := v.selected(); problem != nil {
+			v.wanted = view.ProblemID(problem)
+		}
+	}
 	switchPane := func() { v.inDetails = !v.inDetails }
 	return slices.Concat(
 		widget.While(!v.inDetails,
 			[]view.Binding{view.Key("go to the cause", v.goToCause, "enter").Hinted("cause").When(len(v.rows) > 0)},
-			v.list.Bindings(len(v.rows), moved), v.filter.Bindings(v.shell, v.narrow)),
+			v.list.Bindings(len(v.rows), moved), v.filter.Bindings(v.shell, func() { moved(); v.narrow() })),
 		widget.While(v.inDetails,
 			[]view.Binding{
 				view.Key("follow a place or an address in the details", v.follow, "enter").Hinted("follow"),

@@ -110,8 +110,8 @@ func (m *matrix) selected() variable {
 }
 
 func (m *matrix) bindings(shell view.Shell) []view.Binding {
-	moves := m.Bindings(len(m.rows), func() { m.wanted = m.selected().address() })
-	return append(moves, m.filter.Bindings(shell, m.narrow)...)
+	keep := func() { m.wanted = m.selected().address() }
+	return append(m.Bindings(len(m.rows), keep), m.filter.Bindings(shell, func() { keep(); m.narrow() })...)
 }
 
 // cellWidth is the room for one layer's sign.
