@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/findings"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -26,5 +28,47 @@ func (a *answers) diskLayout(x *explain.Explainer) *disks.Layout {
 	return a.layout
 }
 
-// Findings is filled in by the findings package.
-func (s *Snapshot) Findings(context.Context) ([]model.Diagnostic, error) { return nil, nil }
+// Findings gives the mistakes that Terraform would let through, warnings first.
+// It may evaluate earlier layers. The answer is shared between callers, and must
+// not be changed.
+func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
+	known, err := ask(ctx, s, func(*explain.Explainer) *[]model.Diagnostic { return s.findings })
+	if err != nil {
+		return nil, err
+	}
+	if known != nil {
+		return *known, nil
+	}
+	// Other snapshots are asked first, so that no turn is held while waiting for another.
+	shifts, err := s.indexShifts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ask(ctx, s, func(x *explain.Explainer) []model.Diagnostic {
+		if s.findings == nil {
+			all := slices.Clip(append(findings.Find(x, s.diskLayout(x), s.project.options.Ignore), shifts...))
+			findings.Sort(all)
+			s.findings = &all
+		}
+		return *s.findings
+	})
+}
+
+func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err error) {
+	for _, layer := range findings.ShiftingLayers(s.result, s.project.options.Ignore) {
+		before, err := s.project.At(ctx, layer-1)
+		if err != nil {
+			return nil, err
+		}
+		after, err := s.project.At(ctx, layer)
+		if err != nil {
+			return nil, err
+		}
+		shifts, err := ask(ctx, before, func(x *explain.Explainer) []model.Diagnostic { return findings.Shifts(x, after.result) })
+		if err != nil {
+			return nil, err
+		}
+		all = findings.Merge(all, shifts)
+	}
+	return all, nil
+}

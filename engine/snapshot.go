@@ -33,6 +33,7 @@ type answers struct {
 	unknowns []model.Unknown
 	layout   *disks.Layout
 	disks    *model.Disks
+	findings *[]model.Diagnostic
 }
 
 func newSnapshot(p *Project, result *eval.Result) *Snapshot {

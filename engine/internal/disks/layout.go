@@ -6,6 +6,8 @@
 package disks
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -72,6 +74,21 @@ func (l *Link) Block() string { return l.slot.block }
 // Exclusive reports whether the provider warns against having both this kind of
 // block and attachment resources on one machine.
 func (l *Link) Exclusive() bool { return l.slot.exclusive }
+
+// DeviceKey gives the device in a form to compare, if it is known. It is not to
+// be shown.
+func (l *Link) DeviceKey() (string, bool) {
+	device, known := plainText(l.Device)
+	return strings.TrimPrefix(device, "/dev/"), known && device != ""
+}
+
+// DeviceWord gives what the provider calls a disk's place on its machine.
+func (l *Link) DeviceWord() string {
+	if l.slot.device == lun {
+		return "LUN"
+	}
+	return "device"
+}
 
 // SoleWriter reports whether the machine surely writes to a disk that is surely
 // not made for sharing.

@@ -54,16 +54,16 @@ var providers = []provider{
 			}},
 			{types: []string{"azurerm_virtual_machine"}, name: "name", size: "vm_size", zone: "zones", group: "resource_group_name", slots: []slot{
 				{block: "storage_os_disk", boot: always, source: "managed_disk_id", facts: facts{name: "name", size: "disk_size_gb", kind: "managed_disk_type"}},
-				{block: "storage_data_disk", source: "managed_disk_id", device: "lun", exclusive: true, facts: facts{name: "name", size: "disk_size_gb", kind: "managed_disk_type"}},
+				{block: "storage_data_disk", source: "managed_disk_id", device: lun, exclusive: true, facts: facts{name: "name", size: "disk_size_gb", kind: "managed_disk_type"}},
 			}},
 			{types: []string{"azurerm_linux_virtual_machine_scale_set", "azurerm_windows_virtual_machine_scale_set", "azurerm_orchestrated_virtual_machine_scale_set"},
 				template: true, name: "name", size: "sku|sku_name", slots: []slot{
 					{block: "os_disk", boot: always, facts: facts{size: "disk_size_gb", kind: "storage_account_type"}},
-					{block: "data_disk", device: "lun", facts: facts{name: "name", size: "disk_size_gb", kind: "storage_account_type"}},
+					{block: "data_disk", device: lun, facts: facts{name: "name", size: "disk_size_gb", kind: "storage_account_type"}},
 				}},
 			{types: []string{"azurerm_virtual_machine_scale_set"}, template: true, name: "name", size: "sku.name", slots: []slot{
 				{block: "storage_profile_os_disk", boot: always, facts: facts{name: "name", kind: "managed_disk_type"}},
-				{block: "storage_profile_data_disk", device: "lun", facts: facts{size: "disk_size_gb", kind: "managed_disk_type"}},
+				{block: "storage_profile_data_disk", device: lun, facts: facts{size: "disk_size_gb", kind: "managed_disk_type"}},
 			}},
 		},
 		disks: []diskType{
@@ -71,7 +71,7 @@ var providers = []provider{
 				facts: facts{name: "name", size: "disk_size_gb", kind: "storage_account_type", image: "image_reference_id"}},
 		},
 		attachments: []attachmentType{
-			{resource: "azurerm_virtual_machine_data_disk_attachment", machine: "virtual_machine_id", slot: slot{source: "managed_disk_id", device: "lun"}},
+			{resource: "azurerm_virtual_machine_data_disk_attachment", machine: "virtual_machine_id", slot: slot{source: "managed_disk_id", device: lun}},
 		},
 	},
 	{ // openstack
@@ -89,4 +89,12 @@ var providers = []provider{
 			{resource: "openstack_compute_volume_attach_v2", machine: "instance_id", slot: slot{source: "volume_id", device: "device", shared: "multiattach=true"}},
 		},
 	},
+}
+
+// otherUsers are resources that put a disk to use and are not machines.
+var otherUsers = []string{
+	"google_compute_per_instance_config", "google_compute_region_per_instance_config", "google_compute_disk_async_replication",
+	"google_compute_image", "google_tpu_v2_vm", "aws_autoscaling_group", "aws_launch_configuration", "aws_ssm_association",
+	"azurerm_image", "openstack_blockstorage_volume_attach_v2", "openstack_blockstorage_volume_attach_v3",
+	"kubernetes_persistent_volume", "kubernetes_persistent_volume_v1", "kubernetes_manifest", "kubectl_manifest", "helm_release",
 }

@@ -70,7 +70,7 @@ func (s *search) observe(v trace.Visit) bool {
 	}
 	if r := s.resourceAt(v); r != nil {
 		list := &s.borrowed
-		if v.Copied || len(v.Path) > 0 && slices.Contains([]string{"id", "self_link", "name", "arn"}, v.Path[0].Text()) {
+		if v.Copied || len(v.Path) > 0 && isIdentity(v.Path[0]) {
 			list = &s.resources
 		}
 		if !slices.Contains(*list, r) && len(*list) <= maxCandidates {

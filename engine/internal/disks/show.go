@@ -71,7 +71,7 @@ func (l *Layout) showLink(link *Link) model.Disk {
 	disk.Link, disk.Possible, disk.Via = link.Kind, link.Possible, link.Via
 	disk.Boot = slot.boot.surely(link.block) || slot.firstBoots && link.first && !present(field("boot").in(link.block))
 	disk.ReadOnly = slot.readOnly.surely(link.block)
-	if disk.Device = l.text(link.Device); disk.Device != "" && slot.device == "lun" {
+	if disk.Device = l.text(link.Device); disk.Device != "" && slot.device == lun {
 		disk.Device = "LUN " + disk.Device
 	}
 	return disk

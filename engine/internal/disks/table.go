@@ -73,6 +73,9 @@ type slot struct {
 // list of blocks. Of several paths joined by | the first that is written counts.
 type field string
 
+// lun is the one device that is a number.
+const lun field = "lun"
+
 // in gives the field's value with the marks of all that holds it, or cty.NilVal.
 func (f field) in(block cty.Value) cty.Value {
 	for path := range strings.SplitSeq(string(f), "|") {

@@ -1,0 +1,77 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/address"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+var shallowMerge = rule{
+	code: "shallow-merge", severity: model.Note,
+	concerns: func(_ *check, e expr.Expr) bool { return mayOverlap(e) },
+	inspect:  (*check).findReplacedMaps,
+}
+
+func (c *check) findReplacedMaps(n trace.Node) {
+	for _, o := range c.overlaps(n) {
+		winner := len(o.holders) - 1
+		isUnset := func(path address.Path) bool {
+			_, found := c.unsetOptional(o.part(winner).then(path...))
+			return found
+		}
+		for loser := winner - 1; loser >= 0; loser-- {
+			lost := lostKeys(o.value(loser), o.value(winner), nil, isUnset)
+			if len(lost) == 0 {
+				continue
+			}
+			if !c.areGenerated(o, loser, winner) && !c.isMadeFrom(o.part(winner), o.part(loser)) {
+				c.suspect(suspect{
+					at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{o.key}, spoils: isValue,
+					describe: func() model.Diagnostic { return c.describeReplacedMap(n, o, loser, lost) },
+				})
+			}
+			break
+		}
+	}
+}
+
+// isMadeFrom reports whether a map was worked out from the one that it replaces,
+// in which case leaving keys out is the very purpose.
+func (c *check) isMadeFrom(replacement, old part) bool {
+	sources := map[hcl.Range]bool{}
+	for _, source := range append(c.originsOf(old), c.originsOf(old.then(shape))...) {
+		if source.Hole == trace.NoHole && !source.UnsetOptional {
+			sources[source.Range] = true
+		}
+	}
+	for _, asked := range []part{replacement, replacement.then(shape)} {
+		trail := c.Node(asked.node, asked.path, trace.Query{Overridden: true, SelectedBy: true})
+		if slices.ContainsFunc(slices.Concat(trail.Origins, trail.Overridden, trail.SelectedBy), func(s trace.Source) bool { return sources[s.Range] }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *check) describeReplacedMap(n trace.Node, o overlap, loser int, lost []address.Path) model.Diagnostic {
+	old, replacement := o.part(loser), o.part(len(o.holders)-1)
+	key, names := c.showKeys(partOf(o.holders[loser]), address.Path{o.key}), c.showKeyList(old, lost)
+	related := []model.Related{c.written(replacement, "this takes the place of all of %s", key)}
+	for _, keys := range lost[:min(len(lost), shownKeys)] {
+		related = append(related, c.written(old.then(keys...), "%s is lost", c.showKeys(old, keys)))
+	}
+	return model.Diagnostic{
+		Summary: fmt.Sprintf("merge replaces %s as a whole, and loses %s", key, names),
+		Detail: fmt.Sprintf("merge goes only one level deep. Two of its arguments have %s, and the later one lacks %s, so %s gone from the result.",
+			key, names, plural(len(lost), "that key is", "those keys are")),
+		Mend:      fmt.Sprintf("Merge that level too, in a last argument: { %s = merge(EARLIER[%[1]s], LATER[%[1]s]) }.", key),
+		Iteration: c.loopKeys(n),
+		Related:   related,
+	}
+}
