@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tfpeel/tfpeel/engine/internal/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/render"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Rendering is a template with its output.
+type Rendering struct {
+	model.Template
+	snapshot *Snapshot
+	output   *render.Output
+}
+
+// Templates lists every templatefile, templatestring and heredoc.
+func (s *Snapshot) Templates(ctx context.Context) ([]model.TemplateUse, error) {
+	return ask(ctx, s, render.List)
+}
+
+// nearestTemplates bounds those that an AddressError offers.
+const nearestTemplates = 10
+
+// Render gives any string as a file, one of Templates by its address, or the
+// only template in an instance or a collection.
+func (s *Snapshot) Render(ctx context.Context, address string) (*Rendering, error) {
+	plain, _ := render.CutNumber(address)
+	target, err := s.locate(plain)
+	if err != nil {
+		return nil, err
+	}
+	var inside []string
+	output, err := ask(ctx, s, func(x *explain.Explainer) (output *render.Output) {
+		output, inside = render.At(x, target, address)
+		return output
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case output == nil:
+		return nil, &AddressError{Address: address, Nearest: inside[:min(len(inside), nearestTemplates)], reason: "it is not one string or one template"}
+	}
+	return &Rendering{output.Template, s, output}, nil
+}
+
+// Why traces what is interpolated in a line, counted from 0. Each Address is
+// the expression as written.
+func (r *Rendering) Why(ctx context.Context, line int) ([]model.Provenance, error) {
+	if line < 0 || line >= len(r.Lines) {
+		return nil, fmt.Errorf("%s has no line %d", r.Address, line+1)
+	}
+	return ask(ctx, r.snapshot, func(*explain.Explainer) []model.Provenance { return r.output.Why(line) })
+}
