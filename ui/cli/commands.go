@@ -48,6 +48,16 @@ func commands() []command {
 			answer:   layers,
 		},
 		{
+			name: "steps", argument: "ADDRESS", summary: "Show how a block's or a value's keys are produced, one iteration a line",
+			examples: []string{"steps local.volumes -var-file=prod.tfvars", `steps 'aws_security_group.web["a"].ingress'`},
+			answer:   steps,
+		},
+		{
+			name: "render", argument: "ADDRESS", summary: "Print a string or a template as a file, with ‹address› for what is unknown",
+			examples: []string{"render local_file.hosts.content", "render 'aws_instance.web.user_data#1' --state terraform.tfstate"},
+			answer:   render,
+		},
+		{
 			name: "disks", summary: "List machines and their disks",
 			examples: []string{"disks -var-file=prod.tfvars"},
 			answer:   disks,

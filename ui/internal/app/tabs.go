@@ -2,9 +2,11 @@ package app
 
 import (
 	"github.com/tfpeel/tfpeel/ui/internal/disks"
+	"github.com/tfpeel/tfpeel/ui/internal/expand"
 	"github.com/tfpeel/tfpeel/ui/internal/findings"
 	"github.com/tfpeel/tfpeel/ui/internal/instances"
 	"github.com/tfpeel/tfpeel/ui/internal/layers"
+	"github.com/tfpeel/tfpeel/ui/internal/templates"
 	"github.com/tfpeel/tfpeel/ui/internal/view"
 )
 
@@ -20,7 +22,9 @@ func newTabs(shell view.Shell, host Host) []tab {
 	return []tab{
 		{"1", "Instances", view.Instances, instances.New(shell)},
 		{"2", "Layers", view.Layers, layers.New(shell, host.FS)},
+		{"3", "Expand", view.Expand, expand.New(shell)},
 		{"4", "Disks", view.Disks, disks.New(shell)},
+		{"5", "Templates", view.Templates, templates.New(shell)},
 		{"6", "Findings", view.Findings, findings.New(shell)},
 	}
 }
