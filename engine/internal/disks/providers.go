@@ -5,6 +5,7 @@ package disks
 var providers = []provider{
 	{ // google and google-beta
 		byName: true, diskSegment: "disks", machineSegment: "instances",
+		commands: []string{"instances attach-disk"},
 		machines: []machineType{
 			{types: []string{"google_compute_instance", "google_compute_instance_from_template"}, name: "name", size: "machine_type", zone: "zone", slots: []slot{
 				{block: "boot_disk", boot: always, source: "source", device: "device_name", readOnly: "mode=READ_ONLY",
@@ -28,6 +29,7 @@ var providers = []provider{
 		},
 	},
 	{ // aws
+		commands: []string{"attach-volume", "Add-EC2Volume", "attach_volume"},
 		machines: []machineType{
 			{types: []string{"aws_instance", "aws_spot_instance_request"}, name: "tags.Name", size: "instance_type", zone: "availability_zone", slots: []slot{
 				{block: "root_block_device", boot: always, facts: facts{name: "tags.Name", size: "volume_size", kind: "volume_type"}},
@@ -48,6 +50,7 @@ var providers = []provider{
 	},
 	{ // azurerm
 		byName: true, diskSegment: "disks", machineSegment: "virtualMachines", groupSegment: "resourceGroups",
+		commands: []string{"vm disk attach", "Add-AzVMDataDisk"},
 		machines: []machineType{
 			{types: []string{"azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine"}, name: "name", size: "size", zone: "zone", group: "resource_group_name", slots: []slot{
 				{block: "os_disk", boot: always, outerSource: "os_managed_disk_id", facts: facts{name: "name", size: "disk_size_gb", kind: "storage_account_type"}},
@@ -75,6 +78,7 @@ var providers = []provider{
 		},
 	},
 	{ // openstack
+		commands: []string{"server add volume", "volume-attach"},
 		machines: []machineType{
 			{types: []string{"openstack_compute_instance_v2"}, name: "name", size: "flavor_name|flavor_id", zone: "availability_zone", slots: []slot{
 				{block: "block_device", boot: "boot_index=0", source: "uuid", sourceIf: "source_type=volume", shared: "multiattach=true",

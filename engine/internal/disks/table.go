@@ -17,6 +17,8 @@ type provider struct {
 	machines    []machineType
 	disks       []diskType
 	attachments []attachmentType
+	// commands attach a disk from inside a machine's script.
+	commands []string
 	// byName is set if a name, or a path that ends in one, can stand for a
 	// resource. The segments are the words of such a path.
 	byName                                    bool

@@ -1,8 +1,10 @@
 package disks
 
 import (
+	"encoding/base64"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -28,9 +30,10 @@ func (l *Layout) Unused() []*Resource {
 		return nil
 	}
 	handed, names := l.handedOver(unused)
+	scripted := l.scriptedProviders()
 	return slices.DeleteFunc(unused, func(disk *Resource) bool {
 		name, named := plainText(field("name").in(disk.Written))
-		return handed[disk.Instance] || disk.provider.byName && (names[name] || !named)
+		return handed[disk.Instance] || scripted[disk.provider] || disk.provider.byName && (names[name] || !named)
 	})
 }
 
@@ -82,6 +85,24 @@ func (l *Layout) handedOver(unused []*Resource) (handed map[*eval.Instance]bool,
 		}
 	})
 	return handed, names
+}
+
+// scriptedProviders gives those with a machine whose script attaches disks, which
+// it may find by a tag.
+func (l *Layout) scriptedProviders() map[*provider]bool {
+	scripted := map[*provider]bool{}
+	for _, machine := range l.Machines {
+		address.Leaves(machine.Written, nil, func(_ address.Path, leaf cty.Value) {
+			text, _ := plainText(leaf)
+			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+				text = string(decoded)
+			}
+			if slices.ContainsFunc(machine.provider.commands, func(command string) bool { return strings.Contains(text, command) }) {
+				scripted[machine.provider] = true
+			}
+		})
+	}
+	return scripted
 }
 
 func isIdentity(attribute address.Step) bool {

@@ -16,7 +16,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/secrets"
 	"github.com/tfpeel/tfpeel/engine/internal/suggest"
-	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -133,6 +132,7 @@ func (f fitting) fit(e expr.Expr, ty cty.Type, at spot) {
 }
 
 func (f fitting) fitObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at spot) {
+	var dropped []hclsyntax.ObjectConsItem
 	for _, item := range e.Items {
 		name, literal := literalKey(item)
 		switch {
@@ -143,9 +143,12 @@ func (f fitting) fitObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at spot) {
 		case !ty.IsObjectType() || !literal:
 		case ty.HasAttribute(name):
 			f.fit(item.ValueExpr, ty.AttributeType(name), at.then(address.Name(name, ty)))
-		default:
-			f.drop(e, item, ty, at)
+		case name != "//": // the customary comment in JSON
+			dropped = append(dropped, item)
 		}
+	}
+	if len(dropped) > 0 {
+		f.drop(e, dropped, ty, at)
 	}
 }
 
@@ -157,46 +160,64 @@ func literalKey(item hclsyntax.ObjectConsItem) (string, bool) {
 	return expr.Text(plain(key.Val)), true
 }
 
-func (f fitting) drop(object *hclsyntax.ObjectConsExpr, item hclsyntax.ObjectConsItem, ty cty.Type, at spot) {
-	name, _ := literalKey(item) // fitObject has read it
-	if name == "//" && syntax.IsJSON(item.KeyExpr.Range().Filename) {
-		return // the customary comment
-	}
+// widerBy is the number of dropped attributes from which an object is taken for a
+// wider one that was pasted whole. That is one cause, and not one for each.
+const widerBy = 3
+
+func (f fitting) drop(object *hclsyntax.ObjectConsExpr, dropped []hclsyntax.ObjectConsItem, ty cty.Type, at spot) {
 	// What was meant is among the attributes that are not written.
-	free := slices.DeleteFunc(slices.Sorted(maps.Keys(ty.AttributeTypes())), func(attr string) bool {
-		return slices.ContainsFunc(object.Items, func(other hclsyntax.ObjectConsItem) bool {
-			written, _ := literalKey(other)
-			return written == attr
-		})
-	})
-	meant, place := suggest.Typo(name, free), hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
-	describe := func() model.Diagnostic { return f.describe(item, ty, at, meant) }
-	if meant == "" || at.vague || !f.wins {
-		f.report(place, "", describe)
-		return
+	free := maps.Clone(ty.AttributeTypes())
+	for _, item := range object.Items {
+		delete(free, nameOfItem(item))
 	}
-	f.suspect(suspect{at: place, anchor: anchor{cell: f.variable}, path: at.path.Then(address.Name(meant, ty)), proof: byItself, describe: describe})
+	var strays []hclsyntax.ObjectConsItem
+	for _, item := range dropped {
+		meant := suggest.Typo(nameOfItem(item), slices.Collect(maps.Keys(free)))
+		describe := func() model.Diagnostic { return f.describe([]hclsyntax.ObjectConsItem{item}, ty, at, meant) }
+		switch {
+		case meant == "" && len(dropped) >= widerBy:
+			strays = append(strays, item)
+		case meant == "" || at.vague || !f.wins:
+			f.report(rangeOfItem(item), "", describe)
+		default:
+			f.suspect(suspect{at: rangeOfItem(item), anchor: anchor{cell: f.variable}, path: at.path.Then(address.Name(meant, ty)), proof: byItself, describe: describe})
+		}
+	}
+	for range strays {
+		f.report(rangeOfItem(strays[0]), "", func() model.Diagnostic { return f.describe(strays, ty, at, "") })
+	}
+}
+
+func nameOfItem(item hclsyntax.ObjectConsItem) string {
+	name, _ := literalKey(item) // a computed key has none
+	return name
+}
+
+func rangeOfItem(item hclsyntax.ObjectConsItem) hcl.Range {
+	return hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
 }
 
 // shownAttributes is how many of a type's attributes are named.
 const shownAttributes = 8
 
-func (f fitting) describe(item hclsyntax.ObjectConsItem, ty cty.Type, at spot, meant string) model.Diagnostic {
-	name, _ := literalKey(item) // fitObject has read it
-	name, holder := model.Quote(name), f.variable.Address()+at.path.String()
-	if f.IsSecret(item.KeyExpr.Range()) {
-		name, holder = secrets.Mask, f.variable.Address()
+func (f fitting) describe(items []hclsyntax.ObjectConsItem, ty cty.Type, at spot, meant string) model.Diagnostic {
+	var names []string
+	var related []model.Related
+	holder := f.variable.Address() + at.path.String()
+	for _, item := range items[:min(len(items), shownKeys)] {
+		name := model.Quote(nameOfItem(item))
+		if f.IsSecret(item.KeyExpr.Range()) {
+			name, holder = secrets.Mask, f.variable.Address()
+		}
+		names, related = append(names, name), append(related, f.related(item.KeyExpr.Range(), "%s is written in %s", name, holder))
 	}
-	attrs := slices.Sorted(maps.Keys(ty.AttributeTypes()))
+	attrs, is := slices.Sorted(maps.Keys(ty.AttributeTypes())), plural(len(items), "is", "are")
 	d := model.Diagnostic{
-		Summary: fmt.Sprintf("%s is not in the type of %s, and is dropped", name, f.variable.Key),
+		Summary: fmt.Sprintf("%s %s not in the type of %s, and %[2]s dropped", listed(names, len(items)), is, f.variable.Key),
 		Detail: fmt.Sprintf("Terraform discards an attribute that an object type does not list, and says nothing. The type has %s.",
-			cmp.Or(listed(attrs[:min(len(attrs), shownAttributes):min(len(attrs), shownAttributes)], len(attrs)), "no attributes")),
-		Mend: "Add the attribute to the type, or remove it.",
-		Related: []model.Related{
-			f.related(item.KeyExpr.Range(), "%s is written in %s", name, holder),
-			f.related(f.variable.Constraint.Expr.Range(), "the type of %s lacks it", f.variable.Key),
-		},
+			cmp.Or(listed(attrs[:min(len(attrs), shownAttributes)], len(attrs)), "no attributes")),
+		Mend:     plural(len(items), "Add the attribute to the type, or remove it.", "Add the attributes to the type, or remove them."),
+		Related:  append(related, f.related(f.variable.Constraint.Expr.Range(), "the type of %s", f.variable.Key)),
 		Affected: []string{f.variable.Address()},
 	}
 	if f.wins {

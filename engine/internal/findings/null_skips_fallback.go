@@ -3,9 +3,11 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -32,6 +34,15 @@ func fallbacksOf(call *expr.Call) []expr.Expr {
 	return call.Args[min(1, len(call.Args)):]
 }
 
+// encloses picks the x of try(x.a, x), which is there for an x of another type
+// and is no default for a.
+func encloses(whole, attribute expr.Expr) bool {
+	outer, isRef := whole.(*expr.Ref)
+	inner, isPart := attribute.(*expr.Ref)
+	return isRef && isPart && outer.Name == inner.Name &&
+		strings.HasPrefix(pathKey(address.FromTraversal(inner.Rest)), pathKey(address.FromTraversal(outer.Rest)))
+}
+
 func (c *check) findSkippedFallback(n trace.Node) {
 	if !c.Value(n).IsNull() {
 		return
@@ -39,7 +50,8 @@ func (c *check) findSkippedFallback(n trace.Node) {
 	call := callTo(n.Expr, "lookup", "try")
 	skipped := fallbacksOf(call)
 	if call.Function == "try" {
-		skipped = call.Args[1+slices.IndexFunc(call.Args, func(arg expr.Expr) bool { return !c.fails(n.With(arg)) }):]
+		taken := slices.IndexFunc(call.Args, func(arg expr.Expr) bool { return !c.fails(n.With(arg)) })
+		skipped = slices.DeleteFunc(slices.Clone(call.Args[taken+1:]), func(e expr.Expr) bool { return encloses(e, call.Args[max(taken, 0)]) })
 	}
 	i := slices.IndexFunc(skipped, func(e expr.Expr) bool { return !c.fails(n.With(e)) && !c.Value(n.With(e)).IsNull() })
 	if i < 0 {

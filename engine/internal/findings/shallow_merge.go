@@ -21,6 +21,9 @@ var shallowMerge = rule{
 func (c *check) findReplacedMaps(n trace.Node) {
 	for _, o := range c.overlaps(n) {
 		winner := len(o.holders) - 1
+		if c.isCleared(o.part(winner)) {
+			continue
+		}
 		isUnset := func(path address.Path) bool {
 			_, found := c.unsetOptional(o.part(winner).then(path...))
 			return found
@@ -39,6 +42,13 @@ func (c *check) findReplacedMaps(n trace.Node) {
 			break
 		}
 	}
+}
+
+// isCleared picks a {} that is written out, to empty a map on purpose.
+func (c *check) isCleared(p part) bool {
+	value := c.valueOf(p)
+	return isMap(value) && size(value) == 0 &&
+		!slices.ContainsFunc(c.originsOf(p), func(s trace.Source) bool { return s.Kind == model.FromDefault })
 }
 
 // isMadeFrom reports whether a map was worked out from the one that it replaces,
