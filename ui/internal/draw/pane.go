@@ -9,6 +9,8 @@ type Pane struct {
 	Focused     bool
 	// Rows is the height that the body could use.
 	Rows int
+	// Keen gives a pane the same claim on the height as the focused one.
+	Keen bool
 	// Spare marks a pane that is shown only if the others leave room for it.
 	Spare bool
 	// Body draws the inside. What it gives is fitted to the size.
@@ -82,7 +84,7 @@ func allot(room int, panes []Pane) ([]Pane, []int) {
 		switch {
 		case pane.Spare:
 			wants[n] = leastSpareRows
-		case pane.Focused:
+		case pane.Focused || pane.Keen:
 			weights[n] = 2
 		}
 	}

@@ -137,7 +137,7 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	}
 	if len(i.chain.Rows) > 0 || traceable {
 		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
-		chain.Rows = i.heldRows
+		chain.Rows, chain.Keen = i.heldRows, i.Focus == OnLeaves
 		panes = append(panes, chain)
 	}
 	if !i.heldPlace.IsZero() {
