@@ -26,17 +26,36 @@ func isBlock(cell *eval.Cell) bool { return cell.IsResource() || cell.Kind == mo
 // header describes a block without evaluating anything.
 func (w *Walker) header(cell *eval.Cell) model.Expansion {
 	e := model.Expansion{Kind: model.ExpandOnce, Address: cell.Address(), Name: cell.Name, Text: cell.Key, Place: syntax.PlaceOf(cell.Range), Len: len(cell.Instances)}
+	if cell.Body != nil {
+		e.Place = endOf(cell.Body, e.Place)
+	}
 	if cell.Repeat == nil {
 		return e
 	}
 	e.Kind, e.Name, e.Value = model.ExpandBlock, string(cell.Repetition), w.Show(cell.Value)
 	e.Text = e.Name + " = " + w.Snippet(cell.Repeat.Range())
-	if repeat := syntax.PlaceOf(cell.Repeat.Range()); repeat.File == e.Place.File {
-		e.Place.End = repeat.End
-	} else {
-		e.Place = repeat
-	}
+	e.Place = stretch(e.Place, cell.Repeat.Range())
 	return e
+}
+
+// endOf stretches a block's header to the last thing written in it.
+func endOf(body *expr.Body, place model.Place) model.Place {
+	for _, argument := range body.Arguments {
+		place = stretch(place, argument.Range)
+	}
+	for _, group := range body.Groups {
+		for _, block := range group.Blocks {
+			place = endOf(block.Body, place)
+		}
+	}
+	return place
+}
+
+func stretch(place model.Place, to hcl.Range) model.Place {
+	if to.Filename == place.File && to.End.Line > place.End.Line {
+		place.End = syntax.PlaceOf(to).End
+	}
+	return place
 }
 
 func (w *Walker) blockStage(cell *eval.Cell) *Stage {

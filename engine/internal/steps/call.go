@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -132,6 +133,12 @@ func (w *Walker) flatRows(args []trace.Argument, deep bool) (rows []row) {
 
 // siftedRows lists the elements that go into a function that drops some.
 func (w *Walker) siftedRows(arg trace.Argument, function string) (rows []row) {
+	// The elements are compared once they have one type.
+	if arg.Value.Type().IsTupleType() {
+		if list, err := fastcty.Convert(arg.Value, cty.List(cty.DynamicPseudoType)); err == nil {
+			arg.Value = list
+		}
+	}
 	each(arg, func(_ cty.Value, r row) {
 		plain, marks := r.value.UnmarkDeep()
 		switch {

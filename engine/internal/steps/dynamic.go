@@ -101,8 +101,7 @@ func (l *dynamicLoop) finish(step *model.Iteration) {
 	}
 	step.Value, step.Problem, step.Place = w.Show(value), w.Failure(diags, scope), syntax.PlaceOf(l.binder.Collection.Range())
 	if arguments := l.block.Body.Arguments; len(arguments) > 0 {
-		first, last := syntax.PlaceOf(arguments[0].Range), syntax.PlaceOf(arguments[len(arguments)-1].Range)
-		step.Place.Start, step.Place.End = first.Start, last.End
+		step.Place = endOf(l.block.Body, syntax.PlaceOf(arguments[0].Range))
 	}
 	if step.Outcome == model.ItemDuplicate {
 		step.Note = "the provider keeps these blocks in a set, and has an equal one"

@@ -29,11 +29,17 @@ func (v *View) detailPane(width int, roomy bool) draw.Pane {
 		bound := bindings(all, width, true)
 		if !roomy || len(bound)+len(remarks)+len(keys)+4 > size.Height {
 			// The narrow screen has the keys in the list, so they give way first.
-			bound = bindings(all, width, len(bound)+len(made)+len(remarks)+len(keys) <= size.Height)
+			if len(bound)+len(made)+len(remarks)+len(keys) > size.Height {
+				outer := slices.DeleteFunc(slices.Clone(step.Outer), func(v model.Variable) bool { return v.Value.Len() > 0 })
+				bound = bindings(slices.Concat(outer, step.Variables), width, false)
+			}
 			if len(remarks) > 0 && len(bound)+len(made)+len(remarks) > size.Height {
 				return draw.Indent(slices.Concat(remarks, made, bound))
 			}
 			return draw.Indent(slices.Concat(bound, made, remarks, keys))
+		}
+		if wrapped := wrappedBindings(all, width); len(wrapped) <= size.Height/2 {
+			bound = wrapped
 		}
 		made = madeLines(step.Iteration, width, size.Height-len(bound)-len(remarks)-len(keys)-3)
 		var block draw.Block
@@ -59,6 +65,23 @@ func bindings(all []model.Variable, width int, apart bool) (block draw.Block) {
 		return block
 	}
 	return draw.Table([][]draw.Line{cells}, width, columns...)
+}
+
+// wrappedBindings gives a long value up to three lines.
+func wrappedBindings(all []model.Variable, width int) (block draw.Block) {
+	const indent = 4
+	for n := range all {
+		whole := variables(all[n : n+1])
+		first := whole.Wrap(width)[0]
+		block = append(block, first)
+		if first.Width() < whole.Width() {
+			rest := whole.Slice(first.Width(), whole.Width()).Cut(2*(width-indent) - 12).Wrap(width - indent)
+			for _, line := range rest[:min(len(rest), 2)] {
+				block = append(block, draw.Space(indent).Join(line))
+			}
+		}
+	}
+	return block
 }
 
 // madeLines gives the item on one line, or on up to rows of them.

@@ -12,8 +12,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/widget"
 )
 
-// links is the pane of where a step leads: to its findings, into the loops in
-// its body, and back through the stages that built its element.
+// links is the pane of where a step leads: into the loops in its body, back
+// through the stages that built its element, and to its findings.
 type links struct {
 	rows    []link
 	list    widget.List
@@ -34,9 +34,6 @@ func isLoop(p engine.Stepper) bool { return p.Kind != model.ExpandCall }
 
 func (l *links) show(step inspected, problems []*model.Diagnostic, at engine.Stepper) {
 	l.rows, l.first, l.behind, l.choices = l.rows[:0], -1, -1, 0
-	for _, problem := range problems {
-		l.rows = append(l.rows, link{Link: inspect.ProblemLink(problem)})
-	}
 	inside := func(loops bool) {
 		for _, inner := range step.Inside {
 			if isLoop(inner) == loops {
@@ -45,20 +42,25 @@ func (l *links) show(step inspected, problems []*model.Diagnostic, at engine.Ste
 		}
 	}
 	inside(true)
-	l.choices = len(l.rows) - len(problems)
+	l.choices = len(l.rows)
 	// What is only written out says less than a function in the body does.
 	built := slices.ContainsFunc(step.Behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
 	if !built {
 		inside(false)
 	}
+	before := at
 	for n, earlier := range step.Behind {
 		if n == 0 {
 			l.behind = len(l.rows)
 		}
-		l.add(earlier, behindLine(earlier, step.behind[n], at))
+		l.add(earlier, behindLine(earlier, step.behind[n], before))
+		before = earlier
 	}
 	if built {
 		inside(false)
+	}
+	for _, problem := range problems {
+		l.rows = append(l.rows, link{Link: inspect.ProblemLink(problem)})
 	}
 	l.list.Select(l.list.Cursor, len(l.rows))
 	l.focused = l.focused && len(l.rows) > 0
@@ -93,7 +95,7 @@ func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper)
 	case earlier.Len == 0:
 		return line.Add(draw.Dim, "  ").Join(draw.Value(earlier.Value))
 	case earlier.Kind == model.ExpandFor && len(step.Variables) > 0:
-		return line.Add(draw.Dim, "  ").Join(variables(step.Variables[:1]))
+		return line.Add(draw.Dim, "  when ").Join(variables(step.Variables[:1]))
 	case step.Outcome == model.ItemReplaces:
 		return line.Add(draw.Dim, "  ").Join(item(step)).Add(draw.Warning, " "+step.Note)
 	}
@@ -108,7 +110,7 @@ func stageName(p, before engine.Stepper) string {
 	case p.Kind == model.ExpandLiteral || p.Kind == model.ExpandBlock:
 		return p.Address
 	}
-	return p.Name + " in " + p.Address
+	return p.Address + ": " + p.Name
 }
 
 func (l *links) selected() link {
@@ -139,7 +141,12 @@ func (l *links) behindHint() string {
 }
 
 func (l *links) pane() draw.Pane {
-	return draw.Pane{Title: draw.Text(draw.Plain, "Inside ").Add(draw.Accent, "↳").Add(draw.Plain, " and built by ").Add(draw.Accent, "←"), Focused: l.focused, Rows: len(l.rows), Body: func(size draw.Size) draw.Block {
+	title := draw.Text(draw.Accent, "↳").Add(draw.Plain, " inside  ").Add(draw.Accent, "←").Add(draw.Plain, " built by")
+	note := draw.Text(draw.Accent, "tab").Add(draw.Dim, " to choose")
+	if l.focused {
+		note = l.list.Position(len(l.rows))
+	}
+	return draw.Pane{Title: title, Note: note, Focused: l.focused, Rows: len(l.rows), Body: func(size draw.Size) draw.Block {
 		if !l.focused {
 			l.list = widget.List{Cursor: max(l.first, 0)}
 		}

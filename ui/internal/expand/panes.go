@@ -3,6 +3,7 @@ package expand
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,13 +18,12 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 	lines := stepper.Place.End.Line - stepper.Place.Start.Line + 1
 	if draw.IsWide(size) {
 		left, inner := size.Width*54/100, size.Height-3
-		top := min(max(lines+2, 7), inner/2)
+		top := max(min(max(lines+2, 7), inner/2), min(inner-stepper.Len-1, inner*3/5))
 		right := draw.Size{Width: size.Width - left, Height: size.Height}
 		detail := v.detailPane(right.Width-4, true)
 		panes := []draw.Pane{detail}
 		if len(v.links.rows) > 0 {
-			bottom := min(max(len(v.links.rows), 6), inner/2)
-			panes = []draw.Pane{sized(detail, inner-bottom), sized(v.links.pane(), bottom)}
+			panes = []draw.Pane{sized(detail, max(top, inner/2)), sized(v.links.pane(), inner-max(top, inner/2))}
 		}
 		return draw.Beside(
 			draw.Stack(draw.Size{Width: left, Height: size.Height}, sized(v.sourcePane(), top), sized(v.stepsPane(), inner-top)),
@@ -35,8 +35,8 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 		linkRows = max(room/5, 2)
 		room -= linkRows + 1
 	}
-	source := min(lines, max(room*2/5, 1))
-	steps := min(max(stepper.Len, 1), max((room-source)/2, 1))
+	steps := min(max(stepper.Len, 1), max(room/3, 1))
+	source := min(lines, max((room-steps)*5/9, 1))
 	panes := []draw.Pane{sized(v.sourcePane(), source), sized(v.stepsPane(), steps), sized(v.detailPane(size.Width-4, false), room-source-steps)}
 	if linkRows > 0 {
 		panes = append(panes, sized(v.links.pane(), linkRows))
@@ -174,6 +174,9 @@ func (v *View) drawSteps(stepper engine.Stepper, size draw.Size) draw.Block {
 func stepCells(step model.Iteration, stepper engine.Stepper) []draw.Line {
 	style, mark := sign(step.Outcome)
 	bound, made := variables(brief(step, stepper)), item(step)
+	if stepper.Kind == model.ExpandBlock {
+		made = draw.Value(step.Value) // the variable is the key
+	}
 	switch {
 	case step.Index > stepper.Step:
 		bound, made = draw.Text(draw.Dim, bound.String()), draw.Text(draw.Border, "…")
@@ -193,7 +196,13 @@ func stepCells(step model.Iteration, stepper engine.Stepper) []draw.Line {
 
 // brief picks the variables that tell one row from the next.
 func brief(step model.Iteration, stepper engine.Stepper) []model.Variable {
-	all := step.Variables
+	all := slices.Clone(step.Variables)
+	if stepper.Kind == model.ExpandDynamic {
+		all[0].Name, all[1].Name = "key", "value"
+		if all[0].Value.Kind() == model.KindNumber || all[0].Value.Equal(all[1].Value) {
+			return all[1:]
+		}
+	}
 	if len(all) == 2 && (stepper.Kind == model.ExpandBlock || all[0].Value.Equal(all[1].Value) || all[1].Value.Len() > 0 && all[0].Value.Kind() == model.KindString) {
 		return all[:1]
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -92,8 +94,11 @@ func unroll(ctx context.Context, stepper engine.Stepper) (e expansion, err error
 	return e, nil
 }
 
+// headerLimit keeps a long expression on one line with its place.
+const headerLimit = 90
+
 func (p *Printer) expansion(indent int, e expansion) {
-	p.line(spaces(indent), plain.of(e.Text), spaces(2), link.of(e.Place.String()))
+	p.line(spaces(indent), plain.of(ansi.Truncate(e.Text, headerLimit, "…")), spaces(2), link.of(e.Place.String()))
 	if e.Problem != nil {
 		p.prose(spaces(indent+2), e.Problem.Summary+": "+e.Problem.Detail)
 	} else if e.Note != "" {

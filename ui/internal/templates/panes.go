@@ -20,7 +20,7 @@ func (v *View) drawTemplate(size draw.Size) draw.Block {
 		output.Rows = room - below.Rows - source.Rows
 		return draw.Stack(size, output, source, below)
 	}
-	bottom := draw.Size{Width: size.Width, Height: min(below.Rows+3, size.Height/3)}
+	bottom := draw.Size{Width: size.Width, Height: max(below.Rows+2, size.Height/4)}
 	left := draw.Size{Width: size.Width * 42 / 100, Height: size.Height - bottom.Height}
 	right := draw.Size{Width: size.Width - left.Width, Height: left.Height}
 	return append(draw.Beside(draw.Stack(left, source), draw.Stack(right, output)), draw.Stack(bottom, below)...)
@@ -86,7 +86,7 @@ func (v *View) outputPane() draw.Pane {
 				bar = draw.Text(draw.Accent, "▏")
 			}
 			line := outputLine(lines[n], v.whitespace, room+v.shift)
-			return draw.Text(draw.Border, fmt.Sprintf("%*d", digits, n+1)).Join(bar, line.Slice(v.shift, v.shift+room+1).Cut(room))
+			return draw.Text(draw.Dim, fmt.Sprintf("%*d", digits, n+1)).Join(bar, line.Slice(v.shift, v.shift+room+1).Cut(room))
 		})
 	}}
 }
@@ -153,9 +153,12 @@ func (v *View) linePane(width int) draw.Pane {
 		text := draw.Text(draw.Bad|draw.Bold, "✘ "+problem.Summary+". ").Add(draw.Plain, problem.Detail).Wrap(width)
 		return draw.Pane{Title: title, Note: draw.Place(problem.Place, model.NoLayer), Rows: originRows, Body: func(draw.Size) draw.Block { return draw.Indent(text) }}
 	}
-	pane := v.origins.Pane(title, v.inOrigins)
-	if pane.Rows = originRows; len(v.origins.Rows) == 0 {
-		pane.Body = func(size draw.Size) draw.Block { return widget.Empty("Nothing to trace in this line.", size) }
-	}
-	return pane
+	rows := v.origins.Rows
+	return draw.Pane{Title: title, Focused: v.inOrigins, Rows: originRows, Body: func(size draw.Size) draw.Block {
+		if len(rows) == 0 {
+			return widget.Empty("Nothing to trace in this line.", size)
+		}
+		cells := func(n int) []draw.Line { return []draw.Line{rows[n].Left, rows[n].Right} }
+		return v.origins.DrawTable(size, len(rows), v.inOrigins, cells, draw.Prose, draw.Path)
+	}}
 }
