@@ -32,17 +32,11 @@ type reach struct {
 
 // passage is what one trace passed.
 type passage struct {
-	hits []hit
+	hits []*suspect
 	// forgets is the length of the shortest path, on the way, that starts with a
 	// position that makes no difference. A longer path runs through that position,
 	// and a shorter one is inside the element.
 	forgets int
-}
-
-// hit is a suspect on a trace, and the length of the path into its anchor.
-type hit struct {
-	*suspect
-	depth int
 }
 
 func pathKey(path address.Path) string {
@@ -99,11 +93,9 @@ func (r *reach) leaves(target explain.Target, value cty.Value, under address.Pat
 	r.EachLeaf(value, under, func(path address.Path, _ cty.Value) {
 		p := &passage{forgets: math.MaxInt}
 		ask(path, trace.Query{Observe: func(v trace.Visit) bool { return r.observe(p, v) }})
-		for _, h := range p.hits {
-			if h.proof != byOrder || h.depth < p.forgets {
-				h.cause.count(h.suspect)
-				h.cause.reach(target.Base(), path.String())
-			}
+		for _, s := range p.hits {
+			s.cause.count(s)
+			s.cause.reach(target.Base(), path.String())
 		}
 	})
 }
@@ -118,8 +110,8 @@ func (r *reach) observe(p *passage, v trace.Visit) bool {
 	if byPath := r.suspects[anchor{v.Node, v.Cell}]; byPath != nil {
 		for n := range len(parts) + 1 {
 			for _, s := range byPath[pathKey(parts[:n])] {
-				if below := v.Path[n:]; s.spoils == nil || s.spoils(below) {
-					p.hits = append(p.hits, hit{s, len(parts)})
+				if (s.proof != byOrder || len(parts) < p.forgets) && (s.spoils == nil || s.spoils(v.Path[n:])) {
+					p.hits = append(p.hits, s)
 				}
 			}
 		}
@@ -129,8 +121,7 @@ func (r *reach) observe(p *passage, v trace.Visit) bool {
 		return true
 	}
 	if v.Value.Type().IsPrimitiveType() && len(v.Path) == 0 && gathers(call) {
-		behind := r.behind(v.Node)
-		p.hits, p.forgets = append(p.hits, behind.hits...), min(p.forgets, behind.forgets)
+		p.hits = append(p.hits, r.behind(v.Node).hits...)
 		return false
 	}
 	r.followMisses(p, v.Node, call)
@@ -154,9 +145,9 @@ func (r *reach) behind(n trace.Node) *passage {
 	return p
 }
 
-func oneForEachCause(hits []hit) (kept []hit) {
+func oneForEachCause(hits []*suspect) (kept []*suspect) {
 	for _, h := range hits {
-		if !slices.ContainsFunc(kept, func(k hit) bool { return k.cause == h.cause && k.depth <= h.depth }) {
+		if !slices.ContainsFunc(kept, func(k *suspect) bool { return k.cause == h.cause }) {
 			kept = append(kept, h)
 		}
 	}
