@@ -37,9 +37,6 @@ type Inspection struct {
 	Outer []model.Variable
 	// Keys holds the last of the keys so far, if the result has named keys.
 	Keys []model.Value
-	// Inside holds the expansions in the iteration's body. Behind holds the steps
-	// that built the element that it reads, the nearest first.
-	Inside, Behind []Stepper
 	// Scope gives the console the iteration's variables.
 	Scope Scope
 }
@@ -151,14 +148,11 @@ func (p Stepper) Iterations(ctx context.Context, from, to int) ([]model.Iteratio
 	})
 }
 
-// Inspect evaluates the current iteration, and finds where it leads.
+// Inspect evaluates the current iteration.
 func (p Stepper) Inspect(ctx context.Context) (*Inspection, error) {
 	return ask(ctx, p.snapshot, func(*explain.Explainer) *Inspection {
 		i := p.step()
-		found := &Inspection{
-			Outer: p.stage.Outer(), Inside: p.at(p.stage.Inside(i)), Behind: p.at(p.stage.Behind(i)),
-			Scope: Scope{Step: &LoopStep{p.stage.Position(i)}},
-		}
+		found := &Inspection{Outer: p.stage.Outer(), Scope: Scope{Step: &LoopStep{p.stage.Position(i)}}}
 		if p.Len > 0 {
 			found.Iteration, found.Keys = p.stage.Iteration(i), p.stage.Keys(i, keysSoFar)
 		}
@@ -166,9 +160,15 @@ func (p Stepper) Inspect(ctx context.Context) (*Inspection, error) {
 	})
 }
 
-// Inside is Inspection.Inside alone, which takes no tracing.
+// Inside gives the expansions in the current iteration's body.
 func (p Stepper) Inside(ctx context.Context) ([]Stepper, error) {
 	return ask(ctx, p.snapshot, func(*explain.Explainer) []Stepper { return p.at(p.stage.Inside(p.step())) })
+}
+
+// Behind gives the steps that built the element that the current iteration
+// reads, the nearest first. The first call indexes each loop on the way.
+func (p Stepper) Behind(ctx context.Context) ([]Stepper, error) {
+	return ask(ctx, p.snapshot, func(*explain.Explainer) []Stepper { return p.at(p.stage.Behind(p.step())) })
 }
 
 // Inputs gives the expansions that make the collections that this one reads.

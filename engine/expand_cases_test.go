@@ -20,8 +20,8 @@ func everyStepper(t *testing.T, s *engine.Snapshot, visit func(engine.Stepper, [
 		visit(p, must(p.Iterations(t.Context(), 0, p.Len))(t))
 		seen := map[*model.Expansion]bool{}
 		for p.Step = 0; p.Step < min(max(p.Len, 1), widest) && depth < deepest; p.Step++ {
-			found := must(p.Inspect(t.Context()))(t)
-			for _, next := range slices.Concat(found.Inside, found.Behind) {
+			must(p.Inspect(t.Context()))(t)
+			for _, next := range slices.Concat(must(p.Inside(t.Context()))(t), must(p.Behind(t.Context()))(t)) {
 				if !seen[next.Expansion] {
 					seen[next.Expansion] = true
 					walk(next, depth+1)

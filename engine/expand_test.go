@@ -107,7 +107,7 @@ func TestAnElementIsFollowedToWhereItIsBuilt(t *testing.T) {
 		`module.m[0].acme_member.all["b/y"]`: "for p @1 > flatten @1 > for team, users @0 > for user @1",
 		"module.m[0].acme_one.broken":        "for n @1",
 	} {
-		if got := wayText(must(stepperAt(t, s, address).Inspect(t.Context()))(t).Behind); got != want {
+		if got := wayText(must(stepperAt(t, s, address).Behind(t.Context()))(t)); got != want {
 			t.Errorf("behind %s lies %s, want %s", address, got, want)
 		}
 	}
@@ -232,12 +232,14 @@ func BenchmarkLongLoop(b *testing.B) {
 	for _, address := range []string{"local.named", "terraform_data.all"} {
 		b.Run("open/"+address, func(b *testing.B) {
 			for b.Loop() {
-				must(stepperAt(b, s, address).Iterations(b.Context(), 0, screenful))(b)
+				p := stepperAt(b, s, address)
+				must(p.Iterations(b.Context(), 0, screenful))(b)
+				must(p.Inspect(b.Context()))(b)
 			}
 		})
-		b.Run("inspect/"+address, func(b *testing.B) {
+		b.Run("trace/"+address, func(b *testing.B) {
 			for b.Loop() {
-				must(stepperAt(b, s, address).Inspect(b.Context()))(b)
+				must(stepperAt(b, s, address).Behind(b.Context()))(b)
 			}
 		})
 		b.Run("last/"+address, func(b *testing.B) {
@@ -248,9 +250,10 @@ func BenchmarkLongLoop(b *testing.B) {
 		})
 		b.Run("step/"+address, func(b *testing.B) {
 			p := stepperAt(b, s, address)
-			must(p.Inspect(b.Context()))(b)
+			must(p.Behind(b.Context()))(b)
 			for b.Loop() {
 				p.Step = (p.Step + 1) % p.Len
+				must(p.Behind(b.Context()))(b)
 				must(p.Inspect(b.Context()))(b)
 			}
 		})

@@ -145,11 +145,12 @@ func (f *finder) body(body *expr.Body, scope expr.Scope, holder spot, instance *
 		}
 		for i, item := range f.Items(group, scope) {
 			to := holder.at(address.Name(group.Name, cty.EmptyObject))
-			if f.Conceals(item.Scope) {
+			switch {
+			case f.Conceals(item.Scope):
 				continue
-			} else if group.Nesting == schema.Map {
+			case group.Nesting == schema.Map:
 				to = to.at(address.Name(item.Label, cty.EmptyObject))
-			} else if !group.IsSingle() {
+			case !group.IsSingle():
 				to = to.at(address.At(i))
 			}
 			f.body(item.Block.Body, item.Scope, to, nil)

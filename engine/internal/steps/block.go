@@ -135,9 +135,9 @@ func (l *blockLoop) element(i int) (trace.Node, address.Path, bool) {
 	return l.s.inputs[0], address.Path{step}, true
 }
 
-func (l *blockLoop) scope(i int) (expr.Scope, *expr.Loop) {
-	return l.s.w.Scope(l.cell.Instances[i]), l.cell.Loop
-}
+func (l *blockLoop) scope(i int) expr.Scope { return l.s.w.Scope(l.cell.Instances[i]) }
+
+func (l *blockLoop) innermost() *expr.Loop { return l.cell.Loop }
 
 // firstFailure finds the first instance that an error was reported for.
 func (l *blockLoop) firstFailure() int {
@@ -178,7 +178,8 @@ func (l onceLoop) variables(int) []expr.Variable                { return nil }
 func (l onceLoop) judge(int) verdict                            { return verdict{outcome: model.ItemMade} }
 func (l onceLoop) inside(int) []*Stage                          { return l.s.w.stagesIn(nil, l.s.node, l.s.Address) }
 func (l onceLoop) element(int) (trace.Node, address.Path, bool) { return trace.Node{}, nil, false }
-func (l onceLoop) scope(int) (expr.Scope, *expr.Loop)           { return l.s.node.Scope, nil }
+func (l onceLoop) scope(int) expr.Scope                         { return l.s.node.Scope }
+func (l onceLoop) innermost() *expr.Loop                        { return nil }
 
 func (l onceLoop) finish(step *model.Iteration) {
 	_, diags := l.s.w.Evaluate(l.s.node)

@@ -119,7 +119,7 @@ func (l *dynamicLoop) inside(i int) []*Stage {
 	if l.secret {
 		return nil
 	}
-	scope, _ := l.scope(i)
+	scope := l.scope(i)
 	return l.s.w.stagesInBody(nil, l.block.Body, scope, l.address(i), nil)
 }
 

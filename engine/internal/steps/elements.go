@@ -90,11 +90,13 @@ func (it iterations) bind(i int) expr.Scope {
 	return it.binder.Bind(it.parent, key, value)
 }
 
-func (it iterations) scope(i int) (expr.Scope, *expr.Loop) {
+func (it iterations) innermost() *expr.Loop { return it.binder }
+
+func (it iterations) scope(i int) expr.Scope {
 	if it.scopes[i] == nil {
 		it.scopes[i] = it.bind(i)
 	}
-	return it.scopes[i], it.binder
+	return it.scopes[i]
 }
 
 func (it iterations) name(i int) string {

@@ -118,7 +118,7 @@ func (l *forLoop) operand(e expr.Expr, i int, ty cty.Type, summary string) (cty.
 func (l *forLoop) finish(step *model.Iteration) {
 	w, i := l.s.w, step.Index
 	if _, stopper, diags := l.decide(i); stopper != nil {
-		scope, _ := l.scope(i)
+		scope := l.scope(i)
 		n := trace.Node{Expr: stopper, Scope: scope}
 		step.Place, step.Problem = placeOf(stopper.Range(), scope), w.Failure(diags, scope)
 		switch step.Outcome {
@@ -144,7 +144,7 @@ func (l *forLoop) finish(step *model.Iteration) {
 }
 
 func (l *forLoop) inside(i int) (stages []*Stage) {
-	scope, _ := l.scope(i)
+	scope := l.scope(i)
 	parts := []expr.Expr{l.value, l.key, l.condition}
 	if _, stopper, _ := l.decide(i); stopper != nil {
 		parts = []expr.Expr{stopper}

@@ -68,8 +68,9 @@ type loop interface {
 	inside(i int) []*Stage
 	// element gives the value that the step reads, or false if it has none.
 	element(i int) (collection trace.Node, path address.Path, ok bool)
-	// scope gives the step's scope, and the innermost loop of that scope if known.
-	scope(i int) (expr.Scope, *expr.Loop)
+	scope(i int) expr.Scope
+	// innermost gives the loop that binds the step's scope, or nil if it is not known.
+	innermost() *expr.Loop
 }
 
 // stage gives the stage of an expression, which build fills in on first use.
@@ -132,7 +133,7 @@ func (s *Stage) Position(i int) explain.Position {
 	}
 	scope := s.node.Scope
 	if i < s.Len {
-		scope, position.Loop = s.loop.scope(i)
+		scope, position.Loop = s.loop.scope(i), s.loop.innermost()
 	}
 	frame := expr.FrameOf(scope)
 	if position.Loop != nil && frame.Caller == nil {

@@ -145,4 +145,6 @@ func (t *table) element(i int) (trace.Node, address.Path, bool) {
 	return t.rows[i].from, t.rows[i].path, true
 }
 
-func (t *table) scope(int) (expr.Scope, *expr.Loop) { return t.s.node.Scope, nil }
+func (t *table) scope(int) expr.Scope { return t.s.node.Scope }
+
+func (t *table) innermost() *expr.Loop { return nil }

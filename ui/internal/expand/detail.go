@@ -69,16 +69,14 @@ func bindings(all []model.Variable, width int, apart bool) (block draw.Block) {
 
 // wrappedBindings gives a long value up to three lines.
 func wrappedBindings(all []model.Variable, width int) (block draw.Block) {
-	const indent = 4
+	const indent, most = 2, 3
 	for n := range all {
-		whole := variables(all[n : n+1])
-		first := whole.Wrap(width)[0]
-		block = append(block, first)
-		if first.Width() < whole.Width() {
-			rest := whole.Slice(first.Width(), whole.Width()).Cut(2*(width-indent) - 12).Wrap(width - indent)
-			for _, line := range rest[:min(len(rest), 2)] {
-				block = append(block, draw.Space(indent).Join(line))
+		lines := variables(all[n : n+1]).Wrap(width - indent - 2)
+		for row, line := range lines[:min(len(lines), most)] {
+			if row == most-1 && len(lines) > most {
+				line = line.Add(draw.Dim, " …")
 			}
+			block = append(block, draw.Space(min(row, 1)*indent).Join(line))
 		}
 	}
 	return block

@@ -31,11 +31,12 @@ type View struct {
 	steps      widget.List
 	page       view.Answer[pageKey, page]
 	inspection view.Answer[engine.Stepper, inspected]
+	leads      view.Answer[engine.Stepper, leads]
 	links      links
 	source     widget.Source
 	player     player
 	// queued holds the keys' work until the step that they act on has arrived.
-	queued []func()
+	queued []action
 }
 
 // route is an address to open, or else a way that was taken.
@@ -53,11 +54,10 @@ type routeKey struct {
 	route    *route
 }
 
-// inspected is an inspection with the steps that lie behind it.
+// inspected is an inspection with the step that it is of.
 type inspected struct {
 	of engine.Stepper
 	*engine.Inspection
-	behind []model.Iteration
 }
 
 // New returns the view.
@@ -137,19 +137,27 @@ func (v *View) inspect() bool {
 	stepper := v.current()
 	return v.inspection.Get(v.shell, stepper, func(ctx context.Context) (inspected, error) {
 		inspection, err := stepper.Inspect(ctx)
-		if err != nil {
-			return inspected{}, err
-		}
-		found := inspected{of: stepper, Inspection: inspection, behind: make([]model.Iteration, len(inspection.Behind))}
-		for n, earlier := range inspection.Behind {
-			steps, err := earlier.Iterations(ctx, earlier.Step, earlier.Step+1)
-			if err != nil {
-				return inspected{}, err
-			}
-			copy(found.behind[n:], steps)
-		}
-		return found, nil
+		return inspected{stepper, inspection}, err
 	})
+}
+
+// trace brings the links up to date, and reports whether they are. It is asked
+// after inspect, since the first answer in a long loop takes a while.
+func (v *View) trace() bool {
+	stepper := v.current()
+	ready := v.leads.Get(v.shell, stepper, func(ctx context.Context) (leads, error) { return findLeads(ctx, stepper) })
+	if step, ok := v.shown(); ok && ready {
+		v.links.show(v.leads.Value, step.Iteration, v.problems(step), stepper)
+		if err := v.leads.Err; err != nil {
+			v.links.rows = append(v.links.rows, link{Link: widget.Link{Left: draw.Text(draw.Bad, err.Error())}})
+		}
+	}
+	return ready
+}
+
+// settled reports whether a key can act: its step is here, with its links if it needs them.
+func (v *View) settled(key action) bool {
+	return v.wanted != nil && v.find() && len(v.way) > 0 && (!key.linked || v.inspect() && v.trace())
 }
 
 // shown gives the last inspection of the loop on screen, which bridges a step without a blink.
@@ -180,17 +188,17 @@ func (v *View) Here() view.Spot {
 
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
-	for v.wanted != nil && v.find() && len(v.way) > 0 && v.inspect() {
-		if step, ok := v.shown(); ok {
-			v.links.show(step, v.problems(step), v.current())
-		}
-		if len(v.queued) == 0 {
-			v.play()
-			break
-		}
+	for len(v.queued) > 0 && v.settled(v.queued[0]) {
 		next := v.queued[0]
 		v.queued = v.queued[1:]
-		next()
+		next.do()
+	}
+	if v.settled(action{}) && v.inspect() {
+		v.trace()
+		v.play()
+	}
+	if v.links.of != v.current().Place {
+		v.links = links{first: -1, behind: -1}
 	}
 	switch {
 	case v.wanted == nil:

@@ -46,6 +46,10 @@ resource "acme_fw" "two" {
     for_each = [1]
     content {}
   }
+  dynamic "also" {
+    for_each = [1, 2]
+    content {}
+  }
   dynamic "out" {
     for_each = length(var.sizes) > 5 ? [1] : []
     content {}
@@ -56,14 +60,14 @@ resource "acme_fw" "two" {
 }
 
 func TestFiltersAndFailuresAreExplained(t *testing.T) {
-	d := open(drive.Files(t, loops), "local.big").Press("n").See("filtered out: size > 0 is false (size = 0)")
-	d = open(drive.Files(t, loops), "local.broken").On("✘", "i = 2", "Invalid index").Row("✔", "i = 1", `"b"`)
+	open(drive.Files(t, loops), "local.big").Press("n").See("filtered out: size > 0 is false (size = 0)")
+	d := open(drive.Files(t, loops), "local.broken").On("✘", "i = 2", "Invalid index").Row("✔", "i = 1", `"b"`)
 	d.Press("tab", "G", "enter").See("[6 Findings]")
 }
 
 func TestSeveralNestedLoopsAreOffered(t *testing.T) {
 	d := open(drive.Files(t, loops), "acme_fw").See("choose a loop").Press("enter").On(`dynamic "in"`)
-	d.Press("j", "enter").See("No steps", "The collection is empty because length(var.sizes)")
+	d.Press("j", "enter").See("Step 1 of 2").Press("esc", "tab", "G", "enter").See("No steps", "The collection is empty because length(var.sizes)")
 }
 
 func TestSteppingLayersKeepsThePlace(t *testing.T) {
@@ -75,7 +79,7 @@ func TestSteppingLayersKeepsThePlace(t *testing.T) {
 
 func TestJumpAndPlay(t *testing.T) {
 	d := open(drive.Files(t, loops), "local.many").See("Step 1 of 20,000")
-	d.Press("/").Type("k12345").Press("enter").On(`"k12345" = 12345`).Press("G").See("20000 keys so far")
+	d.Press("/").Type("k12345").Press("enter").On(`"k12345" = 12345`).Press("G").See("20,000 keys so far")
 	d.Press("/").Type("nope").Press("enter").See("No step has nope")
 	open(drive.Files(t, loops), "local.pair").Press("space").Await("Step 2 of 2").See("space play")
 }

@@ -15,7 +15,7 @@ func (v *View) Bindings() []view.Binding {
 	stepping, stepper := v.wanted != nil, v.current()
 	inLinks := stepping && v.links.focused
 	step, _ := v.shown()
-	by := func(n int) func() { return v.later(func() { v.moveTo(v.current().Step + n) }) }
+	by := func(n int) func() { return v.later(action{do: func() { v.moveTo(v.current().Step + n) }}) }
 	playHint, escHint := "play", "out"
 	if v.player.on {
 		playHint = "pause"
@@ -30,9 +30,9 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("step back", by(-1), "p"),
 		}),
 		widget.While(stepping && !inLinks, []view.Binding{
-			view.Key("go into the nested loop, or to where the element is built", v.later(v.enter), "enter", "l", "right").Hinted(v.links.enterHint()),
+			view.Key("go into the nested loop, or to where the element is built", v.later(action{v.enter, true}), "enter", "l", "right").Hinted(v.links.enterHint()),
 			view.Key("come out of the loop, or go back", v.leave, "esc").Hinted(escHint),
-			view.Key("go to where the element is built", v.later(v.goBehind), "b").Hinted(v.links.behindHint()),
+			view.Key("go to where the element is built", v.later(action{v.goBehind, true}), "b").Hinted(v.links.behindHint()),
 			view.Key("go to the enclosing loop", v.goOut, "h", "left"),
 		}, v.steps.Bindings(stepper.Len, func() {
 			v.player.stop()
@@ -55,15 +55,21 @@ func (v *View) Bindings() []view.Binding {
 	)
 }
 
+// action is the work of a key.
+type action struct {
+	do func()
+	// linked is set if it needs the step's links.
+	linked bool
+}
+
 // later makes a key wait for the step that it acts on, so that fast typing is not lost.
-func (v *View) later(work func()) func() {
+func (v *View) later(key action) func() {
 	return func() {
-		v.player.stop()
-		if len(v.queued) == 0 && v.find() && len(v.way) > 0 && v.inspect() {
-			work()
-			return
+		if v.player.stop(); len(v.queued) == 0 && v.settled(key) {
+			key.do()
+		} else {
+			v.queued = append(v.queued, key)
 		}
-		v.queued = append(v.queued, work)
 	}
 }
 
@@ -92,7 +98,7 @@ func (v *View) enter() {
 	case v.links.choices > 1:
 		v.links.focused = true
 		v.links.list.Select(v.links.first, len(v.links.rows))
-	case v.links.first >= 0:
+	case v.links.first >= 0 && len(v.links.rows) > 0:
 		v.follow(v.links.rows[v.links.first])
 	default:
 		v.shell.Say("This step holds no loop, and its element is built nowhere else.")
@@ -118,8 +124,9 @@ func (v *View) follow(to link) {
 
 func (v *View) leave() {
 	v.player.stop()
-	v.queued = nil
 	switch {
+	case len(v.queued) > 0:
+		v.queued = nil
 	case len(v.way) > v.wanted.arrived:
 		v.goOut()
 	case v.wanted.listed || !v.shell.Back():

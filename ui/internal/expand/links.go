@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 // links is the pane of where a step leads: into the loops in its body, back
 // through the stages that built its element, and to its findings.
 type links struct {
+	// of is the place of the loop that the rows are for.
+	of      model.Place
 	rows    []link
 	list    widget.List
 	focused bool
@@ -30,35 +33,61 @@ type link struct {
 	stepper engine.Stepper
 }
 
-func isLoop(p engine.Stepper) bool { return p.Kind != model.ExpandCall }
+// leads is what the engine knows of where a step leads.
+type leads struct {
+	inside, behind []engine.Stepper
+	// built holds the iteration of each stepper behind.
+	built []model.Iteration
+}
 
-func (l *links) show(step inspected, problems []*model.Diagnostic, at engine.Stepper) {
-	l.rows, l.first, l.behind, l.choices = l.rows[:0], -1, -1, 0
-	inside := func(loops bool) {
-		for _, inner := range step.Inside {
-			if isLoop(inner) == loops {
-				l.add(inner, insideLine(inner, at, step.Iteration))
+func findLeads(ctx context.Context, stepper engine.Stepper) (found leads, err error) {
+	if found.inside, err = stepper.Inside(ctx); err != nil {
+		return leads{}, err
+	}
+	if found.behind, err = stepper.Behind(ctx); err != nil {
+		return leads{}, err
+	}
+	found.built = make([]model.Iteration, len(found.behind))
+	for n, earlier := range found.behind {
+		steps, err := earlier.Iterations(ctx, earlier.Step, earlier.Step+1)
+		if err != nil {
+			return leads{}, err
+		}
+		copy(found.built[n:], steps)
+	}
+	return found, nil
+}
+
+// show puts first the link that says the most: a loop that runs, then where the
+// element is built, then a function in the body, and last a loop that is idle.
+func (l *links) show(found leads, step model.Iteration, problems []*model.Diagnostic, at engine.Stepper) {
+	l.of, l.rows, l.first, l.behind = at.Place, l.rows[:0], -1, -1
+	inside := func(calls, idle bool) {
+		for _, inner := range found.inside {
+			if isCall := inner.Kind == model.ExpandCall; isCall == calls && (isCall || idle == (inner.Len == 0 && inner.Problem == nil)) {
+				l.add(inner, insideLine(inner, at, step))
 			}
 		}
 	}
-	inside(true)
+	inside(false, false)
 	l.choices = len(l.rows)
-	// What is only written out says less than a function in the body does.
-	built := slices.ContainsFunc(step.Behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
+	// In a for, a function in the body says more than a collection that is written out.
+	built := at.Kind != model.ExpandFor || slices.ContainsFunc(found.behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
 	if !built {
-		inside(false)
+		inside(true, false)
 	}
 	before := at
-	for n, earlier := range step.Behind {
+	for n, earlier := range found.behind {
 		if n == 0 {
 			l.behind = len(l.rows)
 		}
-		l.add(earlier, behindLine(earlier, step.behind[n], before))
+		l.add(earlier, behindLine(earlier, found.built[n], before))
 		before = earlier
 	}
 	if built {
-		inside(false)
+		inside(true, false)
 	}
+	inside(false, true)
 	for _, problem := range problems {
 		l.rows = append(l.rows, link{Link: inspect.ProblemLink(problem)})
 	}

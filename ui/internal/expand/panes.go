@@ -22,7 +22,7 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 		right := draw.Size{Width: size.Width - left, Height: size.Height}
 		detail := v.detailPane(right.Width-4, true)
 		panes := []draw.Pane{detail}
-		if len(v.links.rows) > 0 {
+		if v.hasLinks() {
 			panes = []draw.Pane{sized(detail, max(top, inner/2)), sized(v.links.pane(), inner-max(top, inner/2))}
 		}
 		return draw.Beside(
@@ -31,7 +31,7 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 	}
 	// The heights depend only on the loop, so that the panes hold still while it is stepped.
 	room, linkRows := size.Height-4, 0
-	if len(v.links.rows) > 0 && (room >= 13 || v.links.focused) {
+	if v.hasLinks() && (room >= 13 || v.links.focused) {
 		linkRows = max(room/5, 2)
 		room -= linkRows + 1
 	}
@@ -43,6 +43,9 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 	}
 	return draw.Stack(size, panes...)
 }
+
+// hasLinks keeps the pane in its place while the links of a new loop are traced.
+func (v *View) hasLinks() bool { return len(v.links.rows) > 0 || v.links.of != v.current().Place }
 
 func sized(pane draw.Pane, rows int) draw.Pane {
 	pane.Rows = rows
@@ -143,7 +146,7 @@ func (v *View) stepsPane() draw.Pane {
 		} else if noun == "" {
 			noun = "item"
 		}
-		pane.Note = draw.Text(draw.Dim, draw.Count(step.Total, noun)+" so far")
+		pane.Note = draw.Text(draw.Dim, strings.Replace(draw.Count(step.Total, noun), strconv.Itoa(step.Total), number(step.Total), 1)+" so far")
 	}
 	return pane
 }
