@@ -116,7 +116,13 @@ func (p *Project) setTo(variable string, value cty.Value) model.Value {
 }
 
 // AssumptionFile gives the assumptions in the form that Options.AssumeFiles takes.
-func (p *Project) AssumptionFile() []byte { return supplied.FormatFile(p.inputs.Assumptions) }
+// It is empty if there are none.
+func (p *Project) AssumptionFile() []byte {
+	if len(p.inputs.Assumptions) == 0 {
+		return nil
+	}
+	return supplied.FormatFile(p.inputs.Assumptions)
+}
 
 // CommandLine gives the plan command, for a POSIX shell, that applies the same
 // layers. It cannot leave out a file that Terraform reads by itself, and says so.

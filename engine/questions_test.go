@@ -176,3 +176,15 @@ func TestCancelledEvaluationCanBeRepeated(t *testing.T) {
 	}
 	wantValue(t, last(t, project), "var.apps.db.size", "8")
 }
+
+func TestWorkspacesBehindAPrefix(t *testing.T) {
+	s := last(t, open(t, `-- main.tf --
+locals {
+  environment = trimprefix(terraform.workspace, "shop-")
+  size        = { dev = 1, prod = 2 }[local.environment]
+}
+`, engine.Options{}))
+	if got := s.Workspaces(t.Context()); !slices.Equal(got, []string{"default", "shop-dev", "shop-prod"}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -50,7 +50,7 @@ type Typed struct {
 
 // Console evaluates text at a position, which may belong to another Run.
 func (x *Explainer) Console(text string, at Position) Typed {
-	x.Typed = map[string][]byte{consoleName: []byte(text)}
+	x.Typed, x.snippets = map[string][]byte{consoleName: []byte(text)}, nil
 	parsed, diags := syntax.ParseExpression([]byte(text+"\n"), consoleName)
 	compiler := expr.Compiler{Loop: at.Loop, Check: at.Module.CheckRef}
 	typed := Typed{Node: trace.Node{Expr: compiler.Compile(parsed), Scope: x.Run.Adopt(at.Module, at.Scope)}, Value: cty.DynamicVal}

@@ -25,6 +25,8 @@ type Explainer struct {
 	Secrets func() *secrets.Ranges
 	// Typed holds text that is in no file, by the name in its ranges.
 	Typed map[string][]byte
+
+	snippets map[hcl.Range]string
 }
 
 // Show wraps a value for a reader.
@@ -60,6 +62,17 @@ func (x *Explainer) Cut(at hcl.Range) string {
 
 // Snippet gives the start of a stretch of source, on one line.
 func (x *Explainer) Snippet(at hcl.Range) string {
+	text, ok := x.snippets[at]
+	if !ok {
+		if text = x.oneLine(at); x.snippets == nil {
+			x.snippets = map[hcl.Range]string{}
+		}
+		x.snippets[at] = text
+	}
+	return text
+}
+
+func (x *Explainer) oneLine(at hcl.Range) string {
 	long := at.End.Byte > at.Start.Byte+4*snippetLength
 	if long {
 		at.End.Byte = at.Start.Byte + 4*snippetLength

@@ -49,12 +49,16 @@ func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
 			choices, key = e.Args[0], e.Args[1]
 		}
 	}
-	if key == nil || !x.isWorkspace(n.With(key)) || len(expr.LoopRefs(choices)) > 0 {
+	if key == nil || len(expr.LoopRefs(n.Expr)) > 0 {
+		return nil
+	}
+	prefix, ok := x.workspacePrefix(n.With(key))
+	if !ok {
 		return nil
 	}
 	add := func(v cty.Value) {
 		if v.Type() == cty.String && !v.IsMarked() && v.IsKnown() && !v.IsNull() {
-			names = append(names, v.AsString())
+			names = append(names, prefix+v.AsString())
 		}
 	}
 	value := x.Value(n.With(choices))
@@ -70,15 +74,23 @@ func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
 	return names
 }
 
-// isWorkspace reports whether an expression is the workspace's name, unchanged.
-func (x *Explainer) isWorkspace(n trace.Node) (is bool) {
-	if _, ok := expr.Unwrap(n.Expr).(*expr.Ref); !ok || len(expr.LoopRefs(n.Expr)) > 0 || x.Value(n).Type() != cty.String {
-		return false
+// workspacePrefix reports whether an expression is the workspace's name, and
+// gives what trimprefix took off its front, if anything.
+func (x *Explainer) workspacePrefix(n trace.Node) (prefix string, is bool) {
+	if _, ok := expr.Unwrap(n.Expr).(*expr.Ref); !ok || x.Value(n).Type() != cty.String {
+		return "", false
 	}
 	x.Node(n, nil, trace.Query{Observe: func(v trace.Visit) bool {
-		ref, ok := v.Node.Expr.(*expr.Ref)
-		is = is || ok && v.Copied && strings.HasSuffix(ref.Name, ".workspace") && ref.Kind == expr.RefBuiltin
+		switch e := v.Node.Expr.(type) {
+		case *expr.Ref:
+			is = is || v.Copied && e.Kind == expr.RefBuiltin && strings.HasSuffix(e.Name, ".workspace")
+		case *expr.Call:
+			if v.Copied && e.Function == "trimprefix" && len(e.Args) == 2 && !x.Value(v.Node).IsMarked() && v.Value.IsKnown() {
+				prefix, is = x.workspacePrefix(v.Node.With(e.Args[0]))
+				prefix += x.Show(x.Value(v.Node.With(e.Args[1]))).Content()
+			}
+		}
 		return v.Copied
 	}})
-	return is
+	return prefix, is
 }

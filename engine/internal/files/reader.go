@@ -24,7 +24,8 @@ type use uint8
 
 const (
 	described use = 1 << iota
-	listed
+	listedAsConfig
+	listedAsData
 	readAsConfig
 	readAsData
 )
@@ -33,9 +34,9 @@ const (
 // concurrent use, and its copies share one record.
 type Reader struct {
 	*store
-	// reading is the use that ReadFile records.
-	reading use
-	edits   map[string]string
+	// reading and listing are the uses that ReadFile and ReadDir record.
+	reading, listing use
+	edits            map[string]string
 	// withheld is set on a confined Reader.
 	withheld func(name string) bool
 }
@@ -52,12 +53,12 @@ type store struct {
 // New returns a Reader for configuration files. The root module's folder and
 // the home folder, which may be empty, are paths in fsys.
 func New(fsys fs.FS, dir, home string) Reader {
-	return Reader{store: &store{fsys: fsys, dir: dir, home: home, content: map[string][]byte{}, uses: map[string]use{}}, reading: readAsConfig}
+	return Reader{store: &store{fsys: fsys, dir: dir, home: home, content: map[string][]byte{}, uses: map[string]use{}}, reading: readAsConfig, listing: listedAsConfig}
 }
 
 // ForData returns the Reader that functions such as file() use.
 func (r Reader) ForData() Reader {
-	r.reading = readAsData
+	r.reading, r.listing = readAsData, listedAsData
 	return r
 }
 
@@ -162,7 +163,7 @@ func (r Reader) ReadDir(name string) ([]fs.DirEntry, error) {
 	if !info.IsDir() { // opening a pipe would block
 		return nil, renamed(name, errors.New("not a folder"))
 	}
-	resolved, err := r.touch(name, listed)
+	resolved, err := r.touch(name, r.listing)
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +218,7 @@ func renamed(name string, err error) error {
 
 // Glob lists the files that match a pattern, by their absolute names.
 func (r Reader) Glob(pattern string) ([]string, error) {
-	resolved, err := r.touch(pattern, listed)
+	resolved, err := r.touch(pattern, r.listing)
 	if err != nil {
 		return nil, err
 	}
