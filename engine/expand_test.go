@@ -192,7 +192,7 @@ func TestStepsAndTemplatesKeepSecrets(t *testing.T) {
 			fmt.Fprintln(&all, p.Address, p.Text, p.Value, p.Note, found.Outer, found.Keys)
 			describe(p.Problem)
 			for _, step := range steps {
-				fmt.Fprintln(&all, p.Address, step.Variables, step.Key, step.Value, step.Note, step.Address)
+				fmt.Fprintln(&all, p.Address, step.Variables, step.Key, step.Value, step.Partial, step.Note, step.Address)
 				describe(step.Problem)
 			}
 		})

@@ -67,6 +67,8 @@ type Iteration struct {
 	// Key is the item's key or position in the result, and Value is the item.
 	// Either is absent if the iteration did not get that far.
 	Key, Value Value
+	// Partial shows what is known of an unknown item, with ‹address› in each hole.
+	Partial string
 	// Address is the instance or nested block that it made, if it made one.
 	Address string
 	// Note gives the reason for the outcome.

@@ -38,7 +38,7 @@ func (w *Walker) forStage(n trace.Node, e *expr.For, owner string) *Stage {
 
 func (w *Walker) splatStage(n trace.Node, e *expr.Splat, owner string) *Stage {
 	return w.stage(e, n, func(s *Stage) {
-		s.Name, s.Text = "[*]", w.Snippet(e.SrcRange)
+		s.Name, s.Text = "splat", w.Snippet(e.SrcRange)
 		s.startFor(&forLoop{value: e.Each}, e.Loop, owner)
 	})
 }
@@ -135,6 +135,9 @@ func (l *forLoop) finish(step *model.Iteration) {
 	}
 	value, diags := l.value.Value(scope)
 	step.Value, step.Place, step.Problem = w.ValueAt(value, l.value.Range()), placeOf(lit, scope), w.Failure(diags, scope)
+	if step.Value.Kind() == model.KindUnknown && step.Problem == nil {
+		step.Partial = w.Partial(nil, w.NodeAsker(trace.Node{Expr: l.value, Scope: l.scope(i)}))
+	}
 	if step.Outcome == model.ItemFailed {
 		step.Problem = &model.Diagnostic{
 			Severity: model.Error, Summary: "Duplicate object key", Place: placeOf(l.key.Range(), scope), Count: 1,

@@ -68,7 +68,7 @@ func (m *Model) selectionKeys() []view.Binding {
 	return widget.While(m.nav.scene != nil, []view.Binding{
 		view.Key("open the console in the selection's scope", m.openConsole, ":").Hinted("console"),
 		view.Key("list what the selection reaches", uses, "u").Hinted("uses"),
-		view.Key("go to the loop step that made the selection", send(view.Expand), "x"),
+		view.Key("go to the loop step that made the selection", send(view.Expand), "x").Hinted("its loop"),
 		view.Key("go to the selection's template", send(view.Templates), "t"),
 		view.Key("show the value in full", m.showValue, "v"),
 		view.Key("show the source file", func() { m.follow(view.Target{Place: m.nav.here().Place}) }, "o"),

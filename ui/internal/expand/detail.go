@@ -2,6 +2,7 @@ package expand
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/draw"
@@ -11,7 +12,11 @@ import (
 // an element a line.
 func (v *View) detailPane(width int, roomy bool) draw.Pane {
 	stepper := v.current()
-	pane := draw.Pane{Title: draw.Text(draw.Plain, stepper.Text), Body: func(draw.Size) draw.Block { return nil }}
+	header := stepper.Text
+	if stepper.Kind == model.ExpandDynamic {
+		header = strings.TrimPrefix(header, stepper.Name+" ") // the source pane's title has it
+	}
+	pane := draw.Pane{Title: draw.Text(draw.Plain, header).Cut(width - 2), Body: func(draw.Size) draw.Block { return nil }}
 	step, ok := v.shown()
 	switch {
 	case v.inspection.Err != nil:
@@ -89,7 +94,7 @@ func madeLines(step model.Iteration, width, rows int) draw.Block {
 	}
 	style, _ := sign(step.Outcome)
 	head := draw.Text(style|draw.Bold, "→ ").Join(label(step))
-	if whole := head.Join(draw.Value(step.Value)); rows < 3 || whole.Width() <= width {
+	if whole := draw.Text(style|draw.Bold, "→ ").Join(item(step)); rows < 3 || whole.Width() <= width {
 		return draw.Block{whole.Cut(width)}
 	} else if step.Value.Len() == 0 {
 		block := whole.Wrap(width)
@@ -137,7 +142,7 @@ func (v *View) remarks(step inspected, width int) (block draw.Block) {
 	}
 	for _, finding := range v.problems(step) {
 		if style, mark := draw.Severity(finding.Severity); finding.Severity != model.Error {
-			block = append(block, draw.Text(style, mark+" "+finding.Summary).Cut(width))
+			block = append(block, draw.Wrap(style, mark+" "+finding.Summary, width)...)
 		}
 	}
 	return block

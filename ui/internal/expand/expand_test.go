@@ -84,6 +84,11 @@ func TestJumpAndPlay(t *testing.T) {
 	open(drive.Files(t, loops), "local.pair").Press("space").Await("Step 2 of 2").See("space play")
 }
 
+func TestATemplatesForShowsItsTextAroundTheHoles(t *testing.T) {
+	d := drive.Sample(t, "inventory").Press("5", "enter", "j", "j", "j", "x", "n")
+	d.On(`name = "cache"`, `[1] "cache ansible_host=‹`)
+}
+
 func TestWhatNoLoopMakesOffersTheList(t *testing.T) {
 	files := map[string]string{"main.tf": "resource \"acme_a\" \"b\" { c = 1 }\nlocals { l = [for n in [1] : n] }"}
 	drive.Files(t, files).Press("x").See("No loop makes acme_a.b").On("local.l")

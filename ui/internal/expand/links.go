@@ -123,7 +123,9 @@ func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper)
 	switch {
 	case earlier.Len == 0:
 		return line.Add(draw.Dim, "  ").Join(draw.Value(earlier.Value))
-	case earlier.Kind == model.ExpandFor && len(step.Variables) > 0:
+	case earlier.Name == "splat":
+		return line.Add(draw.Dim, "  "+earlier.Text)
+	case (earlier.Kind == model.ExpandFor || earlier.Kind == model.ExpandBlock) && len(step.Variables) > 0:
 		return line.Add(draw.Dim, "  when ").Join(variables(step.Variables[:1]))
 	case step.Outcome == model.ItemReplaces:
 		return line.Add(draw.Dim, "  ").Join(item(step)).Add(draw.Warning, " "+step.Note)
@@ -156,7 +158,7 @@ func (l *links) enterHint() string {
 	case l.first < 0 || l.first >= len(l.rows):
 		return ""
 	case l.rows[l.first].stepper.Kind == model.ExpandLiteral:
-		return "where written"
+		return "source"
 	}
 	name, _, _ := strings.Cut(l.rows[l.first].stepper.Name, " ")
 	return "into " + name

@@ -3,6 +3,7 @@ package expand
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,18 +27,18 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 			panes = []draw.Pane{sized(detail, max(top, inner/2)), sized(v.links.pane(), inner-max(top, inner/2))}
 		}
 		return draw.Beside(
-			draw.Stack(draw.Size{Width: left, Height: size.Height}, sized(v.sourcePane(), top), sized(v.stepsPane(), inner-top)),
+			draw.Stack(draw.Size{Width: left, Height: size.Height}, sized(v.sourcePane(left), top), sized(v.stepsPane(), inner-top)),
 			draw.Stack(right, panes...))
 	}
 	// The heights depend only on the loop, so that the panes hold still while it is stepped.
 	room, linkRows := size.Height-4, 0
-	if v.hasLinks() && (room >= 13 || v.links.focused) {
+	if v.hasLinks() && (room >= 15 || v.links.focused) {
 		linkRows = max(room/5, 2)
 		room -= linkRows + 1
 	}
 	steps := min(max(stepper.Len, 1), max(room/3, 1))
-	source := min(lines, max((room-steps)*5/9, 1))
-	panes := []draw.Pane{sized(v.sourcePane(), source), sized(v.stepsPane(), steps), sized(v.detailPane(size.Width-4, false), room-source-steps)}
+	source := min(lines+2, max((room-steps)*5/9, 1))
+	panes := []draw.Pane{sized(v.sourcePane(size.Width), source), sized(v.stepsPane(), steps), sized(v.detailPane(size.Width-4, false), room-source-steps)}
 	if linkRows > 0 {
 		panes = append(panes, sized(v.links.pane(), linkRows))
 	}
@@ -72,13 +73,24 @@ func (v *View) crumbs() draw.Line {
 	return line
 }
 
-func (v *View) sourcePane() draw.Pane {
+// titleMargin is the width that a border keeps around a title and a note.
+const titleMargin = 10
+
+func (v *View) sourcePane(width int) draw.Pane {
 	whole := v.current().Place
 	lit := whole
 	if step, ok := v.shown(); ok && step.Place.File == whole.File {
 		lit = step.Place
 	}
-	return draw.Pane{Title: v.crumbs(), Note: draw.Place(whole, model.NoLayer), Body: func(size draw.Size) draw.Block {
+	title, note := v.crumbs(), draw.Place(whole, model.NoLayer)
+	if title.Width()+note.Width()+titleMargin > width {
+		note = draw.Text(draw.Dim, path.Base(whole.File))
+	}
+	if title.Width()+titleMargin > width && len(v.way) > 1 {
+		// The end of the way says the most.
+		title = draw.Text(draw.Dim, "…").Join(title.Slice(title.Width()-(width-note.Width()-titleMargin-1), title.Width()))
+	}
+	return draw.Pane{Title: title, Note: note, Body: func(size draw.Size) draw.Block {
 		if whole.IsZero() {
 			return widget.Empty(v.current().Text, size)
 		}
@@ -249,7 +261,12 @@ func label(step model.Iteration) draw.Line {
 	return draw.Value(step.Key).With(draw.Bold).Add(draw.Dim, " = ")
 }
 
-func item(step model.Iteration) draw.Line { return label(step).Join(draw.Value(step.Value)) }
+func item(step model.Iteration) draw.Line {
+	if step.Partial != "" {
+		return label(step).Add(draw.Unknown, step.Partial)
+	}
+	return label(step).Join(draw.Value(step.Value))
+}
 
 // number groups the digits of a count.
 func number(n int) string {

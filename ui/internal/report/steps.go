@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -126,7 +127,7 @@ func iterationRow(step model.Iteration) row {
 	for _, variable := range step.Variables {
 		bound = append(bound, variable.Name+" = "+variable.Value.Brief(variableLimit))
 	}
-	item := step.Value.Brief(valueLimit)
+	item := cmp.Or(step.Partial, step.Value.Brief(valueLimit))
 	switch key := step.Key; {
 	case key.Kind() == model.KindNumber:
 		item = "[" + key.String() + "] " + item
@@ -166,6 +167,7 @@ type iterationJSON struct {
 	Outcome   model.Outcome        `json:"outcome"`
 	Key       *model.Value         `json:"key,omitempty"`
 	valueJSON
+	Partial    string          `json:"partial,omitempty"`
 	Address    string          `json:"address,omitempty"`
 	Note       string          `json:"note,omitempty"`
 	ReplacedBy int             `json:"replaced_by,omitempty"`
@@ -184,7 +186,7 @@ func toExpansionJSON(e expansion) expansionJSON {
 	return expansionJSON{e.Kind, e.Address, e.Text, toPlaceJSON(e.Place), e.Note, toProblemJSON(e.Problem), each(e.iterations, func(step model.Iteration) iterationJSON {
 		out := iterationJSON{
 			Variables: map[string]valueJSON{}, Outcome: step.Outcome, valueJSON: toValueJSON(step.Value), Address: step.Address,
-			Note: step.Note, ReplacedBy: step.ReplacedBy, Error: toProblemJSON(step.Problem), Inside: each(e.inside[step.Index], toExpansionJSON),
+			Partial: step.Partial, Note: step.Note, ReplacedBy: step.ReplacedBy, Error: toProblemJSON(step.Problem), Inside: each(e.inside[step.Index], toExpansionJSON),
 		}
 		for _, variable := range step.Variables {
 			out.Variables[variable.Name] = toValueJSON(variable.Value)

@@ -16,7 +16,7 @@ func (v *View) drawTemplate(size draw.Size) draw.Block {
 	if !draw.IsWide(size) {
 		room := size.Height - 4
 		below.Rows = min(below.Rows, max(room/4, 2))
-		source.Rows = max((room-below.Rows)/3, 1)
+		source.Rows = max((room-below.Rows)/3, min(room-below.Rows-len(v.shown.Lines), len(v.shown.Source.Lines)), 1)
 		output.Rows = room - below.Rows - source.Rows
 		return draw.Stack(size, output, source, below)
 	}
