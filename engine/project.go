@@ -1,11 +1,7 @@
 package engine
 
 import (
-	"context"
-	"fmt"
 	"io/fs"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -44,12 +40,6 @@ type cache struct {
 	snapshots map[int]*pending
 
 	written, everyLayer lazy[*secrets.Ranges]
-}
-
-// pending is a snapshot that one caller at a time may be evaluating.
-type pending struct {
-	turn         turn
-	own, guarded *Snapshot
 }
 
 // Dir is the root module's path in the file system.
@@ -122,132 +112,4 @@ func (p *Project) AssumptionFile() []byte {
 		return nil
 	}
 	return supplied.FormatFile(p.inputs.Assumptions)
-}
-
-// CommandLine gives the plan command, for a POSIX shell, that applies the same
-// layers. It cannot leave out a file that Terraform reads by itself, and says so.
-func (p *Project) CommandLine() string {
-	words, remark := []string{"terraform", "plan"}, ""
-	if p.inputs.Config.Tofu {
-		words[0] = "tofu"
-	}
-	if p.Workspace() != "default" {
-		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Workspace()))
-	}
-	automatic := 0
-	for _, slot := range p.inputs.Stack[1:] {
-		switch {
-		case slot.Off && slot.Automatic != 0:
-			remark += " " + model.Printable(slot.Name)
-		case slot.Off:
-		case slot.Automatic > automatic && words[len(words)-1] == "plan":
-			automatic = slot.Automatic
-		case slot.Kind == model.LayerFile:
-			words = append(words, shellWord("-var-file="+slot.Name))
-		default:
-			for _, setting := range slot.Settings {
-				value := p.setTo(setting.Name, setting.Value)
-				text := value.String()
-				if decl := p.inputs.Config.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
-					text = value.Content()
-				}
-				words = append(words, "-var", shellWord(setting.Name+"="+text))
-			}
-		}
-	}
-	if remark != "" {
-		remark = " # first move away:" + remark
-	}
-	return strings.Join(words, " ") + remark
-}
-
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// At evaluates the configuration with layers 0 to layer, once. It fails only if
-// ctx ends or there is no such layer.
-func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
-	if layer < 0 || layer >= len(p.inputs.Stack) {
-		return nil, fmt.Errorf("there is no layer %d: the last is %d", layer, len(p.inputs.Stack)-1)
-	}
-	slot := p.pending(layer)
-	if err := slot.turn.take(ctx); err != nil {
-		return nil, err
-	}
-	defer slot.turn.give()
-	if slot.own == nil {
-		owner := p
-		if p.served != nil && p.served.cache == p.cache {
-			owner = p.served
-		}
-		own, err := owner.evaluate(ctx, layer)
-		if err != nil {
-			return nil, err
-		}
-		slot.own = own
-	}
-	if p.served == nil || slot.own.project.served != nil {
-		return slot.own, nil
-	}
-	if slot.guarded == nil {
-		slot.guarded = &Snapshot{Snapshot: slot.own.Snapshot, project: p, answers: slot.own.answers}
-	}
-	return slot.guarded, nil
-}
-
-func (c *cache) pending(layer int) *pending {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.snapshots == nil {
-		c.snapshots = map[int]*pending{}
-	}
-	if c.snapshots[layer] == nil {
-		c.snapshots[layer] = &pending{turn: newTurn()}
-	}
-	return c.snapshots[layer]
-}
-
-func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
-	inputs := p.inputs
-	inputs.Last = layer
-	result, err := eval.Evaluate(ctx, inputs)
-	if err != nil {
-		return nil, err
-	}
-	s := newSnapshot(p, result)
-	if err := result.Run.Do(ctx, func() { s.Snapshot = s.explainer.Snapshot() }); err != nil {
-		return nil, err
-	}
-	return s, p.markCured(ctx, s)
-}
-
-// markCured notes the errors that a later layer makes go away for good.
-func (p *Project) markCured(ctx context.Context, s *Snapshot) error {
-	if s.Layer == len(p.inputs.Stack)-1 || len(s.Diagnostics) == 0 || s.Diagnostics[0].Severity != model.Error {
-		return nil
-	}
-	next, err := p.At(ctx, s.Layer+1)
-	if err != nil {
-		return err
-	}
-	last, err := p.At(ctx, len(p.inputs.Stack)-1)
-	if err != nil {
-		return err
-	}
-	for i := range s.Diagnostics {
-		d := &s.Diagnostics[i]
-		same := func(other model.Diagnostic) bool { return other.Summary == d.Summary && other.Place == d.Place }
-		if d.Severity != model.Error || slices.ContainsFunc(last.Diagnostics, same) {
-			continue
-		}
-		d.CuredBy = next.Layer
-		if later := slices.IndexFunc(next.Diagnostics, same); later >= 0 {
-			d.CuredBy = next.Diagnostics[later].CuredBy
-		}
-	}
-	return nil
 }

@@ -53,8 +53,8 @@ func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
 	case len(rest) == 0:
 		return nil
 	case repeated && rest[0].Kind == address.Attr:
-		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[%[3]s]%[4]s.",
-			ref.Name, target.Repetition, map[bool]string{true: "count.index", false: "each.key"}[target.Repetition == model.Count], rest[0]))
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[…]%[3]s.",
+			ref.Name, target.Repetition, rest[0]))
 	case !repeated && rest[0].Kind != address.Attr:
 		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0]))
 	}

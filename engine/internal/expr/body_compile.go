@@ -28,7 +28,11 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 	for _, attr := range syntax.Attributes(src) {
 		if nested := layout.nested(attr.Name); nested != nil && layout.Schema.Blocks[attr.Name] != nil {
 			if syntax.IsJSON(attr.NameRange.Filename) {
-				more, diags := syntax.JSONBlocks(attr, map[bool]int{true: 1}[nested.Nesting == schema.Map])
+				labels := 0
+				if nested.Nesting == schema.Map {
+					labels = 1
+				}
+				more, diags := syntax.JSONBlocks(attr, labels)
 				blocks, c.Diags = append(blocks, more...), append(c.Diags, diags...)
 				continue
 			}

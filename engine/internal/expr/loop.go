@@ -127,10 +127,14 @@ func Variables(scope Scope) []Variable {
 		}
 		// A key is a primitive more often than a value is.
 		slices.SortFunc(own, func(a, b Variable) int {
-			if first := a.Value.Type().IsPrimitiveType(); first != b.Value.Type().IsPrimitiveType() {
-				return map[bool]int{true: -1, false: 1}[first]
+			switch first := a.Value.Type().IsPrimitiveType(); {
+			case first == b.Value.Type().IsPrimitiveType():
+				return strings.Compare(a.Name, b.Name)
+			case first:
+				return -1
+			default:
+				return 1
 			}
-			return strings.Compare(a.Name, b.Name)
 		})
 		all = append(own, all...)
 	}

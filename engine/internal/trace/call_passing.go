@@ -121,7 +121,11 @@ func (v invocation) coalesce(path address.Path) bool {
 		}
 		v.note("argument %d is taken", i+1)
 		for _, passed := range v.args[:i] {
-			v.via(Step{Kind: model.StepSkipped, Range: passed.Node.Expr.Range(), Note: "is " + map[bool]string{true: "null", false: "empty"}[passed.Value.IsNull()]})
+			step := Step{Kind: model.StepSkipped, Range: passed.Node.Expr.Range(), Note: "is empty"}
+			if passed.Value.IsNull() {
+				step.Note = "is null"
+			}
+			v.via(step)
 		}
 		v.argument(arg, path)
 		return true

@@ -3,7 +3,6 @@ package trace
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
@@ -211,95 +210,4 @@ func (c cursor) holesAt(n Node, under address.Path) {
 			c.computed().visit(n, path)
 		}
 	})
-}
-
-// Truth gives a node's value as a condition.
-func (t *Tracer) Truth(n Node) (truth, known bool) {
-	value, err := convert.Convert(t.Plain(n), cty.Bool)
-	if err != nil || !value.IsKnown() || value.IsNull() {
-		return false, false
-	}
-	return value.True(), true
-}
-
-func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
-	condition := n.With(e.Condition)
-	truth, known := c.Truth(condition)
-	if !known {
-		if !c.failed(n) {
-			c.via(Step{Range: e.Condition.Range(), Note: "this condition is unknown"})
-			c.computed().visit(condition, nil)
-		}
-		return
-	}
-	taken, other, note := n.With(e.TrueResult), n.With(e.FalseResult), "is true"
-	if !truth {
-		taken, other, note = other, taken, "is false"
-	}
-	if !c.Value(n).IsKnown() && c.Value(taken).IsKnown() {
-		if !c.failed(n) {
-			c.holesOf(taken)
-			c.holesOf(other)
-		}
-		return
-	}
-	c.via(Step{Range: e.Condition.Range(), Note: note})
-	c.visit(taken, path)
-	c.selectedBy(condition)
-}
-
-func (c cursor) template(n Node, e *expr.Template) {
-	operands := 0
-	for _, part := range e.Parts {
-		if text, ok := part.(*hclsyntax.LiteralValueExpr); !ok || !text.Val.IsKnown() {
-			operands++
-		}
-	}
-	if operands == 0 {
-		c.origin(e.SrcRange, c.Plain(n))
-		return
-	}
-	if c.failed(n) {
-		return
-	}
-	c.via(Step{Range: e.SrcRange})
-	inner := c.computed()
-	if operands > 1 {
-		inner = c.fork()
-	}
-	for _, part := range e.Parts {
-		if text, ok := part.(*hclsyntax.LiteralValueExpr); ok && text.Val.IsKnown() {
-			quiet := inner
-			quiet.quiet = true
-			quiet.origin(text.SrcRange, text.Val)
-		} else {
-			inner.visit(n.With(part), nil)
-		}
-	}
-}
-
-func (c cursor) binary(n Node, e *expr.Binary) {
-	if c.failed(n) {
-		return
-	}
-	c.via(Step{Range: e.SrcRange})
-	left, right := n.With(e.LHS), n.With(e.RHS)
-	var path address.Path
-	if c.Value(left).IsNull() || c.Value(right).IsNull() {
-		path = address.Path{shape} // a test for null reads no content
-	}
-	for _, operand := range []Node{left, right} {
-		if c.Value(n).IsKnown() && !c.Value(operand).IsKnown() {
-			continue // the other operand settled it
-		}
-		c.fork().operand(operand, path)
-	}
-}
-
-// operand leaves a literal out of the steps, since the step above shows it.
-func (c cursor) operand(n Node, path address.Path) {
-	if _, literal := n.Expr.(*hclsyntax.LiteralValueExpr); literal {
-		c.quiet = true
-	}
-	c.visit(n, path)
 }

@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/config"
+	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// History lists the settings of a root variable in the layers that are applied.
+func (c *Cell) History() []layers.Placed {
+	r := c.Module.Result
+	return r.Stack[:r.Last+1].History(c.Name)
+}
+
+// SetAt is the place that Terraform blames for a variable's value.
+func (c *Cell) SetAt() hcl.Range {
+	if c.Module.Instance != nil {
+		if argument := c.Module.Call.Body.Argument(c.Name); argument != nil {
+			return argument.Expr.Range()
+		}
+	} else if history := c.History(); len(history) > 0 && history[len(history)-1].Layer.Kind == model.LayerFile {
+		return history[len(history)-1].Expr.Range()
+	}
+	return c.Range
+}
+
+// Mismatch is the Extra of a diagnostic about a variable's value.
+type Mismatch struct {
+	Variable *Cell
+	// Path leads to the part at fault, where that is known.
+	Path cty.Path
+}
+
+func (c *Cell) variable() {
+	if c.Module.Instance == nil {
+		c.rootVariable()
+		return
+	}
+	call := c.Module.Instance.Cell
+	argument := call.Body.Argument(c.Name)
+	if argument == nil {
+		c.unset()
+		return
+	}
+	if first := call.shared[c.Name]; first != nil {
+		c.Value, c.Given, c.Taint, c.State, c.Origin, c.Spoiled = first.Value, first.Given, first.Taint, first.State, first.Origin, first.Spoiled
+		return
+	}
+	value, taint := c.compute(argument.Expr, c.Module.Instance.Scope(c.Module.Result.Run))
+	if !c.Ephemeral && taint&expr.Secret != 0 && value.HasMarkDeep(funcs.Ephemeral) {
+		c.fail(syntax.Errorf(argument.Expr.Range(), "Ephemeral value not allowed", "The value is ephemeral, and %s is not declared so.", c.Key))
+	}
+	c.accept(value, taint, FromCaller)
+	if argument.Invariant && len(call.Instances) > 1 {
+		if call.shared == nil {
+			call.shared = map[string]*Cell{}
+		}
+		call.shared[c.Name] = c
+	}
+}
+
+func (c *Cell) rootVariable() {
+	r := c.Module.Result
+	if history := c.History(); len(history) > 0 {
+		winner := history[len(history)-1]
+		c.fail(winner.Diags...)
+		c.Spoiled = c.Spoiled || winner.Layer.Damaged && !winner.Value.IsKnown()
+		var taint expr.Taint
+		if c.Spoiled || winner.Blinded {
+			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
+		}
+		c.accept(winner.Value, taint, FromLayer)
+		return
+	}
+	c.unset()
+	if c.Origin != Nowhere {
+		return
+	}
+	unreadable := false
+	for _, slot := range r.Stack {
+		unreadable = unreadable || slot.Damaged && !slot.Off
+	}
+	switch {
+	case len(r.Stack.History(c.Name)) > 0:
+		c.Origin, c.State = Later, model.Waiting
+	case r.Last == len(r.Stack)-1 && !unreadable:
+		r.report(c, c.Address(), hcl.Diagnostics{syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)})
+	}
+}
+
+func (c *Cell) unset() {
+	if c.Expr == nil {
+		c.settle(c.Constraint.Unknown(), expr.Offline)
+		c.Origin, c.State = Nowhere, model.Failed
+		return
+	}
+	c.settle(c.Default, c.DefaultTaint)
+}
+
+func (c *Cell) accept(given cty.Value, taint expr.Taint, origin Origin) {
+	c.Given, c.Origin = given, origin
+	value, err := c.Constraint.Apply(given)
+	var diag *hcl.Diagnostic
+	switch {
+	case err != nil:
+		diag = syntax.Errorf(c.SetAt(), "Invalid value for input variable", "The value does not suit the type of %s, declared at %s: %s.",
+			c.Key, syntax.PlaceOf(c.Range), config.DescribeMismatch(err, c.Sensitive || c.Ephemeral || taint&expr.Secret != 0 && given.ContainsMarked()))
+		diag.Extra = Mismatch{c, config.MismatchPath(err)}
+	case !value.IsNull() || c.Nullable:
+	case c.Expr != nil:
+		value, taint, c.Origin = c.Default, c.DefaultTaint, FromNull
+	default:
+		diag = syntax.Errorf(c.SetAt(), "Required variable not set", "%s is null, and has nullable = false and no default.", c.Key)
+		diag.Extra = Mismatch{Variable: c}
+	}
+	if diag != nil {
+		c.fail(diag)
+		value, taint = c.Constraint.Unknown(), expr.Offline
+	}
+	if !c.Nullable && !value.IsKnown() && value.Type() != cty.DynamicPseudoType {
+		value = value.RefineNotNull()
+	}
+	c.settle(value, taint)
+}

@@ -1,0 +1,72 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// quick gives a result without an ordinary call, which walks all of each argument.
+func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
+	if value, ok := e.overOpen(frame, args); ok {
+		return value, true
+	}
+	switch {
+	case e.general == nil:
+		return cty.NilVal, false
+	case e.Function != "contains" && e.Function != "index" && e.Function != "distinct" || frame.Taint(e)&Secret != 0:
+		return e.general(args)
+	}
+	if e.searchesConstant && len(args) == 2 {
+		if value, ok := e.search(frame, args[0], args[1]); ok {
+			return value, true
+		}
+	}
+	return e.plain(args)
+}
+
+// overOpen answers for an object whose names are not all known.
+func (e *Call) overOpen(frame *Frame, args []cty.Value) (cty.Value, bool) {
+	switch e.Function {
+	case "lookup":
+		if len(args) < 2 || len(args) > 3 || !args[0].Type().IsObjectType() {
+			break
+		}
+		key, _ := args[1].Unmark()
+		if key.Type() == cty.String && key.IsKnown() && !key.IsNull() &&
+			!args[0].Type().HasAttribute(key.AsString()) && frame.Run.MayHaveMore(args[0]) {
+			return cty.DynamicVal.WithSameMarks(args[:2]...), true
+		}
+	case "keys", "values", "length", "tomap":
+		if len(args) == 1 && IsOpen(args[0]) {
+			return cty.DynamicVal.WithSameMarks(args[0]), true
+		}
+	}
+	return cty.NilVal, false
+}
+
+// search answers contains and index from a table of a list's strings.
+func (e *Call) search(frame *Frame, list, wanted cty.Value) (cty.Value, bool) {
+	isText := func(v cty.Value) bool { return v.Type() == cty.String && (outcome{value: v}).plain() }
+	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || size(list) < 16 || !isText(wanted) {
+		return cty.NilVal, false
+	}
+	positions, built := frame.members[e]
+	if !built {
+		if elements := list.AsValueSlice(); !slices.ContainsFunc(elements, func(v cty.Value) bool { return !isText(v) }) {
+			positions = make(map[string]int, len(elements))
+			for i, element := range slices.Backward(elements) {
+				positions[element.AsString()] = i
+			}
+		}
+		if frame.members == nil {
+			frame.members = map[*Call]map[string]int{}
+		}
+		frame.members[e] = positions
+	}
+	at, found := positions[wanted.AsString()]
+	if e.Function == "contains" {
+		return cty.BoolVal(found), positions != nil
+	}
+	return cty.NumberIntVal(int64(at)), found
+}
