@@ -46,12 +46,10 @@ type cause struct {
 	// describe is that of the first suspect that counts. It is nil while none does.
 	describe func() model.Diagnostic
 	met      int
-	// affected is in the order found. results counts the instances and outputs in it.
-	affected   []string
-	listed     map[string]bool
-	results    int
-	lastResult string
-	// readers are the vertices of suspects that count wherever they are read.
+	// affected is in the order found. results holds the instances and outputs in it.
+	affected        []string
+	listed, results map[string]bool
+	// readers are the suspects that count wherever they are referred to.
 	readers []*suspect
 }
 
@@ -78,7 +76,9 @@ type suspect struct {
 	// picks the paths below that one which are wrong.
 	path   address.Path
 	spoils func(below address.Path) bool
-	proof  proof
+	// losesEntry is set if the fault also costs a for_each one of its instances.
+	losesEntry bool
+	proof      proof
 	// describe is called for one suspect of a cause. It leaves out what the rule
 	// and the traces supply: code, severity, place, count and addresses.
 	describe func() model.Diagnostic
@@ -111,7 +111,7 @@ func Find(x *explain.Explainer, layout *disks.Layout, ignored []string) []model.
 	c.surveyAll()
 	for _, c.rule = range c.rules {
 		if c.rule.run != nil {
-			c.Run.Guard(hcl.Range{}, func() { c.rule.run(c) })
+			_ = c.Run.Guard(hcl.Range{}, func() { c.rule.run(c) }) // a limit costs only this rule's findings
 		}
 	}
 	c.traceResults()
@@ -167,6 +167,7 @@ func (c *check) suspect(s suspect) {
 	key := pathKey(s.path)
 	c.suspects[s.anchor][key] = append(c.suspects[s.anchor][key], &s)
 	switch s.proof {
+	case byValue, byOrder: // left to the traces
 	case byItself:
 		s.cause.count(&s)
 	case byReference:
@@ -192,12 +193,12 @@ func (c *cause) list(name string) {
 	}
 }
 
-// reach notes a part of an instance or output. The parts of one come together.
+// reach notes a part of an instance or output.
 func (c *cause) reach(result, part string) {
-	if c.lastResult != result {
-		c.lastResult = result
-		c.results++
+	if c.results == nil {
+		c.results = map[string]bool{}
 	}
+	c.results[result] = true
 	c.list(result + part)
 }
 
@@ -206,10 +207,10 @@ func (c *check) diagnostics() (all []model.Diagnostic) {
 		if found.describe == nil {
 			continue
 		}
-		c.Run.Guard(found.at, func() {
+		_ = c.Run.Guard(found.at, func() { // a limit costs only this finding
 			d := found.describe()
 			d.Code, d.Severity, d.Place = found.rule.code, found.rule.severity, syntax.PlaceOf(found.at)
-			d.Count = max(found.met, found.results)
+			d.Count = max(found.met, len(found.results))
 			if d.Affected = append(found.affected, d.Affected...); len(d.Affected) > 0 {
 				d.Address = d.Affected[0]
 			}

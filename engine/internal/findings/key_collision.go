@@ -143,7 +143,7 @@ func (c *check) resourcesBehind(p part) (instances []*eval.Instance) {
 
 func (c *check) collide(n trace.Node, found collision) {
 	c.suspect(suspect{
-		at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{found.key},
+		at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{found.key}, losesEntry: true,
 		// Where only the key or what the two agree on is read, nothing is lost.
 		spoils: func(below address.Path) bool {
 			loser := found.loser.then(below.Parts()...)

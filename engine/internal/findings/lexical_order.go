@@ -30,10 +30,15 @@ func listedFrom(e expr.Expr) expr.Expr {
 	if loop, ok := e.(*expr.For); ok && loop.KeyExpr == nil {
 		return loop.CollExpr
 	}
-	if call := callTo(e, "values"); call != nil && len(call.Args) == 1 && !call.ExpandFinal {
+	return nil
+}
+
+// mapBehind sees through the keys(m) or values(m) that a loop runs over.
+func mapBehind(collection expr.Expr) expr.Expr {
+	if call := callTo(expr.Unwrap(collection), "keys", "values"); call != nil && len(call.Args) == 1 && !call.ExpandFinal {
 		return call.Args[0]
 	}
-	return nil
+	return collection
 }
 
 type dynamic struct {
@@ -56,7 +61,7 @@ func orderedDynamics(body *expr.Body) (all []dynamic) {
 func (c *check) findTextOrder(n trace.Node) {
 	if body, ok := n.Expr.(*expr.Body); ok {
 		for _, d := range orderedDynamics(body) {
-			collection := n.With(d.collection)
+			collection := n.With(mapBehind(d.collection))
 			if pair, found := misordered(c.Plain(collection), nil); found {
 				describe := func() model.Diagnostic { return c.describeTextOrder(collection, pair, "The "+d.name+" blocks are") }
 				c.report(d.collection.Range(), "", describe, c.here.block+"."+d.name)
@@ -64,7 +69,7 @@ func (c *check) findTextOrder(n trace.Node) {
 		}
 		return
 	}
-	collection := n.With(listedFrom(n.Expr))
+	collection := n.With(mapBehind(listedFrom(n.Expr)))
 	pair, found := misordered(c.Plain(collection), nil)
 	if loop, ok := n.Expr.(*expr.For); ok && found && loop.CondExpr != nil {
 		pair, found = misordered(c.Plain(collection), c.Loop(n, loop))

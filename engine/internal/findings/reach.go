@@ -37,6 +37,8 @@ type passage struct {
 	// position that makes no difference. A longer path runs through that position,
 	// and a shorter one is inside the element.
 	forgets int
+	// ofEntry is set for the key of an entry that makes an instance.
+	ofEntry bool
 }
 
 func pathKey(path address.Path) string {
@@ -55,6 +57,9 @@ func (c *check) traceResults() {
 	}
 	r := &reach{check: c, reads: dependenceOn(c.seeds...), shared: map[trace.Node]*passage{}, unordered: map[expr.Expr]bool{}}
 	c.EachCell(func(cell *eval.Cell) {
+		if r.reads.ofExpression(cell.Module.Tree, cell.Repeat) {
+			r.keys(cell)
+		}
 		if !isResult(cell) || !r.reads.ofDeclaration(cell.Module.Tree, cell.Decl) {
 			return
 		}
@@ -91,13 +96,32 @@ func (r *reach) instance(instance *eval.Instance) {
 func (r *reach) leaves(target explain.Target, value cty.Value, under address.Path) {
 	ask := r.Asker(target)
 	r.EachLeaf(value, under, func(path address.Path, _ cty.Value) {
-		p := &passage{forgets: math.MaxInt}
-		ask(path, trace.Query{Observe: func(v trace.Visit) bool { return r.observe(p, v) }})
-		for _, s := range p.hits {
-			s.cause.count(s)
-			s.cause.reach(target.Base(), path.String())
-		}
+		r.follow(&passage{}, ask, path, target.Base(), path.String())
 	})
+}
+
+// keys traces the keys of a block's instances, which are a part of each.
+func (r *reach) keys(cell *eval.Cell) {
+	if cell.Repetition != model.ForEach {
+		return
+	}
+	ask, isSet := r.NodeAsker(r.In(cell.Module, cell.Repeat)), cell.Value.Type().IsSetType()
+	for _, instance := range cell.Instances {
+		path := address.Path{address.FromKey(instance.Key), keyOf}
+		if isSet {
+			path = address.Path{{Kind: address.Member, Member: instance.Key}}
+		}
+		r.follow(&passage{ofEntry: !isSet}, ask, path, instance.Address, "")
+	}
+}
+
+func (r *reach) follow(p *passage, ask explain.Asker, path address.Path, result, part string) {
+	p.forgets = math.MaxInt
+	ask(path, trace.Query{Observe: func(v trace.Visit) bool { return r.observe(p, v) }})
+	for _, s := range p.hits {
+		s.cause.count(s)
+		s.cause.reach(result, part)
+	}
 }
 
 func (r *reach) observe(p *passage, v trace.Visit) bool {
@@ -110,7 +134,7 @@ func (r *reach) observe(p *passage, v trace.Visit) bool {
 	if byPath := r.suspects[anchor{v.Node, v.Cell}]; byPath != nil {
 		for n := range len(parts) + 1 {
 			for _, s := range byPath[pathKey(parts[:n])] {
-				if (s.proof != byOrder || len(parts) < p.forgets) && (s.spoils == nil || s.spoils(v.Path[n:])) {
+				if p.isSpoiled(s, v.Path, v.Path[n:]) {
 					p.hits = append(p.hits, s)
 				}
 			}
@@ -126,6 +150,13 @@ func (r *reach) observe(p *passage, v trace.Visit) bool {
 	}
 	r.followMisses(p, v.Node, call)
 	return true
+}
+
+func (p *passage) isSpoiled(s *suspect, path, below address.Path) bool {
+	if s.proof == byOrder && len(path.Parts()) >= p.forgets {
+		return false
+	}
+	return s.spoils == nil || s.spoils(below) || s.losesEntry && p.ofEntry && !isValue(below)
 }
 
 // gathers picks the calls that make one string or number of a whole collection.

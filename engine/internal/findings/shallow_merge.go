@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
@@ -30,10 +31,10 @@ func (c *check) findReplacedMaps(n trace.Node) {
 		}
 		for loser := winner - 1; loser >= 0; loser-- {
 			lost := lostKeys(o.value(loser), o.value(winner), nil, isUnset)
-			if len(lost) == 0 {
+			if lost = c.withoutDeliberate(lost, o.part(loser), o.part(winner)); len(lost) == 0 {
 				continue
 			}
-			if !c.areGenerated(o, loser, winner) && !c.isMadeFrom(o.part(winner), o.part(loser)) {
+			if !c.areGenerated(o, loser, winner) {
 				c.suspect(suspect{
 					at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{o.key}, spoils: isValue,
 					describe: func() model.Diagnostic { return c.describeReplacedMap(n, o, loser, lost) },
@@ -51,22 +52,44 @@ func (c *check) isCleared(p part) bool {
 		!slices.ContainsFunc(c.originsOf(p), func(s trace.Source) bool { return s.Kind == model.FromDefault })
 }
 
-// isMadeFrom reports whether a map was worked out from the one that it replaces,
-// in which case leaving keys out is the very purpose.
+// withoutDeliberate drops the keys lost from a map that its replacement was made
+// from, as by a for: to leave keys out is then the very purpose.
+func (c *check) withoutDeliberate(lost []address.Path, old, replacement part) []address.Path {
+	made := map[string]bool{}
+	return slices.DeleteFunc(lost, func(keys address.Path) bool {
+		for depth := range keys {
+			holder := pathKey(keys[:depth])
+			if _, asked := made[holder]; !asked {
+				made[holder] = c.isMadeFrom(replacement.then(keys[:depth]...), old.then(keys[:depth]...))
+			}
+			if made[holder] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isMadeFrom also holds if an entry of the old map lives on under another key.
 func (c *check) isMadeFrom(replacement, old part) bool {
 	sources := map[hcl.Range]bool{}
-	for _, source := range append(c.originsOf(old), c.originsOf(old.then(shape))...) {
-		if source.Hole == trace.NoHole && !source.UnsetOptional {
-			sources[source.Range] = true
-		}
+	for _, source := range c.outlines(old, replacement) {
+		sources[source.Range] = true
 	}
-	for _, asked := range []part{replacement, replacement.then(shape)} {
-		trail := c.Node(asked.node, asked.path, trace.Query{Overridden: true, SelectedBy: true})
-		if slices.ContainsFunc(slices.Concat(trail.Origins, trail.Overridden, trail.SelectedBy), func(s trace.Source) bool { return sources[s.Range] }) {
-			return true
+	return slices.ContainsFunc(c.outlines(replacement, old), func(s trace.Source) bool { return sources[s.Range] })
+}
+
+// outlines gives where a map is written, and each map in it under a key that the
+// other lacks.
+func (c *check) outlines(p, other part) []trace.Source {
+	sources, others := c.originsOf(p.then(shape)), c.valueOf(other)
+	address.Children(plain(c.valueOf(p)), func(step address.Step, entry cty.Value) bool {
+		if _, shared := child(others, step); !shared && isMap(entry) {
+			sources = append(sources, c.originsOf(p.then(step, shape))...)
 		}
-	}
-	return false
+		return true
+	})
+	return sources
 }
 
 func (c *check) describeReplacedMap(n trace.Node, o overlap, loser int, lost []address.Path) model.Diagnostic {
