@@ -6,7 +6,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -38,7 +37,7 @@ func (s *Snapshot) console(scope Scope) (*explain.Explainer, explain.Position, e
 	p := s.project
 	run := expr.NewRun(p.inputs.Library)
 	run.Blind = p.served != nil && !p.options.ShowSensitive
-	x := &explain.Explainer{Tracer: trace.New(s.result, run), Reveal: p.options.ShowSensitive, Secrets: s.secrets}
+	x := s.newExplainer(run)
 	switch {
 	case scope.Step != nil && scope.Step.position.Module.Result == s.result:
 		return x, scope.Step.position, nil

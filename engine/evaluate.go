@@ -66,7 +66,7 @@ func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 		return nil, err
 	}
 	s := newSnapshot(p, result)
-	if err := result.Run.Do(ctx, func() { s.Snapshot = s.explainer.Snapshot() }); err != nil {
+	if err := result.Run.Do(ctx, func() { s.Snapshot = s.first.Load().Snapshot() }); err != nil {
 		return nil, err
 	}
 	return s, p.markCured(ctx, s)

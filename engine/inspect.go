@@ -13,7 +13,7 @@ import (
 // Disks gives the machines and the disks that hang on them. The answer is
 // shared between callers, and must not be changed.
 func (s *Snapshot) Disks(ctx context.Context) (*model.Disks, error) {
-	return ask(ctx, s, func(x *explain.Explainer) *model.Disks {
+	return survey(ctx, s, func(x *explain.Explainer) *model.Disks {
 		if s.disks == nil {
 			s.disks = s.diskLayout(x).Model()
 		}
@@ -32,7 +32,7 @@ func (a *answers) diskLayout(x *explain.Explainer) *disks.Layout {
 // It may evaluate earlier layers. The answer is shared between callers, and must
 // not be changed.
 func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
-	known, err := ask(ctx, s, func(*explain.Explainer) *[]model.Diagnostic { return s.findings })
+	known, err := survey(ctx, s, func(*explain.Explainer) *[]model.Diagnostic { return s.findings })
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, s, func(x *explain.Explainer) []model.Diagnostic {
+	return survey(ctx, s, func(x *explain.Explainer) []model.Diagnostic {
 		if s.findings == nil {
 			all := slices.Clip(append(findings.Find(x, s.diskLayout(x), s.project.options.Ignore), shifts...))
 			findings.Sort(all)
@@ -64,7 +64,7 @@ func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err
 		if err != nil {
 			return nil, err
 		}
-		shifts, err := ask(ctx, before, func(x *explain.Explainer) []model.Diagnostic { return findings.Shifts(x, after.result) })
+		shifts, err := survey(ctx, before, func(x *explain.Explainer) []model.Diagnostic { return findings.Shifts(x, after.result) })
 		if err != nil {
 			return nil, err
 		}

@@ -27,6 +27,7 @@ locals {
   twice   = { for v in ["x", "y"] : var.tokens.a => v }
   missing = var.tokens.nothing
   network = cidrhost(var.tokens.a, 1)
+  inside  = templatefile("t.tftpl", var.tokens)
   partial = "${var.tokens.a}${timestamp()}"
 }
 module "child" {
@@ -53,6 +54,8 @@ tokens = {
     hushHeredoc
   T
 }
+-- t.tftpl --
+%{ for c in split("-", a) }${tonumber(c)}%{ endfor }
 -- key.txt --
 hushFile
 -- note.txt --

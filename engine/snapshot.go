@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tfpeel/tfpeel/engine/internal/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
@@ -25,10 +26,13 @@ type Snapshot struct {
 // answers is the part of a snapshot that works on demand. The host and its
 // guests share it, and take turns.
 type answers struct {
-	result    *eval.Result
-	explainer *explain.Explainer
-	turn      turn
-	secrets   func() *secrets.Ranges
+	result *eval.Result
+	// near answers about one place, and wide about the whole configuration, so
+	// that a long survey does not hold up the cursor.
+	near, wide desk
+	// first has the loops that the evaluation ran. The first desk to ask takes it.
+	first   atomic.Pointer[explain.Explainer]
+	secrets func() *secrets.Ranges
 
 	unknowns []model.Unknown
 	layout   *disks.Layout
@@ -38,7 +42,7 @@ type answers struct {
 
 func newSnapshot(p *Project, result *eval.Result) *Snapshot {
 	var found lazy[*secrets.Ranges]
-	a := &answers{result: result, turn: newTurn()}
+	a := &answers{result: result, near: desk{turn: newTurn()}, wide: desk{turn: newTurn()}}
 	a.secrets = func() *secrets.Ranges {
 		return found.get(func() *secrets.Ranges {
 			all := []*secrets.Ranges{p.writtenSecrets()}
@@ -51,18 +55,9 @@ func newSnapshot(p *Project, result *eval.Result) *Snapshot {
 			return secrets.Union(all...)
 		})
 	}
-	a.explainer = &explain.Explainer{Tracer: trace.New(result, result.Run), Reveal: p.options.ShowSensitive, Secrets: a.secrets}
-	return &Snapshot{project: p, answers: a}
-}
-
-// ask runs a question when it is the caller's turn.
-func ask[T any](ctx context.Context, s *Snapshot, question func(*explain.Explainer) T) (answer T, err error) {
-	if err := s.turn.take(ctx); err != nil {
-		return answer, err
-	}
-	defer s.turn.give()
-	err = s.result.Run.Do(ctx, func() { answer = question(s.explainer) })
-	return answer, err
+	s := &Snapshot{project: p, answers: a}
+	a.first.Store(s.newExplainer(result.Run))
+	return s
 }
 
 // AddressError is returned for an address that names nothing.
@@ -128,18 +123,18 @@ func (s *Snapshot) Uses(ctx context.Context, input string) ([]model.Use, error) 
 		if _, read := s.project.files.Cached(file); !read {
 			return nil, &AddressError{Address: input, reason: "the configuration does not read " + file}
 		}
-		return ask(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOfLine(file, line) })
+		return survey(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOfLine(file, line) })
 	}
 	target, err := s.locate(input)
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOf(target) })
+	return survey(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOf(target) })
 }
 
 // Unknowns lists what cannot be known offline, with what holds back most first.
 func (s *Snapshot) Unknowns(ctx context.Context) ([]model.Unknown, error) {
-	return ask(ctx, s, func(x *explain.Explainer) []model.Unknown {
+	return survey(ctx, s, func(x *explain.Explainer) []model.Unknown {
 		if s.unknowns == nil {
 			s.unknowns = x.Unknowns()
 		}

@@ -101,8 +101,8 @@ func (p *Project) assume(text string) error {
 	if err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(slices.Clone(p.inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Address == assumption.Address })
-	p.inputs.Assumptions = append(others, assumption)
+	p.inputs.Assumptions = slices.DeleteFunc(slices.Clone(p.inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Address == assumption.Address })
+	p.inputs.Assumptions = append(p.inputs.Assumptions, assumption)
 	return nil
 }
 

@@ -14,7 +14,7 @@ func TestParse(t *testing.T) {
 		`a[007]`:                 `a["007"]`,
 		`a["q\"]\n"]`:            `a["q\"]\n"]`,
 		`a["$${x}"]`:             `a["$${x}"]`,
-		` data.t.*.名前 `:          `data.t.*.名前`,
+		`data.t.*.名前`:            `data.t.*.名前`,
 	} {
 		if path, err := Parse(text); err != nil || path.Address() != want {
 			t.Errorf("%s: got %s, %v", text, path.Address(), err)

@@ -42,12 +42,14 @@ func (x *Explainer) diagnostic(problem *eval.Problem, traced bool) model.Diagnos
 	if len(d.Affected) > 0 {
 		d.Address = d.Affected[0]
 	}
-	x.Run.Guard(hcl.Range{}, func() {
+	_ = x.Run.Guard(hcl.Range{}, func() { // the error stands without its cause
 		if x.Reveal || !x.mayQuoteSecret(problem.Diagnostic) {
 			d.Detail = problem.Detail
 		}
 		if traced {
 			x.addCause(&d, problem.Diagnostic)
+		}
+		if _, inTemplate := problem.Extra.(expr.InsideTemplate); traced && (!inTemplate || d.Detail != hiddenDetail) {
 			d.Mend = x.mend(problem)
 		}
 	})
@@ -107,6 +109,13 @@ func (x *Explainer) unusedAssumptions() (notes []model.Diagnostic) {
 
 // mayQuoteSecret picks the messages whose wording a library took from a value.
 func (x *Explainer) mayQuoteSecret(diag *hcl.Diagnostic) bool {
+	if inside, ok := diag.Extra.(expr.InsideTemplate); ok && inside.Missing != "" {
+		if inside.Cause.Subject.Filename == expr.InlineTemplate { // the name is a part of the template's text
+			n, _ := nodeOf(diag)
+			return expr.FrameOf(n.Scope).Taint(inside.Call.Args[0])&expr.Secret != 0
+		}
+		return x.IsSecret(*inside.Cause.Subject)
+	}
 	switch diag.Summary {
 	case "Invalid function argument", "Error in function call", "Duplicate object key", "Operation failed", expr.LimitSummary:
 	case "Variables not allowed", "Invalid reference", "Function calls not allowed", "Invalid JSON keyword", "Invalid escape sequence":

@@ -15,7 +15,7 @@ func (x *Explainer) EachResult(visit func(Target)) {
 		}
 		for _, instance := range cell.Instances {
 			if instance.Child == nil {
-				visit(Whole(instance))
+				x.apart(cell, func() { visit(Whole(instance)) })
 			}
 		}
 	})
@@ -26,7 +26,15 @@ func (x *Explainer) EachCell(visit func(*eval.Cell)) {
 	for _, module := range x.Result.Modules {
 		for i := range module.Cells {
 			cell := &module.Cells[i]
-			x.Run.Guard(cell.Range, func() { visit(cell) })
+			x.apart(cell, func() { visit(cell) })
 		}
+	}
+}
+
+// apart passes over a value that is too much to look into. Once the budget of the
+// whole question is spent, the question fails.
+func (x *Explainer) apart(cell *eval.Cell, look func()) {
+	if x.Run.Guard(cell.Range, look) != nil {
+		x.Run.Spend(0)
 	}
 }

@@ -1,8 +1,6 @@
 package expr
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -56,10 +54,13 @@ type Rendering struct {
 	Scope Scope
 
 	parsed *parsedTemplate
+	// passed names the variables, unless their names are secret.
+	passed []string
 }
 
 // InsideTemplate is the Extra of a call's diagnostic whose cause is in the template.
 type InsideTemplate struct {
+	Call  *Call
 	Cause *hcl.Diagnostic
 	// Missing is a name that the template reads and Passed lacks.
 	Missing string
@@ -85,7 +86,7 @@ func (e *Call) Rendering(scope Scope) *Rendering {
 func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic) {
 	frame := FrameOf(scope)
 	source, _ := args[0].Unmark()
-	vars, _ := args[1].Unmark()
+	vars, marks := args[1].Unmark()
 	if e.Function == "templatefile" {
 		if path, err := convert.Convert(source, cty.String); err == nil {
 			source = path
@@ -118,7 +119,9 @@ func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic)
 		if !hclsyntax.ValidIdentifier(name.AsString()) {
 			return nil, e.badArgument(scope, 1, "the key "+name.AsString()+" cannot be the name of a template variable")
 		}
-		variables[name.AsString()] = value
+		if variables[name.AsString()] = value.WithMarks(marks); marks == nil && !InSecret(scope) {
+			rendering.passed = append(rendering.passed, name.AsString())
+		}
 	}
 	rendering.parsed = frame.Run.template(rendering.Name, rendering.Text)
 	rendering.Body = rendering.parsed.body
@@ -162,7 +165,7 @@ func (e *Call) render(scope Scope, operands []outcome, args []cty.Value, ready b
 	if result.diags.HasErrors() {
 		cause := result.diags[0]
 		value, diags := e.fail(scope, "Call to function %q failed: %s: %s", e.Function, cause.Summary, cause.Detail)
-		diags[0].Extra = InsideTemplate{Cause: cause}
+		diags[0].Extra = InsideTemplate{Call: e, Cause: cause}
 		return value, diags
 	}
 	if strict {
@@ -180,10 +183,9 @@ func (e *Call) missingVariables(scope Scope, rendering *Rendering) hcl.Diagnosti
 		if hasVariable(rendering.Scope, ref.Name) {
 			continue
 		}
-		passed := slices.DeleteFunc(slices.Sorted(maps.Keys(rendering.Scope.Variables)), func(name string) bool { return name == frameVar })
 		diag := e.badArgument(scope, 1, "vars map does not contain key \""+ref.Name+"\", which the template reads")
 		cause := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "%s is not among the variables passed to the template.", ref.Name)
-		diag.Extra = InsideTemplate{Cause: cause, Missing: ref.Name, Passed: passed}
+		diag.Extra = InsideTemplate{Call: e, Cause: cause, Missing: ref.Name, Passed: rendering.passed}
 		return hcl.Diagnostics{diag}
 	}
 	return nil

@@ -45,8 +45,9 @@ const (
 	// expression around each.
 	ReferenceDepth = 100_000
 
-	// Work is the most steps that one evaluation may take, and ValueWork the
-	// most for one named value or resource block in it.
-	Work      = 200_000_000
+	// Work is the most steps that one evaluation may take.
+	Work = 200_000_000
+
+	// ValueWork is the most steps for one named value or resource block.
 	ValueWork = 20_000_000
 )

@@ -185,10 +185,18 @@ func Reached(t *trace.Tracer) *Ranges {
 			}
 		}
 	}
+	lost := false
 	for _, module := range t.Result.Modules {
 		for i := range module.Cells {
 			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) {
-				t.Run.Guard(cell.Range, func() { r.cell(t, cell) })
+				lost = t.Run.Guard(cell.Range, func() { r.cell(t, cell) }) != nil || lost
+			}
+		}
+	}
+	for _, slot := range t.Result.Stack {
+		for _, setting := range slot.Settings {
+			if lost { // a trace passed a limit, so any of them may be the secret
+				r.add(setting.Expr.Range())
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -193,8 +194,8 @@ func jsonBlocks(parent string, header hclsyntax.Block, e hclsyntax.Expression, l
 		for _, item := range e.Items {
 			labelled := header
 			labelled.TypeRange = item.KeyExpr.Range()
-			labelled.Labels = append(header.Labels[:len(header.Labels):len(header.Labels)], jsonKey(item))
-			labelled.LabelRanges = append(header.LabelRanges[:len(header.LabelRanges):len(header.LabelRanges)], item.KeyExpr.Range())
+			labelled.Labels = append(slices.Clip(labelled.Labels), jsonKey(item))
+			labelled.LabelRanges = append(slices.Clip(labelled.LabelRanges), item.KeyExpr.Range())
 			descend(labelled, item.ValueExpr, labels-1)
 		}
 	default:

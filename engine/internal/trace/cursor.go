@@ -96,7 +96,7 @@ func (c cursor) selectedBy(n Node) {
 
 // loses reports whether overridden values are wanted here, and gives their cursor.
 func (c cursor) loses() (cursor, bool) {
-	wanted := c.Query.Overridden && c.role != Selects
+	wanted := c.Overridden && c.role != Selects
 	c.role = Overridden
 	return c, wanted
 }
