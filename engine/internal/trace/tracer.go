@@ -165,7 +165,9 @@ func (t *Tracer) start(query Query, from func(cursor)) *Trail {
 	w := &walk{Tracer: t, Query: query}
 	from(cursor{walk: w, copied: true, label: label{kind: model.FromFile, layer: model.NoLayer}})
 	trail := &w.trail
-	slices.SortStableFunc(trail.Origins, func(a, b Source) int { return b.rank() - a.rank() })
+	for _, sources := range [][]Source{trail.Origins, trail.SelectedBy} {
+		slices.SortStableFunc(sources, func(a, b Source) int { return b.rank() - a.rank() })
+	}
 	trail.Overridden = slices.DeleteFunc(trail.Overridden, func(s Source) bool { return w.cited[s.key(InValue)] })
 	return trail
 }
