@@ -90,16 +90,16 @@ func (m *Model) drawHints() draw.Line {
 	var line draw.Line
 	var taken []string
 	for _, binding := range m.bindings() {
-		if binding.Idle {
+		if !binding.Enabled() {
 			continue
 		}
-		if binding.Hint != "" && !slices.Contains(taken, binding.Keys[0]) {
-			next := hint(cmp.Or(binding.HintKeys, binding.Keys[0]), binding.Hint)
+		if binding.Hint != "" && !slices.Contains(taken, binding.Keys()[0]) {
+			next := hint(cmp.Or(binding.HintKeys, binding.Keys()[0]), binding.Hint)
 			if line.Width()+next.Width()+end.Width() <= m.size.Width {
 				line = line.Join(next)
 			}
 		}
-		taken = append(taken, binding.Keys...)
+		taken = append(taken, binding.Keys()...)
 	}
 	return line.Fit(m.size.Width - end.Width()).Join(end)
 }

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
 // pulse is the spinner's pace. Work that ends within one never shows it.
 const pulse = 120 * time.Millisecond
-
-var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
 // jobs runs work off the UI goroutine and brings the results back as events.
 type jobs struct {
@@ -104,7 +103,8 @@ func (j *jobs) progress() string {
 	if j.running == 0 || j.pulses < 2 {
 		return ""
 	}
-	return string(spinner[j.pulses%len(spinner)])
+	frames := spinner.MiniDot.Frames
+	return frames[j.pulses%len(frames)]
 }
 
 // slot holds a job that the next of its sort replaces.

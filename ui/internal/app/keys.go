@@ -143,7 +143,7 @@ func (m *Model) showHelp() {
 	}
 	sections := []page.Section{page.Section{Title: "Here", Bindings: m.nav.current.Bindings()}.Without(page.Lists())}
 	for _, section := range m.sharedSections() {
-		section.Bindings = slices.DeleteFunc(section.Bindings, func(b view.Binding) bool { return b.Idle && b.Keys[0] != "esc" })
+		section.Bindings = slices.DeleteFunc(section.Bindings, func(b view.Binding) bool { return !b.Enabled() && b.Keys()[0] != "esc" })
 		sections = append(sections, section)
 	}
 	m.nav.open(page.NewHelp(m.shell(), sections...))

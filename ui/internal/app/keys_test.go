@@ -50,7 +50,7 @@ func keysPage() string {
 	for _, section := range sections {
 		fmt.Fprintf(&b, "\n## %s\n\n| keys | action |\n| --- | --- |\n", section.Title)
 		for _, binding := range section.Bindings {
-			fmt.Fprintf(&b, "| `%s` | %s |\n", strings.Join(binding.Keys, "` `"), binding.Help)
+			fmt.Fprintf(&b, "| `%s` | %s |\n", strings.Join(binding.Keys(), "` `"), binding.Help().Desc)
 		}
 	}
 	return b.String()

@@ -59,7 +59,7 @@ func TestWanderingOffAndResuming(t *testing.T) {
 
 func TestSolvingAnExerciseByHand(t *testing.T) {
 	d := drive.Start(t, app.Config{Entries: tours(t), Start: "disks"}).Press("E").See("Edit main.tf", "Not yet")
-	d.Press("end", "ctrl+w", "ctrl+w").Type("module.disks.(").Press("ctrl+s").Row("Not yet: main.tf:")
+	d.Press("end", "ctrl+w").Type("module.disks.(").Press("ctrl+s").Row("Not yet: main.tf:")
 	d.Press("backspace").Type("oops").Press("ctrl+z").Lack("oops").Type("created").Press("esc").See("✔ Solved").Lack("Edit main.tf")
 	d.Press("4").See("by reference").Press("E").See("module.disks.created")
 }

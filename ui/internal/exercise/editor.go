@@ -36,9 +36,10 @@ type revision struct {
 
 // NewEditor opens text with the caret on the first line that holds near.
 func NewEditor(shell view.Shell, file, text, near string) *Editor {
-	e := &Editor{shell: shell, file: file, applied: text}
+	e := &Editor{shell: shell, file: file}
 	line := strings.Count(text[:max(strings.Index(text, near), 0)], "\n")
 	e.restore(revision{text: text, line: line})
+	e.applied = e.field.Text()
 	e.field.MoveTo(line, len(e.indent()))
 	e.list.Centre(line)
 	return e
@@ -47,7 +48,7 @@ func NewEditor(shell view.Shell, file, text, near string) *Editor {
 func (e *Editor) restore(r revision) {
 	e.field.Set(r.text)
 	e.field.MoveTo(r.line, r.column)
-	e.code = widget.Highlight(e.file, strings.Split(r.text, "\n"))
+	e.code = widget.Highlight(e.file, strings.Split(e.field.Text(), "\n"))
 }
 
 // Show implements [view.View].

@@ -2,7 +2,6 @@ package page
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/ui/internal/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/view"
@@ -20,7 +19,7 @@ type Section struct {
 func (s Section) Without(other Section) Section {
 	var distinct []view.Binding
 	for _, binding := range s.Bindings {
-		same := func(b view.Binding) bool { return b.Help == binding.Help }
+		same := func(b view.Binding) bool { return b.Help().Desc == binding.Help().Desc }
 		if !slices.ContainsFunc(distinct, same) && !slices.ContainsFunc(other.Bindings, same) {
 			distinct = append(distinct, binding)
 		}
@@ -32,7 +31,7 @@ func (s Section) Without(other Section) Section {
 func Lists() Section {
 	filter := new(widget.Filter).Bindings(nil, nil)
 	for n := range filter {
-		filter[n].Idle = false
+		filter[n].SetEnabled(true)
 	}
 	return Section{"Lists", append(new(widget.List).Bindings(0, nil), filter...)}
 }
@@ -64,7 +63,7 @@ func NewHelp(shell view.Shell, sections ...Section) *Help {
 		}
 		h.all = append(h.all, draw.Text(draw.Bold, section.Title))
 		for _, binding := range section.Bindings {
-			row(strings.Join(binding.Keys, " "), binding.Help)
+			row(binding.Help().Key, binding.Help().Desc)
 		}
 		h.all = append(h.all, nil)
 	}

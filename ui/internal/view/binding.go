@@ -1,24 +1,28 @@
 package view
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+)
 
 // Binding is a key and what it does. The footer, the help page and
 // docs/keys.md are all made from bindings.
+//
+// Keys are named as Bubble Tea names them, except for "space". While a binding
+// is disabled, its keys pass on.
 type Binding struct {
-	// Keys are named as Bubble Tea names them, except for "space".
-	Keys []string
-	Help string
+	key.Binding
 	// Hint, if set, is a word or two for the footer. It is shown after
 	// HintKeys, or else after the first key.
 	Hint, HintKeys string
-	// Idle is set while the binding does not apply. The key then passes on.
-	Idle bool
-	Do   func()
+	Do             func()
 }
 
 // Key makes a binding.
 func Key(help string, do func(), keys ...string) Binding {
-	return Binding{Keys: keys, Help: help, Do: do}
+	return Binding{Binding: key.NewBinding(key.WithKeys(keys...), key.WithHelp(strings.Join(keys, " "), help)), Do: do}
 }
 
 // Hinted puts the binding in the footer.
@@ -33,19 +37,21 @@ func (b Binding) HintedAs(keys, hint string) Binding {
 	return b
 }
 
-// When makes the binding idle unless it applies.
+// When disables the binding unless it applies.
 func (b Binding) When(applies bool) Binding {
-	b.Idle = b.Idle || !applies
+	b.SetEnabled(b.Enabled() && applies)
 	return b
 }
 
 // Press runs the first binding that takes the key, and reports whether one did.
-func Press(bindings []Binding, key string) bool {
-	for _, binding := range bindings {
-		if !binding.Idle && slices.Contains(binding.Keys, key) {
-			binding.Do()
-			return true
-		}
+func Press(bindings []Binding, name string) bool {
+	at := slices.IndexFunc(bindings, func(b Binding) bool { return key.Matches(keyName(name), b.Binding) })
+	if at >= 0 {
+		bindings[at].Do()
 	}
-	return false
+	return at >= 0
 }
+
+type keyName string
+
+func (k keyName) String() string { return string(k) }

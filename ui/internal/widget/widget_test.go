@@ -37,6 +37,35 @@ func TestFieldEditing(t *testing.T) {
 	}
 }
 
+func TestFieldNeitherReadsTheClipboardNorBlinks(t *testing.T) {
+	var field Field
+	field.Set("one")
+	for _, key := range []tea.KeyType{tea.KeyCtrlV, tea.KeyLeft} {
+		if _, cmd := field.input.Update(tea.KeyMsg{Type: key}); cmd != nil {
+			t.Errorf("%s starts a command", key)
+		}
+	}
+}
+
+func TestFieldTellsTextFromKeys(t *testing.T) {
+	var field Field
+	for _, key := range []tea.KeyMsg{
+		{Type: tea.KeyRunes, Runes: []rune("home")},
+		{Type: tea.KeyLeft},
+		{Type: tea.KeyRunes, Runes: []rune("d"), Alt: true},
+		{Type: tea.KeyDelete, Alt: true},
+		{Type: tea.KeyRunes, Runes: []rune("b"), Alt: true},
+		{Type: tea.KeyRunes, Runes: []rune("a\tb\x1b\n"), Paste: true},
+		{Type: tea.KeyLeft},
+		{Type: tea.KeyDelete},
+	} {
+		field.Type(key)
+	}
+	if got := field.Text(); got != "a  bhome" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestHighlightColoursAndLights(t *testing.T) {
 	code := Highlight("main.tf", []string{"/* two", "lines */", `名 = max(1, "b")`})
 	lit := model.Place{Start: model.Position{Line: 3, Column: 9}, End: model.Position{Line: 3, Column: 10}}
