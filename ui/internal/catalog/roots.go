@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The search is bounded, since it may start in a home folder.
@@ -15,7 +17,7 @@ const (
 )
 
 // Roots lists the root modules at or below a folder, relative to it and in name
-// order. A root module is a folder of configuration files that no other calls
+// order. A root module is a folder that declares something, that no other calls
 // and that is not under one named modules, unless there are only such folders.
 func Roots(fsys fs.FS, top string) []string {
 	// Reading sources as text is enough for a menu, and far cheaper than parsing.
@@ -33,8 +35,9 @@ func Roots(fsys fs.FS, top string) []string {
 			case entry.IsDir():
 				queue = append(queue, path.Join(dir, name))
 			case isConfiguration(name):
-				isModule = true
-				for _, match := range localSource.FindAllSubmatch(smallFile(fsys, path.Join(top, dir, name), entry), -1) {
+				text := smallFile(fsys, path.Join(top, dir, name), entry)
+				isModule = isModule || mayDeclare(text)
+				for _, match := range localSource.FindAllSubmatch(text, -1) {
 					called[path.Join(dir, string(match[1]))] = true
 				}
 			}
@@ -51,6 +54,29 @@ func Roots(fsys fs.FS, top string) []string {
 		return found
 	}
 	return roots
+}
+
+// Hollow reports whether a folder's files hold nothing to explore, as when they
+// only pin versions.
+func Hollow(fsys fs.FS, dir string) bool {
+	entries, err := fs.ReadDir(fsys, dir)
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return isConfiguration(entry.Name()) && mayDeclare(smallFile(fsys, path.Join(dir, entry.Name()), entry))
+	})
+}
+
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^\W*|")(resource|data|ephemeral|module|variable|locals|output)\b`)
+})
+
+// mayDeclare gives a file that was not read the benefit of the doubt.
+func mayDeclare(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !bytes.HasPrefix(line, []byte("#")) && declaration().Match(line) {
+			return true
+		}
+	}
+	return text == nil
 }
 
 func isConfiguration(name string) bool {

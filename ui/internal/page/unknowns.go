@@ -72,6 +72,10 @@ func (u *Unknowns) askToSave() {
 		u.shell.Say("Files cannot be saved here.")
 		return
 	}
+	if len(content) == 0 {
+		u.shell.Say("There is nothing to save yet. enter assumes a value.")
+		return
+	}
 	u.shell.Ask(view.Question{Label: "save as", Text: "assumptions.hcl", Done: func(name string) {
 		u.shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
 			if err != nil {
