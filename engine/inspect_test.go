@@ -163,7 +163,7 @@ data "google_compute_image" "chosen" { name = "x" }
 data "google_project" "this" {}
 module "remote" { source = "example.com/a/b/c" }
 resource "google_compute_disk" "d" {
-  for_each = toset(["a", "b", "c", "e", "spare"])
+  for_each = toset(["a", "b", "c", "e", "f", "spare"])
   name     = each.key
   size     = 50
   type     = "pd-ssd"
@@ -184,6 +184,7 @@ resource "google_compute_instance" "vm" {
   }
   attached_disk { source = "projects/vendor/zones/z/disks/tools" }
   attached_disk { source = module.remote.fast ? google_compute_disk.d["b"].id : google_compute_disk.d["c"].id }
+  attached_disk { source = can(google_compute_disk.d["f"].id) ? google_compute_disk.d["f"].id : "restored" }
 }
 resource "google_compute_attached_disk" "maybe" {
   count    = module.remote.wanted ? 1 : 0
@@ -201,7 +202,8 @@ resource "google_compute_attached_disk" "maybe" {
 			{Image: "(unknown)", SizeGB: 20, Boot: true, Link: model.LinkInline},
 			logs,
 			{Name: "tools", Link: model.LinkExternal},
-			made("b", model.LinkReference, true), made("c", model.LinkReference, true), made("e", model.LinkReference, true),
+			made("b", model.LinkReference, true), made("c", model.LinkReference, true),
+			made("f", model.LinkReference, false), made("e", model.LinkReference, true),
 		}}},
 		Unattached: []model.Disk{made("spare", "", false)},
 		Hidden:     []string{"google_compute_attached_disk.maybe", "module.remote"},

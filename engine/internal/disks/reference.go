@@ -80,8 +80,13 @@ func (s *search) observe(v trace.Visit) bool {
 	}
 	switch e := v.Node.Expr.(type) {
 	case *expr.Conditional:
-		if _, known := s.Truth(v.Node.With(e.Condition)); !known {
-			s.branch(v, e.TrueResult, e.FalseResult)
+		condition := v.Node.With(e.Condition)
+		if _, known := s.Truth(condition); !known {
+			if s.willExist(condition) {
+				s.branch(v, e.TrueResult)
+			} else {
+				s.branch(v, e.TrueResult, e.FalseResult)
+			}
 			return false
 		}
 	case *expr.Index:
@@ -108,7 +113,20 @@ func (s *search) resourceAt(v trace.Visit) *Resource {
 	return nil
 }
 
-// branch follows both results of a condition that is unknown.
+// willExist picks can(disk.id), which is unknown only until the id is known.
+func (s *search) willExist(condition trace.Node) bool {
+	call, ok := expr.Unwrap(condition.Expr).(*expr.Call)
+	if !ok || call.Function != "can" || len(call.Args) != 1 {
+		return false
+	}
+	switch expr.Unwrap(call.Args[0]).(type) {
+	case *expr.Ref, *expr.Select:
+		return s.Value(condition.With(call.Args[0])).Type() == cty.String
+	}
+	return false
+}
+
+// branch follows the results of a condition that is unknown.
 func (s *search) branch(v trace.Visit, results ...expr.Expr) {
 	if s.branched[v.Node] {
 		return
@@ -116,7 +134,7 @@ func (s *search) branch(v trace.Visit, results ...expr.Expr) {
 	if s.branched == nil {
 		s.branched = map[trace.Node]bool{}
 	}
-	s.branched[v.Node], s.possible = true, true
+	s.branched[v.Node], s.possible = true, s.possible || len(results) > 1
 	for _, result := range results {
 		if _, ok := address.Follow(s.Value(v.Node.With(result)), v.Path); ok {
 			s.follow(v.Node.With(result), v.Path)
