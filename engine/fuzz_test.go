@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"unicode/utf8"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/engine/internal/casetest"
@@ -37,6 +38,9 @@ func FuzzLoadEvaluateTrace(f *testing.F) {
 		must(s.Source(t.Context(), "main.tf"))(t)
 		for block := range s.Root.All() {
 			must(s.WhyNot(t.Context(), block.Address))(t)
+		}
+		if !utf8.Valid(module) || !utf8.Valid(values) { // HCL lets some such keys through, and no address can spell them
+			return
 		}
 		traced := 0
 		for address := range allLeaves(s) {

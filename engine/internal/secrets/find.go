@@ -3,6 +3,7 @@ package secrets
 import (
 	"math"
 	"regexp"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -162,7 +163,7 @@ func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Re
 		if decl.Kind != model.BlockVariable || !IsSecret(decl) {
 			continue
 		}
-		for _, match := range regexp.MustCompile(`\b`+regexp.QuoteMeta(decl.Name)+`\b"?\s*[=:]?`).FindAllIndex(src, -1) {
+		for _, match := range regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ToValidUTF8(decl.Name, ""))+`\b"?\s*[=:]?`).FindAllIndex(src, -1) {
 			setting := layer.Setting(decl.Name)
 			if setting == nil || syntax.IsJSON(layer.Name) || !setting.Range.ContainsOffset(match[0]) {
 				rest := Everything(layer.Name)

@@ -5,7 +5,9 @@ package supplied
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,7 +22,7 @@ import (
 
 // Assumption is a value for one unknown, or for all that match a pattern.
 type Assumption struct {
-	// Address and Text are as typed.
+	// Address and Text are as a file would hold them.
 	Address, Text string
 	Value         cty.Value
 	// Range is the value's place in a file, if it is in one.
@@ -33,6 +35,9 @@ type Assumption struct {
 // since a shell removes quotes, unless it opens with a bracket or a quote.
 func Parse(text string, run *expr.Run) (*Assumption, error) {
 	at := separator(text)
+	if !utf8.ValidString(text) {
+		return nil, errors.New("an assumption must be UTF-8 text")
+	}
 	if at < 0 {
 		return nil, errors.New("an assumption is written ADDRESS=VALUE")
 	}
@@ -41,6 +46,11 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 	if a.pattern, err = address.Parse(a.Address); err != nil {
 		return nil, fmt.Errorf("cannot assume %s: %w", a.Address, err)
 	}
+	if slices.ContainsFunc(a.pattern, func(s address.Step) bool {
+		return s.Kind == address.Attr && s.Name != "*" && !hclsyntax.ValidIdentifier(s.Name)
+	}) {
+		return nil, fmt.Errorf(`cannot assume %s: a key that is not a plain name is written ["key"]`, a.Address)
+	}
 	if root := a.pattern[0].Name; len(a.pattern) < 2 || root == "var" || root == "local" || root == "output" {
 		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; a variable is set with -var", a.Address)
 	}
@@ -48,6 +58,7 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 	if !diags.HasErrors() {
 		_, a.Value, diags = run.Constant(parsed, nil)
 	}
+	a.Address = a.pattern.Address()
 	// A date such as 2025-01-31 is not meant as a subtraction.
 	if _, arithmetic := parsed.(*hclsyntax.BinaryOpExpr); arithmetic || diags.HasErrors() {
 		if a.Text == "" || strings.ContainsAny(a.Text[:1], `[{"<`) {

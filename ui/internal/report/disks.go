@@ -30,7 +30,7 @@ func (p *Printer) Disks(snapshot *engine.Snapshot, disks *model.Disks) error {
 	}
 	if len(disks.Unattached) > 0 {
 		p.gap()
-		p.line(caution.of("Not attached"))
+		p.line(caution.of("On no machine of this configuration"))
 		p.diskTree(disks.Unattached)
 	}
 	if len(disks.Hidden) > 0 {
