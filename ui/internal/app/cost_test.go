@@ -38,6 +38,34 @@ resource "acme_server" "web" {
 	}
 }
 
+// BenchmarkTreeRebuild times the keys that list the tree's rows again.
+func BenchmarkTreeRebuild(b *testing.B) {
+	files := drive.FS(map[string]string{"a.tfvars": `zone = "b"`, "main.tf": `
+variable "zone" { default = "a" }
+resource "acme_server" "web" {
+  count = 100000
+  zone  = var.zone
+}`})
+	for _, script := range []struct {
+		name string
+		keys []string
+	}{
+		{"fold", []string{"-", "+"}},
+		{"filter", []string{"/", "w", "9", "esc"}},
+		{"layer", []string{"[", "]"}},
+	} {
+		b.Run(script.name, func(b *testing.B) {
+			d := drive.Start(b, app.Config{Entries: []app.Entry{drive.Entry(files, ".", "a.tfvars")}, Renderer: drive.Renderer(termenv.ANSI256)})
+			d.Press(script.keys...)
+			presses := 0
+			for b.Loop() {
+				d.Press(script.keys[presses%len(script.keys)])
+				presses++
+			}
+		})
+	}
+}
+
 // TestAGuestIsSmallAndLeavesNothingRunning walks guests through a sample whose
 // project they share, as they do on a server.
 func TestAGuestIsSmallAndLeavesNothingRunning(t *testing.T) {

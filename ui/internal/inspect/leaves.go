@@ -25,6 +25,8 @@ type leaf struct {
 	value, before model.Value
 	change        model.ChangeKind
 	reason        *model.Provenance
+	// text is what the filter searches, made ahead as there may be very many leaves.
+	text string
 }
 
 // leafList is the pane of attributes.
@@ -35,9 +37,9 @@ type leafList struct {
 	filter  widget.Filter
 	// wanted is the path that the user last chose. It outlives the subject.
 	wanted    string
-	all, rows []leaf
+	all, rows []*leaf
 	partial   bool
-	rest      view.Answer[*Subject, []leaf]
+	rest      view.Answer[*Subject, []*leaf]
 
 	traced map[string]*model.Provenance
 	// asked names the paths that are being traced.
@@ -48,7 +50,7 @@ type leafList struct {
 func (l *leafList) show(subject *Subject) {
 	l.stopTracing()
 	l.subject, l.traced = subject, map[string]*model.Provenance{}
-	l.all = flatten(subject, firstLeaves)
+	l.all = searchable(flatten(subject, firstLeaves))
 	l.partial = len(l.all) >= firstLeaves
 	l.narrow()
 }
@@ -56,11 +58,20 @@ func (l *leafList) show(subject *Subject) {
 // complete swaps in the whole list of a large value once it is ready.
 func (l *leafList) complete() {
 	subject := l.subject
-	whole := func(context.Context) ([]leaf, error) { return flatten(subject, math.MaxInt), nil }
+	whole := func(context.Context) ([]*leaf, error) { return searchable(flatten(subject, math.MaxInt)), nil }
 	if l.partial && l.rest.Get(l.shell, subject, whole) {
 		l.all, l.partial = l.rest.Value, false
 		l.narrow()
 	}
+}
+
+func searchable(leaves []leaf) []*leaf {
+	rows := make([]*leaf, len(leaves))
+	for n := range leaves {
+		rows[n] = &leaves[n]
+		rows[n].text = strings.ToLower(rows[n].path + " " + draw.Brief(rows[n].value, 200))
+	}
+	return rows
 }
 
 func flatten(subject *Subject, limit int) []leaf {
@@ -116,13 +127,13 @@ func nullsLast(leaves []leaf) []leaf {
 // narrow applies the filter and finds the cursor's row: the wanted path, or
 // else the first change.
 func (l *leafList) narrow() {
-	l.rows = widget.Keep(&l.filter, l.all, func(leaf leaf) string { return leaf.path + " " + leaf.value.Brief(200) })
+	l.rows = widget.Keep(&l.filter, l.all, func(leaf *leaf) string { return leaf.text })
 	at := -1
 	if l.wanted != "" {
-		at = slices.IndexFunc(l.rows, func(leaf leaf) bool { return view.Within(leaf.path, l.wanted) || view.Within(l.wanted, leaf.path) })
+		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return view.Within(leaf.path, l.wanted) || view.Within(l.wanted, leaf.path) })
 	}
 	if at < 0 {
-		at = slices.IndexFunc(l.rows, func(leaf leaf) bool { return leaf.change != "" })
+		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return leaf.change != "" })
 	}
 	l.Select(at, len(l.rows))
 }
@@ -131,7 +142,7 @@ func (l *leafList) selected() leaf {
 	if l.Cursor >= len(l.rows) {
 		return leaf{}
 	}
-	return l.rows[l.Cursor]
+	return *l.rows[l.Cursor]
 }
 
 func (l *leafList) bindings() []view.Binding {
@@ -148,10 +159,10 @@ func (l *leafList) provenance(leaf leaf) *model.Provenance {
 }
 
 // trace asks about those of the visible leaves that have no provenance yet.
-func (l *leafList) trace(visible []leaf) {
+func (l *leafList) trace(visible []*leaf) {
 	var paths []string
 	for _, leaf := range visible {
-		if l.provenance(leaf) == nil && leaf.change != model.Removed {
+		if l.provenance(*leaf) == nil && leaf.change != model.Removed {
 			paths = append(paths, leaf.path)
 		}
 	}
@@ -203,7 +214,7 @@ func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.
 		size.Height -= len(shown)
 		from, to := l.Window(len(l.rows), size.Height)
 		l.trace(l.rows[from:to])
-		cells := func(n int) []draw.Line { return l.cells(scene, l.rows[n]) }
+		cells := func(n int) []draw.Line { return l.cells(scene, *l.rows[n]) }
 		return slices.Concat(shown, l.DrawTable(size, len(l.rows), focused, cells, draw.Path, draw.Prose, draw.Path))
 	}
 	return draw.Pane{
@@ -219,7 +230,7 @@ func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
 	}
 	if leaf.change == model.Removed {
 		gone := draw.Dim | draw.Strike
-		return []draw.Line{draw.Mark(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}
+		return []draw.Line{draw.Mark(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, draw.Brief(leaf.value, 200)), nil}
 	}
 	label := draw.Mark(leaf.change).Add(draw.Plain, " "+name)
 	if l.subject.Address != "" && leaf.path != "" {
@@ -233,7 +244,11 @@ func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
 		}
 	}
 	if leaf.change == model.Changed {
-		value = value.Add(draw.Dim, " was "+leaf.before.Brief(200))
+		if leaf.value.Kind() == model.KindNull {
+			// Left dim, it would run into the words that follow.
+			value = draw.Text(draw.Warning, value.String())
+		}
+		value = value.Add(draw.Dim, " was "+draw.Brief(leaf.before, 200))
 	}
 	return []draw.Line{label, value, origin}
 }

@@ -1,6 +1,7 @@
 package instances
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -137,6 +138,10 @@ func (b *builder) block(block *model.Block, parent int, alone bool) {
 		b.instance(block, &block.Instances[0], parent, open)
 	default:
 		b.branch(row{id: block.Address, block: block}, parent, open, func(self int) {
+			if !b.filter.On() {
+				// Growing by steps would copy the rows several times over.
+				b.rows = slices.Grow(b.rows, len(block.Instances)+len(gone))
+			}
 			for n := range block.Instances {
 				b.instance(block, &block.Instances[n], self, len(block.Instances) == 1 || b.scene.Snapshot.Instances <= fewInstances)
 			}
