@@ -50,10 +50,10 @@ step "Add DNS" {
   text    = <<-EOT
     Press ] to add dns.tfvars, which opens port 53 to every app, over
     both UDP and TCP. The policy that counts through the lists grows
-    from two ports to four.
+    from two ports to four. Move down to see them all.
   EOT
   layer   = 1
-  address = "kubernetes_network_policy_v1.by_index[\"web\"].spec[0].egress[0].ports"
+  address = "kubernetes_network_policy_v1.by_index[\"web\"].spec[0].egress[0].ports[1].protocol"
 }
 
 step "One rule short" {

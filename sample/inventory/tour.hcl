@@ -27,9 +27,9 @@ step "The first attempt" {
 
 step "The fix: loop with an index" {
   text    = <<-EOT
-    for n, name gives each name's position, and ips[n] is its address.
-    Terraform would only say "known after apply" for this whole file.
-    Here you see the text around the holes.
+    Move down to web: for n, name gives each name's position, and ips[n]
+    is its address. Terraform would only say "known after apply" for this
+    whole file. Here you see the text around the holes.
   EOT
   view    = "templates"
   address = "local_file.hosts.content"
@@ -57,9 +57,9 @@ step "After apply" {
 
 step "Add a server" {
   text    = <<-EOT
-    Go back to before the cache was added: node[1] is the database. Now
+    This is before the cache was added: node[1] is the database. Now
     press ] to add cache.tfvars, which puts one name in the middle of
-    the list. Which server is new, and which one changed?
+    the list. Which server changed? Press esc for the tree: which is new?
   EOT
   layer   = 2
   address = "module.nodes.openstack_compute_instance_v2.node[1].name"

@@ -57,8 +57,8 @@ step "Who won?" {
 step "Only the token is hidden" {
   text    = <<-EOT
     Tokens have a sensitive variable of their own, so everything else
-    stays readable. You can still see which line a token came from: its
-    value is masked in the source too.
+    stays readable. You can still see which line a token came from. Press
+    o to open it: the value is masked in the source too. esc returns.
   EOT
   address = "kubernetes_secret_v1.cluster[\"deployer\"].data.token"
 }

@@ -88,7 +88,11 @@ func (m *Model) drawBanners() draw.Block {
 		if len(undo) > 1 {
 			line = line.Add(draw.Dim, fmt.Sprintf(" and %d more", len(undo)-1))
 		}
-		banners = append(banners, draw.Spread(line, hint("z", "undo").Join(hint("P", "plan command")), m.size.Width))
+		var keys draw.Line
+		if !m.typing() {
+			keys = hint("z", "undo").Join(hint("P", "plan command"))
+		}
+		banners = append(banners, draw.Spread(line, keys, m.size.Width))
 	}
 	if m.live.trouble != "" {
 		line := draw.Text(draw.Bad, " ✘ "+m.live.trouble)

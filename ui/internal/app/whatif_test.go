@@ -56,7 +56,7 @@ resource "acme_net" "zone" {
 		return nil
 	}
 	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).See("acme_net.zone waiting")
-	d.Press("U").On("all.names", "1 block")
+	d.Press("U").On("all.names", "1 block").Press("s").See("nothing to save")
 	d.Press("enter").See("set › data.aws_availability_zones").Type("a").Press("enter")
 	d.See("Everything at this layer is known").Press("s", "enter").See("Saved")
 	if !strings.Contains(saved["assumptions.hcl"], `["a"]`) {

@@ -53,10 +53,12 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 			room -= columnGap
 		}
 	}
-	// A name that is cut says less than a value that is, so names have the larger claim.
+	// A name or a place that is cut says less than a value that is, so they have the larger claim.
 	weights := slices.Repeat([]int{2}, len(columns))
-	if len(columns) > 0 && columns[0] == Path {
-		weights[0] = 3
+	for n, column := range columns {
+		if column == Path {
+			weights[n] = 3
+		}
 	}
 	widths := share(room, wants, weights)
 	block := make(Block, len(rows))

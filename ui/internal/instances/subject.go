@@ -3,6 +3,7 @@ package instances
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -11,8 +12,12 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/view"
 )
 
-// mostListed is how many members the summary of a block or a group names.
-const mostListed = 30
+const (
+	// mostListed is how many members the summary of a block or a group names.
+	mostListed = 30
+	// mostGone is how many removed instances it names before them.
+	mostGone = 3
+)
 
 // shown identifies what the inspector was last given.
 type shown struct {
@@ -113,7 +118,11 @@ func describeAbsence(subject *inspect.Subject, absence *model.Absence) {
 
 func (v *View) summary(block *model.Block) draw.Block {
 	notes := draw.Block{draw.Text(draw.Plain, fmt.Sprintf("%s makes %s. ", block.Repetition, draw.Count(len(block.Instances), "instance"))).
-		Add(draw.Dim, "Press x to watch their keys being made.")}
+		Add(draw.Dim, "Press x to watch the keys being made.")}
+	gone := v.scene.Changes.RemovedFrom(block.Address)
+	for _, change := range gone[:min(len(gone), mostGone)] {
+		notes = append(notes, draw.Mark(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, strings.TrimPrefix(change.Address, block.Address)))
+	}
 	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
 		notes = append(notes, draw.Mark(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
 	}
