@@ -66,6 +66,29 @@ func TestFieldTellsTextFromKeys(t *testing.T) {
 	}
 }
 
+func FuzzFieldKeepsItsCaretInItsText(f *testing.F) {
+	f.Add(" a\n\t名 b\n", []byte("\x02\x17\x01\x08\x05\x04\x82\x0b\x15\x06"))
+	f.Fuzz(func(t *testing.T, text string, script []byte) {
+		var field Field
+		field.Set(text)
+		for _, b := range script {
+			key := tea.KeyMsg{Type: tea.KeyType(b & 0x1f), Alt: b&0x80 != 0}
+			switch b & 0x60 {
+			case 0x20:
+				key.Type = -key.Type
+			case 0x40:
+				key.Type, key.Runes = tea.KeyRunes, []rune{rune(b&0x1f) + '`'}
+			}
+			field.Type(key)
+			line, column := field.Caret()
+			if lines := strings.Split(field.Text(), "\n"); line >= len(lines) || column > len([]rune(lines[line])) {
+				t.Fatalf("the caret is at %d:%d in %q", line, column, lines)
+			}
+			field.Line(10)
+		}
+	})
+}
+
 func TestHighlightColoursAndLights(t *testing.T) {
 	code := Highlight("main.tf", []string{"/* two", "lines */", `名 = max(1, "b")`})
 	lit := model.Place{Start: model.Position{Line: 3, Column: 9}, End: model.Position{Line: 3, Column: 10}}
