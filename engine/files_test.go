@@ -50,6 +50,8 @@ func TestBadFilesAreNamedAndTheRestShows(t *testing.T) {
 		"UTF-16":          {file: "a.tf", content: &fstest.MapFile{Data: utf16Bytes("locals {}\n")}, want: "UTF-16"},
 		"UTF-16 tfvars":   {file: "terraform.tfvars", content: &fstest.MapFile{Data: utf16Bytes("a = 1\n")}, want: "UTF-16"},
 		"Latin-1":         {file: "a.tf", content: &fstest.MapFile{Data: []byte("locals {\n a = \"caf\xe9\"\n}\n")}, want: "UTF-8"},
+		"bare CR":         {file: "terraform.tfvars", content: &fstest.MapFile{Data: []byte("a = 1\rb = 2\r")}, want: "carriage return"},
+		"JSON as HCL":     {file: "terraform.tfvars", content: &fstest.MapFile{Data: []byte(`{"a": 1}`)}, want: "holds JSON"},
 		"empty JSON":      {file: "a.tf.json", content: &fstest.MapFile{}, want: "empty"},
 		"unreadable":      {file: "locked.tf", content: &fstest.MapFile{}, want: "permission denied"},
 		"too large":       {file: "a.tf", content: &fstest.MapFile{Data: make([]byte, limits.FileBytes+1)}, want: "size limit"},

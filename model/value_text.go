@@ -16,8 +16,8 @@ import (
 // (unknown) for what cannot be shown.
 func (v Value) String() string { return v.Brief(math.MaxInt) }
 
-// Brief is String cut to about limit bytes. Its cost does not grow with the
-// depth of the value.
+// Brief is String cut to about limit bytes. A huge map is given by its size, since
+// its first keys are found only by sorting all of them.
 func (v Value) Brief(limit int) string {
 	var b strings.Builder
 	v.writeLine(&b, limit)
@@ -35,12 +35,18 @@ func (v Value) Pretty() string {
 	return b.String()
 }
 
+const manyKeys = 1000
+
 func (v Value) writeLine(b *strings.Builder, limit int) {
 	if v.Len() == 0 {
 		b.WriteString(v.leafText(limit))
 		return
 	}
 	keyed := v.Kind() == KindMap
+	if keyed && limit < math.MaxInt && v.Len() > manyKeys {
+		fmt.Fprintf(b, "{ %d keys }", v.Len())
+		return
+	}
 	separator, closer := "[", "]"
 	if keyed {
 		separator, closer = "{ ", " }"

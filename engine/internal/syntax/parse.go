@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func ParseConfig(src []byte, name string) *File {
 	}
 	body, diags := parseBody(src, name, hcl.InitialPos)
 	if diags.HasErrors() {
-		return salvageConfig(src, name, diags)
+		return salvageConfig(src, name, withCause(src, diags))
 	}
 	for _, attr := range Attributes(body) {
 		diags = diags.Append(Errorf(attr.NameRange, "Unsupported argument", "An argument named %q does not belong at the top of a file.", attr.Name))
@@ -65,7 +66,7 @@ func ParseValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnosti
 	}
 	body, diags := parseBody(src, name, hcl.InitialPos)
 	if diags.HasErrors() {
-		return salvageValues(src, name), diags
+		return salvageValues(src, name), withCause(src, diags)
 	}
 	for _, block := range body.Blocks {
 		if block.Type == "variable" && len(block.Labels) == 1 {
@@ -126,6 +127,19 @@ func checkText(src []byte, name string) hcl.Diagnostics {
 		return hcl.Diagnostics{Errorf(start, "Invalid start of value", detail), Errorf(start, "Root value must be object", detail)}
 	}
 	return nil
+}
+
+// withCause keeps only the first error of a file that is wrong as a whole, and says why.
+func withCause(src []byte, diags hcl.Diagnostics) hcl.Diagnostics {
+	switch {
+	case bytes.Contains(src, []byte("\r")) && !bytes.Contains(src, []byte("\n")):
+		diags[0].Detail = "This file's lines end in a bare carriage return, which Terraform refuses. Save it with LF or CRLF line endings."
+	case json.Valid(src):
+		diags[0].Detail = "This file holds JSON, which Terraform reads only from a name that ends in .json, in lower case."
+	default:
+		return diags
+	}
+	return diags[:1]
 }
 
 // Attributes lists a body's arguments in the order written.

@@ -26,19 +26,7 @@ func Value(value model.Value) Line {
 	case model.KindMasked:
 		style = Keyword
 	}
-	return Text(style, Brief(value, briefLimit))
-}
-
-// mostBriefed is the most keys of a map whose first entries are shown.
-const mostBriefed = 1000
-
-// Brief is [model.Value.Brief] at a cost that each frame can bear. Finding a
-// map's first entry sorts all of its keys, so a large one is only counted.
-func Brief(value model.Value, limit int) string {
-	if value.Kind() == model.KindMap && value.Len() > mostBriefed {
-		return "{ " + Count(value.Len(), "key") + " }"
-	}
-	return value.Brief(limit)
+	return Text(style, value.Brief(briefLimit))
 }
 
 // LayerTag gives a layer's number, as in L2.
@@ -170,7 +158,7 @@ func Difference(change model.Change) Line {
 	first := leaves[0]
 	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
 	if first.Kind == model.Changed {
-		line = line.Add(Dim, Brief(first.Before, 30)+" → ").Join(Value(first.After).Cut(30))
+		line = line.Add(Dim, first.Before.Brief(30)+" → ").Join(Value(first.After).Cut(30))
 	} else {
 		line = line.Add(Dim, string(first.Kind))
 	}

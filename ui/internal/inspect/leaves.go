@@ -69,7 +69,7 @@ func searchable(leaves []leaf) []*leaf {
 	rows := make([]*leaf, len(leaves))
 	for n := range leaves {
 		rows[n] = &leaves[n]
-		rows[n].text = strings.ToLower(rows[n].path + " " + draw.Brief(rows[n].value, 200))
+		rows[n].text = strings.ToLower(rows[n].path + " " + rows[n].value.Brief(200))
 	}
 	return rows
 }
@@ -230,7 +230,7 @@ func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
 	}
 	if leaf.change == model.Removed {
 		gone := draw.Dim | draw.Strike
-		return []draw.Line{draw.Mark(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, draw.Brief(leaf.value, 200)), nil}
+		return []draw.Line{draw.Mark(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}
 	}
 	label := draw.Mark(leaf.change).Add(draw.Plain, " "+name)
 	if l.subject.Address != "" && leaf.path != "" {
@@ -248,7 +248,7 @@ func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
 			// Left dim, it would run into the words that follow.
 			value = draw.Text(draw.Warning, value.String())
 		}
-		value = value.Add(draw.Dim, " was "+draw.Brief(leaf.before, 200))
+		value = value.Add(draw.Dim, " was "+leaf.before.Brief(200))
 	}
 	return []draw.Line{label, value, origin}
 }

@@ -30,7 +30,7 @@ func (v *View) drawRow(r *row, width int) draw.Line {
 	tail := remark(r).Join(draw.Badge(severity))
 	line := head.Join(v.name(r).CutMiddle(width-head.Width()-tail.Width()), tail)
 	if r.group == nil && isNamedValue(r.block) && !r.block.Missing && width-line.Width() > 6 {
-		line = line.Add(draw.Dim, "  "+draw.Brief(r.block.Value, width))
+		line = line.Add(draw.Dim, "  "+r.block.Value.Brief(width))
 	}
 	return line.Cut(width)
 }
