@@ -39,7 +39,7 @@ func callTwice(depth int) (archive string) {
 }
 
 func blowUps() map[string]string {
-	const deep = 100_000
+	const deep, longText = 100_000, `format("%1000000s", "")`
 	return map[string]string{
 		"nested brackets":       local(strings.Repeat("[", deep) + strings.Repeat("]", deep)),
 		"unary chain":           local(strings.Repeat("!", deep) + "true"),
@@ -52,10 +52,16 @@ func blowUps() map[string]string {
 		"module calls itself":   "module \"m\" {\n  source = \"./\"\n}\n",
 		"modules double":        callTwice(40),
 		"count":                 "resource \"terraform_data\" \"a\" {\n  count = 1e9\n}\n",
-		"count of counts":       "module \"m\" {\n  source = \"./m\"\n  count = 20\n}\n-- m/main.tf --\nresource \"terraform_data\" \"a\" {\n  count = 999999\n}\n",
+		"count of counts":       "module \"m\" {\n  source = \"./m\"\n  count = 20\n}\n-- m/main.tf --\nresource \"terraform_data\" \"a\" {\n  count = 99999\n}\n",
 		"setproduct":            local("setproduct(range(1000), range(1000), range(1000))"),
 		"nested range":          local("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : a + b + c]]]"),
 		"shared nested range":   local("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c]]]"),
+		"nested filters":        local("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c if a + b + c < 0]]]"),
+		"nested objects":        local("[for a in range(1000) : [for b in range(1000) : { a = a, b = b }]]"),
+		"nested dynamic":        "resource \"x_y\" \"a\" {\n" + strings.Repeat("dynamic \"d\" {\nfor_each = range(1000)\ncontent {\n", 3) + strings.Repeat("}\n", 7),
+		"shared text":           chain(longText, "[for a in range(1000) : @]", 1),
+		"joined text":           chain(longText, `length("%{ for a in range(1000) }${@}%{ endfor }")`, 1),
+		"text in instances":     local(longText) + "resource \"terraform_data\" \"a\" {\n  count = 1000\n  input = local.x\n}\n",
 		"exponent":              local("1e100000000"),
 		"exponent in tfvars":    "variable \"x\" {}\n-- terraform.tfvars --\nx = 1e100000000",
 		"exponent as text":      "variable \"x\" {\n  type = list(number)\n  default = [\"1e100000000\"]\n}\n",
@@ -96,9 +102,10 @@ func TestBlowUpsAreRefused(t *testing.T) {
 
 func TestDeepButSaneInputIsEvaluated(t *testing.T) {
 	for name, text := range map[string]string{
-		"nested try":      chain("1", strings.Repeat("try(", 200)+"@"+strings.Repeat(", 0)", 200), 2),
-		"chain of locals": chain("1", "@", 5000),
-		"diamonds":        chain("1", "max(@, @)", 200),
+		"nested try":                    chain("1", strings.Repeat("try(", 200)+"@"+strings.Repeat(", 0)", 200), 2),
+		"chain of locals":               chain("1", "@", 5000),
+		"a constant loop in a long one": chain("1", "[for a in flatten([for i in range(100) : range(1000)]) : length([for b in range(600) : [for c in range(600) : b]]) > a ? @ : 0][0]", 1),
+		"diamonds":                      chain("1", "max(@, @)", 200),
 	} {
 		t.Run(name, func(t *testing.T) {
 			final := strings.Count(text, "\n") - 3

@@ -14,7 +14,7 @@ import (
 // compute evaluates an expression for this cell.
 func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	value, diags := e.Value(scope)
-	expr.Weigh(value, e.Range())
+	c.Module.Result.Run.Keep(value, 1, e.Range())
 	c.fail(diags...)
 	taint := expr.FrameOf(scope).Taint(e)
 	if diags.HasErrors() {

@@ -187,7 +187,9 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 		}
 		parent := Within(scope, collection)
 		collection, marks := collection.Unmark()
-		FrameOf(scope).Run.Spend(8 * collection.LengthInt())
+		run := FrameOf(scope).Run
+		run.Spend(8 * collection.LengthInt())
+		run.build(collection.LengthInt()*objectBytes(len(block.Body.Arguments)+len(block.Body.Groups)), block.Body.SrcRange)
 		if collection.LengthInt() > 0 {
 			diags = append(diags, block.faults...)
 		}

@@ -101,22 +101,24 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		}
 	case ready:
 		if value, ok := e.quick(frame, args); ok {
-			frame.Run.Spend(e.cost(value))
+			e.charge(frame.Run, value)
 			return value, nil
 		}
 	}
 	return e.stock(scope, operands)
 }
 
-// cost charges for a result that was built, not merely picked out.
-func (e *Call) cost(result cty.Value) int {
+// charge counts a result that was built, not merely picked out.
+func (e *Call) charge(run *Run, result cty.Value) {
 	if e.Function == "lookup" || e.Function == "element" {
-		return 0
+		return
 	}
 	if text, _ := result.Unmark(); text.Type() == cty.String && text.IsKnown() && !text.IsNull() {
-		return len(text.AsString()) / 16
+		run.buildText(len(text.AsString()), e.Range())
+		return
 	}
-	return size(result) / 2
+	run.Spend(size(result) / 2)
+	run.build(size(result)*elementBytes, e.Range())
 }
 
 // spread gives the arguments with ... expanded, if all of them are there.
@@ -162,7 +164,7 @@ func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostic
 	stock := *e.FunctionCallExpr
 	stock.Name, stock.Args = e.Function, slices.Clone(e.Args)
 	for i, operand := range operands {
-		run.Spend(Weigh(operand.value, e.Range()) / 4)
+		run.Spend(weigh(operand.value, e.Range()) / 4)
 		if fastcty.MakesHugeNumber(operand.value, e.wanted(run, i)) {
 			Refuse(e.Range(), numberLimit, limits.Exponent)
 		}
@@ -177,7 +179,7 @@ func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostic
 			diag.Expression = e
 		}
 	}
-	run.Spend(e.cost(value))
+	e.charge(run, value)
 	return value, diags
 }
 

@@ -149,6 +149,9 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		e.Wrapped = c.Compile(e.Wrapped)
 	case *hclsyntax.TemplateJoinExpr:
 		e.Tuple = c.Compile(e.Tuple)
+		if loop, ok := Unwrap(e.Tuple).(*For); ok {
+			loop.joined = true
+		}
 	case *Override:
 		e.Expression = c.Compile(e.Expression)
 		// What was replaced is only traced, so its faults and references do not count.
@@ -235,7 +238,7 @@ func (c *Compiler) loop(e *hclsyntax.ForExpr) Expr {
 	loop := c.Enter(&Loop{Kind: LoopFor, Collection: e.CollExpr, KeyVar: e.KeyVar, ValVar: e.ValVar, Range: e.SrcRange})
 	e.KeyExpr, e.ValExpr, e.CondExpr = c.maybe(e.KeyExpr), c.maybe(e.ValExpr), c.maybe(e.CondExpr)
 	c.Leave()
-	return &For{e, loop}
+	return &For{ForExpr: e, Loop: loop, elementBytes: slotBytes + builtBytes(e.ValExpr)}
 }
 
 func (c *Compiler) splat(e *hclsyntax.SplatExpr) Expr {

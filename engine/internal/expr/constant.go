@@ -23,7 +23,7 @@ func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
 	value = cty.DynamicVal
 	err := r.Do(context.Background(), func() {
 		result, more := e.Value(r.Scope(nil))
-		Weigh(result, e.Range())
+		weigh(result, e.Range())
 		value, diags = result, more
 	})
 	if err != nil {

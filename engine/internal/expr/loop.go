@@ -141,12 +141,15 @@ func Variables(scope Scope) []Variable {
 	return all
 }
 
-const nestedLoopLimit = "These nested loops make more than the limit of %d elements."
-
 // For is a for expression, or a template's for directive.
 type For struct {
 	*hclsyntax.ForExpr
 	Loop *Loop
+
+	// elementBytes estimates what one round builds.
+	elementBytes int
+	// joined is set in a template, where the elements become one string.
+	joined bool
 }
 
 // Value implements hcl.Expression.
@@ -156,22 +159,21 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal.WithSameMarks(collection.value), collection.diags
 	}
 	run := FrameOf(scope).Run
-	run.Spend(1 + size(collection.value))
-	if run.loops++; run.loops == 1 {
-		run.made, run.rounds = 0, 1
-	}
-	outer := run.rounds
-	run.rounds *= float64(size(collection.value))
-	// Loops that are well under way, and set to go far past the limit, need not reach it.
-	if run.made > limits.Elements/10 && run.rounds > 250*limits.Elements {
-		Refuse(e.SrcRange, nestedLoopLimit, limits.Elements)
+	rounds := size(collection.value)
+	run.Spend(1 + rounds)
+	outer := run.nest.enter(rounds, e.SrcRange)
+	if e.CondExpr == nil {
+		run.build(rounds*e.elementBytes, e.SrcRange)
 	}
 	stock := *e.ForExpr
 	stock.CollExpr = &fixed{e.CollExpr, collection}
 	value, diags := stock.Value(Within(scope, collection.value))
-	run.loops, run.rounds = run.loops-1, outer
-	if run.made += size(value); run.made > limits.Elements {
-		Refuse(e.SrcRange, nestedLoopLimit, limits.Elements)
+	run.nest.leave(outer, rounds, size(value), e.SrcRange)
+	if e.CondExpr != nil {
+		run.build(size(value)*e.elementBytes, e.SrcRange)
+	}
+	if e.joined && rounds*run.longest > limits.StringBytes {
+		checkText(funcs.TextBytes(value), e.SrcRange)
 	}
 	// With a duplicate key HCL keeps the first value, which nobody asked for.
 	if e.KeyExpr != nil && slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Expression == e.KeyExpr }) {

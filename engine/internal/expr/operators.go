@@ -154,11 +154,9 @@ func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			length += len(text.AsString())
 		}
 	}
-	if length > limits.StringBytes {
-		Refuse(e.SrcRange, "This string is longer than the limit of %d MiB.", limits.StringBytes>>20)
-	}
-	if length > 1024 {
-		FrameOf(scope).Run.Spend(length / 16)
+	if length > shortText {
+		checkText(length, e.SrcRange)
+		FrameOf(scope).Run.buildText(length, e.SrcRange)
 	}
 	if simple {
 		var text strings.Builder

@@ -44,13 +44,13 @@ type Run struct {
 	frames map[Host]Scope
 
 	work, ceiling, nextPoll int
+	// built estimates the bytes made so far, which may not pass room.
+	built, room int
+	// longest is the length of the longest string built.
+	longest int
 	// depth estimates the stack in use, in levels of expression.
 	depth int
-	// loops counts the open for expressions, and made the elements that the
-	// outermost one has produced so far.
-	loops, made int
-	// rounds is the product of the open loops' lengths.
-	rounds float64
+	nest  nest
 }
 
 // NewRun starts an evaluation.
@@ -122,8 +122,9 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 		return err
 	}
 	r.ctx, r.work, r.nextPoll, r.ceiling = ctx, 0, 0, limits.Work
+	r.built, r.room = 0, limits.Built
 	defer func() {
-		r.ctx, r.depth, r.loops = nil, 0, 0
+		r.ctx, r.depth, r.nest = nil, 0, nest{}
 		switch stop := recover().(type) {
 		case nil:
 		case cancelled:
@@ -141,10 +142,11 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 // Guard runs one part of a request with a share of the budget. If that part
 // passes a limit or a library panics, the rest of the request goes on.
 func (r *Run) Guard(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
-	ceiling, depth, loops, made, rounds := r.ceiling, r.depth, r.loops, r.made, r.rounds
-	r.ceiling, r.loops = min(limits.Work, r.work+limits.ValueWork), 0
+	ceiling, room, depth, outer := r.ceiling, r.room, r.depth, r.nest
+	r.ceiling, r.room = min(limits.Work, r.work+limits.ValueWork), min(limits.Built, r.built+limits.ValueBuilt)
+	r.nest = nest{}
 	defer func() {
-		r.ceiling, r.depth, r.loops, r.made, r.rounds = min(limits.Work, max(ceiling, r.ceiling)), depth, loops, made, rounds
+		r.ceiling, r.room, r.depth, r.nest = max(ceiling, r.ceiling), max(room, r.room), depth, outer
 		switch stop := recover().(type) {
 		case nil:
 		case cancelled:

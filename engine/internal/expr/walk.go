@@ -120,7 +120,10 @@ func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	result, ok := frame.memos[m]
 	if !ok {
+		around := frame.Run.nest // the loops around it do not repeat it
+		frame.Run.nest = nest{}
 		result = evaluate(m.Expression, frame.Root)
+		frame.Run.nest = around
 		result.diags = result.diags[:len(result.diags):len(result.diags)] // callers append
 		if frame.memos == nil {
 			frame.memos = map[*Memo]outcome{}

@@ -88,7 +88,7 @@ func checkFormatted(args []cty.Value, rows int) error {
 			continue
 		}
 		value := values[v.arg]
-		size, padding := textBytes(value), v.width
+		size, padding := TextBytes(value), v.width
 		if count(value) == 0 {
 			size = product(rows, size)
 		}

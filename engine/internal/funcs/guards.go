@@ -76,10 +76,7 @@ func checkSetProduct(args []cty.Value) error {
 	for _, arg := range args {
 		total = product(total, count(arg))
 	}
-	if err := checkElements(total); err != nil {
-		return err
-	}
-	return checkNodes(product(total, len(args)))
+	return within(product(total, 1+len(args)), limits.Elements, "elements in a collection and the lists in it")
 }
 
 func checkIndent(args []cty.Value) error {
@@ -99,12 +96,12 @@ func checkIndent(args []cty.Value) error {
 func checkJoin(args []cty.Value) error {
 	total := 0
 	for _, list := range args[1:] {
-		total += textBytes(list) + product(max(count(list)-1, 0), textBytes(args[0]))
+		total += TextBytes(list) + product(max(count(list)-1, 0), TextBytes(args[0]))
 	}
 	return checkBytes(total)
 }
 
-func checkEncode(args []cty.Value) error { return checkBytes(textBytes(args[0])) }
+func checkEncode(args []cty.Value) error { return checkBytes(TextBytes(args[0])) }
 
 func checkSplit(args []cty.Value) error {
 	if !allPresent(args) || len(args[1].AsString()) <= limits.Elements {

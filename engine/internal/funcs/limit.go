@@ -103,9 +103,9 @@ func product(a, b int) int {
 	return a * b
 }
 
-// textBytes estimates from below the length of v written out, and stops
+// TextBytes estimates from below the length of v written out, and stops
 // counting once that is over the limit.
-func textBytes(v cty.Value) int {
+func TextBytes(v cty.Value) int {
 	v, _ = v.Unmark()
 	switch {
 	case !present(v):
@@ -120,7 +120,7 @@ func textBytes(v cty.Value) int {
 		if isMapping(v.Type()) {
 			total += len(key.AsString())
 		}
-		if total += textBytes(elem); total > limits.StringBytes {
+		if total += TextBytes(elem); total > limits.StringBytes {
 			break
 		}
 	}

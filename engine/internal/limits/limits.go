@@ -25,7 +25,7 @@ const (
 	Declarations = 2_000_000
 
 	// Instances is the most instances that count and for_each may produce.
-	Instances = 1_000_000
+	Instances = 250_000
 
 	// Elements is the most elements in one collection.
 	Elements = 2_000_000
@@ -50,4 +50,12 @@ const (
 
 	// ValueWork is the most steps for one named value or resource block.
 	ValueWork = 20_000_000
+
+	// Built is the most bytes that one evaluation's loops, calls and templates may
+	// build. It is an estimate from what they make, not a reading of the heap, so
+	// that the answer is the same on every machine and for every guest.
+	Built = 1 << 30
+
+	// ValueBuilt is the most bytes built for one named value or resource block.
+	ValueBuilt = 256 << 20
 )
