@@ -117,8 +117,9 @@ func (e *Call) charge(run *Run, result cty.Value) {
 		run.buildText(len(text.AsString()), e.Range())
 		return
 	}
-	run.Spend(size(result) / 2)
-	run.build(size(result)*elementBytes, e.Range())
+	elements := size(result)
+	run.Spend(elements / 2)
+	run.build(elements*elementBytes, e.Range())
 }
 
 // spread gives the arguments with ... expanded, if all of them are there.

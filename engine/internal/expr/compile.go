@@ -238,7 +238,7 @@ func (c *Compiler) loop(e *hclsyntax.ForExpr) Expr {
 	loop := c.Enter(&Loop{Kind: LoopFor, Collection: e.CollExpr, KeyVar: e.KeyVar, ValVar: e.ValVar, Range: e.SrcRange})
 	e.KeyExpr, e.ValExpr, e.CondExpr = c.maybe(e.KeyExpr), c.maybe(e.ValExpr), c.maybe(e.CondExpr)
 	c.Leave()
-	return &For{ForExpr: e, Loop: loop, elementBytes: slotBytes + builtBytes(e.ValExpr)}
+	return &For{ForExpr: e, Loop: loop, roundBytes: slotBytes + builtBytes(e.ValExpr)}
 }
 
 func (c *Compiler) splat(e *hclsyntax.SplatExpr) Expr {

@@ -146,8 +146,8 @@ type For struct {
 	*hclsyntax.ForExpr
 	Loop *Loop
 
-	// elementBytes estimates what one round builds.
-	elementBytes int
+	// roundBytes estimates what one round builds.
+	roundBytes int
 	// joined is set in a template, where the elements become one string.
 	joined bool
 }
@@ -163,15 +163,17 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	run.Spend(1 + rounds)
 	outer := run.nest.enter(rounds, e.SrcRange)
 	if e.CondExpr == nil {
-		run.build(rounds*e.elementBytes, e.SrcRange)
+		run.build(rounds*e.roundBytes, e.SrcRange)
 	}
 	stock := *e.ForExpr
 	stock.CollExpr = &fixed{e.CollExpr, collection}
 	value, diags := stock.Value(Within(scope, collection.value))
-	run.nest.leave(outer, rounds, size(value), e.SrcRange)
+	made := size(value)
+	run.nest.leave(outer, rounds, made, e.SrcRange)
 	if e.CondExpr != nil {
-		run.build(size(value)*e.elementBytes, e.SrcRange)
+		run.build(made*e.roundBytes, e.SrcRange)
 	}
+	// The template would refuse this too, but only after HCL had copied it all.
 	if e.joined && rounds*run.longest > limits.StringBytes {
 		checkText(funcs.TextBytes(value), e.SrcRange)
 	}
