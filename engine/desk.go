@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/render"
-	"github.com/tfpeel/tfpeel/engine/internal/steps"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query/render"
+	"github.com/tfpeel/tfpeel/engine/internal/query/steps"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tfpeel/tfpeel/engine/internal/disks"
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/findings"
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query/findings"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -10,12 +10,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/config"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/files"
-	"github.com/tfpeel/tfpeel/engine/internal/layers"
-	"github.com/tfpeel/tfpeel/engine/internal/schema"
-	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 )
 
 // ErrNoModule is returned for a folder with no configuration in it.

@@ -8,11 +8,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/files"
-	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/secrets"
-	"github.com/tfpeel/tfpeel/engine/internal/supplied"
-	"github.com/tfpeel/tfpeel/engine/internal/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 

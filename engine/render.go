@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/render"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query/render"
 	"github.com/tfpeel/tfpeel/model"
 )
 

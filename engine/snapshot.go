@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tfpeel/tfpeel/engine/internal/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/secrets"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"

@@ -7,9 +7,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/casetest"
-	"github.com/tfpeel/tfpeel/engine/internal/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/secrets"
-	"github.com/tfpeel/tfpeel/engine/internal/supplied"
 )
 
 // with gives a project that differs by one what-if. No file is ever written.

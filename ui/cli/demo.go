@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 

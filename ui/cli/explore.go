@@ -16,9 +16,9 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 func (c *call) tourFlag() urfave.Flag {

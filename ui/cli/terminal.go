@@ -13,7 +13,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/noprobe"
+	"github.com/tfpeel/tfpeel/ui/internal/host/noprobe"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 

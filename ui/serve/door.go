@@ -14,7 +14,7 @@ import (
 	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/tfpeel/tfpeel/ui/internal/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 // presenterUser is the login that asks to present. With a name of its own, a

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
 

@@ -22,7 +22,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/cli"
-	"github.com/tfpeel/tfpeel/ui/internal/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
 

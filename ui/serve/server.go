@@ -16,7 +16,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 const defaultListen = "127.0.0.1:23234"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 // The exit statuses that the server itself gives.

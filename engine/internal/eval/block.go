@@ -4,9 +4,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfpeel/tfpeel/engine/internal/config"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -3,12 +3,12 @@ package eval
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/schema"
-	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -3,7 +3,7 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 )
 
 // maxAffected bounds the addresses kept for one problem.

@@ -10,12 +10,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/limits"
-	"github.com/tfpeel/tfpeel/engine/internal/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 

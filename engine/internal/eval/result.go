@@ -12,11 +12,11 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/config"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/layers"
-	"github.com/tfpeel/tfpeel/engine/internal/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
 

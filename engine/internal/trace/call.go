@@ -6,8 +6,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/model"
 )
 

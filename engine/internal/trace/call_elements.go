@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 )
 
 // elementRule gives the rule of a function that moves elements about. The rule

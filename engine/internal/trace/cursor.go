@@ -4,10 +4,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/model"
 )
 

@@ -4,8 +4,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/datafile"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
 )
 
 // document is a question about decoded text, carried back to where the text

@@ -3,10 +3,10 @@ package trace
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/config"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/model"
 )
 

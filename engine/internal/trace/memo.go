@@ -1,6 +1,6 @@
 package trace
 
-import "github.com/tfpeel/tfpeel/engine/internal/expr"
+import "github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 
 // Inside gives the node that a walk goes on to from a loop-invariant expression.
 // It is the same in every iteration.

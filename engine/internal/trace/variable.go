@@ -6,10 +6,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/address"
-	"github.com/tfpeel/tfpeel/engine/internal/config"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/model"
 )
 

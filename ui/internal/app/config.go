@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // Config describes one explorer. Only Renderer and Entries are required.

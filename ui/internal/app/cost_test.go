@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 // BenchmarkCursorMove times one key in the tree until the screen is complete:

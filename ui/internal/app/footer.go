@@ -8,9 +8,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
-	"github.com/tfpeel/tfpeel/ui/internal/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
 // messageRows is the most of a long message that is shown.

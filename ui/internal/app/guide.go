@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/exercise"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
-	"github.com/tfpeel/tfpeel/ui/internal/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/exercise"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // guide is the state of a tour, beyond the step that is open.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 func (m *Model) drawHeader() draw.Block {

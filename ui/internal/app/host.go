@@ -12,8 +12,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/editor"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
+	"github.com/tfpeel/tfpeel/ui/internal/host/editor"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
 // longestCopy keeps within what terminals take in one OSC 52 sequence.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
-	"github.com/tfpeel/tfpeel/ui/internal/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
 // bindings gives every key in order of precedence, which is also that of the hints.

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/compare"
-	"github.com/tfpeel/tfpeel/ui/internal/console"
-	"github.com/tfpeel/tfpeel/ui/internal/exercise"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
+	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
+	"github.com/tfpeel/tfpeel/ui/internal/views/console"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/exercise"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md from the bindings")

@@ -3,9 +3,9 @@ package app
 import (
 	"slices"
 
-	"github.com/tfpeel/tfpeel/ui/internal/console"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/console"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
 const longestTrail = 100

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // destination is everything needed to put the explorer somewhere.

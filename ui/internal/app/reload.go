@@ -7,8 +7,8 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
-	"github.com/tfpeel/tfpeel/ui/internal/watch"
+	"github.com/tfpeel/tfpeel/ui/internal/host/watch"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // liveReload keeps the project in step with the files on disk.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 // seat is this explorer's part in presenter mode.

@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // shell implements [view.Shell], which keeps those methods out of Model's own.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // longestLayerName is the most that one name may take of a crowded strip.

@@ -1,13 +1,13 @@
 package app
 
 import (
-	"github.com/tfpeel/tfpeel/ui/internal/disks"
-	"github.com/tfpeel/tfpeel/ui/internal/expand"
-	"github.com/tfpeel/tfpeel/ui/internal/findings"
-	"github.com/tfpeel/tfpeel/ui/internal/instances"
-	"github.com/tfpeel/tfpeel/ui/internal/layers"
-	"github.com/tfpeel/tfpeel/ui/internal/templates"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/disks"
+	"github.com/tfpeel/tfpeel/ui/internal/views/expand"
+	"github.com/tfpeel/tfpeel/ui/internal/views/findings"
+	"github.com/tfpeel/tfpeel/ui/internal/views/instances"
+	"github.com/tfpeel/tfpeel/ui/internal/views/layers"
+	"github.com/tfpeel/tfpeel/ui/internal/views/templates"
 )
 
 // tab is a numbered view.

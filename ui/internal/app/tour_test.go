@@ -8,8 +8,8 @@ import (
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
-	"github.com/tfpeel/tfpeel/ui/internal/room"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 func tours(t testing.TB) []app.Entry {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/compare"
-	"github.com/tfpeel/tfpeel/ui/internal/page"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
-	"github.com/tfpeel/tfpeel/ui/internal/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // deepestUndo bounds the projects, and so the snapshots, that one explorer keeps alive.

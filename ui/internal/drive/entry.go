@@ -8,7 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/tour"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 func load(fsys fs.FS, dir, state string, varFiles []string) (*engine.Project, error) {

@@ -1,0 +1,218 @@
+package expr
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+)
+
+// Call is a function call.
+type Call struct {
+	*hclsyntax.FunctionCallExpr
+	// Function is the name without core::.
+	Function string
+
+	general, plain funcs.Shortcut
+	// searchesConstant is set where a loop searches one list again and again.
+	searchesConstant bool
+}
+
+func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
+	if c.Mode == Constant {
+		return c.invalid(e.Range(), "Function calls not allowed", "Only constants can be used here. Move the call to %s into a local value.", e.Name)
+	}
+	name := strings.TrimPrefix(e.Name, "core::")
+	call := &Call{FunctionCallExpr: e, Function: name, general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
+	if diag := c.checkCall(call); diag != nil {
+		c.report(diag)
+		return syntax.Unknown(e.Range())
+	}
+	if name == "try" || name == "can" {
+		c.uncertain++
+		defer func() { c.uncertain-- }()
+	}
+	for i, arg := range call.Operands() {
+		var invariant bool
+		e.Args[i], invariant = c.CompileInvariant(arg)
+		if i == 0 && invariant && c.Loop != nil && !e.ExpandFinal {
+			call.searchesConstant = name == "contains" || name == "index"
+		}
+	}
+	return call
+}
+
+// checkCall finds a call that is sure to be made and cannot work. Terraform
+// reports it even in a block that has no instance.
+func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
+	if c.Library == nil || c.uncertain > 0 || c.postponed != nil || e.ExpandFinal || strings.Contains(e.Function, "::") || slices.Contains(ownFunctions, e.Function) {
+		return nil
+	}
+	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) && f.VarParam() != nil) {
+		return nil
+	}
+	stock := *e.FunctionCallExpr
+	stock.Name = e.Function
+	_, diags := stock.Value(&hcl.EvalContext{Functions: c.Library.functions}) // it fails before any argument is read
+	diags[0].Expression, diags[0].EvalContext = nil, nil
+	return diags[0]
+}
+
+// Operands lists the arguments that are values, which a type is not.
+func (e *Call) Operands() []Expr {
+	if e.Function == "convert" && len(e.Args) > 1 {
+		return e.Args[:1]
+	}
+	return e.Args
+}
+
+// Value implements hcl.Expression.
+func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	frame := FrameOf(scope)
+	frame.Run.Spend(1)
+	if frame.Caller != nil && !frame.allows(e.Function) {
+		return e.fail(scope, "Call to function %q failed: it cannot be used inside a template rendered by %s.", e.Function, frame.Caller.Function)
+	}
+	switch e.Function {
+	case "try":
+		return e.try(scope)
+	case "can":
+		return e.can(scope)
+	}
+	operands := make([]outcome, len(e.Operands()))
+	for i := range operands {
+		operands[i] = evaluate(e.Args[i], scope)
+	}
+	args, ready := e.spread(operands)
+	switch {
+	case e.Function == "templatefile" || e.Function == "templatestring":
+		return e.render(scope, operands, args, ready)
+	case strings.HasPrefix(e.Function, "provider::"):
+		if value, diags, done := e.callProvider(scope, operands); done {
+			return value, diags
+		}
+	case ready:
+		if value, ok := e.quick(frame, args); ok {
+			e.charge(frame.Run, value)
+			return value, nil
+		}
+	}
+	return e.stock(scope, operands)
+}
+
+// charge counts a result that was built, not merely picked out.
+func (e *Call) charge(run *Run, result cty.Value) {
+	if e.Function == "lookup" || e.Function == "element" {
+		return
+	}
+	if text, _ := result.Unmark(); text.Type() == cty.String && text.IsKnown() && !text.IsNull() {
+		run.buildText(len(text.AsString()), e.Range())
+		return
+	}
+	elements := size(result)
+	run.Spend(elements / 2)
+	run.build(elements*elementBytes, e.Range())
+}
+
+// spread gives the arguments with ... expanded, if all of them are there.
+func (e *Call) spread(operands []outcome) (args []cty.Value, ready bool) {
+	args = make([]cty.Value, len(operands))
+	for i, operand := range operands {
+		if len(operand.diags) > 0 {
+			return nil, false
+		}
+		args[i] = operand.value
+	}
+	if !e.ExpandFinal {
+		return args, true
+	}
+	last, marks := args[len(args)-1].Unmark()
+	if ty := last.Type(); !last.IsKnown() || last.IsNull() || !ty.IsTupleType() && !ty.IsListType() && !ty.IsSetType() {
+		return nil, false
+	}
+	args = args[:len(args)-1]
+	for _, element := range last.AsValueSlice() {
+		args = append(args, element.WithMarks(marks))
+	}
+	return args, true
+}
+
+// callProvider handles all provider functions but the built-in provider's.
+func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, diags hcl.Diagnostics, done bool) {
+	provider, _, _ := strings.Cut(strings.TrimPrefix(e.Function, "provider::"), "::")
+	if !FrameOf(scope).Host.HasProvider(provider) {
+		diag := syntax.Errorf(e.NameRange, "Unknown provider function", "To call %s, add %q to this module's required_providers.", e.Name, provider)
+		return cty.DynamicVal, hcl.Diagnostics{diag}, true
+	}
+	value = cty.DynamicVal
+	for _, operand := range operands {
+		_, marks := operand.value.UnmarkDeep()
+		value, diags = value.WithMarks(marks), append(diags, operand.diags...)
+	}
+	return value, diags, provider != "terraform"
+}
+
+func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+	run := FrameOf(scope).Run
+	stock := *e.FunctionCallExpr
+	stock.Name, stock.Args = e.Function, slices.Clone(e.Args)
+	for i, operand := range operands {
+		run.Spend(weigh(operand.value, e.Range()) / 4)
+		if fastcty.MakesHugeNumber(operand.value, e.wanted(run, i)) {
+			Refuse(e.Range(), numberLimit, limits.Exponent)
+		}
+		stock.Args[i] = &fixed{e.Args[i], operand}
+	}
+	value, diags := stock.Value(scope)
+	for _, diag := range diags {
+		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok && errors.Is(extra.FunctionCallError(), funcs.ErrLimit) {
+			Refuse(e.Range(), "%s", diag.Detail)
+		}
+		if diag.Expression == &stock {
+			diag.Expression = e
+		}
+	}
+	e.charge(run, value)
+	return value, diags
+}
+
+// wanted is the type that HCL converts an operand to.
+func (e *Call) wanted(run *Run, i int) cty.Type {
+	f, ok := run.functions[e.Function]
+	if !ok {
+		return cty.DynamicPseudoType
+	}
+	ty := cty.DynamicPseudoType
+	if params := f.Params(); i < len(params) {
+		ty = params[i].Type
+	} else if rest := f.VarParam(); rest != nil {
+		ty = rest.Type
+	}
+	if e.ExpandFinal && i == len(e.Args)-1 {
+		return cty.List(ty)
+	}
+	return ty
+}
+
+func (e *Call) fail(scope Scope, detail string, args ...any) (cty.Value, hcl.Diagnostics) {
+	diag := syntax.Errorf(e.StartRange(), "Error in function call", detail, args...)
+	diag.Expression, diag.EvalContext = e, scope
+	return cty.DynamicVal, hcl.Diagnostics{diag}
+}
+
+func (e *Call) wrongCount(scope Scope, want int) (cty.Value, hcl.Diagnostics) {
+	diag := syntax.Errorf(e.CloseParenRange, "Not enough function arguments", "Function %q expects %d argument(s).", e.Function, want)
+	if len(e.Args) > want {
+		diag.Summary, diag.Subject = "Too many function arguments", e.Args[want].StartRange().Ptr()
+	}
+	diag.Expression, diag.EvalContext = e, scope
+	return cty.DynamicVal, hcl.Diagnostics{diag}
+}

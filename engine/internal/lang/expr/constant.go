@@ -1,0 +1,33 @@
+package expr
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+)
+
+// Constant compiles and evaluates an expression that may refer to nothing, as
+// in a default or a tfvars file. It is called outside Do.
+func (r *Run) Constant(e Expr, hidden func(hcl.Range) bool) (compiled Expr, value cty.Value, diags hcl.Diagnostics) {
+	compiler := Compiler{Mode: Constant, Hidden: hidden}
+	compiled = compiler.Compile(e)
+	value, diags = r.Evaluate(compiled)
+	return compiled, value, append(compiler.Diags, diags...)
+}
+
+// Evaluate gives the value of a compiled constant. It is called outside Do.
+func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
+	value = cty.DynamicVal
+	err := r.Do(context.Background(), func() {
+		result, more := e.Value(r.Scope(nil))
+		weigh(result, e.Range())
+		value, diags = result, more
+	})
+	if err != nil {
+		diags = diags.Append(syntax.Errorf(e.Range(), LimitSummary, "%v", err))
+	}
+	return value, diags
+}

@@ -1,0 +1,190 @@
+package expr
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+)
+
+// Conditional is c ? a : b, or a template's if directive.
+type Conditional struct{ *hclsyntax.ConditionalExpr }
+
+// Value implements hcl.Expression.
+func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	condition, yes, no := evaluate(e.Condition, scope), evaluate(e.TrueResult, scope), evaluate(e.FalseResult, scope)
+	decided := condition.plain() && condition.value.Type() == cty.Bool
+	taken, other := yes, no
+	if decided && condition.value.False() {
+		taken, other = no, yes
+	}
+	// Where Terraform has real values, a hole of no type can make the branches
+	// look inconsistent, or swallow the known parts of the one taken.
+	doubtful := func() bool {
+		return (yes.value.Type().HasDynamicTypes() || no.value.Type().HasDynamicTypes()) &&
+			(!yes.value.IsWhollyKnown() || !no.value.IsWhollyKnown()) && FrameOf(scope).Taint(e)&Offline != 0
+	}
+	if decided {
+		value, ok := unified(yes.value, no.value, condition.value.True())
+		if (!ok || !value.IsKnown() && taken.value.IsKnown()) && doubtful() {
+			value, ok = taken.value, true
+		}
+		if ok {
+			return value.WithSameMarks(other.value), taken.diags
+		}
+	}
+	stock := *e.ConditionalExpr
+	stock.Condition, stock.TrueResult, stock.FalseResult = &fixed{e.Condition, condition}, &fixed{e.TrueResult, yes}, &fixed{e.FalseResult, no}
+	value, diags := stock.Value(scope)
+	if len(diags) == 1 && diags[0].Summary == "Inconsistent conditional result types" && doubtful() {
+		return cty.DynamicVal.WithSameMarks(condition.value, yes.value, no.value), condition.diags
+	}
+	return value, diags
+}
+
+func unified(yes, no cty.Value, takeYes bool) (value cty.Value, ok bool) {
+	ok = true
+	if ty := yes.Type(); !ty.IsPrimitiveType() || ty != no.Type() {
+		yes, no, ok = fastcty.Unify(yes, no)
+	}
+	if takeYes {
+		return yes, ok
+	}
+	return no, ok
+}
+
+// Binary is an expression with a binary operator.
+type Binary struct{ *hclsyntax.BinaryOpExpr }
+
+// Value implements hcl.Expression.
+func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
+	left, right := evaluate(e.LHS, scope), evaluate(e.RHS, scope)
+	value, ok := e.quick(scope, left, right)
+	if !ok {
+		if wanted := e.Op.Impl.Params()[0].Type; fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
+			Refuse(e.SrcRange, numberLimit, limits.Exponent)
+		}
+		stock := *e.BinaryOpExpr
+		stock.LHS, stock.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
+		value, diags = stock.Value(scope)
+	}
+	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
+		Refuse(e.SrcRange, numberLimit, limits.Exponent)
+	}
+	return value, diags
+}
+
+func (e *Binary) quick(scope Scope, left, right outcome) (cty.Value, bool) {
+	if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+		equal, ok := e.quickEqual(scope, left, right)
+		return cty.BoolVal(equal == (e.Op == hclsyntax.OpEqual)), ok
+	}
+	a, b := left.value, right.value
+	if !left.plain() || !right.plain() || a.Type() != cty.Number || b.Type() != cty.Number {
+		return cty.NilVal, false
+	}
+	switch e.Op {
+	case hclsyntax.OpLessThan:
+		return a.LessThan(b), true
+	case hclsyntax.OpGreaterThan:
+		return a.GreaterThan(b), true
+	case hclsyntax.OpAdd, hclsyntax.OpSubtract:
+		if a.AsBigFloat().IsInf() {
+			return cty.NilVal, false
+		}
+		if e.Op == hclsyntax.OpAdd {
+			return a.Add(b), true
+		}
+		return a.Subtract(b), true
+	}
+	return cty.NilVal, false
+}
+
+func (e *Binary) quickEqual(scope Scope, left, right outcome) (equal, ok bool) {
+	if !left.plain() {
+		left, right = right, left
+	}
+	primitive := left.value.Type().IsPrimitiveType()
+	switch {
+	case !left.plain() || len(right.diags) > 0 || right.value.IsMarked():
+		return false, false
+	case right.value.IsNull():
+		return false, primitive || FrameOf(scope).Taint(e)&Secret == 0
+	case primitive && right.plain() && left.value.Type() == right.value.Type():
+		return left.value.RawEquals(right.value), true
+	}
+	return false, false
+}
+
+// negate is unary minus, which may be given a huge number as text.
+var negate = sync.OnceValue(func() *hclsyntax.Operation {
+	stock := hclsyntax.OpNegate
+	return &hclsyntax.Operation{Type: stock.Type, Impl: function.New(&function.Spec{
+		Params: stock.Impl.Params(),
+		Type:   function.StaticReturnType(stock.Type),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if fastcty.OutOfRange(args[0]) {
+				return cty.NilVal, fastcty.ErrExponent
+			}
+			return args[0].Negate(), nil
+		},
+		RefineResult: (*cty.RefinementBuilder).NotNull,
+	})}
+})
+
+// Template is a string with interpolations or directives, or a heredoc.
+type Template struct{ *hclsyntax.TemplateExpr }
+
+// Value implements hcl.Expression.
+func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	var few [8]outcome
+	parts, length, simple := few[:0], 0, true
+	for _, part := range e.Parts {
+		result := evaluate(part, scope)
+		parts = append(parts, result)
+		simple = simple && result.plain() && result.value.Type().IsPrimitiveType()
+		if text, _ := result.value.Unmark(); text.Type() == cty.String && text.IsKnown() && !text.IsNull() {
+			length += len(text.AsString())
+		}
+	}
+	if length > shortText {
+		checkText(length, e.SrcRange)
+		FrameOf(scope).Run.buildText(length, e.SrcRange)
+	}
+	if simple {
+		var text strings.Builder
+		text.Grow(length + 8)
+		for _, part := range parts {
+			text.WriteString(Text(part.value))
+		}
+		return cty.StringVal(text.String()), nil
+	}
+	stock := hclsyntax.TemplateExpr{SrcRange: e.SrcRange}
+	for i, part := range parts {
+		stock.Parts = append(stock.Parts, &fixed{e.Parts[i], part})
+	}
+	value, diags := stock.Value(scope)
+	if diags.HasErrors() { // HCL gives the text up to the error
+		return cty.UnknownVal(cty.String).WithSameMarks(value), diags
+	}
+	return value, diags
+}
+
+// Text gives a known, unmarked primitive as it appears in a string.
+func Text(v cty.Value) string {
+	switch v.Type() {
+	case cty.Number:
+		return fastcty.NumberText(v)
+	case cty.Bool:
+		return strconv.FormatBool(v.True())
+	default:
+		return v.AsString()
+	}
+}

@@ -1,0 +1,192 @@
+package expr
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+)
+
+type (
+	// Expr is a node of a tree, compiled or not.
+	Expr = hclsyntax.Expression
+	// Scope holds the names that an expression can see.
+	Scope = *hcl.EvalContext
+)
+
+// LimitSummary is the summary of every error about a limit of tfpeel's own.
+const LimitSummary = "Evaluation limit exceeded"
+
+// Host is the module instance that references are read from.
+type Host interface {
+	// Read gives the value that a reference starts at, and the steps that remain.
+	Read(ref *Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics)
+	// Taint describes the value that Read gives.
+	Taint(ref *Ref) Taint
+	// HasProvider reports whether the module requires a provider of this name.
+	HasProvider(name string) bool
+}
+
+// Run is the state of one evaluation or trace. It is not safe for concurrent use.
+type Run struct {
+	*Library
+	// Blind hides sensitive values from expressions, for text typed by a guest.
+	Blind bool
+
+	ctx    context.Context
+	frames map[Host]Scope
+
+	work, ceiling, nextPoll int
+	// built estimates the bytes made so far, which may not pass room.
+	built, room int
+	// longest is the length of the longest string built.
+	longest int
+	// depth estimates the stack in use, in levels of expression.
+	depth int
+	nest  nest
+}
+
+// NewRun starts an evaluation.
+func NewRun(library *Library) *Run {
+	return &Run{Library: library, frames: map[Host]Scope{}}
+}
+
+// Frame is what the scopes of one module instance, or one template, share.
+type Frame struct {
+	Run  *Run
+	Host Host
+	// Root is the outermost scope.
+	Root Scope
+	// Caller and CallerScope are the call that is rendering this template.
+	Caller      *Call
+	CallerScope Scope
+
+	memos   map[*Memo]outcome
+	taints  map[Expr]Taint
+	members map[*Call]map[string]int
+}
+
+// Hidden variables start with a character that no identifier can.
+const (
+	frameVar  = "#frame"
+	keyVar    = "#key"
+	secretVar = "#secret"
+)
+
+var frameType = cty.Capsule("frame", reflect.TypeFor[Frame]())
+
+// Scope gives the outermost scope of a module instance. The host may be nil for
+// expressions that were compiled as constants.
+func (r *Run) Scope(host Host) Scope {
+	scope, ok := r.frames[host]
+	if !ok {
+		scope = r.open(&Frame{Host: host}, map[string]cty.Value{})
+		r.frames[host] = scope
+	}
+	return scope
+}
+
+func (r *Run) open(frame *Frame, variables map[string]cty.Value) Scope {
+	variables[frameVar] = cty.CapsuleVal(frameType, frame)
+	frame.Run, frame.Root = r, &hcl.EvalContext{Variables: variables, Functions: r.functions}
+	return frame.Root
+}
+
+// FrameOf gives the frame that a scope belongs to.
+func FrameOf(scope Scope) *Frame {
+	for scope.Parent() != nil {
+		scope = scope.Parent()
+	}
+	frame, _ := scope.Variables[frameVar].EncapsulatedValue().(*Frame) // open put it there
+	return frame
+}
+
+// A limit or a cancellation unwinds by panic, since try, can and conditionals
+// would swallow a diagnostic.
+type (
+	overLimit struct{ diag *hcl.Diagnostic }
+	cancelled struct{ err error }
+)
+
+// Do runs one request with a fresh budget. It fails if ctx ends, or if a limit
+// is passed outside any Guard.
+func (r *Run) Do(ctx context.Context, request func()) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r.ctx, r.work, r.nextPoll, r.ceiling = ctx, 0, 0, limits.Work
+	r.built, r.room = 0, limits.Built
+	defer func() {
+		r.ctx, r.depth, r.nest = nil, 0, nest{}
+		switch stop := recover().(type) {
+		case nil:
+		case cancelled:
+			err = stop.err
+		case overLimit:
+			err = errors.New(stop.diag.Detail)
+		default:
+			err = fmt.Errorf("internal error in tfpeel: %T", stop) // its text might hold a secret
+		}
+	}()
+	request()
+	return nil
+}
+
+// Guard runs one part of a request with a share of the budget. If that part
+// passes a limit or a library panics, the rest of the request goes on.
+func (r *Run) Guard(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
+	ceiling, room, depth, outer := r.ceiling, r.room, r.depth, r.nest
+	r.ceiling, r.room = min(limits.Work, r.work+limits.ValueWork), min(limits.Built, r.built+limits.ValueBuilt)
+	r.nest = nest{}
+	defer func() {
+		r.ceiling, r.room, r.depth, r.nest = max(ceiling, r.ceiling), max(room, r.room), depth, outer
+		switch stop := recover().(type) {
+		case nil:
+		case cancelled:
+			panic(stop)
+		case overLimit:
+			if diag = stop.diag; diag.Subject.Filename == "" {
+				diag.Subject = &at
+			}
+		default:
+			diag = syntax.Errorf(at, "Cannot evaluate this expression", "The HCL library stopped on it: %v", stop)
+		}
+	}()
+	part()
+	return nil
+}
+
+// Spend counts steps of work, and stops the request if it is over its budget or
+// cancelled.
+func (r *Run) Spend(steps int) {
+	if r.work += steps; r.work < r.nextPoll {
+		return
+	}
+	r.nextPoll = r.work + 1024
+	if err := r.ctx.Err(); err != nil {
+		panic(cancelled{err})
+	}
+	if r.work > r.ceiling {
+		r.nextPoll = 0
+		Refuse(hcl.Range{}, "This takes more than the work limit of %d steps for one value, or %d for a whole configuration.", limits.ValueWork, limits.Work)
+	}
+}
+
+// Descend notes that the stack grows by some levels, or shrinks if negative.
+func (r *Run) Descend(levels int, at hcl.Range) {
+	if r.depth += levels; r.depth > limits.ReferenceDepth {
+		Refuse(at, "References are chained deeper than the limit of %d levels.", limits.ReferenceDepth)
+	}
+}
+
+// Refuse stops the guarded part because it passed a limit.
+func Refuse(at hcl.Range, detail string, args ...any) {
+	panic(overLimit{syntax.Errorf(at, LimitSummary, detail, args...)})
+}

@@ -1,0 +1,121 @@
+package funcs
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	yaml "github.com/zclconf/go-cty-yaml"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+)
+
+// guardedFuncs are library functions whose results can dwarf their arguments.
+func guardedFuncs() table {
+	return table{
+		"concat":     guarded(stdlib.ConcatFunc, checkConcat),
+		"flatten":    guarded(stdlib.FlattenFunc, checkFlatten),
+		"format":     guarded(stdlib.FormatFunc, checkFormat),
+		"formatlist": guarded(stdlib.FormatListFunc, checkFormatList),
+		"indent":     guarded(stdlib.IndentFunc, checkIndent),
+		"join":       guarded(stdlib.JoinFunc, checkJoin),
+		"jsonencode": guarded(stdlib.JSONEncodeFunc, checkEncode),
+		"regexall":   guarded(stdlib.RegexAllFunc, checkRegexAll),
+		"setproduct": guarded(stdlib.SetProductFunc, checkSetProduct),
+		"split":      guarded(stdlib.SplitFunc, checkSplit),
+		"yamlencode": guarded(yaml.YAMLEncodeFunc, checkEncode),
+	}
+}
+
+// count is the length of a known list, set or tuple, and otherwise zero.
+func count(v cty.Value) int {
+	v, _ = v.Unmark()
+	if !present(v) || !isSequenceOrSet(v.Type()) {
+		return 0
+	}
+	return v.LengthInt()
+}
+
+func allPresent(args []cty.Value) bool {
+	for _, arg := range args {
+		if !present(arg) {
+			return false
+		}
+	}
+	return true
+}
+
+func checkConcat(args []cty.Value) error {
+	total := 0
+	for _, arg := range args {
+		total += count(arg)
+	}
+	return checkElements(total)
+}
+
+func checkFlatten(args []cty.Value) error { return checkElements(countLeaves(args[0])) }
+
+func countLeaves(v cty.Value) int {
+	v, _ = v.Unmark()
+	if !present(v) || !isSequenceOrSet(v.Type()) {
+		return 1
+	}
+	total := 0
+	for _, elem := range v.Elements() {
+		if total += countLeaves(elem); total > limits.Elements {
+			break
+		}
+	}
+	return total
+}
+
+func checkSetProduct(args []cty.Value) error {
+	total := 1
+	for _, arg := range args {
+		total = product(total, count(arg))
+	}
+	return within(product(total, 1+len(args)), limits.Elements, "elements in a collection and the lists in it")
+}
+
+func checkIndent(args []cty.Value) error {
+	if !allPresent(args) {
+		return nil
+	}
+	spaces, _ := args[0].AsBigFloat().Int64()
+	if spaces < 0 && args[0].AsBigFloat().IsInt() {
+		return errors.New("the number of spaces must not be negative")
+	}
+	s := args[1].AsString()
+	// The padding is built even if there is no line to put it on.
+	lines := max(strings.Count(s, "\n"), 1)
+	return checkBytes(len(s) + product(lines, int(spaces)))
+}
+
+func checkJoin(args []cty.Value) error {
+	total := 0
+	for _, list := range args[1:] {
+		total += TextBytes(list) + product(max(count(list)-1, 0), TextBytes(args[0]))
+	}
+	return checkBytes(total)
+}
+
+func checkEncode(args []cty.Value) error { return checkBytes(TextBytes(args[0])) }
+
+func checkSplit(args []cty.Value) error {
+	if !allPresent(args) || len(args[1].AsString()) <= limits.Elements {
+		return nil
+	}
+	return checkElements(strings.Count(args[1].AsString(), args[0].AsString()))
+}
+
+func checkRegexAll(args []cty.Value) error {
+	if !allPresent(args) || len(args[1].AsString()) < limits.Elements {
+		return nil
+	}
+	if re, err := regexp.Compile(args[0].AsString()); err == nil {
+		return checkElements(len(re.FindAllStringIndex(args[1].AsString(), limits.Elements+1)))
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package funcs
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+)
+
+// A Shortcut gives exactly what a call through HCL would, marks included, or
+// reports false. It takes the arguments unconverted, after any ... has been
+// expanded, and does not change the slice. It never stands in for an error.
+//
+// An ordinary call walks the whole of every argument at least once, which
+// makes a cheap call on a large value quadratic inside a loop.
+type Shortcut func(args []cty.Value) (cty.Value, bool)
+
+// ShortcutFor returns the shortcut for a function, or nil if it has none.
+func ShortcutFor(name string) Shortcut { return shortcuts()[name].general }
+
+// PlainShortcutFor is like ShortcutFor, and covers the same functions, but the
+// shortcut assumes that no argument holds a mark at any depth.
+func PlainShortcutFor(name string) Shortcut { return shortcuts()[name].plain }
+
+type shortcutPair struct{ general, plain Shortcut }
+
+var shortcuts = sync.OnceValue(func() map[string]shortcutPair {
+	all := map[string]shortcutPair{}
+	// These leave inner marks where they are, or take only primitives.
+	for name, s := range map[string]Shortcut{
+		"coalesce": quickCoalesce,
+		"concat":   quickConcat,
+		"element":  quickElement,
+		"flatten":  quickFlatten,
+		"format":   quickFormat,
+		"join":     quickJoin,
+		"keys":     quickKeys,
+		"length":   quickLength,
+		"lookup":   quickLookup,
+		"lower":    quickLower,
+		"merge":    quickMerge,
+		"range":    quickRange,
+		"tolist":   quickTo(cty.List(cty.DynamicPseudoType)),
+		"tomap":    quickTo(cty.Map(cty.DynamicPseudoType)),
+		"toset":    quickTo(cty.Set(cty.DynamicPseudoType)),
+		"tostring": quickTo(cty.String),
+		"upper":    quickUpper,
+		"values":   quickValues,
+		"zipmap":   quickZipmap,
+	} {
+		all[name] = shortcutPair{s, s}
+	}
+	// These hoist every inner mark onto their result.
+	for name, s := range map[string]Shortcut{
+		"contains": quickContains,
+		"distinct": quickDistinct,
+		"index":    quickIndex,
+	} {
+		all[name] = shortcutPair{hoisting(s), s}
+	}
+	// These are slow only because HCL converts a tuple or object for them.
+	for _, name := range []string{
+		"alltrue", "anytrue", "chunklist", "compact", "matchkeys",
+		"setintersection", "setsubtract", "setunion", "sort", "transpose",
+	} {
+		all[name] = shortcutPair{converting(name), converting(name)}
+	}
+	all["setproduct"] = shortcutPair{quickSetProduct, quickSetProduct}
+	return all
+})
+
+// hoisting lifts a shortcut's assumption that nothing is marked.
+func hoisting(plain Shortcut) Shortcut {
+	return func(args []cty.Value) (cty.Value, bool) {
+		if slices.ContainsFunc(args, holdsMark) {
+			return cty.NilVal, false
+		}
+		return plain(args)
+	}
+}
+
+func holdsMark(v cty.Value) bool {
+	// A set's marks are all on the outside, and walking one sorts it.
+	if ty := v.Type(); ty.IsSetType() || ty.IsPrimitiveType() {
+		return v.IsMarked()
+	}
+	return v.ContainsMarked()
+}
+
+// converting makes the ordinary call with arguments converted in linear time.
+func converting(name string) Shortcut {
+	f := shared()[name]
+	ps, rest := f.Params(), f.VarParam()
+	return func(args []cty.Value) (cty.Value, bool) {
+		if len(args) < len(ps) || len(args) > len(ps) && rest == nil {
+			return cty.NilVal, false
+		}
+		converted := make([]cty.Value, len(args))
+		for i, arg := range args {
+			p := rest
+			if i < len(ps) {
+				p = &ps[i]
+			}
+			var err error
+			if converted[i], err = fastcty.Convert(arg, p.Type); err != nil {
+				return cty.NilVal, false
+			}
+		}
+		out, err := f.Call(converted)
+		return out, err == nil
+	}
+}
+
+func quickTo(want cty.Type) Shortcut {
+	return func(args []cty.Value) (cty.Value, bool) {
+		if len(args) != 1 {
+			return cty.NilVal, false
+		}
+		out, err := to(args[0], want)
+		return out, err == nil
+	}
+}
+
+// bare reports whether v is known, not null and not marked on the outside.
+func bare(v cty.Value) bool { return !v.IsMarked() && present(v) }
+
+func bareString(v cty.Value) bool { return v.Type() == cty.String && bare(v) }
+
+// asText is the string that a bare primitive converts to.
+func asText(v cty.Value) (string, bool) {
+	switch {
+	case !bare(v):
+		return "", false
+	case v.Type() == cty.String:
+		return v.AsString(), true
+	case v.Type() == cty.Number:
+		return fastcty.NumberText(v), true
+	default:
+		return "", false
+	}
+}
+
+// asInt is a bare whole number that is far from overflowing.
+func asInt(v cty.Value) (int, bool) {
+	if v.Type() != cty.Number || !bare(v) {
+		return 0, false
+	}
+	f := v.AsBigFloat()
+	n, _ := f.Int64()
+	return int(n), f.IsInt() && -1<<30 < n && n < 1<<30
+}

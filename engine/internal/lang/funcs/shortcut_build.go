@@ -1,0 +1,222 @@
+package funcs
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+)
+
+// The shortcuts here build a collection.
+
+// members returns the elements of a bare list, tuple or set.
+func members(v cty.Value) []cty.Value {
+	if texts, ok := fastcty.SetStrings(v); ok {
+		return stringVals(texts)
+	}
+	return v.AsValueSlice()
+}
+
+func quickKeys(args []cty.Value) (cty.Value, bool) {
+	if len(args) != 1 || !bare(args[0]) || !isMapping(args[0].Type()) {
+		return cty.NilVal, false
+	}
+	keys := stringVals(fastcty.Keys(args[0]))
+	if args[0].Type().IsObjectType() {
+		return cty.TupleVal(keys), true
+	}
+	return listOf(cty.String, keys), true
+}
+
+func quickValues(args []cty.Value) (cty.Value, bool) {
+	if len(args) != 1 || !bare(args[0]) || !isMapping(args[0].Type()) {
+		return cty.NilVal, false
+	}
+	if ty := args[0].Type(); ty.IsMapType() {
+		return listOf(ty.ElementType(), args[0].AsValueSlice()), true
+	}
+	return cty.TupleVal(args[0].AsValueSlice()), true
+}
+
+// quickMerge gives a map if every argument is a map of one type, else an object.
+func quickMerge(args []cty.Value) (cty.Value, bool) {
+	if checkMerge(args) != nil {
+		return cty.NilVal, false
+	}
+	size, alike := 0, len(args) > 0
+	for _, arg := range args {
+		ty := arg.Type()
+		untypedNull := ty == cty.DynamicPseudoType && arg.IsNull()
+		if arg.IsMarked() || !arg.IsKnown() || !isMapping(ty) && !untypedNull {
+			return cty.NilVal, false
+		}
+		if alike = alike && ty.IsMapType() && ty.Equals(args[0].Type()); !arg.IsNull() {
+			size = max(size, arg.LengthInt())
+		}
+	}
+	merged := make(map[string]cty.Value, max(size, len(args)))
+	for _, arg := range args {
+		switch {
+		case arg.IsNull():
+		case arg.Type().IsObjectType():
+			for name := range arg.Type().AttributeTypes() {
+				merged[name] = arg.GetAttr(name)
+			}
+		default:
+			for key, elem := range arg.Elements() {
+				merged[key.AsString()] = elem
+			}
+		}
+	}
+	if alike {
+		return mapOf(args[0].Type().ElementType(), merged), true
+	}
+	return cty.ObjectVal(merged), true
+}
+
+func mapOf(elemType cty.Type, elems map[string]cty.Value) cty.Value {
+	if len(elems) == 0 {
+		return cty.MapValEmpty(elemType)
+	}
+	return cty.MapVal(elems)
+}
+
+func quickFlatten(args []cty.Value) (cty.Value, bool) {
+	if len(args) != 1 || !bare(args[0]) || !isSequenceOrSet(args[0].Type()) {
+		return cty.NilVal, false
+	}
+	leaves, ok := appendLeaves(nil, args[0])
+	if !ok {
+		return cty.NilVal, false
+	}
+	return cty.TupleVal(leaves), true
+}
+
+func appendLeaves(leaves []cty.Value, v cty.Value) ([]cty.Value, bool) {
+	if !bare(v) || v.Type().IsSetType() && !fastcty.IsKnownStringSet(v) && !v.IsWhollyKnown() {
+		return nil, false
+	}
+	for _, elem := range members(v) {
+		ok := len(leaves) < limits.Elements
+		switch {
+		case isSequenceOrSet(elem.Type()) && !elem.IsNull():
+			leaves, ok = appendLeaves(leaves, elem)
+		case elem.Type() == cty.DynamicPseudoType && !elem.IsKnown():
+			ok = false
+		default:
+			leaves = append(leaves, elem)
+		}
+		if !ok {
+			return nil, false
+		}
+	}
+	return leaves, true
+}
+
+// quickConcat gives a list if every argument is a list of one type, and a tuple
+// if any is a tuple.
+func quickConcat(args []cty.Value) (cty.Value, bool) {
+	if len(args) == 0 || checkConcat(args) != nil {
+		return cty.NilVal, false
+	}
+	var elems []cty.Value
+	anyTuple, alike := false, true
+	for _, arg := range args {
+		if !bare(arg) || !isSequence(arg.Type()) {
+			return cty.NilVal, false
+		}
+		anyTuple = anyTuple || arg.Type().IsTupleType()
+		alike = alike && !anyTuple && arg.Type().Equals(args[0].Type())
+		elems = append(elems, arg.AsValueSlice()...)
+	}
+	if alike {
+		return listOf(args[0].Type().ElementType(), elems), true
+	}
+	return cty.TupleVal(elems), anyTuple
+}
+
+func quickZipmap(args []cty.Value) (cty.Value, bool) {
+	if len(args) != 2 || !bare(args[1]) || !isSequence(args[1].Type()) {
+		return cty.NilVal, false
+	}
+	keys, ok := asTexts(args[0])
+	if !ok || len(keys) != args[1].LengthInt() {
+		return cty.NilVal, false
+	}
+	zipped := make(map[string]cty.Value, len(keys))
+	for i, elem := range args[1].AsValueSlice() {
+		zipped[keys[i]] = elem
+	}
+	if ty := args[1].Type(); ty.IsListType() {
+		return mapOf(ty.ElementType(), zipped), true
+	}
+	return cty.ObjectVal(zipped), true
+}
+
+func quickDistinct(args []cty.Value) (cty.Value, bool) {
+	if len(args) != 1 || !present(args[0]) {
+		return cty.NilVal, false
+	}
+	list, err := fastcty.Convert(args[0], cty.List(cty.DynamicPseudoType))
+	if err != nil || !list.IsWhollyKnown() {
+		return cty.NilVal, false
+	}
+	var kept []cty.Value
+	byHash := make(map[int][]cty.Value, list.LengthInt())
+	for _, elem := range list.Elements() {
+		hash := elem.Hash()
+		if slices.ContainsFunc(byHash[hash], func(seen cty.Value) bool { return seen.Equals(elem).RawEquals(cty.True) }) {
+			continue
+		}
+		byHash[hash] = append(byHash[hash], elem)
+		kept = append(kept, elem)
+	}
+	return listOf(list.Type().ElementType(), kept), true
+}
+
+func quickRange(args []cty.Value) (cty.Value, bool) {
+	const longest = 1024
+	var bounds [2]int
+	if len(args) != 1 && len(args) != 2 {
+		return cty.NilVal, false
+	}
+	for i, arg := range args {
+		var ok bool
+		if bounds[2-len(args)+i], ok = asInt(arg); !ok {
+			return cty.NilVal, false
+		}
+	}
+	start, end := bounds[0], bounds[1]
+	if end < start || end-start > longest {
+		return cty.NilVal, false
+	}
+	// Adding keeps the start's precision, which shows in later division.
+	next, one := cty.Zero, cty.NumberIntVal(1)
+	if len(args) == 2 {
+		next = args[0]
+	}
+	numbers := make([]cty.Value, end-start)
+	for i := range numbers {
+		numbers[i], next = next, next.Add(one)
+	}
+	return listOf(cty.Number, numbers), true
+}
+
+// quickSetProduct turns tuples of one element type into lists, which spares the
+// library from comparing their element types pairwise.
+func quickSetProduct(args []cty.Value) (cty.Value, bool) {
+	lists := slices.Clone(args)
+	for i, arg := range args {
+		if !bare(arg) || !arg.Type().IsTupleType() || arg.LengthInt() == 0 {
+			continue
+		}
+		types := arg.Type().TupleElementTypes()
+		if !slices.ContainsFunc(types, func(ty cty.Type) bool { return !ty.Equals(types[0]) }) {
+			lists[i] = cty.ListVal(arg.AsValueSlice())
+		}
+	}
+	out, err := shared()["setproduct"].Call(lists)
+	return out, err == nil
+}

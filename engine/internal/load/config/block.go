@@ -1,0 +1,125 @@
+package config
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// repetition reads the meta-arguments that resources and calls share, and leaves
+// the compiler inside the block's loop. It gives the lifecycle's own blocks.
+func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
+	if count, each := d.body.Attributes["count"], d.body.Attributes["for_each"]; count != nil && each != nil {
+		d.errorf(each.NameRange, `Invalid combination of "count" and "for_each"`, "A block has one of the two, not both.")
+		d.Damaged = true
+	}
+	for _, lifecycle := range d.takeBlocks("lifecycle") {
+		conditions = append(conditions, lifecycle.Body.Blocks...)
+		d.ignoreChanges(lifecycle.Body)
+		if enabled := lifecycle.Body.Attributes["enabled"]; enabled != nil && d.Library.Tofu {
+			d.Repetition, d.Repeat = model.Enabled, d.compiler.Compile(enabled.Expr)
+		} else if enabled != nil {
+			d.errorf(enabled.NameRange, "Unsupported argument", "enabled is OpenTofu's. Pass --tofu to read that dialect.")
+		}
+	}
+	if count := d.take("count"); count != nil {
+		d.Repetition, d.Repeat = model.Count, d.compiler.Compile(count)
+		d.Loop = expr.NewCount(d.Repeat, count.Range())
+	}
+	if each := d.take("for_each"); each != nil {
+		d.Repetition, d.Repeat = model.ForEach, d.compiler.Compile(each)
+		d.Loop = expr.NewForEach(d.Repeat, each.Range())
+	}
+	d.dependsOn()
+	if d.Loop != nil {
+		d.compiler.Enter(d.Loop)
+	}
+	return conditions
+}
+
+var schemaKinds = map[model.BlockKind]schema.Kind{model.BlockResource: schema.Managed, model.BlockData: schema.Data, model.BlockEphemeral: schema.Ephemeral}
+
+// resourceHeader reads what references to the resource are checked against.
+func (d *decoder) resourceHeader() {
+	for _, repetition := range []model.Repetition{model.Count, model.ForEach} {
+		if d.body.Attributes[string(repetition)] != nil {
+			d.Repetition = repetition
+		}
+	}
+	d.Provider, _, _ = strings.Cut(d.Type, "_")
+	if chosen := winner(d.take("provider")); chosen != nil {
+		if index, ok := chosen.(*hclsyntax.IndexExpr); ok {
+			chosen = index.Collection
+		}
+		if name, diags := hcl.AbsTraversalForExpr(syntax.Bare(chosen)); !diags.HasErrors() {
+			d.Provider = name.RootName()
+		}
+	}
+	if provider, ok := d.module.Providers[d.Provider]; ok {
+		d.Provider = provider
+	}
+	d.Layout.Provider = d.Provider
+	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
+	switch {
+	case d.Layout.Schema == nil && d.Layout.Exact:
+		summary := "Invalid resource type"
+		if d.Kind == model.BlockData {
+			summary = "Invalid data source"
+		}
+		d.errorf(d.Range, summary, "The provider %s has no type named %q.", d.Provider, d.Type)
+	case d.Layout.Schema != nil && !d.Layout.Exact:
+		d.Library.Loosen(d.Layout.Schema)
+	}
+}
+
+func (d *decoder) resource() {
+	conditions := d.repetition()
+	d.takeBlocks("provisioner", "connection")
+	d.unescape()
+	d.Body = d.compiler.Body(d.body, d.Range, d.Layout)
+	d.needs = d.takeRefs()
+	d.conditions(conditions)
+}
+
+// unescape opens the _ block, which holds arguments named like meta-arguments.
+func (d *decoder) unescape() {
+	for _, block := range d.takeBlocks("_") {
+		maps.Copy(d.body.Attributes, block.Body.Attributes)
+		d.body.Blocks = append(d.body.Blocks, block.Body.Blocks...)
+	}
+}
+
+func (d *decoder) call() {
+	source := winner(d.take("source"))
+	if source == nil {
+		d.errorf(d.Range, "Missing required argument", "A module call needs a source.")
+	} else {
+		d.SourceRange, d.SourceExpr = source.Range(), d.compiler.Compile(source)
+		if literal, ok := d.SourceExpr.(*hclsyntax.LiteralValueExpr); ok {
+			d.Source, d.SourceExpr = literalText(literal), nil
+		}
+	}
+	d.take("version")
+	d.take("providers")
+	d.take("ignore_nested_deprecations")
+	d.repetition()
+	d.needs = d.takeRefs()
+	d.unescape()
+	for _, block := range d.body.Blocks {
+		d.errorf(block.TypeRange, "Unsupported block type", "A module call takes only arguments. Is an = missing after %s?", block.Type)
+	}
+	d.body.Blocks = nil
+	d.Body = d.compiler.Body(d.body, d.Range, expr.Layout{})
+	d.takeRefs()
+	d.inputs = map[string][]*expr.Ref{}
+	for _, argument := range d.Body.Arguments {
+		d.inputs[argument.Name] = expr.OuterRefs(argument.Expr)
+	}
+}

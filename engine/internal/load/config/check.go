@@ -1,0 +1,98 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Target gives the declaration that a reference names, or nil.
+func (m *Module) Target(ref *expr.Ref) *Decl {
+	decl := m.byKey[ref.Name]
+	if decl == nil || decl.Kind == model.BlockOutput {
+		return nil
+	}
+	return decl
+}
+
+// CheckRef reports a reference to what the module does not declare, or one that
+// does not suit a resource's repetition or its exact schema.
+func (m *Module) CheckRef(ref *expr.Ref) hcl.Diagnostics {
+	switch target := m.Target(ref); {
+	case target != nil && target.IsResource() && !target.Damaged:
+		return checkResourceRef(ref, target)
+	case target != nil || m.Damaged:
+		return nil
+	}
+	root, _, _ := strings.Cut(ref.Name, ".")
+	what, ok := map[string]string{"var": "input variable", "local": "local value", "module": "module"}[root]
+	if !ok {
+		what = "resource"
+	}
+	var keys []string
+	for _, decl := range m.Decls {
+		if strings.HasPrefix(decl.Key, root+".") || !ok && decl.IsResource() {
+			keys = append(keys, decl.Key)
+		}
+	}
+	return hcl.Diagnostics{syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))}
+}
+
+func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
+	rest := address.FromTraversal(ref.Rest)
+	repeated := target.Repetition == model.Count || target.Repetition == model.ForEach
+	switch {
+	case len(rest) == 0:
+		return nil
+	case repeated && rest[0].Kind == address.Attr:
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[…]%[3]s.",
+			ref.Name, target.Repetition, rest[0]))
+	case !repeated && rest[0].Kind != address.Attr:
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0]))
+	}
+	at := 0
+	if rest[0].Kind != address.Attr {
+		at = 1
+	}
+	known := target.Layout.Schema
+	if !target.Layout.Exact || known == nil || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
+		return diags
+	}
+	names := slices.Collect(maps.Keys(known.ImpliedType().AttributeTypes()))
+	return diags.Append(syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names)))
+}
+
+// Names lists the names of the declarations of one kind.
+func (m *Module) Names(kind model.BlockKind) (names []string) {
+	for _, decl := range m.Decls {
+		if decl.Kind == kind {
+			names = append(names, decl.Name)
+		}
+	}
+	return names
+}
+
+// checkInputs compares a call's arguments with the variables of its module.
+func checkInputs(call *Decl, child *Module) (diags hcl.Diagnostics) {
+	for _, argument := range call.Body.Arguments {
+		if child.Decl("var."+argument.Name) == nil && !child.Damaged {
+			diags = diags.Append(syntax.Errorf(argument.Range, "Unsupported argument", "%s has no variable named %q.%s",
+				call.Key, argument.Name, suggest.Question(argument.Name, child.Names(model.BlockVariable))))
+		}
+	}
+	for _, decl := range child.Decls {
+		if decl.Kind == model.BlockVariable && decl.Expr == nil && !decl.Damaged && call.Body.Argument(decl.Name) == nil {
+			diags = diags.Append(syntax.Errorf(call.Range, "Missing required argument", "The argument %q is required: its variable at %s has no default.",
+				decl.Name, syntax.PlaceOf(decl.Range)))
+		}
+	}
+	return diags
+}

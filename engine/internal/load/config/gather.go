@@ -1,0 +1,178 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// draft is a declaration as written, with override files applied. A local is
+// given a body with one argument, "value".
+type draft struct {
+	*Decl
+	body *hclsyntax.Body
+}
+
+// gatherer collects the declarations of a module's files.
+type gatherer struct {
+	module *Module
+	drafts []*draft
+	byKey  map[string]*draft
+}
+
+// blockForm describes one type of top-level block.
+type blockForm struct {
+	kind   model.BlockKind
+	prefix string
+	labels int
+	// noun, duplicate and noBase are as in Terraform's summaries.
+	noun, duplicate, noBase string
+}
+
+var blockForms = map[string]blockForm{
+	"resource":  {model.BlockResource, "", 2, "resource", "Duplicate resource %q configuration", "Missing resource to override"},
+	"data":      {model.BlockData, "data.", 2, "data resource", "Duplicate data %q configuration", "Missing data resource to override"},
+	"ephemeral": {model.BlockEphemeral, "ephemeral.", 2, "ephemeral resource", "Duplicate ephemeral %q configuration", "Missing ephemeral resource to override"},
+	"module":    {model.BlockModule, "module.", 1, "module instance", "Duplicate module call", "Missing module call to override"},
+	"variable":  {model.BlockVariable, "var.", 1, "variable", "Duplicate variable declaration", "Missing base variable declaration to override"},
+	"output":    {model.BlockOutput, "output.", 1, "output", "Duplicate output definition", "Missing base output definition to override"},
+	"locals":    {model.BlockLocal, "local.", 0, "local value", "Duplicate local value definition", "Missing base local value definition to override"},
+}
+
+// inert are the blocks that affect no value.
+var inert = []string{"provider", "moved", "import", "removed", "check", "action"}
+
+func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
+	g.module.diags = g.module.diags.Append(syntax.Errorf(at, summary, detail, args...))
+}
+
+func (g *gatherer) file(file *syntax.File, override bool) {
+	g.module.diags = append(g.module.diags, file.Diags...)
+	g.module.Damaged = g.module.Damaged || file.Diags.HasErrors()
+	g.module.DamagedRanges = append(g.module.DamagedRanges, file.Unparsed...)
+	blocks := slices.Concat(file.Blocks, file.Damaged)
+	slices.SortStableFunc(blocks, func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte })
+	for _, block := range blocks {
+		g.block(block, slices.Contains(file.Damaged, block), override)
+	}
+}
+
+func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
+	form, declares := blockForms[block.Type]
+	switch {
+	case block.Type == "terraform":
+		g.requirements(block.Body)
+	case slices.Contains(inert, block.Type), damaged && (!declares || len(block.Labels) != form.labels):
+	case !declares:
+		g.unknownBlock(block)
+	case len(block.Labels) < form.labels:
+		g.errorf(block.OpenBraceRange, "Missing name for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
+	case len(block.Labels) > form.labels:
+		g.errorf(block.LabelRanges[form.labels], "Extraneous label for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
+	case slices.ContainsFunc(block.Labels, func(label string) bool { return !model.IsName(label) && !hclsyntax.ValidIdentifier(label) }):
+		g.errorf(block.DefRange(), "Invalid "+form.noun+" name", "A name begins with a letter or an underscore, and goes on with those, digits and dashes.")
+	case form.kind == model.BlockLocal:
+		for _, nested := range block.Body.Blocks {
+			if !damaged {
+				g.errorf(nested.TypeRange, fmt.Sprintf("Unexpected %q block", nested.Type), "locals holds only assignments. Is an = missing after %s?", nested.Type)
+			}
+		}
+		for _, attr := range syntax.Attributes(block.Body) {
+			decl := &Decl{Kind: form.kind, Name: attr.Name, Key: form.prefix + attr.Name, Range: attr.NameRange}
+			g.add(&draft{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
+		}
+	default:
+		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), Damaged: damaged}
+		if form.labels == 2 {
+			decl.Type = block.Labels[0]
+		}
+		g.add(&draft{decl, block.Body}, form, override)
+	}
+}
+
+// unknownBlock is an error for a slip. Any other may be from a newer Terraform.
+func (g *gatherer) unknownBlock(block *hclsyntax.Block) {
+	diag := syntax.Errorf(block.TypeRange, "Unsupported block type", "Terraform 1.15 has no %q block, so it is passed over.", block.Type)
+	question := suggest.Question(block.Type, slices.Collect(maps.Keys(blockForms)))
+	if diag.Detail += question; question == "" {
+		diag.Severity = hcl.DiagWarning
+	}
+	g.module.diags = g.module.diags.Append(diag)
+}
+
+func (g *gatherer) add(d *draft, form blockForm, override bool) {
+	base := g.byKey[d.Key]
+	switch {
+	case override && base == nil && !g.module.Damaged:
+		g.errorf(d.Range, form.noBase, "An override file can change only what another file declares, and none declares %s.", d.Key)
+	case override && base != nil:
+		base.Damaged = base.Damaged || d.Damaged
+		mergeOverride(base.body, d.body)
+	case base != nil:
+		g.errorf(d.Range, strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1), "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))
+	case !override:
+		g.drafts, g.byKey[d.Key] = append(g.drafts, d), d
+	}
+}
+
+// mergeOverride replaces arguments one by one, and nested blocks type by type.
+func mergeOverride(base, override *hclsyntax.Body) {
+	if base.Attributes == nil {
+		base.Attributes = hclsyntax.Attributes{}
+	}
+	for name, attr := range override.Attributes {
+		if old := base.Attributes[name]; old != nil {
+			attr.Expr = &expr.Override{Expression: attr.Expr, Replaced: old.Expr}
+		}
+		base.Attributes[name] = attr
+	}
+	var added hclsyntax.Blocks
+	for _, block := range override.Blocks {
+		same := func(b *hclsyntax.Block) bool { return madeType(b) == madeType(block) }
+		if i := slices.IndexFunc(base.Blocks, same); i >= 0 && block.Type == "lifecycle" {
+			mergeOverride(base.Blocks[i].Body, block.Body)
+			continue
+		}
+		base.Blocks, added = slices.DeleteFunc(base.Blocks, same), append(added, block)
+	}
+	base.Blocks = append(base.Blocks, added...)
+}
+
+// madeType is the type of the blocks that a static or dynamic block stands for.
+func madeType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) > 0 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+func (g *gatherer) requirements(settings *hclsyntax.Body) {
+	for _, block := range settings.Blocks {
+		if block.Type != "required_providers" || block.Body == nil {
+			continue
+		}
+		for name, attr := range block.Body.Attributes {
+			g.module.Providers[name] = name
+			pairs, _ := hcl.ExprMap(attr.Expr) // a bare version string names no source
+			constraint := literalText(attr.Expr)
+			for _, pair := range pairs {
+				switch text := literalText(pair.Value); {
+				case literalText(pair.Key) == "source" && text != "":
+					g.module.Providers[name] = providerType(text)
+				case literalText(pair.Key) == "version":
+					constraint = text
+				}
+			}
+			g.module.versions[g.module.Providers[name]] = constraint
+		}
+	}
+}

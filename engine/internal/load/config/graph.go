@@ -1,0 +1,199 @@
+package config
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// graph is Terraform's order of work, between declarations and not instances.
+// Each tree has a node for each declaration, and a last one for its completion.
+// Edges are worked out on demand.
+type graph struct {
+	trees  []*Tree
+	cyclic map[int]bool
+}
+
+func newGraph(trees []*Tree) *graph { return &graph{trees: trees, cyclic: map[int]bool{}} }
+
+func (t *Tree) node(decl *Decl) int { return t.firstNode + decl.Index }
+func (t *Tree) completion() int     { return t.firstNode + len(t.Decls) }
+
+// at gives a node's place. The declaration is nil for a completion.
+func (g *graph) at(node int) (*Tree, *Decl) {
+	tree := g.trees[sort.Search(len(g.trees), func(i int) bool { return g.trees[i].completion() >= node })]
+	if node == tree.completion() {
+		return tree, nil
+	}
+	return tree, tree.Decls[node-tree.firstNode]
+}
+
+// OutputName gives the one output that the steps after module.NAME pick, and the
+// number of steps that this takes. It is empty if they need all outputs.
+func OutputName(call *Decl, rest hcl.Traversal) (name string, steps int) {
+	if call.Loop != nil {
+		if len(rest) == 0 {
+			return "", 0
+		}
+		steps++
+	}
+	if len(rest) > steps {
+		if attr, ok := rest[steps].(hcl.TraverseAttr); ok {
+			return attr.Name, steps + 1
+		}
+	}
+	return "", 0
+}
+
+// edges lists what a node waits for. Unless all is set, it leaves out the waits
+// that carry no value, which are not certain enough to call a cycle by.
+func (g *graph) edges(node int, all bool) (to []int) {
+	tree, decl := g.at(node)
+	if decl == nil {
+		for _, decl := range tree.Decls {
+			to = append(to, tree.node(decl))
+			if child := tree.Children[decl]; child != nil {
+				to = append(to, child.completion())
+			}
+		}
+		return to
+	}
+	to = tree.targets(to, decl.needs, all)
+	if all {
+		to = tree.targets(to, decl.follows, all)
+		if decl.Kind == model.BlockModule && tree.Children[decl] == nil {
+			to = tree.targets(to, decl.refs(), all)
+		}
+	}
+	if tree.Parent != nil {
+		to = append(to, tree.Parent.node(tree.Call))
+		if decl.Kind == model.BlockVariable {
+			to = tree.Parent.targets(to, tree.Call.inputs[decl.Name], all)
+		}
+	}
+	return to
+}
+
+func (t *Tree) targets(to []int, refs []*expr.Ref, all bool) []int {
+	for _, ref := range refs {
+		target := t.Target(ref)
+		if target == nil {
+			continue
+		}
+		to = append(to, t.node(target))
+		child := t.Children[target]
+		if child == nil {
+			continue
+		}
+		if name, _ := OutputName(target, ref.Rest); name != "" {
+			if output := child.Decl("output." + name); output != nil {
+				to = append(to, child.node(output))
+			}
+			continue
+		}
+		if all {
+			to = append(to, child.completion())
+		}
+		for _, output := range child.Decls[child.FirstOutput:] {
+			to = append(to, child.node(output))
+		}
+	}
+	return to
+}
+
+// InCycle reports whether a declaration depends on itself.
+func (c *Config) InCycle(tree *Tree, decl *Decl) bool {
+	return len(c.graph.cyclic) > 0 && c.graph.cyclic[tree.node(decl)]
+}
+
+// Waits reports whether Terraform finishes one declaration before it starts another.
+func (c *Config) Waits(tree *Tree, decl *Decl, forTree *Tree, forDecl *Decl) bool {
+	goal, pending := forTree.node(forDecl), []int{tree.node(decl)}
+	seen := map[int]bool{}
+	for len(pending) > 0 {
+		node := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for _, next := range c.graph.edges(node, true) {
+			if next == goal {
+				return true
+			}
+			if !seen[next] {
+				seen[next], pending = true, append(pending, next)
+			}
+		}
+	}
+	return false
+}
+
+// findCycles is Tarjan's search for strongly connected components.
+func (g *graph) findCycles() (diags hcl.Diagnostics) {
+	const finished = -1
+	order := make([]int, g.trees[len(g.trees)-1].completion()+1)
+	var stack []int
+	var visit func(node int) (low int)
+	visit = func(node int) int {
+		stack = append(stack, node)
+		position := len(stack)
+		order[node] = position
+		low, looped := position, false
+		for _, next := range g.edges(node, false) {
+			looped = looped || next == node
+			switch {
+			case order[next] == 0:
+				low = min(low, visit(next))
+			case order[next] != finished:
+				low = min(low, order[next])
+			}
+		}
+		if low < position {
+			return low
+		}
+		members := stack[position-1:]
+		if len(members) > 1 || looped {
+			diags = diags.Append(g.report(members))
+		}
+		for _, member := range members {
+			order[member] = finished
+		}
+		stack = stack[:position-1]
+		return low
+	}
+	for _, tree := range g.trees {
+		for _, decl := range tree.Decls {
+			if order[tree.node(decl)] == 0 {
+				visit(tree.node(decl))
+			}
+		}
+	}
+	return diags
+}
+
+func (g *graph) report(members []int) *hcl.Diagnostic {
+	const named = 12
+	var names []string
+	for _, member := range members {
+		g.cyclic[member] = true
+		if tree, decl := g.at(member); len(names) < named {
+			names = append(names, strings.TrimPrefix(tree.Path+"."+decl.Key, "."))
+		}
+	}
+	_, first := g.at(members[0])
+	if i := slices.IndexFunc(first.needs, func(r *expr.Ref) bool { return r.Name == first.Key }); i >= 0 && len(members) == 1 {
+		if first.IsResource() {
+			return syntax.Errorf(first.needs[i].SrcRange, "Self-referential block", "%s cannot refer to itself, not even to another of its instances.", first.Key)
+		}
+		if first.Kind == model.BlockLocal {
+			return syntax.Errorf(first.needs[i].SrcRange, "Self-referencing local value", "%s cannot use its own value.", first.Key)
+		}
+	}
+	if len(members) > named {
+		names = append(names, "…")
+	}
+	return syntax.Errorf(first.Range, "Cycle: "+strings.Join(names, ", "), "Each of these needs the value of another, so none can be worked out.")
+}

@@ -1,0 +1,163 @@
+// Package config reads a tree of modules into compiled declarations, and checks
+// what can be checked without values: names, module arguments and cycles.
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Module is the content of one folder, shared by all calls to it.
+type Module struct {
+	// Dir is relative to the root module.
+	Dir string
+	// Decls are ordered by kind, and then as written.
+	Decls []*Decl
+	// FirstOutput is the index at which the outputs begin.
+	FirstOutput int
+	// Damaged is set if a syntax error may have hidden some declarations.
+	Damaged bool
+	// DamagedRanges are the stretches of files that did not parse.
+	DamagedRanges []hcl.Range
+	// Providers maps each required provider's local name to its type.
+	Providers map[string]string
+	// UsesWorkspace is set if an expression reads the workspace's name.
+	UsesWorkspace bool
+
+	byKey map[string]*Decl
+	// versions holds the constraint on each provider's version, by its type.
+	versions map[string]string
+	diags    hcl.Diagnostics
+}
+
+// Decl finds a declaration by its key.
+func (m *Module) Decl(key string) *Decl { return m.byKey[key] }
+
+// Decl is a variable, local, output, resource or module call.
+type Decl struct {
+	Kind       model.BlockKind
+	Type, Name string
+	// Key is the address within the module: var.x, aws_instance.a, output.o.
+	Key string
+	// Index is the position in Module.Decls.
+	Index int
+	// Range is a block's header, or a local's name.
+	Range hcl.Range
+	// Damaged is set if a syntax error left nothing but the name.
+	Damaged bool
+
+	// Expr is the value of a local or output, or a variable's default.
+	Expr                 expr.Expr
+	Sensitive, Ephemeral bool
+	// Constraint is the type of a variable or output.
+	Constraint Constraint
+	// Default is Expr converted, for a variable that has one.
+	Default      cty.Value
+	DefaultTaint expr.Taint
+	Nullable     bool
+
+	Repetition model.Repetition
+	// Repeat is the count, for_each or enabled argument, and Loop binds the first two.
+	Repeat expr.Expr
+	Loop   *expr.Loop
+	// Body holds a resource's content or a call's inputs.
+	Body *expr.Body
+
+	Provider string
+	Layout   expr.Layout
+	// Remarks are about names that a bundled schema lacks. They matter only to a
+	// resource that has instances.
+	Remarks hcl.Diagnostics
+
+	// Source is a call's, unless it is worked out from SourceExpr.
+	Source      string
+	SourceExpr  expr.Expr
+	SourceRange hcl.Range
+
+	Conditions []*Condition
+	// ignored holds the names in ignore_changes.
+	ignored []string
+
+	// needs are the references without which the declaration has no value, and
+	// inputs those of each argument of a call. Terraform also waits for follows.
+	needs, follows []*expr.Ref
+	inputs         map[string][]*expr.Ref
+}
+
+// IsResource reports whether the declaration is a resource of any mode.
+func (d *Decl) IsResource() bool {
+	return d.Kind == model.BlockResource || d.Kind == model.BlockData || d.Kind == model.BlockEphemeral
+}
+
+// Expressions lists the trees that give the declaration its value and instances.
+func (d *Decl) Expressions() (roots []expr.Expr) {
+	if d.Expr != nil {
+		roots = append(roots, d.Expr)
+	}
+	if d.Repeat != nil {
+		roots = append(roots, d.Repeat)
+	}
+	if d.Body != nil {
+		roots = append(roots, d.Body)
+	}
+	return roots
+}
+
+// Constraint is a type argument.
+type Constraint struct {
+	Type     cty.Type
+	Defaults *typeexpr.Defaults
+	// Expr is as written, and nil if no type is.
+	Expr expr.Expr
+	Tree *TypeTree
+}
+
+// Condition is a validation, precondition or postcondition.
+type Condition struct {
+	// Kind is the type of the block.
+	Kind          string
+	Test, Message expr.Expr
+	// Self binds self in a postcondition.
+	Self  *expr.Loop
+	Range hcl.Range
+}
+
+// Tree is a module at one place among the calls.
+type Tree struct {
+	*Module
+	Parent *Tree
+	// Call is the declaration in Parent. Both are nil at the root.
+	Call *Decl
+	// Path is the address of the calls without keys, as in module.a.module.b.
+	Path string
+	// Source is the call's, as it was worked out with every layer.
+	Source string
+	// Children holds the calls that are loaded.
+	Children map[*Decl]*Tree
+
+	// manifestKey is as in the list of modules that init writes: a.b.
+	manifestKey string
+	// firstNode is the graph's number for the first declaration.
+	firstNode int
+}
+
+// Config is a root module and everything that it calls.
+type Config struct {
+	Root  *Tree
+	Diags hcl.Diagnostics
+	Tofu  bool
+	// Damaged is set if any file has a syntax error.
+	Damaged       bool
+	UsesWorkspace bool
+
+	// Modules lists each folder once.
+	Modules []*Module
+	// Trees lists each place in the tree of calls, after its parent.
+	Trees []*Tree
+
+	graph *graph
+}

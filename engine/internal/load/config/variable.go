@@ -1,0 +1,118 @@
+package config
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+func (d *decoder) variable() {
+	d.Sensitive, d.Ephemeral, d.Nullable = d.flag("sensitive", false), d.flag("ephemeral", false), d.flag("nullable", true)
+	d.constraint()
+	d.conditions(d.body.Blocks)
+	written := d.take("default")
+	d.leftOver("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
+	if slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}, d.Name) {
+		d.errorf(d.Range, "Invalid variable name", "%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
+	}
+	if written == nil {
+		return
+	}
+	compiled, value, diags := d.run.Constant(written, d.Hidden)
+	d.compiler.Diags = append(d.compiler.Diags, diags...)
+	d.Expr, d.Default = compiled, cty.DynamicVal
+	switch converted, err := d.Constraint.Apply(value); {
+	case err != nil:
+		d.errorf(written.Range(), "Invalid default value for variable", "The default does not suit the type of %s: %s.", d.Key, DescribeMismatch(err, d.Sensitive))
+	case converted.IsNull() && !d.Nullable:
+		d.errorf(written.Range(), "Invalid default value for variable", "With nullable = false the default cannot be null.")
+	default:
+		d.Default = converted
+	}
+	d.DefaultTaint = (expr.Offline | expr.Secret).Narrow(d.Default)
+}
+
+func (d *decoder) constraint() {
+	written := winner(d.take("type"))
+	if written == nil {
+		return
+	}
+	written = syntax.Bare(written)
+	d.Constraint.Expr = written
+	switch hcl.ExprAsKeyword(written) {
+	case "list":
+		d.Constraint.Type = cty.List(cty.DynamicPseudoType)
+	case "map":
+		d.Constraint.Type = cty.Map(cty.DynamicPseudoType)
+	default:
+		if text := literalText(written); text != "" {
+			d.errorf(written.Range(), "Invalid quoted type constraints", "Write the type without quotes.")
+			return
+		}
+		ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(written)
+		if d.compiler.Diags = append(d.compiler.Diags, diags...); diags.HasErrors() {
+			d.Damaged = true
+			return
+		}
+		d.Constraint.Type, d.Constraint.Defaults = ty, defaults
+		d.Constraint.Tree = newTypeTree(written, &expr.Compiler{Mode: expr.Constant})
+		d.Constraint.Tree.attach(defaults)
+	}
+}
+
+// Apply fills in a value's optional attributes and converts it.
+func (c Constraint) Apply(v cty.Value) (cty.Value, error) {
+	if c.Type == cty.DynamicPseudoType {
+		return v, nil
+	}
+	converted, err := fastcty.Conform(v, c.Type, c.Defaults)
+	if err != nil && expr.HoldsOpen(v.Type()) {
+		_, marks := v.UnmarkDeep()
+		return c.Unknown().WithMarks(marks), nil
+	}
+	return converted, err
+}
+
+// Unknown gives an unknown of the constraint's type.
+func (c Constraint) Unknown() cty.Value {
+	return cty.UnknownVal(c.Type.WithoutOptionalAttributesDeep())
+}
+
+// TakesText reports whether -var and TF_VAR_ values are plain text, not expressions.
+func (c Constraint) TakesText() bool { return c.Expr == nil || c.Type.IsPrimitiveType() }
+
+// DescribeMismatch words a conversion error. The keys on its path are left out
+// for a secret.
+func DescribeMismatch(err error, secret bool) string {
+	if secret {
+		return "the detail is hidden, since the value is sensitive"
+	}
+	if len(MismatchPath(err)) == 0 {
+		return err.Error()
+	}
+	var path strings.Builder
+	for _, step := range MismatchPath(err) {
+		switch step := step.(type) {
+		case cty.GetAttrStep:
+			path.WriteString("." + step.Name)
+		case cty.IndexStep:
+			path.WriteString("[" + model.Mask(step.Key).Brief(40) + "]")
+		}
+	}
+	return "at " + path.String() + ", " + err.Error()
+}
+
+// MismatchPath gives the part of a value that a conversion error is about.
+func MismatchPath(err error) cty.Path {
+	located, _ := errors.AsType[cty.PathError](err) // any other error is about the whole
+	return located.Path
+}

@@ -1,0 +1,59 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+func providerType(source string) string {
+	return strings.ToLower(source[strings.LastIndex(source, "/")+1:])
+}
+
+// otherMajors finds the providers for which a version constraint, or the lock
+// file, rules out the major version of the bundled schema.
+func (l *loader) otherMajors() map[string]bool {
+	all := []map[string]string{l.lockedVersions()}
+	for _, module := range l.config.Modules {
+		all = append(all, module.versions)
+	}
+	other := map[string]bool{}
+	for _, versions := range all {
+		for provider, constraint := range versions {
+			if constraint != "" && !l.Schemas.Covers(provider) && rulesOutMajor(constraint, schema.Versions()[strings.TrimSuffix(provider, "-beta")]) {
+				other[provider] = true
+			}
+		}
+	}
+	return other
+}
+
+func (l *loader) lockedVersions() map[string]string {
+	locked := map[string]string{}
+	src, _ := l.Files.ReadFile(lockFile) // with no such file nothing is locked
+	for _, block := range syntax.ParseConfig(src, lockFile).Blocks {
+		if attr := block.Body.Attributes["version"]; attr != nil && len(block.Labels) == 1 {
+			locked[providerType(block.Labels[0])] = literalText(attr.Expr)
+		}
+	}
+	return locked
+}
+
+func rulesOutMajor(constraint, bundled string) bool {
+	wanted, err := version.NewConstraint(constraint)
+	have, haveErr := version.NewVersion(bundled)
+	if err != nil || haveErr != nil || wanted.Check(have) {
+		return false
+	}
+	// A pin on another release of the same major version does not rule it out.
+	return !slices.ContainsFunc(wanted, func(part *version.Constraint) bool {
+		named, err := version.NewVersion(strings.TrimLeft(part.String(), "~<>=! "))
+		return err == nil && named.Segments()[0] == have.Segments()[0] && wanted.Check(named)
+	})
+}

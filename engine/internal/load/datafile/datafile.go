@@ -1,0 +1,206 @@
+// Package datafile finds where a part of a decoded YAML, JSON or CSV file is
+// written.
+package datafile
+
+import (
+	"bytes"
+	"encoding/csv"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+)
+
+// Locator gives the place of a part, or else of the nearest part around it.
+type Locator func(address.Path) hcl.Range
+
+// Open reads a file that one of yamldecode, jsondecode and csvdecode accepted.
+func Open(decoder string, src []byte, name string) Locator {
+	t := newText(src, name)
+	switch decoder {
+	case "yamldecode":
+		var root yaml.Node
+		if yaml.Unmarshal(src, &root) == nil && len(root.Content) > 0 {
+			return func(path address.Path) hcl.Range { return t.inYAML(root.Content[0], path) }
+		}
+	case "jsondecode":
+		if root, diags := syntax.ParseJSON(src, name); !diags.HasErrors() {
+			return func(path address.Path) hcl.Range { return inJSON(root, path) }
+		}
+	case "csvdecode":
+		return t.csv()
+	}
+	return func(address.Path) hcl.Range { return Whole(src, name) }
+}
+
+// Whole is the range of all of a file.
+func Whole(src []byte, name string) hcl.Range {
+	src = bytes.TrimRight(src, "\r\n")
+	last := src[bytes.LastIndexByte(src, '\n')+1:]
+	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Line: bytes.Count(src, []byte("\n")) + 1, Column: utf8.RuneCount(last) + 1, Byte: len(src)}}
+}
+
+func wantsKey(rest address.Path) bool { return len(rest) == 1 && rest[0].Kind == address.KeyOf }
+
+func inJSON(node hclsyntax.Expression, path address.Path) hcl.Range {
+	for i, step := range path.Parts() {
+		switch e := node.(type) {
+		case *hclsyntax.TupleConsExpr:
+			if step.Index >= len(e.Exprs) {
+				return node.Range()
+			}
+			node = e.Exprs[step.Index]
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range e.Items { // the last of a repeated key wins
+				if key, _ := item.KeyExpr.Value(nil); key.AsString() == step.Text() {
+					if node = item.ValueExpr; wantsKey(path[i+1:]) {
+						node = item.KeyExpr
+					}
+				}
+			}
+		}
+	}
+	return node.Range()
+}
+
+// text turns lines and columns into ranges.
+type text struct {
+	name   string
+	lines  []string
+	starts []int
+}
+
+func newText(src []byte, name string) *text {
+	t := &text{name: name}
+	start := 0
+	for line := range strings.Lines(string(src)) {
+		t.lines, t.starts = append(t.lines, strings.TrimRight(line, "\r\n")), append(t.starts, start)
+		start += len(line)
+	}
+	t.lines, t.starts = append(t.lines, ""), append(t.starts, start)
+	return t
+}
+
+// pos takes a line from 1 and an offset in bytes within it.
+func (t *text) pos(line, offset int) hcl.Pos {
+	line = min(max(line, 1), len(t.lines))
+	offset = min(offset, len(t.lines[line-1]))
+	return hcl.Pos{Line: line, Column: utf8.RuneCountInString(t.lines[line-1][:offset]) + 1, Byte: t.starts[line-1] + offset}
+}
+
+func (t *text) inYAML(node *yaml.Node, path address.Path) hcl.Range {
+	for i, step := range path.Parts() {
+		node = resolved(node)
+		if node.Kind == yaml.SequenceNode && step.Index < len(node.Content) {
+			node = node.Content[step.Index]
+			continue
+		}
+		key, value := entry(node, step.Text())
+		if key == nil {
+			break
+		}
+		if node = value; wantsKey(path[i+1:]) {
+			node = key
+		}
+	}
+	return t.span(resolved(node))
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+// entry finds a key of a mapping. As in the decoder, the last mention wins,
+// whether it is the mapping's own or comes through <<.
+func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
+	if mapping.Kind != yaml.MappingNode {
+		return nil, nil
+	}
+	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
+		key, value = mapping.Content[i], mapping.Content[i+1]
+		if key.Tag == "!!merge" {
+			if key, value = entry(resolved(value), name); key != nil {
+				return key, value
+			}
+		} else if resolved(key).Value == name {
+			return key, value
+		}
+	}
+	return nil, nil
+}
+
+// span covers a scalar on its line, and for anything longer the lines that are
+// indented under its first.
+func (t *text) span(node *yaml.Node) hcl.Range {
+	number := min(max(node.Line, 1), len(t.lines))
+	line := t.lines[number-1]
+	runes := []rune(line)
+	offset := len(string(runes[:min(max(node.Column-1, 0), len(runes))]))
+	start := t.pos(number, offset)
+	if at := strings.Index(line[offset:], node.Value); at >= 0 && node.Value != "" && node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 {
+		end := offset + at + len(node.Value)
+		if node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+			end++
+		}
+		return hcl.Range{Filename: t.name, Start: start, End: t.pos(number, end)}
+	}
+	last := number
+	for next := number + 1; next <= len(t.lines); next++ {
+		following := t.lines[next-1]
+		if strings.TrimSpace(following) == "" {
+			continue
+		}
+		if indent(following) <= indent(line) {
+			break
+		}
+		last = next
+	}
+	return hcl.Range{Filename: t.name, Start: start, End: t.pos(last, len(t.lines[last-1]))}
+}
+
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+func (t *text) csv() Locator {
+	src := strings.Join(t.lines, "\n")
+	reader := csv.NewReader(strings.NewReader(src))
+	var header []string
+	var rows [][]hcl.Range
+	for fields, err := reader.Read(); err == nil; fields, err = reader.Read() {
+		row := make([]hcl.Range, len(fields))
+		for i, field := range fields {
+			line, column := reader.FieldPos(i)
+			endLine, end := line+strings.Count(field, "\n"), len(src)
+			if i+1 < len(fields) {
+				endLine, end = reader.FieldPos(i + 1)
+				end -= 2
+			}
+			row[i] = hcl.Range{Filename: t.name, Start: t.pos(line, column-1), End: t.pos(endLine, max(end, 0))}
+		}
+		if rows = append(rows, row); header == nil {
+			header = fields
+		}
+	}
+	return func(path address.Path) hcl.Range {
+		parts := path.Parts()
+		if len(parts) == 0 || parts[0].Index+1 >= len(rows) {
+			return Whole([]byte(src), t.name)
+		}
+		row := rows[parts[0].Index+1]
+		if len(parts) == 1 || !slices.Contains(header, parts[1].Text()) {
+			return hcl.RangeBetween(row[0], row[len(row)-1])
+		}
+		if wantsKey(path[2:]) {
+			row = rows[0]
+		}
+		return row[slices.Index(header, parts[1].Text())]
+	}
+}

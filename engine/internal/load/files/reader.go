@@ -1,0 +1,230 @@
+// Package files is the engine's one way to the file system. It resolves names
+// as a configuration writes them, refuses what is not a plain file of a sane
+// size, and remembers what it read, so that all layers see the same content.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+)
+
+// use is what has been done with a path.
+type use uint8
+
+const (
+	described use = 1 << iota
+	listedAsConfig
+	listedAsData
+	readAsConfig
+	readAsData
+)
+
+// Reader reads files by the names that a configuration uses. It is safe for
+// concurrent use, and its copies share one record.
+type Reader struct {
+	*store
+	// reading and listing are the uses that ReadFile and ReadDir record.
+	reading, listing use
+	edits            map[string]string
+	// withheld is set on a confined Reader.
+	withheld func(name string) bool
+}
+
+type store struct {
+	fsys      fs.FS
+	dir, home string
+
+	mu      sync.Mutex
+	content map[string][]byte
+	uses    map[string]use
+}
+
+// New returns a Reader for configuration files. The root module's folder and
+// the home folder, which may be empty, are paths in fsys.
+func New(fsys fs.FS, dir, home string) Reader {
+	return Reader{store: &store{fsys: fsys, dir: dir, home: home, content: map[string][]byte{}, uses: map[string]use{}}, reading: readAsConfig, listing: listedAsConfig}
+}
+
+// ForData returns the Reader that functions such as file() use.
+func (r Reader) ForData() Reader {
+	r.reading, r.listing = readAsData, listedAsData
+	return r
+}
+
+// Edited returns a Reader in which some files, by name, have other content.
+func (r Reader) Edited(edits map[string]string) Reader {
+	r.edits = edits
+	return r
+}
+
+// Confined returns a Reader that can only repeat what its copies have done, and
+// cannot read as data the files that withheld picks.
+func (r Reader) Confined(withheld func(name string) bool) Reader {
+	r.withheld = withheld
+	return r
+}
+
+// Path turns a name into a path in the file system.
+func (r Reader) Path(name string) string {
+	name = filepath.ToSlash(name[len(filepath.VolumeName(name)):])
+	switch {
+	case r.home != "" && (name == "~" || strings.HasPrefix(name, "~/")):
+		name = path.Join("/", r.home, name[1:])
+	case !path.IsAbs(name):
+		name = path.Join("/", r.dir, name)
+	}
+	if name = path.Clean(name)[1:]; name == "" {
+		return "."
+	}
+	return name
+}
+
+// Name gives the one name under which a file is shown: relative to the root module.
+func (r Reader) Name(name string) string {
+	relative, err := filepath.Rel(r.dir, r.Path(name))
+	if err != nil {
+		return r.Abs(name)
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Abs gives a name's absolute form.
+func (r Reader) Abs(name string) string { return path.Join("/", r.Path(name)) }
+
+// Home gives the absolute form of "~", or nothing if there is none.
+func (r Reader) Home() string {
+	if r.home == "" {
+		return ""
+	}
+	return path.Join("/", r.home)
+}
+
+// Paths lists every file and folder that has been touched so far.
+func (r Reader) Paths() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Sorted(maps.Keys(r.uses))
+}
+
+// Cached gives the content of a file that has been read.
+func (r Reader) Cached(name string) ([]byte, bool) {
+	if len(r.edits) > 0 {
+		if text, ok := r.edits[r.Name(name)]; ok {
+			return []byte(text), true
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	content, ok := r.content[r.Path(name)]
+	return content, ok
+}
+
+var errConfined = fmt.Errorf("%w: only what the served configuration reads is available, and no secret", fs.ErrPermission)
+
+func (r Reader) touch(name string, how use) (string, error) {
+	resolved := r.Path(name)
+	withheld := r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if before := r.uses[resolved]; r.withheld != nil && (withheld || before == 0 || how != described && before&how == 0) {
+		return "", renamed(name, errConfined)
+	}
+	r.uses[resolved] |= how
+	return resolved, nil
+}
+
+// Stat describes a file, following symbolic links.
+func (r Reader) Stat(name string) (fs.FileInfo, error) {
+	resolved, err := r.touch(name, described)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(r.fsys, resolved)
+	return info, renamed(name, err)
+}
+
+// ReadDir lists a folder in name order.
+func (r Reader) ReadDir(name string) ([]fs.DirEntry, error) {
+	info, err := r.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() { // opening a pipe would block
+		return nil, renamed(name, errors.New("not a folder"))
+	}
+	resolved, err := r.touch(name, r.listing)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := fs.ReadDir(r.fsys, resolved)
+	return entries, renamed(name, err)
+}
+
+// ReadFile gives a file's content, which must not be modified.
+func (r Reader) ReadFile(name string) ([]byte, error) {
+	resolved, err := r.touch(name, r.reading)
+	if err != nil {
+		return nil, err
+	}
+	if content, ok := r.Cached(name); ok {
+		return content, nil
+	}
+	content, err := r.read(resolved)
+	if err != nil {
+		return nil, renamed(name, err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.content[resolved] = content
+	return content, nil
+}
+
+func (r Reader) read(resolved string) ([]byte, error) {
+	info, err := fs.Stat(r.fsys, resolved)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("is a device, pipe or socket, not a regular file")
+	case info.Size() > limits.FileBytes:
+		return nil, fmt.Errorf("is larger than the file size limit of %d MiB", limits.FileBytes>>20)
+	}
+	return fs.ReadFile(r.fsys, resolved)
+}
+
+// renamed words an error with the name that the user wrote, not the resolved path.
+func renamed(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// Glob lists the files that match a pattern, by their absolute names.
+func (r Reader) Glob(pattern string) ([]string, error) {
+	resolved, err := r.touch(pattern, r.listing)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := doublestar.Glob(r.fsys, resolved, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	for i, match := range matches {
+		matches[i] = "/" + match
+	}
+	return matches, renamed(pattern, err)
+}

@@ -1,0 +1,219 @@
+package layers
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anmitsu/go-shlex"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/files"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Input is a -var-file or a -var. One of the two is set.
+type Input struct{ VarFile, Var string }
+
+// Reader makes layers for one root module.
+type Reader struct {
+	Files   files.Reader
+	Library *expr.Library
+	Root    *config.Module
+	// Hidden, if set, picks the literals to read as unknown secrets.
+	Hidden func(hcl.Range) bool
+}
+
+// Stack reads the layers that Terraform would, given its environment and flags.
+func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
+	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}}}
+	if layer := r.environment(env); len(layer.Settings) > 0 {
+		stack = append(stack, Slot{Layer: layer})
+	}
+	names, err := r.automaticFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		layer, err := r.file(name)
+		if err != nil {
+			layer = &Layer{Kind: model.LayerFile, Name: name, Damaged: true}
+			start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
+			layer.Diags = layer.Diags.Append(syntax.Errorf(start, "Failed to read variables file", "%v.", err))
+		}
+		layer.Automatic = len(stack)
+		stack = append(stack, Slot{Layer: layer})
+	}
+	preset, err := presetInputs(env)
+	if err != nil {
+		return nil, err
+	}
+	return r.Extend(stack, append(preset, inputs...))
+}
+
+// Extend gives a stack with more layers on top.
+func (r Reader) Extend(stack Stack, inputs []Input) (Stack, error) {
+	stack = slices.Clip(stack)
+	for _, input := range inputs {
+		if input.VarFile == "" {
+			layer, err := r.flag(input.Var)
+			if err != nil {
+				return nil, err
+			}
+			stack = append(stack, Slot{Layer: layer})
+			continue
+		}
+		names, err := r.expand(input.VarFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the var-file %w", err)
+		}
+		for _, name := range names {
+			layer, err := r.file(name)
+			if err != nil {
+				return nil, fmt.Errorf("cannot read the var-file %w", err)
+			}
+			stack = append(stack, Slot{Layer: layer})
+		}
+	}
+	return stack, nil
+}
+
+func isValuesFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+func (r Reader) automaticFiles() ([]string, error) {
+	entries, err := r.Files.ReadDir(".")
+	var first, auto []string
+	for _, entry := range entries {
+		switch stem := strings.TrimSuffix(entry.Name(), ".json"); {
+		case entry.IsDir():
+		case stem == "terraform.tfvars":
+			first = append(first, entry.Name())
+		case strings.HasSuffix(stem, ".auto.tfvars"):
+			auto = append(auto, entry.Name())
+		}
+	}
+	return append(first, auto...), err
+}
+
+// expand gives the files that a name, a folder or a glob stands for.
+func (r Reader) expand(name string) (names []string, err error) {
+	info, err := r.Files.Stat(name)
+	switch {
+	case err == nil && !info.IsDir():
+		return []string{name}, nil
+	case err == nil:
+		entries, err := r.Files.ReadDir(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			names = append(names, path.Join(name, entry.Name()))
+		}
+	case strings.ContainsAny(name, "*?[{"):
+		if names, err = r.Files.Glob(name); err != nil {
+			return nil, err
+		}
+	default:
+		return nil, err
+	}
+	if names = slices.DeleteFunc(names, func(name string) bool { return !isValuesFile(name) }); len(names) == 0 {
+		return nil, fmt.Errorf("%s: no .tfvars files there", name)
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (r Reader) file(name string) (*Layer, error) {
+	src, err := r.Files.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	layer := &Layer{Kind: model.LayerFile, Name: r.Files.Name(name)}
+	attrs, diags := syntax.ParseValues(src, layer.Name)
+	layer.Diags, layer.Damaged = diags, diags.HasErrors()
+	run := expr.NewRun(r.Library)
+	for _, attr := range attrs {
+		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, Blinded: r.Hidden != nil}
+		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.Hidden)
+		layer.add(setting)
+	}
+	return layer, nil
+}
+
+func (r Reader) environment(env map[string]string) *Layer {
+	layer := &Layer{Kind: model.LayerEnv, Name: "env", Automatic: 1}
+	for _, name := range r.Root.Names(model.BlockVariable) {
+		if text, ok := env["TF_VAR_"+name]; ok {
+			layer.add(r.typed(name, text))
+		}
+	}
+	return layer
+}
+
+func (r Reader) flag(assignment string) (*Layer, error) {
+	name, text, ok := strings.Cut(assignment, "=")
+	if !ok {
+		return nil, errors.New("a -var is written NAME=VALUE, and this one has no =")
+	}
+	layer := &Layer{Kind: model.LayerFlag, Name: "-var " + name}
+	layer.add(r.typed(name, text))
+	if r.Root.Decl("var."+name) == nil && !r.Root.Damaged {
+		layer.Diags = layer.Diags.Append(syntax.Errorf(hcl.Range{}, "Value for undeclared variable", "-var sets %q, and the root module has no such variable.%s",
+			name, suggest.Question(name, r.Root.Names(model.BlockVariable))))
+	}
+	return layer, nil
+}
+
+// TypedName is the file name in the ranges of a value that is in no file.
+func TypedName(variable string) string { return "<value for var." + variable + ">" }
+
+// typed reads a value from the command line or the environment.
+func (r Reader) typed(name, text string) *Setting {
+	at := hcl.Range{Filename: TypedName(name), Start: hcl.InitialPos, End: hcl.Pos{Line: 1, Column: len(text) + 1, Byte: len(text)}}
+	var parsed expr.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: at}
+	var diags hcl.Diagnostics
+	if decl := r.Root.Decl("var." + name); decl != nil && !decl.Constraint.TakesText() {
+		parsed, diags = syntax.ParseExpression([]byte(text), at.Filename)
+	}
+	setting := &Setting{Name: name, Range: at, Text: text, Blinded: r.Hidden != nil}
+	setting.Expr, setting.Value, setting.Diags = expr.NewRun(r.Library).Constant(parsed, r.Hidden)
+	setting.Diags = append(diags, setting.Diags...)
+	return setting
+}
+
+// presetInputs takes -var and -var-file from the argument variables. Terraform
+// puts each one's words straight after the command, so the later one comes first.
+func presetInputs(env map[string]string) (inputs []Input, err error) {
+	for _, variable := range []string{"TF_CLI_ARGS_plan", "TF_CLI_ARGS"} {
+		words, err := shlex.Split(env[variable], true)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", variable, err)
+		}
+		for i := 0; i < len(words); i++ {
+			flag, value, joined := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
+			if !strings.HasPrefix(words[i], "-") || flag != "var" && flag != "var-file" {
+				continue
+			}
+			if !joined && i+1 < len(words) {
+				i++
+				value = words[i]
+			}
+			if flag == "var" {
+				inputs = append(inputs, Input{Var: value})
+			} else {
+				inputs = append(inputs, Input{VarFile: value})
+			}
+		}
+	}
+	return inputs, nil
+}

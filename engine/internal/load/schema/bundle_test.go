@@ -1,0 +1,110 @@
+package schema
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+)
+
+func TestBundledLookup(t *testing.T) {
+	tests := []struct {
+		provider     string
+		kind         Kind
+		typeName     string
+		found, exact bool
+	}{
+		{"aws", Managed, "aws_instance", true, false},
+		{"aws", Data, "aws_region", true, false},
+		{"aws", Data, "aws_volume_attachment", false, false},
+		{"aws", Managed, "google_compute_disk", false, false},
+		{"google-beta", Managed, "google_compute_disk", true, false},
+		{"random", Ephemeral, "random_password", true, false},
+		{"acme", Managed, "acme_rocket", false, false},
+		{"", Managed, "", false, false},
+		{"terraform", Managed, "terraform_data", true, true},
+		{"terraform", Data, "terraform_remote_state", true, true},
+		{"terraform", Data, "terraform_data", false, true},
+	}
+	for _, tt := range tests {
+		block, exact := Bundled().Lookup(tt.provider, tt.kind, tt.typeName)
+		if (block != nil) != tt.found || exact != tt.exact || Bundled().Covers(tt.provider) != tt.exact {
+			t.Errorf("%+v: found = %t, exact = %t", tt, block != nil, exact)
+		}
+	}
+}
+
+func TestBundledContent(t *testing.T) {
+	vm, _ := Bundled().Lookup("google", Managed, "google_compute_instance")
+	if a := vm.Attributes["machine_type"]; !a.Required || a.Type != cty.String {
+		t.Errorf("machine_type = %+v", a)
+	}
+	if b := vm.Blocks["boot_disk"]; b.Nesting != List || b.MinItems != 1 || b.MaxItems != 1 {
+		t.Errorf("boot_disk = %+v", b)
+	}
+	secret, _ := Bundled().Lookup("kubernetes", Managed, "kubernetes_secret_v1")
+	if !secret.Attributes["data"].Sensitive || !secret.Attributes["data_wo"].WriteOnly {
+		t.Error("the secret's data has lost its flags")
+	}
+}
+
+func TestWholeBundleDecodes(t *testing.T) {
+	versions, providers, types := Versions(), map[string]bool{}, typeCache{}
+	for _, key := range bundle.Keys() {
+		providers[key.Provider] = true
+		table, err := bundle.Table(key)
+		if err != nil {
+			t.Fatalf("%v: %v", key, err)
+		}
+		block, err := decode(table, types)
+		if err != nil || !block.ImpliedType().IsObjectType() {
+			t.Fatalf("%v: %v", key, err)
+		}
+	}
+	for _, name := range []string{"aws", "azurerm", "google", "kubernetes", "local", "null", "openstack", "random", "tls"} {
+		if !providers[name] || versions[name] == "" {
+			t.Errorf("%s: bundled = %t, version = %q", name, providers[name], versions[name])
+		}
+	}
+	if len(bundle) > 3<<20 {
+		t.Errorf("the bundle has grown to %d bytes", len(bundle))
+	}
+}
+
+func TestRepeatedBlocksAreShared(t *testing.T) {
+	acl, _ := Bundled().Lookup("aws", Managed, "aws_wafv2_web_acl")
+	statement := acl.Blocks["rule"].Blocks["statement"]
+	if statement.Blocks["and_statement"].Block != statement.Blocks["or_statement"].Block {
+		t.Error("identical blocks were decoded twice")
+	}
+}
+
+func TestConcurrentLookupsAgree(t *testing.T) {
+	var wg sync.WaitGroup
+	blocks := make([]*Block, 8)
+	for i := range blocks {
+		wg.Go(func() {
+			blocks[i], _ = Bundled().Lookup("aws", Managed, "aws_launch_template")
+			blocks[i].ImpliedType()
+		})
+	}
+	wg.Wait()
+	for _, block := range blocks {
+		if block != blocks[0] {
+			t.Fatal("one type has two blocks")
+		}
+	}
+}
+
+func BenchmarkFirstLookup(b *testing.B) {
+	for _, typeName := range []string{"aws_instance", "aws_wafv2_web_acl", "aws_quicksight_dashboard"} {
+		b.Run(typeName, func(b *testing.B) {
+			for b.Loop() {
+				decoded.blocks = nil
+				bundled(wire.Key{Provider: "aws", Type: typeName}).ImpliedType()
+			}
+		})
+	}
+}

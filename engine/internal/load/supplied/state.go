@@ -1,0 +1,186 @@
+package supplied
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// State maps the addresses of instances to objects of their attributes, with
+// the marks that the state records.
+type State map[string]cty.Value
+
+// stateFile covers a state file, and "show -json" of a state or of a plan.
+// The attributes are of any shape, and are read as generic JSON.
+type stateFile struct {
+	Version   int `json:"version"`
+	Resources []struct {
+		Module, Mode, Type, Name string
+		Instances                []storedInstance
+	} `json:"resources"`
+
+	FormatVersion string       `json:"format_version"`
+	Values        *shownValues `json:"values"`
+	PriorState    struct {
+		Values *shownValues `json:"values"`
+	} `json:"prior_state"`
+}
+
+type storedInstance struct {
+	IndexKey   any            `json:"index_key"`
+	Deposed    string         `json:"deposed"`
+	Attributes map[string]any `json:"attributes"`
+	Sensitive  [][]struct {
+		Value any `json:"value"`
+	} `json:"sensitive_attributes"`
+}
+
+type shownValues struct {
+	Root shownModule `json:"root_module"`
+}
+
+type shownModule struct {
+	Resources []struct {
+		Address   string         `json:"address"`
+		Deposed   string         `json:"deposed_key"`
+		Values    map[string]any `json:"values"`
+		Sensitive any            `json:"sensitive_values"`
+	} `json:"resources"`
+	Children []shownModule `json:"child_modules"`
+}
+
+// ParseState reads a state file or the output of "show -json".
+func ParseState(src []byte) (State, error) {
+	var file stateFile
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(src, []byte("\ufeff"))))
+	decoder.UseNumber()
+	if err := decoder.Decode(&file); err != nil || file.Version != 4 && file.FormatVersion == "" {
+		return nil, errors.New(`neither a version 4 state file nor the output of "show -json", in UTF-8`)
+	}
+	state := State{}
+	for _, resource := range file.Resources {
+		name := resource.Type + "." + resource.Name
+		if resource.Mode == "data" {
+			name = "data." + name
+		}
+		name = strings.TrimPrefix(resource.Module+"."+name, ".")
+		for _, instance := range resource.Instances {
+			if instance.Deposed == "" {
+				state[name+instance.key()] = instance.value()
+			}
+		}
+	}
+	for _, values := range []*shownValues{file.PriorState.Values, file.Values} {
+		if values != nil {
+			state.addShown(values.Root)
+		}
+	}
+	return state, nil
+}
+
+func (s State) addShown(module shownModule) {
+	for _, resource := range module.Resources {
+		if resource.Deposed == "" {
+			s[resource.Address] = fromJSON(resource.Values, resource.Sensitive)
+		}
+	}
+	for _, child := range module.Children {
+		s.addShown(child)
+	}
+}
+
+func (i storedInstance) key() string {
+	switch key := i.IndexKey.(type) {
+	case string:
+		return "[" + model.Quote(key) + "]"
+	case json.Number:
+		return "[" + key.String() + "]"
+	default:
+		return ""
+	}
+}
+
+func (i storedInstance) value() cty.Value {
+	for name, attribute := range i.Attributes {
+		i.Attributes[name] = untyped(attribute)
+	}
+	flags := map[string]any{}
+	for _, path := range i.Sensitive {
+		at := flags
+		for n, step := range path {
+			name := fromJSON(untyped(step.Value), nil)
+			if !name.Type().IsPrimitiveType() || at[expr.Text(name)] == true {
+				break
+			}
+			if n == len(path)-1 {
+				at[expr.Text(name)] = true
+				break
+			}
+			inner, ok := at[expr.Text(name)].(map[string]any)
+			if !ok {
+				inner = map[string]any{}
+				at[expr.Text(name)] = inner
+			}
+			at = inner
+		}
+	}
+	return fromJSON(i.Attributes, flags)
+}
+
+// untyped opens the wrapper in which a state file keeps a value of dynamic type.
+func untyped(v any) any {
+	if wrapper, ok := v.(map[string]any); ok && len(wrapper) == 2 && wrapper["type"] != nil {
+		if value, ok := wrapper["value"]; ok {
+			return value
+		}
+	}
+	return v
+}
+
+// fromJSON converts generic JSON, and marks the parts where flags has true.
+func fromJSON(v, flags any) cty.Value {
+	flagsOf := func(step address.Step) any {
+		if list, ok := flags.([]any); ok && !step.Named() && step.Index < len(list) {
+			return list[step.Index]
+		}
+		named, _ := flags.(map[string]any) // nil has no flags
+		return named[step.Text()]
+	}
+	value := cty.NullVal(cty.DynamicPseudoType)
+	switch v := v.(type) {
+	case string:
+		value = cty.StringVal(v)
+	case bool:
+		value = cty.BoolVal(v)
+	case json.Number:
+		value = cty.DynamicVal
+		if number, err := cty.ParseNumberVal(v.String()); err == nil && !fastcty.OutOfRange(number) {
+			value = number
+		}
+	case []any:
+		parts := make([]cty.Value, len(v))
+		for i, part := range v {
+			parts[i] = fromJSON(part, flagsOf(address.At(i)))
+		}
+		value = cty.TupleVal(parts)
+	case map[string]any:
+		parts := make(map[string]cty.Value, len(v))
+		for name, part := range v {
+			parts[name] = fromJSON(part, flagsOf(address.Step{Kind: address.Key, Name: name}))
+		}
+		value = cty.ObjectVal(parts)
+	}
+	if secret, _ := flags.(bool); secret {
+		return value.Mark(funcs.Sensitive)
+	}
+	return value
+}

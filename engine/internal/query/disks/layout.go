@@ -1,0 +1,175 @@
+// Package disks works out which disks hang on which machines.
+//
+// What differs between providers is data, in providers.go. A link by reference
+// is found by tracing the attaching argument back to a disk resource, and a link
+// by name by comparing strings.
+package disks
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Layout is the machines and disks of one evaluation.
+type Layout struct {
+	Machines, Disks []*Resource
+	// Hidden holds the calls that are not loaded and the blocks not expanded.
+	Hidden []*eval.Cell
+	// Undecided holds the blocks that attach a disk which cannot be told offline.
+	Undecided []*eval.Cell
+
+	*explain.Explainer
+	byInstance map[*eval.Instance]*Resource
+	named      map[nameKey][]*Resource
+	// diskBlocks has one cell for each declaration of a disk.
+	diskBlocks []*eval.Cell
+	waits      map[[2]declaration]bool
+}
+
+// Resource is an instance of a machine or of a disk.
+type Resource struct {
+	*eval.Instance
+	// Links are in the order written.
+	Links []*Link
+
+	role
+}
+
+// IsTemplate reports whether a machine stands for any number of machines.
+func (r *Resource) IsTemplate() bool { return r.machine != nil && r.machine.template }
+
+// Link is one disk on one machine.
+type Link struct {
+	// Machine and Disk are nil if they are no resource of this configuration.
+	Machine, Disk *Resource
+	Kind          model.Link
+	// Possible is set if the link depends on something unknown.
+	Possible bool
+	// Holder is the block that makes the link: the machine, or an attachment.
+	Holder *eval.Cell
+	// Via is the address of the attaching argument or block, and At its place.
+	Via string
+	At  hcl.Range
+	// Source names the disk, and Device is its device name or LUN. Each is
+	// cty.NilVal where it is not written.
+	Source, Device cty.Value
+	DeviceAt       hcl.Range
+
+	slot *slot
+	// block is what is written in the slot.
+	block cty.Value
+	first bool
+}
+
+// Block gives the type of the nested block, and nothing for an attachment.
+func (l *Link) Block() string { return l.slot.block }
+
+// Exclusive reports whether the provider warns against having both this kind of
+// block and attachment resources on one machine.
+func (l *Link) Exclusive() bool { return l.slot.exclusive }
+
+// DeviceKey gives the device in a form to compare, if it is known. It is not to
+// be shown.
+func (l *Link) DeviceKey() (string, bool) {
+	device, known := plainText(l.Device)
+	return strings.TrimPrefix(device, "/dev/"), known && device != ""
+}
+
+// DeviceWord gives what the provider calls a disk's place on its machine.
+func (l *Link) DeviceWord() string {
+	if l.slot.device == lun {
+		return "LUN"
+	}
+	return "device"
+}
+
+// SoleWriter reports whether the machine surely writes to a disk that is surely
+// not made for sharing.
+func (l *Link) SoleWriter() bool {
+	return l.Disk != nil && !l.slot.readOnly.maybe(l.block) && !l.slot.shared.maybe(l.block) && !l.Disk.disk.shared.maybe(l.Disk.Written)
+}
+
+// Find must be called inside Run.Do.
+func Find(x *explain.Explainer) *Layout {
+	l := &Layout{Explainer: x, byInstance: map[*eval.Instance]*Resource{}, named: map[nameKey][]*Resource{}, waits: map[[2]declaration]bool{}}
+	var attachments []*eval.Cell
+	declared := map[declaration]bool{}
+	x.EachCell(func(cell *eval.Cell) {
+		role, known := roleOf(cell.Decl)
+		if isHidden(cell) && (known || cell.Kind == model.BlockModule) {
+			l.Hidden = append(l.Hidden, cell)
+		}
+		switch {
+		case !known:
+		case role.attachment != nil:
+			attachments = append(attachments, cell)
+		default:
+			if role.disk != nil && !declared[declarationOf(cell)] {
+				declared[declarationOf(cell)], l.diskBlocks = true, append(l.diskBlocks, cell)
+			}
+			for _, instance := range cell.Instances {
+				l.add(&Resource{Instance: instance, role: role})
+			}
+		}
+	})
+	for _, machine := range l.Machines {
+		l.guard(machine.Cell, func() { l.readSlots(machine) })
+	}
+	for _, cell := range attachments {
+		l.guard(cell, func() { l.readAttachments(cell) })
+	}
+	return l
+}
+
+func (l *Layout) guard(cell *eval.Cell, read func()) {
+	if l.Run.Guard(cell.Range, read) != nil {
+		l.noteUndecided(cell)
+	}
+}
+
+func (l *Layout) noteUndecided(cell *eval.Cell) {
+	if n := len(l.Undecided); n == 0 || l.Undecided[n-1] != cell {
+		l.Undecided = append(l.Undecided, cell)
+	}
+}
+
+func isHidden(cell *eval.Cell) bool {
+	unloaded := cell.Kind == model.BlockModule && cell.Module.Children[cell.Decl] == nil
+	return cell.State != model.Evaluated && len(cell.Instances) == 0 || unloaded && len(cell.Instances) > 0
+}
+
+func (l *Layout) add(r *Resource) {
+	l.byInstance[r.Instance] = r
+	if r.disk != nil {
+		l.Disks = append(l.Disks, r)
+	} else {
+		l.Machines = append(l.Machines, r)
+	}
+	l.index(r)
+}
+
+// declaration is a node of Terraform's graph, which has no instances.
+type declaration struct {
+	tree *config.Tree
+	decl *config.Decl
+}
+
+func declarationOf(cell *eval.Cell) declaration { return declaration{cell.Module.Tree, cell.Decl} }
+
+// Waits reports whether Terraform finishes one block before it starts the other.
+func (l *Layout) Waits(later, first *eval.Cell) bool {
+	key := [2]declaration{declarationOf(later), declarationOf(first)}
+	waits, asked := l.waits[key]
+	if !asked {
+		waits = l.Result.Config.Waits(later.Module.Tree, later.Decl, first.Module.Tree, first.Decl)
+		l.waits[key] = waits
+	}
+	return waits
+}

@@ -1,0 +1,158 @@
+package disks
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// maxCandidates bounds the resources that one argument is shown as possibly naming.
+const maxCandidates = 8
+
+// match is the resources that one argument names.
+type match struct {
+	resources []*Resource
+	// possible is set if it names at most one of them.
+	possible bool
+	// undecided is set if it may name a resource that is not listed.
+	undecided bool
+}
+
+// kind tells machines from disks.
+type kind bool
+
+const (
+	isMachine kind = false
+	isDisk    kind = true
+)
+
+func (r *Resource) kind() kind { return r.disk != nil }
+
+// search follows one argument back to resources of one kind.
+type search struct {
+	*Layout
+	wanted kind
+	match
+	// borrowed holds those that lent only a property, such as their zone.
+	borrowed []*Resource
+	branched map[trace.Node]bool
+}
+
+// referenced finds the resources that an argument's value derives from.
+func (l *Layout) referenced(n trace.Node, wanted kind) match {
+	s := search{Layout: l, wanted: wanted}
+	s.follow(n, nil)
+	if len(s.resources) == 0 {
+		s.resources = s.borrowed
+	}
+	if len(s.resources) > maxCandidates {
+		return match{undecided: true}
+	}
+	s.possible = s.possible || len(s.resources) > 1
+	return s.match
+}
+
+func (s *search) follow(n trace.Node, path address.Path) {
+	for _, origin := range s.Node(n, path, trace.Query{Observe: s.observe}).Origins {
+		// What a data source finds was not made here.
+		s.undecided = s.undecided || origin.Hole != trace.NoHole && origin.Hole != trace.DataSource
+	}
+}
+
+func (s *search) observe(v trace.Visit) bool {
+	if len(s.resources) > maxCandidates {
+		return false
+	}
+	if r := s.resourceAt(v); r != nil {
+		list := &s.borrowed
+		if v.Copied || len(v.Path) > 0 && isIdentity(v.Path[0]) {
+			list = &s.resources
+		}
+		if !slices.Contains(*list, r) && len(*list) <= maxCandidates {
+			*list = append(*list, r)
+		}
+		return false
+	}
+	switch e := v.Node.Expr.(type) {
+	case *expr.Conditional:
+		condition := v.Node.With(e.Condition)
+		if _, known := s.Truth(condition); !known {
+			if s.willExist(condition) {
+				s.branch(v, e.TrueResult)
+			} else {
+				s.branch(v, e.TrueResult, e.FalseResult)
+			}
+			return false
+		}
+	case *expr.Index:
+		if !s.Value(v.Node.With(e.Key)).IsKnown() {
+			s.anyElement(v, v.Node.With(e.Collection))
+			return false
+		}
+	case *expr.For:
+		s.undecided = s.undecided || !s.Value(v.Node).IsKnown()
+	}
+	if v.Cell != nil && v.Instance == nil && v.Cell.State == model.Waiting && v.Cell.Repeat != nil {
+		s.undecided = true
+		return false
+	}
+	// A collection that is iterated before its size is known.
+	s.undecided = s.undecided || s.possible && len(v.Path.Parts()) < len(v.Path)
+	return true
+}
+
+func (s *search) resourceAt(v trace.Visit) *Resource {
+	if r := s.byInstance[v.Instance]; r != nil && r.kind() == s.wanted {
+		return r
+	}
+	return nil
+}
+
+// willExist picks can(disk.id), which is unknown only until the id is known.
+func (s *search) willExist(condition trace.Node) bool {
+	call, ok := expr.Unwrap(condition.Expr).(*expr.Call)
+	if !ok || call.Function != "can" || len(call.Args) != 1 {
+		return false
+	}
+	switch expr.Unwrap(call.Args[0]).(type) {
+	case *expr.Ref, *expr.Select:
+		return s.Value(condition.With(call.Args[0])).Type() == cty.String
+	}
+	return false
+}
+
+// branch follows the results of a condition that is unknown.
+func (s *search) branch(v trace.Visit, results ...expr.Expr) {
+	if s.branched[v.Node] {
+		return
+	}
+	if s.branched == nil {
+		s.branched = map[trace.Node]bool{}
+	}
+	s.branched[v.Node], s.possible = true, s.possible || len(results) > 1
+	for _, result := range results {
+		if _, ok := address.Follow(s.Value(v.Node.With(result)), v.Path); ok {
+			s.follow(v.Node.With(result), v.Path)
+		}
+	}
+}
+
+// anyElement follows each element of a collection whose key is unknown.
+func (s *search) anyElement(v trace.Visit, collection trace.Node) {
+	elements := s.Plain(collection)
+	if s.possible = true; address.IsLeaf(elements) || elements.LengthInt() > maxCandidates {
+		s.undecided = true
+		return
+	}
+	address.Children(elements, func(step address.Step, element cty.Value) bool {
+		if _, ok := address.Follow(element, v.Path); ok {
+			s.follow(collection, v.Path.Under(step))
+		}
+		return true
+	})
+}

@@ -1,0 +1,174 @@
+package disks
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// site is one block that fills a slot: a nested block or an attachment.
+type site struct {
+	holder  *eval.Cell
+	address string
+	body    *expr.Body
+	scope   expr.Scope
+	value   cty.Value
+	// possible is set if it is not known whether the block exists.
+	possible bool
+	// unnumbered is set if address is not that of this very block.
+	unnumbered bool
+	first      bool
+}
+
+// argument gives the node of an argument that is written, and not null or empty.
+func (s site) argument(name string) (trace.Node, bool) {
+	argument, value := s.body.Argument(name), field(name).in(s.value)
+	if text, known := plainText(value); argument == nil || !present(value) || known && text == "" {
+		return trace.Node{}, false
+	}
+	return trace.Node{Expr: argument.Expr, Scope: s.scope}, true
+}
+
+// supposed gives the site of a repeated block whose repetition is unknown.
+func (l *Layout) supposed(holder *eval.Cell, name string, body *expr.Body, loop *expr.Loop, scope expr.Scope) site {
+	if loop != nil {
+		scope = loop.Bind(scope, cty.DynamicVal, cty.DynamicVal)
+	}
+	value := l.Value(trace.Node{Expr: body, Scope: scope})
+	return site{holder: holder, address: name, body: body, scope: scope, value: value, possible: true, unnumbered: true}
+}
+
+func (l *Layout) readSlots(machine *Resource) {
+	outer := site{holder: machine.Cell, address: machine.Address, body: machine.Cell.Body, scope: l.Scope(machine.Instance), value: machine.Written}
+	for i := range machine.machine.slots {
+		slot := &machine.machine.slots[i]
+		for _, nested := range l.nestedSites(outer, slot.block) {
+			if slot.unless.surely(nested.value) {
+				continue
+			}
+			naming, argument := nested, slot.source
+			if slot.outerSource != "" {
+				naming, argument = outer, slot.outerSource
+			}
+			for _, link := range l.links(nested, slot, naming, argument, machine.whereabouts(), machine.provider) {
+				link.attach(machine)
+			}
+		}
+	}
+}
+
+func (l *Layout) nestedSites(outer site, block string) (sites []site) {
+	name, group := outer.address+"."+block, outer.body.Group(block)
+	if group == nil {
+		return nil
+	}
+	complete := outer.value.GetAttr(block).IsKnown()
+	for i, item := range l.Items(group, outer.scope) {
+		nested := site{holder: outer.holder, address: name, body: item.Block.Body, scope: item.Scope, value: item.Value, first: i == 0, unnumbered: !complete}
+		if complete && !group.IsSingle() {
+			nested.address += address.At(i).String()
+		}
+		sites = append(sites, nested)
+	}
+	for _, dynamic := range group.Blocks {
+		if !complete && dynamic.Loop != nil && !isExpandable(l.Plain(trace.Node{Expr: dynamic.Loop.Collection, Scope: outer.scope})) {
+			sites = append(sites, l.supposed(outer.holder, name, dynamic.Body, dynamic.Loop, outer.scope))
+		}
+	}
+	return sites
+}
+
+func isExpandable(collection cty.Value) bool {
+	return collection.IsKnown() && !expr.IsOpen(collection) && (!collection.Type().IsSetType() || collection.IsWhollyKnown())
+}
+
+func (l *Layout) readAttachments(cell *eval.Cell) {
+	role, _ := roleOf(cell.Decl) // Find picked it by its role
+	if cell.State == model.Waiting {
+		l.readAttachment(role, l.supposed(cell, cell.Address(), cell.Body, cell.Loop, l.Run.Scope(cell.Module)))
+	}
+	for _, instance := range cell.Instances {
+		l.readAttachment(role, site{holder: cell, address: instance.Address, body: cell.Body, scope: l.Scope(instance), value: instance.Written})
+	}
+}
+
+func (l *Layout) readAttachment(role role, s site) {
+	kind := role.attachment
+	where := whereabouts{zones: zonesOf(kind.zone.in(s.value))}
+	var machines match
+	if node, ok := s.argument(kind.machine); ok {
+		if machines = l.referenced(node, isMachine); len(machines.resources) == 0 {
+			machines = l.byName(node, role.provider, isMachine, where)
+		}
+	}
+	if len(machines.resources) == 0 {
+		machines.resources = []*Resource{nil}
+	}
+	for _, machine := range machines.resources {
+		if machine != nil && len(machine.whereabouts().zones) > 0 {
+			where = machine.whereabouts()
+		}
+		for _, link := range l.links(s, &kind.slot, s, kind.source, where, role.provider) {
+			link.Possible = link.Possible || machines.possible
+			link.attach(machine)
+		}
+	}
+}
+
+// links gives the disk in a slot, or each that it may be. An argument of the
+// naming site says which it is.
+func (l *Layout) links(s site, slot *slot, naming site, argument string, where whereabouts, p *provider) (links []*Link) {
+	link := Link{
+		Kind: model.LinkInline, Possible: s.possible, Holder: s.holder, Via: s.address, At: s.body.SrcRange,
+		Device: slot.device.in(s.value), slot: slot, block: s.value, first: s.first,
+	}
+	if device := s.body.Argument(string(slot.device)); device != nil {
+		link.DeviceAt = device.Range
+	}
+	source, named := naming.argument(argument)
+	if !named || slot.sourceIf != "" && !slot.sourceIf.maybe(s.value) {
+		return []*Link{&link}
+	}
+	link.Source, link.At = field(argument).in(naming.value), naming.body.Argument(argument).Range
+	if !naming.unnumbered {
+		link.Via = naming.address + "." + argument
+	}
+
+	var found match
+	// A known value can come from a disk only if the block waits for one.
+	if !link.Source.IsKnown() || slices.ContainsFunc(l.diskBlocks, func(disk *eval.Cell) bool { return l.Waits(s.holder, disk) }) {
+		link.Kind, found = model.LinkReference, l.referenced(source, isDisk)
+	}
+	undecided := found.undecided
+	if len(found.resources) == 0 {
+		link.Kind, found = model.LinkName, l.byName(source, p, isDisk, where)
+	}
+	if undecided || found.undecided {
+		l.noteUndecided(s.holder)
+	}
+	if len(found.resources) == 0 {
+		link.Kind = model.LinkExternal
+		return []*Link{&link}
+	}
+	link.Possible = link.Possible || found.possible
+	for _, disk := range found.resources {
+		each := link
+		each.Disk, links = disk, append(links, &each)
+	}
+	return links
+}
+
+func (l *Link) attach(machine *Resource) {
+	if l.Machine = machine; machine != nil {
+		machine.Links = append(machine.Links, l)
+	}
+	if l.Disk != nil {
+		l.Disk.Links = append(l.Disk.Links, l)
+	}
+}

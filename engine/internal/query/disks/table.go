@@ -1,0 +1,178 @@
+package disks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// provider is one row of the table.
+type provider struct {
+	machines    []machineType
+	disks       []diskType
+	attachments []attachmentType
+	// commands attach a disk from inside a machine's script.
+	commands []string
+	// byName is set if a name, or a path that ends in one, can stand for a
+	// resource. The segments are the words of such a path.
+	byName                                    bool
+	diskSegment, machineSegment, groupSegment string
+}
+
+type machineType struct {
+	types                   []string
+	name, size, zone, group field
+	// template is set for a pattern that any number of machines is made from.
+	template bool
+	slots    []slot
+}
+
+type diskType struct {
+	types []string
+	facts
+	zone, group field
+	// shared holds if several machines may write to the disk.
+	shared condition
+}
+
+// attachmentType is a resource that joins one disk to one machine.
+type attachmentType struct {
+	resource string
+	machine  string
+	zone     field
+	slot
+}
+
+// facts says where a disk's own properties are written.
+type facts struct{ name, size, kind, image field }
+
+// slot is a nested block, or a whole attachment, that gives a machine one disk.
+type slot struct {
+	block string
+	// source is the argument that names an existing disk, where sourceIf holds.
+	// outerSource is such an argument of the machine itself. With neither, the
+	// disk is inline and has these facts.
+	source, outerSource string
+	sourceIf            condition
+	facts
+	defaultKind string
+	device      field
+	// A block for which unless holds is no disk.
+	boot, readOnly, shared, unless condition
+	// firstBoots is set if the first block is the boot disk by default.
+	firstBoots bool
+	// exclusive is set if the provider warns against using attachments as well.
+	exclusive bool
+}
+
+// field is a path such as ebs.volume_size, which passes through the first of a
+// list of blocks. Of several paths joined by | the first that is written counts.
+type field string
+
+// lun is the one device that is a number.
+const lun field = "lun"
+
+// in gives the field's value with the marks of all that holds it, or cty.NilVal.
+func (f field) in(block cty.Value) cty.Value {
+	for path := range strings.SplitSeq(string(f), "|") {
+		value, found := block, path != ""
+		for name := range strings.SplitSeq(path, ".") {
+			if found && isSequence(value) {
+				value, found = address.Follow(value, address.Path{address.At(0)})
+			}
+			if found {
+				value, found = address.Follow(value, address.Path{{Kind: address.Attr, Name: name}})
+			}
+		}
+		if found && !value.IsNull() {
+			return value
+		}
+	}
+	return cty.NilVal
+}
+
+// condition is a field that must be written, or field=value. Of several joined
+// by | one must hold.
+type condition string
+
+const always condition = "*"
+
+// holds also reports whether all that it read was known.
+func (c condition) holds(block cty.Value) (holds, known bool) {
+	if c == always {
+		return true, true
+	}
+	known = true
+	for test := range strings.SplitSeq(string(c), "|") {
+		name, wanted, compares := strings.Cut(test, "=")
+		value := field(name).in(block)
+		if !present(value) {
+			continue
+		}
+		text, ok := plainText(value)
+		if ok && (!compares && text != "" || compares && strings.EqualFold(text, wanted)) {
+			return true, true
+		}
+		known = known && ok
+	}
+	return false, known
+}
+
+func (c condition) surely(block cty.Value) bool {
+	holds, _ := c.holds(block)
+	return holds
+}
+
+func (c condition) maybe(block cty.Value) bool {
+	holds, known := c.holds(block)
+	return holds || !known
+}
+
+func present(v cty.Value) bool { return v.Type() != cty.NilType }
+
+func isSequence(v cty.Value) bool {
+	return v.Type().IsTupleType() || v.Type().IsListType() || v.Type().IsSetType()
+}
+
+// plainText gives a known primitive's text, secret or not. It is for comparing,
+// never for showing.
+func plainText(v cty.Value) (string, bool) {
+	if !present(v) || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+		return "", false
+	}
+	v, _ = v.Unmark()
+	return expr.Text(v), true
+}
+
+// role is what the table says of one resource type. One of the three is set.
+type role struct {
+	provider   *provider
+	machine    *machineType
+	disk       *diskType
+	attachment *attachmentType
+}
+
+func roleOf(decl *config.Decl) (role, bool) {
+	if decl.Kind != model.BlockResource {
+		return role{}, false
+	}
+	for i := range providers {
+		p := &providers[i]
+		if n := slices.IndexFunc(p.machines, func(t machineType) bool { return slices.Contains(t.types, decl.Type) }); n >= 0 {
+			return role{provider: p, machine: &p.machines[n]}, true
+		}
+		if n := slices.IndexFunc(p.disks, func(t diskType) bool { return slices.Contains(t.types, decl.Type) }); n >= 0 {
+			return role{provider: p, disk: &p.disks[n]}, true
+		}
+		if n := slices.IndexFunc(p.attachments, func(t attachmentType) bool { return t.resource == decl.Type }); n >= 0 {
+			return role{provider: p, attachment: &p.attachments[n]}, true
+		}
+	}
+	return role{}, false
+}

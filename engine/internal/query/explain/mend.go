@@ -1,0 +1,125 @@
+package explain
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+const shownKeys = 12
+
+// mend says what to change, for the errors whose cause is plain.
+func (x *Explainer) mend(problem *eval.Problem) string {
+	diag := problem.Diagnostic
+	switch extra := diag.Extra.(type) {
+	case expr.InsideTemplate:
+		return x.mendTemplate(extra)
+	case expr.Miss:
+		return x.mendMiss(diag, extra.From)
+	case afterApply:
+		return "Key the instances by values that are in the configuration, and use the computed value only inside the block. If it already exists, --state supplies it."
+	case *expr.Argument:
+		if n, _ := nodeOf(diag); extra.Schema.Type.IsPrimitiveType() && isList(x.Value(n)) {
+			return fmt.Sprintf("%s takes one value, and is given a list. For one instance for each element, flatten the nested lists into one map, "+
+				"as in merge([for k, v in … : { for i, x in v.list : \"${k}-${i}\" => … }]...), and use that map as the for_each.", extra.Name)
+		}
+	}
+	n, blamed := nodeOf(diag)
+	switch {
+	case diag.Summary == "No value for required variable":
+		return "Set it in a tfvars file, or with -var " + problem.Cell.Name + "=VALUE."
+	case diag.Summary == "Invalid for_each argument" && blamed && isList(x.Value(n)):
+		return "Wrap a list of strings in toset(…). Key a list of objects, as in { for x in list : x.name => x }."
+	case diag.Summary == "Duplicate object key":
+		return "Make the key unique, or write ... after the value to group the items that share one."
+	case diag.Summary == "Invalid template interpolation value":
+		return x.mendInterpolation(diag)
+	case problem.Cell == nil && diag.Subject != nil && x.isMisplacedFor(*diag.Subject):
+		return "A for expression makes values, not blocks. To repeat a nested block, write dynamic \"NAME\" { for_each = …  content { … } }."
+	}
+	return ""
+}
+
+func isList(v cty.Value) bool { return v.Type().IsListType() || v.Type().IsTupleType() }
+
+var forAtStart = regexp.MustCompile(`^[\[{]?\s*for\s+\w+(\s*,\s*\w+)?\s+in\b`)
+
+func (x *Explainer) isMisplacedFor(at hcl.Range) bool {
+	at.End.Byte = at.Start.Byte + snippetLength
+	return forAtStart.MatchString(x.Cut(at))
+}
+
+func (x *Explainer) mendTemplate(inside expr.InsideTemplate) string {
+	if inside.Missing == "" {
+		if miss, ok := inside.Cause.Extra.(expr.Miss); ok {
+			return x.mendMiss(inside.Cause, miss.From)
+		}
+		return x.mendInterpolation(inside.Cause)
+	}
+	if nearest := suggest.Nearest(inside.Missing, inside.Passed, 1); len(nearest) > 0 {
+		return fmt.Sprintf("The template reads %s, which is not passed. The nearest name that is passed is %s: use one name in both places.", inside.Missing, nearest[0])
+	}
+	return fmt.Sprintf("Pass %s in the second argument, or write $${ in the template if ${ is meant as text.", inside.Missing)
+}
+
+func (x *Explainer) mendInterpolation(diag *hcl.Diagnostic) string {
+	n, ok := nodeOf(diag)
+	if !ok || !isList(x.Value(n)) {
+		return ""
+	}
+	list := x.Snippet(n.Expr.Range())
+	for _, variable := range slices.Backward(expr.Variables(n.Scope)) {
+		if variable.Value.Type() == cty.Number {
+			return fmt.Sprintf("%s is a whole list. Take this iteration's element by its index: %[1]s[%s].", list, variable.Name)
+		}
+	}
+	if len(expr.Variables(n.Scope)) > 0 {
+		return fmt.Sprintf("%s is a whole list. Give the loop an index, as in for i, item in …, and write %[1]s[i].", list)
+	}
+	return fmt.Sprintf("%s is a whole list. Pick one element by its index, or write join(\", \", %[1]s).", list)
+}
+
+// mendMiss lists what is there, where a key or an attribute is not.
+func (x *Explainer) mendMiss(diag *hcl.Diagnostic, from cty.Value) string {
+	if from.IsMarked() && !x.Reveal || expr.InSecret(diag.EvalContext) && !x.Reveal || !from.IsKnown() || from.IsNull() || !from.CanIterateElements() {
+		return ""
+	}
+	from, _ = from.Unmark()
+	if isList(from) || from.Type().IsSetType() {
+		return fmt.Sprintf("The %s has %d element(s).", strings.Fields(from.Type().FriendlyName())[0], from.LengthInt())
+	}
+	var keys []string
+	address.Children(from, func(step address.Step, _ cty.Value) bool {
+		keys = append(keys, model.Quote(step.Name))
+		return true
+	})
+	text := "It has no keys."
+	if len(keys) > shownKeys {
+		text = fmt.Sprintf("Its %d keys begin with %s.", len(keys), strings.Join(keys[:shownKeys], ", "))
+	} else if len(keys) > 0 {
+		text = "Its keys are " + strings.Join(keys, ", ") + "."
+	}
+	n, _ := nodeOf(diag)
+	index, ok := n.Expr.(*expr.Index)
+	if !ok {
+		return text
+	}
+	key := n.With(index.Key)
+	text = "The key is " + x.Brief(x.Value(key)) + ". " + text
+	trail := x.Node(key, nil, trace.Query{SelectedBy: true})
+	if slices.ContainsFunc(append(trail.Origins, trail.SelectedBy...), func(s trace.Source) bool { return s.Kind == model.FromWorkspace }) {
+		text += " The key comes from the workspace, which is " + model.Quote(x.Result.Workspace) + ": choose another with --workspace."
+	}
+	return text
+}

@@ -1,0 +1,204 @@
+package explain
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Target is what an address names.
+type Target struct {
+	Cell *eval.Cell
+	// Instance is nil for a named value, and for all instances of a block.
+	Instance *eval.Instance
+	// Path leads into the value, and Value is the part there.
+	Path  address.Path
+	Value cty.Value
+	// Unwritten is set for an attribute that the configuration does not write.
+	Unwritten bool
+}
+
+// Base is the address of the instance, or else of the cell.
+func (t Target) Base() string {
+	switch {
+	case t.Instance != nil:
+		return t.Instance.Address
+	case t.Cell != nil:
+		return t.Cell.Address()
+	default:
+		return ""
+	}
+}
+
+// NotFound describes an address that names nothing.
+type NotFound struct {
+	Reason  string
+	Nearest []string
+	// Empty is a block on the way that has no instance.
+	Empty *eval.Cell
+}
+
+const suggestions = 3
+
+// Locate finds what an address names. Unless reveal is set, it stops at a secret,
+// so as not to tell which keys are in it.
+func Locate(result *eval.Result, text string, reveal bool) (Target, *NotFound) {
+	path, err := address.Parse(text)
+	if err != nil {
+		return Target{}, &NotFound{Reason: err.Error()}
+	}
+	module := result.Root
+	for {
+		cell, rest := declared(module, path)
+		if cell == nil {
+			return Target{}, undeclared(module, path)
+		}
+		if !cell.IsResource() && cell.Kind != model.BlockModule {
+			return descend(Target{Cell: cell, Value: cell.Value}, rest, reveal)
+		}
+		instance, rest, missing := pickInstance(cell, rest)
+		switch {
+		case instance == nil:
+			return Target{Cell: cell}, missing
+		case instance.Child == nil || len(rest) == 0:
+			return inInstance(instance, rest, reveal)
+		}
+		module, path = instance.Child, rest
+		if cell, _ = declared(module, path); cell == nil { // a call's outputs and inputs go by their bare names
+			for _, prefix := range []string{"var", "output"} {
+				if module.Cell(prefix+"."+rest[0].Text()) != nil {
+					path = rest.Under(address.Step{Name: prefix})
+				}
+			}
+		}
+	}
+}
+
+func declared(module *eval.Module, path address.Path) (*eval.Cell, address.Path) {
+	for _, length := range []int{2, 3} {
+		if len(path) >= length {
+			if cell := module.Cell(keyOf(path[:length])); cell != nil {
+				return cell, path[length:]
+			}
+		}
+	}
+	return nil, nil
+}
+
+func keyOf(path address.Path) (key string) {
+	for _, step := range path {
+		key += "." + step.Text()
+	}
+	return key[1:]
+}
+
+func undeclared(module *eval.Module, path address.Path) *NotFound {
+	length := 2
+	if path[0].Name == "data" || path[0].Name == "ephemeral" {
+		length = 3
+	}
+	wrong := keyOf(path[:min(length, len(path))])
+	missing := &NotFound{Reason: "nothing is declared as " + module.Qualify(wrong)}
+	// The right name in another module is nearer than a wrong one in this.
+	for _, other := range module.Result.Modules {
+		if len(missing.Nearest) < suggestions && other.Cell(wrong) != nil {
+			missing.Nearest = append(missing.Nearest, other.Qualify(wrong))
+		}
+	}
+	var keys []string
+	for _, decl := range module.Decls {
+		keys = append(keys, decl.Key)
+	}
+	for _, key := range suggest.Nearest(wrong, keys, suggestions-len(missing.Nearest)) {
+		missing.Nearest = append(missing.Nearest, module.Qualify(key))
+	}
+	return missing
+}
+
+func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.Path, *NotFound) {
+	switch {
+	case cell.Loop == nil && len(cell.Instances) == 1:
+		return cell.Instances[0], path, nil
+	case len(path) == 0:
+		return nil, nil, nil
+	case len(cell.Instances) == 0:
+		return nil, nil, &NotFound{Reason: cell.Address() + " has no instance", Nearest: []string{cell.Address()}, Empty: cell}
+	}
+	if instance := cell.Instance(path[0]); instance != nil {
+		return instance, path[1:], nil
+	}
+	var keys []string
+	for _, instance := range cell.Instances {
+		keys = append(keys, instance.Address[len(cell.Address()):])
+	}
+	missing, rest := &NotFound{Reason: cell.Address() + " has no instance " + path[0].String()}, path[1:]
+	if path[0].Kind == address.Attr {
+		missing.Reason, rest = cell.Address()+" needs an instance key", path
+	}
+	for _, key := range suggest.Nearest(path[0].String(), keys, suggestions) {
+		missing.Nearest = append(missing.Nearest, cell.Address()+key+rest.String())
+	}
+	return nil, nil, missing
+}
+
+func inInstance(instance *eval.Instance, path address.Path, reveal bool) (Target, *NotFound) {
+	target, missing := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Written}, path, reveal)
+	if missing == nil {
+		return target, nil
+	}
+	if target, still := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Value(), Unwritten: true}, path, reveal); still == nil {
+		return target, nil
+	}
+	return Target{}, missing
+}
+
+// Part finds a part of a value that has no address of its own.
+func Part(v cty.Value, path address.Path, reveal bool) (Target, bool) {
+	target, missing := descend(Target{Value: v}, path, reveal)
+	return target, missing == nil
+}
+
+func descend(target Target, path address.Path, reveal bool) (Target, *NotFound) {
+	for i, step := range path {
+		plain, marks := target.Value.Unmark()
+		if marks != nil && !reveal {
+			break
+		}
+		if !plain.IsKnown() || target.Unwritten && isOpenWithout(plain, step) {
+			target.Path, target.Value = target.Path.Then(path[i:]...), cty.DynamicVal.WithMarks(marks)
+			break
+		}
+		part, taken, ok := address.Pick(plain, step)
+		if !ok {
+			return Target{}, noPart(target, plain, step)
+		}
+		target.Path, target.Value = target.Path.Then(taken), part.WithMarks(marks)
+	}
+	return target, nil
+}
+
+func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
+	base := target.Base() + target.Path.String()
+	missing := &NotFound{Reason: base + " has no " + step.String(), Nearest: []string{base}}
+	if address.IsLeaf(plain) {
+		return missing
+	}
+	var steps []string
+	address.Children(plain, func(step address.Step, _ cty.Value) bool {
+		steps = append(steps, step.String())
+		return true
+	})
+	missing.Nearest = suggest.Nearest(step.String(), steps, suggestions)
+	for i, nearest := range missing.Nearest {
+		missing.Nearest[i] = base + nearest
+	}
+	return missing
+}
+
+func isOpenWithout(v cty.Value, step address.Step) bool {
+	return expr.IsOpen(v) && !v.Type().HasAttribute(step.Text())
+}

@@ -1,0 +1,49 @@
+package explain
+
+import (
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Snapshot gives the evaluation as plain data.
+func (x *Explainer) Snapshot() model.Snapshot {
+	snapshot := model.Snapshot{Layer: x.Result.Last, Diagnostics: x.Diagnostics()}
+	snapshot.Root = x.module(x.Result.Root, &snapshot.Instances)
+	return snapshot
+}
+
+func (x *Explainer) module(m *eval.Module, instances *int) *model.Module {
+	module := &model.Module{Address: m.Address, Blocks: make([]*model.Block, len(m.Cells))}
+	blocks := make([]model.Block, len(m.Cells))
+	for i := range m.Cells {
+		cell, block := &m.Cells[i], &blocks[i]
+		module.Blocks[i] = block
+		*block = model.Block{
+			Kind: cell.Kind, Address: cell.Address(), Type: cell.Type, Name: cell.Name, Place: syntax.PlaceOf(cell.Range), State: cell.State,
+			Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
+		}
+		if cell.SourceExpr != nil {
+			block.Source = x.Snippet(cell.SourceRange)
+		}
+		switch {
+		case cell.IsResource():
+			*instances += len(cell.Instances)
+		case cell.Kind == model.BlockVariable:
+			block.Set = cell.Origin == eval.FromLayer || cell.Origin == eval.FromCaller || cell.Origin == eval.FromNull
+			block.Missing = cell.Origin == eval.Later || cell.Origin == eval.Nowhere
+			fallthrough
+		case cell.Kind != model.BlockModule:
+			block.Value = x.Show(cell.Value)
+			continue
+		}
+		block.Instances = make([]model.Instance, len(cell.Instances))
+		for n, instance := range cell.Instances {
+			block.Instances[n] = model.Instance{Address: instance.Address, Key: instance.Address[len(block.Address):], Value: x.Show(instance.Written)}
+			if instance.Child != nil {
+				block.Instances[n].Module = x.module(instance.Child, instances)
+			}
+		}
+	}
+	return module
+}

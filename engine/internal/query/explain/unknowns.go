@@ -1,0 +1,106 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Unknowns lists what cannot be known offline, with what holds back most first.
+func (x *Explainer) Unknowns() []model.Unknown {
+	byAddress := map[string]*model.Unknown{}
+	each := func(holes []trace.Source, count func(*model.Unknown)) {
+		counted := map[string]bool{}
+		for _, hole := range holes {
+			name := commonAddress(hole)
+			if hole.Hole == trace.Spoiled || name == "" || counted[name] {
+				continue
+			}
+			if counted[name] = true; byAddress[name] == nil {
+				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: syntax.PlaceOf(hole.Range), Assume: assumptionFor(hole)}
+			}
+			count(byAddress[name])
+		}
+	}
+	x.EachCell(func(cell *eval.Cell) {
+		if cell.State == model.Waiting && cell.Repeat != nil {
+			each(x.Holes(cell), func(u *model.Unknown) { u.Blocks = append(u.Blocks, cell.Address()) })
+		}
+	})
+	x.EachResult(func(target Target) {
+		if target.Value.IsWhollyKnown() {
+			return
+		}
+		address.Leaves(target.Value, nil, func(path address.Path, leaf cty.Value) {
+			if !leaf.IsKnown() {
+				each(x.Asker(target)(path, trace.Query{HolesOnly: true}).Origins, func(u *model.Unknown) { u.Values++ })
+			}
+		})
+	})
+	unknowns := make([]model.Unknown, 0, len(byAddress))
+	for _, unknown := range byAddress {
+		unknowns = append(unknowns, *unknown)
+	}
+	slices.SortFunc(unknowns, func(a, b model.Unknown) int {
+		return cmp.Or(len(b.Blocks)-len(a.Blocks), b.Values-a.Values, strings.Compare(a.Address, b.Address))
+	})
+	return unknowns
+}
+
+// attributeOf cuts a hole's path where the unknown begins. Past that point only
+// names are kept, since an object can be assumed in part and a list cannot.
+func attributeOf(hole trace.Source) (path address.Path, ty cty.Type) {
+	value := hole.Instance.Value()
+	for i, step := range hole.Path {
+		value, _ = value.Unmark()
+		if !value.IsKnown() && (step.Kind != address.Attr || value.Type() != cty.DynamicPseudoType) || step.Kind == address.Member {
+			return hole.Path[:i], value.Type()
+		}
+		var ok bool
+		if value, ok = address.Follow(value, address.Path{step}); !ok {
+			value = cty.DynamicVal
+		}
+	}
+	return hole.Path, value.Type()
+}
+
+// commonAddress names a hole without the keys of its modules, and without its own
+// unless it is read for each key.
+func commonAddress(hole trace.Source) string {
+	if hole.Instance == nil {
+		return hole.Name
+	}
+	cell := hole.Instance.Cell
+	path, _ := attributeOf(hole)
+	if cell.Kind == model.BlockData && len(cell.Instances) > 1 {
+		return hole.Instance.Address + path.String()
+	}
+	return strings.TrimPrefix(cell.Module.Tree.Path+"."+cell.Key, ".") + path.String()
+}
+
+// assumptionFor gives an ADDRESS=EXPR whose value is a blank of the right type.
+func assumptionFor(hole trace.Source) string {
+	if hole.Instance == nil {
+		return ""
+	}
+	blank := `"…"`
+	switch path, ty := attributeOf(hole); {
+	case ty == cty.Number:
+		blank = "0"
+	case ty == cty.Bool:
+		blank = "true"
+	case ty.IsMapType() || ty.IsObjectType() || len(path) == 0:
+		blank = "{}"
+	case ty.IsCollectionType() || len(path) < len(hole.Path) && !hole.Path[len(path)].Named():
+		blank = `["…"]`
+	}
+	return commonAddress(hole) + "=" + blank
+}

@@ -1,0 +1,123 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// input recognises what Uses looks for, on a walk or at the end of one.
+type input struct {
+	passes func(trace.Visit) bool
+	holds  func(hcl.Range) bool
+}
+
+// UsesOf lists the results that a named value or an instance reaches.
+func (x *Explainer) UsesOf(target Target) []model.Use {
+	path := target.Path
+	if target.Instance != nil && target.Instance.Keyed() {
+		path = path.Under(address.FromKey(target.Instance.Key))
+	}
+	return x.uses(input{passes: func(v trace.Visit) bool {
+		if v.Cell != target.Cell || v.Instance != nil {
+			return false
+		}
+		parts := v.Path.Parts()
+		if len(parts) < len(path) && v.Value.IsKnown() {
+			return false
+		}
+		return slices.EqualFunc(parts[:min(len(parts), len(path))], path[:min(len(parts), len(path))], func(a, b address.Step) bool {
+			if a.Kind == address.Member && b.Kind == address.Member {
+				return a.Member.RawEquals(b.Member)
+			}
+			return a.Text() == b.Text()
+		})
+	}})
+}
+
+// UsesOfLine lists the results that what is written on a line reaches.
+func (x *Explainer) UsesOfLine(file string, line int) []model.Use {
+	return x.uses(input{
+		passes: func(v trace.Visit) bool {
+			switch v.Node.Expr.(type) {
+			case nil, *expr.Body:
+				return false
+			case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
+				// A bracket that shares its line with a first element is not the whole.
+				at := v.Node.Expr.Range()
+				return at.Filename == file && at.Start.Line == line && !startsOnLine(expr.Children(v.Node.Expr), line)
+			}
+			return v.Node.Expr.Range().Filename == file && v.Node.Expr.Range().Start.Line == line
+		},
+		holds: func(at hcl.Range) bool { return at.Filename == file && at.Start.Line <= line && line <= at.End.Line },
+	})
+}
+
+func startsOnLine(exprs []expr.Expr, line int) bool {
+	return len(exprs) > 0 && exprs[0].Range().Start.Line == line
+}
+
+var roleNames = map[trace.Role]string{trace.InValue: "value", trace.Selects: "selects", trace.Overridden: "overridden"}
+
+func (x *Explainer) uses(wanted input) (uses []model.Use) {
+	x.EachCell(func(cell *eval.Cell) {
+		if cell.Repeat == nil {
+			return
+		}
+		ask := x.NodeAsker(x.In(cell.Module, cell.Repeat))
+		if role, ok := reaches(wanted, address.Path{{Kind: address.Shape}}, ask); ok && role != trace.Overridden {
+			uses = append(uses, model.Use{Address: cell.Address(), Value: x.Show(cell.Value), Role: roleNames[trace.Selects]})
+			return
+		}
+		for _, instance := range cell.Instances {
+			if cell.Repetition != model.ForEach {
+				break
+			}
+			key := address.Path{address.FromKey(instance.Key), {Kind: address.KeyOf}}
+			if cell.Value.Type().IsSetType() {
+				key = address.Path{{Kind: address.Member, Member: instance.Key}}
+			}
+			if role, ok := reaches(wanted, key, ask); ok && role != trace.Overridden {
+				uses = append(uses, model.Use{Address: instance.Address, Value: x.Show(instance.Key), Role: roleNames[trace.Selects]})
+			}
+		}
+	})
+	selected := uses
+	uses = nil
+	x.EachResult(func(target Target) {
+		x.EachLeaf(target.Value, nil, func(path address.Path, leaf cty.Value) {
+			if role, ok := reaches(wanted, path, x.Asker(target)); ok {
+				uses = append(uses, model.Use{Address: target.Base() + path.String(), Value: x.Show(leaf), Role: roleNames[role]})
+			}
+		})
+	})
+	return append(uses, selected...)
+}
+
+// reaches gives the strongest role that the input plays for a leaf.
+func reaches(wanted input, path address.Path, ask Asker) (role trace.Role, found bool) {
+	var played [3]bool
+	trail := ask(path, trace.Query{Overridden: true, SelectedBy: true, Observe: func(v trace.Visit) bool {
+		played[v.Role] = played[v.Role] || wanted.passes(v)
+		return !played[trace.InValue]
+	}})
+	for role, sources := range [][]trace.Source{trace.InValue: trail.Origins, trace.Overridden: trail.Overridden, trace.Selects: trail.SelectedBy} {
+		played[role] = played[role] || wanted.holds != nil && slices.ContainsFunc(sources, func(s trace.Source) bool {
+			return s.Hole == trace.NoHole && s.Value.Type().IsPrimitiveType() && wanted.holds(s.Range)
+		})
+	}
+	for _, role := range []trace.Role{trace.InValue, trace.Selects, trace.Overridden} {
+		if played[role] {
+			return role, true
+		}
+	}
+	return role, false
+}

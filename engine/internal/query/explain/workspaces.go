@@ -1,0 +1,96 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+)
+
+// Workspaces lists the local workspaces, the keys of the maps that the root
+// module indexes by the workspace, and the strings that it compares it with.
+func (x *Explainer) Workspaces() []string {
+	names := []string{"default", x.Result.Workspace}
+	entries, _ := x.Run.Files.ReadDir("terraform.tfstate.d") // most configurations have none
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	x.EachCell(func(cell *eval.Cell) {
+		for _, root := range cell.Expressions() {
+			if cell.Module.Instance == nil {
+				expr.Walk(root, func(e expr.Expr) bool {
+					names = append(names, x.workspacesIn(x.In(cell.Module, e))...)
+					return true
+				})
+			}
+		}
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
+	var choices, key expr.Expr
+	switch e := n.Expr.(type) {
+	case *expr.Index:
+		choices, key = e.Collection, e.Key
+	case *expr.Binary:
+		if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+			choices, key = e.RHS, e.LHS
+		}
+	case *expr.Call:
+		if len(e.Args) >= 2 && (e.Function == "lookup" || e.Function == "contains") {
+			choices, key = e.Args[0], e.Args[1]
+		}
+	}
+	if key == nil || len(expr.LoopRefs(n.Expr)) > 0 {
+		return nil
+	}
+	prefix, ok := x.workspacePrefix(n.With(key))
+	if !ok {
+		return nil
+	}
+	add := func(v cty.Value) {
+		if v.Type() == cty.String && !v.IsMarked() && v.IsKnown() && !v.IsNull() {
+			names = append(names, prefix+v.AsString())
+		}
+	}
+	value := x.Value(n.With(choices))
+	if add(value); !value.IsMarked() && !address.IsLeaf(value) {
+		address.Children(value, func(step address.Step, element cty.Value) bool {
+			if step.Named() {
+				element = cty.StringVal(step.Name)
+			}
+			add(element)
+			return true
+		})
+	}
+	return names
+}
+
+// workspacePrefix reports whether an expression is the workspace's name, and
+// gives what trimprefix took off its front, if anything.
+func (x *Explainer) workspacePrefix(n trace.Node) (prefix string, is bool) {
+	if _, ok := expr.Unwrap(n.Expr).(*expr.Ref); !ok || x.Value(n).Type() != cty.String {
+		return "", false
+	}
+	x.Node(n, nil, trace.Query{Observe: func(v trace.Visit) bool {
+		switch e := v.Node.Expr.(type) {
+		case *expr.Ref:
+			is = is || v.Copied && e.Kind == expr.RefBuiltin && strings.HasSuffix(e.Name, ".workspace")
+		case *expr.Call:
+			if v.Copied && e.Function == "trimprefix" && len(e.Args) == 2 && !x.Value(v.Node).IsMarked() && v.Value.IsKnown() {
+				prefix, is = x.workspacePrefix(v.Node.With(e.Args[0]))
+				prefix += x.Show(x.Value(v.Node.With(e.Args[1]))).Content()
+			}
+		}
+		return v.Copied
+	}})
+	return prefix, is
+}

@@ -1,0 +1,88 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+var diskConflict = rule{code: "disk-conflict", severity: model.Warning, run: func(c *check) {
+	for _, disk := range c.layout.Disks {
+		c.findSecondWriters(disk)
+	}
+	for _, machine := range c.layout.Machines {
+		c.findSharedDevices(machine)
+		c.findMixedAttachments(machine)
+	}
+}}
+
+func (c *check) findSecondWriters(disk *disks.Resource) {
+	var first *disks.Link
+	for _, link := range disk.Links {
+		switch {
+		case link.Possible || link.Machine == nil || link.Machine.IsTemplate() || !link.SoleWriter():
+		case first == nil:
+			first = link
+		case link.Machine != first.Machine:
+			c.report(link.At, "writers", func() model.Diagnostic {
+				return model.Diagnostic{
+					Summary: fmt.Sprintf("Two machines write to %s", disk.Address),
+					Detail:  fmt.Sprintf("%s and %s both attach it read-write. It can be on only one of them, so the second fails at apply.", first.Machine.Address, link.Machine.Address),
+					Mend:    "Make a disk for each machine, or share this one: read-only, or as a disk that allows several writers.",
+					Related: []model.Related{
+						c.related(link.At, "%s attaches it", link.Machine.Address),
+						c.related(first.At, "%s attaches it too", first.Machine.Address),
+						c.related(disk.Cell.Range, "the disk is made here"),
+					},
+				}
+			}, first.Via, link.Via)
+		}
+	}
+}
+
+func (c *check) findSharedDevices(machine *disks.Resource) {
+	taken := map[string]*disks.Link{}
+	for _, link := range machine.Links {
+		device, known := link.DeviceKey()
+		first := taken[device]
+		switch {
+		case link.Possible || !known:
+		case first == nil:
+			taken[device] = link
+		default:
+			c.report(link.DeviceAt, "device", func() model.Diagnostic {
+				name := c.Brief(link.Device)
+				return model.Diagnostic{
+					Summary: fmt.Sprintf("Two disks take the %s %s on %s", link.DeviceWord(), name, machine.Address),
+					Detail:  fmt.Sprintf("%s and %s both ask for %s. The plan is clean, and only one of them can have it at apply.", first.Via, link.Via, name),
+					Mend:    fmt.Sprintf("Give each disk of a machine its own %s.", link.DeviceWord()),
+					Related: []model.Related{c.related(link.DeviceAt, "%s takes it", link.Via), c.related(first.DeviceAt, "%s has it already", first.Via)},
+				}
+			}, first.Via, link.Via)
+		}
+	}
+}
+
+func (c *check) findMixedAttachments(machine *disks.Resource) {
+	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool { return l.Exclusive() && !l.Possible && !machine.Cell.Ignores(l.Block()) })
+	if i < 0 {
+		return
+	}
+	inline := machine.Links[i]
+	for _, link := range machine.Links {
+		if link.Holder == machine.Cell || link.Possible {
+			continue
+		}
+		c.report(link.At, "mixed", func() model.Diagnostic {
+			return model.Diagnostic{
+				Summary: fmt.Sprintf("%s has disks both from %s and from %s", machine.Address, inline.Block(), link.Holder.Type),
+				Detail: fmt.Sprintf("The provider takes the %s blocks for the machine's whole list of disks. It sees the one that %s attaches as drift, and later plans try to undo it.",
+					inline.Block(), link.Holder.Address()),
+				Mend:    fmt.Sprintf("Attach all of the machine's disks in one way, or add lifecycle { ignore_changes = [%s] } to it.", inline.Block()),
+				Related: []model.Related{c.related(link.At, "this attaches a disk from outside"), c.related(inline.At, "%s is written in the machine", inline.Block())},
+			}
+		}, link.Via, inline.Via)
+	}
+}

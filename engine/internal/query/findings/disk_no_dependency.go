@@ -1,0 +1,38 @@
+package findings
+
+import (
+	"fmt"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+var diskNoDependency = rule{code: "disk-no-dependency", severity: model.Warning, run: (*check).findUnorderedDisks}
+
+func (c *check) findUnorderedDisks() {
+	for _, disk := range c.layout.Disks {
+		for _, link := range disk.Links {
+			if link.Kind == model.LinkName && !link.Possible && !c.layout.Waits(link.Holder, disk.Cell) {
+				c.report(link.At, "", func() model.Diagnostic { return c.describeUnorderedDisk(link) }, link.Via)
+			}
+		}
+	}
+}
+
+func (c *check) describeUnorderedDisk(link *disks.Link) model.Diagnostic {
+	holder, disk := link.Holder, link.Disk.Cell
+	mend := fmt.Sprintf("Take the name from the disk itself, as %s.name or .id, or add depends_on = [%s].", link.Disk.LocalPath().Address(), disk.Key)
+	if holder.Module != disk.Module {
+		mend = "Pass the disk's own name or id from module to module, through an output, or add depends_on to the module call."
+	}
+	return model.Diagnostic{
+		Summary: fmt.Sprintf("%s does not wait for the disk that it attaches", holder.Key),
+		Detail: fmt.Sprintf("%s is %s, which only happens to name %s. Terraform orders its work by references, so the first apply may attach the disk before it exists, and fail.",
+			link.Via, c.Brief(link.Source), link.Disk.Address),
+		Mend: mend,
+		Related: []model.Related{
+			c.related(link.At, "the disk is attached by name"),
+			c.related(disk.Range, "%s is made here", link.Disk.Address),
+		},
+	}
+}

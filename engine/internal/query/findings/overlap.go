@@ -1,0 +1,75 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+)
+
+// overlap is a key that several arguments of a merge have.
+type overlap struct {
+	key address.Step
+	// holders are in the order of the arguments, so the last one wins.
+	holders []trace.Argument
+}
+
+func (o overlap) part(i int) part { return partOf(o.holders[i]).then(o.key) }
+
+func (o overlap) value(i int) cty.Value {
+	value, _ := child(o.holders[i].Value, o.key) // it is a holder
+	return value
+}
+
+// mayOverlap picks the merges that can have more than one argument.
+func mayOverlap(e expr.Expr) bool {
+	call := callTo(e, "merge")
+	return call != nil && (len(call.Args) > 1 || call.ExpandFinal)
+}
+
+// overlaps lists the keys that a merge meets more than once, in order.
+func (c *check) overlaps(n trace.Node) []overlap {
+	if c.lastMerge == n { // several rules ask in turn
+		return c.lastOverlaps
+	}
+	args := c.Arguments(n, callTo(n.Expr, "merge"))
+	c.lastMerge, c.lastOverlaps = n, nil
+	if slices.ContainsFunc(args, func(a trace.Argument) bool { return !a.Value.IsNull() && !isMap(a.Value) }) {
+		return nil
+	}
+	// The largest argument is only asked, since a loop may merge into it again and again.
+	largest, holders := 0, map[string][]int{}
+	for i, arg := range args {
+		if size(arg.Value) > size(args[largest].Value) {
+			largest = i
+		}
+	}
+	for i, arg := range args {
+		if i != largest && size(arg.Value) > 0 {
+			c.Run.Spend(size(arg.Value))
+			address.Children(arg.Value, func(step address.Step, _ cty.Value) bool {
+				holders[step.Name] = append(holders[step.Name], i)
+				return true
+			})
+		}
+	}
+	for name, positions := range holders {
+		found := overlap{key: address.Name(name, cty.EmptyObject)}
+		if _, held := child(args[largest].Value, found.key); held {
+			positions = append(positions, largest)
+		}
+		if len(positions) > 1 {
+			slices.Sort(positions)
+			for _, i := range positions {
+				found.holders = append(found.holders, args[i])
+			}
+			c.lastOverlaps = append(c.lastOverlaps, found)
+		}
+	}
+	slices.SortFunc(c.lastOverlaps, func(a, b overlap) int { return strings.Compare(a.key.Name, b.key.Name) })
+	return c.lastOverlaps
+}

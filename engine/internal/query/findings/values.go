@@ -1,0 +1,93 @@
+package findings
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+)
+
+func plain(v cty.Value) cty.Value {
+	v, _ = v.Unmark()
+	return v
+}
+
+// isText reports whether a value is a known string, number or bool.
+func isText(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().IsPrimitiveType() }
+
+// isMap reports whether a value is a map or an object whose keys are all known.
+func isMap(v cty.Value) bool {
+	return v.IsKnown() && !v.IsNull() && (v.Type().IsMapType() || v.Type().IsObjectType()) && !expr.IsOpen(v)
+}
+
+func isList(v cty.Value) bool {
+	return v.IsKnown() && !v.IsNull() && (v.Type().IsListType() || v.Type().IsTupleType())
+}
+
+// child gives a part of a collection without its marks.
+func child(v cty.Value, step address.Step) (cty.Value, bool) {
+	found, ok := address.Follow(v, address.Path{step})
+	if !ok {
+		return cty.NilVal, false
+	}
+	return plain(found), true
+}
+
+// lostKeys lists the paths, through maps and objects, that hold something in old
+// and are not in replacement. nulled says whether a null there counts as a loss.
+func lostKeys(old, replacement cty.Value, under address.Path, nulled func(address.Path) bool) (lost []address.Path) {
+	if old, replacement = plain(old), plain(replacement); !isMap(old) || !isMap(replacement) {
+		return nil
+	}
+	address.Children(old, func(step address.Step, before cty.Value) bool {
+		after, kept := child(replacement, step)
+		switch {
+		case before.IsNull():
+		case !kept, after.IsNull() && nulled != nil && nulled(under.Then(step)):
+			lost = append(lost, under.Then(step))
+		case isMap(before):
+			lost = append(lost, lostKeys(before, after, under.Then(step), nulled)...)
+		}
+		return true
+	})
+	return lost
+}
+
+// differ reports whether two values surely differ, in more than their types.
+func differ(a, b cty.Value) (different bool) {
+	switch a, b = plain(a), plain(b); {
+	case !a.IsKnown() || !b.IsKnown():
+		return false
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() != b.IsNull()
+	case isText(a) || isText(b):
+		return !isText(a) || !isText(b) || expr.Text(a) != expr.Text(b)
+	case !a.CanIterateElements() || !b.CanIterateElements():
+		return false
+	case a.LengthInt() != b.LengthInt():
+		return true
+	case !isMap(a):
+		return !slices.EqualFunc(a.AsValueSlice(), b.AsValueSlice(), func(x, y cty.Value) bool { return !differ(x, y) })
+	}
+	address.Children(a, func(step address.Step, x cty.Value) bool {
+		y, ok := child(b, step)
+		different = !ok || differ(x, y)
+		return !different
+	})
+	return different
+}
+
+// isValue reports whether a path below a key asks for its value, and not the key.
+func isValue(below address.Path) bool { return len(below) != 1 || below[0].Kind != address.KeyOf }
+
+// isExact reports whether a path asks for the very value, and not a test of it.
+func isExact(below address.Path) bool { return len(below) == 0 }
+
+func size(collection cty.Value) int {
+	if address.IsLeaf(collection) {
+		return 0
+	}
+	return plain(collection).LengthInt()
+}

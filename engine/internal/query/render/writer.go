@@ -1,0 +1,267 @@
+package render
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// writer adds pieces to an Output. It is passed by value, so a change holds only
+// for what lies further in.
+type writer struct {
+	*Output
+	turn *Turn
+	// through is the interpolation whose unknown value another template made.
+	// That one's pieces are all placed there.
+	through *trace.Node
+}
+
+func (w writer) node(n trace.Node) {
+	w.x.Run.Spend(1)
+	w.x.Run.Descend(4, n.Expr.Range())
+	defer w.x.Run.Descend(-4, n.Expr.Range())
+	switch e := n.Expr.(type) {
+	case *expr.Memo:
+		w.node(n.With(e.Expression))
+	case *expr.Template:
+		for _, part := range e.Parts {
+			if text, ok := part.(*hclsyntax.LiteralValueExpr); ok && text.Val.Type() == cty.String {
+				w.text(text)
+			} else {
+				w.node(n.With(part))
+			}
+		}
+	case *hclsyntax.TemplateJoinExpr:
+		w.loop(n, n.With(e.Tuple))
+	case *expr.Conditional:
+		w.conditional(n, e)
+	default:
+		w.interpolation(n)
+	}
+}
+
+// text writes a template's own text, a line of the template at a time.
+func (w writer) text(e *hclsyntax.LiteralValueExpr) {
+	place := placeOf(e.SrcRange)
+	if w.x.Masks(e.Val) || w.x.IsSecret(e.SrcRange) {
+		w.write(model.PieceMasked, secrets.Mask, place, nil)
+		return
+	}
+	plain, _ := e.Val.Unmark()
+	before, after := w.stripped(e.SrcRange, plain.AsString() == "")
+	end := place.End
+	put := func(kind model.PieceKind, text string) {
+		place.End = end
+		if place.Start.Line < end.Line {
+			place.End = model.Position{Line: place.Start.Line + 1, Column: 1}
+		}
+		if w.write(kind, text, place, nil); strings.HasSuffix(text, "\n") && place.Start.Line < end.Line {
+			place.Start = place.End
+		}
+	}
+	put(model.PieceStripped, before)
+	for text := range strings.Lines(plain.AsString()) {
+		put(model.PieceText, text)
+	}
+	put(model.PieceStripped, after)
+}
+
+// stripped gives the whitespace that ~ took from the two ends of some text. HCL
+// reads text a line at a time, and strips no further than the nearest line.
+func (w writer) stripped(at hcl.Range, empty bool) (before, after string) {
+	src, ok := w.x.Typed[at.Filename]
+	if !ok {
+		src, _ = w.x.Run.Files.Cached(at.Filename) // text that is in no file shows none
+	}
+	if !at.CanSliceBytes(src) || syntax.IsJSON(at.Filename) {
+		return "", ""
+	}
+	raw := string(at.SliceBytes(src))
+	if bytes.HasSuffix(src[:at.Start.Byte], []byte("~}")) {
+		first, _, _ := strings.Cut(raw, "\n")
+		first = raw[:min(len(first)+1, len(raw))]
+		before = first[:len(first)-len(strings.TrimLeftFunc(first, unicode.IsSpace))]
+		raw = raw[len(before):]
+	}
+	if rest := src[at.End.Byte:]; bytes.HasPrefix(rest, []byte("${~")) || bytes.HasPrefix(rest, []byte("%{~")) {
+		last := raw[strings.LastIndex(strings.TrimSuffix(raw, "\n"), "\n")+1:]
+		if after = last[len(strings.TrimRightFunc(last, unicode.IsSpace)):]; empty {
+			after = raw
+		}
+	}
+	return before, after
+}
+
+func (w writer) loop(join, n trace.Node) {
+	e, ok := expr.Unwrap(n.Expr).(*expr.For)
+	if !ok {
+		w.interpolation(join)
+		return
+	}
+	input := n.With(e.CollExpr)
+	collection, diags := w.x.Evaluate(input)
+	if plain, _ := collection.Unmark(); w.x.Masks(collection) || w.x.Conceals(n.Scope) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
+		w.undecided(input, e.OpenRange)
+		return
+	} else if plain.IsNull() || !plain.CanIterateElements() {
+		w.interpolation(join)
+		return
+	}
+	l, outer := w.x.Loop(n.With(e), e), w.turn
+	for i := range l.Iterations {
+		w.turn = &Turn{Loop: n, Index: i, Outer: outer, variables: w.x.Iteration(l.Scope(i))}
+		w.node(trace.Node{Expr: e.ValExpr, Scope: l.Scope(i)})
+	}
+}
+
+func (w writer) conditional(n trace.Node, e *expr.Conditional) {
+	// The branches of a directive follow its condition's closing brace, unquoted.
+	_, yes := e.TrueResult.(*expr.Template)
+	if directive := yes && e.SrcRange.Start.Byte < e.Condition.Range().Start.Byte; !directive {
+		w.interpolation(n)
+		return
+	}
+	condition := n.With(e.Condition)
+	value, _ := w.x.Evaluate(condition)
+	switch truth, known := w.x.Truth(condition); {
+	case w.x.Masks(value) || w.x.Conceals(n.Scope) || !value.IsKnown():
+		w.undecided(condition, e.Condition.Range())
+	case !known:
+		w.interpolation(n)
+	case truth:
+		w.node(n.With(e.TrueResult))
+	default:
+		w.node(n.With(e.FalseResult))
+	}
+}
+
+// undecided stands for a whole directive, whose collection or condition cannot be used.
+func (w writer) undecided(n trace.Node, at hcl.Range) {
+	value, diags := w.x.Evaluate(n)
+	switch {
+	case w.failed(n, diags):
+	case w.x.Masks(value) || w.x.Conceals(n.Scope):
+		w.write(model.PieceMasked, secrets.Mask, placeOf(at), nil)
+	default:
+		w.write(model.PieceHole, "‹"+explain.HoleName(w.x.Node(n, address.Path{}, trace.Query{HolesOnly: true}))+"›", placeOf(at), &n)
+	}
+}
+
+func (w writer) interpolation(n trace.Node) {
+	at := n.Expr.Range()
+	value, diags := n.Expr.Value(n.Scope)
+	plain, _ := value.Unmark()
+	if _, whole := n.Expr.(*hclsyntax.TemplateWrapExpr); !whole && !diags.HasErrors() && (plain.IsNull() || !plain.Type().IsPrimitiveType()) {
+		// HCL's own node has the error for a value that is not text.
+		_, diags = (&hclsyntax.TemplateExpr{Parts: []expr.Expr{n.Expr}, SrcRange: at}).Value(n.Scope)
+	}
+	switch {
+	case w.failed(n, diags):
+	case w.x.Conceals(n.Scope) || w.x.IsSecret(at):
+		w.write(model.PieceMasked, secrets.Mask, placeOf(at), nil)
+	case w.x.Masks(value):
+		w.write(model.PieceMasked, secrets.Mask, placeOf(at), &n)
+	case !plain.IsKnown():
+		w.hole(n)
+	default:
+		text := w.x.Show(value).Content()
+		if !plain.Type().IsPrimitiveType() {
+			text = w.x.Show(value).Pretty()
+		}
+		for part := range strings.Lines(text) {
+			w.write(model.PieceValue, part, placeOf(at), &n)
+		}
+	}
+}
+
+// hole writes all that is known of an unknown string.
+func (w writer) hole(n trace.Node) {
+	ask, inner := w.x.NodeAsker(n), maker(w.x.NodeAsker(n), nil)
+	if call, ok := isCall(inner.Expr); ok {
+		if rendering := w.x.Rendering(inner, call); rendering != nil && rendering.Body != nil {
+			inner = trace.Node{Expr: rendering.Body, Scope: rendering.Scope}
+		}
+	}
+	if _, template := inner.Expr.(*expr.Template); template {
+		if w.through == nil {
+			w.through = &n
+		}
+		w.node(inner)
+		return
+	}
+	text := w.x.Partial(nil, ask)
+	if text == "" {
+		text = "‹" + explain.HoleName(ask(nil, trace.Query{HolesOnly: true})) + "›"
+	}
+	w.write(model.PieceHole, text, placeOf(n.Expr.Range()), &n)
+}
+
+// failed writes an expression's error, if it has one.
+func (w writer) failed(n trace.Node, diags hcl.Diagnostics) bool {
+	passed := expr.FrameOf(n.Scope).Root.Variables
+	expr.Walk(n.Expr, func(e expr.Expr) bool {
+		if ref, ok := e.(*expr.Ref); ok && ref.Kind == expr.RefTemplate {
+			if _, found := passed[ref.Name]; !found {
+				missing := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "%s is not among the variables passed to the template.", ref.Name)
+				diags = append(hcl.Diagnostics{missing}, diags...)
+			}
+		}
+		return true
+	})
+	problem := w.failure(diags, n.Scope)
+	if problem == nil {
+		return false
+	}
+	place := placeOf(n.Expr.Range())
+	if w.Problem == nil {
+		if w.Problem = problem; w.turn != nil {
+			problem.Iteration = w.turn.variables
+		}
+	}
+	w.write(model.PieceFailed, "‹"+problem.Summary+"›", place, nil)
+	return true
+}
+
+// write adds a piece, which has a line ending only at its end. The source is
+// the interpolation that gave it, if that may be traced.
+func (w writer) write(kind model.PieceKind, text string, place model.Place, source *trace.Node) {
+	if w.through != nil {
+		if place = placeOf(w.through.Expr.Range()); kind == model.PieceText {
+			kind, source = model.PieceValue, w.through
+		}
+	}
+	if text == "" || w.through != nil && kind == model.PieceStripped {
+		return
+	}
+	last := len(w.Lines) - 1
+	if last < 0 || ends(w.Lines[last]) {
+		w.Lines, w.lines, last = append(w.Lines, model.OutputLine{}), append(w.lines, line{}), last+1
+	}
+	shown, own := &w.Lines[last], &w.lines[last]
+	shown.Pieces = append(shown.Pieces, model.Piece{Kind: kind, Text: text, Place: place})
+	// Blanks that are left over from an iteration do not claim the line after it.
+	if own.turn == nil && w.turn != nil && w.through == nil && kind != model.PieceStripped && (strings.TrimSpace(text) != "" || len(shown.Pieces) == 1 && ends(*shown)) {
+		own.turn, shown.Iteration = w.turn, w.turn.variables
+	}
+	if source != nil && !slices.Contains(own.interpolated, *source) {
+		own.interpolated = append(own.interpolated, *source)
+	}
+}
+
+func ends(l model.OutputLine) bool {
+	last := l.Pieces[len(l.Pieces)-1]
+	return last.Kind != model.PieceStripped && strings.HasSuffix(last.Text, "\n")
+}

@@ -1,0 +1,105 @@
+package steps
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+)
+
+// elements gives a collection's keys and values by position.
+type elements struct {
+	// collection has no outer marks.
+	collection cty.Value
+	// keys and values are listed on first use, for a map or a set.
+	keys, values []cty.Value
+}
+
+func elementsOf(collection cty.Value) *elements {
+	plain, _ := collection.Unmark()
+	return &elements{collection: plain}
+}
+
+// len is 0 for anything that cannot be iterated yet.
+func (e *elements) len() int {
+	if address.IsLeaf(e.collection) || expr.IsOpen(e.collection) {
+		return 0
+	}
+	return e.collection.LengthInt()
+}
+
+func isList(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
+
+func isCollection(ty cty.Type) bool {
+	return ty.IsCollectionType() || ty.IsTupleType() || ty.IsObjectType()
+}
+
+func (e *elements) at(i int) (key, value cty.Value) {
+	if isList(e.collection.Type()) {
+		key = cty.NumberIntVal(int64(i))
+		return key, e.collection.Index(key)
+	}
+	if e.keys == nil {
+		e.list()
+	}
+	return e.keys[i], e.values[i]
+}
+
+func (e *elements) list() {
+	if e.collection.Type().IsSetType() {
+		if members, ok := fastcty.SetStrings(e.collection); ok {
+			for _, member := range members {
+				e.keys = append(e.keys, cty.StringVal(member))
+			}
+			e.values = e.keys
+			return
+		}
+	}
+	for it := e.collection.ElementIterator(); it.Next(); {
+		key, value := it.Element()
+		e.keys, e.values = append(e.keys, key), append(e.values, value)
+	}
+}
+
+// path leads from the collection to an element.
+func (e *elements) path(i int) address.Path {
+	key, value := e.at(i)
+	if e.collection.Type().IsSetType() {
+		return address.Path{{Kind: address.Member, Index: i, Member: value}}
+	}
+	return address.Path{address.FromKey(key)}
+}
+
+// iterations binds a loop's variables to the elements of its collection.
+type iterations struct {
+	*elements
+	binder *expr.Loop
+	parent expr.Scope
+	// scopes holds those that were looked into, so that their stages are found again.
+	scopes map[int]expr.Scope
+}
+
+func iterate(binder *expr.Loop, scope expr.Scope, collection cty.Value) iterations {
+	return iterations{elementsOf(collection), binder, expr.Within(scope, collection), map[int]expr.Scope{}}
+}
+
+// bind gives a scope for passing use.
+func (it iterations) bind(i int) expr.Scope {
+	key, value := it.at(i)
+	return it.binder.Bind(it.parent, key, value)
+}
+
+func (it iterations) innermost() *expr.Loop { return it.binder }
+
+func (it iterations) scope(i int) expr.Scope {
+	if it.scopes[i] == nil {
+		it.scopes[i] = it.bind(i)
+	}
+	return it.scopes[i]
+}
+
+func (it iterations) name(i int) string {
+	key, _ := it.at(i)
+	return identify(key)
+}

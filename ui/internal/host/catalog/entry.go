@@ -1,0 +1,73 @@
+// Package catalog finds the modules that the explorer can offer, and says how
+// each is opened.
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
+)
+
+// Entry offers the module that options describe, with a tour if guide is not
+// nil. The tour's layers go under the options' own.
+func Entry(name string, fsys fs.FS, options engine.Options, guide *tour.Tour) app.Entry {
+	if guide == nil {
+		return app.Entry{Name: name, Open: func() (*engine.Project, error) { return engine.Load(fsys, options) }}
+	}
+	openStep := func(step tour.Step) (*engine.Project, error) { return engine.Load(fsys, forStep(options, step)) }
+	return app.Entry{
+		Name: name, Description: guide.Summary, Tour: guide, OpenStep: openStep,
+		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: guide.VarFiles}) },
+	}
+}
+
+func forStep(typed engine.Options, step tour.Step) engine.Options {
+	options := typed
+	options.Dir, options.Inputs = path.Join(typed.Dir, step.Dir), nil
+	if options.Dir != typed.Dir {
+		// What was typed is about the module itself, not another root below it.
+		typed.Inputs, options.State, options.Assume, options.AssumeFiles = nil, "", nil, nil
+	}
+	for _, name := range step.VarFiles {
+		options.Inputs = append(options.Inputs, engine.Input{VarFile: name})
+	}
+	options.Inputs = append(options.Inputs, typed.Inputs...)
+	if step.State != "" {
+		options.State = step.State
+	}
+	return options
+}
+
+// ReadTour reads a tour file. Messages call it by shownName.
+func ReadTour(fsys fs.FS, name, shownName string) (*tour.Tour, error) {
+	const mostBytes = 1 << 20
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, cause(err))
+	case !info.Mode().IsRegular() || info.Size() > mostBytes:
+		return nil, fmt.Errorf("the tour %s is not a plain file of at most 1 MiB", shownName)
+	}
+	text, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, cause(err))
+	}
+	guide, diagnostics := tour.Parse(text, shownName)
+	if diagnostics.HasErrors() {
+		return nil, errors.Join(diagnostics.Errs()...)
+	}
+	return guide, nil
+}
+
+// cause drops the path from an error, since it is not the one that was typed.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// deepestIndent keeps a much-forked chain from walking off the screen.
+const deepestIndent = 8
+
+// chain is the pane that leads from a leaf back to its origins.
+type chain struct {
+	widget.Links
+	key chainKey
+	// resume is one more than the row to return to once the chain is traced.
+	resume int
+}
+
+type chainKey struct {
+	subject    *Subject
+	path       string
+	provenance *model.Provenance
+	width      int
+}
+
+func (c *chain) show(key chainKey, problems []*model.Diagnostic) {
+	if key != c.key {
+		resized := key.provenance == c.key.provenance && key.subject == c.key.subject && key.path == c.key.path
+		c.key, c.Rows = key, nil
+		for _, problem := range problems {
+			c.Rows = append(c.Rows, ProblemLink(problem))
+		}
+		start := 0
+		if key.provenance != nil {
+			start = c.explain(key.provenance, key.width-widget.Gutter-1)
+		}
+		if resized {
+			start = c.Cursor
+		}
+		c.List = widget.List{}
+		c.Select(start, len(c.Rows))
+	}
+	if c.resume > 0 && key.provenance != nil {
+		c.Select(c.resume-1, len(c.Rows))
+		c.resume = 0
+	}
+}
+
+// ProblemLink is a row that names an error or a finding, and leads to it.
+func ProblemLink(problem *model.Diagnostic) widget.Link {
+	style, sign := draw.Severity(problem.Severity)
+	return widget.Link{
+		Left:   draw.Text(style, sign+" "+problem.Summary),
+		Right:  draw.Place(problem.Place, model.NoLayer),
+		Target: view.Target{View: view.Findings, Address: view.ProblemID(problem), Place: problem.Place},
+	}
+}
+
+// explain adds the rows of a provenance, and gives that of its leading origin.
+func (c *chain) explain(provenance *model.Provenance, width int) int {
+	start, lead := -1, model.Place{}
+	if len(provenance.Origins) > 0 {
+		lead = provenance.Origins[0].Place
+	}
+	for n, branch := range branches(provenance.Steps) {
+		step := provenance.Steps[n]
+		if (step.Kind == model.StepOrigin || step.Kind == model.StepUnknown) && (start < 0 || step.Place == lead && c.Rows[start].Target.Place != lead) {
+			start = len(c.Rows)
+		}
+		c.Rows = append(c.Rows, stepLink(branch, step, provenance.Origins, width))
+	}
+	for _, origin := range provenance.Overridden {
+		told := func(s model.Step) bool { return s.Kind == model.StepOverridden && s.Place == origin.Place }
+		if !slices.ContainsFunc(provenance.Steps, told) {
+			c.Rows = append(c.Rows, originLink(draw.Text(draw.Dim, "overrode "), origin))
+		}
+	}
+	for _, origin := range provenance.SelectedBy {
+		c.Rows = append(c.Rows, originLink(draw.Text(draw.Dim, "chosen by "), origin))
+	}
+	if provenance.Partial != "" {
+		c.Rows = append(c.Rows, widget.Link{Left: draw.Text(draw.Dim, "known so far:")})
+		c.Rows = append(c.Rows, widget.Prose(draw.Wrap(draw.Unknown, provenance.Partial, width), view.Target{})...)
+	}
+	return max(start, 0)
+}
+
+// branches gives each step the lines that tie it into the tree of forks.
+func branches(steps []model.Step) []string {
+	prefixes := make([]string, len(steps))
+	// Going upwards, more[d] says whether an operand of depth d is still to come.
+	var more [deepestIndent + 1]bool
+	for n, step := range slices.Backward(steps) {
+		depth := min(max(step.Depth, 0), deepestIndent)
+		starts := startsOperand(steps, n)
+		var b strings.Builder
+		for d := 1; d <= depth; d++ {
+			switch {
+			case (d < depth || !starts) && more[d]:
+				b.WriteString("│ ")
+			case d < depth || !starts:
+				b.WriteString("  ")
+			case more[d]:
+				b.WriteString("├ ")
+			default:
+				b.WriteString("└ ")
+			}
+		}
+		prefixes[n] = b.String()
+		clear(more[depth+1:])
+		more[depth] = more[depth] || starts
+	}
+	return prefixes
+}
+
+// startsOperand tells the first step of a fork's operand from one that carries
+// on the chain above it.
+func startsOperand(steps []model.Step, n int) bool {
+	if n == 0 || steps[n-1].Depth < steps[n].Depth {
+		return true
+	}
+	before := steps[n-1]
+	ended := before.Depth > steps[n].Depth || before.Kind != model.StepVia && before.Kind != model.StepSkipped
+	return ended && steps[n].Kind != model.StepOverridden
+}
+
+func stepLink(branch string, step model.Step, origins []model.Origin, width int) widget.Link {
+	left, right := draw.Text(draw.Border, branch), draw.Place(step.Place, step.Layer)
+	target := view.Target{Place: step.Place}
+	switch step.Kind {
+	case model.StepOrigin:
+		left = left.Add(draw.Good, "✔ ").Add(draw.Bold, step.Text)
+		if n := slices.IndexFunc(origins, func(o model.Origin) bool { return o.Place == step.Place }); n >= 0 && step.Place.IsZero() {
+			right = draw.Origin(origins[n])
+		}
+	case model.StepOverridden:
+		left = left.Add(draw.Bad, "✘ ").Add(draw.Dim|draw.Strike, step.Text)
+	case model.StepSkipped:
+		left = left.Add(draw.Dim, "○ "+step.Text)
+	case model.StepUnknown:
+		left, target.Address = left.Add(draw.Unknown, "? "+step.Text), step.Address
+	default:
+		left, target.Address = left.Add(draw.Border, "← ").Add(draw.Plain, step.Text), step.Address
+	}
+	if step.Note != "" {
+		// What happened here says more than the end of a long expression.
+		note := draw.Text(draw.Dim, "  "+step.Note)
+		room := width - min(right.Width(), width/2) - 1
+		if room = max(room-note.Width(), room/2); step.Kind == model.StepUnknown {
+			left = left.CutMiddle(room)
+		}
+		left = left.Cut(room).Join(note)
+	}
+	return widget.Link{Left: left, Right: right, Target: target}
+}
+
+func originLink(label draw.Line, origin model.Origin) widget.Link {
+	return widget.Link{Left: label.Join(draw.Value(origin.Value)), Right: draw.Origin(origin), Target: view.Target{Place: origin.Place}}
+}

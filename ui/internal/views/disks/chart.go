@@ -1,0 +1,179 @@
+package disks
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+)
+
+// chart is a snapshot's machines and disks as rows.
+type chart struct {
+	rows            []row
+	machines, disks int
+	total, largest  float64
+}
+
+// row is a machine, a disk, a place where more may hide, or with nothing set
+// the heading of the unattached disks.
+type row struct {
+	machine *model.Machine
+	disk    *model.Disk
+	hidden  string
+	total   float64
+	last    bool
+}
+
+func newChart(disks *model.Disks) *chart {
+	c := &chart{machines: len(disks.Machines)}
+	// A disk that two machines share counts once.
+	counted := map[string]bool{}
+	add := func(machine *model.Machine, list []model.Disk) {
+		head := len(c.rows)
+		c.rows = append(c.rows, row{machine: machine})
+		for n := range list {
+			disk := &list[n]
+			c.rows = append(c.rows, row{machine: machine, disk: disk, last: n == len(list)-1})
+			c.rows[head].total += disk.SizeGB
+			c.largest = max(c.largest, disk.SizeGB)
+			if disk.Address == "" || !counted[disk.Address] {
+				counted[disk.Address] = true
+				c.disks, c.total = c.disks+1, c.total+disk.SizeGB
+			}
+		}
+	}
+	for n := range disks.Machines {
+		add(&disks.Machines[n], disks.Machines[n].Disks)
+	}
+	if len(disks.Unattached) > 0 {
+		add(nil, disks.Unattached)
+	}
+	for _, address := range disks.Hidden {
+		c.rows = append(c.rows, row{hidden: address})
+	}
+	return c
+}
+
+func (c *chart) totals() draw.Line {
+	line := draw.Text(draw.Dim, draw.Count(c.machines, "machine")+" · "+draw.Count(c.disks, "disk"))
+	if c.total > 0 {
+		line = line.Add(draw.Dim, " · ").Join(gigabytes(draw.Dim, c.total))
+	}
+	return line
+}
+
+func (r row) address() string {
+	switch {
+	case r.disk != nil:
+		return cmp.Or(r.disk.Address, r.disk.Via)
+	case r.machine != nil:
+		return r.machine.Address
+	}
+	return r.hidden
+}
+
+// concerns reports whether the row and an address lie one inside the other.
+func (r row) concerns(address string) bool {
+	own := r.address()
+	return own != "" && address != "" && (view.Within(address, own) || view.Within(own, address))
+}
+
+func (r row) place() model.Place {
+	switch {
+	case r.disk != nil:
+		return r.disk.Place
+	case r.machine != nil:
+		return r.machine.Place
+	}
+	return model.Place{}
+}
+
+func (r row) searchText() string {
+	text := r.address()
+	if r.machine != nil {
+		text += " " + r.machine.Address + " " + r.machine.Name + " " + r.machine.Type
+	}
+	if r.disk != nil {
+		text += " " + r.disk.Name + " " + r.disk.Type + " " + r.disk.Device
+	}
+	return text
+}
+
+func (r row) machineName() string {
+	if name := r.machine.Name; name != "" && !strings.HasPrefix(name, "(") {
+		return name
+	}
+	return r.machine.Address
+}
+
+func diskName(disk *model.Disk) string {
+	switch {
+	case disk.Name != "":
+		return disk.Name
+	case disk.Boot:
+		return "boot"
+	}
+	return cmp.Or(disk.Address, "disk")
+}
+
+func (r row) explain() string {
+	switch {
+	case r.hidden != "":
+		return "This is not loaded, or waits for something unknown, so any machines and disks in it are missing here."
+	case r.disk == nil:
+		return r.machineName() + " has " + draw.Count(len(r.machine.Disks), "disk") + "."
+	case r.machine == nil:
+		return "No machine in this configuration uses this disk."
+	}
+	text := map[model.Link]string{
+		model.LinkReference: "Attached by a reference, so Terraform creates the disk first.",
+		model.LinkName:      "Attached by name: the machine and the disk only hold the same string.",
+		model.LinkInline:    "Declared inside the machine, with no resource of its own.",
+		model.LinkExternal:  "Attached, but not made by this configuration.",
+	}[r.disk.Link]
+	if r.disk.Possible {
+		text += " The link depends on a condition that is not known offline."
+	}
+	if r.disk.Image != "" {
+		text += " Its image is " + r.disk.Image + "."
+	}
+	return text
+}
+
+func linkLabel(disk *model.Disk) draw.Line {
+	var label draw.Line
+	switch disk.Link {
+	case model.LinkReference:
+		label = draw.Text(draw.Good, "by reference")
+	case model.LinkName:
+		label = draw.Text(draw.Warning, "by name")
+	default:
+		label = draw.Text(draw.Dim, string(disk.Link))
+	}
+	if disk.Possible {
+		label = label.Add(draw.Unknown, " (possible)")
+	}
+	if disk.ReadOnly {
+		label = label.Add(draw.Dim, " read-only")
+	}
+	return label
+}
+
+func gigabytes(style draw.Style, size float64) draw.Line {
+	if size <= 0 {
+		return nil
+	}
+	return draw.Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
+}
+
+func bar(size, largest float64, width int) draw.Line {
+	share := size / largest
+	if !(share > 0 && share <= 1) {
+		return nil
+	}
+	return draw.Text(draw.Accent, strings.Repeat("■", int(math.Ceil(share*float64(width)))))
+}

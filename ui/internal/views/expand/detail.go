@@ -1,0 +1,170 @@
+package expand
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+)
+
+// detailPane describes the current step. With room to spare, values are laid out
+// an element a line.
+func (v *View) detailPane(width int, roomy bool) draw.Pane {
+	stepper := v.current()
+	header := stepper.Text
+	if stepper.Kind == model.ExpandDynamic {
+		header = strings.TrimPrefix(header, stepper.Name+" ") // the source pane's title has it
+	}
+	pane := draw.Pane{Title: draw.Text(draw.Plain, header).Cut(width - 2), Body: func(draw.Size) draw.Block { return nil }}
+	step, ok := v.shown()
+	switch {
+	case v.inspection.Err != nil:
+		return draw.Message("Step", draw.Bad, v.inspection.Err.Error())
+	case !ok:
+		return pane
+	}
+	pane.Body = func(size draw.Size) draw.Block {
+		remarks := v.remarks(step, width)
+		if stepper.Len == 0 {
+			return draw.Indent(append(remarks, bindings(step.Outer, width, true)...))
+		}
+		made, keys := madeLines(step.Iteration, width, 0), keysLine(step, width)
+		all := slices.Concat(step.Outer, step.Variables)
+		bound := bindings(all, width, true)
+		if !roomy || len(bound)+len(remarks)+len(keys)+4 > size.Height {
+			// The narrow screen has the keys in the list, so they give way first.
+			if len(bound)+len(made)+len(remarks)+len(keys) > size.Height {
+				outer := slices.DeleteFunc(slices.Clone(step.Outer), func(v model.Variable) bool { return v.Value.Len() > 0 })
+				bound = bindings(slices.Concat(outer, step.Variables), width, false)
+			}
+			if len(remarks) > 0 && len(bound)+len(made)+len(remarks) > size.Height {
+				return draw.Indent(slices.Concat(remarks, made, bound))
+			}
+			return draw.Indent(slices.Concat(bound, made, remarks, keys))
+		}
+		if wrapped := wrappedBindings(all, width); len(wrapped) <= size.Height/2 {
+			bound = wrapped
+		}
+		made = madeLines(step.Iteration, width, size.Height-len(bound)-len(remarks)-len(keys)-3)
+		var block draw.Block
+		for _, part := range []draw.Block{bound, made, remarks, keys} {
+			if len(part) > 0 {
+				block = append(append(block, part...), nil)
+			}
+		}
+		return draw.Indent(block)
+	}
+	return pane
+}
+
+// bindings gives the variables a line each, or shares one line among them.
+func bindings(all []model.Variable, width int, apart bool) (block draw.Block) {
+	cells := make([]draw.Line, len(all))
+	columns := make([]draw.Column, len(all))
+	for n := range all {
+		cells[n] = variables(all[n : n+1])
+		block = append(block, cells[n].Cut(width))
+	}
+	if apart || len(all) < 2 {
+		return block
+	}
+	return draw.Table([][]draw.Line{cells}, width, columns...)
+}
+
+// wrappedBindings gives a long value up to three lines.
+func wrappedBindings(all []model.Variable, width int) (block draw.Block) {
+	const indent, most = 2, 3
+	for n := range all {
+		lines := variables(all[n : n+1]).Wrap(width - indent - 2)
+		for row, line := range lines[:min(len(lines), most)] {
+			if row == most-1 && len(lines) > most {
+				line = line.Add(draw.Dim, " …")
+			}
+			block = append(block, draw.Space(min(row, 1)*indent).Join(line))
+		}
+	}
+	return block
+}
+
+// madeLines gives the item on one line, or on up to rows of them.
+func madeLines(step model.Iteration, width, rows int) draw.Block {
+	if step.Value.Kind() == model.KindAbsent {
+		return nil
+	}
+	style, _ := sign(step.Outcome)
+	head := draw.Text(style|draw.Bold, "→ ").Join(label(step))
+	if whole := draw.Text(style|draw.Bold, "→ ").Join(item(step)); rows < 3 || whole.Width() <= width {
+		return draw.Block{whole.Cut(width)}
+	} else if step.Value.Len() == 0 {
+		block := whole.Wrap(width)
+		return block[:min(len(block), rows)]
+	}
+	brackets := "[]"
+	if step.Value.Kind() == model.KindMap {
+		brackets = "{}"
+	}
+	block, left := draw.Block{head.Add(draw.Plain, brackets[:1])}, step.Value.Len()
+	for child := range step.Value.Children() {
+		if len(block) >= rows-2 && left > 1 {
+			block = append(block, draw.Text(draw.Dim, "    … "+number(left)+" more; v shows all"))
+			break
+		}
+		line := draw.Space(4)
+		if step.Value.Kind() == model.KindMap {
+			line = line.Add(draw.Plain, child.Key).Add(draw.Dim, " = ")
+		}
+		block, left = append(block, line.Join(draw.Value(child.Value)).Cut(width)), left-1
+	}
+	return append(block, draw.Text(draw.Plain, "  "+brackets[1:]))
+}
+
+// remarks gives the reasons, errors and findings of a step.
+func (v *View) remarks(step inspected, width int) (block draw.Block) {
+	stepper := v.current()
+	style, mark := sign(step.Outcome)
+	problem := step.Problem
+	if problem == nil {
+		problem = stepper.Problem
+	}
+	switch {
+	case problem != nil:
+		block = draw.Text(draw.Bad|draw.Bold, "✘ "+problem.Summary+". ").Add(draw.Plain, problem.Detail).Wrap(width)
+	case stepper.Len == 0:
+		block = draw.Wrap(draw.Plain, stepper.Note, width)
+	case step.Outcome == model.ItemFiltered:
+		block = draw.Text(draw.Warning, mark+" filtered out: ").Add(draw.Plain, step.Note).Wrap(width)
+	case step.Note != "":
+		block = draw.Wrap(style, mark+" "+step.Note, width)
+	}
+	if step.ReplacedBy > 0 {
+		block = append(block, draw.Text(draw.Warning, "▲ step "+number(step.ReplacedBy+1)+" takes this key, and this value is dropped").Wrap(width)...)
+	}
+	for _, finding := range v.problems(step) {
+		if style, mark := draw.Severity(finding.Severity); finding.Severity != model.Error {
+			block = append(block, draw.Wrap(style, mark+" "+finding.Summary, width)...)
+		}
+	}
+	return block
+}
+
+// keysLine gives the keys so far, of which the latest are kept in sight.
+func keysLine(step inspected, width int) draw.Block {
+	if len(step.Keys) == 0 {
+		return nil
+	}
+	head := draw.Text(draw.Dim, "keys so far ")
+	var line draw.Line
+	shown := 0
+	for _, key := range slices.Backward(step.Keys) {
+		next := draw.Space(1).Join(draw.Value(key), line)
+		if shown > 0 && head.Width()+next.Width()+1 > width {
+			break
+		}
+		line, shown = next, shown+1
+	}
+	if shown < step.Total {
+		head = head.Add(draw.Dim, "…")
+	}
+	return draw.Block{head.Join(line)}
+}

@@ -1,0 +1,94 @@
+package instances
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+)
+
+// drawRow gives a row's indent, mark, name and remarks.
+func (v *View) drawRow(r *row, width int) draw.Line {
+	change, severity := v.scene.Changes.Kind(r.id), v.scene.Problems.Worst(r.id)
+	if r.group != nil {
+		change, severity = r.group.change, r.group.severity
+	}
+	arrow := "  "
+	switch {
+	case r.open:
+		arrow = "▾ "
+	case r.folds:
+		arrow = "▸ "
+	}
+	if r.open && r.instance == nil {
+		// The rows below tell it more exactly.
+		change = ""
+	}
+	head := draw.Mark(change).Join(draw.Space(1+min(2*int(r.depth), width/3))).Add(draw.Dim, arrow)
+	tail := remark(r).Join(draw.Badge(severity))
+	line := head.Join(v.name(r).CutMiddle(width-head.Width()-tail.Width()), tail)
+	if r.group == nil && isNamedValue(r.block) && !r.block.Missing && width-line.Width() > 6 {
+		line = line.Add(draw.Dim, "  "+r.block.Value.Brief(width))
+	}
+	return line.Cut(width)
+}
+
+func isNamedValue(block *model.Block) bool {
+	return block.Kind != model.BlockModule && !block.IsResource()
+}
+
+// name is the part of a row's address that the rows above it do not give.
+func (v *View) name(r *row) draw.Line {
+	if r.group != nil {
+		return draw.Text(draw.Dim, r.group.name)
+	}
+	key := strings.TrimPrefix(r.id, r.block.Address)
+	if r.parent >= 0 && v.rows[r.parent].block == r.block {
+		if r.gone != nil {
+			return draw.Text(draw.Dim|draw.Strike, cmp.Or(key, r.block.Name))
+		}
+		return draw.Text(draw.Plain, key)
+	}
+	block := r.block
+	switch {
+	case block.Missing:
+		return draw.Text(draw.Plain, "var."+block.Name)
+	case block.Kind == model.BlockModule:
+		return draw.Text(draw.Keyword, "module.").Add(draw.Bold, block.Name).Add(draw.Plain, key)
+	case !block.IsResource():
+		return draw.Text(draw.Plain, block.Name)
+	}
+	prefix := block.Type + "."
+	if block.Kind != model.BlockResource {
+		prefix = string(block.Kind) + "." + prefix
+	}
+	if len(block.Instances) == 0 {
+		return draw.Text(draw.Dim, prefix+block.Name)
+	}
+	return draw.Text(draw.Function, prefix).Add(draw.Plain, block.Name+key)
+}
+
+func remark(r *row) draw.Line {
+	count := func(n int) draw.Line { return draw.Text(draw.Dim, " "+strconv.Itoa(n)) }
+	switch block := r.block; {
+	case r.group != nil:
+		return count(len(r.group.blocks))
+	case r.gone != nil:
+		return nil
+	case block.Missing:
+		return draw.Text(draw.Warning, " not set")
+	case block.State == model.Waiting && !isNamedValue(block):
+		return draw.Text(draw.Unknown, " waiting")
+	case block.State == model.Failed:
+		return draw.Text(draw.Bad, " failed")
+	case r.instance != nil && block.Kind == model.BlockModule && !block.Loaded:
+		return draw.Text(draw.Warning, " not loaded")
+	case r.instance != nil && r.folds && !r.open:
+		return count(int(r.holds))
+	case r.instance == nil && !isNamedValue(block):
+		return count(len(block.Instances))
+	}
+	return nil
+}

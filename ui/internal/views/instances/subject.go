@@ -1,0 +1,151 @@
+package instances
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+)
+
+const (
+	// mostListed is how many members the summary of a block or a group names.
+	mostListed = 30
+	// mostGone is how many removed instances it names before them.
+	mostGone = 3
+)
+
+// shown identifies what the inspector was last given.
+type shown struct {
+	scene   *view.Scene
+	id      string
+	absence *model.Absence
+}
+
+type absenceKey struct {
+	snapshot *engine.Snapshot
+	block    string
+}
+
+// inspect hands the selected row to the inspector, unless it has it already.
+func (v *View) inspect() {
+	r := v.selected()
+	now := shown{scene: v.scene, id: r.id}
+	if r.block != nil && r.gone == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
+		snapshot, address := v.scene.Snapshot, r.block.Address
+		whyNot := func(ctx context.Context) (*model.Absence, error) { return snapshot.WhyNot(ctx, address) }
+		if v.absence.Get(v.shell, absenceKey{snapshot, address}, whyNot) {
+			now.absence = v.absence.Value
+		}
+	}
+	if now != v.shown {
+		v.shown = now
+		v.inspector.Show(v.scene, v.subject(r, now.absence))
+	}
+}
+
+func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
+	switch {
+	case r.group != nil:
+		return groupSubject(r.group)
+	case r.block == nil:
+		return inspect.Subject{Title: "Nothing selected"}
+	}
+	subject := inspect.Subject{Title: r.id, Address: r.id, Place: r.block.Place}
+	switch {
+	case r.gone != nil:
+		subject.Value = r.gone.Before
+		subject.Notes = draw.Block{draw.Text(draw.Bad, "Removed. These were its values.")}
+	case r.instance != nil:
+		v.describeInstance(&subject, r)
+	case r.block.Missing:
+		subject.Notes = draw.Block{draw.Text(draw.Warning, "This variable has no default, and no layer so far sets it. Press = to type a value.")}
+	case isNamedValue(r.block):
+		v.traceable(&subject, r.id, r.block.Value)
+	case absence != nil:
+		describeAbsence(&subject, absence)
+	case len(r.block.Instances) > 0:
+		subject.Notes = v.summary(r.block)
+	}
+	return subject
+}
+
+func (v *View) traceable(subject *inspect.Subject, id string, value model.Value) {
+	snapshot, address := v.scene.Snapshot, subject.Address
+	subject.Value = value
+	subject.Trace = func(ctx context.Context, path string) ([]model.Provenance, error) {
+		return snapshot.Why(ctx, address+path)
+	}
+	if change := v.scene.Changes.At(id); change != nil && change.Kind == model.Moved {
+		subject.Notes = append(subject.Notes, draw.Text(draw.Warning, "These values were at "+change.From+". Terraform would destroy and create it."))
+	} else if change != nil {
+		subject.Before = change.Before
+	}
+}
+
+func (v *View) describeInstance(subject *inspect.Subject, r row) {
+	if r.block.Kind == model.BlockModule {
+		subject.Title = "Inputs of " + r.id
+		if r.block.Loaded {
+			// By its bare name, an input could be taken for an output.
+			subject.Address += ".var"
+		} else {
+			subject.Notes = draw.Block{draw.Text(draw.Warning, r.block.Source+" is not loaded. ").
+				Add(draw.Dim, "Run terraform init, or pass --module SOURCE=DIR.")}
+		}
+	}
+	if r.instance.Value.Len() == 0 {
+		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, "The configuration gives it no arguments."))
+		return
+	}
+	v.traceable(subject, r.id, r.instance.Value)
+}
+
+func describeAbsence(subject *inspect.Subject, absence *model.Absence) {
+	subject.Title, subject.Reasons = "Why no "+subject.Address, absence.Reasons
+	subject.Notes = draw.Block{draw.Text(draw.Plain, absence.Text)}
+	if !absence.Place.IsZero() {
+		subject.Place = absence.Place
+	}
+	if len(absence.Assume) > 0 {
+		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, "Press = to assume ").Add(draw.Unknown, absence.Assume[0]))
+	}
+}
+
+func (v *View) summary(block *model.Block) draw.Block {
+	notes := draw.Block{draw.Text(draw.Plain, fmt.Sprintf("%s makes %s. ", block.Repetition, draw.Count(len(block.Instances), "instance"))).
+		Add(draw.Dim, "Press x to watch the keys being made.")}
+	gone := v.scene.Changes.RemovedFrom(block.Address)
+	for _, change := range gone[:min(len(gone), mostGone)] {
+		notes = append(notes, draw.Mark(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, strings.TrimPrefix(change.Address, block.Address)))
+	}
+	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
+		notes = append(notes, draw.Mark(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
+	}
+	return notes
+}
+
+func groupSubject(g *group) inspect.Subject {
+	subject := inspect.Subject{Title: g.name, Notes: draw.Block{draw.Text(draw.Dim, g.about)}}
+	if g.module != "" {
+		subject.Title += " of " + g.module
+	}
+	for _, block := range g.blocks[:min(len(g.blocks), mostListed)] {
+		line := draw.Text(draw.Plain, block.Address[len(g.module):])
+		if g.module != "" {
+			line = line.Slice(1, line.Width())
+		}
+		if isNamedValue(block) {
+			line = line.Add(draw.Dim, " = ").Join(draw.Value(block.Value))
+		}
+		subject.Notes = append(subject.Notes, line.Cut(60))
+	}
+	if rest := len(g.blocks) - mostListed; rest > 0 {
+		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, fmt.Sprintf("and %d more", rest)))
+	}
+	return subject
+}

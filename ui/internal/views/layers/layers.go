@@ -1,0 +1,152 @@
+// Package layers is the view of the stack: which layer sets which variable,
+// what each one changes downstream, and what would happen without it.
+package layers
+
+import (
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+type focus int
+
+const (
+	onStack focus = iota
+	onVariables
+	onChanges
+	panes
+)
+
+// View is the Layers tab.
+type View struct {
+	shell view.Shell
+	files fs.FS
+	scene *view.Scene
+	focus focus
+
+	// stack's cursor is the scene's layer, except after a what-if. The scene
+	// then shows every layer, and the cursor stays on the one that was changed.
+	stack     widget.List
+	layers    []model.Layer
+	variables matrix
+	changes   changeList
+	source    widget.Source
+}
+
+// New returns the view. It offers the tfvars files in files, which may be nil.
+func New(shell view.Shell, files fs.FS) *View { return &View{shell: shell, files: files} }
+
+// Show implements [view.View].
+func (v *View) Show(scene *view.Scene) {
+	if v.scene == nil || scene.Cause == "" && scene.Snapshot != v.scene.Snapshot {
+		v.stack.Cursor = scene.Snapshot.Layer
+	}
+	if v.scene == nil || scene.Snapshot != v.scene.Snapshot {
+		v.layers = scene.Project.Layers()
+		v.variables.show(scene)
+	}
+	v.scene = scene
+	v.stack.Select(v.stack.Cursor, len(v.layers))
+	v.changes.show(scene.Changes.All)
+}
+
+// Go implements [view.Tab].
+func (v *View) Go(address string) {
+	v.focus = onStack
+	if v.variables.goTo(address) {
+		v.focus = onVariables
+	}
+}
+
+// Here implements [view.View].
+func (v *View) Here() view.Spot {
+	var spot view.Spot
+	switch variable := v.variables.selected(); {
+	case v.focus == onChanges:
+		change := v.changes.selected()
+		spot = view.Spot{Address: change.Address, Value: change.After}
+	case v.focus == onVariables && variable.name != "":
+		spot = view.Spot{Address: variable.address(), Value: variable.value, Input: inspect.Assignment(variable.address(), variable.value)}
+	}
+	focus := v.focus
+	spot.Place, spot.Return = v.place(), func() { v.focus = focus }
+	return spot
+}
+
+// place is the selected variable's line in the selected layer, or else the
+// line that wins, or else the layer's first.
+func (v *View) place() model.Place {
+	if v.focus == onVariables {
+		return v.variables.selected().placeIn(v.stack.Cursor)
+	}
+	return v.variables.layers[v.stack.Cursor].first
+}
+
+// Bindings implements [view.View].
+func (v *View) Bindings() []view.Binding {
+	step := func() { v.shell.SetLayer(v.stack.Cursor) }
+	turn := func(by focus) func() { return func() { v.focus = (v.focus + by) % panes } }
+	return slices.Concat(
+		widget.While(v.focus == onStack, v.whatIfBindings(), []view.Binding{
+			view.Key("go to the variables", turn(1), "enter"),
+		}, v.stack.Bindings(len(v.layers), step)),
+		widget.While(v.focus != onStack, []view.Binding{view.Key("inspect a variable or a change", v.follow, "enter").Hinted("inspect")}),
+		[]view.Binding{
+			view.Key("add a tfvars file or a folder of them as a layer", v.add, "a").Hinted("add"),
+			view.Key("go to the next pane", turn(1), "tab").Hinted("pane"),
+			view.Key("go to the pane before", turn(panes-1), "shift+tab"),
+		},
+		widget.While(v.focus == onVariables, v.variables.bindings(v.shell)),
+		widget.While(v.focus == onChanges, v.changes.bindings(v.shell)),
+		[]view.Binding{view.Key("go back to the stack", func() { v.focus = onStack }, "esc").When(v.focus != onStack)},
+	)
+}
+
+func (v *View) follow() {
+	spot := v.Here()
+	if v.focus == onVariables && v.variables.selected().undeclared {
+		spot.Address = ""
+	}
+	v.shell.Follow(view.Target{Address: spot.Address, Place: spot.Place})
+}
+
+// Draw implements [view.View].
+func (v *View) Draw(size draw.Size) draw.Block {
+	layer := v.layers[v.stack.Cursor]
+	stack := draw.Pane{
+		Title: draw.Text(draw.Plain, "Layers"), Note: draw.Text(draw.Dim, "later ones win"),
+		Focused: v.focus == onStack, Rows: len(v.layers), Body: v.drawStack,
+	}
+	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(v.scene.Snapshot.Layer), draw.LayerTag(v.scene.Snapshot.Layer)).Add(draw.Plain, " changes")
+	if v.scene.Cause != "" {
+		title = draw.Text(draw.Plain, "What changed: "+v.scene.Cause)
+	}
+	details := []draw.Pane{
+		v.variables.pane(v.scene, v.layers, layer.Index, v.focus == onVariables),
+		v.changes.pane(title, v.scene, v.focus == onChanges),
+	}
+	if place := v.place(); !place.IsZero() {
+		source := v.source.Pane(v.shell, v.scene.Snapshot, place)
+		source.Spare = v.focus != onVariables
+		details = append(details, source)
+	}
+	return draw.Split(size, stack, details...)
+}
+
+func (v *View) drawStack(size draw.Size) draw.Block {
+	return v.stack.DrawTable(size, len(v.layers), v.focus == onStack, func(n int) []draw.Line {
+		layer := v.layers[n]
+		name := draw.Text(draw.Layer(n), layer.Name)
+		remark := draw.Text(draw.Dim, "sets "+strconv.Itoa(v.variables.layers[n].settings))
+		if layer.Off {
+			name, remark = draw.Text(draw.Dim|draw.Strike, layer.Name), draw.Text(draw.Warning, "off")
+		}
+		return []draw.Line{draw.Text(draw.Layer(n)|draw.Bold, draw.LayerTag(n)), name, remark}
+	}, draw.Prose, draw.Path, draw.Prose)
+}

@@ -1,0 +1,79 @@
+package layers
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/host/varfiles"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
+)
+
+func (v *View) whatIfBindings() []view.Binding {
+	return []view.Binding{
+		view.Key("turn the layer off or on", v.toggle, "space").Hinted("off/on"),
+		view.Key("move the layer later", func() { v.move(1) }, "J").HintedAs("J K", "reorder"),
+		view.Key("move the layer earlier", func() { v.move(-1) }, "K"),
+	}
+}
+
+func (v *View) toggle() {
+	layer := v.layers[v.stack.Cursor]
+	if layer.Index == 0 {
+		v.shell.Say("The defaults cannot be turned off. Choose another layer.")
+		return
+	}
+	state := " off"
+	if layer.Off {
+		state = " on"
+	}
+	v.shell.Try(layer.Name+state, func(p *engine.Project) (*engine.Project, error) { return p.WithLayerOff(layer.Index, !layer.Off) })
+}
+
+func (v *View) move(by int) {
+	from, to := v.stack.Cursor, v.stack.Cursor+by
+	switch {
+	case from == 0 || to == 0:
+		v.shell.Say("The defaults always come first.")
+	case to == len(v.layers):
+		v.shell.Say("This layer is already the last.")
+	default:
+		v.stack.Cursor = to
+		v.shell.Try(fmt.Sprintf("%s moved to L%d", v.layers[from].Name, to), func(p *engine.Project) (*engine.Project, error) {
+			return p.WithLayerMoved(from, to)
+		})
+	}
+}
+
+func (v *View) add() {
+	if v.files == nil {
+		v.shell.Say("Files cannot be added here. Press = to override a value.")
+		return
+	}
+	files, project := v.files, v.scene.Project
+	view.Run(v.shell, func(ctx context.Context) ([]varfiles.Candidate, error) {
+		return varfiles.Find(ctx, files, project)
+	}, func(found []varfiles.Candidate, err error) {
+		switch {
+		case err != nil:
+			v.shell.Fail(err)
+		case len(found) == 0:
+			v.shell.Say("There is no other tfvars file in or beside this module.")
+		default:
+			v.shell.Open(page.NewMenu(v.shell, "Add a layer", v.choices(found)))
+		}
+	})
+}
+
+func (v *View) choices(found []varfiles.Candidate) []page.Choice {
+	choices := make([]page.Choice, len(found))
+	for n, candidate := range found {
+		choices[n] = page.Choice{Name: candidate.Path, About: candidate.About(), Do: func() {
+			v.shell.Try(candidate.Path+" added", func(p *engine.Project) (*engine.Project, error) {
+				return p.WithInputs(engine.Input{VarFile: candidate.Path})
+			})
+		}}
+	}
+	return choices
+}

@@ -1,0 +1,90 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// sideways is how many columns one key scrolls a long line.
+const sideways = 20
+
+// File shows a whole source file, with a cursor on its lines.
+type File struct {
+	shell  view.Shell
+	scene  *view.Scene
+	place  model.Place
+	source widget.Source
+	code   *widget.Code
+	list   widget.List
+	search widget.Filter
+	shift  int
+}
+
+// NewFile returns the page, opened at a place.
+func NewFile(shell view.Shell, place model.Place) *File {
+	f := &File{shell: shell, place: widget.Spotlight(place), code: &widget.Code{}}
+	f.list.Centre(place.Start.Line - 1)
+	return f
+}
+
+// Show implements [view.View].
+func (f *File) Show(scene *view.Scene) { f.scene = scene }
+
+// Here implements [view.View]. It has no address, so uses are those of the line.
+func (f *File) Here() view.Spot {
+	at := model.Position{Line: f.list.Cursor + 1, Column: 1}
+	return view.Spot{Place: model.Place{File: f.place.File, Start: at, End: at}}
+}
+
+// Bindings implements [view.View].
+func (f *File) Bindings() []view.Binding {
+	ask := func() {
+		f.shell.Ask(view.Question{Label: "find", Done: func(text string) {
+			f.search.Set(text)
+			f.find(1)
+		}})
+	}
+	return slices.Concat(f.list.Bindings(len(f.code.Lines), nil), []view.Binding{
+		view.Key("scroll right", func() { f.shift += sideways }, "l", "right"),
+		view.Key("scroll left", func() { f.shift = max(f.shift-sideways, 0) }, "h", "left"),
+		view.Key("find text", ask, "/").Hinted("find"),
+		view.Key("find the next", func() { f.find(1) }, "n").HintedAs("n p", "next").When(f.search.On()),
+		view.Key("find the one before", func() { f.find(-1) }, "p").When(f.search.On()),
+	})
+}
+
+func (f *File) find(direction int) {
+	count := len(f.code.Lines)
+	for distance := 1; distance <= count; distance++ {
+		if at := (f.list.Cursor + direction*distance + count) % count; f.search.Match(f.code.Lines[at]) {
+			f.list.Centre(at)
+			return
+		}
+	}
+	f.shell.Say("That is not in this file.")
+}
+
+// Draw implements [view.View].
+func (f *File) Draw(size draw.Size) draw.Block {
+	code, err := f.source.Code(f.shell, f.scene.Snapshot, f.place.File)
+	switch {
+	case err != nil:
+		return draw.Stack(size, draw.Message(f.place.File, draw.Bad, err.Error()))
+	case code == nil:
+		return draw.Stack(size, draw.Message(f.place.File, draw.Dim, ""))
+	}
+	f.code = code
+	digits := len(strconv.Itoa(len(code.Lines)))
+	body := func(size draw.Size) draw.Block {
+		return f.list.Draw(size, len(code.Lines), true, func(n int) draw.Line {
+			return draw.Text(draw.Border, fmt.Sprintf("%*d │ ", digits, n+1)).Join(code.Line(n, f.place).Slice(f.shift, f.shift+size.Width))
+		})
+	}
+	return draw.Stack(size, draw.Pane{Title: draw.Text(draw.Plain, f.place.File), Note: f.list.Position(len(code.Lines)), Focused: true, Body: body})
+}

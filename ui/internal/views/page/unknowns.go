@@ -1,0 +1,137 @@
+package page
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// Unknowns lists what cannot be known offline, and lets the user assume it.
+type Unknowns struct {
+	shell  view.Shell
+	save   func(name string, content []byte) error
+	scene  *view.Scene
+	answer view.Answer[*engine.Snapshot, []model.Unknown]
+	// listed is the snapshot that rows come from.
+	listed *engine.Snapshot
+	rows   []model.Unknown
+	list   widget.List
+	filter widget.Filter
+	source widget.Source
+}
+
+// NewUnknowns returns the page. Save writes an assumption file, and may be nil.
+func NewUnknowns(shell view.Shell, save func(name string, content []byte) error) *Unknowns {
+	return &Unknowns{shell: shell, save: save}
+}
+
+// Show implements [view.View].
+func (u *Unknowns) Show(scene *view.Scene) { u.scene = scene }
+
+func (u *Unknowns) selected() model.Unknown {
+	if u.list.Cursor >= len(u.rows) {
+		return model.Unknown{}
+	}
+	return u.rows[u.list.Cursor]
+}
+
+// Here implements [view.View].
+func (u *Unknowns) Here() view.Spot {
+	unknown := u.selected()
+	return view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume}
+}
+
+func (u *Unknowns) narrow() {
+	u.rows = widget.Keep(&u.filter, u.answer.Value, func(unknown model.Unknown) string { return unknown.Address })
+}
+
+// Bindings implements [view.View].
+func (u *Unknowns) Bindings() []view.Binding {
+	return slices.Concat([]view.Binding{
+		view.Key("assume a value", u.assume, "enter").Hinted("assume").When(len(u.rows) > 0),
+		view.Key("save the assumptions for --assume-file", u.askToSave, "s").Hinted("save"),
+	}, u.list.Bindings(len(u.rows), nil), u.filter.Bindings(u.shell, u.narrow))
+}
+
+func (u *Unknowns) assume() {
+	if unknown := u.selected(); unknown.Assume != "" {
+		u.shell.Set(unknown.Assume)
+	} else {
+		u.shell.Say("No assumption would supply this: " + unknown.Reason)
+	}
+}
+
+func (u *Unknowns) askToSave() {
+	save, content := u.save, u.scene.Project.AssumptionFile()
+	if save == nil {
+		u.shell.Say("Files cannot be saved here.")
+		return
+	}
+	if len(content) == 0 {
+		u.shell.Say("There is nothing to save yet. enter assumes a value.")
+		return
+	}
+	u.shell.Ask(view.Question{Label: "save as", Text: "assumptions.hcl", Done: func(name string) {
+		u.shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
+			if err != nil {
+				u.shell.Fail(err)
+				return
+			}
+			u.shell.Say("Saved. Next time, pass --assume-file " + name)
+		})
+	}})
+}
+
+// Draw implements [view.View].
+func (u *Unknowns) Draw(size draw.Size) draw.Block {
+	snapshot := u.scene.Snapshot
+	ready := u.answer.Get(u.shell, snapshot, snapshot.Unknowns)
+	if ready && u.listed != snapshot {
+		u.listed = snapshot
+		u.narrow()
+		u.list.Select(u.list.Cursor, len(u.rows))
+	}
+	list := draw.Pane{Title: u.filter.Title("Unknown offline"), Note: u.list.Position(len(u.rows)), Focused: true, Rows: len(u.rows)}
+	list.Body = func(size draw.Size) draw.Block {
+		switch {
+		case len(u.rows) > 0:
+			return u.list.DrawTable(size, len(u.rows), true, u.cells, draw.Path, draw.Figure, draw.Figure)
+		case !ready:
+			return widget.Empty("Searching…", size)
+		case u.answer.Err != nil:
+			return widget.Empty(u.answer.Err.Error(), size)
+		}
+		return u.filter.Empty("Everything at this layer is known.", size)
+	}
+	if len(u.rows) == 0 {
+		return draw.Stack(size, list)
+	}
+	source := u.source.Pane(u.shell, snapshot, u.selected().Place)
+	source.Spare = true
+	return draw.Over(size, list, describeUnknown(u.selected(), size), source)
+}
+
+func (u *Unknowns) cells(n int) []draw.Line {
+	unknown := u.rows[n]
+	var blocks draw.Line
+	if len(unknown.Blocks) > 0 {
+		blocks = draw.Text(draw.Warning, draw.Count(len(unknown.Blocks), "block"))
+	}
+	return []draw.Line{draw.Text(draw.Unknown, unknown.Address), blocks, draw.Text(draw.Dim, draw.Count(unknown.Values, "value"))}
+}
+
+func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
+	lines := draw.Wrap(draw.Plain, unknown.Reason, size.Width-4)
+	if unknown.Assume != "" {
+		lines = append(lines, draw.Text(draw.Dim, "enter assumes ").Add(draw.Plain, unknown.Assume).Wrap(size.Width-4)...)
+	}
+	for _, block := range unknown.Blocks[:min(len(unknown.Blocks), max(size.Height, 0))] {
+		lines = append(lines, draw.Text(draw.Dim, "holds back ").Add(draw.Plain, block))
+	}
+	return draw.Pane{Title: draw.Text(draw.Plain, unknown.Address), Rows: len(lines), Body: func(draw.Size) draw.Block { return draw.Indent(lines) }}
+}

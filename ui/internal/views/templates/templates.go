@@ -1,0 +1,243 @@
+// Package templates is the view of each template beside its output.
+package templates
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// View is the Templates tab.
+type View struct {
+	shell view.Shell
+	scene *view.Scene
+	list  catalog
+
+	// address is that of the open template, and empty while the list is shown.
+	address string
+	// listed is set if it was opened from the list, which esc then goes back to.
+	listed bool
+	answer view.Answer[renderKey, *rendered]
+	shown  *rendered
+	lines  widget.List
+	// wanted is the line that the user last chose, or -1. It outlasts a shorter output.
+	wanted int
+	// shift is the number of columns that the output is scrolled by.
+	shift      int
+	whitespace bool
+
+	why       view.Answer[lineKey, []widget.Link]
+	origins   widget.Links
+	inOrigins bool
+}
+
+type renderKey struct {
+	snapshot *engine.Snapshot
+	address  string
+}
+
+type lineKey struct {
+	of   *rendered
+	line int
+}
+
+// rendered is a template that is ready to draw.
+type rendered struct {
+	*engine.Rendering
+	code  *widget.Code
+	holes int
+}
+
+// New returns the view.
+func New(shell view.Shell) *View { return &View{shell: shell} }
+
+// Show implements [view.View].
+func (v *View) Show(scene *view.Scene) { v.scene = scene }
+
+// Go implements [view.Tab].
+func (v *View) Go(address string) {
+	v.address, v.listed, v.shown, v.inOrigins = address, false, nil, false
+	v.lines, v.wanted, v.shift = widget.List{}, -1, 0
+}
+
+func (v *View) showList() {
+	v.list.wanted = v.Here().Address
+	v.Go("")
+	v.list.narrow()
+}
+
+// render prefers a template that is worked into an address to the string that results.
+func render(ctx context.Context, key renderKey) (*rendered, error) {
+	uses, err := key.snapshot.Templates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	address := key.address
+	if !slices.ContainsFunc(uses, func(use model.TemplateUse) bool { return use.Address == address }) {
+		if at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return view.Within(valueAddress(use.Address), address) }); at >= 0 {
+			address = uses[at].Address
+		}
+	}
+	rendering, err := key.snapshot.Render(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	name := rendering.Source.Name
+	if strings.HasPrefix(name, "<") {
+		name += ".tftpl" // a templatestring's template is coloured as one
+	}
+	r := &rendered{Rendering: rendering, code: widget.Highlight(name, rendering.Source.Lines)}
+	for _, line := range r.Lines {
+		for _, piece := range line.Pieces {
+			if piece.Kind == model.PieceHole {
+				r.holes++
+			}
+		}
+	}
+	return r, nil
+}
+
+// valueAddress drops the number of a template that is worked into a value.
+func valueAddress(address string) string {
+	if at := strings.LastIndex(address, "#"); at > strings.LastIndex(address, "]") {
+		return address[:at]
+	}
+	return address
+}
+
+func (v *View) line() model.OutputLine {
+	if v.shown == nil || v.lines.Cursor >= len(v.shown.Lines) {
+		return model.OutputLine{}
+	}
+	return v.shown.Lines[v.lines.Cursor]
+}
+
+// Here implements [view.View].
+func (v *View) Here() view.Spot {
+	if v.address == "" {
+		use := v.list.selected()
+		return view.Spot{Address: valueAddress(use.Address), Place: use.Place, Return: func() { v.Go("") }}
+	}
+	address, listed, line, inOrigins := v.address, v.listed, v.lines.Cursor, v.inOrigins
+	spot := view.Spot{Address: valueAddress(address), Return: func() {
+		if v.address != address {
+			v.Go(address)
+		}
+		v.listed, v.wanted, v.lines.Cursor, v.inOrigins = listed, line, line, inOrigins
+	}}
+	if v.shown != nil {
+		spot.Address, spot.Value, spot.Place = valueAddress(v.shown.Address), v.shown.Value, v.shown.Place
+		if place := v.lit(); !place.IsZero() && place.File[0] != '<' {
+			spot.Place = place
+		}
+	}
+	return spot
+}
+
+// scrollBy is how far the output moves sideways for one key.
+const scrollBy = 20
+
+// Bindings implements [view.View].
+func (v *View) Bindings() []view.Binding {
+	open, count := v.address != "", 0
+	if v.shown != nil {
+		count = len(v.shown.Lines)
+	}
+	switchPane := func() { v.inOrigins = !v.inOrigins }
+	stepLoop := func() {
+		v.shell.Follow(view.Target{View: view.Expand, Address: v.shown.Address + ":" + strconv.Itoa(v.lines.Cursor+1)})
+	}
+	return slices.Concat(
+		widget.While(open && !v.inOrigins, []view.Binding{
+			view.Key("go to the origins of the output line", v.enter, "enter").Hinted("origin"),
+			view.Key("go back, or to the list", v.leave, "esc").Hinted("back"),
+		}, v.lines.Bindings(count, func() { v.wanted = v.lines.Cursor })),
+		widget.While(open && v.inOrigins, []view.Binding{
+			view.Key("follow an origin", func() { v.shell.Follow(v.origins.Target()) }, "enter").Hinted("follow"),
+			view.Key("go back to the output", switchPane, "esc").Hinted("back"),
+		}, v.origins.Bindings(len(v.origins.Rows), nil)),
+		widget.While(open, []view.Binding{
+			view.Key("step the for directive that made the line", stepLoop, "x").Hinted("step loop").When(v.line().Iteration != ""),
+			view.Key("show or hide whitespace, and what ~ strips", func() { v.whitespace = !v.whitespace }, "~").Hinted("whitespace"),
+			view.Key("go to the origins, or back to the output", switchPane, "tab", "shift+tab").When(len(v.origins.Rows) > 0),
+			view.Key("scroll the output right", func() { v.shift += scrollBy }, "l", "right"),
+			view.Key("scroll the output left", func() { v.shift = max(v.shift-scrollBy, 0) }, "h", "left"),
+			view.Key("list all templates", v.showList, "L").Hinted("list"),
+		}),
+		widget.While(!open,
+			[]view.Binding{view.Key("open the selected template", v.open, "enter").Hinted("open").When(len(v.list.rows) > 0)},
+			v.list.bindings(v.shell)),
+	)
+}
+
+func (v *View) open() {
+	v.Go(v.list.selected().Address)
+	v.listed, v.list.notice = true, ""
+}
+
+func (v *View) leave() {
+	if v.listed || !v.shell.Back() {
+		v.showList()
+	}
+}
+
+// enter follows a line's only origin, and otherwise offers them.
+func (v *View) enter() {
+	if v.shown == nil {
+		return
+	}
+	if !v.traceLine() {
+		v.inOrigins = true // they are on their way
+		return
+	}
+	switch len(v.origins.Rows) {
+	case 0:
+		v.shell.Say("This line is the template's own text. o shows it in its file.")
+	case 1:
+		v.shell.Follow(v.origins.Target())
+	default:
+		v.inOrigins = true
+	}
+}
+
+// Draw implements [view.View].
+func (v *View) Draw(size draw.Size) draw.Block {
+	if v.address == "" {
+		return v.list.draw(v.shell, v.scene, size)
+	}
+	key := renderKey{v.scene.Snapshot, v.address}
+	ready := v.answer.Get(v.shell, key, func(ctx context.Context) (*rendered, error) { return render(ctx, key) })
+	_, missing := errors.AsType[*engine.AddressError](v.answer.Err)
+	switch {
+	case ready && missing && v.shown == nil:
+		v.list.notice = key.address + " is not a string or a template. These are:"
+		v.showList()
+		return v.list.draw(v.shell, v.scene, size)
+	case ready && missing:
+		return draw.Stack(size, draw.Message("Templates", draw.Dim, key.address+" is not there at this layer. [ and ] step layers, and L lists the templates that are."))
+	case ready && v.answer.Err != nil:
+		return draw.Stack(size, draw.Message("Templates", draw.Bad, v.answer.Err.Error()))
+	case ready && v.shown != v.answer.Value:
+		v.shown = v.answer.Value
+		if v.wanted < 0 {
+			v.wanted = slices.IndexFunc(v.shown.Lines, fails)
+		}
+		v.lines.Select(v.wanted, len(v.shown.Lines))
+	case v.shown == nil:
+		return draw.Stack(size, draw.Message("Templates", draw.Dim, ""))
+	}
+	v.traceLine()
+	return v.drawTemplate(size)
+}
+
+func fails(line model.OutputLine) bool {
+	return slices.ContainsFunc(line.Pieces, func(p model.Piece) bool { return p.Kind == model.PieceFailed })
+}

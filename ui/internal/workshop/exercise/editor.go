@@ -1,0 +1,148 @@
+package exercise
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+const deepestUndo = 50
+
+// Editor edits one file, and applies it as a what-if.
+type Editor struct {
+	shell   view.Shell
+	file    string
+	field   widget.Field
+	code    *widget.Code
+	list    widget.List
+	applied string
+	undo    []revision
+	// inWord is set while letters are being typed, which undo takes back together.
+	inWord bool
+}
+
+type revision struct {
+	text         string
+	line, column int
+}
+
+// NewEditor opens text with the caret on the first line that holds near.
+func NewEditor(shell view.Shell, file, text, near string) *Editor {
+	e := &Editor{shell: shell, file: file}
+	line := strings.Count(text[:max(strings.Index(text, near), 0)], "\n")
+	e.restore(revision{text: text, line: line})
+	e.applied = e.field.Text()
+	e.field.MoveTo(line, len(e.indent()))
+	e.list.Centre(line)
+	return e
+}
+
+func (e *Editor) restore(r revision) {
+	e.field.Set(r.text)
+	e.field.MoveTo(r.line, r.column)
+	e.code = widget.Highlight(e.file, strings.Split(e.field.Text(), "\n"))
+}
+
+// Show implements [view.View].
+func (e *Editor) Show(*view.Scene) {}
+
+// Here implements [view.View].
+func (e *Editor) Here() view.Spot { return view.Spot{} }
+
+// Typing implements [view.Typist].
+func (e *Editor) Typing() bool { return true }
+
+// Type implements [view.Typist].
+func (e *Editor) Type(key tea.KeyMsg) {
+	e.edit(func() { e.field.Type(key) })
+	e.inWord = key.Type == tea.KeyRunes && !key.Paste
+}
+
+func (e *Editor) edit(change func()) {
+	before := revision{text: e.field.Text()}
+	before.line, before.column = e.field.Caret()
+	change()
+	text := e.field.Text()
+	if text == before.text {
+		return
+	}
+	if !e.inWord {
+		e.undo = append(e.undo[max(len(e.undo)-deepestUndo, 0):], before)
+	}
+	e.inWord, e.code = false, widget.Highlight(e.file, strings.Split(text, "\n"))
+}
+
+func (e *Editor) indent() string {
+	line, _ := e.field.Caret()
+	text := e.code.Lines[line]
+	return text[:len(text)-len(strings.TrimLeft(text, " "))]
+}
+
+// Bindings implements [view.View].
+func (e *Editor) Bindings() []view.Binding {
+	move := func(lines int) func() {
+		return func() {
+			line, column := e.field.Caret()
+			e.field.MoveTo(line+lines, column)
+			e.inWord = false
+		}
+	}
+	return []view.Binding{
+		view.Key("apply the edit and check it", e.apply, "ctrl+s").Hinted("check"),
+		view.Key("apply the edit and close the editor", func() { e.apply(); e.shell.Back() }, "esc").Hinted("check and close"),
+		view.Key("undo", e.takeBack, "ctrl+z").Hinted("undo"),
+		view.Key("start a new line", func() { e.edit(func() { e.field.Insert("\n" + e.indent()) }) }, "enter", "ctrl+j"),
+		view.Key("indent", func() { e.edit(func() { e.field.Insert("  ") }) }, "tab"),
+		view.Key("move down", move(1), "down"),
+		view.Key("move up", move(-1), "up"),
+		view.Key("move ten lines down", move(10), "pgdown"),
+		view.Key("move ten lines up", move(-10), "pgup"),
+	}
+}
+
+func (e *Editor) takeBack() {
+	if last := len(e.undo) - 1; last >= 0 {
+		e.restore(e.undo[last])
+		e.undo, e.inWord = e.undo[:last], false
+	}
+}
+
+func (e *Editor) apply() {
+	file, text := e.file, e.field.Text()
+	if text != e.applied {
+		e.applied = text
+		e.shell.Try(file+" edited", func(p *engine.Project) (*engine.Project, error) { return p.WithEdit(file, text) })
+	}
+}
+
+// Draw implements [view.View].
+func (e *Editor) Draw(size draw.Size) draw.Block {
+	note := draw.Text(draw.Dim, "in memory only")
+	if e.field.Text() != e.applied {
+		note = draw.Text(draw.Warning, "ctrl+s to check")
+	}
+	return draw.Stack(size, draw.Pane{Title: draw.Text(draw.Plain, "Edit "+e.file), Note: note, Focused: true, Body: e.drawText})
+}
+
+func (e *Editor) drawText(size draw.Size) draw.Block {
+	e.list.Cursor, _ = e.field.Caret()
+	from, to := e.list.Window(len(e.code.Lines), size.Height)
+	digits := len(strconv.Itoa(len(e.code.Lines)))
+	var block draw.Block
+	for n := from; n < to; n++ {
+		style, line := draw.Border, e.code.Line(n, model.Place{})
+		if n == e.list.Cursor {
+			style, line = draw.Accent, e.field.WithCaret(line, size.Width-digits-4)
+		}
+		block = append(block, draw.Text(style, fmt.Sprintf(" %*d │ ", digits, n+1)).Join(line))
+	}
+	return block
+}
