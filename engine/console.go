@@ -36,7 +36,7 @@ type Result struct {
 func (s *Snapshot) console(scope Scope) (*explain.Explainer, explain.Position, error) {
 	p := s.project
 	run := expr.NewRun(p.inputs.Library)
-	run.Blind = p.served != nil && !p.options.ShowSensitive
+	run.SecretsAsUnknown = p.served != nil && !p.options.ShowSensitive
 	x := s.newExplainer(run)
 	switch {
 	case scope.Step != nil && scope.Step.position.Module.Result == s.result:

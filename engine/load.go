@@ -83,13 +83,13 @@ func (p *Project) read(hidden func(hcl.Range) bool) (err error) {
 		return err
 	}
 	dataDir := cmp.Or(env["TF_DATA_DIR"], ".terraform")
-	p.hidden, p.inputs.Blind, p.cache = hidden, hidden != nil, &cache{}
+	p.hidden, p.inputs.SecretsAsUnknown, p.cache = hidden, hidden != nil, &cache{}
 	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
 	p.inputs.Library.Guarded = hidden != nil
 	p.inputs.Config, err = config.Load(config.Options{
-		Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, Hidden: hidden,
+		Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, SecretRanges: hidden,
 		Values: func(root *config.Module) (_ map[string]cty.Value, err error) {
-			reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: root, Hidden: hidden}
+			reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: root, SecretRanges: hidden}
 			p.inputs.Stack, err = reader.Stack(env, layerInputs(p.options.Inputs))
 			return p.inputs.Stack.Values(), err
 		},
@@ -106,7 +106,7 @@ func (p *Project) read(hidden func(hcl.Range) bool) (err error) {
 }
 
 func (p *Project) layerReader() layers.Reader {
-	return layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.inputs.Config.Root.Module, Hidden: p.hidden}
+	return layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.inputs.Config.Root.Module, SecretRanges: p.hidden}
 }
 
 func (p *Project) readSchemas() (*schema.Catalog, error) {

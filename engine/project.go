@@ -58,11 +58,11 @@ func (p *Project) Files() []string { return p.files.Paths() }
 // HasSyntaxErrors reports whether a module or a layer has a file that does not parse.
 func (p *Project) HasSyntaxErrors() bool {
 	for _, slot := range p.inputs.Stack {
-		if slot.Damaged && !slot.Off {
+		if slot.HasSyntaxError && !slot.Off {
 			return true
 		}
 	}
-	return p.inputs.Config.Damaged
+	return p.inputs.Config.HasSyntaxError
 }
 
 // Layers lists the layers in the order applied. The first is the defaults.
@@ -96,7 +96,7 @@ func (p *Project) Settings() (all []model.Setting) {
 
 func (p *Project) setTo(variable string, value cty.Value) model.Value {
 	root := p.inputs.Config.Root
-	if decl := root.Decl("var." + variable); secrets.IsSecret(decl) || decl == nil && root.Damaged {
+	if decl := root.Decl("var." + variable); secrets.IsSecret(decl) || decl == nil && root.HasSyntaxError {
 		value = value.Mark(funcs.Sensitive)
 	}
 	if p.options.ShowSensitive {

@@ -49,7 +49,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 		return place.explain(err)
 	case !c.interactive():
 		return c.showProject(ctx, project)
-	case entry.Tour == nil && !project.HasSyntaxErrors() && catalog.Hollow(place.volume(), inVolume(place.path)):
+	case entry.Tour == nil && !project.HasSyntaxErrors() && catalog.DeclaresNothing(place.volume(), inVolume(place.path)):
 		return c.pickBelow(ctx, place)
 	}
 	if _, err := c.lastLayer(project); err != nil {

@@ -35,7 +35,7 @@ func (c *Cell) resource() {
 func (c *Cell) write(instance *Instance) (failed bool) {
 	r := c.Module.Result
 	written, diags := c.Body.Value(instance.Scope(r.Run))
-	r.Run.Spend(instanceCost + r.Run.Keep(written, len(c.Instances), c.Range)/8)
+	r.Run.Spend(instanceCost + r.Run.CheckSize(written, len(c.Instances), c.Range)/8)
 	instance.Written = written
 	r.report(c, instance.Address, diags)
 	return diags.HasErrors()

@@ -78,7 +78,7 @@ func (c *Cell) readOutput(ref *expr.Ref, name string, steps int) (cty.Value, exp
 	case output != nil:
 		output.force()
 		return output.Value, output.Taint, ref.Rest[steps:], nil
-	case instance.Child.Damaged:
+	case instance.Child.HasSyntaxError:
 		return cty.DynamicVal, expr.Offline, nil, nil
 	}
 	diag := syntax.Errorf(ref.Rest[steps-1].SourceRange(), "Unsupported attribute", "%s has no output named %q.%s",
@@ -118,7 +118,7 @@ func (c *Cell) Whole() (cty.Value, expr.Taint) {
 		switch {
 		case c.Kind == model.BlockResource:
 			w.taint = (w.taint | expr.AfterApply | expr.Secret).Narrow(w.value)
-		case c.Module.Children[c.Decl] == nil || c.Module.Children[c.Decl].Damaged:
+		case c.Module.Children[c.Decl] == nil || c.Module.Children[c.Decl].HasSyntaxError:
 			w.taint = (expr.Offline | expr.Secret).Narrow(w.value)
 		default:
 			c.eachOutput(func(output *Cell) { w.taint |= output.Taint })

@@ -33,8 +33,8 @@ func (i *Instance) Value() cty.Value {
 		if i.Cell.Kind == model.BlockEphemeral {
 			i.value = i.value.Mark(funcs.Ephemeral)
 		}
-		if i.Cell.Module.Result.Blind {
-			i.value = expr.Blind(i.value)
+		if i.Cell.Module.Result.SecretsAsUnknown {
+			i.value = expr.WithoutSecrets(i.value)
 		}
 	})
 	return i.value
@@ -67,7 +67,7 @@ func (m *Module) outputObject() cty.Value {
 		output := &m.outputs()[i]
 		outputs[output.Name] = output.Value
 	}
-	if m.Damaged {
+	if m.HasSyntaxError {
 		outputs[expr.OpenMarker] = cty.DynamicVal
 	}
 	return cty.ObjectVal(outputs)

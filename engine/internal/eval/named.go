@@ -14,7 +14,7 @@ import (
 // compute evaluates an expression for this cell.
 func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	value, diags := e.Value(scope)
-	c.Module.Result.Run.Keep(value, 1, e.Range())
+	c.Module.Result.Run.CheckSize(value, 1, e.Range())
 	c.fail(diags...)
 	taint := expr.FrameOf(scope).Taint(e)
 	if diags.HasErrors() {
@@ -31,7 +31,7 @@ func (c *Cell) settle(value cty.Value, taint expr.Taint) {
 		value, taint = value.Mark(funcs.Ephemeral), taint|expr.Secret
 	}
 	c.Value, c.Taint, c.State = value, taint, model.Evaluated
-	if c.Spoiled {
+	if c.HasEvalError {
 		c.State = model.Failed
 	}
 }

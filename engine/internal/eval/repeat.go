@@ -27,7 +27,7 @@ func (c *Cell) expand() {
 		c.Instances, c.State, c.Taint = []*Instance{{Cell: c, Address: c.Address()}}, model.Evaluated, 0
 		return
 	}
-	if c.Value, c.Taint = c.compute(c.Repeat, c.scope()); c.Spoiled {
+	if c.Value, c.Taint = c.compute(c.Repeat, c.scope()); c.HasEvalError {
 		return
 	}
 	c.State = model.Waiting
@@ -45,14 +45,14 @@ func (c *Cell) expand() {
 func (c *Cell) reserve(n int) {
 	r := c.Module.Result
 	if n > limits.Instances-r.instances {
-		expr.Refuse(c.Range, "This block takes the configuration past the limit of %d instances.", limits.Instances)
+		expr.AbortOverLimit(c.Range, "This block takes the configuration past the limit of %d instances.", limits.Instances)
 	}
 	cells := 0
 	if child := c.Module.Children[c.Decl]; child != nil {
 		cells = n * len(child.Decls)
 	}
 	if cells > limits.Declarations-r.cells {
-		expr.Refuse(c.Range, "The instances of this call add up to more than the limit of %d declarations.", limits.Declarations)
+		expr.AbortOverLimit(c.Range, "The instances of this call add up to more than the limit of %d declarations.", limits.Declarations)
 	}
 	r.instances, r.cells = r.instances+n, r.cells+cells
 }

@@ -31,8 +31,8 @@ type Inputs struct {
 	Workspace   string
 	State       supplied.State
 	Assumptions []*supplied.Assumption
-	// Blind leaves unknown what is sensitive in the state and the assumptions.
-	Blind bool
+	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.
+	SecretsAsUnknown bool
 }
 
 // Result is an evaluated configuration.
@@ -73,8 +73,8 @@ type Cell struct {
 	// Given is a variable's value before its type was applied.
 	Given  cty.Value
 	Origin Origin
-	// Spoiled is set if an error in the declaration itself left a hole.
-	Spoiled bool
+	// HasEvalError is set if an error in the declaration itself left a hole.
+	HasEvalError bool
 
 	// Instances of a for_each are in the order of their keys.
 	Instances []*Instance
@@ -200,8 +200,8 @@ func (c *Cell) force() {
 		return
 	}
 	c.progress, c.Value, c.Taint, c.State = started, cty.DynamicVal, expr.Offline, model.Failed
-	if c.Damaged || c.Module.Result.Config.InCycle(c.Module.Tree, c.Decl) {
-		c.Spoiled = true
+	if c.HasSyntaxError || c.Module.Result.Config.InCycle(c.Module.Tree, c.Decl) {
+		c.HasEvalError = true
 	} else {
 		c.guard(c.evaluate)
 	}
@@ -235,7 +235,7 @@ func (c *Cell) guard(part func()) {
 
 func (c *Cell) fail(diags ...*hcl.Diagnostic) {
 	if len(diags) > 0 {
-		c.Spoiled = c.Spoiled || c.progress == started
+		c.HasEvalError = c.HasEvalError || c.progress == started
 		c.Module.Result.report(c, c.Address(), diags)
 	}
 }

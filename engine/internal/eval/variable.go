@@ -49,7 +49,7 @@ func (c *Cell) variable() {
 		return
 	}
 	if first := call.shared[c.Name]; first != nil {
-		c.Value, c.Given, c.Taint, c.State, c.Origin, c.Spoiled = first.Value, first.Given, first.Taint, first.State, first.Origin, first.Spoiled
+		c.Value, c.Given, c.Taint, c.State, c.Origin, c.HasEvalError = first.Value, first.Given, first.Taint, first.State, first.Origin, first.HasEvalError
 		return
 	}
 	value, taint := c.compute(argument.Expr, c.Module.Instance.Scope(c.Module.Result.Run))
@@ -70,9 +70,9 @@ func (c *Cell) rootVariable() {
 	if history := c.History(); len(history) > 0 {
 		winner := history[len(history)-1]
 		c.fail(winner.Diags...)
-		c.Spoiled = c.Spoiled || winner.Layer.Damaged && !winner.Value.IsKnown()
+		c.HasEvalError = c.HasEvalError || winner.Layer.HasSyntaxError && !winner.Value.IsKnown()
 		var taint expr.Taint
-		if c.Spoiled || winner.Blinded {
+		if c.HasEvalError || winner.SecretsAsUnknown {
 			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
 		}
 		c.accept(winner.Value, taint, FromLayer)
@@ -84,7 +84,7 @@ func (c *Cell) rootVariable() {
 	}
 	unreadable := false
 	for _, slot := range r.Stack {
-		unreadable = unreadable || slot.Damaged && !slot.Off
+		unreadable = unreadable || slot.HasSyntaxError && !slot.Off
 	}
 	switch {
 	case len(r.Stack.History(c.Name)) > 0:

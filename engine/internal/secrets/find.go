@@ -28,7 +28,7 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 		for _, decl := range module.Decls {
 			r.declaration(decl)
 		}
-		for _, at := range module.DamagedRanges {
+		for _, at := range module.UnparsedRanges {
 			r.damaged(at, reader)
 		}
 	}
@@ -150,11 +150,11 @@ func Everything(name string) hcl.Range {
 
 func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Reader) {
 	for _, setting := range layer.Settings {
-		if decl := root.Decl("var." + setting.Name); IsSecret(decl) || decl == nil && root.Damaged {
+		if decl := root.Decl("var." + setting.Name); IsSecret(decl) || decl == nil && root.HasSyntaxError {
 			r.add(setting.Expr.Range())
 		}
 	}
-	if !layer.Damaged {
+	if !layer.HasSyntaxError {
 		return
 	}
 	// A secret that the salvage did not recognise could be anywhere after its name.

@@ -191,7 +191,7 @@ func (c cursor) hole(source Source) {
 }
 
 func (c cursor) spoiled(at hcl.Range) {
-	c.hole(Source{Hole: Spoiled, Range: at, Note: "an error leaves it unknown"})
+	c.hole(Source{Hole: LeftByError, Range: at, Note: "an error leaves it unknown"})
 }
 
 func (c cursor) cite(source Source) {

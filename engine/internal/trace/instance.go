@@ -14,7 +14,7 @@ func (c cursor) block(cell *eval.Cell, path address.Path) {
 	repeat := c.In(cell.Module, cell.Repeat)
 	switch {
 	case cell.State == model.Failed:
-		c.hole(Source{Hole: Spoiled, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
+		c.hole(Source{Hole: LeftByError, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
 	case cell.State == model.Waiting:
 		c.waiting(cell)
 	case cell.Loop == nil && len(cell.Instances) == 1:

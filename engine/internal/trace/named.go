@@ -72,8 +72,8 @@ func (c cursor) cell(cell *eval.Cell, path address.Path) {
 			c = c.seal(cell.Given, path)
 		}
 		switch {
-		case cell.Damaged || c.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
-			c.hole(Source{Hole: Spoiled, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
+		case cell.HasSyntaxError || c.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
+			c.hole(Source{Hole: LeftByError, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
 		case cell.Kind == model.BlockVariable:
 			c.inputVariable(cell, path)
 		case cell.Kind == model.BlockLocal || cell.Kind == model.BlockOutput:
@@ -90,9 +90,9 @@ func (c cursor) definition(cell *eval.Cell, path address.Path) {
 		value = cell.Given
 	}
 	switch {
-	case cell.Spoiled && !cell.Value.IsKnown(): // evaluating it again might pass a limit again
-		c.hole(Source{Hole: Spoiled, Range: cell.Expr.Range(), Name: cell.Address(), Note: "an error leaves it unknown"})
-	case c.Run.Blind:
+	case cell.HasEvalError && !cell.Value.IsKnown(): // evaluating it again might pass a limit again
+		c.hole(Source{Hole: LeftByError, Range: cell.Expr.Range(), Name: cell.Address(), Note: "an error leaves it unknown"})
+	case c.Run.SecretsAsUnknown:
 		c.typed(n, cell.Constraint.Tree, path)
 	default:
 		c.typed(c.known(n, value), cell.Constraint.Tree, path)

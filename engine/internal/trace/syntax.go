@@ -102,7 +102,7 @@ func (c cursor) failed(n Node) bool {
 	if diags[0].Subject != nil {
 		at = *diags[0].Subject
 	}
-	c.hole(Source{Hole: Spoiled, Range: at, Name: diags[0].Summary, Note: "an error leaves it unknown"})
+	c.hole(Source{Hole: LeftByError, Range: at, Name: diags[0].Summary, Note: "an error leaves it unknown"})
 	return true
 }
 

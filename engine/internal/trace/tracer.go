@@ -128,7 +128,7 @@ func (t *Tracer) Scope(instance *eval.Instance) expr.Scope {
 // Body gives the node of a resource instance's content, or of a call's inputs.
 func (t *Tracer) Body(instance *eval.Instance) Node {
 	n := Node{instance.Cell.Body, t.Scope(instance)}
-	if instance.Child != nil || t.Run.Blind { // Written is then not the body's value
+	if instance.Child != nil || t.Run.SecretsAsUnknown { // Written is then not the body's value
 		return n
 	}
 	return t.known(n, instance.Written)

@@ -77,8 +77,8 @@ const (
 	// SetLater and Unset are required variables.
 	SetLater
 	Unset
-	// Spoiled is what an error left.
-	Spoiled
+	// LeftByError is what an error left.
+	LeftByError
 )
 
 // Source is where a value, or a part of one, is written.

@@ -75,8 +75,8 @@ func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 		source.Hole, source.Note = SetLater, fmt.Sprintf("set by layer %d", c.Result.Stack.History(cell.Name)[0].Index)
 	case cell.Origin == eval.Nowhere:
 		source.Hole, source.Note = Unset, "required, and not set"
-	case cell.Spoiled && !cell.Value.IsKnown():
-		source.Hole, source.Range, source.Note = Spoiled, cell.SetAt(), "an error leaves it unknown"
+	case cell.HasEvalError && !cell.Value.IsKnown():
+		source.Hole, source.Range, source.Note = LeftByError, cell.SetAt(), "an error leaves it unknown"
 	}
 	if source.Hole != NoHole {
 		c.hole(source)

@@ -155,7 +155,7 @@ func (m *Model) key(msg tea.KeyMsg) {
 		m.footer.answer(msg)
 	case m.typing():
 		if msg.Type == tea.KeyRunes || !view.Press(m.nav.current.Bindings(), name) {
-			m.nav.current.View.(view.Typist).Type(msg)
+			m.nav.current.View.(view.TextInput).Type(msg)
 		}
 	default:
 		view.Press(m.bindings(), name)
@@ -169,7 +169,7 @@ func (m *Model) typing() bool {
 	if m.nav.current == nil {
 		return false
 	}
-	typist, ok := m.nav.current.View.(view.Typist)
+	typist, ok := m.nav.current.View.(view.TextInput)
 	return ok && typist.Typing()
 }
 

@@ -59,9 +59,9 @@ func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
 	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) && f.VarParam() != nil) {
 		return nil
 	}
-	stock := *e.FunctionCallExpr
-	stock.Name = e.Function
-	_, diags := stock.Value(&hcl.EvalContext{Functions: c.Library.functions}) // it fails before any argument is read
+	hclNode := *e.FunctionCallExpr
+	hclNode.Name = e.Function
+	_, diags := hclNode.Value(&hcl.EvalContext{Functions: c.Library.functions}) // it fails before any argument is read
 	diags[0].Expression, diags[0].EvalContext = nil, nil
 	return diags[0]
 }
@@ -105,7 +105,7 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			return value, nil
 		}
 	}
-	return e.stock(scope, operands)
+	return e.hclNode(scope, operands)
 }
 
 // charge counts a result that was built, not merely picked out.
@@ -160,23 +160,23 @@ func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, d
 	return value, diags, provider != "terraform"
 }
 
-func (e *Call) stock(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+func (e *Call) hclNode(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
 	run := FrameOf(scope).Run
-	stock := *e.FunctionCallExpr
-	stock.Name, stock.Args = e.Function, slices.Clone(e.Args)
+	hclNode := *e.FunctionCallExpr
+	hclNode.Name, hclNode.Args = e.Function, slices.Clone(e.Args)
 	for i, operand := range operands {
-		run.Spend(weigh(operand.value, e.Range()) / 4)
+		run.Spend(countNodes(operand.value, e.Range()) / 4)
 		if fastcty.MakesHugeNumber(operand.value, e.wanted(run, i)) {
-			Refuse(e.Range(), numberLimit, limits.Exponent)
+			AbortOverLimit(e.Range(), numberLimit, limits.Exponent)
 		}
-		stock.Args[i] = &fixed{e.Args[i], operand}
+		hclNode.Args[i] = &fixed{e.Args[i], operand}
 	}
-	value, diags := stock.Value(scope)
+	value, diags := hclNode.Value(scope)
 	for _, diag := range diags {
 		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok && errors.Is(extra.FunctionCallError(), funcs.ErrLimit) {
-			Refuse(e.Range(), "%s", diag.Detail)
+			AbortOverLimit(e.Range(), "%s", diag.Detail)
 		}
-		if diag.Expression == &stock {
+		if diag.Expression == &hclNode {
 			diag.Expression = e
 		}
 	}

@@ -32,8 +32,8 @@ type Compiler struct {
 	Mode Mode
 	// Loop is the innermost loop around the expression.
 	Loop *Loop
-	// Hidden, if set, picks the literals to read as unknown secrets.
-	Hidden func(hcl.Range) bool
+	// SecretRanges, if set, picks the literals to read as unknown secrets.
+	SecretRanges func(hcl.Range) bool
 	// Check, if set, reports a reference that can never be read.
 	Check func(*Ref) hcl.Diagnostics
 	// Library, if set, is what calls are checked against.
@@ -155,7 +155,7 @@ func (c *Compiler) rewrite(e Expr) Expr {
 	case *Override:
 		e.Expression = c.Compile(e.Expression)
 		// What was replaced is only traced, so its faults and references do not count.
-		loser := Compiler{Mode: c.Mode, Loop: c.Loop, Hidden: c.Hidden}
+		loser := Compiler{Mode: c.Mode, Loop: c.Loop, SecretRanges: c.SecretRanges}
 		e.Replaced = loser.Compile(e.Replaced)
 	case *hclsyntax.TupleConsExpr:
 		c.all(e.Exprs)
@@ -196,7 +196,7 @@ func (c *Compiler) report(diag *hcl.Diagnostic) {
 
 func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 	switch {
-	case c.Hidden != nil && c.Hidden(e.SrcRange):
+	case c.SecretRanges != nil && c.SecretRanges(e.SrcRange):
 		e.Val = cty.DynamicVal.Mark(funcs.Sensitive)
 	case fastcty.OutOfRange(e.Val):
 		return c.invalid(e.SrcRange, LimitSummary, numberLimit, limits.Exponent)

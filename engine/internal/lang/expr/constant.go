@@ -12,7 +12,7 @@ import (
 // Constant compiles and evaluates an expression that may refer to nothing, as
 // in a default or a tfvars file. It is called outside Do.
 func (r *Run) Constant(e Expr, hidden func(hcl.Range) bool) (compiled Expr, value cty.Value, diags hcl.Diagnostics) {
-	compiler := Compiler{Mode: Constant, Hidden: hidden}
+	compiler := Compiler{Mode: Constant, SecretRanges: hidden}
 	compiled = compiler.Compile(e)
 	value, diags = r.Evaluate(compiled)
 	return compiled, value, append(compiler.Diags, diags...)
@@ -23,7 +23,7 @@ func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
 	value = cty.DynamicVal
 	err := r.Do(context.Background(), func() {
 		result, more := e.Value(r.Scope(nil))
-		weigh(result, e.Range())
+		countNodes(result, e.Range())
 		value, diags = result, more
 	})
 	if err != nil {

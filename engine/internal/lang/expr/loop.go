@@ -165,9 +165,9 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if e.CondExpr == nil {
 		run.build(rounds*e.roundBytes, e.SrcRange)
 	}
-	stock := *e.ForExpr
-	stock.CollExpr = &fixed{e.CollExpr, collection}
-	value, diags := stock.Value(Within(scope, collection.value))
+	hclNode := *e.ForExpr
+	hclNode.CollExpr = &fixed{e.CollExpr, collection}
+	value, diags := hclNode.Value(Within(scope, collection.value))
 	made := size(value)
 	run.nest.leave(outer, rounds, made, e.SrcRange)
 	if e.CondExpr != nil {
@@ -217,8 +217,8 @@ func (r *Run) Adopt(host Host, foreign Scope) Scope {
 		if InSecret(foreign) && name[0] != '#' {
 			value = value.Mark(funcs.Sensitive)
 		}
-		if r.Blind {
-			value = Blind(value)
+		if r.SecretsAsUnknown {
+			value = WithoutSecrets(value)
 		}
 		scope.Variables[name] = value
 	}

@@ -41,7 +41,7 @@ func builtBytes(e Expr) (total int) {
 // build counts bytes, and stops the guarded part if they are too many.
 func (r *Run) build(bytes int, at hcl.Range) {
 	if bytes > 0 && r.built+bytes > r.room {
-		Refuse(at, "This builds more than the memory limit of %d MiB for one value, or %d MiB for a whole configuration.", limits.ValueBuilt>>20, limits.Built>>20)
+		AbortOverLimit(at, "This builds more than the memory limit of %d MiB for one value, or %d MiB for a whole configuration.", limits.ValueBuilt>>20, limits.Built>>20)
 	}
 	r.built += bytes
 }
@@ -56,14 +56,14 @@ func (r *Run) buildText(length int, at hcl.Range) {
 
 func checkText(length int, at hcl.Range) {
 	if length > limits.StringBytes {
-		Refuse(at, "This text is longer than the limit of %d MiB.", limits.StringBytes>>20)
+		AbortOverLimit(at, "This text is longer than the limit of %d MiB.", limits.StringBytes>>20)
 	}
 }
 
-// Keep refuses a result that is too large to show, as one of some copies like
+// CheckSize refuses a result that is too large to show, as one of some copies like
 // it. It gives an estimate of the number of its parts.
-func (r *Run) Keep(v cty.Value, copies int, at hcl.Range) (parts int) {
-	parts = weigh(v, at)
+func (r *Run) CheckSize(v cty.Value, copies int, at hcl.Range) (parts int) {
+	parts = countNodes(v, at)
 	// A long string costs nothing to share, and its full length each time it is
 	// printed. Measuring takes a walk, so it waits until that could matter.
 	if parts*copies > limits.ValueBuilt/(r.longest+1) {

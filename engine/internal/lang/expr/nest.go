@@ -25,7 +25,7 @@ func (n *nest) enter(length int, at hcl.Range) (outer float64) {
 	n.loops, n.rounds = n.loops+1, outer*float64(length)
 	// Loops that are well under way, and set to go far past the limit, need not reach it.
 	if n.tried > limits.ValueWork/100 && n.rounds > 25*limits.ValueWork {
-		Refuse(at, "These nested loops would take more than the work limit of %d steps for one value.", limits.ValueWork)
+		AbortOverLimit(at, "These nested loops would take more than the work limit of %d steps for one value.", limits.ValueWork)
 	}
 	return outer
 }
@@ -33,6 +33,6 @@ func (n *nest) enter(length int, at hcl.Range) (outer float64) {
 func (n *nest) leave(outer float64, tried, made int, at hcl.Range) {
 	n.loops, n.rounds, n.tried, n.made = n.loops-1, outer, n.tried+tried, n.made+made
 	if n.made > limits.Elements {
-		Refuse(at, "These nested loops make more than the limit of %d elements.", limits.Elements)
+		AbortOverLimit(at, "These nested loops make more than the limit of %d elements.", limits.Elements)
 	}
 }

@@ -40,9 +40,9 @@ func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			return value.WithSameMarks(other.value), taken.diags
 		}
 	}
-	stock := *e.ConditionalExpr
-	stock.Condition, stock.TrueResult, stock.FalseResult = &fixed{e.Condition, condition}, &fixed{e.TrueResult, yes}, &fixed{e.FalseResult, no}
-	value, diags := stock.Value(scope)
+	hclNode := *e.ConditionalExpr
+	hclNode.Condition, hclNode.TrueResult, hclNode.FalseResult = &fixed{e.Condition, condition}, &fixed{e.TrueResult, yes}, &fixed{e.FalseResult, no}
+	value, diags := hclNode.Value(scope)
 	if len(diags) == 1 && diags[0].Summary == "Inconsistent conditional result types" && doubtful() {
 		return cty.DynamicVal.WithSameMarks(condition.value, yes.value, no.value), condition.diags
 	}
@@ -69,14 +69,14 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 	value, ok := e.quick(scope, left, right)
 	if !ok {
 		if wanted := e.Op.Impl.Params()[0].Type; fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
-			Refuse(e.SrcRange, numberLimit, limits.Exponent)
+			AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 		}
-		stock := *e.BinaryOpExpr
-		stock.LHS, stock.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
-		value, diags = stock.Value(scope)
+		hclNode := *e.BinaryOpExpr
+		hclNode.LHS, hclNode.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
+		value, diags = hclNode.Value(scope)
 	}
 	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
-		Refuse(e.SrcRange, numberLimit, limits.Exponent)
+		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	return value, diags
 }
@@ -125,10 +125,10 @@ func (e *Binary) quickEqual(scope Scope, left, right outcome) (equal, ok bool) {
 
 // negate is unary minus, which may be given a huge number as text.
 var negate = sync.OnceValue(func() *hclsyntax.Operation {
-	stock := hclsyntax.OpNegate
-	return &hclsyntax.Operation{Type: stock.Type, Impl: function.New(&function.Spec{
-		Params: stock.Impl.Params(),
-		Type:   function.StaticReturnType(stock.Type),
+	hclNode := hclsyntax.OpNegate
+	return &hclsyntax.Operation{Type: hclNode.Type, Impl: function.New(&function.Spec{
+		Params: hclNode.Impl.Params(),
+		Type:   function.StaticReturnType(hclNode.Type),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			if fastcty.OutOfRange(args[0]) {
 				return cty.NilVal, fastcty.ErrExponent
@@ -166,11 +166,11 @@ func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		}
 		return cty.StringVal(text.String()), nil
 	}
-	stock := hclsyntax.TemplateExpr{SrcRange: e.SrcRange}
+	hclNode := hclsyntax.TemplateExpr{SrcRange: e.SrcRange}
 	for i, part := range parts {
-		stock.Parts = append(stock.Parts, &fixed{e.Parts[i], part})
+		hclNode.Parts = append(hclNode.Parts, &fixed{e.Parts[i], part})
 	}
-	value, diags := stock.Value(scope)
+	value, diags := hclNode.Value(scope)
 	if diags.HasErrors() { // HCL gives the text up to the error
 		return cty.UnknownVal(cty.String).WithSameMarks(value), diags
 	}

@@ -130,8 +130,8 @@ func (c *Compiler) splatItem(e *hclsyntax.AnonSymbolExpr) Expr {
 		loop = loop.Outer
 	}
 	c.outermost = min(c.outermost, loop.level)
-	stock := &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}}, SrcRange: e.SrcRange}
-	return &Ref{ScopeTraversalExpr: stock, Kind: RefLoop, Name: loop.ValVar, Loop: loop}
+	hclNode := &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}}, SrcRange: e.SrcRange}
+	return &Ref{ScopeTraversalExpr: hclNode, Kind: RefLoop, Name: loop.ValVar, Loop: loop}
 }
 
 // Value implements hcl.Expression.
@@ -161,14 +161,14 @@ func (r *Ref) Start(scope Scope) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 	frame.Run.Descend(r.depth+2, r.SrcRange)
 	value, rest, diags := frame.Host.Read(r)
 	frame.Run.Descend(-r.depth-2, r.SrcRange)
-	if frame.Run.Blind && frame.Host.Taint(r)&Secret != 0 {
-		value = Blind(value)
+	if frame.Run.SecretsAsUnknown && frame.Host.Taint(r)&Secret != 0 {
+		value = WithoutSecrets(value)
 	}
 	return value, rest, diags
 }
 
-// Blind replaces each sensitive part of a value with a sensitive unknown.
-func Blind(v cty.Value) cty.Value {
+// WithoutSecrets replaces each sensitive part of a value with a sensitive unknown.
+func WithoutSecrets(v cty.Value) cty.Value {
 	switch {
 	case v.IsMarked():
 		return cty.DynamicVal.Mark(funcs.Sensitive)
@@ -177,13 +177,13 @@ func Blind(v cty.Value) cty.Value {
 	case v.Type().IsObjectType() || v.Type().IsMapType():
 		parts := v.AsValueMap()
 		for name, part := range parts {
-			parts[name] = Blind(part)
+			parts[name] = WithoutSecrets(part)
 		}
 		return cty.ObjectVal(parts)
 	default:
 		parts := v.AsValueSlice()
 		for i, part := range parts {
-			parts[i] = Blind(part)
+			parts[i] = WithoutSecrets(part)
 		}
 		return cty.TupleVal(parts)
 	}
@@ -237,7 +237,7 @@ func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	key, more := e.Key.Value(scope)
 	diags = append(diags, more...)
 	if isSequence := collection.Type().IsListType() || collection.Type().IsTupleType(); isSequence && fastcty.MakesHugeNumber(key, cty.Number) {
-		Refuse(e.SrcRange, numberLimit, limits.Exponent)
+		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	value, more := hcl.Index(collection, key, &e.BracketRange)
 	if more != nil {

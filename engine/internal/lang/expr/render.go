@@ -108,7 +108,7 @@ func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic)
 		}
 		rendering.Name, rendering.Text = frame.Run.Files.Name(source.AsString()), text
 	} else if frame.Run.Guarded {
-		vars = Blind(args[1])
+		vars = WithoutSecrets(args[1])
 		if !vars.IsKnown() {
 			return nil, nil
 		}

@@ -37,8 +37,8 @@ type Host interface {
 // Run is the state of one evaluation or trace. It is not safe for concurrent use.
 type Run struct {
 	*Library
-	// Blind hides sensitive values from expressions, for text typed by a guest.
-	Blind bool
+	// SecretsAsUnknown hides sensitive values from expressions, for text typed by a guest.
+	SecretsAsUnknown bool
 
 	ctx    context.Context
 	frames map[Host]Scope
@@ -175,18 +175,18 @@ func (r *Run) Spend(steps int) {
 	}
 	if r.work > r.ceiling {
 		r.nextPoll = 0
-		Refuse(hcl.Range{}, "This takes more than the work limit of %d steps for one value, or %d for a whole configuration.", limits.ValueWork, limits.Work)
+		AbortOverLimit(hcl.Range{}, "This takes more than the work limit of %d steps for one value, or %d for a whole configuration.", limits.ValueWork, limits.Work)
 	}
 }
 
 // Descend notes that the stack grows by some levels, or shrinks if negative.
 func (r *Run) Descend(levels int, at hcl.Range) {
 	if r.depth += levels; r.depth > limits.ReferenceDepth {
-		Refuse(at, "References are chained deeper than the limit of %d levels.", limits.ReferenceDepth)
+		AbortOverLimit(at, "References are chained deeper than the limit of %d levels.", limits.ReferenceDepth)
 	}
 }
 
-// Refuse stops the guarded part because it passed a limit.
-func Refuse(at hcl.Range, detail string, args ...any) {
+// AbortOverLimit stops the guarded part because it passed a limit.
+func AbortOverLimit(at hcl.Range, detail string, args ...any) {
 	panic(overLimit{syntax.Errorf(at, LimitSummary, detail, args...)})
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-// weigh refuses a value that is small in memory, by sharing, but would take too
+// countNodes refuses a value that is small in memory, by sharing, but would take too
 // long to walk. It gives an estimate of the number of its parts.
-func weigh(v cty.Value, at hcl.Range) int {
+func countNodes(v cty.Value, at hcl.Range) int {
 	s := scale{left: limits.ValueNodes}
 	if s.value(v, limits.ValueDepth); s.left < 0 {
-		Refuse(at, "This value passes the size limit of %d parts, or the depth limit of %d levels.", limits.ValueNodes, limits.ValueDepth)
+		AbortOverLimit(at, "This value passes the size limit of %d parts, or the depth limit of %d levels.", limits.ValueNodes, limits.ValueDepth)
 	}
 	return limits.ValueNodes - s.left
 }

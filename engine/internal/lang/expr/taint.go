@@ -42,7 +42,7 @@ func (f *Frame) Taint(e Expr) Taint {
 		switch {
 		case e.Kind == RefTemplate:
 			return FrameOf(f.CallerScope).Taint(f.Caller)
-		case e.Loop == nil && f.Run.Blind && f.Host.Taint(e)&Secret != 0:
+		case e.Loop == nil && f.Run.SecretsAsUnknown && f.Host.Taint(e)&Secret != 0:
 			return f.Host.Taint(e) | Offline
 		case e.Loop == nil:
 			return f.Host.Taint(e)

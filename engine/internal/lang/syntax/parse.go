@@ -18,9 +18,9 @@ import (
 // File is a parsed configuration file.
 type File struct {
 	Blocks []*hclsyntax.Block
-	// Damaged holds the blocks with a syntax error in them. Only their headers,
+	// BrokenBlocks holds the blocks with a syntax error in them. Only their headers,
 	// and the arguments that end before the error, can be trusted.
-	Damaged []*hclsyntax.Block
+	BrokenBlocks []*hclsyntax.Block
 	// Unparsed are the stretches that hold them.
 	Unparsed []hcl.Range
 	Diags    hcl.Diagnostics

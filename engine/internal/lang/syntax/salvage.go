@@ -78,7 +78,7 @@ func salvageConfig(src []byte, name string, diags hcl.Diagnostics) *File {
 					delete(block.Body.Attributes, attrName)
 				}
 			}
-			file.Damaged = append(file.Damaged, block)
+			file.BrokenBlocks = append(file.BrokenBlocks, block)
 		}
 	}
 	return file

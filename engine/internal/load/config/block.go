@@ -18,7 +18,7 @@ import (
 func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 	if count, each := d.body.Attributes["count"], d.body.Attributes["for_each"]; count != nil && each != nil {
 		d.errorf(each.NameRange, `Invalid combination of "count" and "for_each"`, "A block has one of the two, not both.")
-		d.Damaged = true
+		d.HasSyntaxError = true
 	}
 	for _, lifecycle := range d.takeBlocks("lifecycle") {
 		conditions = append(conditions, lifecycle.Body.Blocks...)

@@ -27,9 +27,9 @@ func (m *Module) Target(ref *expr.Ref) *Decl {
 // does not suit a resource's repetition or its exact schema.
 func (m *Module) CheckRef(ref *expr.Ref) hcl.Diagnostics {
 	switch target := m.Target(ref); {
-	case target != nil && target.IsResource() && !target.Damaged:
+	case target != nil && target.IsResource() && !target.HasSyntaxError:
 		return checkResourceRef(ref, target)
-	case target != nil || m.Damaged:
+	case target != nil || m.HasSyntaxError:
 		return nil
 	}
 	root, _, _ := strings.Cut(ref.Name, ".")
@@ -83,13 +83,13 @@ func (m *Module) Names(kind model.BlockKind) (names []string) {
 // checkInputs compares a call's arguments with the variables of its module.
 func checkInputs(call *Decl, child *Module) (diags hcl.Diagnostics) {
 	for _, argument := range call.Body.Arguments {
-		if child.Decl("var."+argument.Name) == nil && !child.Damaged {
+		if child.Decl("var."+argument.Name) == nil && !child.HasSyntaxError {
 			diags = diags.Append(syntax.Errorf(argument.Range, "Unsupported argument", "%s has no variable named %q.%s",
 				call.Key, argument.Name, suggest.Question(argument.Name, child.Names(model.BlockVariable))))
 		}
 	}
 	for _, decl := range child.Decls {
-		if decl.Kind == model.BlockVariable && decl.Expr == nil && !decl.Damaged && call.Body.Argument(decl.Name) == nil {
+		if decl.Kind == model.BlockVariable && decl.Expr == nil && !decl.HasSyntaxError && call.Body.Argument(decl.Name) == nil {
 			diags = diags.Append(syntax.Errorf(call.Range, "Missing required argument", "The argument %q is required: its variable at %s has no default.",
 				decl.Name, syntax.PlaceOf(decl.Range)))
 		}

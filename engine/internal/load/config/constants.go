@@ -44,7 +44,7 @@ func (c *constants) HasProvider(string) bool { return false }
 
 func (c *constants) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 	decl := c.tree.Target(ref)
-	if decl == nil || decl.Damaged || decl.Sensitive {
+	if decl == nil || decl.HasSyntaxError || decl.Sensitive {
 		return cty.DynamicVal, nil, nil
 	}
 	if _, ok := c.read[decl]; !ok {

@@ -47,8 +47,8 @@ func (o *Options) readModule(dir string, names []string) *Module {
 		if draft.Kind != model.BlockOutput {
 			module.FirstOutput = i + 1
 		}
-		decoders[i] = decoder{draft: draft, Options: o, module: module, run: run, compiler: expr.Compiler{Hidden: o.Hidden, Check: module.CheckRef, Library: o.Library}}
-		if draft.IsResource() && !draft.Damaged {
+		decoders[i] = decoder{draft: draft, Options: o, module: module, run: run, compiler: expr.Compiler{SecretRanges: o.SecretRanges, Check: module.CheckRef, Library: o.Library}}
+		if draft.IsResource() && !draft.HasSyntaxError {
 			decoders[i].resourceHeader()
 		}
 	}
@@ -78,7 +78,7 @@ func (d *Decl) refs() []*expr.Ref {
 
 func (d *decoder) decode() {
 	d.Constraint.Type = cty.DynamicPseudoType
-	if d.Damaged {
+	if d.HasSyntaxError {
 		d.Sensitive = d.flag("sensitive", d.Kind == model.BlockVariable) // the error may have hidden it
 		return
 	}
@@ -163,7 +163,7 @@ func (d *decoder) output() {
 	d.constraint()
 	if d.Expr = d.compiler.Compile(d.take("value")); d.Expr == nil {
 		d.errorf(d.Range, "Missing required argument", "An output needs a value.")
-		d.Damaged = true
+		d.HasSyntaxError = true
 	}
 	d.dependsOn()
 	d.needs = d.takeRefs()

@@ -57,12 +57,12 @@ func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
 
 func (g *gatherer) file(file *syntax.File, override bool) {
 	g.module.diags = append(g.module.diags, file.Diags...)
-	g.module.Damaged = g.module.Damaged || file.Diags.HasErrors()
-	g.module.DamagedRanges = append(g.module.DamagedRanges, file.Unparsed...)
-	blocks := slices.Concat(file.Blocks, file.Damaged)
+	g.module.HasSyntaxError = g.module.HasSyntaxError || file.Diags.HasErrors()
+	g.module.UnparsedRanges = append(g.module.UnparsedRanges, file.Unparsed...)
+	blocks := slices.Concat(file.Blocks, file.BrokenBlocks)
 	slices.SortStableFunc(blocks, func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte })
 	for _, block := range blocks {
-		g.block(block, slices.Contains(file.Damaged, block), override)
+		g.block(block, slices.Contains(file.BrokenBlocks, block), override)
 	}
 }
 
@@ -91,7 +91,7 @@ func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
 			g.add(&draft{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
 		}
 	default:
-		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), Damaged: damaged}
+		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), HasSyntaxError: damaged}
 		if form.labels == 2 {
 			decl.Type = block.Labels[0]
 		}
@@ -112,10 +112,10 @@ func (g *gatherer) unknownBlock(block *hclsyntax.Block) {
 func (g *gatherer) add(d *draft, form blockForm, override bool) {
 	base := g.byKey[d.Key]
 	switch {
-	case override && base == nil && !g.module.Damaged:
+	case override && base == nil && !g.module.HasSyntaxError:
 		g.errorf(d.Range, form.noBase, "An override file can change only what another file declares, and none declares %s.", d.Key)
 	case override && base != nil:
-		base.Damaged = base.Damaged || d.Damaged
+		base.HasSyntaxError = base.HasSyntaxError || d.HasSyntaxError
 		mergeOverride(base.body, d.body)
 	case base != nil:
 		g.errorf(d.Range, strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1), "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))

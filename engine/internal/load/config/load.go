@@ -31,8 +31,8 @@ type Options struct {
 	// Values is called once the root module is read, and gives what the layers
 	// set its variables to. A module's source may depend on them.
 	Values func(root *Module) (map[string]cty.Value, error)
-	// Hidden, if set, picks the literals to read as unknown secrets.
-	Hidden func(hcl.Range) bool
+	// SecretRanges, if set, picks the literals to read as unknown secrets.
+	SecretRanges func(hcl.Range) bool
 }
 
 // NeedsTofu reports whether the root module is written for OpenTofu alone.
@@ -98,7 +98,7 @@ func (l *loader) read(dirs []string) {
 		if result.module != nil {
 			l.config.Modules = append(l.config.Modules, result.module)
 			l.config.Diags = append(l.config.Diags, result.module.diags...)
-			l.config.Damaged = l.config.Damaged || result.module.Damaged
+			l.config.HasSyntaxError = l.config.HasSyntaxError || result.module.HasSyntaxError
 			l.config.UsesWorkspace = l.config.UsesWorkspace || result.module.UsesWorkspace
 		}
 	}
@@ -141,7 +141,7 @@ func (l *loader) grow(level []*Tree) (next []*Tree) {
 	var dirs []string
 	for _, parent := range level {
 		for _, call := range parent.Decls {
-			if call.Kind != model.BlockModule || call.Damaged {
+			if call.Kind != model.BlockModule || call.HasSyntaxError {
 				continue
 			}
 			tree := &Tree{

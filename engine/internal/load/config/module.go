@@ -19,10 +19,10 @@ type Module struct {
 	Decls []*Decl
 	// FirstOutput is the index at which the outputs begin.
 	FirstOutput int
-	// Damaged is set if a syntax error may have hidden some declarations.
-	Damaged bool
-	// DamagedRanges are the stretches of files that did not parse.
-	DamagedRanges []hcl.Range
+	// HasSyntaxError is set if a syntax error may have hidden some declarations.
+	HasSyntaxError bool
+	// UnparsedRanges are the stretches of files that did not parse.
+	UnparsedRanges []hcl.Range
 	// Providers maps each required provider's local name to its type.
 	Providers map[string]string
 	// UsesWorkspace is set if an expression reads the workspace's name.
@@ -47,8 +47,8 @@ type Decl struct {
 	Index int
 	// Range is a block's header, or a local's name.
 	Range hcl.Range
-	// Damaged is set if a syntax error left nothing but the name.
-	Damaged bool
+	// HasSyntaxError is set if a syntax error left nothing but the name.
+	HasSyntaxError bool
 
 	// Expr is the value of a local or output, or a variable's default.
 	Expr                 expr.Expr
@@ -150,9 +150,9 @@ type Config struct {
 	Root  *Tree
 	Diags hcl.Diagnostics
 	Tofu  bool
-	// Damaged is set if any file has a syntax error.
-	Damaged       bool
-	UsesWorkspace bool
+	// HasSyntaxError is set if any file has a syntax error.
+	HasSyntaxError bool
+	UsesWorkspace  bool
 
 	// Modules lists each folder once.
 	Modules []*Module

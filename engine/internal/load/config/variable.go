@@ -27,7 +27,7 @@ func (d *decoder) variable() {
 	if written == nil {
 		return
 	}
-	compiled, value, diags := d.run.Constant(written, d.Hidden)
+	compiled, value, diags := d.run.Constant(written, d.SecretRanges)
 	d.compiler.Diags = append(d.compiler.Diags, diags...)
 	d.Expr, d.Default = compiled, cty.DynamicVal
 	switch converted, err := d.Constraint.Apply(value); {
@@ -60,7 +60,7 @@ func (d *decoder) constraint() {
 		}
 		ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(written)
 		if d.compiler.Diags = append(d.compiler.Diags, diags...); diags.HasErrors() {
-			d.Damaged = true
+			d.HasSyntaxError = true
 			return
 		}
 		d.Constraint.Type, d.Constraint.Defaults = ty, defaults

@@ -20,8 +20,8 @@ type Layer struct {
 	Settings []*Setting
 	// Diags hold whether or not a later layer replaces the values.
 	Diags hcl.Diagnostics
-	// Damaged is set for a file that does not parse.
-	Damaged bool
+	// HasSyntaxError is set for a file that does not parse.
+	HasSyntaxError bool
 	// Automatic is the index that a layer has by itself, if Terraform reads it
 	// without a flag. Otherwise it is 0.
 	Automatic int
@@ -39,8 +39,8 @@ type Setting struct {
 	Range hcl.Range
 	// Text is the value as typed, where it is in no file.
 	Text string
-	// Blinded is set if secrets in the value may have been replaced by unknowns.
-	Blinded bool
+	// SecretsAsUnknown is set if secrets in the value may have been replaced by unknowns.
+	SecretsAsUnknown bool
 	// Diags count only if this setting wins.
 	Diags hcl.Diagnostics
 }

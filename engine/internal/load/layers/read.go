@@ -28,8 +28,8 @@ type Reader struct {
 	Files   files.Reader
 	Library *expr.Library
 	Root    *config.Module
-	// Hidden, if set, picks the literals to read as unknown secrets.
-	Hidden func(hcl.Range) bool
+	// SecretRanges, if set, picks the literals to read as unknown secrets.
+	SecretRanges func(hcl.Range) bool
 }
 
 // Stack reads the layers that Terraform would, given its environment and flags.
@@ -45,7 +45,7 @@ func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
 	for _, name := range names {
 		layer, err := r.file(name)
 		if err != nil {
-			layer = &Layer{Kind: model.LayerFile, Name: name, Damaged: true}
+			layer = &Layer{Kind: model.LayerFile, Name: name, HasSyntaxError: true}
 			start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 			layer.Diags = layer.Diags.Append(syntax.Errorf(start, "Failed to read variables file", "%v.", err))
 		}
@@ -140,11 +140,11 @@ func (r Reader) file(name string) (*Layer, error) {
 	}
 	layer := &Layer{Kind: model.LayerFile, Name: r.Files.Name(name)}
 	attrs, diags := syntax.ParseValues(src, layer.Name)
-	layer.Diags, layer.Damaged = diags, diags.HasErrors()
+	layer.Diags, layer.HasSyntaxError = diags, diags.HasErrors()
 	run := expr.NewRun(r.Library)
 	for _, attr := range attrs {
-		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, Blinded: r.Hidden != nil}
-		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.Hidden)
+		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
+		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
 		layer.add(setting)
 	}
 	return layer, nil
@@ -167,7 +167,7 @@ func (r Reader) flag(assignment string) (*Layer, error) {
 	}
 	layer := &Layer{Kind: model.LayerFlag, Name: "-var " + name}
 	layer.add(r.typed(name, text))
-	if r.Root.Decl("var."+name) == nil && !r.Root.Damaged {
+	if r.Root.Decl("var."+name) == nil && !r.Root.HasSyntaxError {
 		layer.Diags = layer.Diags.Append(syntax.Errorf(hcl.Range{}, "Value for undeclared variable", "-var sets %q, and the root module has no such variable.%s",
 			name, suggest.Question(name, r.Root.Names(model.BlockVariable))))
 	}
@@ -185,8 +185,8 @@ func (r Reader) typed(name, text string) *Setting {
 	if decl := r.Root.Decl("var." + name); decl != nil && !decl.Constraint.TakesText() {
 		parsed, diags = syntax.ParseExpression([]byte(text), at.Filename)
 	}
-	setting := &Setting{Name: name, Range: at, Text: text, Blinded: r.Hidden != nil}
-	setting.Expr, setting.Value, setting.Diags = expr.NewRun(r.Library).Constant(parsed, r.Hidden)
+	setting := &Setting{Name: name, Range: at, Text: text, SecretsAsUnknown: r.SecretRanges != nil}
+	setting.Expr, setting.Value, setting.Diags = expr.NewRun(r.Library).Constant(parsed, r.SecretRanges)
 	setting.Diags = append(diags, setting.Diags...)
 	return setting
 }

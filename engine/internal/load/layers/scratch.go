@@ -31,7 +31,7 @@ func (r Reader) Override(stack Stack, name string, path address.Path, text strin
 	if history := stack.History(name); len(history) > 0 {
 		base = history[len(history)-1].Expr
 	}
-	setting := &Setting{Name: name, Range: replacement.Range(), Blinded: r.Hidden != nil}
+	setting := &Setting{Name: name, Range: replacement.Range(), SecretsAsUnknown: r.SecretRanges != nil}
 	if setting.Expr, err = patch(base, path, replacement); err != nil {
 		return nil, fmt.Errorf("cannot set var.%s%s: %w", name, path, err)
 	}

@@ -52,7 +52,7 @@ func (x *Explainer) Console(text string, at Position) Typed {
 	if diags = append(diags, compiler.Diags...); !diags.HasErrors() {
 		if stop := x.Run.Guard(parsed.Range(), func() {
 			value, more := x.Evaluate(typed.Node)
-			x.Run.Keep(value, 1, parsed.Range())
+			x.Run.CheckSize(value, 1, parsed.Range())
 			typed.Value, diags = value, more
 		}); stop != nil {
 			diags = hcl.Diagnostics{stop}

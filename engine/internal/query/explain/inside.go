@@ -98,7 +98,7 @@ func (x *Explainer) Taken(n trace.Node) []expr.Expr {
 // a variable. It gives false if there is none that can be evaluated.
 func (x *Explainer) Definition(cell *eval.Cell) (trace.Node, bool) {
 	switch {
-	case cell.Damaged || x.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
+	case cell.HasSyntaxError || x.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
 		return trace.Node{}, false
 	case cell.Kind == model.BlockVariable:
 		return x.Given(cell)

@@ -21,7 +21,7 @@ func (x *Explainer) Unknowns() []model.Unknown {
 		counted := map[string]bool{}
 		for _, hole := range holes {
 			name := commonAddress(hole)
-			if hole.Hole == trace.Spoiled || name == "" || counted[name] {
+			if hole.Hole == trace.LeftByError || name == "" || counted[name] {
 				continue
 			}
 			if counted[name] = true; byAddress[name] == nil {

@@ -53,7 +53,7 @@ func (c *check) findDropped() {
 		}
 		done[module.Tree] = true
 		for i := range module.Cells {
-			if cell := &module.Cells[i]; cell.Kind == model.BlockVariable && !cell.Damaged && holdsObject(cell.Constraint.Type) {
+			if cell := &module.Cells[i]; cell.Kind == model.BlockVariable && !cell.HasSyntaxError && holdsObject(cell.Constraint.Type) {
 				c.fitVariable(cell)
 			}
 		}

@@ -55,7 +55,7 @@ func (c *check) interestIn(e expr.Expr) interest {
 
 func (c *check) surveyAll() {
 	c.EachCell(func(cell *eval.Cell) {
-		if cell.Spoiled && !cell.Value.IsKnown() || cell.Kind == model.BlockVariable {
+		if cell.HasEvalError && !cell.Value.IsKnown() || cell.Kind == model.BlockVariable {
 			return
 		}
 		c.here = position{vertex: vertex{tree: cell.Module.Tree}, cell: cell}

@@ -14,7 +14,7 @@ var undeclaredVariable = rule{code: "undeclared-variable", severity: model.Warni
 
 func (c *check) findUndeclared() {
 	root := c.Result.Config.Root
-	if root.Damaged { // the declaration may be in the part that does not parse
+	if root.HasSyntaxError { // the declaration may be in the part that does not parse
 		return
 	}
 	for _, slot := range c.Result.Stack[:c.Result.Last+1] {

@@ -153,7 +153,7 @@ func (w *Walker) makerOn(walk func(trace.Query), owner string) (found *Stage) {
 		}
 		found, ok = f.passes(v, v.Path.Whole())
 		// The tracer stops at an error, and that is just what is worth stepping.
-		if ok && found == nil && v.Cell != nil && v.Cell.Spoiled && v.Path.Whole() && !isBlock(v.Cell) {
+		if ok && found == nil && v.Cell != nil && v.Cell.HasEvalError && v.Path.Whole() && !isBlock(v.Cell) {
 			if n, defined := w.Definition(v.Cell); defined {
 				found = w.maker(n, v.Cell.Address())
 			}

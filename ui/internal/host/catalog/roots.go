@@ -56,9 +56,9 @@ func Roots(fsys fs.FS, top string) []string {
 	return roots
 }
 
-// Hollow reports whether a folder's files hold nothing to explore, as when they
+// DeclaresNothing reports whether a folder's files hold nothing to explore, as when they
 // only pin versions.
-func Hollow(fsys fs.FS, dir string) bool {
+func DeclaresNothing(fsys fs.FS, dir string) bool {
 	entries, err := fs.ReadDir(fsys, dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		return isConfiguration(entry.Name()) && mayDeclare(smallFile(fsys, path.Join(dir, entry.Name()), entry))

@@ -15,7 +15,7 @@ func TestAFolderThatOnlyPinsVersionsIsNoRoot(t *testing.T) {
 	if got := Roots(fsys, "."); !slices.Equal(got, []string{"json", "live"}) {
 		t.Errorf("the roots are %q", got)
 	}
-	if !Hollow(fsys, ".") || Hollow(fsys, "live") {
+	if !DeclaresNothing(fsys, ".") || DeclaresNothing(fsys, "live") {
 		t.Error("only the top folder is hollow")
 	}
 }

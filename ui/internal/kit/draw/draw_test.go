@@ -61,7 +61,7 @@ func TestTableNarrowsTheWidestColumn(t *testing.T) {
 func TestPanesFillAnySize(t *testing.T) {
 	pane := Message("a title", Plain, "some words")
 	spare := pane
-	spare.Spare = true
+	spare.Optional = true
 	for _, width := range []int{0, 1, 5, 80, 140} {
 		for height := range 30 {
 			block := Split(Size{width, height}, pane, pane, spare)

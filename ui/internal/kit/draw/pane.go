@@ -9,10 +9,10 @@ type Pane struct {
 	Focused     bool
 	// Rows is the height that the body could use.
 	Rows int
-	// Keen gives a pane the same claim on the height as the focused one.
-	Keen bool
-	// Spare marks a pane that is shown only if the others leave room for it.
-	Spare bool
+	// Priority gives a pane the same claim on the height as the focused one.
+	Priority bool
+	// Optional marks a pane that is shown only if the others leave room for it.
+	Optional bool
 	// Body draws the inside. What it gives is fitted to the size.
 	Body func(Size) Block
 }
@@ -70,21 +70,21 @@ func Stack(size Size, panes ...Pane) Block {
 func allot(room int, panes []Pane) ([]Pane, []int) {
 	needed := 0
 	for _, pane := range panes {
-		if !pane.Spare {
+		if !pane.Optional {
 			needed += max(pane.Rows, 1) + 1
 		}
 	}
 	if room-needed <= leastSpareRows {
-		panes = slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Spare })
+		panes = slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Optional })
 	}
 	room -= len(panes)
 	wants, weights := make([]int, len(panes)), make([]int, len(panes))
 	for n, pane := range panes {
 		wants[n], weights[n] = max(pane.Rows, 1), 1
 		switch {
-		case pane.Spare:
+		case pane.Optional:
 			wants[n] = leastSpareRows
-		case pane.Focused || pane.Keen:
+		case pane.Focused || pane.Priority:
 			weights[n] = 2
 		}
 	}

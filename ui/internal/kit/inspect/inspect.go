@@ -137,12 +137,12 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	}
 	if len(i.chain.Rows) > 0 || traceable {
 		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
-		chain.Rows, chain.Keen = i.heldRows, i.Focus == OnLeaves
+		chain.Rows, chain.Priority = i.heldRows, i.Focus == OnLeaves
 		panes = append(panes, chain)
 	}
 	if !i.heldPlace.IsZero() {
 		source := i.source.Pane(i.shell, i.scene.Snapshot, i.heldPlace)
-		source.Spare = i.Focus != OnChain
+		source.Optional = i.Focus != OnChain
 		panes = append(panes, source)
 	}
 	return panes

@@ -38,8 +38,8 @@ type Tab interface {
 	Go(address string)
 }
 
-// Typist is a view with a text field.
-type Typist interface {
+// TextInput is a view with a text field.
+type TextInput interface {
 	// Typing reports whether the field has the focus. While it does, the
 	// explorer's own keys are off, and Type gets what Bindings do not take.
 	Typing() bool

@@ -57,10 +57,10 @@ func (c *Console) Here() view.Spot {
 	return spot
 }
 
-// Typing implements [view.Typist].
+// Typing implements [view.TextInput].
 func (c *Console) Typing() bool { return c.inspector.Focus == inspect.Outside }
 
-// Type implements [view.Typist].
+// Type implements [view.TextInput].
 func (c *Console) Type(key tea.KeyMsg) {
 	c.input.Type(key)
 	c.input.completing = false

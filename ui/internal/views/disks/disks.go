@@ -125,7 +125,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	}
 	if place := v.selected().place(); !place.IsZero() {
 		source := v.source.Pane(v.shell, snapshot, place)
-		source.Spare = true
+		source.Optional = true
 		panes = append(panes, source)
 	}
 	return draw.Stack(size, panes...)

@@ -133,7 +133,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	}
 	if place := v.place(); !place.IsZero() {
 		source := v.source.Pane(v.shell, v.scene.Snapshot, place)
-		source.Spare = v.focus != onVariables
+		source.Optional = v.focus != onVariables
 		details = append(details, source)
 	}
 	return draw.Split(size, stack, details...)

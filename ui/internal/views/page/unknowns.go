@@ -112,7 +112,7 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 		return draw.Stack(size, list)
 	}
 	source := u.source.Pane(u.shell, snapshot, u.selected().Place)
-	source.Spare = true
+	source.Optional = true
 	return draw.Over(size, list, describeUnknown(u.selected(), size), source)
 }
 

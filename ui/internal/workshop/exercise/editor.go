@@ -57,10 +57,10 @@ func (e *Editor) Show(*view.Scene) {}
 // Here implements [view.View].
 func (e *Editor) Here() view.Spot { return view.Spot{} }
 
-// Typing implements [view.Typist].
+// Typing implements [view.TextInput].
 func (e *Editor) Typing() bool { return true }
 
-// Type implements [view.Typist].
+// Type implements [view.TextInput].
 func (e *Editor) Type(key tea.KeyMsg) {
 	e.edit(func() { e.field.Type(key) })
 	e.inWord = key.Type == tea.KeyRunes && !key.Paste
