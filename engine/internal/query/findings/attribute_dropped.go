@@ -19,7 +19,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var attributeDropped = rule{code: "attribute-dropped", severity: model.Warning, run: (*check).findDropped}
+var attributeDropped = rule{
+	code: "attribute-dropped", severity: model.Warning,
+	description: "An attribute is not in the variable's type, and is dropped.",
+	help:        "Conversion discards what an object type does not list. Correct the name, or add it to the type.",
+	run:         (*check).findDropped,
+}
 
 // fitting compares what is written for one variable with its type. It reads only
 // syntax: to pass on an object that has more than a module needs is no mistake.

@@ -8,15 +8,19 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var diskConflict = rule{code: "disk-conflict", severity: model.Warning, run: func(c *check) {
-	for _, disk := range c.layout.Disks {
-		c.findSecondWriters(disk)
-	}
-	for _, machine := range c.layout.Machines {
-		c.findSharedDevices(machine)
-		c.findMixedAttachments(machine)
-	}
-}}
+var diskConflict = rule{
+	code: "disk-conflict", severity: model.Warning,
+	description: "Disk attachments conflict, so they cannot all hold.",
+	help:        "Give a disk one writer, give each disk of a machine its own device, and attach a machine's disks in one way.",
+	run: func(c *check) {
+		for _, disk := range c.layout.Disks {
+			c.findSecondWriters(disk)
+		}
+		for _, machine := range c.layout.Machines {
+			c.findSharedDevices(machine)
+			c.findMixedAttachments(machine)
+		}
+	}}
 
 func (c *check) findSecondWriters(disk *disks.Resource) {
 	var first *disks.Link

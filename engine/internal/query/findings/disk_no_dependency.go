@@ -7,7 +7,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var diskNoDependency = rule{code: "disk-no-dependency", severity: model.Warning, run: (*check).findUnorderedDisks}
+var diskNoDependency = rule{
+	code: "disk-no-dependency", severity: model.Warning,
+	description: "A machine does not wait for the disk that it attaches by name.",
+	help:        "The first apply may attach the disk before it exists. Refer to the disk resource, or add depends_on.",
+	run:         (*check).findUnorderedDisks,
+}
 
 func (c *check) findUnorderedDisks() {
 	for _, disk := range c.layout.Disks {

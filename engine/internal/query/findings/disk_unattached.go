@@ -6,7 +6,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var diskUnattached = rule{code: "disk-unattached", severity: model.Note, run: (*check).findUnattached}
+var diskUnattached = rule{
+	code: "disk-unattached", severity: model.Note,
+	description: "No machine uses a disk.",
+	help:        "Attach the disk or remove it. If it is attached by name, check the spelling and the zone.",
+	run:         (*check).findUnattached,
+}
 
 func (c *check) findUnattached() {
 	if len(c.layout.Machines) == 0 {

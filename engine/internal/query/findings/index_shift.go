@@ -17,7 +17,11 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var indexShift = rule{code: "index-shift", severity: model.Note}
+var indexShift = rule{
+	code: "index-shift", severity: model.Note,
+	description: "A layer moves values to another count index.",
+	help:        "count knows an instance only by its index, so Terraform changes or replaces those that were meant to stay. Use for_each.",
+}
 
 // ShiftingLayers lists the layers that may move the values of a block with count,
 // so that only those and the ones before them need be evaluated.

@@ -16,6 +16,8 @@ import (
 
 var keyCollision = rule{
 	code: "key-collision", severity: model.Warning,
+	description: "A generated key comes up twice, and one value is lost.",
+	help:        "A map holds each key once, and the last value wins. Use a list of objects, or a key that tells the two apart.",
 	concerns: func(_ *check, e expr.Expr) bool {
 		call := callTo(e, "merge", "zipmap")
 		return call != nil && (call.Function == "zipmap" || call.ExpandFinal)

@@ -11,7 +11,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var layerReplacesValue = rule{code: "layer-replaces-value", severity: model.Warning, run: (*check).findReplacingLayers}
+var layerReplacesValue = rule{
+	code: "layer-replaces-value", severity: model.Warning,
+	description: "A later layer replaces a whole map, and keys of an earlier one are lost.",
+	help:        "Terraform never merges the values of one variable. Repeat the keys, or give each layer its own variable and merge them.",
+	run:         (*check).findReplacingLayers,
+}
 
 // loss is the keys of one earlier layer that a later one lacks.
 type loss struct {

@@ -18,6 +18,8 @@ import (
 
 var lexicalOrder = rule{
 	code: "lexical-order", severity: model.Note,
+	description: "Keys that are numbers are ordered as text, so 10 comes before 2.",
+	help:        "A map sorts its keys as text. Iterate over a list, or pad the keys with zeros.",
 	concerns: func(_ *check, e expr.Expr) bool {
 		body, isBody := e.(*expr.Body)
 		return isBody && len(orderedDynamics(body)) > 0 || listedFrom(e) != nil

@@ -11,8 +11,10 @@ import (
 
 var nullOverwrites = rule{
 	code: "null-overwrites", severity: model.Warning,
-	concerns: func(c *check, e expr.Expr) bool { return c.hasBareOptional && mayOverlap(e) },
-	inspect:  (*check).findNullWinners,
+	description: "The null of an unset optional attribute replaces a value in merge.",
+	help:        "An optional attribute that is left out is null, not absent. Filter out the nulls before merging.",
+	concerns:    func(c *check, e expr.Expr) bool { return c.hasBareOptional && mayOverlap(e) },
+	inspect:     (*check).findNullWinners,
 }
 
 func (c *check) findNullWinners(n trace.Node) {

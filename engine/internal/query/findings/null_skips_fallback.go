@@ -15,8 +15,10 @@ import (
 
 var nullSkipsFallback = rule{
 	code: "null-skips-fallback", severity: model.Note,
-	concerns: func(c *check, e expr.Expr) bool { return c.hasBareOptional && hasFallback(e) },
-	inspect:  (*check).findSkippedFallback,
+	description: "lookup or try gives the null of an unset optional attribute, not its fallback.",
+	help:        "The attribute exists, as null. Give the default as the second argument of optional(), or use coalesce.",
+	concerns:    func(c *check, e expr.Expr) bool { return c.hasBareOptional && hasFallback(e) },
+	inspect:     (*check).findSkippedFallback,
 }
 
 func hasFallback(e expr.Expr) bool {

@@ -13,9 +13,11 @@ import (
 
 var parallelLists = rule{
 	code: "parallel-lists", severity: model.Warning,
-	concerns: func(_ *check, e expr.Expr) bool { return indexVariable(e) != nil },
-	inspect:  (*check).noteIndexing,
-	run:      (*check).compareLengths,
+	description: "Lists that are paired by index differ in length.",
+	help:        "The end of the longer list is never read. Make the lists equally long, or use one list of objects.",
+	concerns:    func(_ *check, e expr.Expr) bool { return indexVariable(e) != nil },
+	inspect:     (*check).noteIndexing,
+	run:         (*check).compareLengths,
 }
 
 // indexings gathers, for each run of a loop, the lists that one variable indexes.

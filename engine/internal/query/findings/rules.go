@@ -18,6 +18,8 @@ import (
 type rule struct {
 	code     string
 	severity model.Severity
+	// description and help are as in model.Rule.
+	description, help string
 	// concerns picks expressions by their syntax alone. inspect then sees each of
 	// them in every scope that it is evaluated in.
 	concerns func(*check, expr.Expr) bool
@@ -26,21 +28,31 @@ type rule struct {
 	run func(*check)
 }
 
-// rules lacks only index-shift, which compares two evaluations: see Shifts.
+// rules is the catalogue, in the order of docs/findings.md.
 var rules = []*rule{
 	&layerReplacesValue,
+	&undeclaredVariable,
+	&attributeDropped,
 	&nullOverwrites,
 	&nullSkipsFallback,
-	&attributeDropped,
-	&undeclaredVariable,
 	&shallowMerge,
 	&keyCollision,
 	&parallelLists,
 	&lexicalOrder,
+	&indexShift,
 	&tryHidesError,
 	&diskNoDependency,
 	&diskUnattached,
 	&diskConflict,
+}
+
+// Catalogue describes each rule.
+func Catalogue() []model.Rule {
+	all := make([]model.Rule, len(rules))
+	for i, r := range rules {
+		all[i] = model.Rule{Code: r.code, Severity: r.severity, Description: r.description, Help: r.help}
+	}
+	return all
 }
 
 func rulesWithout(ignored []string) []*rule {

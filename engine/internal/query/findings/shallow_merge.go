@@ -15,8 +15,10 @@ import (
 
 var shallowMerge = rule{
 	code: "shallow-merge", severity: model.Note,
-	concerns: func(_ *check, e expr.Expr) bool { return mayOverlap(e) },
-	inspect:  (*check).findReplacedMaps,
+	description: "merge replaces a nested map, and some of its keys are lost.",
+	help:        "merge goes only one level deep. Merge the nested level too.",
+	concerns:    func(_ *check, e expr.Expr) bool { return mayOverlap(e) },
+	inspect:     (*check).findReplacedMaps,
 }
 
 func (c *check) findReplacedMaps(n trace.Node) {

@@ -18,6 +18,8 @@ import (
 
 var tryHidesError = rule{
 	code: "try-hides-error", severity: model.Warning,
+	description: "try or can hides an error that no input could make right.",
+	help:        "try and can swallow every error, even an unknown function or a broken data file. Correct what fails.",
 	concerns: func(_ *check, e expr.Expr) bool {
 		call := callTo(e, "try", "can")
 		return call != nil && slices.ContainsFunc(call.Args, func(arg expr.Expr) bool { return holdsCall(arg, func(*expr.Call) bool { return true }) })

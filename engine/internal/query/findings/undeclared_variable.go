@@ -10,7 +10,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var undeclaredVariable = rule{code: "undeclared-variable", severity: model.Warning, run: (*check).findUndeclared}
+var undeclaredVariable = rule{
+	code: "undeclared-variable", severity: model.Warning,
+	description: "A tfvars file sets a name that no variable has.",
+	help:        "The value is not used. Correct the name, or declare the variable in the root module.",
+	run:         (*check).findUndeclared,
+}
 
 func (c *check) findUndeclared() {
 	root := c.Result.Config.Root
