@@ -11,21 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/gocty"
 )
 
-func cidrFuncs() table {
-	prefix, newBits := param("prefix", cty.String), param("newbits", cty.Number)
-	return table{
-		"cidrhost":    fixed(params{prefix, param("hostnum", cty.Number)}, cty.String, cidrHost),
-		"cidrnetmask": text("prefix", cidrNetmask),
-		"cidrsubnet":  fixed(params{prefix, newBits, param("netnum", cty.Number)}, cty.String, cidrSubnet),
-		"cidrsubnets": function.New(&function.Spec{
-			Params:       params{prefix},
-			VarParam:     &newBits,
-			Type:         function.StaticReturnType(cty.List(cty.String)),
-			RefineResult: notNull,
-			Impl:         cidrSubnets,
-		}),
-	}
-}
+var prefixParam, newBitsParam = param("prefix", cty.String), param("newbits", cty.Number)
 
 func wholeNumber(v cty.Value) (*big.Int, error) {
 	if err := checkExponent(v); err != nil {
@@ -94,7 +80,7 @@ func cidrSubnet(args []cty.Value) (cty.Value, error) {
 	return cty.StringVal(sub.ipNet().String()), nil
 }
 
-func cidrSubnets(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func cidrSubnets(args []cty.Value) (cty.Value, error) {
 	n, err := parseNetwork(args[0].AsString())
 	if err != nil {
 		return cty.NilVal, function.NewArgError(0, err)

@@ -11,21 +11,11 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
-func collectionFuncs() table {
-	flags := params{param("list", cty.List(cty.Bool))}
-	groups := cty.Map(cty.List(cty.String))
-	return table{
-		"alltrue":   fixed(flags, cty.Bool, allTrue),
-		"anytrue":   fixed(flags, cty.Bool, anyTrue),
-		"coalesce":  coalesceFunc(),
-		"length":    lengthFunc(),
-		"list":      removedFunc("list was removed in Terraform 0.15; write tolist([ ... ])"),
-		"map":       removedFunc("map was removed in Terraform 0.15; write tomap({ ... })"),
-		"merge":     guarded(stdlib.MergeFunc, checkMerge),
-		"one":       oneFunc(),
-		"transpose": fixed(params{param("values", groups)}, groups, transpose),
-	}
-}
+var (
+	boolList    = params{param("list", cty.List(cty.Bool))}
+	stringLists = cty.Map(cty.List(cty.String))
+	mergeFunc   = guarded(stdlib.MergeFunc, checkMerge)
+)
 
 func allTrue(args []cty.Value) (cty.Value, error) {
 	for _, flag := range args[0].Elements() {

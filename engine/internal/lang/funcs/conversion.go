@@ -12,23 +12,12 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
-func conversionFuncs() table {
-	return table{
-		"convert":  convertFunc(),
-		"tobool":   toFunc(cty.Bool),
-		"tolist":   toFunc(cty.List(cty.DynamicPseudoType)),
-		"tomap":    toFunc(cty.Map(cty.DynamicPseudoType)),
-		"tonumber": toFunc(cty.Number),
-		"toset":    toFunc(cty.Set(cty.DynamicPseudoType)),
-		"tostring": toFunc(cty.String),
-	}
-}
-
-// toFunc differs from the library's in leaving each mark on its own element.
-func toFunc(want cty.Type) function.Function {
-	return unrefined(params{open(param("v", cty.DynamicPseudoType))}, want, func(args []cty.Value) (cty.Value, error) {
-		return to(args[0], want)
-	})
+// conversion is the row of a function such as tolist. Unlike the library's, it
+// leaves each mark on its own element.
+func conversion(want cty.Type, traits Trait) *Function {
+	impl := func(args []cty.Value) (cty.Value, error) { return to(args[0], want) }
+	ps := params{open(param("v", cty.DynamicPseudoType))}
+	return &Function{Flow: Converts, traits: traits, impl: unrefined(ps, want, impl), shortcut: quickTo(want)}
 }
 
 func to(v cty.Value, want cty.Type) (cty.Value, error) {

@@ -1,15 +1,11 @@
 package funcs
 
 import (
-	"crypto/md5"
 	"crypto/rsa"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 
 	"github.com/google/uuid"
 	"github.com/zclconf/go-cty/cty"
@@ -17,38 +13,22 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-// digests are the hash functions. Each has a twin, named with "file" in front,
-// that hashes a file.
-func digests() map[string]func([]byte) string {
-	sum256 := func(data []byte) []byte { return new(sha256.Sum256(data))[:] }
-	sum512 := func(data []byte) []byte { return new(sha512.Sum512(data))[:] }
-	return map[string]func([]byte) string{
-		"md5":          func(data []byte) string { return hex.EncodeToString(new(md5.Sum(data))[:]) },
-		"sha1":         func(data []byte) string { return hex.EncodeToString(new(sha1.Sum(data))[:]) },
-		"sha256":       func(data []byte) string { return hex.EncodeToString(sum256(data)) },
-		"sha512":       func(data []byte) string { return hex.EncodeToString(sum512(data)) },
-		"base64sha256": func(data []byte) string { return base64.StdEncoding.EncodeToString(sum256(data)) },
-		"base64sha512": func(data []byte) string { return base64.StdEncoding.EncodeToString(sum512(data)) },
-	}
+// textHash is the row of a function that hashes a string.
+func textHash(newHash func() hash.Hash, encode func([]byte) string) *Function {
+	return &Function{impl: text("str", infallible(func(s string) string { return encode(digest(newHash(), []byte(s))) }))}
 }
 
-func cryptoFuncs() table {
-	all := table{
-		"bcrypt": function.New(&function.Spec{
-			Params:       params{param("str", cty.String)},
-			VarParam:     new(param("cost", cty.Number)),
-			Type:         function.StaticReturnType(cty.String),
-			RefineResult: notNull,
-			Impl:         func(args []cty.Value, _ cty.Type) (cty.Value, error) { return afterApply(args) },
-		}),
-		"rsadecrypt": text2("ciphertext", "privatekey", rsaDecrypt),
-		"uuid":       fixed(nil, cty.String, afterApply),
-		"uuidv5":     text2("namespace", "name", uuidV5),
-	}
-	for name, digest := range digests() {
-		all[name] = text("str", func(s string) (string, error) { return digest([]byte(s)), nil })
-	}
-	return all
+// fileHash is the row of a function that hashes a file.
+func fileHash(newHash func() hash.Hash, encode func([]byte) string) *Function {
+	return &Function{traits: ReadsFile, bind: pathFunc(cty.String, func(files Files, name string) (cty.Value, error) {
+		data, err := readBytes(files, name)
+		return stringResult(encode(digest(newHash(), data)), err)
+	})}
+}
+
+func digest(h hash.Hash, data []byte) []byte {
+	h.Write(data)
+	return h.Sum(nil)
 }
 
 func rsaDecrypt(ciphertext, privateKey string) (string, error) {

@@ -8,23 +8,10 @@ import (
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
-
-func decodeFuncs() table {
-	return table{
-		"jsondecode": guarded(stdlib.JSONDecodeFunc, checkJSON),
-		"yamldecode": function.New(&function.Spec{
-			Params: params{param("src", cty.String)},
-			Type:   function.StaticReturnType(cty.DynamicPseudoType),
-			Impl:   yamlDecode,
-		}),
-	}
-}
 
 // checkJSON bounds nesting and numbers without parsing.
 func checkJSON(args []cty.Value) error {
@@ -59,7 +46,7 @@ func checkJSON(args []cty.Value) error {
 	return nil
 }
 
-func yamlDecode(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func yamlDecode(args []cty.Value) (cty.Value, error) {
 	src := args[0].AsString()
 	if err := checkYAML(src); err != nil {
 		return cty.NilVal, err

@@ -1,5 +1,6 @@
-// Package funcs provides the functions of the Terraform language, apart from
-// try, can, templatefile and templatestring, which need an evaluator.
+// Package funcs provides the functions of the Terraform language. Each is one
+// row in table.go, which [Lookup] gives: what it does with its arguments, and
+// its implementation, unless that needs the evaluator, as try's does.
 //
 // [Table] is the reference. [ShortcutFor] and [PlainShortcutFor] give the same
 // results faster for common arguments, and decline the rest.

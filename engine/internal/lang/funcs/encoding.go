@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"errors"
-	"net/url"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty/function"
@@ -14,17 +13,6 @@ import (
 )
 
 var errNotBase64 = errors.New("the text is not padded, standard Base64")
-
-func encodingFuncs() table {
-	return table{
-		"base64decode":     text("str", base64Decode),
-		"base64encode":     text("str", infallible(base64Encode)),
-		"base64gzip":       text("str", base64Gzip),
-		"textdecodebase64": text2("source", "encoding", textDecodeBase64),
-		"textencodebase64": text2("string", "encoding", textEncodeBase64),
-		"urlencode":        text("str", infallible(url.QueryEscape)),
-	}
-}
 
 func base64Encode(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 

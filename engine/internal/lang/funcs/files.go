@@ -32,54 +32,49 @@ func (noFiles) ReadDir(string) ([]fs.DirEntry, error) { return nil, fs.ErrNotExi
 func (noFiles) Abs(name string) string                { return path.Join("/", name) }
 func (noFiles) Home() string                          { return "" }
 
-func fileFuncs(files Files) table {
-	all := table{
-		"abspath":    text("path", func(name string) (string, error) { return files.Abs(literal(path.Clean(name))), nil }),
-		"basename":   text("path", infallible(path.Base)),
-		"dirname":    text("path", infallible(path.Dir)),
-		"pathexpand": text("path", func(name string) (string, error) { return expandHome(files, name) }),
-		"file": pathFunc(cty.String, func(name string) (cty.Value, error) {
-			return stringResult(ReadText(files, name))
-		}),
-		"filebase64": pathFunc(cty.String, func(name string) (cty.Value, error) {
-			data, err := readBytes(files, name)
-			if err != nil {
-				return cty.NilVal, function.NewArgError(0, err)
-			}
-			return stringResult(base64.StdEncoding.EncodeToString(data), nil)
-		}),
-		"fileexists": pathFunc(cty.Bool, func(name string) (cty.Value, error) { return fileExists(files, name) }),
+func absPathFunc(opts Options) function.Function {
+	return text("path", infallible(func(name string) string { return opts.Files.Abs(literal(path.Clean(name))) }))
+}
+
+func pathExpandFunc(opts Options) function.Function {
+	return text("path", func(name string) (string, error) { return expandHome(opts.Files, name) })
+}
+
+func fileText(files Files, name string) (cty.Value, error) {
+	return stringResult(ReadText(files, name))
+}
+
+func fileBase64(files Files, name string) (cty.Value, error) {
+	data, err := readBytes(files, name)
+	if err != nil {
+		return cty.NilVal, function.NewArgError(0, err)
 	}
-	for name, digest := range digests() {
-		all["file"+name] = pathFunc(cty.String, func(name string) (cty.Value, error) {
-			data, err := readBytes(files, name)
-			return stringResult(digest(data), err)
-		})
-	}
-	return all
+	return stringResult(base64.StdEncoding.EncodeToString(data), nil)
 }
 
 // pathFunc makes a function of a file's name. The name is added to errors here,
 // where it is known whether it is sensitive.
-func pathFunc(result cty.Type, impl func(name string) (cty.Value, error)) function.Function {
+func pathFunc(result cty.Type, impl func(files Files, name string) (cty.Value, error)) func(Options) function.Function {
 	ps := params{{Name: "path", Type: cty.String, AllowMarked: true, AllowUnknown: true}}
-	return fixed(ps, result, func(args []cty.Value) (cty.Value, error) {
-		name, marks := args[0].Unmark()
-		if !name.IsKnown() {
-			return cty.UnknownVal(result).WithMarks(marks), nil
-		}
-		out, err := impl(name.AsString())
-		switch _, ofArgument := errors.AsType[function.ArgError](err); {
-		case err == nil:
-			return out.WithMarks(marks), nil
-		case len(marks) == 0 || errors.Is(err, ErrLimit):
-			return cty.NilVal, err
-		case ofArgument:
-			return cty.NilVal, function.NewArgError(0, errSecretFile)
-		default:
-			return cty.NilVal, errSecretFile
-		}
-	})
+	return func(opts Options) function.Function {
+		return fixed(ps, result, func(args []cty.Value) (cty.Value, error) {
+			name, marks := args[0].Unmark()
+			if !name.IsKnown() {
+				return cty.UnknownVal(result).WithMarks(marks), nil
+			}
+			out, err := impl(opts.Files, name.AsString())
+			switch _, ofArgument := errors.AsType[function.ArgError](err); {
+			case err == nil:
+				return out.WithMarks(marks), nil
+			case len(marks) == 0 || errors.Is(err, ErrLimit):
+				return cty.NilVal, err
+			case ofArgument:
+				return cty.NilVal, function.NewArgError(0, errSecretFile)
+			default:
+				return cty.NilVal, errSecretFile
+			}
+		})
+	}
 }
 
 var errSecretFile = errors.New("cannot use the file at this sensitive path")

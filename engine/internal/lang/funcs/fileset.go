@@ -17,10 +17,13 @@ import (
 // the kernel's own bound, so a loop is refused rather than silently cut off.
 const mostLinks = 24
 
-func fileSetFunc(files Files, globs dialect) function.Function {
-	ps := params{param("path", cty.String), param("pattern", cty.String)}
-	return fixed(ps, cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
-		names, err := fileSet(files, globs, args[0].AsString(), args[1].AsString())
+func fileSetFunc(opts Options) function.Function {
+	globs := terraformGlobs
+	if opts.Tofu {
+		globs = tofuGlobs
+	}
+	return fixed(stringParams("path", "pattern"), cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
+		names, err := fileSet(opts.Files, globs, args[0].AsString(), args[1].AsString())
 		switch {
 		case err != nil:
 			return cty.NilVal, err

@@ -5,29 +5,19 @@ import (
 	"regexp"
 	"strings"
 
-	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-// guardedFuncs are library functions whose results can dwarf their arguments.
-func guardedFuncs() table {
-	return table{
-		"concat":     guarded(stdlib.ConcatFunc, checkConcat),
-		"flatten":    guarded(stdlib.FlattenFunc, checkFlatten),
-		"format":     guarded(stdlib.FormatFunc, checkFormat),
-		"formatlist": guarded(stdlib.FormatListFunc, checkFormatList),
-		"indent":     guarded(stdlib.IndentFunc, checkIndent),
-		"join":       guarded(stdlib.JoinFunc, checkJoin),
-		"jsonencode": guarded(stdlib.JSONEncodeFunc, checkEncode),
-		"regexall":   guarded(stdlib.RegexAllFunc, checkRegexAll),
-		"setproduct": guarded(stdlib.SetProductFunc, checkSetProduct),
-		"split":      guarded(stdlib.SplitFunc, checkSplit),
-		"yamlencode": guarded(yaml.YAMLEncodeFunc, checkEncode),
-	}
-}
+// The checks here are for library functions whose results can dwarf their arguments.
+
+var (
+	concatFunc     = guarded(stdlib.ConcatFunc, checkConcat)
+	joinFunc       = guarded(stdlib.JoinFunc, checkJoin)
+	setProductFunc = guarded(stdlib.SetProductFunc, checkSetProduct)
+)
 
 // count is the length of a known list, set or tuple, and otherwise zero.
 func count(v cty.Value) int {

@@ -16,17 +16,12 @@ const (
 	Ephemeral Mark = "ephemeral"
 )
 
-func markFuncs() table {
-	return table{
-		"sensitive":       remark(func(v cty.Value) (cty.Value, error) { return v.Mark(Sensitive), nil }),
-		"nonsensitive":    remark(func(v cty.Value) (cty.Value, error) { return without(v, Sensitive), nil }),
-		"ephemeralasnull": remark(ephemeralAsNull),
-		"issensitive":     unrefined(params{open(param("value", cty.DynamicPseudoType))}, cty.Bool, isSensitive),
-	}
-}
+func sensitive(v cty.Value) (cty.Value, error) { return v.Mark(Sensitive), nil }
 
-// remark makes a function that changes the marks of a value but not its type.
-func remark(impl func(cty.Value) (cty.Value, error)) function.Function {
+func nonsensitive(v cty.Value) (cty.Value, error) { return without(v, Sensitive), nil }
+
+// markFunc makes a function that changes the marks of a value but not its type.
+func markFunc(impl func(cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{
 		Params: params{open(param("value", cty.DynamicPseudoType))},
 		Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
@@ -40,12 +35,18 @@ func without(v cty.Value, mark Mark) cty.Value {
 	return unmarked.WithMarks(marks)
 }
 
-func isSensitive(args []cty.Value) (cty.Value, error) {
-	if v := args[0]; v.IsKnown() || v.HasMark(Sensitive) {
-		return cty.BoolVal(v.HasMark(Sensitive)), nil
+func isSensitiveFunc(opts Options) function.Function {
+	build := unrefined
+	if opts.Tofu {
+		build = fixed
 	}
-	// The value that arrives may yet be sensitive.
-	return cty.UnknownVal(cty.Bool), nil
+	return build(params{open(param("value", cty.DynamicPseudoType))}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
+		// An unknown may yet turn out sensitive. OpenTofu does not answer even for one that already is.
+		if v := args[0]; v.IsKnown() || v.HasMark(Sensitive) && !opts.Tofu {
+			return cty.BoolVal(v.HasMark(Sensitive)), nil
+		}
+		return cty.UnknownVal(cty.Bool), nil
+	})
 }
 
 func ephemeralAsNull(v cty.Value) (cty.Value, error) {

@@ -8,19 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"github.com/zclconf/go-cty/cty/gocty"
 )
-
-func numberFuncs() table {
-	return table{
-		"log":      floatFunc("base", func(num, base float64) float64 { return math.Log(num) / math.Log(base) }),
-		"parseint": guarded(stdlib.ParseIntFunc, checkParseInt),
-		"pow":      floatFunc("power", math.Pow),
-		"signum":   fixed(params{param("num", cty.Number)}, cty.Number, signum),
-		"sum":      fixed(params{param("list", cty.DynamicPseudoType)}, cty.Number, sum),
-	}
-}
 
 // floatFunc computes in float64 as Terraform does, which also bounds the result.
 func floatFunc(second string, impl func(a, b float64) float64) function.Function {

@@ -13,16 +13,6 @@ import (
 	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
-// providerFuncs are those of the built-in provider.
-func providerFuncs() table {
-	value := param("value", cty.DynamicPseudoType)
-	return table{
-		"provider::terraform::decode_tfvars": providerFunc(param("src", cty.String), cty.DynamicPseudoType, decodeTfvars),
-		"provider::terraform::encode_expr":   providerFunc(value, cty.String, encodeExpr),
-		"provider::terraform::encode_tfvars": providerFunc(value, cty.String, encodeTfvars),
-	}
-}
-
 // providerFunc makes a function that is not called until its argument is
 // wholly known.
 func providerFunc(p function.Parameter, result cty.Type, impl func(cty.Value) (cty.Value, error)) function.Function {

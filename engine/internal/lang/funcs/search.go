@@ -11,16 +11,10 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
-func searchFuncs() table {
-	search := params{param("list", cty.DynamicPseudoType), param("value", cty.DynamicPseudoType)}
-	return table{
-		// The library's contains differs only in accepting a null to look for.
-		"contains":  fixed(search, cty.Bool, stdlib.ContainsFunc.Call),
-		"index":     fixed(search, cty.Number, index),
-		"lookup":    lookupFunc(),
-		"matchkeys": matchKeysFunc(),
-	}
-}
+var listAndValue = params{param("list", cty.DynamicPseudoType), param("value", cty.DynamicPseudoType)}
+
+// The library's contains differs only in accepting a null to look for.
+var containsFunc = fixed(listAndValue, cty.Bool, stdlib.ContainsFunc.Call)
 
 func index(args []cty.Value) (cty.Value, error) {
 	if !isSequence(args[0].Type()) {

@@ -2,9 +2,9 @@ package funcs
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
@@ -18,68 +18,22 @@ import (
 type Shortcut func(args []cty.Value) (cty.Value, bool)
 
 // ShortcutFor returns the shortcut for a function, or nil if it has none.
-func ShortcutFor(name string) Shortcut { return shortcuts()[name].general }
-
-// PlainShortcutFor is like ShortcutFor, and covers the same functions, but the
-// shortcut assumes that no argument holds a mark at any depth.
-func PlainShortcutFor(name string) Shortcut { return shortcuts()[name].plain }
-
-type shortcutPair struct{ general, plain Shortcut }
-
-var shortcuts = sync.OnceValue(func() map[string]shortcutPair {
-	all := map[string]shortcutPair{}
-	// These leave inner marks where they are, or take only primitives.
-	for name, s := range map[string]Shortcut{
-		"coalesce": quickCoalesce,
-		"concat":   quickConcat,
-		"element":  quickElement,
-		"flatten":  quickFlatten,
-		"format":   quickFormat,
-		"join":     quickJoin,
-		"keys":     quickKeys,
-		"length":   quickLength,
-		"lookup":   quickLookup,
-		"lower":    quickLower,
-		"merge":    quickMerge,
-		"range":    quickRange,
-		"tolist":   quickTo(cty.List(cty.DynamicPseudoType)),
-		"tomap":    quickTo(cty.Map(cty.DynamicPseudoType)),
-		"toset":    quickTo(cty.Set(cty.DynamicPseudoType)),
-		"tostring": quickTo(cty.String),
-		"upper":    quickUpper,
-		"values":   quickValues,
-		"zipmap":   quickZipmap,
-	} {
-		all[name] = shortcutPair{s, s}
+func ShortcutFor(name string) Shortcut {
+	f := Lookup(name)
+	if !f.Has(HoistsMarks) {
+		return f.shortcut
 	}
-	// These hoist every inner mark onto their result.
-	for name, s := range map[string]Shortcut{
-		"contains": quickContains,
-		"distinct": quickDistinct,
-		"index":    quickIndex,
-	} {
-		all[name] = shortcutPair{hoisting(s), s}
-	}
-	// These are slow only because HCL converts a tuple or object for them.
-	for _, name := range []string{
-		"alltrue", "anytrue", "chunklist", "compact", "matchkeys",
-		"setintersection", "setsubtract", "setunion", "sort", "transpose",
-	} {
-		all[name] = shortcutPair{converting(name), converting(name)}
-	}
-	all["setproduct"] = shortcutPair{quickSetProduct, quickSetProduct}
-	return all
-})
-
-// hoisting lifts a shortcut's assumption that nothing is marked.
-func hoisting(plain Shortcut) Shortcut {
 	return func(args []cty.Value) (cty.Value, bool) {
 		if slices.ContainsFunc(args, holdsMark) {
 			return cty.NilVal, false
 		}
-		return plain(args)
+		return f.shortcut(args)
 	}
 }
+
+// PlainShortcutFor is like ShortcutFor, but the shortcut of a function that
+// HoistsMarks assumes that no argument holds a mark at any depth.
+func PlainShortcutFor(name string) Shortcut { return Lookup(name).shortcut }
 
 func holdsMark(v cty.Value) bool {
 	// A set's marks are all on the outside, and walking one sorts it.
@@ -89,9 +43,15 @@ func holdsMark(v cty.Value) bool {
 	return v.ContainsMarked()
 }
 
+// withConversion gives a shortcut to a function that is slow only because HCL
+// converts a tuple or an object for it.
+func withConversion(f Function) *Function {
+	f.shortcut = converting(f.impl)
+	return &f
+}
+
 // converting makes the ordinary call with arguments converted in linear time.
-func converting(name string) Shortcut {
-	f := shared()[name]
+func converting(f function.Function) Shortcut {
 	ps, rest := f.Params(), f.VarParam()
 	return func(args []cty.Value) (cty.Value, bool) {
 		if len(args) < len(ps) || len(args) > len(ps) && rest == nil {

@@ -217,6 +217,6 @@ func quickSetProduct(args []cty.Value) (cty.Value, bool) {
 			lists[i] = cty.ListVal(arg.AsValueSlice())
 		}
 	}
-	out, err := shared()["setproduct"].Call(lists)
+	out, err := setProductFunc.Call(lists)
 	return out, err == nil
 }

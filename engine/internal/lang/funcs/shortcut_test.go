@@ -19,7 +19,7 @@ func likelyArgs(s *ctytest.Source, name string) []cty.Value {
 	list := ctytest.Pick(s, cty.List(elem), cty.List(elem), cty.Set(elem))
 	types := []cty.Type{list}
 	switch name {
-	case "lower", "upper", "tostring":
+	case "lower", "upper", "tostring", "tonumber", "tobool":
 		types = []cty.Type{elem}
 	case "coalesce":
 		types = []cty.Type{elem, elem, elem}
@@ -66,7 +66,10 @@ func callThroughHCL(ctx *hcl.EvalContext, name string, args []cty.Value) (cty.Va
 }
 
 func TestShortcutsAgreeWithCalls(t *testing.T) {
-	for _, name := range slices.Sorted(maps.Keys(shortcuts())) {
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		if ShortcutFor(name) == nil {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			holdToCall(t, name, ShortcutFor(name), cty.NewValueMarks(Sensitive))
 			holdToCall(t, name, PlainShortcutFor(name), nil)

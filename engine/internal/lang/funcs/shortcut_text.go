@@ -12,15 +12,13 @@ import (
 
 // The shortcuts here build a string.
 
-func quickLower(args []cty.Value) (cty.Value, bool) { return quickCase(args, strings.ToLower) }
-
-func quickUpper(args []cty.Value) (cty.Value, bool) { return quickCase(args, strings.ToUpper) }
-
-func quickCase(args []cty.Value, change func(string) string) (cty.Value, bool) {
-	if len(args) != 1 || !bareString(args[0]) {
-		return cty.NilVal, false
+func quickCase(change func(string) string) Shortcut {
+	return func(args []cty.Value) (cty.Value, bool) {
+		if len(args) != 1 || !bareString(args[0]) {
+			return cty.NilVal, false
+		}
+		return cty.StringVal(change(args[0].AsString())), true
 	}
-	return cty.StringVal(change(args[0].AsString())), true
 }
 
 // asTexts is what a list, set or tuple of bare strings and numbers converts to.
@@ -48,11 +46,11 @@ func asTexts(v cty.Value) ([]string, bool) {
 
 func quickJoin(args []cty.Value) (cty.Value, bool) {
 	if len(args) != 2 || !bareString(args[0]) {
-		return converting("join")(args)
+		return converting(joinFunc)(args)
 	}
 	texts, ok := asTexts(args[1])
 	if !ok {
-		return converting("join")(args)
+		return converting(joinFunc)(args)
 	}
 	separator := args[0].AsString()
 	size := product(len(texts), len(separator))

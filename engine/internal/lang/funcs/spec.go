@@ -16,6 +16,13 @@ func param(name string, ty cty.Type) function.Parameter {
 	return function.Parameter{Name: name, Type: ty}
 }
 
+func stringParams(names ...string) (ps params) {
+	for _, name := range names {
+		ps = append(ps, param(name, cty.String))
+	}
+	return ps
+}
+
 // open lets every value of a parameter's type through to the implementation.
 func open(p function.Parameter) function.Parameter {
 	p.AllowNull, p.AllowUnknown, p.AllowDynamicType, p.AllowMarked = true, true, true, true
@@ -28,6 +35,13 @@ func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull
 func fixed(ps params, result cty.Type, impl implementation) function.Function {
 	spec := staticSpec(ps, result, impl)
 	spec.RefineResult = notNull
+	return function.New(spec)
+}
+
+// variadic is like fixed, with any number of further arguments.
+func variadic(ps params, rest function.Parameter, result cty.Type, impl implementation) function.Function {
+	spec := staticSpec(ps, result, impl)
+	spec.VarParam, spec.RefineResult = &rest, notNull
 	return function.New(spec)
 }
 
@@ -53,8 +67,7 @@ func text(name string, impl func(string) (string, error)) function.Function {
 
 // text2 makes a function from two strings to a third.
 func text2(first, second string, impl func(a, b string) (string, error)) function.Function {
-	ps := params{param(first, cty.String), param(second, cty.String)}
-	return fixed(ps, cty.String, func(args []cty.Value) (cty.Value, error) {
+	return fixed(stringParams(first, second), cty.String, func(args []cty.Value) (cty.Value, error) {
 		return stringResult(impl(args[0].AsString(), args[1].AsString()))
 	})
 }

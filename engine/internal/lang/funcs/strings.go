@@ -5,24 +5,13 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-func stringFuncs() table {
-	str := param("str", cty.String)
-	partial := function.Parameter{Name: "str", Type: cty.String, AllowUnknown: true}
-	return table{
-		"endswith":    fixed(params{str, param("suffix", cty.String)}, cty.Bool, predicate(strings.HasSuffix)),
-		"strcontains": unrefined(params{str, param("substr", cty.String)}, cty.Bool, predicate(strings.Contains)),
-		"startswith":  fixed(params{partial, param("prefix", cty.String)}, cty.Bool, startsWith),
-		"replace": fixed(params{str, param("substr", cty.String), param("replace", cty.String)}, cty.String,
-			func(args []cty.Value) (cty.Value, error) {
-				return stringResult(replace(args[0].AsString(), args[1].AsString(), args[2].AsString()))
-			}),
-	}
-}
+var replaceFunc = fixed(stringParams("str", "substr", "replace"), cty.String, func(args []cty.Value) (cty.Value, error) {
+	return stringResult(replace(args[0].AsString(), args[1].AsString(), args[2].AsString()))
+})
 
 func predicate(holds func(s, part string) bool) implementation {
 	return func(args []cty.Value) (cty.Value, error) {

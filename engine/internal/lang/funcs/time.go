@@ -7,22 +7,15 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-func timeFuncs() table {
-	return table{
-		"timecmp":   fixed(params{param("timestamp_a", cty.String), param("timestamp_b", cty.String)}, cty.Number, timeCmp),
-		"timestamp": fixed(nil, cty.String, afterApply),
-	}
-}
-
 // afterApply is the result of a function that a plan does not run.
 func afterApply([]cty.Value) (cty.Value, error) { return cty.UnknownVal(cty.String), nil }
 
-func planTimestampFunc(at time.Time) function.Function {
-	if at.IsZero() {
+func planTimestampFunc(opts Options) function.Function {
+	if opts.PlanTime.IsZero() {
 		return fixed(nil, cty.String, afterApply)
 	}
 	return fixed(nil, cty.String, func([]cty.Value) (cty.Value, error) {
-		return cty.StringVal(at.UTC().Format(time.RFC3339)), nil
+		return cty.StringVal(opts.PlanTime.UTC().Format(time.RFC3339)), nil
 	})
 }
 

@@ -14,24 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-// tofuFuncs are those that only OpenTofu has, or has in another form.
-func tofuFuncs() table {
-	networks := params{param("containing_prefix", cty.String), param("contained_ip_or_prefix", cty.String)}
-	return table{
-		"base64gunzip": text("str", base64Gunzip),
-		"cidrcontains": unrefined(networks, cty.Bool, cidrContains),
-		"issensitive":  fixed(params{open(param("value", cty.DynamicPseudoType))}, cty.Bool, tofuIsSensitive),
-		"urldecode":    text("str", urlDecode),
-	}
-}
-
-// tofuIsSensitive does not answer for an unknown value, even a sensitive one.
-func tofuIsSensitive(args []cty.Value) (cty.Value, error) {
-	if !args[0].IsKnown() {
-		return cty.UnknownVal(cty.Bool), nil
-	}
-	return isSensitive(args)
-}
+// The functions here are those that only OpenTofu has.
 
 func base64Gunzip(s string) (string, error) {
 	packed, err := base64.StdEncoding.DecodeString(s)
