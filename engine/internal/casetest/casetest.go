@@ -12,7 +12,12 @@ import (
 
 	"github.com/anmitsu/go-shlex"
 	"golang.org/x/tools/txtar"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 )
+
+// A panic in the engine must stop a test or a fuzzer where it happens.
+func init() { bug.Repanic = true }
 
 // Dir is the root module's folder in a Case's FS.
 const Dir = "work/case"

@@ -32,7 +32,7 @@ func (r *Result) report(cell *Cell, address string, diags hcl.Diagnostics) {
 		if cell == nil || diag.Expression == nil {
 			key.detail = diag.Detail
 		}
-		if diag.Summary == expr.LimitSummary && cell != nil {
+		if expr.KindOf(diag) == expr.OverLimit && cell != nil {
 			key.at = hcl.Range{} // once the budget is gone, every later cell meets it too
 		}
 		problem := r.problems[key]

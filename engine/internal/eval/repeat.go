@@ -57,9 +57,13 @@ func (c *Cell) reserve(n int) {
 	r.instances, r.cells = r.instances+n, r.cells+cells
 }
 
-func (c *Cell) refuse(summary, detail string, args ...any) {
+func (c *Cell) reject(summary, detail string, args ...any) {
 	c.State = model.Failed
-	c.fail(about(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope()))
+	diag := about(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope())
+	if c.Repetition == model.ForEach {
+		expr.BadForEach.Mark(diag)
+	}
+	c.fail(diag)
 }
 
 func (c *Cell) makeInstances(n int, next func(i int) (key, each cty.Value)) {
@@ -80,16 +84,16 @@ func (c *Cell) expandCount() {
 	count, err := fastcty.Convert(plain, cty.Number)
 	switch {
 	case c.Value.HasMark(funcs.Ephemeral):
-		c.refuse(summary, "count cannot come from an ephemeral value.")
+		c.reject(summary, "count cannot come from an ephemeral value.")
 	case errors.Is(err, fastcty.ErrExponent):
-		c.refuse(expr.LimitSummary, "%v.", err)
+		expr.AbortOverLimit(c.Repeat.Range(), "%v.", err)
 	case err != nil:
-		c.refuse("Incorrect value type", "count must be a number, and this is a %s.", plain.Type().FriendlyName())
+		c.reject("Incorrect value type", "count must be a number, and this is a %s.", plain.Type().FriendlyName())
 	case count.IsNull():
-		c.refuse(summary, "count is null. It must be a whole number, 0 or more.")
+		c.reject(summary, "count is null. It must be a whole number, 0 or more.")
 	case !count.IsKnown():
 	case !count.AsBigFloat().IsInt() || count.AsBigFloat().Sign() < 0:
-		c.refuse(summary, "count is %s. It must be a whole number, 0 or more.", model.Mask(c.Value).Brief(40))
+		c.reject(summary, "count is %s. It must be a whole number, 0 or more.", model.Mask(c.Value).Brief(40))
 	default:
 		n, accuracy := count.AsBigFloat().Int64()
 		if accuracy != big.Exact || n > limits.Instances {
@@ -106,7 +110,7 @@ func (c *Cell) expandEnabled() {
 	plain, _ := c.Value.Unmark()
 	switch enabled, err := convert.Convert(plain, cty.Bool); {
 	case err != nil || enabled.IsNull() || c.Value.IsMarked():
-		c.refuse("Invalid enabled argument", "enabled must be true or false, and not sensitive.")
+		c.reject("Invalid enabled argument", "enabled must be true or false, and not sensitive.")
 	case enabled.IsKnown():
 		c.State = model.Evaluated
 		if enabled.True() {
@@ -121,11 +125,11 @@ func (c *Cell) expandForEach() {
 	value, ty := c.Value, c.Value.Type()
 	switch {
 	case value.IsMarked() && (value.IsKnown() || c.Taint&expr.Offline == 0):
-		c.refuse(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. Iterate over plain keys, and look the secret up by each.key.")
+		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. Iterate over plain keys, and look the secret up by each.key.")
 	case value.IsNull():
-		c.refuse(summary, "for_each is null. For no instances, give an empty map or set.")
+		c.reject(summary, "for_each is null. For no instances, give an empty map or set.")
 	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
-		c.refuse(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
+		c.reject(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
 	case !value.IsKnown() || expr.IsOpen(value):
 	case ty.IsSetType():
 		c.expandSet()
@@ -149,9 +153,9 @@ func (c *Cell) expandSet() {
 		})
 	case !c.Value.IsWhollyKnown():
 	case element != cty.String:
-		c.refuse(summary, "A set in for_each must hold strings, and this one holds values of type %s.", element.FriendlyName())
+		c.reject(summary, "A set in for_each must hold strings, and this one holds values of type %s.", element.FriendlyName())
 	default:
-		c.refuse(summary, "The set in for_each holds a null.")
+		c.reject(summary, "The set in for_each holds a null.")
 	}
 }
 

@@ -161,9 +161,9 @@ func (m *Module) finish() {
 	}
 	for i := range m.Cells {
 		if c := &m.Cells[i]; c.Kind == model.BlockModule {
-			c.guard(c.gatherInputs)
+			c.limited(c.gatherInputs)
 		} else if len(c.Conditions) > 0 {
-			c.guard(c.checkConditions)
+			c.limited(c.checkConditions)
 		}
 	}
 }
@@ -203,7 +203,7 @@ func (c *Cell) force() {
 	if c.HasSyntaxError || c.Module.Result.Config.InCycle(c.Module.Tree, c.Decl) {
 		c.HasEvalError = true
 	} else {
-		c.guard(c.evaluate)
+		c.limited(c.evaluate)
 	}
 	c.progress = finished
 }
@@ -224,8 +224,8 @@ func (c *Cell) evaluate() {
 	}
 }
 
-func (c *Cell) guard(part func()) {
-	if diag := c.Module.Result.Run.Guard(c.Range, part); diag != nil {
+func (c *Cell) limited(part func()) {
+	if diag := c.Module.Result.Run.Limited(c.Range, part); diag != nil {
 		c.fail(diag)
 		if c.progress == started {
 			c.Value, c.Taint, c.State, c.Instances = cty.DynamicVal, expr.Offline, model.Failed, nil

@@ -90,7 +90,8 @@ func (c *Cell) rootVariable() {
 	case len(r.Stack.History(c.Name)) > 0:
 		c.Origin, c.State = Later, model.Waiting
 	case r.Last == len(r.Stack)-1 && !unreadable:
-		r.report(c, c.Address(), hcl.Diagnostics{syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)})
+		diag := syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)
+		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(diag)})
 	}
 }
 

@@ -199,7 +199,8 @@ func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 	case c.SecretRanges != nil && c.SecretRanges(e.SrcRange):
 		e.Val = cty.DynamicVal.Mark(funcs.Sensitive)
 	case fastcty.OutOfRange(e.Val):
-		return c.invalid(e.SrcRange, LimitSummary, numberLimit, limits.Exponent)
+		c.report(Limitf(e.SrcRange, numberLimit, limits.Exponent))
+		return syntax.Unknown(e.SrcRange)
 	}
 	return e
 }

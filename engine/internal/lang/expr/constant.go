@@ -2,11 +2,10 @@ package expr
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
 // Constant compiles and evaluates an expression that may refer to nothing, as
@@ -26,8 +25,11 @@ func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
 		countNodes(result, e.Range())
 		value, diags = result, more
 	})
-	if err != nil {
-		diags = diags.Append(syntax.Errorf(e.Range(), LimitSummary, "%v", err))
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		return value, diags.Append(Limitf(e.Range(), "%v", limit))
+	}
+	if err != nil { // a bug, which the bug.Catch of whatever is loading reports
+		panic(err)
 	}
 	return value, diags
 }

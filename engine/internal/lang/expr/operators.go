@@ -43,7 +43,7 @@ func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	hclNode := *e.ConditionalExpr
 	hclNode.Condition, hclNode.TrueResult, hclNode.FalseResult = &fixed{e.Condition, condition}, &fixed{e.TrueResult, yes}, &fixed{e.FalseResult, no}
 	value, diags := hclNode.Value(scope)
-	if len(diags) == 1 && diags[0].Summary == "Inconsistent conditional result types" && doubtful() {
+	if len(diags) == 1 && KindOf(diags[0]) == InconsistentBranches && doubtful() {
 		return cty.DynamicVal.WithSameMarks(condition.value, yes.value, no.value), condition.diags
 	}
 	return value, diags

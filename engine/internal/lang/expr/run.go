@@ -2,14 +2,13 @@ package expr
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
@@ -110,13 +109,16 @@ func FrameOf(scope Scope) *Frame {
 
 // A limit or a cancellation unwinds by panic, since try, can and conditionals
 // would swallow a diagnostic.
-type (
-	overLimit struct{ diag *hcl.Diagnostic }
-	cancelled struct{ err error }
-)
+type cancelled struct{ err error }
 
-// Do runs one request with a fresh budget. It fails if ctx ends, or if a limit
-// is passed outside any Guard.
+// LimitError says that a request passed one of tfpeel's own limits.
+type LimitError struct{ diag *hcl.Diagnostic }
+
+func (e *LimitError) Error() string { return e.diag.Detail }
+
+// Do runs one request with a fresh budget. It fails if ctx ends, with a
+// *LimitError if a limit is passed outside any Limited, and with a *bug.Error
+// at any other panic. No caller may drop that error.
 func (r *Run) Do(ctx context.Context, request func()) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -129,19 +131,20 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 		case nil:
 		case cancelled:
 			err = stop.err
-		case overLimit:
-			err = errors.New(stop.diag.Detail)
+		case *LimitError:
+			err = stop
 		default:
-			err = fmt.Errorf("internal error in tfpeel: %T", stop) // its text might hold a secret
+			err = bug.New(stop)
 		}
 	}()
 	request()
 	return nil
 }
 
-// Guard runs one part of a request with a share of the budget. If that part
-// passes a limit or a library panics, the rest of the request goes on.
-func (r *Run) Guard(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
+// Limited runs one part of a request with a share of the budget. If the part
+// passes a limit, Limited gives that error and the request goes on. Any other
+// panic goes on to Do.
+func (r *Run) Limited(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
 	ceiling, room, depth, outer := r.ceiling, r.room, r.depth, r.nest
 	r.ceiling, r.room = min(limits.Work, r.work+limits.ValueWork), min(limits.Built, r.built+limits.ValueBuilt)
 	r.nest = nest{}
@@ -149,14 +152,13 @@ func (r *Run) Guard(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
 		r.ceiling, r.room, r.depth, r.nest = max(ceiling, r.ceiling), max(room, r.room), depth, outer
 		switch stop := recover().(type) {
 		case nil:
-		case cancelled:
-			panic(stop)
-		case overLimit:
-			if diag = stop.diag; diag.Subject.Filename == "" {
+		case *LimitError:
+			diag = stop.diag
+			if diag.Subject.Filename == "" {
 				diag.Subject = &at
 			}
 		default:
-			diag = syntax.Errorf(at, "Cannot evaluate this expression", "The HCL library stopped on it: %v", stop)
+			panic(stop)
 		}
 	}()
 	part()
@@ -186,7 +188,15 @@ func (r *Run) Descend(levels int, at hcl.Range) {
 	}
 }
 
-// AbortOverLimit stops the guarded part because it passed a limit.
+// AbortOverLimit stops the Limited part because it passed a limit.
 func AbortOverLimit(at hcl.Range, detail string, args ...any) {
-	panic(overLimit{syntax.Errorf(at, LimitSummary, detail, args...)})
+	panic(&LimitError{Limitf(at, detail, args...)})
 }
+
+// Limitf makes the error about a limit of tfpeel's own.
+func Limitf(at hcl.Range, detail string, args ...any) *hcl.Diagnostic {
+	return OverLimit.Mark(syntax.Errorf(at, LimitSummary, detail, args...))
+}
+
+// Guard is the former name of Limited.
+func (r *Run) Guard(at hcl.Range, part func()) *hcl.Diagnostic { return r.Limited(at, part) }

@@ -1,0 +1,7 @@
+package engine
+
+import "github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+
+// InternalError is a bug in tfpeel, which any function of this package may
+// return. Its Stack method gives what a bug report needs.
+type InternalError = bug.Error
