@@ -3,9 +3,12 @@ package engine
 import (
 	"context"
 
+	"github.com/tfpeel/tfpeel/engine/internal/query/console"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
+
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -18,7 +21,7 @@ type Scope struct {
 }
 
 // LoopStep is one iteration of a loop, as a place to evaluate in.
-type LoopStep struct{ position explain.Position }
+type LoopStep struct{ position query.Position }
 
 // Result is the answer to an expression.
 type Result struct {
@@ -26,42 +29,41 @@ type Result struct {
 	// Diagnostics holds the expression's own errors.
 	Diagnostics []model.Diagnostic
 
-	typed     explain.Typed
-	explainer *explain.Explainer
-	turn      turn
+	typed console.Typed
+	mu    ctxMutex
 }
 
-// console gives an explainer of its own, so that a slow expression holds up
+// consoleQuery gives a query of its own, so that a slow expression holds up
 // nobody else.
-func (s *Snapshot) console(scope Scope) (*explain.Explainer, explain.Position, error) {
+func (s *Snapshot) consoleQuery(scope Scope) (*query.Query, query.Position, error) {
 	p := s.project
 	run := expr.NewRun(p.inputs.Library)
 	run.SecretsAsUnknown = p.served != nil && !p.options.ShowSensitive
-	x := s.newExplainer(run)
+	q := s.newQuery(run)
 	switch {
 	case scope.Step != nil && scope.Step.position.Module.Result == s.result:
-		return x, scope.Step.position, nil
+		return q, scope.Step.position, nil
 	case scope.Address == "":
-		return x, explain.Position{Module: s.result.Root}, nil
+		return q, query.Position{Module: s.result.Root}, nil
 	}
 	target, err := s.locate(scope.Address)
 	if err != nil {
-		return nil, explain.Position{}, err
+		return nil, query.Position{}, err
 	}
-	return x, explain.PositionOf(target, run), nil
+	return q, target.Position(run), nil
 }
 
 // Eval evaluates an expression. An error in it is among the result's diagnostics.
 func (s *Snapshot) Eval(ctx context.Context, expression string, scope Scope) (*Result, error) {
-	x, position, err := s.console(scope)
+	q, position, err := s.consoleQuery(scope)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{explainer: x, turn: newTurn()}
-	if err := x.Run.Do(ctx, func() { r.typed = x.Console(expression, position) }); err != nil {
+	r := &Result{mu: newCtxMutex()}
+	if err := q.Run.Do(ctx, func() { r.typed = console.Eval(q, expression, position) }); err != nil {
 		return nil, err
 	}
-	r.Value, r.Diagnostics = x.Show(r.typed.Value), r.typed.Diagnostics
+	r.Value, r.Diagnostics = q.Show.Value(r.typed.Value), r.typed.Diagnostics
 	return r, nil
 }
 
@@ -76,24 +78,24 @@ func (r *Result) Why(ctx context.Context, path string) (leaves []model.Provenanc
 	if len(r.Diagnostics) > 0 && !r.typed.Value.IsKnown() {
 		return nil, nil
 	}
-	x := r.explainer
-	part, found := explain.Part(r.typed.Value, steps[1:], x.Reveal)
+	q := r.typed.Query
+	part, found := query.Part(r.typed.Value, steps[1:], q.Show.Policy)
 	if !found {
 		return nil, &AddressError{Address: path, reason: "the result has no such part"}
 	}
-	if err := r.turn.take(ctx); err != nil {
+	if err := r.mu.Lock(ctx); err != nil {
 		return nil, err
 	}
-	defer r.turn.give()
-	err = x.Run.Do(ctx, func() { leaves = x.Leaves(name, part.Path, part.Value, x.NodeAsker(r.typed.Node)) })
+	defer r.mu.Unlock()
+	err = q.Run.Do(ctx, func() { leaves = why.Leaves(q, name, part.Path, part.Value, q.NodeAsker(r.typed.Node)) })
 	return leaves, err
 }
 
 // Complete gives whole replacements for the text typed so far, each going on
 // with a name, a key or a function.
 func (s *Snapshot) Complete(ctx context.Context, typed string, scope Scope) (completions []string) {
-	if x, position, err := s.console(scope); err == nil {
-		_ = x.Run.Do(ctx, func() { completions = x.Complete(typed, position) }) // they are only suggestions
+	if q, position, err := s.consoleQuery(scope); err == nil {
+		_ = q.Run.Do(ctx, func() { completions = console.Complete(q, typed, position) }) // they are only suggestions
 	}
 	return completions
 }

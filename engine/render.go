@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/render"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -18,7 +18,7 @@ type Rendering struct {
 
 // Templates lists every templatefile, templatestring and heredoc.
 func (s *Snapshot) Templates(ctx context.Context) ([]model.TemplateUse, error) {
-	return ask(ctx, s, render.List)
+	return queryPoint(ctx, s, render.List)
 }
 
 // nearestTemplates bounds those that an AddressError offers.
@@ -33,8 +33,8 @@ func (s *Snapshot) Render(ctx context.Context, address string) (*Rendering, erro
 		return nil, err
 	}
 	var inside []string
-	output, err := ask(ctx, s, func(x *explain.Explainer) (output *render.Output) {
-		output, inside = render.At(x, target, address)
+	output, err := queryPoint(ctx, s, func(q *query.Query) (output *render.Output) {
+		output, inside = render.At(q, target, address)
 		return output
 	})
 	switch {
@@ -52,5 +52,5 @@ func (r *Rendering) Why(ctx context.Context, line int) ([]model.Provenance, erro
 	if line < 0 || line >= len(r.Lines) {
 		return nil, fmt.Errorf("%s has no line %d", r.Address, line+1)
 	}
-	return ask(ctx, r.snapshot, func(*explain.Explainer) []model.Provenance { return r.output.Why(line) })
+	return queryPoint(ctx, r.snapshot, func(*query.Query) []model.Provenance { return r.output.Why(line) })
 }

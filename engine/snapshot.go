@@ -5,13 +5,21 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
+	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
+	"github.com/tfpeel/tfpeel/engine/internal/query/uses"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
+	"github.com/tfpeel/tfpeel/engine/internal/query/workspaces"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -23,40 +31,47 @@ type Snapshot struct {
 	*answers
 }
 
-// answers is the part of a snapshot that works on demand. The host and its
-// guests share it, and take turns.
+// answers is the part of a snapshot that is worked out on demand. The host and
+// its guests share it.
 type answers struct {
 	result *eval.Result
-	// near answers about one place, and wide about the whole configuration, so
-	// that a long survey does not hold up the cursor.
-	near, wide desk
-	// first has the loops that the evaluation ran. The first desk to ask takes it.
-	first   atomic.Pointer[explain.Explainer]
-	secrets func() *secrets.Ranges
+	// Questions about the whole configuration have a worker of their own, so that a
+	// long one does not hold up those about the value under the cursor.
+	pointQueries, globalQueries worker
+	// warm holds the loops that the evaluation has run already, until a worker takes it.
+	warm  atomic.Pointer[query.Query]
+	first atomic.Pointer[explain.Explainer]
+	// secrets gives the source text to mask.
+	secrets func() *redact.Ranges
 
+	// Only globalQueries touches the answers that are kept.
 	unknowns []model.Unknown
 	layout   *disks.Layout
 	disks    *model.Disks
 	findings *[]model.Diagnostic
 }
 
+// snapshotOf makes the snapshot of an evaluation.
+func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapshot, error) {
+	s := newSnapshot(p, result)
+	return s, result.Run.Do(ctx, func() { s.Snapshot = tree.Of(s.warm.Load()) })
+}
+
 func newSnapshot(p *Project, result *eval.Result) *Snapshot {
-	var found lazy[*secrets.Ranges]
-	a := &answers{result: result, near: desk{turn: newTurn()}, wide: desk{turn: newTurn()}}
-	a.secrets = func() *secrets.Ranges {
-		return found.get(func() *secrets.Ranges {
-			all := []*secrets.Ranges{p.writtenSecrets()}
-			if p.served != nil {
-				all = append(all, p.served.allSecrets())
-			}
-			// A tracer of its own, since one may be at work and waiting for this.
-			run := expr.NewRun(result.Library)
-			_ = run.Do(context.Background(), func() { all = append(all, secrets.Reached(trace.New(result, run))) }) // each part is guarded
-			return secrets.Union(all...)
-		})
-	}
+	a := &answers{result: result, pointQueries: worker{mu: newCtxMutex()}, globalQueries: worker{mu: newCtxMutex()}}
+	a.secrets = sync.OnceValue(func() *redact.Ranges {
+		all := []*redact.Ranges{p.writtenSecrets()}
+		if p.served != nil {
+			all = append(all, p.served.allSecrets())
+		}
+		// A tracer of its own, since one may be at work and waiting for this.
+		run := expr.NewRun(result.Library)
+		_ = run.Do(context.Background(), func() { all = append(all, redact.Reached(trace.New(result, run))) }) // each part is guarded
+		return redact.Union(all...)
+	})
 	s := &Snapshot{project: p, answers: a}
-	a.first.Store(s.newExplainer(result.Run))
+	a.warm.Store(s.newQuery(result.Run))
+	a.first.Store(explain.New(a.warm.Load()))
 	return s
 }
 
@@ -71,8 +86,8 @@ type AddressError struct {
 
 func (e *AddressError) Error() string { return fmt.Sprintf("cannot find %s: %s", e.Address, e.reason) }
 
-func (s *Snapshot) locate(address string) (explain.Target, error) {
-	target, missing := explain.Locate(s.result, address, s.project.options.ShowSensitive)
+func (s *Snapshot) locate(address string) (query.Target, error) {
+	target, missing := query.Locate(s.result, address, s.policy())
 	if missing != nil {
 		return target, &AddressError{Address: address, Nearest: missing.Nearest, reason: missing.Reason}
 	}
@@ -98,13 +113,13 @@ func (s *Snapshot) Why(ctx context.Context, address string) ([]model.Provenance,
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, s, func(x *explain.Explainer) []model.Provenance { return x.Why(target) })
+	return queryPoint(ctx, s, func(q *query.Query) []model.Provenance { return why.Of(q, target) })
 }
 
 // WhyNot says why a resource or a module call, or one on the way to an address,
 // has no instance. It gives nil for any other address.
 func (s *Snapshot) WhyNot(ctx context.Context, address string) (*model.Absence, error) {
-	target, missing := explain.Locate(s.result, address, s.project.options.ShowSensitive)
+	target, missing := query.Locate(s.result, address, s.policy())
 	empty := target.Cell
 	if missing != nil {
 		empty = missing.Empty
@@ -112,7 +127,7 @@ func (s *Snapshot) WhyNot(ctx context.Context, address string) (*model.Absence, 
 	if empty == nil || len(empty.Instances) > 0 || !empty.IsResource() && empty.Kind != model.BlockModule {
 		return nil, nil
 	}
-	return ask(ctx, s, func(x *explain.Explainer) *model.Absence { return x.WhyNot(empty) })
+	return queryPoint(ctx, s, func(q *query.Query) *model.Absence { return why.Absence(q, empty) })
 }
 
 // Uses lists what an address, or a FILE:LINE, reaches.
@@ -123,20 +138,20 @@ func (s *Snapshot) Uses(ctx context.Context, input string) ([]model.Use, error) 
 		if _, read := s.project.files.Cached(file); !read {
 			return nil, &AddressError{Address: input, reason: "the configuration does not read " + file}
 		}
-		return survey(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOfLine(file, line) })
+		return queryAll(ctx, s, func(q *query.Query) []model.Use { return uses.OfLine(q, file, line) })
 	}
 	target, err := s.locate(input)
 	if err != nil {
 		return nil, err
 	}
-	return survey(ctx, s, func(x *explain.Explainer) []model.Use { return x.UsesOf(target) })
+	return queryAll(ctx, s, func(q *query.Query) []model.Use { return uses.Of(q, target) })
 }
 
 // Unknowns lists what cannot be known offline, with what holds back most first.
 func (s *Snapshot) Unknowns(ctx context.Context) ([]model.Unknown, error) {
-	return survey(ctx, s, func(x *explain.Explainer) []model.Unknown {
+	return queryAll(ctx, s, func(q *query.Query) []model.Unknown {
 		if s.unknowns == nil {
-			s.unknowns = x.Unknowns()
+			s.unknowns = unknowns.List(q)
 		}
 		return s.unknowns
 	})
@@ -146,23 +161,18 @@ func (s *Snapshot) Unknowns(ctx context.Context) ([]model.Unknown, error) {
 func (s *Snapshot) Source(ctx context.Context, file string) (*model.Source, error) {
 	p := s.project
 	name := p.files.Name(file)
-	src, read := p.files.Cached(name)
+	_, read := p.files.Cached(name)
 	if !read || p.options.State != "" && name == p.files.Name(p.options.State) {
 		return nil, fmt.Errorf("%s is not a source file of this configuration", name)
 	}
-	return ask(ctx, s, func(x *explain.Explainer) *model.Source {
-		whole := secrets.Everything(name)
-		whole.End.Byte = len(src)
-		source := &model.Source{Name: name, Masked: x.IsSecret(whole)}
-		for line := range strings.Lines(strings.TrimPrefix(x.Cut(whole), "\ufeff")) {
-			source.Lines = append(source.Lines, strings.TrimRight(line, "\r\n"))
-		}
-		return source
+	return queryPoint(ctx, s, func(q *query.Query) *model.Source {
+		source := q.Show.File(name)
+		return &source
 	})
 }
 
 // Workspaces lists the names that the configuration is seen to know.
 func (s *Snapshot) Workspaces(ctx context.Context) []string {
-	names, _ := ask(ctx, s, (*explain.Explainer).Workspaces) // they are only suggestions
+	names, _ := queryPoint(ctx, s, workspaces.List) // they are only suggestions
 	return names
 }

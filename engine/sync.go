@@ -5,21 +5,21 @@ import (
 	"sync"
 )
 
-// turn is a lock that a caller can give up waiting for.
-type turn chan struct{}
+// ctxMutex is a lock that a caller can give up waiting for.
+type ctxMutex chan struct{}
 
-func newTurn() turn { return make(turn, 1) }
+func newCtxMutex() ctxMutex { return make(ctxMutex, 1) }
 
-func (t turn) take(ctx context.Context) error {
+func (m ctxMutex) Lock(ctx context.Context) error {
 	select {
-	case t <- struct{}{}:
+	case m <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (t turn) give() { <-t }
+func (m ctxMutex) Unlock() { <-m }
 
 // lazy is a value that is worked out on first use.
 type lazy[T any] struct {

@@ -14,10 +14,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -26,13 +24,13 @@ import (
 type site struct {
 	node    trace.Node
 	address string
-	// sealed is set if the output becomes a secret further out.
-	sealed bool
+	// masked is set if the output becomes a secret further out.
+	masked bool
 }
 
 // finder gathers the sites of declarations.
 type finder struct {
-	*explain.Explainer
+	q     *query.Query
 	sites []site
 	// numbered counts the sites that are worked into each value.
 	numbered map[string]int
@@ -43,7 +41,7 @@ type finder struct {
 type spot struct {
 	address string
 	// worked is set once the value is no longer a part of the one at address.
-	worked, sealed bool
+	worked, masked bool
 }
 
 func (s spot) at(step address.Step) spot {
@@ -58,16 +56,16 @@ func (s spot) workedIn() spot {
 	return s
 }
 
-func newFinder(x *explain.Explainer) *finder {
-	return &finder{Explainer: x, numbered: map[string]int{}, holds: map[expr.Expr]bool{}}
+func newFinder(q *query.Query) *finder {
+	return &finder{q: q, numbered: map[string]int{}, holds: map[expr.Expr]bool{}}
 }
 
 // List gives every templatefile, templatestring and heredoc, in each instance.
-func List(x *explain.Explainer) (uses []model.TemplateUse) {
-	f := newFinder(x)
-	x.EachCell(func(cell *eval.Cell) { f.cell(cell, cell.Instances) })
+func List(q *query.Query) (uses []model.TemplateUse) {
+	f := newFinder(q)
+	q.EachCell(func(cell *eval.Cell) { f.cell(cell, cell.Instances) })
 	for _, s := range f.sites {
-		uses = append(uses, model.TemplateUse{Address: s.address, Name: nameOf(x, s.node), Place: syntax.PlaceOf(s.node.Expr.Range())})
+		uses = append(uses, model.TemplateUse{Address: s.address, Name: nameOf(q, s.node), Place: syntax.PlaceOf(s.node.Expr.Range())})
 	}
 	return uses
 }
@@ -77,25 +75,25 @@ func isCall(e expr.Expr) (*expr.Call, bool) {
 	return call, ok && (call.Function == "templatefile" || call.Function == "templatestring")
 }
 
-func isHeredoc(x *explain.Explainer, e expr.Expr) bool {
+func isHeredoc(q *query.Query, e expr.Expr) bool {
 	template, ok := e.(*expr.Template)
 	if !ok || template.SrcRange.Start.Line == template.SrcRange.End.Line {
 		return false
 	}
-	src, _ := x.Run.Files.Cached(template.SrcRange.Filename) // text that is in no file is not listed
+	src, _ := q.Run.Files.Cached(template.SrcRange.Filename) // text that is in no file is not listed
 	return bytes.HasPrefix(template.SrcRange.SliceBytes(src), []byte("<<"))
 }
 
-func nameOf(x *explain.Explainer, n trace.Node) string {
+func nameOf(q *query.Query, n trace.Node) string {
 	call, ok := isCall(n.Expr)
 	switch {
-	case !ok && isHeredoc(x, expr.Unwrap(n.Expr)):
+	case !ok && isHeredoc(q, expr.Unwrap(n.Expr)):
 		return "heredoc"
 	case !ok:
 		return "string"
-	case call.Function == "templatefile" && len(call.Args) > 0 && !x.Conceals(n.Scope):
-		if path := x.Show(x.Value(n.With(call.Args[0]))); path.Kind() == model.KindString {
-			return x.Run.Files.Name(path.Content())
+	case call.Function == "templatefile" && len(call.Args) > 0 && !q.Show.MasksScope(n.Scope):
+		if path := q.Show.Value(q.Trace.Value(n.With(call.Args[0]))); path.Kind() == model.KindString {
+			return q.Run.Files.Name(path.Content())
 		}
 	}
 	return call.Function
@@ -104,23 +102,21 @@ func nameOf(x *explain.Explainer, n trace.Node) string {
 func (f *finder) cell(cell *eval.Cell, instances []*eval.Instance) {
 	if cell.Body == nil {
 		// A child module's variables are among the arguments of its call.
-		if n, ok := f.Definition(cell); ok && cell.Origin != eval.FromCaller {
-			f.walk(n, spot{address: cell.Address(), sealed: f.seals(cell.Decl)})
+		if n, ok := f.q.Definition(cell); ok && cell.Origin != eval.FromCaller {
+			f.walk(n, spot{address: cell.Address(), masked: f.q.Show.MasksDecl(cell.Decl)})
 		}
 	} else if f.holdsTemplate(cell.Body) {
 		for _, instance := range instances {
-			f.body(cell.Body, f.Scope(instance), spot{address: instance.Address}, instance)
+			f.body(cell.Body, f.q.Trace.Scope(instance), spot{address: instance.Address}, instance)
 		}
 	}
 }
-
-func (f *finder) seals(decl *config.Decl) bool { return !f.Reveal && secrets.IsSecret(decl) }
 
 func (f *finder) holdsTemplate(root expr.Expr) bool {
 	found, seen := f.holds[root]
 	if !seen {
 		_, found = isCall(root)
-		found = found || isHeredoc(f.Explainer, root)
+		found = found || isHeredoc(f.q, root)
 		for _, child := range expr.Children(root) {
 			found = found || f.holdsTemplate(child)
 		}
@@ -132,7 +128,7 @@ func (f *finder) holdsTemplate(root expr.Expr) bool {
 func (f *finder) body(body *expr.Body, scope expr.Scope, holder spot, instance *eval.Instance) {
 	for _, argument := range body.Arguments {
 		to := holder.at(address.Name(argument.Name, cty.EmptyObject))
-		to.sealed = to.sealed || f.Seals(instance, argument)
+		to.masked = to.masked || f.q.Show.MasksArgument(instance, argument)
 		f.walk(trace.Node{Expr: argument.Expr, Scope: scope}, to)
 	}
 	for _, group := range body.Groups {
@@ -143,10 +139,10 @@ func (f *finder) body(body *expr.Body, scope expr.Scope, holder spot, instance *
 		if !wanted {
 			continue
 		}
-		for i, item := range f.Items(group, scope) {
+		for i, item := range f.q.Trace.Items(group, scope) {
 			to := holder.at(address.Name(group.Name, cty.EmptyObject))
 			switch {
-			case f.Conceals(item.Scope):
+			case f.q.Show.MasksScope(item.Scope):
 				continue
 			case group.Nesting == schema.Map:
 				to = to.at(address.Name(item.Label, cty.EmptyObject))
@@ -162,9 +158,9 @@ func (f *finder) walk(n trace.Node, to spot) {
 	if !f.holdsTemplate(n.Expr) {
 		return
 	}
-	f.Run.Spend(1)
+	f.q.Run.Spend(1)
 	e := expr.Unwrap(n.Expr)
-	if _, call := isCall(e); call || isHeredoc(f.Explainer, e) {
+	if _, call := isCall(e); call || isHeredoc(f.q, e) {
 		f.add(n.With(e), to)
 	}
 	switch e := e.(type) {
@@ -176,34 +172,34 @@ func (f *finder) walk(n trace.Node, to spot) {
 	case *expr.For:
 		f.loop(n, e, to)
 	case *expr.Conditional:
-		if _, known := f.Truth(n.With(e.Condition)); known {
-			for i, operand := range f.Taken(n) {
+		if _, known := f.q.Trace.Truth(n.With(e.Condition)); known {
+			for i, operand := range f.q.Taken(n) {
 				to.worked = to.worked || i > 0
 				f.walk(n.With(operand), to)
 			}
 			return
 		}
 	case *expr.Call:
-		to.sealed = to.sealed || e.Function == "sensitive" && !f.Reveal
+		to.masked = to.masked || f.q.Show.MasksCall(e)
 	}
 	// A list's positions are not kept, since a type may make a set of it.
-	for _, operand := range f.Taken(n) {
+	for _, operand := range f.q.Taken(n) {
 		f.walk(n.With(operand), to.workedIn())
 	}
 }
 
 func (f *finder) under(to spot, key trace.Node) spot {
-	if name := f.Show(f.Value(key)); name.Kind() == model.KindString && !to.sealed {
+	if name := f.q.Show.Value(f.q.Trace.Value(key)); name.Kind() == model.KindString && !to.masked {
 		return to.at(address.Step{Kind: address.Key, Name: name.Content()})
 	}
 	return to.workedIn()
 }
 
 func (f *finder) loop(n trace.Node, e *expr.For, to spot) {
-	if f.Masks(f.Value(n.With(e.CollExpr))) || e.CondExpr != nil && f.Masks(f.Value(n)) {
+	if f.q.Show.Masks(f.q.Trace.Value(n.With(e.CollExpr))) || e.CondExpr != nil && f.q.Show.Masks(f.q.Trace.Value(n)) {
 		return
 	}
-	l := f.Loop(n.With(e), e)
+	l := f.q.Trace.Loop(n.With(e), e)
 	for _, i := range l.Made {
 		item := to.workedIn()
 		if e.KeyExpr != nil && !e.Group {
@@ -218,7 +214,7 @@ func (f *finder) add(n trace.Node, to spot) {
 		f.numbered[to.address]++
 		to.address += "#" + strconv.Itoa(f.numbered[to.address])
 	}
-	f.sites = append(f.sites, site{n, to.address, to.sealed})
+	f.sites = append(f.sites, site{n, to.address, to.masked})
 }
 
 // CutNumber parts an address from the #N that picks a template worked into it.
@@ -232,8 +228,8 @@ func CutNumber(text string) (plain string, numbered bool) {
 
 // find gives the site that an address names. For a whole block, instance or
 // collection, that is the only template in it.
-func find(x *explain.Explainer, target explain.Target, text string) (found site, nearest []string) {
-	f := newFinder(x)
+func find(q *query.Query, target query.Target, text string) (found site, nearest []string) {
+	f := newFinder(q)
 	if target.Instance != nil {
 		f.cell(target.Cell, []*eval.Instance{target.Instance})
 	} else {
@@ -252,10 +248,10 @@ func find(x *explain.Explainer, target explain.Target, text string) (found site,
 			inside, nearest = append(inside, s), append(nearest, s.address)
 		}
 	}
-	switch kind := x.Show(target.Value).Kind(); {
+	switch kind := q.Show.Value(target.Value).Kind(); {
 	case numbered:
 	case target.Value.Type() == cty.String && !target.Value.IsNull() || kind == model.KindUnknown || kind == model.KindMasked:
-		return stringSite(x, target), nil
+		return stringSite(q, target), nil
 	case len(inside) == 1:
 		return inside[0], nil
 	}
@@ -273,19 +269,19 @@ func spelled(text string) string {
 }
 
 // stringSite finds the expression that made any string.
-func stringSite(x *explain.Explainer, target explain.Target) site {
-	s := site{node: maker(x.Asker(target), target.Path), address: target.Base() + target.Path.String()}
-	if s.node.Expr == nil || x.Masks(target.Value) && !x.Value(s.node).IsMarked() {
+func stringSite(q *query.Query, target query.Target) site {
+	s := site{node: maker(q.Asker(target), target.Path), address: target.Base() + target.Path.String()}
+	if s.node.Expr == nil || q.Show.Masks(target.Value) && !q.Trace.Value(s.node).IsMarked() {
 		whole := &hclsyntax.LiteralValueExpr{Val: target.Value, SrcRange: target.Cell.Range}
-		s.node = x.In(target.Cell.Module, &hclsyntax.TemplateWrapExpr{Wrapped: whole, SrcRange: target.Cell.Range})
-		s.sealed = x.Masks(target.Value)
+		s.node = q.Trace.In(target.Cell.Module, &hclsyntax.TemplateWrapExpr{Wrapped: whole, SrcRange: target.Cell.Range})
+		s.masked = q.Show.Masks(target.Value)
 	}
 	return s
 }
 
 // maker finds the template that a string was copied from, or else the nearest
 // expression that gives it.
-func maker(ask explain.Asker, path address.Path) (n trace.Node) {
+func maker(ask query.Asker, path address.Path) (n trace.Node) {
 	found := false
 	ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if found || !v.Copied || v.Role != trace.InValue {

@@ -13,8 +13,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -30,9 +30,9 @@ type writer struct {
 }
 
 func (w writer) node(n trace.Node) {
-	w.x.Run.Spend(1)
-	w.x.Run.Descend(4, n.Expr.Range())
-	defer w.x.Run.Descend(-4, n.Expr.Range())
+	w.q.Run.Spend(1)
+	w.q.Run.Descend(4, n.Expr.Range())
+	defer w.q.Run.Descend(-4, n.Expr.Range())
 	switch e := n.Expr.(type) {
 	case *expr.Memo:
 		w.node(n.With(e.Expression))
@@ -56,8 +56,8 @@ func (w writer) node(n trace.Node) {
 // text writes a template's own text, a line of the template at a time.
 func (w writer) text(e *hclsyntax.LiteralValueExpr) {
 	place := placeOf(e.SrcRange)
-	if w.x.Masks(e.Val) || w.x.IsSecret(e.SrcRange) {
-		w.write(model.PieceMasked, secrets.Mask, place, nil)
+	if w.q.Show.Masks(e.Val) || w.q.Show.MasksText(e.SrcRange) {
+		w.write(model.PieceMasked, redact.Mask, place, nil)
 		return
 	}
 	plain, _ := e.Val.Unmark()
@@ -82,10 +82,7 @@ func (w writer) text(e *hclsyntax.LiteralValueExpr) {
 // stripped gives the whitespace that ~ took from the two ends of some text. HCL
 // reads text a line at a time, and strips no further than the nearest line.
 func (w writer) stripped(at hcl.Range, empty bool) (before, after string) {
-	src, ok := w.x.Typed[at.Filename]
-	if !ok {
-		src, _ = w.x.Run.Files.Cached(at.Filename) // text that is in no file shows none
-	}
+	src := w.q.Show.Unmasked(at.Filename)
 	if !at.CanSliceBytes(src) || syntax.IsJSON(at.Filename) {
 		return "", ""
 	}
@@ -112,17 +109,17 @@ func (w writer) loop(join, n trace.Node) {
 		return
 	}
 	input := n.With(e.CollExpr)
-	collection, diags := w.x.Evaluate(input)
-	if plain, _ := collection.Unmark(); w.x.Masks(collection) || w.x.Conceals(n.Scope) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
+	collection, diags := w.q.Trace.Evaluate(input)
+	if plain, _ := collection.Unmark(); w.q.Show.Masks(collection) || w.q.Show.MasksScope(n.Scope) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
 		w.undecided(input, e.OpenRange)
 		return
 	} else if plain.IsNull() || !plain.CanIterateElements() {
 		w.interpolation(join)
 		return
 	}
-	l, outer := w.x.Loop(n.With(e), e), w.turn
+	l, outer := w.q.Trace.Loop(n.With(e), e), w.turn
 	for i := range l.Iterations {
-		w.turn = &Turn{Loop: n, Index: i, Outer: outer, variables: w.x.Iteration(l.Scope(i))}
+		w.turn = &Turn{Loop: n, Index: i, Outer: outer, variables: w.q.Show.Iteration(l.Scope(i))}
 		w.node(trace.Node{Expr: e.ValExpr, Scope: l.Scope(i)})
 	}
 }
@@ -135,9 +132,9 @@ func (w writer) conditional(n trace.Node, e *expr.Conditional) {
 		return
 	}
 	condition := n.With(e.Condition)
-	value, _ := w.x.Evaluate(condition)
-	switch truth, known := w.x.Truth(condition); {
-	case w.x.Masks(value) || w.x.Conceals(n.Scope) || !value.IsKnown():
+	value, _ := w.q.Trace.Evaluate(condition)
+	switch truth, known := w.q.Trace.Truth(condition); {
+	case w.q.Show.Masks(value) || w.q.Show.MasksScope(n.Scope) || !value.IsKnown():
 		w.undecided(condition, e.Condition.Range())
 	case !known:
 		w.interpolation(n)
@@ -150,13 +147,13 @@ func (w writer) conditional(n trace.Node, e *expr.Conditional) {
 
 // undecided stands for a whole directive, whose collection or condition cannot be used.
 func (w writer) undecided(n trace.Node, at hcl.Range) {
-	value, diags := w.x.Evaluate(n)
+	value, diags := w.q.Trace.Evaluate(n)
 	switch {
 	case w.failed(n, diags):
-	case w.x.Masks(value) || w.x.Conceals(n.Scope):
-		w.write(model.PieceMasked, secrets.Mask, placeOf(at), nil)
+	case w.q.Show.Masks(value) || w.q.Show.MasksScope(n.Scope):
+		w.write(model.PieceMasked, redact.Mask, placeOf(at), nil)
 	default:
-		w.write(model.PieceHole, "‹"+explain.HoleName(w.x.Node(n, address.Path{}, trace.Query{HolesOnly: true}))+"›", placeOf(at), &n)
+		w.write(model.PieceHole, "‹"+why.HoleName(w.q.Trace.Node(n, address.Path{}, trace.Query{HolesOnly: true}))+"›", placeOf(at), &n)
 	}
 }
 
@@ -170,16 +167,16 @@ func (w writer) interpolation(n trace.Node) {
 	}
 	switch {
 	case w.failed(n, diags):
-	case w.x.Conceals(n.Scope) || w.x.IsSecret(at):
-		w.write(model.PieceMasked, secrets.Mask, placeOf(at), nil)
-	case w.x.Masks(value):
-		w.write(model.PieceMasked, secrets.Mask, placeOf(at), &n)
+	case w.q.Show.MasksScope(n.Scope) || w.q.Show.MasksText(at):
+		w.write(model.PieceMasked, redact.Mask, placeOf(at), nil)
+	case w.q.Show.Masks(value):
+		w.write(model.PieceMasked, redact.Mask, placeOf(at), &n)
 	case !plain.IsKnown():
 		w.hole(n)
 	default:
-		text := w.x.Show(value).Content()
+		text := w.q.Show.Value(value).Content()
 		if !plain.Type().IsPrimitiveType() {
-			text = w.x.Show(value).Pretty()
+			text = w.q.Show.Value(value).Pretty()
 		}
 		for part := range strings.Lines(text) {
 			w.write(model.PieceValue, part, placeOf(at), &n)
@@ -189,9 +186,9 @@ func (w writer) interpolation(n trace.Node) {
 
 // hole writes all that is known of an unknown string.
 func (w writer) hole(n trace.Node) {
-	ask, inner := w.x.NodeAsker(n), maker(w.x.NodeAsker(n), nil)
+	ask, inner := w.q.NodeAsker(n), maker(w.q.NodeAsker(n), nil)
 	if call, ok := isCall(inner.Expr); ok {
-		if rendering := w.x.Rendering(inner, call); rendering != nil && rendering.Body != nil {
+		if rendering := w.q.Trace.Rendering(inner, call); rendering != nil && rendering.Body != nil {
 			inner = trace.Node{Expr: rendering.Body, Scope: rendering.Scope}
 		}
 	}
@@ -202,9 +199,9 @@ func (w writer) hole(n trace.Node) {
 		w.node(inner)
 		return
 	}
-	text := w.x.Partial(nil, ask)
+	text := why.Partial(w.q, nil, ask)
 	if text == "" {
-		text = "‹" + explain.HoleName(ask(nil, trace.Query{HolesOnly: true})) + "›"
+		text = "‹" + why.HoleName(ask(nil, trace.Query{HolesOnly: true})) + "›"
 	}
 	w.write(model.PieceHole, text, placeOf(n.Expr.Range()), &n)
 }

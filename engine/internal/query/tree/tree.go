@@ -1,19 +1,22 @@
-package explain
+// Package tree copies an evaluation into the plain data that a reader browses.
+package tree
 
 import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Snapshot gives the evaluation as plain data.
-func (x *Explainer) Snapshot() model.Snapshot {
-	snapshot := model.Snapshot{Layer: x.Result.Last, Diagnostics: x.Diagnostics()}
-	snapshot.Root = x.module(x.Result.Root, &snapshot.Instances)
+// Of gives the evaluation as plain data.
+func Of(q *query.Query) model.Snapshot {
+	snapshot := model.Snapshot{Layer: q.Result.Last, Diagnostics: diagnose.All(q)}
+	snapshot.Root = moduleOf(q, q.Result.Root, &snapshot.Instances)
 	return snapshot
 }
 
-func (x *Explainer) module(m *eval.Module, instances *int) *model.Module {
+func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 	module := &model.Module{Address: m.Address, Blocks: make([]*model.Block, len(m.Cells))}
 	blocks := make([]model.Block, len(m.Cells))
 	for i := range m.Cells {
@@ -24,7 +27,7 @@ func (x *Explainer) module(m *eval.Module, instances *int) *model.Module {
 			Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
 		}
 		if cell.SourceExpr != nil {
-			block.Source = x.Snippet(cell.SourceRange)
+			block.Source = q.Show.Snippet(cell.SourceRange)
 		}
 		switch {
 		case cell.IsResource():
@@ -34,14 +37,14 @@ func (x *Explainer) module(m *eval.Module, instances *int) *model.Module {
 			block.Missing = cell.Origin == eval.Later || cell.Origin == eval.Nowhere
 			fallthrough
 		case cell.Kind != model.BlockModule:
-			block.Value = x.Show(cell.Value)
+			block.Value = q.Show.Value(cell.Value)
 			continue
 		}
 		block.Instances = make([]model.Instance, len(cell.Instances))
 		for n, instance := range cell.Instances {
-			block.Instances[n] = model.Instance{Address: instance.Address, Key: instance.Address[len(block.Address):], Value: x.Show(instance.Written)}
+			block.Instances[n] = model.Instance{Address: instance.Address, Key: instance.Address[len(block.Address):], Value: q.Show.Value(instance.Written)}
 			if instance.Child != nil {
-				block.Instances[n].Module = x.module(instance.Child, instances)
+				block.Instances[n].Module = moduleOf(q, instance.Child, instances)
 			}
 		}
 	}

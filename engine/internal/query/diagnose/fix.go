@@ -1,10 +1,13 @@
-package explain
+package diagnose
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -19,33 +22,33 @@ import (
 
 const shownKeys = 12
 
-// mend says what to change, for the errors whose cause is plain.
-func (x *Explainer) mend(problem *eval.Problem) string {
+// fixFor says what to change, for the errors whose cause is plain.
+func fixFor(q *query.Query, problem *eval.Problem) string {
 	diag := problem.Diagnostic
 	switch extra := diag.Extra.(type) {
 	case expr.InsideTemplate:
-		return x.mendTemplate(extra)
+		return fixTemplate(q, extra)
 	case expr.Miss:
-		return x.mendMiss(diag, extra.From)
+		return fixMissingKey(q, diag, extra.From)
 	case afterApply:
 		return "Key the instances by values that are in the configuration, and use the computed value only inside the block. If it already exists, --state supplies it."
 	case *expr.Argument:
-		if n, _ := nodeOf(diag); extra.Schema.Type.IsPrimitiveType() && isList(x.Value(n)) {
+		if n, _ := redact.Blamed(diag); extra.Schema.Type.IsPrimitiveType() && isList(q.Trace.Value(n)) {
 			return fmt.Sprintf("%s takes one value, and is given a list. For one instance for each element, flatten the nested lists into one map, "+
 				"as in merge([for k, v in … : { for i, x in v.list : \"${k}-${i}\" => … }]...), and use that map as the for_each.", extra.Name)
 		}
 	}
-	n, blamed := nodeOf(diag)
+	n, blamed := redact.Blamed(diag)
 	switch {
 	case diag.Summary == "No value for required variable":
 		return "Set it in a tfvars file, or with -var " + problem.Cell.Name + "=VALUE."
-	case diag.Summary == "Invalid for_each argument" && blamed && isList(x.Value(n)):
+	case diag.Summary == "Invalid for_each argument" && blamed && isList(q.Trace.Value(n)):
 		return "Wrap a list of strings in toset(…). Key a list of objects, as in { for x in list : x.name => x }."
 	case diag.Summary == "Duplicate object key":
 		return "Make the key unique, or write ... after the value to group the items that share one."
 	case diag.Summary == "Invalid template interpolation value":
-		return x.mendInterpolation(diag)
-	case problem.Cell == nil && diag.Subject != nil && x.isMisplacedFor(*diag.Subject):
+		return fixInterpolation(q, diag)
+	case problem.Cell == nil && diag.Subject != nil && isMisplacedFor(q, *diag.Subject):
 		return "A for expression makes values, not blocks. To repeat a nested block, write dynamic \"NAME\" { for_each = …  content { … } }."
 	}
 	return ""
@@ -55,17 +58,17 @@ func isList(v cty.Value) bool { return v.Type().IsListType() || v.Type().IsTuple
 
 var forAtStart = regexp.MustCompile(`^[\[{]?\s*for\s+\w+(\s*,\s*\w+)?\s+in\b`)
 
-func (x *Explainer) isMisplacedFor(at hcl.Range) bool {
-	at.End.Byte = at.Start.Byte + snippetLength
-	return forAtStart.MatchString(x.Cut(at))
+func isMisplacedFor(q *query.Query, at hcl.Range) bool {
+	at.End.Byte = at.Start.Byte + redact.SnippetLength
+	return forAtStart.MatchString(q.Show.Text(at))
 }
 
-func (x *Explainer) mendTemplate(inside expr.InsideTemplate) string {
+func fixTemplate(q *query.Query, inside expr.InsideTemplate) string {
 	if inside.Missing == "" {
 		if miss, ok := inside.Cause.Extra.(expr.Miss); ok {
-			return x.mendMiss(inside.Cause, miss.From)
+			return fixMissingKey(q, inside.Cause, miss.From)
 		}
-		return x.mendInterpolation(inside.Cause)
+		return fixInterpolation(q, inside.Cause)
 	}
 	if nearest := suggest.Nearest(inside.Missing, inside.Passed, 1); len(nearest) > 0 {
 		return fmt.Sprintf("The template reads %s, which is not passed. The nearest name that is passed is %s: use one name in both places.", inside.Missing, nearest[0])
@@ -73,12 +76,12 @@ func (x *Explainer) mendTemplate(inside expr.InsideTemplate) string {
 	return fmt.Sprintf("Pass %s in the second argument, or write $${ in the template if ${ is meant as text.", inside.Missing)
 }
 
-func (x *Explainer) mendInterpolation(diag *hcl.Diagnostic) string {
-	n, ok := nodeOf(diag)
-	if !ok || !isList(x.Value(n)) {
+func fixInterpolation(q *query.Query, diag *hcl.Diagnostic) string {
+	n, ok := redact.Blamed(diag)
+	if !ok || !isList(q.Trace.Value(n)) {
 		return ""
 	}
-	list := x.Snippet(n.Expr.Range())
+	list := q.Show.Snippet(n.Expr.Range())
 	for _, variable := range slices.Backward(expr.Variables(n.Scope)) {
 		if variable.Value.Type() == cty.Number {
 			return fmt.Sprintf("%s is a whole list. Take this iteration's element by its index: %[1]s[%s].", list, variable.Name)
@@ -90,9 +93,9 @@ func (x *Explainer) mendInterpolation(diag *hcl.Diagnostic) string {
 	return fmt.Sprintf("%s is a whole list. Pick one element by its index, or write join(\", \", %[1]s).", list)
 }
 
-// mendMiss lists what is there, where a key or an attribute is not.
-func (x *Explainer) mendMiss(diag *hcl.Diagnostic, from cty.Value) string {
-	if from.IsMarked() && !x.Reveal || expr.InSecret(diag.EvalContext) && !x.Reveal || !from.IsKnown() || from.IsNull() || !from.CanIterateElements() {
+// fixMissingKey lists what is there, where a key or an attribute is not.
+func fixMissingKey(q *query.Query, diag *hcl.Diagnostic, from cty.Value) string {
+	if q.Show.Masks(from) || q.Show.MasksScope(diag.EvalContext) || !from.IsKnown() || from.IsNull() || !from.CanIterateElements() {
 		return ""
 	}
 	from, _ = from.Unmark()
@@ -110,16 +113,16 @@ func (x *Explainer) mendMiss(diag *hcl.Diagnostic, from cty.Value) string {
 	} else if len(keys) > 0 {
 		text = "Its keys are " + strings.Join(keys, ", ") + "."
 	}
-	n, _ := nodeOf(diag)
+	n, _ := redact.Blamed(diag)
 	index, ok := n.Expr.(*expr.Index)
 	if !ok {
 		return text
 	}
 	key := n.With(index.Key)
-	text = "The key is " + x.Brief(x.Value(key)) + ". " + text
-	trail := x.Node(key, nil, trace.Query{SelectedBy: true})
+	text = "The key is " + q.Show.Brief(q.Trace.Value(key)) + ". " + text
+	trail := q.Trace.Node(key, nil, trace.Query{SelectedBy: true})
 	if slices.ContainsFunc(append(trail.Origins, trail.SelectedBy...), func(s trace.Source) bool { return s.Kind == model.FromWorkspace }) {
-		text += " The key comes from the workspace, which is " + model.Quote(x.Result.Workspace) + ": choose another with --workspace."
+		text += " The key comes from the workspace, which is " + model.Quote(q.Result.Workspace) + ": choose another with --workspace."
 	}
 	return text
 }

@@ -1,6 +1,4 @@
-// Package secrets finds the stretches of source text that hold sensitive
-// values, and masks them.
-package secrets
+package redact
 
 import (
 	"slices"
@@ -17,7 +15,7 @@ type span struct{ start, end int }
 
 // Ranges is a set of stretches of files. Once built, it may be shared.
 type Ranges struct {
-	// byFile holds disjoint spans in order, once sealed.
+	// byFile holds disjoint spans in order, once merged.
 	byFile map[string][]span
 }
 
@@ -30,7 +28,7 @@ func (r *Ranges) add(at hcl.Range) {
 	}
 }
 
-func (r *Ranges) seal() *Ranges {
+func (r *Ranges) merge() *Ranges {
 	for name, spans := range r.byFile {
 		slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 		merged := spans[:1]
@@ -54,7 +52,7 @@ func Union(all ...*Ranges) *Ranges {
 			union.byFile[name] = append(union.byFile[name], spans...)
 		}
 	}
-	return union.seal()
+	return union.merge()
 }
 
 // InFile reports whether a file holds a secret.
@@ -72,9 +70,9 @@ func (r *Ranges) Overlaps(at hcl.Range) bool {
 	return len(spans) > 0 && spans[0].start < max(at.End.Byte, at.Start.Byte+1)
 }
 
-// Cut gives a range of a file's content with its secrets masked. Each line of a
+// cut gives a range of a file's content with its secrets masked. Each line of a
 // secret is masked by itself, so the lines keep their numbers.
-func (r *Ranges) Cut(src []byte, at hcl.Range) string {
+func (r *Ranges) cut(src []byte, at hcl.Range) string {
 	end := min(at.End.Byte, len(src))
 	position := min(at.Start.Byte, end)
 	var text strings.Builder

@@ -1,4 +1,4 @@
-package explain
+package query
 
 import (
 	"github.com/zclconf/go-cty/cty"
@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -34,6 +35,32 @@ func (t Target) Base() string {
 	}
 }
 
+// Whole gives the target of all that is written for an instance.
+func Whole(instance *eval.Instance) Target {
+	return Target{Cell: instance.Cell, Instance: instance, Value: instance.Written}
+}
+
+// Position is a place in the evaluation where an expression can be typed.
+type Position struct {
+	Module *eval.Module
+	// Loop is the innermost loop around it, and Scope binds that loop's
+	// variables. Both are nil outside any loop.
+	Loop  *expr.Loop
+	Scope expr.Scope
+}
+
+// Position gives the position inside a target. A loaded call's instance stands
+// for the inside of its module.
+func (t Target) Position(run *expr.Run) Position {
+	switch instance := t.Instance; {
+	case instance != nil && instance.Child != nil:
+		return Position{Module: instance.Child}
+	case instance != nil && instance.Keyed():
+		return Position{t.Cell.Module, t.Cell.Loop, instance.Scope(run)}
+	}
+	return Position{Module: t.Cell.Module}
+}
+
 // NotFound describes an address that names nothing.
 type NotFound struct {
 	Reason  string
@@ -44,9 +71,9 @@ type NotFound struct {
 
 const suggestions = 3
 
-// Locate finds what an address names. Unless reveal is set, it stops at a secret,
-// so as not to tell which keys are in it.
-func Locate(result *eval.Result, text string, reveal bool) (Target, *NotFound) {
+// Locate finds what an address names. It stops at a masked value, so as not to
+// tell which keys are in it.
+func Locate(result *eval.Result, text string, show redact.Policy) (Target, *NotFound) {
 	path, err := address.Parse(text)
 	if err != nil {
 		return Target{}, &NotFound{Reason: err.Error()}
@@ -58,14 +85,14 @@ func Locate(result *eval.Result, text string, reveal bool) (Target, *NotFound) {
 			return Target{}, undeclared(module, path)
 		}
 		if !cell.IsResource() && cell.Kind != model.BlockModule {
-			return descend(Target{Cell: cell, Value: cell.Value}, rest, reveal)
+			return descend(Target{Cell: cell, Value: cell.Value}, rest, show)
 		}
 		instance, rest, missing := pickInstance(cell, rest)
 		switch {
 		case instance == nil:
 			return Target{Cell: cell}, missing
 		case instance.Child == nil || len(rest) == 0:
-			return inInstance(instance, rest, reveal)
+			return inInstance(instance, rest, show)
 		}
 		module, path = instance.Child, rest
 		if cell, _ = declared(module, path); cell == nil { // a call's outputs and inputs go by their bare names
@@ -145,29 +172,29 @@ func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.P
 	return nil, nil, missing
 }
 
-func inInstance(instance *eval.Instance, path address.Path, reveal bool) (Target, *NotFound) {
-	target, missing := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Written}, path, reveal)
+func inInstance(instance *eval.Instance, path address.Path, show redact.Policy) (Target, *NotFound) {
+	target, missing := descend(Whole(instance), path, show)
 	if missing == nil {
 		return target, nil
 	}
-	if target, still := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Value(), Unwritten: true}, path, reveal); still == nil {
+	if target, still := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Value(), Unwritten: true}, path, show); still == nil {
 		return target, nil
 	}
 	return Target{}, missing
 }
 
 // Part finds a part of a value that has no address of its own.
-func Part(v cty.Value, path address.Path, reveal bool) (Target, bool) {
-	target, missing := descend(Target{Value: v}, path, reveal)
+func Part(v cty.Value, path address.Path, show redact.Policy) (Target, bool) {
+	target, missing := descend(Target{Value: v}, path, show)
 	return target, missing == nil
 }
 
-func descend(target Target, path address.Path, reveal bool) (Target, *NotFound) {
+func descend(target Target, path address.Path, show redact.Policy) (Target, *NotFound) {
 	for i, step := range path {
-		plain, marks := target.Value.Unmark()
-		if marks != nil && !reveal {
+		if show.Masks(target.Value) {
 			break
 		}
+		plain, marks := target.Value.Unmark()
 		if !plain.IsKnown() || target.Unwritten && isOpenWithout(plain, step) {
 			target.Path, target.Value = target.Path.Then(path[i:]...), cty.DynamicVal.WithMarks(marks)
 			break

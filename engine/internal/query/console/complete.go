@@ -1,9 +1,11 @@
-package explain
+package console
 
 import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,12 +17,12 @@ import (
 const maxCompletions = 200
 
 // Complete gives the ways to go on from what is typed so far.
-func (x *Explainer) Complete(typed string, at Position) (whole []string) {
+func Complete(q *query.Query, typed string, at query.Position) (whole []string) {
 	start := referenceStart(typed)
 	head, word := typed[:start], typed[start:]
-	candidates := x.names(at, word)
+	candidates := namesAt(q, at, word)
 	if split := lastStep(word); split > 0 {
-		if result := x.Console(word[:split], at); len(result.Diagnostics) == 0 && x.Show(result.Value).Len() > 0 {
+		if result := Eval(q, word[:split], at); len(result.Diagnostics) == 0 && q.Show.Value(result.Value).Len() > 0 {
 			plain, _ := result.Value.Unmark()
 			address.Children(plain, func(step address.Step, _ cty.Value) bool {
 				if step.Named() && word[split] == '[' {
@@ -44,7 +46,7 @@ func (x *Explainer) Complete(typed string, at Position) (whole []string) {
 	return whole
 }
 
-func (x *Explainer) names(at Position, word string) []string {
+func namesAt(q *query.Query, at query.Position, word string) []string {
 	names := []string{"path.module", "path.root", "terraform.workspace"}
 	for _, decl := range at.Module.Decls {
 		if decl.Kind != model.BlockOutput {
@@ -55,7 +57,7 @@ func (x *Explainer) names(at Position, word string) []string {
 		names = append(names, variable.Name)
 	}
 	if word != "" {
-		for _, function := range x.Run.FunctionNames() {
+		for _, function := range q.Run.FunctionNames() {
 			names = append(names, function+"(")
 		}
 	}

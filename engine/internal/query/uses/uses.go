@@ -1,7 +1,10 @@
-package explain
+// Package uses finds the results that a value, or a line of a file, reaches.
+package uses
 
 import (
 	"slices"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,13 +23,13 @@ type input struct {
 	holds  func(hcl.Range) bool
 }
 
-// UsesOf lists the results that a named value or an instance reaches.
-func (x *Explainer) UsesOf(target Target) []model.Use {
+// Of lists the results that a named value or an instance reaches.
+func Of(q *query.Query, target query.Target) []model.Use {
 	path := target.Path
 	if target.Instance != nil && target.Instance.Keyed() {
 		path = path.Under(address.FromKey(target.Instance.Key))
 	}
-	return x.uses(input{passes: func(v trace.Visit) bool {
+	return find(q, input{passes: func(v trace.Visit) bool {
 		if v.Cell != target.Cell || v.Instance != nil {
 			return false
 		}
@@ -43,9 +46,9 @@ func (x *Explainer) UsesOf(target Target) []model.Use {
 	}})
 }
 
-// UsesOfLine lists the results that what is written on a line reaches.
-func (x *Explainer) UsesOfLine(file string, line int) []model.Use {
-	return x.uses(input{
+// OfLine lists the results that what is written on a line reaches.
+func OfLine(q *query.Query, file string, line int) []model.Use {
+	return find(q, input{
 		passes: func(v trace.Visit) bool {
 			switch v.Node.Expr.(type) {
 			case nil, *expr.Body:
@@ -67,14 +70,14 @@ func startsOnLine(exprs []expr.Expr, line int) bool {
 
 var roleNames = map[trace.Role]string{trace.InValue: "value", trace.Selects: "selects", trace.Overridden: "overridden"}
 
-func (x *Explainer) uses(wanted input) (uses []model.Use) {
-	x.EachCell(func(cell *eval.Cell) {
+func find(q *query.Query, wanted input) (uses []model.Use) {
+	q.EachCell(func(cell *eval.Cell) {
 		if cell.Repeat == nil {
 			return
 		}
-		ask := x.NodeAsker(x.In(cell.Module, cell.Repeat))
+		ask := q.NodeAsker(q.Trace.In(cell.Module, cell.Repeat))
 		if role, ok := reaches(wanted, address.Path{{Kind: address.Shape}}, ask); ok && role != trace.Overridden {
-			uses = append(uses, model.Use{Address: cell.Address(), Value: x.Show(cell.Value), Role: roleNames[trace.Selects]})
+			uses = append(uses, model.Use{Address: cell.Address(), Value: q.Show.Value(cell.Value), Role: roleNames[trace.Selects]})
 			return
 		}
 		for _, instance := range cell.Instances {
@@ -86,16 +89,16 @@ func (x *Explainer) uses(wanted input) (uses []model.Use) {
 				key = address.Path{{Kind: address.Member, Member: instance.Key}}
 			}
 			if role, ok := reaches(wanted, key, ask); ok && role != trace.Overridden {
-				uses = append(uses, model.Use{Address: instance.Address, Value: x.Show(instance.Key), Role: roleNames[trace.Selects]})
+				uses = append(uses, model.Use{Address: instance.Address, Value: q.Show.Value(instance.Key), Role: roleNames[trace.Selects]})
 			}
 		}
 	})
 	selected := uses
 	uses = nil
-	x.EachResult(func(target Target) {
-		x.EachLeaf(target.Value, nil, func(path address.Path, leaf cty.Value) {
-			if role, ok := reaches(wanted, path, x.Asker(target)); ok {
-				uses = append(uses, model.Use{Address: target.Base() + path.String(), Value: x.Show(leaf), Role: roleNames[role]})
+	q.EachResult(func(target query.Target) {
+		q.Show.EachLeaf(target.Value, nil, func(path address.Path, leaf cty.Value) {
+			if role, ok := reaches(wanted, path, q.Asker(target)); ok {
+				uses = append(uses, model.Use{Address: target.Base() + path.String(), Value: q.Show.Value(leaf), Role: roleNames[role]})
 			}
 		})
 	})
@@ -103,7 +106,7 @@ func (x *Explainer) uses(wanted input) (uses []model.Use) {
 }
 
 // reaches gives the strongest role that the input plays for a leaf.
-func reaches(wanted input, path address.Path, ask Asker) (role trace.Role, found bool) {
+func reaches(wanted input, path address.Path, ask query.Asker) (role trace.Role, found bool) {
 	var played [3]bool
 	trail := ask(path, trace.Query{Overridden: true, SelectedBy: true, Observe: func(v trace.Visit) bool {
 		played[v.Role] = played[v.Role] || wanted.passes(v)

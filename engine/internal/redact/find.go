@@ -1,4 +1,4 @@
-package secrets
+package redact
 
 import (
 	"math"
@@ -29,7 +29,7 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 			r.declaration(decl)
 		}
 		for _, at := range module.UnparsedRanges {
-			r.damaged(at, reader)
+			r.unparsed(at, reader)
 		}
 	}
 	for _, tree := range cfg.Trees[1:] {
@@ -42,11 +42,23 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 	for _, slot := range stack {
 		r.layer(slot.Layer, cfg.Root.Module, reader)
 	}
-	return r.seal()
+	return r.merge()
 }
 
 // IsSecret reports whether a declaration, which may be nil, makes its value one.
 func IsSecret(decl *config.Decl) bool { return decl != nil && (decl.Sensitive || decl.Ephemeral) }
+
+func isSecretArgument(a *expr.Argument) bool {
+	return a.Schema != nil && (a.Schema.Sensitive || a.Schema.WriteOnly)
+}
+
+func isSecretCall(e *expr.Call) bool { return e.Function == "sensitive" }
+
+// maySetSecret also holds for a variable whose declaration may be what did not parse.
+func maySetSecret(root *config.Module, variable string) bool {
+	decl := root.Decl("var." + variable)
+	return IsSecret(decl) || decl == nil && root.HasSyntaxError
+}
 
 func (r *Ranges) declaration(decl *config.Decl) {
 	switch {
@@ -78,12 +90,12 @@ func markingPoints(root expr.Expr, visit func(expr.Expr)) {
 	expr.Walk(root, func(e expr.Expr) bool {
 		switch e := e.(type) {
 		case *expr.Call:
-			if e.Function == "sensitive" && len(e.Args) > 0 {
+			if isSecretCall(e) && len(e.Args) > 0 {
 				visit(e.Args[0])
 			}
 		case *expr.Body:
 			for _, argument := range e.Arguments {
-				if argument.Schema != nil && (argument.Schema.Sensitive || argument.Schema.WriteOnly) {
+				if isSecretArgument(argument) {
 					visit(argument.Expr)
 				}
 			}
@@ -130,9 +142,9 @@ var (
 	quotedValue    = regexp.MustCompile(`[=(:][ \t]*("[^\n]*|<<(?s:.*))`)
 )
 
-// damaged covers a block that did not parse. What is sensitive in it cannot be
+// unparsed covers a block that did not parse. What is sensitive in it cannot be
 // told, so if it speaks of secrets at all, its strings are masked.
-func (r *Ranges) damaged(at hcl.Range, reader files.Reader) {
+func (r *Ranges) unparsed(at hcl.Range, reader files.Reader) {
 	src, _ := reader.Cached(at.Filename) // it was read to be parsed
 	text := at.SliceBytes(src)
 	if !mentionsSecret.Match(text) {
@@ -143,14 +155,14 @@ func (r *Ranges) damaged(at hcl.Range, reader files.Reader) {
 	}
 }
 
-// Everything is the range of all of a file.
-func Everything(name string) hcl.Range {
+// wholeFile is the range of all of a file.
+func wholeFile(name string) hcl.Range {
 	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Byte: math.MaxInt}}
 }
 
 func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Reader) {
 	for _, setting := range layer.Settings {
-		if decl := root.Decl("var." + setting.Name); IsSecret(decl) || decl == nil && root.HasSyntaxError {
+		if maySetSecret(root, setting.Name) {
 			r.add(setting.Expr.Range())
 		}
 	}
@@ -166,7 +178,7 @@ func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Re
 		for _, match := range regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ToValidUTF8(decl.Name, ""))+`\b"?\s*[=:]?`).FindAllIndex(src, -1) {
 			setting := layer.Setting(decl.Name)
 			if setting == nil || syntax.IsJSON(layer.Name) || !setting.Range.ContainsOffset(match[0]) {
-				rest := Everything(layer.Name)
+				rest := wholeFile(layer.Name)
 				rest.Start.Byte = match[1]
 				r.add(rest)
 			}
@@ -206,7 +218,7 @@ func Reached(t *trace.Tracer) *Ranges {
 			r.add(assumption.Range)
 		}
 	}
-	return r.seal()
+	return r.merge()
 }
 
 func (r *Ranges) cell(t *trace.Tracer, cell *eval.Cell) {

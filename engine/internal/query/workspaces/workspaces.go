@@ -1,8 +1,11 @@
-package explain
+// Package workspaces finds the workspace names that a configuration expects.
+package workspaces
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -13,19 +16,19 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
-// Workspaces lists the local workspaces, the keys of the maps that the root
+// List lists the local workspaces, the keys of the maps that the root
 // module indexes by the workspace, and the strings that it compares it with.
-func (x *Explainer) Workspaces() []string {
-	names := []string{"default", x.Result.Workspace}
-	entries, _ := x.Run.Files.ReadDir("terraform.tfstate.d") // most configurations have none
+func List(q *query.Query) []string {
+	names := []string{"default", q.Result.Workspace}
+	entries, _ := q.Run.Files.ReadDir("terraform.tfstate.d") // most configurations have none
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	x.EachCell(func(cell *eval.Cell) {
+	q.EachCell(func(cell *eval.Cell) {
 		for _, root := range cell.Expressions() {
 			if cell.Module.Instance == nil {
 				expr.Walk(root, func(e expr.Expr) bool {
-					names = append(names, x.workspacesIn(x.In(cell.Module, e))...)
+					names = append(names, namesIn(q, q.Trace.In(cell.Module, e))...)
 					return true
 				})
 			}
@@ -35,7 +38,7 @@ func (x *Explainer) Workspaces() []string {
 	return slices.Compact(names)
 }
 
-func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
+func namesIn(q *query.Query, n trace.Node) (names []string) {
 	var choices, key expr.Expr
 	switch e := n.Expr.(type) {
 	case *expr.Index:
@@ -52,7 +55,7 @@ func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
 	if key == nil || len(expr.LoopRefs(n.Expr)) > 0 {
 		return nil
 	}
-	prefix, ok := x.workspacePrefix(n.With(key))
+	prefix, ok := workspacePrefix(q, n.With(key))
 	if !ok {
 		return nil
 	}
@@ -61,7 +64,7 @@ func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
 			names = append(names, prefix+v.AsString())
 		}
 	}
-	value := x.Value(n.With(choices))
+	value := q.Trace.Value(n.With(choices))
 	if add(value); !value.IsMarked() && !address.IsLeaf(value) {
 		address.Children(value, func(step address.Step, element cty.Value) bool {
 			if step.Named() {
@@ -76,18 +79,18 @@ func (x *Explainer) workspacesIn(n trace.Node) (names []string) {
 
 // workspacePrefix reports whether an expression is the workspace's name, and
 // gives what trimprefix took off its front, if anything.
-func (x *Explainer) workspacePrefix(n trace.Node) (prefix string, is bool) {
-	if _, ok := expr.Unwrap(n.Expr).(*expr.Ref); !ok || x.Value(n).Type() != cty.String {
+func workspacePrefix(q *query.Query, n trace.Node) (prefix string, is bool) {
+	if _, ok := expr.Unwrap(n.Expr).(*expr.Ref); !ok || q.Trace.Value(n).Type() != cty.String {
 		return "", false
 	}
-	x.Node(n, nil, trace.Query{Observe: func(v trace.Visit) bool {
+	q.Trace.Node(n, nil, trace.Query{Observe: func(v trace.Visit) bool {
 		switch e := v.Node.Expr.(type) {
 		case *expr.Ref:
 			is = is || v.Copied && e.Kind == expr.RefBuiltin && strings.HasSuffix(e.Name, ".workspace")
 		case *expr.Call:
-			if v.Copied && e.Function == "trimprefix" && len(e.Args) == 2 && !x.Value(v.Node).IsMarked() && v.Value.IsKnown() {
-				prefix, is = x.workspacePrefix(v.Node.With(e.Args[0]))
-				prefix += x.Show(x.Value(v.Node.With(e.Args[1]))).Content()
+			if v.Copied && e.Function == "trimprefix" && len(e.Args) == 2 && !q.Trace.Value(v.Node).IsMarked() && v.Value.IsKnown() {
+				prefix, is = workspacePrefix(q, v.Node.With(e.Args[0]))
+				prefix += q.Show.Value(q.Trace.Value(v.Node.With(e.Args[1]))).Content()
 			}
 		}
 		return v.Copied

@@ -1,9 +1,12 @@
-package explain
+// Package unknowns lists what cannot be known offline, and how to assume it.
+package unknowns
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -14,8 +17,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Unknowns lists what cannot be known offline, with what holds back most first.
-func (x *Explainer) Unknowns() []model.Unknown {
+// List lists what cannot be known offline, with what holds back most first.
+func List(q *query.Query) []model.Unknown {
 	byAddress := map[string]*model.Unknown{}
 	each := func(holes []trace.Source, count func(*model.Unknown)) {
 		counted := map[string]bool{}
@@ -25,23 +28,23 @@ func (x *Explainer) Unknowns() []model.Unknown {
 				continue
 			}
 			if counted[name] = true; byAddress[name] == nil {
-				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: syntax.PlaceOf(hole.Range), Assume: assumptionFor(hole)}
+				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: syntax.PlaceOf(hole.Range), Assume: Assumption(hole)}
 			}
 			count(byAddress[name])
 		}
 	}
-	x.EachCell(func(cell *eval.Cell) {
+	q.EachCell(func(cell *eval.Cell) {
 		if cell.State == model.Waiting && cell.Repeat != nil {
-			each(x.Holes(cell), func(u *model.Unknown) { u.Blocks = append(u.Blocks, cell.Address()) })
+			each(q.Holes(cell), func(u *model.Unknown) { u.Blocks = append(u.Blocks, cell.Address()) })
 		}
 	})
-	x.EachResult(func(target Target) {
+	q.EachResult(func(target query.Target) {
 		if target.Value.IsWhollyKnown() {
 			return
 		}
 		address.Leaves(target.Value, nil, func(path address.Path, leaf cty.Value) {
 			if !leaf.IsKnown() {
-				each(x.Asker(target)(path, trace.Query{HolesOnly: true}).Origins, func(u *model.Unknown) { u.Values++ })
+				each(q.Asker(target)(path, trace.Query{HolesOnly: true}).Origins, func(u *model.Unknown) { u.Values++ })
 			}
 		})
 	})
@@ -86,8 +89,8 @@ func commonAddress(hole trace.Source) string {
 	return strings.TrimPrefix(cell.Module.Tree.Path+"."+cell.Key, ".") + path.String()
 }
 
-// assumptionFor gives an ADDRESS=EXPR whose value is a blank of the right type.
-func assumptionFor(hole trace.Source) string {
+// Assumption gives an ADDRESS=EXPR whose value is a blank of the right type.
+func Assumption(hole trace.Source) string {
 	if hole.Instance == nil {
 		return ""
 	}

@@ -1,0 +1,127 @@
+// Package diagnose words the errors of an evaluation, each with its cause and a fix.
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+const (
+	// tracedProblems bounds the errors whose causes are looked into.
+	tracedProblems = 100
+	shownOrigins   = 3
+	valueLength    = 40
+)
+
+// All gives the evaluation's errors, each with its cause, and then its notes.
+func All(q *query.Query) []model.Diagnostic {
+	var all []model.Diagnostic
+	for i, problem := range append(slices.Clip(q.Result.Problems), unplannable(q)...) {
+		all = append(all, describe(q, problem, nil, i < tracedProblems))
+	}
+	all = append(all, unusedAssumptions(q)...)
+	slices.SortStableFunc(all, func(a, b model.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
+	return all
+}
+
+// Each gives the first few errors of an expression, each with its cause.
+func Each(q *query.Query, diags hcl.Diagnostics) (all []model.Diagnostic) {
+	for _, diag := range diags[:min(len(diags), shownOrigins)] {
+		all = append(all, describe(q, &eval.Problem{Diagnostic: diag, Count: 1}, nil, true))
+	}
+	return all
+}
+
+// First gives the first error that was met in a scope, without its cause, or nil.
+func First(q *query.Query, diags hcl.Diagnostics, scope expr.Scope) *model.Diagnostic {
+	at := slices.IndexFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })
+	if at < 0 {
+		return nil
+	}
+	return new(describe(q, &eval.Problem{Diagnostic: diags[at], Count: 1}, scope, false))
+}
+
+func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bool) model.Diagnostic {
+	d := model.Diagnostic{Severity: model.Error, Summary: problem.Summary, Detail: redact.MaskedDetail, Affected: problem.Affected, Count: problem.Count}
+	if problem.Severity != hcl.DiagError {
+		d.Severity = model.Note
+	}
+	if problem.Subject != nil {
+		d.Place = syntax.PlaceOf(*problem.Subject)
+	}
+	if len(d.Affected) > 0 {
+		d.Address = d.Affected[0]
+	}
+	_ = q.Run.Guard(hcl.Range{}, func() { // the error stands without its cause
+		d.Detail = q.Show.Detail(problem.Diagnostic, scope)
+		if traced {
+			addCause(q, &d, problem.Diagnostic)
+		}
+		if _, inTemplate := problem.Extra.(expr.InsideTemplate); traced && (!inTemplate || d.Detail != redact.MaskedDetail) {
+			d.Mend = fixFor(q, problem)
+		}
+	})
+	return d
+}
+
+// unplannable finds the blocks that wait for what Terraform's plan lacks too.
+func unplannable(q *query.Query) (problems []*eval.Problem) {
+	byPlace := map[hcl.Range]*eval.Problem{}
+	q.EachCell(func(cell *eval.Cell) {
+		if cell.State != model.Waiting || cell.Repeat == nil {
+			return
+		}
+		holes := q.Holes(cell)
+		if len(holes) == 0 || slices.ContainsFunc(holes, func(s trace.Source) bool { return s.Hole != trace.Computed && s.Hole != trace.Impure }) {
+			return
+		}
+		at := cell.Repeat.Range()
+		if byPlace[at] == nil {
+			diag := syntax.Errorf(at, "Invalid "+string(cell.Repetition)+" argument",
+				"%s depends on %s, which is known only after apply, so Terraform cannot tell which instances to plan.", cell.Repetition, holes[0].Name)
+			diag.Extra = afterApply{holes[0]}
+			byPlace[at] = &eval.Problem{Diagnostic: diag, Cell: cell}
+			problems = append(problems, byPlace[at])
+		}
+		byPlace[at].Count++
+		byPlace[at].Affected = append(byPlace[at].Affected, cell.Address())
+	})
+	return problems
+}
+
+type afterApply struct{ trace.Source }
+
+func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
+	if len(q.Result.Assumptions) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	q.EachCell(func(cell *eval.Cell) {
+		for _, instance := range cell.Instances {
+			for _, match := range instance.Assumptions() {
+				used[match.Address] = true
+			}
+		}
+	})
+	for _, assumption := range q.Result.Assumptions {
+		if !used[assumption.Address] {
+			notes = append(notes, model.Diagnostic{
+				Severity: model.Note, Summary: "Assumption not used", Place: syntax.PlaceOf(assumption.Range), Count: 1,
+				Detail: assumption.Address + " matches no instance of a data source, a resource or a module that is not loaded.",
+				Mend:   "tfpeel unknowns lists the addresses that can be assumed.",
+			})
+		}
+	}
+	return notes
+}

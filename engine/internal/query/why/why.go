@@ -1,0 +1,83 @@
+// Package why says where a value came from, what is known of an unknown one, and
+// why a block has no instance.
+package why
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Of traces each leaf under a target.
+func Of(q *query.Query, target query.Target) (leaves []model.Provenance) {
+	if target.Value.Type() != cty.NilType {
+		return Leaves(q, target.Base(), target.Path, target.Value, q.Asker(target))
+	}
+	for _, instance := range target.Cell.Instances {
+		leaves = append(leaves, Of(q, query.Whole(instance))...)
+	}
+	return leaves
+}
+
+// Leaves traces each leaf of the part of a value that is at a path.
+func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask query.Asker) (leaves []model.Provenance) {
+	q.Show.EachLeaf(part, path, func(path address.Path, leaf cty.Value) {
+		leaves = append(leaves, Provenance(q, base+path.String(), leaf, path, ask))
+	})
+	return leaves
+}
+
+// Provenance traces one leaf.
+func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.Asker) model.Provenance {
+	trail := ask(path, trace.Everything)
+	p := model.Provenance{
+		Address: name, Value: q.Show.Value(leaf),
+		Origins: origins(q, trail.Origins), Overridden: origins(q, trail.Overridden), SelectedBy: origins(q, trail.SelectedBy),
+		Steps: steps(q, trail.Steps),
+	}
+	if p.Value.Kind() == model.KindUnknown {
+		p.Partial = Partial(q, path, ask)
+	}
+	return p
+}
+
+func origins(q *query.Query, sources []trace.Source) []model.Origin {
+	shown := make([]model.Origin, len(sources))
+	for i, source := range sources {
+		shown[i] = q.Show.Origin(source)
+	}
+	return shown
+}
+
+func steps(q *query.Query, all []trace.Step) []model.Step {
+	shown := make([]model.Step, 0, len(all))
+	for _, step := range all {
+		text := step.Text
+		switch {
+		case text != "":
+		case step.Value.Type() != cty.NilType && step.Kind != model.StepUnknown:
+			text = q.Show.ValueAt(step.Value, step.Range).Brief(redact.SnippetLength)
+		default:
+			text = q.Show.Snippet(step.Range)
+		}
+		notes := []string{step.Note}
+		for _, binding := range step.Bindings {
+			notes = append(notes, binding.Name+" = "+q.Show.Brief(binding.Value))
+		}
+		if text != "" {
+			shown = append(shown, model.Step{
+				Depth: step.Depth, Kind: step.Kind, Text: text, Note: strings.TrimPrefix(strings.Join(notes, ", "), ", "),
+				Place: syntax.PlaceOf(step.Range), Layer: step.Layer, Address: step.Address,
+			})
+		}
+	}
+	return shown
+}
