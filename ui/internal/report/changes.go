@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// visible keeps what a plan would show, and module calls that come or go. The
+// planChanges keeps what a plan would show, and module calls that come or go. The
 // variables, locals and inputs in between would say the same thing again.
-func visible(changes []model.Change) []model.Change {
+func planChanges(changes []model.Change) []model.Change {
 	// A call that is not loaded has only its inputs to show.
 	loaded := map[string]bool{}
 	for _, change := range changes {
@@ -32,13 +33,6 @@ func visible(changes []model.Change) []model.Change {
 	})
 }
 
-var changeMarks = map[model.ChangeKind]span{
-	model.Added:   good.of("+ "),
-	model.Removed: bad.of("- "),
-	model.Changed: caution.of("~ "),
-	model.Moved:   masked.of("→ "),
-}
-
 func changeTally(changes []model.Change) []string {
 	counts := map[model.ChangeKind]int{}
 	for _, change := range changes {
@@ -53,23 +47,23 @@ func changeTally(changes []model.Change) []string {
 	return parts
 }
 
-func changeHeading(change model.Change) []span {
-	heading := []span{changeMarks[change.Kind], plain.of(change.Address)}
+func changeHeading(change model.Change) draw.Line {
+	heading := draw.ChangeSign(change.Kind).Add(draw.Plain, " "+change.Address)
 	if change.Kind == model.Moved {
-		heading = append(heading, faint.of("  has the values of "+change.From))
+		heading = heading.Add(draw.Dim, "  has the values of "+change.From)
 	}
 	return heading
 }
 
 func leafChangeRow(leaf model.LeafChange) row {
-	return row{plain.of(strings.TrimPrefix(leaf.Path, ".")), sideSpan(leaf.Before), faint.of("→"), sideSpan(leaf.After)}
+	return row{plain(strings.TrimPrefix(leaf.Path, ".")), valueOrAbsent(leaf.Before), dim(draw.SignTo), valueOrAbsent(leaf.After)}
 }
 
-func sideSpan(v model.Value) span {
+func valueOrAbsent(v model.Value) draw.Line {
 	if v.Kind() == model.KindAbsent {
-		return faint.of("(absent)")
+		return dim("(absent)")
 	}
-	return valueSpan(v)
+	return briefValue(v)
 }
 
 type changeJSON struct {

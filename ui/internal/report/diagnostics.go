@@ -7,16 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // severities are in the order that they are printed.
 var severities = []model.Severity{model.Error, model.Warning, model.Note}
-
-var severityStyles = map[model.Severity]style{model.Error: bad, model.Warning: caution, model.Note: link}
 
 // Check prints errors and findings.
 func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) error {
@@ -24,12 +21,12 @@ func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnost
 		return p.document(headerWith(diagnostics))
 	}
 	if len(diagnostics) == 0 {
-		p.line(good.of("No errors and no findings"), plain.of(" in "+Count(snapshot.Instances, "instance")+"."))
+		p.line(draw.Text(draw.Good, "No errors and no findings"), plain(" in "+draw.Count(snapshot.Instances, "instance")+"."))
 		return nil
 	}
 	p.diagnostics(ctx, snapshot, diagnostics)
 	p.gap()
-	p.line(strong.of(strings.Join(tally(diagnostics), ", ")))
+	p.line(bold(strings.Join(tally(diagnostics), ", ")))
 	return nil
 }
 
@@ -42,7 +39,7 @@ func tally(diagnostics []model.Diagnostic) []string {
 	var parts []string
 	for _, severity := range severities {
 		if counts[severity] > 0 {
-			parts = append(parts, Count(counts[severity], string(severity)))
+			parts = append(parts, draw.Count(counts[severity], string(severity)))
 		}
 	}
 	return parts
@@ -59,24 +56,24 @@ func (p *Printer) diagnostics(ctx context.Context, snapshot *engine.Snapshot, di
 }
 
 func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d model.Diagnostic) {
-	tone := severityStyles[d.Severity]
-	heading := []span{tone.of(string(d.Severity) + ": "), strong.of(d.Summary)}
+	style, _ := draw.Severity(d.Severity)
+	heading := draw.Text(style, string(d.Severity)+": ").Add(draw.Bold, d.Summary)
 	if d.Code != "" {
-		heading = append(heading, faint.of("  ["+d.Code+"]"))
+		heading = heading.Add(draw.Dim, "  ["+d.Code+"]")
 	}
-	p.line(heading...)
+	p.line(heading)
 	if !d.Place.IsZero() {
-		p.line(spaces(2), link.of(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
+		p.line(draw.Space(2), accent(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
 		if source, err := snapshot.Source(ctx, d.Place.File); err == nil && source != nil {
-			p.excerpt(source, d.Place, tone)
+			p.excerpt(source, d.Place, style)
 		}
 	}
 	if d.Detail != "" {
-		p.prose(spaces(2), d.Detail)
+		p.prose(draw.Space(2), d.Detail)
 	}
 	fact := func(label, text string) {
 		if text != "" {
-			p.prose(faint.of(fmt.Sprintf("  %-7s", label)), text)
+			p.prose(dim(fmt.Sprintf("  %-7s", label)), text)
 		}
 	}
 	if d.Count > 1 {
@@ -92,13 +89,13 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d m
 		fact("cured", "by layer "+strconv.Itoa(d.CuredBy))
 	}
 	if d.Mend != "" {
-		p.prose(good.of("  mend   "), d.Mend)
+		p.prose(draw.Text(draw.Good, "  mend   "), d.Mend)
 	}
 }
 
 // excerpt prints the first lines of a place, and underlines a place that is
 // within one line.
-func (p *Printer) excerpt(source *model.Source, place model.Place, tone style) {
+func (p *Printer) excerpt(source *model.Source, place model.Place, style draw.Style) {
 	const mostLines, mostBytes = 4, 240
 	first := place.Start.Line
 	last := min(max(place.End.Line, first), first+mostLines-1, len(source.Lines))
@@ -106,33 +103,29 @@ func (p *Printer) excerpt(source *model.Source, place model.Place, tone style) {
 		return
 	}
 	digits := len(strconv.Itoa(last))
-	gutter := func(label string) span { return faint.of(fmt.Sprintf("  %*s │ ", digits+2, label)) }
+	gutter := func(label string) draw.Line { return draw.Margin(draw.Dim, label, digits+4) }
 	for number := first; number <= last; number++ {
 		text := source.Lines[number-1]
 		if len(text) > mostBytes {
-			text = strings.ToValidUTF8(text[:mostBytes], "") + "…"
+			text = strings.ToValidUTF8(text[:mostBytes], "") + draw.SignCut
 		}
-		p.line(gutter(strconv.Itoa(number)), plain.of(text))
+		p.line(gutter(strconv.Itoa(number)), plain(text))
 		// A mask moves the columns after it.
 		if place.End.Line != first || source.Masked && strings.Contains(text, "(sensitive)") {
 			continue
 		}
 		if start, end := widthBefore(text, place.Start.Column), widthBefore(text, place.End.Column); end > start {
-			p.line(gutter(""), spaces(start), tone.of(strings.Repeat("^", end-start)))
+			p.line(gutter(""), draw.Space(start), draw.Text(style, strings.Repeat("^", end-start)))
 		}
 	}
 	if place.End.Line > last {
-		p.line(gutter(""), faint.of("…"))
+		p.line(gutter(""), dim(draw.SignCut))
 	}
 }
 
 // widthBefore measures the printed text before a column.
 func widthBefore(line string, column int) int {
-	rest, state := line, -1
-	for ; column > 1 && rest != ""; column-- {
-		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-	}
-	return plain.of(line[:len(line)-len(rest)]).width()
+	return plain(line[:draw.ColumnOffset(line, column)]).Width()
 }
 
 type diagnosticJSON struct {

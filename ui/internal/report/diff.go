@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // A Side is one half of a comparison.
@@ -39,13 +40,13 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 			}),
 		})
 	}
-	p.table(0, []row{sideRow(bad.of("- left"), left), sideRow(good.of("+ right"), right)})
-	changes = visible(changes)
+	p.table(0, []row{sideRow(removed("left"), left), sideRow(added("right"), right)})
+	changes = planChanges(changes)
 	for i, change := range changes {
 		if i == 0 || change.Kind == model.Changed || changes[i-1].Kind == model.Changed {
 			p.gap()
 		}
-		p.line(changeHeading(change)...)
+		p.line(changeHeading(change))
 		before, after := origins(change)
 		p.table(4, tracedLeafRows(change, before, after))
 		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
@@ -55,18 +56,21 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 	p.sideDiagnostics(ctx, "On the left", left)
 	p.sideDiagnostics(ctx, "On the right", right)
 	p.gap()
-	p.line(strong.of(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
+	p.line(bold(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
 	return nil
 }
 
-func sideRow(label span, side Side) row {
-	return row{label, strong.of(cmp.Or(side.Name, "the common inputs")), faint.of(Count(side.Snapshot.Instances, "instance"))}
+func removed(text string) draw.Line { return draw.Text(draw.Bad, draw.SignRemoved+" "+text) }
+func added(text string) draw.Line   { return draw.Text(draw.Good, draw.SignAdded+" "+text) }
+
+func sideRow(label draw.Line, side Side) row {
+	return row{label, bold(cmp.Or(side.Name, "the common inputs")), dim(draw.Count(side.Snapshot.Instances, "instance"))}
 }
 
 func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side) {
 	if len(side.Snapshot.Diagnostics) > 0 {
 		p.gap()
-		p.line(strong.of(heading))
+		p.line(bold(heading))
 		p.diagnostics(ctx, side.Snapshot, side.Snapshot.Diagnostics)
 	}
 }
@@ -76,11 +80,11 @@ func tracedLeafRows(change model.Change, before, after map[string][]model.Origin
 	for _, leaf := range change.Leaves() {
 		name, address := strings.TrimPrefix(leaf.Path, "."), change.Address+leaf.Path
 		if leaf.Kind != model.Added {
-			rows = append(rows, row{plain.of(name), bad.of("- " + leaf.Before.Brief(valueLimit)), link.of(originList(before[address]))})
+			rows = append(rows, row{plain(name), removed(leaf.Before.Brief(valueLimit)), accent(originList(before[address]))})
 			name = ""
 		}
 		if leaf.Kind != model.Removed {
-			rows = append(rows, row{plain.of(name), good.of("+ " + leaf.After.Brief(valueLimit)), link.of(originList(after[address]))})
+			rows = append(rows, row{plain(name), added(leaf.After.Brief(valueLimit)), accent(originList(after[address]))})
 		}
 	}
 	return rows

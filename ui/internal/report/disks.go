@@ -2,11 +2,11 @@ package report
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Disks prints each machine with its disks, and then the disks that none uses.
@@ -21,48 +21,34 @@ func (p *Printer) Disks(snapshot *engine.Snapshot, disks *model.Disks) error {
 	}
 	for _, machine := range disks.Machines {
 		p.gap()
-		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " · ")
-		p.line(strong.of(machine.Address), faint.of(strings.TrimRight("  "+facts, " ")))
+		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " "+draw.SignSeparator+" ")
+		p.line(bold(machine.Address), dim(strings.TrimRight("  "+facts, " ")))
 		if len(machine.Disks) == 0 {
-			p.line(faint.of("  no disks"))
+			p.line(dim("  no disks"))
 		}
 		p.diskTree(machine.Disks)
 	}
 	if len(disks.Unattached) > 0 {
 		p.gap()
-		p.line(caution.of("On no machine of this configuration"))
+		p.line(draw.Text(draw.Warning, "On no machine of this configuration"))
 		p.diskTree(disks.Unattached)
 	}
 	if len(disks.Hidden) > 0 {
 		p.gap()
-		p.line(caution.of("Not loaded or not expanded, so machines and disks in these are not listed"))
+		p.line(draw.Text(draw.Warning, "Not loaded or not expanded, so machines and disks in these are not listed"))
 		for _, address := range disks.Hidden {
-			p.line(spaces(2), plain.of(address))
+			p.line(draw.Space(2), plain(address))
 		}
 	}
 	if !p.started {
-		p.line(plain.of("No machines and no disks."))
+		p.line(plain("No machines and no disks."))
 	}
 	return nil
-}
-
-var linkWords = map[model.Link]span{
-	model.LinkReference: good.of("by reference"),
-	model.LinkName:      caution.of("by name"),
-	model.LinkInline:    faint.of("inline"),
-	model.LinkExternal:  caution.of("external"),
 }
 
 func (p *Printer) diskTree(disks []model.Disk) {
 	rows := make([]row, len(disks))
 	for i, disk := range disks {
-		branch, size := "├─ ", ""
-		if i == len(disks)-1 {
-			branch = "└─ "
-		}
-		if disk.SizeGB > 0 {
-			size = strconv.FormatFloat(disk.SizeGB, 'f', -1, 64) + " GB"
-		}
 		var traits []string
 		if disk.Boot {
 			traits = append(traits, "boot")
@@ -74,8 +60,8 @@ func (p *Printer) diskTree(disks []model.Disk) {
 			traits = append(traits, "possible")
 		}
 		rows[i] = row{
-			plain.of(branch + cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")), good.of(size), plain.of(disk.Type),
-			plain.of(strings.Join(traits, ", ")), linkWords[disk.Link], faint.of(disk.Address),
+			draw.Branch(i == len(disks)-1).Add(draw.Plain, cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")),
+			draw.Gigabytes(draw.Number, disk.SizeGB), plain(disk.Type), plain(strings.Join(traits, ", ")), draw.DiskLink(disk.Link), dim(disk.Address),
 		}
 	}
 	p.table(2, rows)
@@ -110,5 +96,7 @@ type diskJSON struct {
 }
 
 func toDiskJSON(d model.Disk) diskJSON {
-	return diskJSON{d.Address, d.Name, d.SizeGB, d.Type, d.Device, d.Image, d.Boot, d.ReadOnly, d.Link, d.Possible, d.Via, toPlaceJSON(d.Place)}
+	return diskJSON{
+		d.Address, d.Name, d.SizeGB, d.Type, d.Device, d.Image, d.Boot, d.ReadOnly, d.Link, d.Possible, d.Via, toPlaceJSON(d.Place),
+	}
 }

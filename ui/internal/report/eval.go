@@ -21,7 +21,7 @@ func (p *Printer) Eval(ctx context.Context, snapshot *engine.Snapshot, result *e
 	failed := slices.ContainsFunc(result.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
 	if !failed {
 		for line := range strings.SplitSeq(result.Value.Pretty(), "\n") {
-			p.line(plain.of(line))
+			p.line(plain(line))
 		}
 	}
 	p.diagnostics(ctx, snapshot, result.Diagnostics)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // A LayerEffect is one layer with what it sets and what that changes.
@@ -27,19 +28,19 @@ func (p *Printer) Layers(snapshot *engine.Snapshot, effects []LayerEffect) error
 		}{headerOf(snapshot), each(effects, toLayerEffectJSON)})
 	}
 	for _, effect := range effects {
-		changes := visible(effect.Changes)
-		totals := append([]string{Count(effect.Instances, "instance")}, changeTally(changes)...)
+		changes := planChanges(effect.Changes)
+		totals := append([]string{draw.Count(effect.Instances, "instance")}, changeTally(changes)...)
 		if effect.Errors > 0 {
-			totals = append(totals, Count(effect.Errors, "error"))
+			totals = append(totals, draw.Count(effect.Errors, "error"))
 		}
 		p.gap()
-		p.line(strong.of(strconv.Itoa(effect.Layer.Index)+" "+effect.Layer.Name), faint.of("  "+strings.Join(totals, ", ")))
+		p.line(bold(strconv.Itoa(effect.Layer.Index)+" "+effect.Layer.Name), dim("  "+strings.Join(totals, ", ")))
 		p.table(2, each(effect.Settings, settingRow))
 		if len(effect.Settings) > 0 && len(changes) > 0 {
 			p.line()
 		}
 		for _, change := range changes {
-			p.line(append([]span{spaces(2)}, changeHeading(change)...)...)
+			p.line(draw.Space(2), changeHeading(change))
 			p.table(6, each(change.Leaves(), leafChangeRow))
 		}
 	}
@@ -51,8 +52,8 @@ func settingRow(setting model.Setting) row {
 	if setting.Undeclared {
 		remark = "no such variable"
 	}
-	value := valueStyle(setting.Value).of(setting.Value.Brief(widestColumn - 1))
-	return row{plain.of("var." + setting.Variable), value, link.of(setting.Place.String()), caution.of(remark)}
+	value := draw.Text(draw.ValueStyle(setting.Value), setting.Value.Brief(widestColumn-1))
+	return row{plain("var." + setting.Variable), value, accent(setting.Place.String()), draw.Text(draw.Warning, remark)}
 }
 
 type layerEffectJSON struct {

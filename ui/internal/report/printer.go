@@ -1,18 +1,16 @@
 // Package report prints the commands' answers, as text or as JSON. Each answer
 // has a file that holds both of its forms.
 //
-// All text goes out as spans, which is where control characters are spelt out.
+// All text goes out as a [draw.Line], which spells out control characters.
 package report
 
 import (
 	"bufio"
 	"io"
-	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Options say how to print.
@@ -25,14 +23,15 @@ type Options struct {
 // A Printer buffers one answer. It remembers a failed write until Flush.
 type Printer struct {
 	Options
-	w *bufio.Writer
+	w     *bufio.Writer
+	theme draw.Theme
 	// started is set once a line has been printed.
 	started bool
 }
 
 // New returns a printer that writes to w.
 func New(w io.Writer, options Options) *Printer {
-	return &Printer{Options: options, w: bufio.NewWriterSize(w, 64<<10)}
+	return &Printer{Options: options, w: bufio.NewWriterSize(w, 64<<10), theme: draw.BasicTheme(options.Colour)}
 }
 
 // Flush writes what is buffered, and returns the first error of any write.
@@ -44,46 +43,14 @@ func (p *Printer) err() error {
 	return err
 }
 
-// A style is the parameter of an SGR sequence. Only the terminal's own palette
-// is used, so that light and dark backgrounds both work without asking which.
-type style string
+func plain(text string) draw.Line  { return draw.Text(draw.Plain, text) }
+func bold(text string) draw.Line   { return draw.Text(draw.Bold, text) }
+func dim(text string) draw.Line    { return draw.Text(draw.Dim, text) }
+func accent(text string) draw.Line { return draw.Text(draw.Accent, text) }
 
-const (
-	plain   style = ""
-	strong  style = "1"
-	faint   style = "2"
-	bad     style = "31"
-	good    style = "32"
-	caution style = "33"
-	masked  style = "35"
-	link    style = "36"
-)
-
-// A span is text in one style.
-type span struct {
-	style style
-	text  string
-}
-
-func (s style) of(text string) span { return span{s, text} }
-
-func (s span) width() int {
-	for i := range len(s.text) {
-		if s.text[i] < ' ' || s.text[i] > '~' {
-			return ansi.StringWidth(model.Printable(s.text))
-		}
-	}
-	return len(s.text)
-}
-
-func (p *Printer) line(spans ...span) {
-	for _, s := range spans {
-		if text := model.Printable(s.text); p.Colour && s.style != plain && text != "" {
-			p.write("\x1b[" + string(s.style) + "m" + text + "\x1b[0m")
-		} else {
-			p.write(text)
-		}
-	}
+// line prints its parts as one line.
+func (p *Printer) line(parts ...draw.Line) {
+	p.write(p.theme.Render(draw.Block{draw.Line(nil).Join(parts...)}))
 	p.write("\n")
 	p.started = true
 }
@@ -100,19 +67,19 @@ func (p *Printer) gap() {
 }
 
 // prose wraps text after a label, and keeps the text's own line breaks.
-func (p *Printer) prose(label span, text string) {
+func (p *Printer) prose(label draw.Line, text string) {
 	width := 100
 	if p.Width > 0 {
 		width = min(width, p.Width)
 	}
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
-		for line := range strings.SplitSeq(wrap(model.Printable(paragraph), width-label.width()), "\n") {
+		for line := range strings.SplitSeq(wrap(model.Printable(paragraph), width-label.Width()), "\n") {
 			if line == "" {
 				p.line()
 				continue
 			}
-			p.line(label, plain.of(line))
-			label = spaces(label.width())
+			p.line(label, plain(line))
+			label = draw.Space(label.Width())
 		}
 	}
 }
@@ -122,7 +89,7 @@ func wrap(text string, width int) string {
 	var b strings.Builder
 	used := 0
 	for i, word := range strings.Split(text, " ") {
-		size := plain.of(word).width()
+		size := plain(word).Width()
 		switch {
 		case i == 0:
 		case used+1+size > width:
@@ -138,30 +105,10 @@ func wrap(text string, width int) string {
 	return b.String()
 }
 
-func spaces(n int) span { return plain.of(strings.Repeat(" ", max(n, 0))) }
-
 // Count gives a number with its noun, as in "2 errors".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func Count(n int, noun string) string { return draw.Count(n, noun) }
 
 // valueLimit is about the most bytes of a value that a row shows.
 const valueLimit = 120
 
-func valueSpan(v model.Value) span { return valueStyle(v).of(v.Brief(valueLimit)) }
-
-func valueStyle(v model.Value) style {
-	switch v.Kind() {
-	case model.KindUnknown:
-		return caution
-	case model.KindMasked:
-		return masked
-	case model.KindNull:
-		return faint
-	default:
-		return good
-	}
-}
+func briefValue(v model.Value) draw.Line { return draw.Text(draw.ValueStyle(v), v.Brief(valueLimit)) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 type outputLineJSON struct {
@@ -17,8 +18,6 @@ type pieceJSON struct {
 	Text string          `json:"text"`
 	placeJSON
 }
-
-var pieceStyles = map[model.PieceKind]style{model.PieceHole: caution, model.PieceMasked: masked, model.PieceFailed: bad}
 
 // outputText is the string itself wherever that is known, since Terraform
 // normalises it as a whole.
@@ -45,7 +44,7 @@ func (p *Printer) Render(snapshot *engine.Snapshot, t *model.Template) error {
 			Error    *diagnosticJSON  `json:"error,omitempty"`
 			Lines    []outputLineJSON `json:"lines"`
 		}{
-			headerOf(snapshot), t.Address, t.Name, outputText(t), t.Value.Kind() == model.KindString, toProblemJSON(t.Problem),
+			headerOf(snapshot), t.Address, t.Name, outputText(t), t.Value.Kind() == model.KindString, toErrorJSON(t.Problem),
 			each(t.Lines, func(line model.OutputLine) outputLineJSON {
 				return outputLineJSON{line.Iteration, each(line.Pieces, func(piece model.Piece) pieceJSON {
 					return pieceJSON{piece.Kind, piece.Text, toPlaceJSON(piece.Place)}
@@ -54,13 +53,13 @@ func (p *Printer) Render(snapshot *engine.Snapshot, t *model.Template) error {
 		})
 	}
 	for _, line := range t.Lines {
-		var spans []span
+		var text draw.Line
 		for _, piece := range line.Pieces {
 			if piece.Kind != model.PieceStripped {
-				spans = append(spans, pieceStyles[piece.Kind].of(strings.TrimRight(piece.Text, "\r\n")))
+				text = append(text, draw.Text(draw.PieceStyles[piece.Kind], strings.TrimRight(piece.Text, "\r\n"))...)
 			}
 		}
-		p.line(spans...)
+		p.line(text)
 	}
 	return nil
 }

@@ -14,6 +14,6 @@ func (p *Printer) Samples(offers []Offer) error {
 			Samples []Offer `json:"samples"`
 		}{headerWith(nil), offers})
 	}
-	p.table(0, each(offers, func(offer Offer) row { return row{strong.of(offer.Name), plain.of(offer.Description)} }))
+	p.table(0, each(offers, func(offer Offer) row { return row{bold(offer.Name), plain(offer.Description)} }))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Show prints every instance and root output, and then the diagnostics.
@@ -14,7 +15,7 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 	if p.JSON {
 		return p.showJSON(project, snapshot)
 	}
-	p.layerStrip(project, snapshot.Layer)
+	p.layerNames(project, snapshot.Layer)
 	outputs, off := 0, 0
 	for block := range snapshot.Root.All() {
 		switch {
@@ -28,36 +29,36 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 			}
 		case block.State == model.Waiting:
 			p.gap()
-			p.line(strong.of(block.Address), caution.of("  not expandable yet; see 'tfpeel unknowns'"))
+			p.line(bold(block.Address), draw.Text(draw.Warning, "  not expandable yet; see 'tfpeel unknowns'"))
 		case block.State == model.Failed:
 			p.gap()
-			p.line(strong.of(block.Address), bad.of("  not expanded, because of an error"))
+			p.line(bold(block.Address), draw.Text(draw.Bad, "  not expanded, because of an error"))
 		default:
 			off++
 		}
 	}
 	p.diagnostics(ctx, snapshot, snapshot.Diagnostics)
-	totals := []string{Count(snapshot.Instances, "instance"), Count(outputs, "output")}
+	totals := []string{draw.Count(snapshot.Instances, "instance"), draw.Count(outputs, "output")}
 	if off > 0 {
-		totals = append(totals, Count(off, "block")+" switched off")
+		totals = append(totals, draw.Count(off, "block")+" switched off")
 	}
 	p.gap()
-	p.line(strong.of(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
+	p.line(bold(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
 	return ctx.Err()
 }
 
-func (p *Printer) layerStrip(project *engine.Project, last int) {
-	spans := []span{faint.of("Layers  ")}
+func (p *Printer) layerNames(project *engine.Project, last int) {
+	parts := []draw.Line{dim("Layers  ")}
 	for _, layer := range project.Layers()[:last+1] {
 		if layer.Index > 0 {
-			spans = append(spans, faint.of(" › "))
+			parts = append(parts, dim(" "+draw.SignNext+" "))
 		}
-		spans = append(spans, faint.of(strconv.Itoa(layer.Index)+" "), plain.of(layer.Name))
+		parts = append(parts, dim(strconv.Itoa(layer.Index)+" "), plain(layer.Name))
 	}
 	if project.UsesWorkspace() {
-		spans = append(spans, faint.of("   workspace "), plain.of(project.Workspace()))
+		parts = append(parts, dim("   workspace "), plain(project.Workspace()))
 	}
-	p.line(spans...)
+	p.line(parts...)
 }
 
 func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, block *model.Block) error {
@@ -80,14 +81,14 @@ func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, bloc
 // attributes prints a heading, and each leaf of a value with its origins.
 func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value, remark string) {
 	p.gap()
-	p.line(strong.of(address), faint.of("  "+remark))
+	p.line(bold(address), dim("  "+remark))
 	if value.Kind() == model.KindMap && value.Len() == 0 && !strings.HasPrefix(address, "output.") {
 		return
 	}
 	origins := originsUnder(ctx, snapshot, address)
 	var rows []row
 	for path, leaf := range value.Leaves() {
-		rows = append(rows, row{plain.of(strings.TrimPrefix(path, ".")), valueSpan(leaf), link.of(originList(origins[address+path]))})
+		rows = append(rows, row{plain(strings.TrimPrefix(path, ".")), briefValue(leaf), accent(originList(origins[address+path]))})
 	}
 	p.table(2, rows)
 }

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // expansion is a loop with its iterations, and the loops inside each.
@@ -20,20 +19,20 @@ type expansion struct {
 	inside     [][]expansion
 }
 
-// mostStages bounds the expansions that are listed behind the one asked for.
-const mostStages = 40
+// mostExpansions bounds the expansions that are listed after the one asked for.
+const mostExpansions = 40
 
-// Steps prints how a way's keys are produced, one iteration a line, and then
-// the expansions that build its collection.
-func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, way []engine.Stepper) error {
-	// A value is told from its top, and a block from the loop that was named in it.
-	queue := way[:1:1]
-	if kind := way[0].Kind; kind == model.ExpandBlock || kind == model.ExpandOnce {
-		queue = slices.Clone(way[len(way)-1:])
+// Steps prints how a loop's keys are produced, one iteration a line, and then
+// the expansions that build its collection. Loops are nested, the outermost first.
+func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, loops []engine.Stepper) error {
+	// For a value, start at the outermost loop. For a block, start at the one that the address names.
+	queue := loops[:1:1]
+	if kind := loops[0].Kind; kind == model.ExpandBlock || kind == model.ExpandOnce {
+		queue = slices.Clone(loops[len(loops)-1:])
 	}
-	var stages []expansion
-	for n := 0; n < min(len(queue), mostStages); n++ {
-		stage, err := unroll(ctx, queue[n])
+	var expansions []expansion
+	for n := 0; n < min(len(queue), mostExpansions); n++ {
+		loop, err := evaluateLoop(ctx, queue[n])
 		if err != nil {
 			return err
 		}
@@ -46,31 +45,31 @@ func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, way []en
 				queue = append(queue, input)
 			}
 		}
-		stages = append(stages, stage)
+		expansions = append(expansions, loop)
 	}
 	if p.JSON {
 		return p.document(struct {
 			header
 			Expansions []expansionJSON `json:"expansions"`
-		}{headerOf(snapshot), each(stages, toExpansionJSON)})
+		}{headerOf(snapshot), each(expansions, toExpansionJSON)})
 	}
-	for n, stage := range stages {
+	for n, loop := range expansions {
 		p.gap()
-		lead := plain.of("")
+		lead := plain("")
 		if n > 0 {
-			lead = faint.of("built from ")
+			lead = dim("built from ")
 		}
-		if n > 0 && stage.Kind == model.ExpandLiteral {
-			p.line(lead, strong.of(stage.Address), plain.of(", written at "), link.of(stage.Place.String()))
+		if n > 0 && loop.Kind == model.ExpandLiteral {
+			p.line(lead, bold(loop.Address), plain(", written at "), accent(loop.Place.String()))
 			continue
 		}
-		p.line(lead, strong.of(stage.Address))
-		p.expansion(2, stage)
+		p.line(lead, bold(loop.Address))
+		p.expansion(2, loop)
 	}
 	return nil
 }
 
-func unroll(ctx context.Context, stepper engine.Stepper) (e expansion, err error) {
+func evaluateLoop(ctx context.Context, stepper engine.Stepper) (e expansion, err error) {
 	e.Expansion = stepper.Expansion
 	if e.iterations, err = stepper.Iterations(ctx, 0, stepper.Len); err != nil {
 		return e, err
@@ -85,7 +84,7 @@ func unroll(ctx context.Context, stepper engine.Stepper) (e expansion, err error
 			if inner.Kind != model.ExpandFor && inner.Kind != model.ExpandDynamic {
 				continue
 			}
-			nested, err := unroll(ctx, inner)
+			nested, err := evaluateLoop(ctx, inner)
 			if err != nil {
 				return e, err
 			}
@@ -99,15 +98,16 @@ func unroll(ctx context.Context, stepper engine.Stepper) (e expansion, err error
 const headerLimit = 90
 
 func (p *Printer) expansion(indent int, e expansion) {
-	p.line(spaces(indent), plain.of(ansi.Truncate(e.Text, headerLimit, "…")), spaces(2), link.of(e.Place.String()))
+	p.line(draw.Space(indent), plain(e.Text).Cut(headerLimit), draw.Space(2), accent(e.Place.String()))
 	if e.Problem != nil {
-		p.prose(spaces(indent+2), e.Problem.Summary+": "+e.Problem.Detail)
+		p.prose(draw.Space(indent+2), e.Problem.Summary+": "+e.Problem.Detail)
 	} else if e.Note != "" {
-		p.prose(spaces(indent+2), e.Note)
+		p.prose(draw.Space(indent+2), e.Note)
 	}
 	var rows []row
-	for n, step := range e.iterations {
-		if rows = append(rows, iterationRow(step)); len(e.inside[n]) == 0 {
+	for n, iteration := range e.iterations {
+		rows = append(rows, iterationRow(iteration))
+		if len(e.inside[n]) == 0 {
 			continue
 		}
 		p.table(indent+2, rows)
@@ -122,34 +122,26 @@ func (p *Printer) expansion(indent int, e expansion) {
 // variableLimit keeps a row's variables from crowding out its item.
 const variableLimit = 32
 
-func iterationRow(step model.Iteration) row {
+func iterationRow(iteration model.Iteration) row {
 	var bound []string
-	for _, variable := range step.Variables {
+	for _, variable := range iteration.Variables {
 		bound = append(bound, variable.Name+" = "+variable.Value.Brief(variableLimit))
 	}
-	item := cmp.Or(step.Partial, step.Value.Brief(valueLimit))
-	switch key := step.Key; {
-	case key.Kind() == model.KindNumber:
-		item = "[" + key.String() + "] " + item
-	case key.Kind() != model.KindAbsent && !key.Equal(step.Value):
-		item = key.String() + " = " + item
+	item := draw.IterationKey(iteration).Add(draw.ValueStyle(iteration.Value), cmp.Or(iteration.Partial, iteration.Value.Brief(valueLimit)))
+	cells := row{dim(strconv.Itoa(iteration.Index + 1)), plain(strings.Join(bound, ", "))}
+	if len(item) > 0 {
+		cells = append(cells, draw.Text(draw.Good, draw.SignTo+" ").Join(item))
 	}
-	if item != "" {
-		item = "→ " + item
-	}
-	remark := caution.of(step.Note)
+	remark := draw.Text(draw.Warning, iteration.Note)
 	switch {
-	case step.Problem != nil:
-		remark = bad.of("fails: " + step.Problem.Summary + ". " + step.Problem.Detail)
-	case step.Outcome == model.ItemFiltered:
-		remark = faint.of("filtered out: " + step.Note)
-	case step.ReplacedBy > 0 && step.Note == "":
-		remark = caution.of("dropped: step " + strconv.Itoa(step.ReplacedBy+1) + " takes its key")
+	case iteration.Problem != nil:
+		remark = draw.Text(draw.Bad, "fails: "+iteration.Problem.Summary+". "+iteration.Problem.Detail)
+	case iteration.Outcome == model.ItemFiltered:
+		remark = dim("filtered out: " + iteration.Note)
+	case iteration.ReplacedBy > 0 && iteration.Note == "":
+		remark = draw.Text(draw.Warning, "dropped: step "+strconv.Itoa(iteration.ReplacedBy+1)+" takes its key")
 	}
-	if item == "" {
-		return row{faint.of(strconv.Itoa(step.Index + 1)), plain.of(strings.Join(bound, ", ")), remark}
-	}
-	return row{faint.of(strconv.Itoa(step.Index + 1)), plain.of(strings.Join(bound, ", ")), good.of(item), remark}
+	return append(cells, remark)
 }
 
 type expansionJSON struct {
@@ -175,25 +167,27 @@ type iterationJSON struct {
 	Inside     []expansionJSON `json:"inside,omitempty"`
 }
 
-func toProblemJSON(problem *model.Diagnostic) *diagnosticJSON {
-	if problem == nil {
+func toErrorJSON(diagnostic *model.Diagnostic) *diagnosticJSON {
+	if diagnostic == nil {
 		return nil
 	}
-	return new(toDiagnosticJSON(*problem))
+	return new(toDiagnosticJSON(*diagnostic))
 }
 
 func toExpansionJSON(e expansion) expansionJSON {
-	return expansionJSON{e.Kind, e.Address, e.Text, toPlaceJSON(e.Place), e.Note, toProblemJSON(e.Problem), each(e.iterations, func(step model.Iteration) iterationJSON {
+	iterations := each(e.iterations, func(iteration model.Iteration) iterationJSON {
 		out := iterationJSON{
-			Variables: map[string]valueJSON{}, Outcome: step.Outcome, valueJSON: toValueJSON(step.Value), Address: step.Address,
-			Partial: step.Partial, Note: step.Note, ReplacedBy: step.ReplacedBy, Error: toProblemJSON(step.Problem), Inside: each(e.inside[step.Index], toExpansionJSON),
+			Variables: map[string]valueJSON{}, Outcome: iteration.Outcome, valueJSON: toValueJSON(iteration.Value), Address: iteration.Address,
+			Partial: iteration.Partial, Note: iteration.Note, ReplacedBy: iteration.ReplacedBy, Error: toErrorJSON(iteration.Problem),
+			Inside: each(e.inside[iteration.Index], toExpansionJSON),
 		}
-		for _, variable := range step.Variables {
+		for _, variable := range iteration.Variables {
 			out.Variables[variable.Name] = toValueJSON(variable.Value)
 		}
-		if step.Key.Kind() != model.KindAbsent {
-			out.Key = &step.Key
+		if iteration.Key.Kind() != model.KindAbsent {
+			out.Key = &iteration.Key
 		}
 		return out
-	})}
+	})
+	return expansionJSON{e.Kind, e.Address, e.Text, toPlaceJSON(e.Place), e.Note, toErrorJSON(e.Problem), iterations}
 }

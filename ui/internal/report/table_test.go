@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 func printed(t *testing.T, options Options, write func(*Printer)) string {
@@ -22,9 +23,9 @@ func TestTableAlignsWhatIsSeen(t *testing.T) {
 	long := strings.Repeat("x", widestColumn+1)
 	got := printed(t, Options{}, func(p *Printer) {
 		p.table(2, []row{
-			{plain.of("名前"), plain.of(""), plain.of("a"), plain.of("")},
-			{plain.of("\x1b"), plain.of(""), plain.of("b")},
-			{plain.of(long), plain.of(""), plain.of("c")},
+			{plain("名前"), plain(""), plain("a"), plain("")},
+			{plain("\x1b"), plain(""), plain("b")},
+			{plain(long), plain(""), plain("c")},
 		})
 	})
 	if want := "  名前    a\n  \\u001b  b\n  " + long + "  c\n"; got != want {
@@ -33,7 +34,7 @@ func TestTableAlignsWhatIsSeen(t *testing.T) {
 }
 
 func TestProseWrapsUnderItsLabel(t *testing.T) {
-	got := printed(t, Options{Width: 20}, func(p *Printer) { p.prose(plain.of("mend "), "use eu-live.tfvars here now\nor not") })
+	got := printed(t, Options{Width: 20}, func(p *Printer) { p.prose(plain("mend "), "use eu-live.tfvars here now\nor not") })
 	if want := "mend use\n     eu-live.tfvars\n     here now\n     or not\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
@@ -42,7 +43,7 @@ func TestProseWrapsUnderItsLabel(t *testing.T) {
 func TestExcerptUnderlinesAfterWideText(t *testing.T) {
 	source := &model.Source{Lines: []string{"\t名 = oops"}}
 	place := model.Place{File: "f", Start: model.Position{Line: 1, Column: 6}, End: model.Position{Line: 1, Column: 10}}
-	got := printed(t, Options{}, func(p *Printer) { p.excerpt(source, place, bad) })
+	got := printed(t, Options{}, func(p *Printer) { p.excerpt(source, place, draw.Bad) })
 	if want := "    1 │   名 = oops\n      │        ^^^^\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

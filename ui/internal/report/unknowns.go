@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 type unknownJSON struct {
@@ -27,21 +28,21 @@ func (p *Printer) Unknowns(snapshot *engine.Snapshot, unknowns []model.Unknown) 
 		})})
 	}
 	if len(unknowns) == 0 {
-		p.line(good.of("Every value is known."))
+		p.line(draw.Text(draw.Good, "Every value is known."))
 	}
 	for _, unknown := range unknowns {
 		p.gap()
-		p.line(strong.of(unknown.Address), link.of(strings.TrimRight("  "+unknown.Place.String(), " ")))
-		held := Count(unknown.Values, "value")
+		p.line(bold(unknown.Address), accent(strings.TrimRight("  "+unknown.Place.String(), " ")))
+		held := draw.Count(unknown.Values, "value")
 		if len(unknown.Blocks) > 0 {
-			held = Count(len(unknown.Blocks), "block") + " and " + held
+			held = draw.Count(len(unknown.Blocks), "block") + " and " + held
 		}
-		p.prose(spaces(2), strings.TrimSuffix(unknown.Reason, ".")+"; holds back "+held)
+		p.prose(draw.Space(2), strings.TrimSuffix(unknown.Reason, ".")+"; holds back "+held)
 		for _, block := range unknown.Blocks {
-			p.line(spaces(4), faint.of(block))
+			p.line(draw.Space(4), dim(block))
 		}
 		if unknown.Assume != "" {
-			p.line(spaces(2), caution.of(assumeFlag(unknown.Assume)))
+			p.line(draw.Space(2), draw.Text(draw.Warning, assumeFlag(unknown.Assume)))
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 type useJSON struct {
@@ -29,18 +30,18 @@ func (p *Printer) Uses(snapshot *engine.Snapshot, input string, uses []model.Use
 		})})
 	}
 	if len(uses) == 0 {
-		p.line(strong.of(input), plain.of(" reaches no instance and no output."))
+		p.line(bold(input), plain(" reaches no instance and no output."))
 	}
 	for _, heading := range roleHeadings {
 		var rows []row
 		for _, use := range uses {
 			if use.Role == heading.role {
-				rows = append(rows, row{plain.of(use.Address), valueSpan(use.Value)})
+				rows = append(rows, row{plain(use.Address), briefValue(use.Value)})
 			}
 		}
 		if len(rows) > 0 {
 			p.gap()
-			p.line(strong.of(input), plain.of(heading.verb+Count(len(rows), "value")))
+			p.line(bold(input), plain(heading.verb+draw.Count(len(rows), "value")))
 			p.table(2, rows)
 		}
 	}

@@ -5,10 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Why prints the provenance of some leaves or, if there is an absence, why a
@@ -24,7 +23,7 @@ func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, abse
 	if absence != nil {
 		p.absence(absence)
 	} else if len(leaves) == 0 {
-		p.line(plain.of("No value is written there."))
+		p.line(plain("No value is written there."))
 	}
 	for _, leaf := range leaves {
 		p.provenance(leaf)
@@ -33,10 +32,10 @@ func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, abse
 }
 
 func (p *Printer) absence(absence *model.Absence) {
-	p.line(strong.of(absence.Address), plain.of(" has no instance  "), link.of(absence.Place.String()))
-	p.prose(spaces(2), absence.Text)
+	p.line(bold(absence.Address), plain(" has no instance  "), accent(absence.Place.String()))
+	p.prose(draw.Space(2), absence.Text)
 	for _, assumption := range absence.Assume {
-		p.line(spaces(2), caution.of(assumeFlag(assumption)))
+		p.line(draw.Space(2), draw.Text(draw.Warning, assumeFlag(assumption)))
 	}
 	for _, reason := range absence.Reasons {
 		p.provenance(reason)
@@ -45,9 +44,9 @@ func (p *Printer) absence(absence *model.Absence) {
 
 func (p *Printer) provenance(leaf model.Provenance) {
 	p.gap()
-	p.line(strong.of(leaf.Address), plain.of(" = "), valueStyle(leaf.Value).of(leaf.Value.String()))
+	p.line(bold(leaf.Address), plain(" = "), draw.Text(draw.ValueStyle(leaf.Value), leaf.Value.String()))
 	if leaf.Partial != "" {
-		p.prose(faint.of("  known so far  "), leaf.Partial)
+		p.prose(dim("  known so far  "), leaf.Partial)
 	}
 	p.table(2, slices.Concat(
 		originRows("from", leaf.Origins),
@@ -67,24 +66,14 @@ func originRows(label string, origins []model.Origin) []row {
 		if origin.Layer != model.NoLayer {
 			remark = strings.TrimSpace("layer " + strconv.Itoa(origin.Layer) + "  " + remark)
 		}
-		rows[i] = row{faint.of(label), link.of(originName(origin)), valueSpan(origin.Value), faint.of(remark)}
+		rows[i] = row{dim(label), accent(originName(origin)), briefValue(origin.Value), dim(remark)}
 		label = ""
 	}
 	return rows
 }
 
-var stepMarks = map[model.StepKind]span{
-	model.StepVia:        plain.of("← "),
-	model.StepOrigin:     good.of("● "),
-	model.StepOverridden: faint.of("✗ "),
-	model.StepSkipped:    faint.of("↷ "),
-	model.StepUnknown:    caution.of("? "),
-}
-
 func stepRow(step model.Step) row {
-	mark := stepMarks[step.Kind]
-	text := strings.Repeat("  ", step.Depth) + mark.text + model.Printable(step.Text)
-	return row{mark.style.of(ansi.Truncate(text, widestColumn, "…")), link.of(step.Place.String()), faint.of(step.Note)}
+	return row{draw.Space(2 * step.Depth).Join(draw.WhyStep(step)).Cut(widestColumn), accent(step.Place.String()), dim(step.Note)}
 }
 
 // originName says where an origin is, in a few words.
@@ -181,5 +170,6 @@ func toAbsenceJSON(absence *model.Absence) *absenceJSON {
 	if absence == nil {
 		return nil
 	}
-	return &absenceJSON{absence.Address, absence.Text, toPlaceJSON(absence.Place), each(absence.Reasons, toLeafJSON), orEmpty(absence.Assume)}
+	reasons := each(absence.Reasons, toLeafJSON)
+	return &absenceJSON{absence.Address, absence.Text, toPlaceJSON(absence.Place), reasons, orEmpty(absence.Assume)}
 }

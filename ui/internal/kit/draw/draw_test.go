@@ -1,10 +1,12 @@
 package draw
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 )
@@ -75,16 +77,32 @@ func TestPanesFillAnySize(t *testing.T) {
 	}
 }
 
+func themeFor(profile termenv.Profile, dark bool) Theme {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(profile)
+	renderer.SetHasDarkBackground(dark)
+	return NewTheme(renderer)
+}
+
 func TestThemesSuitTheirTerminals(t *testing.T) {
-	block := Block{Text(Accent|Bold, "x")}
-	for theme, want := range map[Theme]string{
-		{termenv.Ascii, true}:      "x",
-		{termenv.ANSI, true}:       "\x1b[0;1;36mx\x1b[0m",
-		{termenv.ANSI256, true}:    "\x1b[0;1;38;5;75mx\x1b[0m",
-		{termenv.TrueColor, false}: "\x1b[0;1;38;5;26mx\x1b[0m",
+	for n, c := range []struct {
+		theme Theme
+		style Style
+		want  string
+	}{
+		{themeFor(termenv.Ascii, true), Accent | Bold, "a b"},
+		{themeFor(termenv.Ascii, true), Accent | Caret, "\x1b[7ma b\x1b[0m"},
+		{themeFor(termenv.ANSI, true), Accent | Bold, "\x1b[1;36ma b\x1b[0m"},
+		{themeFor(termenv.ANSI, true), Accent | Selected, "\x1b[7ma b\x1b[0m"},
+		{themeFor(termenv.ANSI256, true), Accent | Bold, "\x1b[1;38;5;75ma b\x1b[0m"},
+		{themeFor(termenv.ANSI256, true), Selected, "\x1b[48;5;237ma b\x1b[0m"},
+		{themeFor(termenv.TrueColor, false), Accent | Bold, "\x1b[1;38;5;26ma b\x1b[0m"},
+		{BasicTheme(true), Dim | Strike, "\x1b[2;9ma b\x1b[0m"},
+		{BasicTheme(true), Plain, "a b"},
+		{BasicTheme(false), Bad | Bold, "a b"},
 	} {
-		if got := theme.Render(block); got != want {
-			t.Errorf("%v gave %q, want %q", theme, got, want)
+		if got := c.theme.Render(Block{Text(c.style, "a").Add(c.style, " b")}); got != c.want {
+			t.Errorf("case %d gave %q, want %q", n, got, c.want)
 		}
 	}
 }

@@ -91,7 +91,7 @@ func (l Line) Cut(width int) Line {
 	if width <= 0 {
 		return nil
 	}
-	return l.Slice(0, width-1).Add(Dim, "…")
+	return l.Slice(0, width-1).Add(Dim, SignCut)
 }
 
 // CutMiddle is Cut for addresses and paths, whose ends say the most.
@@ -101,7 +101,7 @@ func (l Line) CutMiddle(width int) Line {
 		return l.Cut(width)
 	}
 	head := (width - 1) / 3
-	return l.Slice(0, head).Add(Dim, "…").Join(l.Slice(total-(width-1-head), total))
+	return l.Slice(0, head).Add(Dim, SignCut).Join(l.Slice(total-(width-1-head), total))
 }
 
 // Fit cuts or pads the line to exactly width.
@@ -214,4 +214,13 @@ func isASCII(text string) bool {
 		}
 	}
 	return true
+}
+
+// ColumnOffset gives the byte offset of a column, which HCL counts in grapheme clusters from 1.
+func ColumnOffset(text string, column int) int {
+	rest, state := text, -1
+	for ; column > 1 && rest != ""; column-- {
+		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
+	}
+	return len(text) - len(rest)
 }

@@ -104,16 +104,17 @@ func frame(size Size, panes []Pane, heights []int) Block {
 	edge := Border
 	for n, pane := range panes {
 		above := edge
-		if edge = Border; pane.Focused {
+		edge = Border
+		if pane.Focused {
 			edge = Accent
 		}
-		left, right := "├", "┤"
+		left, right := paneBorder.MiddleLeft, paneBorder.MiddleRight
 		if n == 0 {
-			left, right = "╭", "╮"
+			left, right = paneBorder.TopLeft, paneBorder.TopRight
 		}
 		rule := max(edge, above)
 		block = append(block, Text(rule, left).Join(titleRule(pane, rule, inner)).Add(rule, right))
-		side, body := Text(edge, "│"), Size{inner, heights[n]}
+		side, body := Text(edge, paneBorder.Left), Size{inner, heights[n]}
 		if body.Height == 0 {
 			continue
 		}
@@ -121,20 +122,21 @@ func frame(size Size, panes []Pane, heights []int) Block {
 			block = append(block, side.Join(line, side))
 		}
 	}
-	return append(block, Text(edge, "╰").Join(repeat(edge, "─", inner)).Add(edge, "╯")).Fit(size)
+	bottom := Text(edge, paneBorder.BottomLeft).Join(repeat(edge, paneBorder.Bottom, inner)).Add(edge, paneBorder.BottomRight)
+	return append(block, bottom).Fit(size)
 }
 
 func titleRule(pane Pane, style Style, width int) Line {
 	var note Line
 	if len(pane.Note) > 0 && pane.Note.Width() <= width/2 {
-		note = Space(1).Join(pane.Note).Add(style, " ─")
+		note = Space(1).Join(pane.Note).Add(style, " "+paneBorder.Top)
 	}
 	title := pane.Title.CutMiddle(width - note.Width() - 4)
 	if pane.Focused {
 		title = title.With(Bold)
 	}
-	line := Text(style, "─ ").Join(title, Space(1))
-	return line.Join(repeat(style, "─", width-line.Width()-note.Width()), note).Slice(0, width)
+	line := Text(style, paneBorder.Top+" ").Join(title, Space(1))
+	return line.Join(repeat(style, paneBorder.Top, width-line.Width()-note.Width()), note).Slice(0, width)
 }
 
 // Message is a pane that holds only some prose.
@@ -142,6 +144,11 @@ func Message(title string, style Style, text string) Pane {
 	return Pane{Title: Text(Plain, title), Rows: 3, Body: func(size Size) Block {
 		return Indent(Wrap(style, text, size.Width-2))
 	}}
+}
+
+// TextPane is a pane that holds lines which are already wrapped.
+func TextPane(title Line, rows int, lines Block) Pane {
+	return Pane{Title: title, Rows: rows, Body: func(Size) Block { return Indent(lines) }}
 }
 
 // Indent moves a block one cell clear of its pane's border.

@@ -1,4 +1,5 @@
-// Package draw builds screens out of styled text.
+// Package draw builds the explorer's screens and the commands' text out of
+// styled text. It holds the one theme: colours in theme.go, signs in signs.go.
 //
 // Text enters only through [Text] and [Line.Add], which make it printable, so
 // nothing from a module can act on the terminal. Styles name roles, and become
@@ -6,7 +7,7 @@
 package draw
 
 import (
-	"strconv"
+	"io"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -33,34 +34,38 @@ const (
 	firstLayer
 )
 
-// The attributes. Selected is the cursor's row in the focused pane, Resting
-// its row in another pane, and Lit the part of a source that is being shown.
-// Caret is reverse video, and the only style that survives without colour.
+// The attributes.
 const (
 	Bold Style = 1 << (8 + iota)
 	Underline
 	Strike
-	Selected
-	Resting
-	Lit
-	Caret
+	Selected          // the cursor's row in the focused pane
+	SelectedUnfocused // the cursor's row in another pane
+	Emphasis          // the part of a source file that is being explained
+	Caret             // reverse video, which is kept even without colour
 
 	colourMask Style = 0xff
 )
 
-// A shade is a colour of the 256 for each background, and one of the basic 16.
-type shade struct{ dark, light, basic int }
-
-var shades = [...]shade{
-	Dim: {246, 242, 90}, Border: {240, 249, 90}, Accent: {75, 26, 36},
-	Good: {114, 28, 32}, Warning: {221, 130, 33}, Bad: {203, 160, 31},
-	String: {151, 22, 32}, Number: {216, 94, 33}, Keyword: {176, 90, 35},
-	Function: {111, 25, 36}, Unknown: {183, 97, 35},
-	firstLayer: {109, 66, 39},
-	{80, 30, 36}, {215, 166, 33}, {212, 162, 35}, {149, 64, 32}, {141, 56, 34}, {186, 100, 93}, {117, 31, 96},
+var palette = [...]lipgloss.TerminalColor{
+	Plain: lipgloss.NoColor{}, Dim: colour("246", "242", ""), Border: colour("240", "249", "8"), Accent: colour("75", "26", "6"),
+	Good: colour("114", "28", "2"), Warning: colour("221", "130", "3"), Bad: colour("203", "160", "1"),
+	String: colour("151", "22", "2"), Number: colour("216", "94", "3"), Keyword: colour("176", "90", "5"),
+	Function: colour("111", "25", "6"), Unknown: colour("183", "97", "5"),
+	firstLayer: colour("109", "66", ""),
+	colour("80", "30", "6"), colour("215", "166", "3"), colour("212", "162", "5"), colour("149", "64", "2"),
+	colour("141", "56", "4"), colour("186", "100", "11"), colour("117", "31", "14"),
 }
 
-// Layer gives a layer's colour. The defaults keep theirs, and the rest cycle.
+// colour takes one of the 256 colours for each background, and one of the basic 16 (or none).
+func colour(dark, light, basic string) lipgloss.TerminalColor {
+	return lipgloss.CompleteAdaptiveColor{
+		Dark:  lipgloss.CompleteColor{TrueColor: dark, ANSI256: dark, ANSI: basic},
+		Light: lipgloss.CompleteColor{TrueColor: light, ANSI256: light, ANSI: basic},
+	}
+}
+
+// Layer gives a layer's colour. Layer 0, the defaults, has its own, and the rest cycle.
 func Layer(index int) Style {
 	switch {
 	case index < 0:
@@ -68,104 +73,91 @@ func Layer(index int) Style {
 	case index == 0:
 		return firstLayer
 	}
-	return firstLayer + 1 + Style((index-1)%(len(shades)-int(firstLayer)-1))
+	return firstLayer + 1 + Style((index-1)%(len(palette)-int(firstLayer)-1))
 }
 
-// Theme turns styles into the escape codes of one terminal.
+// Theme renders styles for one terminal. It is for one goroutine at a time.
 type Theme struct {
-	profile termenv.Profile
-	dark    bool
+	renderer *lipgloss.Renderer
+	// allowed masks out what the terminal should not be sent.
+	allowed Style
+	// codes caches what lipgloss puts around a text, since rendering every span with it is slow.
+	codes map[Style]escapeCodes
 }
 
-// NewTheme takes the colour profile and the background from a renderer.
+type escapeCodes struct{ before, after string }
+
+// NewTheme takes the colour profile and the background from a client's renderer.
 func NewTheme(renderer *lipgloss.Renderer) Theme {
-	profile := renderer.ColorProfile()
-	return Theme{profile, profile == termenv.Ascii || renderer.HasDarkBackground()}
+	if renderer.ColorProfile() == termenv.Ascii {
+		return BasicTheme(false)
+	}
+	renderer.HasDarkBackground() // This may ask the terminal, so it must happen before keys are read.
+	return Theme{renderer, ^Plain, map[Style]escapeCodes{}}
+}
+
+// BasicTheme uses the terminal's own 16 colours, or none. These suit any
+// background, so the terminal is asked nothing.
+func BasicTheme(coloured bool) Theme {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.ANSI)
+	renderer.SetHasDarkBackground(true)
+	theme := NewTheme(renderer)
+	if !coloured {
+		theme.allowed = Caret
+	}
+	return theme
+}
+
+func (t Theme) lipglossStyle(s Style) lipgloss.Style {
+	style := t.renderer.NewStyle().Foreground(palette[s&colourMask]).
+		Bold(s&(Bold|Emphasis) != 0).Underline(s&Underline != 0).Strikethrough(s&Strike != 0).Reverse(s&Caret != 0)
+	// None of the 16 colours is a good background or a readable grey in every palette.
+	basic := t.renderer.ColorProfile() == termenv.ANSI
+	switch {
+	case basic && s&Selected != 0:
+		return style.UnsetForeground().Reverse(true)
+	case basic:
+		return style.Underline(s&(Underline|Emphasis) != 0).Faint(s&colourMask == Dim)
+	case s&Emphasis != 0:
+		return style.Background(colour("238", "229", ""))
+	case s&Selected != 0:
+		return style.Background(colour("237", "189", ""))
+	case s&SelectedUnfocused != 0:
+		return style.Background(colour("235", "255", ""))
+	}
+	return style
+}
+
+func (t Theme) escapeCodes(style Style) escapeCodes {
+	codes, cached := t.codes[style]
+	if !cached {
+		codes.before, codes.after, _ = strings.Cut(t.lipglossStyle(style).Render("x"), "x")
+		t.codes[style] = codes
+	}
+	return codes
 }
 
 // Render gives the text to send to the terminal.
 func (t Theme) Render(block Block) string {
 	var b strings.Builder
 	if len(block) > 0 {
-		// Borders take three bytes a cell, and styles some more.
-		b.Grow(len(block) * block[0].Width() * 2)
+		b.Grow(len(block) * block[0].Width() * 2) // Borders take three bytes a cell, and styles some more.
 	}
 	for n, line := range block {
 		if n > 0 {
 			b.WriteByte('\n')
 		}
-		current := Plain
+		current, codes := Plain, escapeCodes{}
 		for _, span := range line {
-			style := span.style
-			if t.profile == termenv.Ascii {
-				style &= Caret
-			}
-			if style != current {
-				t.writeStyle(&b, style)
-				current = style
+			if style := span.style & t.allowed; style != current {
+				b.WriteString(codes.after)
+				current, codes = style, t.escapeCodes(style)
+				b.WriteString(codes.before)
 			}
 			b.WriteString(span.text)
 		}
-		if current != Plain {
-			t.writeStyle(&b, Plain)
-		}
+		b.WriteString(codes.after)
 	}
 	return b.String()
-}
-
-func (t Theme) writeStyle(b *strings.Builder, style Style) {
-	b.WriteString("\x1b[0")
-	if style&Bold != 0 {
-		b.WriteString(";1")
-	}
-	if style&Underline != 0 {
-		b.WriteString(";4")
-	}
-	if style&Caret != 0 {
-		b.WriteString(";7")
-	}
-	if style&Strike != 0 {
-		b.WriteString(";9")
-	}
-	if t.profile == termenv.ANSI {
-		writeBasic(b, style)
-	} else {
-		t.writeIndexed(b, style)
-	}
-	b.WriteByte('m')
-}
-
-// writeBasic avoids backgrounds, since none of the 16 suits every palette.
-func writeBasic(b *strings.Builder, style Style) {
-	switch {
-	case style&Selected != 0:
-		b.WriteString(";7")
-		return
-	case style&Lit != 0:
-		b.WriteString(";1;4")
-	}
-	if colour := style & colourMask; colour != Plain {
-		b.WriteString(";" + strconv.Itoa(shades[colour].basic))
-	}
-}
-
-func (t Theme) writeIndexed(b *strings.Builder, style Style) {
-	if colour := style & colourMask; colour != Plain {
-		b.WriteString(";38;5;" + t.pick(shades[colour]))
-	}
-	switch {
-	case style&Lit != 0:
-		b.WriteString(";1;48;5;" + t.pick(shade{dark: 238, light: 229}))
-	case style&Selected != 0:
-		b.WriteString(";48;5;" + t.pick(shade{dark: 237, light: 189}))
-	case style&Resting != 0:
-		b.WriteString(";48;5;" + t.pick(shade{dark: 235, light: 255}))
-	}
-}
-
-func (t Theme) pick(s shade) string {
-	if t.dark {
-		return strconv.Itoa(s.dark)
-	}
-	return strconv.Itoa(s.light)
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,21 +13,20 @@ import (
 const briefLimit = 400
 
 // Value gives a value on one line, in the colour of its kind.
-func Value(value model.Value) Line {
-	style := Plain
-	switch value.Kind() {
-	case model.KindString:
-		style = String
-	case model.KindNumber, model.KindBool:
-		style = Number
-	case model.KindNull:
-		style = Dim
-	case model.KindUnknown:
-		style = Unknown
-	case model.KindMasked:
-		style = Keyword
-	}
-	return Text(style, value.Brief(briefLimit))
+func Value(value model.Value) Line { return Text(ValueStyle(value), value.Brief(briefLimit)) }
+
+// ValueStyle gives the colour of a value's kind.
+func ValueStyle(value model.Value) Style { return kindStyles[value.Kind()] }
+
+var kindStyles = map[model.Kind]Style{
+	model.KindString: String, model.KindNumber: Number, model.KindBool: Number,
+	model.KindNull: Dim, model.KindUnknown: Unknown, model.KindMasked: Keyword,
+}
+
+// PieceStyles colours the pieces of a template's output.
+var PieceStyles = map[model.PieceKind]Style{
+	model.PieceValue: String, model.PieceHole: Unknown, model.PieceMasked: Keyword,
+	model.PieceFailed: Bad, model.PieceStripped: Warning | Strike,
 }
 
 // LayerTag gives a layer's number, as in L2.
@@ -54,7 +54,7 @@ func shortPlace(place model.Place) string {
 		if _, rest, more = strings.Cut(rest, "/"); !more {
 			break
 		}
-		text = "…/" + rest
+		text = SignCut + "/" + rest
 	}
 	return text
 }
@@ -100,44 +100,6 @@ func Origins(origins []model.Origin) Line {
 	return Origin(lead).Add(Dim, " +"+strconv.Itoa(len(origins)-1))
 }
 
-// Mark gives the one-cell sign of a change, or a space for none.
-func Mark(kind model.ChangeKind) Line {
-	switch kind {
-	case model.Added:
-		return Text(Good|Bold, "+")
-	case model.Removed:
-		return Text(Bad|Bold, "-")
-	case model.Changed:
-		return Text(Warning|Bold, "~")
-	case model.Moved:
-		return Text(Warning|Bold, "→")
-	}
-	return Space(1)
-}
-
-// Severity gives the colour and the one-cell sign of a severity. The sign is
-// empty for none.
-func Severity(severity model.Severity) (Style, string) {
-	switch severity {
-	case model.Error:
-		return Bad, "✘"
-	case model.Warning:
-		return Warning, "▲"
-	case model.Note:
-		return Accent, "•"
-	}
-	return Plain, ""
-}
-
-// Badge gives a severity's sign after a space, or nothing for none.
-func Badge(severity model.Severity) Line {
-	style, sign := Severity(severity)
-	if sign == "" {
-		return nil
-	}
-	return Text(style, " "+sign)
-}
-
 // Count gives a number with its noun, as in "1 disk" and "2 disks".
 func Count(n int, noun string) string {
 	if n != 1 {
@@ -158,7 +120,7 @@ func Difference(change model.Change) Line {
 	first := leaves[0]
 	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
 	if first.Kind == model.Changed {
-		line = line.Add(Dim, first.Before.Brief(30)+" → ").Join(Value(first.After).Cut(30))
+		line = line.Add(Dim, first.Before.Brief(30)+" "+SignTo+" ").Join(Value(first.After).Cut(30))
 	} else {
 		line = line.Add(Dim, string(first.Kind))
 	}
@@ -166,4 +128,34 @@ func Difference(change model.Change) Line {
 		line = line.Add(Dim, " and "+strconv.Itoa(len(leaves)-1)+" more")
 	}
 	return line
+}
+
+// IterationKey gives what goes before an iteration's value: its index, as in [0], or its key and =.
+func IterationKey(iteration model.Iteration) Line {
+	switch kind := iteration.Key.Kind(); {
+	case kind == model.KindAbsent || iteration.Key.Equal(iteration.Value):
+		return nil
+	case kind == model.KindNumber:
+		return Text(Dim, "["+iteration.Key.String()+"] ")
+	}
+	return Value(iteration.Key).With(Bold).Add(Dim, " = ")
+}
+
+// DiskLink says how a disk is attached to its machine.
+func DiskLink(link model.Link) Line {
+	switch link {
+	case model.LinkReference:
+		return Text(Good, "by reference")
+	case model.LinkName:
+		return Text(Warning, "by name")
+	}
+	return Text(Dim, string(link))
+}
+
+// Gigabytes gives a disk's size, or nothing if that is not known.
+func Gigabytes(style Style, size float64) Line {
+	if size <= 0 {
+		return nil
+	}
+	return Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
 }

@@ -230,9 +230,9 @@ func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
 	}
 	if leaf.change == model.Removed {
 		gone := draw.Dim | draw.Strike
-		return []draw.Line{draw.Mark(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}
+		return []draw.Line{draw.ChangeSign(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}
 	}
-	label := draw.Mark(leaf.change).Add(draw.Plain, " "+name)
+	label := draw.ChangeSign(leaf.change).Add(draw.Plain, " "+name)
 	if l.subject.Address != "" && leaf.path != "" {
 		label = label.Join(draw.Badge(scene.Problems.On(l.subject.Address, leaf.path)))
 	}

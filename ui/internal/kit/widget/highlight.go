@@ -104,7 +104,7 @@ func (c *Code) Line(n int, lit model.Place) draw.Line {
 	// advance adds the text up to end, parted where the lit stretch begins and ends.
 	advance := func(end int, style draw.Style) {
 		a, b := min(max(from, at), end), min(max(to, at), end)
-		line = append(line, draw.Text(style, text[at:a]).Add(style|draw.Lit, text[a:b]).Add(style, text[b:end])...)
+		line = append(line, draw.Text(style, text[at:a]).Add(style|draw.Emphasis, text[a:b]).Add(style, text[b:end])...)
 		at = end
 	}
 	for _, r := range c.runs[n] {

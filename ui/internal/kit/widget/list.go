@@ -71,7 +71,7 @@ func (l *List) Draw(size draw.Size, count int, focused bool, row func(n int) dra
 		case n == l.Cursor && focused:
 			gutter, style = draw.Text(draw.Accent|draw.Bold, "› "), draw.Selected
 		case n == l.Cursor:
-			gutter, style = draw.Text(draw.Dim, "· "), draw.Resting
+			gutter, style = draw.Text(draw.Dim, "· "), draw.SelectedUnfocused
 		case n == from && from > 0:
 			gutter = draw.Text(draw.Border, "↑ ")
 		case n == to-1 && to < count:

@@ -92,7 +92,7 @@ func FuzzFieldKeepsItsCaretInItsText(f *testing.F) {
 func TestHighlightColoursAndLights(t *testing.T) {
 	code := Highlight("main.tf", []string{"/* two", "lines */", `名 = max(1, "b")`})
 	lit := model.Place{Start: model.Position{Line: 3, Column: 9}, End: model.Position{Line: 3, Column: 10}}
-	want := draw.Text(draw.Plain, "名 = ").Add(draw.Function, "max").Add(draw.Plain, "(").Add(draw.Number|draw.Lit, "1").
+	want := draw.Text(draw.Plain, "名 = ").Add(draw.Function, "max").Add(draw.Plain, "(").Add(draw.Number|draw.Emphasis, "1").
 		Add(draw.Plain, ", ").Add(draw.String, `"`).Add(draw.String, "b").Add(draw.String, `"`).Add(draw.Plain, ")")
 	if got := code.Line(2, lit); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v\nwant %#v", got, want)

@@ -164,7 +164,7 @@ func (v *View) problems(r row) []*model.Diagnostic {
 }
 
 func (v *View) cells(r row, barWidth int) []draw.Line {
-	name := draw.Mark(v.scene.Changes.Kind(r.address())).Join(draw.Space(1))
+	name := draw.ChangeSign(v.scene.Changes.Kind(r.address())).Join(draw.Space(1))
 	switch {
 	case r.hidden != "":
 		return []draw.Line{name.Add(draw.Unknown, "? "+r.hidden), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}

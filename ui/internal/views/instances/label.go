@@ -26,7 +26,7 @@ func (v *View) drawRow(r *row, width int) draw.Line {
 		// The rows below tell it more exactly.
 		change = ""
 	}
-	head := draw.Mark(change).Join(draw.Space(1+min(2*int(r.depth), width/3))).Add(draw.Dim, arrow)
+	head := draw.ChangeSign(change).Join(draw.Space(1+min(2*int(r.depth), width/3))).Add(draw.Dim, arrow)
 	tail := remark(r).Join(draw.Badge(severity))
 	line := head.Join(v.name(r).CutMiddle(width-head.Width()-tail.Width()), tail)
 	if r.group == nil && isNamedValue(r.block) && !r.block.Missing && width-line.Width() > 6 {

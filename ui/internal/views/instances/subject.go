@@ -121,10 +121,10 @@ func (v *View) summary(block *model.Block) draw.Block {
 		Add(draw.Dim, "Press x to watch the keys being made.")}
 	gone := v.scene.Changes.RemovedFrom(block.Address)
 	for _, change := range gone[:min(len(gone), mostGone)] {
-		notes = append(notes, draw.Mark(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, strings.TrimPrefix(change.Address, block.Address)))
+		notes = append(notes, draw.ChangeSign(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, strings.TrimPrefix(change.Address, block.Address)))
 	}
 	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
-		notes = append(notes, draw.Mark(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
+		notes = append(notes, draw.ChangeSign(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
 	}
 	return notes
 }

@@ -53,7 +53,7 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 			}
 			summary, room := c.summaries[change], size.Width-widget.Gutter-5
 			address := draw.Text(draw.Plain, change.Address).CutMiddle(room - min(summary.Width(), room/3))
-			return draw.Mark(change.Kind).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
+			return draw.ChangeSign(change.Kind).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
 		})
 	}
 	return draw.Pane{Title: title.Join(c.filter.Title("")), Note: scene.Changes.Tally(), Focused: focused, Rows: len(c.rows), Body: body}

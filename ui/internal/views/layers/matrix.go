@@ -186,6 +186,6 @@ func (v variable) cells(scene *view.Scene, layers []model.Layer) []draw.Line {
 	case v.missing:
 		value = draw.Text(draw.Warning, "not set")
 	}
-	name := draw.Mark(scene.Changes.Kind(v.address())).Add(draw.Plain, " "+v.name).Join(draw.Badge(scene.Problems.Worst(v.address())))
+	name := draw.ChangeSign(scene.Changes.Kind(v.address())).Add(draw.Plain, " "+v.name).Join(draw.Badge(scene.Problems.Worst(v.address())))
 	return []draw.Line{name, signs.Slice(0, signs.Width()-1), value}
 }

@@ -1,0 +1,97 @@
+package draw
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// The signs, named by meaning. Each is one cell wide.
+const (
+	SignError, SignWarning, SignNote                      = "✘", "▲", "•"
+	SignAdded, SignChanged, SignRemoved                   = "+", "~", "-"
+	SignDone, SignSkipped, SignUnknown                    = "✔", "○", "?"
+	SignTo, SignFrom, SignInside                          = "→", "←", "↳"
+	SignWins, SignReplaced, SignNotApplied, SignIgnored   = "●", "○", "◌", "!" // a layer's setting
+	SignApplied, SignPending                              = "─", "╌"           // the line between two layers
+	SignCursor, SignCursorUnfocused, SignUp, SignDown     = "›", "·", "↑", "↓"
+	SignOpen, SignFolded                                  = "▾", "▸"
+	SignPrevious, SignNext, SignSeparator, SignCut        = "‹", "›", "·", "…"
+	SignPlaying, SignLive                                 = "▶", "●"
+	SignSizeBar, SignIterationBar, SignTourBar            = "■", "▏", "▌"
+	SignSpace, SignTab, SignCarriageReturn, SignLineBreak = "·", "→", "␍", "↵"
+)
+
+var paneBorder, treeBorder, emphasisBorder = lipgloss.RoundedBorder(), lipgloss.NormalBorder(), lipgloss.ThickBorder()
+
+// The lines of a tree: beside a child, beside the last child, and passing by.
+var TreeChild, TreeLast, TreeLine = treeBorder.MiddleLeft, treeBorder.BottomLeft, treeBorder.Left
+
+// Branch gives what goes before a child in a tree of one level.
+func Branch(last bool) Line {
+	if last {
+		return Text(Border, TreeLast+treeBorder.Top+" ")
+	}
+	return Text(Border, TreeChild+treeBorder.Top+" ")
+}
+
+// Margin gives what goes before a line of source: its number, in a column of some digits, and a rule.
+func Margin(style Style, number string, digits int) Line {
+	rule := paneBorder.Left
+	if style == Accent {
+		rule = emphasisBorder.Left
+	}
+	return Text(style, fmt.Sprintf("%*s %s ", digits, number, rule))
+}
+
+var (
+	changeSigns = map[model.ChangeKind]Line{
+		"": Space(1), model.Added: Text(Good|Bold, SignAdded), model.Removed: Text(Bad|Bold, SignRemoved),
+		model.Changed: Text(Warning|Bold, SignChanged), model.Moved: Text(Warning|Bold, SignTo),
+	}
+	severityStyles = map[model.Severity]Style{model.Error: Bad, model.Warning: Warning, model.Note: Accent}
+	severitySigns  = map[model.Severity]string{model.Error: SignError, model.Warning: SignWarning, model.Note: SignNote}
+)
+
+// ChangeSign gives the sign of a change, or a space for none.
+func ChangeSign(kind model.ChangeKind) Line { return changeSigns[kind] }
+
+// Severity gives the colour and the sign of a severity. The sign is empty for none.
+func Severity(severity model.Severity) (Style, string) {
+	return severityStyles[severity], severitySigns[severity]
+}
+
+// Badge gives a severity's sign after a space, or nothing for none.
+func Badge(severity model.Severity) Line {
+	if severity == "" {
+		return nil
+	}
+	return Text(severityStyles[severity], " "+severitySigns[severity])
+}
+
+// Summary gives a diagnostic's sign and summary, in the colour of its severity.
+func Summary(d *model.Diagnostic) Line {
+	return Text(severityStyles[d.Severity], severitySigns[d.Severity]+" "+d.Summary)
+}
+
+// ErrorText gives an error's sign, summary and detail as one paragraph.
+func ErrorText(d *model.Diagnostic) Line {
+	return Text(Bad|Bold, SignError+" "+d.Summary+". ").Add(Plain, d.Detail)
+}
+
+// WhyStep gives one step of a why chain, after the sign of its kind.
+func WhyStep(step model.Step) Line {
+	switch step.Kind {
+	case model.StepOrigin:
+		return Text(Good, SignDone+" ").Add(Bold, step.Text)
+	case model.StepOverridden:
+		return Text(Bad, SignError+" ").Add(Dim|Strike, step.Text)
+	case model.StepSkipped:
+		return Text(Dim, SignSkipped+" "+step.Text)
+	case model.StepUnknown:
+		return Text(Unknown, SignUnknown+" "+step.Text)
+	}
+	return Text(Border, SignFrom+" ").Add(Plain, step.Text)
+}
