@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -30,7 +31,9 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID          string       `json:"id"`
+		Description sarifMessage `json:"shortDescription,omitzero"`
+		Help        sarifMessage `json:"help,omitzero"`
 	}
 	sarifResult struct {
 		RuleID    string          `json:"ruleId"`
@@ -67,9 +70,18 @@ func (p *Printer) SARIF(diagnostics []model.Diagnostic, version, dir string) err
 	run.Results = each(diagnostics, func(d model.Diagnostic) sarifResult { return toSARIFResult(d, dir) })
 	codes := each(run.Results, func(result sarifResult) string { return result.RuleID })
 	slices.Sort(codes)
-	rules := each(slices.Compact(codes), func(code string) sarifRule { return sarifRule{code} })
-	run.Tool.Driver = sarifDriver{"tfpeel", version, rules}
+	run.Tool.Driver = sarifDriver{"tfpeel", version, each(slices.Compact(codes), toSARIFRule)}
 	return p.document(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// toSARIFRule describes a finding from the engine's catalogue. An error's code has no description.
+func toSARIFRule(code string) sarifRule {
+	for _, rule := range engine.Rules() {
+		if rule.Code == code {
+			return sarifRule{code, sarifMessage{rule.Description}, sarifMessage{rule.Help}}
+		}
+	}
+	return sarifRule{ID: code}
 }
 
 func toSARIFResult(d model.Diagnostic, dir string) sarifResult {
