@@ -4,9 +4,9 @@ import "context"
 
 // Run does work off the UI goroutine and hands its result to done on it,
 // unless cancel was called first. Work must not touch the view.
-func Run[V any](shell Shell, work func(context.Context) (V, error), done func(V, error)) (cancel func()) {
+func Run[V any](runner Runner, work func(context.Context) (V, error), done func(V, error)) (cancel func()) {
 	var value V
-	return shell.Start(func(ctx context.Context) (err error) {
+	return runner.Start(func(ctx context.Context) (err error) {
 		value, err = work(ctx)
 		return err
 	}, func(err error) { done(value, err) })
@@ -28,7 +28,7 @@ type Answer[K comparable, V any] struct {
 
 // Get reports whether Value and Err answer key. If key is new, it abandons the
 // earlier question and starts work, which must not touch the view.
-func (a *Answer[K, V]) Get(shell Shell, key K, work func(context.Context) (V, error)) bool {
+func (a *Answer[K, V]) Get(runner Runner, key K, work func(context.Context) (V, error)) bool {
 	if a.cancel != nil {
 		if key == a.key {
 			return a.ready
@@ -36,6 +36,6 @@ func (a *Answer[K, V]) Get(shell Shell, key K, work func(context.Context) (V, er
 		a.cancel()
 	}
 	a.key, a.ready = key, false
-	a.cancel = Run(shell, work, func(value V, err error) { a.Value, a.Err, a.ready = value, err, true })
+	a.cancel = Run(runner, work, func(value V, err error) { a.Value, a.Err, a.ready = value, err, true })
 	return false
 }

@@ -49,7 +49,7 @@ type TextInput interface {
 // Name identifies a tab. Tours use the same words.
 type Name string
 
-// The tabs, in the order of their keys.
+// The names of the tabs.
 const (
 	Instances Name = "instances"
 	Layers    Name = "layers"
@@ -58,6 +58,9 @@ const (
 	Templates Name = "templates"
 	Findings  Name = "findings"
 )
+
+// Tabs lists the tabs in the order of their keys.
+var Tabs = []Name{Instances, Layers, Expand, Disks, Templates, Findings}
 
 // Spot is what is selected. The explorer's keys act on it, and any part may be zero.
 type Spot struct {
@@ -96,11 +99,16 @@ type Question struct {
 // Change derives one project from another. It runs off the UI goroutine.
 type Change func(*engine.Project) (*engine.Project, error)
 
-// Shell is the explorer as a view sees it.
-type Shell interface {
+// Runner runs work in the background.
+type Runner interface {
 	// Start runs work off the UI goroutine, and then done on it with work's
 	// error, unless cancel was called first. See Answer and Run.
 	Start(work func(context.Context) error, done func(error)) (cancel func())
+}
+
+// Shell is the explorer as a view sees it.
+type Shell interface {
+	Runner
 	// Follow and Open go elsewhere, and remember the way back.
 	Follow(target Target)
 	Open(page View)

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/host/varfiles"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/varfiles"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 

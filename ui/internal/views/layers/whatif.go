@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/host/varfiles"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/varfiles"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
