@@ -14,7 +14,7 @@ type groupKey struct {
 
 // Items gives the nested blocks of one type, in the order of the value.
 func (t *Tracer) Items(group *expr.Group, scope expr.Scope) []expr.Item {
-	return kept(t.groups, groupKey{group, scope}, func() []expr.Item {
+	return t.groups.get(groupKey{group, scope}, func() []expr.Item {
 		items, _, _ := group.Items(scope) // the evaluation reported the errors
 		return items
 	})
@@ -75,5 +75,5 @@ func (c cursor) group(n Node, group *expr.Group, path address.Path) {
 
 func (c cursor) item(item expr.Item, path address.Path) {
 	value, _ := item.Value.Unmark()
-	c.visit(c.known(Node{item.Block.Body, item.Scope}, value), path)
+	c.visit(c.remember(Node{item.Block.Body, item.Scope}, value), path)
 }

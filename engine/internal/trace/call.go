@@ -2,13 +2,12 @@ package trace
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
 // Argument is one argument of a call. After ... it is an element of its Node.
@@ -21,7 +20,7 @@ type Argument struct {
 
 // Arguments lists a call's arguments, with ... expanded where it can be.
 func (t *Tracer) Arguments(n Node, e *expr.Call) []Argument {
-	return kept(t.arguments, n, func() (args []Argument) {
+	return t.arguments.get(n, func() (args []Argument) {
 		for i, operand := range e.Operands() {
 			arg := Argument{Node: n.With(operand), Value: t.Plain(n.With(operand))}
 			if !e.ExpandFinal || i < len(e.Args)-1 || !arg.Value.IsKnown() || arg.Value.IsNull() || !isSequence(arg.Value.Type()) {
@@ -53,10 +52,11 @@ func (c cursor) chosenBy(args ...Argument) {
 // invocation is a call whose result is being traced.
 type invocation struct {
 	cursor
-	node   Node
-	e      *expr.Call
-	args   []Argument
-	result cty.Value
+	node     Node
+	e        *expr.Call
+	function *funcs.Function
+	args     []Argument
+	result   cty.Value
 }
 
 func (v invocation) note(format string, args ...any) {
@@ -65,103 +65,105 @@ func (v invocation) note(format string, args ...any) {
 	}
 }
 
+// rule traces the calls of one Flow. With neither field set, or if whole
+// declines, the result is taken to be made from all that the arguments hold.
+type rule struct {
+	whole   func(invocation, address.Path) bool
+	element func(invocation, address.Step, address.Path)
+}
+
+var rules [funcs.Flows]rule
+
+// The rules lead back to this table, so Go cannot fill it where it is declared.
+func init() {
+	rules = [funcs.Flows]rule{
+		funcs.Measures:      {whole: invocation.measured},
+		funcs.Tests:         {whole: invocation.measured},
+		funcs.Searches:      {whole: invocation.searched},
+		funcs.Counts:        {whole: invocation.counted},
+		funcs.FileText:      {whole: invocation.file},
+		funcs.FileBytes:     {whole: invocation.file},
+		funcs.Decodes:       {whole: invocation.decoded},
+		funcs.Serializes:    {whole: invocation.serialized},
+		funcs.Renders:       {whole: invocation.rendered},
+		funcs.Converts:      {whole: invocation.converted},
+		funcs.FirstValid:    {whole: invocation.chosen},
+		funcs.FirstNonBlank: {whole: invocation.chosen},
+		funcs.FirstNonEmpty: {whole: invocation.chosen},
+		funcs.PicksByKey:    {whole: invocation.lookup},
+		funcs.PicksByIndex:  {whole: invocation.elementAt},
+		funcs.PicksOnly:     {whole: invocation.one},
+		funcs.Merges:        {element: invocation.merge},
+		funcs.Zips:          {element: invocation.zipmap},
+		funcs.Concatenates:  {element: invocation.picked},
+		funcs.Flattens:      {element: invocation.picked},
+		funcs.ListsKeys:     {element: invocation.picked},
+		funcs.ListsValues:   {element: invocation.picked},
+		funcs.Selects:       {element: invocation.picked},
+		funcs.MatchesKeys:   {element: invocation.picked},
+		funcs.Slices:        {element: invocation.slice},
+		funcs.Reverses:      {element: invocation.reverse},
+		funcs.Chunks:        {element: invocation.chunklist},
+		funcs.Multiplies:    {element: invocation.setproduct},
+		funcs.CombinesSets:  {element: invocation.setOperation},
+		funcs.SubtractsSets: {element: invocation.setOperation},
+		funcs.Transposes:    {element: invocation.transpose},
+		funcs.FormatsEach:   {element: invocation.formatlist},
+	}
+}
+
 func (c cursor) call(n Node, e *expr.Call, path address.Path) {
 	if c.failed(n) {
 		return
 	}
-	v := invocation{cursor: c, node: n, e: e, result: c.Plain(n)}
-	if e.Function == "try" && !e.ExpandFinal {
-		v.try(path)
-		return
+	v := invocation{cursor: c, node: n, e: e, function: funcs.Lookup(e.Function), result: c.Plain(n)}
+	if v.function.Flow != funcs.FirstValid || e.ExpandFinal { // try does not evaluate the arguments after the one that it takes
+		v.args = c.Arguments(n, e)
 	}
-	v.args = c.Arguments(n, e)
-	if rule := passingRule(e.Function); rule != nil && rule(v, path) {
-		return
-	}
-	if !v.result.IsKnown() {
+	switch rule := rules[v.function.Flow]; {
+	case rule.whole != nil && rule.whole(v, path):
+	case !v.result.IsKnown():
 		v.unknown()
-		return
-	}
-	rule := elementRule(e.Function)
-	switch {
-	case rule == nil:
+	case rule.element == nil:
 		v.fromAll()
 	case path.Whole():
 		v.note("")
 		for _, arg := range v.args[:min(len(v.args), shownUndecided)] {
-			v.operands(len(v.args)).operand(arg.Node, address.Path{shape}.Under(arg.Under...))
+			v.oneOf(len(v.args)).operand(arg.Node, address.Path{shape}.Under(arg.Under...))
 		}
 	case path[0].Kind == address.Member || !isSequence(v.result.Type()):
-		rule(v, path[0], path[1:])
+		rule.element(v, path[0], path[1:])
 	case !isKeyOf(path[1:]):
 		_, step, _ := address.Pick(v.result, path[0]) // the path fits
-		rule(v, step, path[1:])
+		rule.element(v, step, path[1:])
 	}
-}
-
-func (c cursor) operands(n int) cursor {
-	if n > 1 {
-		return c.fork()
-	}
-	return c.computed()
 }
 
 // fromAll cites all that the arguments hold.
 func (v invocation) fromAll() {
 	v.note("")
 	for _, arg := range v.args {
-		v.operands(len(v.args)).operand(arg.Node, arg.Under)
+		v.oneOf(len(v.args)).operand(arg.Node, arg.Under)
 	}
 }
 
 func (v invocation) unknown() {
 	source := Source{Range: v.e.Range(), Name: v.e.Function + "()"}
 	switch {
-	case v.e.Function == "timestamp" || v.e.Function == "uuid" || v.e.Function == "bcrypt":
+	case v.function.Has(funcs.Impure):
 		source.Hole, source.Note = Impure, "known after apply"
 		v.hole(source)
-	case strings.HasPrefix(v.e.Function, "provider::") && !strings.HasPrefix(v.e.Function, "provider::terraform::"):
+	case v.function.Flow == funcs.RunsInProvider:
 		source.Hole, source.Note = ProviderFunction, "only the provider can run it"
 		v.hole(source)
-	case v.result.Type() == cty.String && elementRule(v.e.Function) == nil:
+	case v.result.Type() == cty.String && !v.function.Has(funcs.MovesElements):
 		v.fromAll()
 	default:
 		v.note("")
 		for _, arg := range v.args {
-			if v.needsContent(arg) {
+			if !v.function.Has(funcs.ReadsShapeOnly) || !arg.Value.IsKnown() || expr.IsOpen(arg.Value) || arg.Value.Type().IsSetType() {
 				v.holesAt(arg.Node, arg.Under)
 			}
 		}
-	}
-}
-
-// needsContent picks the arguments that made the result unknown. A function that
-// only moves elements about is not held back by unknown ones.
-func (v invocation) needsContent(arg Argument) bool {
-	switch v.e.Function {
-	case "merge", "concat", "length", "keys", "values", "lookup", "element", "coalescelist":
-		return !arg.Value.IsKnown() || expr.IsOpen(arg.Value) || arg.Value.Type().IsSetType()
-	}
-	return true
-}
-
-func (v invocation) try(path address.Path) {
-	for i, operand := range v.e.Args {
-		arg := v.node.With(operand)
-		value, diags := v.Evaluate(arg)
-		if diags.HasErrors() {
-			continue
-		}
-		v.note("argument %d is taken", i+1)
-		for _, passed := range v.e.Args[:i] {
-			_, why := v.Evaluate(v.node.With(passed))
-			v.via(Step{Kind: model.StepSkipped, Range: passed.Range(), Note: why[0].Summary})
-		}
-		if value.IsKnown() && !v.result.IsKnown() {
-			v.holesOf(arg)
-		} else {
-			v.visit(arg, path)
-		}
-		return
 	}
 }

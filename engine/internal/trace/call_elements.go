@@ -7,42 +7,19 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
-// elementRule gives the rule of a function that moves elements about. The rule
-// gets the step to an element of the result, and the path beyond it.
-func elementRule(function string) func(invocation, address.Step, address.Path) {
-	switch function {
-	case "merge":
-		return invocation.merge
-	case "zipmap":
-		return invocation.zipmap
-	case "concat", "flatten", "values", "keys", "compact", "distinct", "sort", "matchkeys":
-		return invocation.picked
-	case "slice":
-		return invocation.slice
-	case "reverse":
-		return invocation.reverse
-	case "chunklist":
-		return invocation.chunklist
-	case "setproduct":
-		return invocation.setproduct
-	case "setunion", "setintersection", "setsubtract":
-		return invocation.setOperation
-	case "transpose":
-		return invocation.transpose
-	case "formatlist":
-		return invocation.formatlist
-	}
-	return nil
-}
+// The rules here are for functions that move elements about. Each gets the step
+// to an element of the result, and the path beyond it.
 
 // Holders maps each key of a merge to the arguments that have it, and each key
 // of a zipmap to its positions. The last one wins.
 func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
-	return kept(t.holders, n, func() map[string][]int {
+	return t.holders.get(n, func() map[string][]int {
 		args, holders := t.Arguments(n, e), map[string][]int{}
-		if e.Function == "zipmap" {
+		zips := funcs.Lookup(e.Function).Flow == funcs.Zips
+		if zips {
 			args = args[:1]
 		}
 		for i, arg := range args {
@@ -51,7 +28,8 @@ func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
 			}
 			t.Run.Spend(arg.Value.LengthInt())
 			address.Children(arg.Value, func(step address.Step, element cty.Value) bool {
-				if element, _ = element.Unmark(); e.Function != "zipmap" {
+				element, _ = element.Unmark()
+				if !zips {
 					holders[step.Text()] = append(holders[step.Text()], i)
 				} else if element.IsKnown() && !element.IsNull() {
 					holders[expr.Text(element)] = append(holders[expr.Text(element)], step.Index)
@@ -96,7 +74,7 @@ func (v invocation) merge(step address.Step, rest address.Path) {
 	}
 	v.argument(v.args[winner], path)
 	for _, i := range slices.Backward(holders[:len(holders)-1]) {
-		v.lost(v.args[i].Node, path.Under(v.args[i].Under...))
+		v.replaced(v.args[i].Node, path.Under(v.args[i].Under...))
 	}
 }
 
@@ -113,14 +91,14 @@ func (v invocation) zipmap(step address.Step, rest address.Path) {
 	}
 	v.argument(values, rest.Under(address.At(winner)))
 	for _, i := range slices.Backward(positions[:len(positions)-1]) {
-		v.lost(values.Node, rest.Under(address.At(i)).Under(values.Under...))
+		v.replaced(values.Node, rest.Under(address.At(i)).Under(values.Under...))
 	}
 }
 
 // picked follows a table of where each element of the result came from. Its
 // paths begin with the number of the argument.
 func (v invocation) picked(step address.Step, rest address.Path) {
-	picks := kept(v.picks, v.node, v.listPicks)
+	picks := v.picks.get(v.node, v.listPicks)
 	v.note("")
 	if step.Index < len(picks) {
 		pick := picks[step.Index]
@@ -138,9 +116,9 @@ func (v invocation) listPicks() (picks []address.Path) {
 			v.Run.Spend(1)
 			element, _ = element.Unmark()
 			switch {
-			case v.e.Function == "flatten" && isSequence(element.Type()) && element.IsKnown() && !element.IsNull():
+			case v.function.Flow == funcs.Flattens && isSequence(element.Type()) && element.IsKnown() && !element.IsNull():
 				gather(element, under.Then(step))
-			case v.e.Function == "keys":
+			case v.function.Flow == funcs.ListsKeys:
 				picks = append(picks, under.Then(step, keyOf))
 			default:
 				picks = append(picks, under.Then(step))
@@ -148,10 +126,10 @@ func (v invocation) listPicks() (picks []address.Path) {
 			return true
 		})
 	}
-	switch v.e.Function {
-	case "compact", "distinct", "sort":
+	switch v.function.Flow {
+	case funcs.Selects:
 		return v.matchedPicks()
-	case "matchkeys":
+	case funcs.MatchesKeys:
 		wanted := &sequence{elements: v.args[2].Value.AsValueSlice()}
 		for i, key := range v.args[1].Value.AsValueSlice() {
 			if len(wanted.positions(key)) > 0 {
@@ -226,7 +204,7 @@ func (v invocation) setproduct(step address.Step, rest address.Path) {
 func (v invocation) setOperation(step address.Step, rest address.Path) {
 	v.note("")
 	for i, arg := range v.args {
-		if v.e.Function == "setsubtract" && i > 0 {
+		if v.function.Flow == funcs.SubtractsSets && i > 0 {
 			break
 		}
 		key := sequenceKey{node: arg.Node, path: pathKey(arg.Under)}
@@ -259,6 +237,6 @@ func (v invocation) formatlist(step address.Step, _ address.Path) {
 		if isSequence(arg.Value.Type()) && !arg.Value.IsNull() {
 			path = path.Then(step)
 		}
-		v.fork().operand(arg.Node, path)
+		v.oneOf(len(v.args)).operand(arg.Node, path)
 	}
 }

@@ -2,49 +2,22 @@ package trace
 
 import (
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// passingRule gives the rule of a function whose whole result is one argument,
-// or a part of one. The rule reports whether it applied.
-func passingRule(function string) func(invocation, address.Path) bool {
-	switch function {
-	case "tolist", "toset", "tomap", "tostring", "tonumber", "tobool", "convert", "sensitive", "nonsensitive", "ephemeralasnull":
-		return invocation.converted
-	case "lookup":
-		return invocation.lookup
-	case "element":
-		return invocation.elementOf
-	case "one":
-		return invocation.one
-	case "coalesce", "coalescelist":
-		return invocation.coalesce
-	case "length", "can", "issensitive":
-		return invocation.measured
-	case "contains", "index":
-		return invocation.searched
-	case "range":
-		return invocation.counted
-	case "file", "filebase64":
-		return invocation.file
-	case "jsondecode", "yamldecode", "csvdecode":
-		return invocation.decoded
-	case "jsonencode", "yamlencode":
-		return invocation.encoded
-	case "templatefile", "templatestring":
-		return invocation.rendered
-	}
-	return nil
-}
+// The rules here are for calls whose whole result is one argument or a part of
+// one, or else a fact about one. Each reports whether it applied.
 
 func (v invocation) converted(path address.Path) bool {
 	if !v.result.IsKnown() && v.args[0].Value.IsKnown() {
 		return false
 	}
-	if v.e.Function == "sensitive" {
+	if v.function.Has(funcs.MarksSensitive) {
 		v.cursor = v.seal(v.Value(v.args[0].Node), path)
 	}
 	v.note("")
@@ -58,8 +31,7 @@ func (v invocation) lookup(path address.Path) bool {
 	}
 	mapping, key := v.args[0], address.FromKey(v.args[1].Value)
 	v.secretKeys = v.secretKeys || v.Value(v.args[1].Node).IsMarked()
-	_, found := address.Follow(mapping.Value, address.Path{key})
-	if found || len(v.args) < 3 || !v.result.IsKnown() && v.args[2].Value.IsKnown() {
+	if v.operands()[0].Use == Taken {
 		v.note("")
 		v.argument(mapping, path.Under(key))
 	} else {
@@ -72,18 +44,15 @@ func (v invocation) lookup(path address.Path) bool {
 
 // number gives an argument as a whole number.
 func (v invocation) number(i int) (int, bool) {
-	value := v.args[i].Value
-	if value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		value, _ = cty.ParseNumberVal(value.AsString()) // the call succeeded
-	}
-	if value.Type() != cty.Number || !value.IsKnown() || value.IsNull() {
+	value, err := convert.Convert(v.args[i].Value, cty.Number)
+	if err != nil || !isKey(value) {
 		return 0, false
 	}
 	step := address.FromKey(value)
 	return step.Index, step.Kind == address.Index
 }
 
-func (v invocation) elementOf(path address.Path) bool {
+func (v invocation) elementAt(path address.Path) bool {
 	if len(v.args) != 2 || address.IsLeaf(v.args[0].Value) {
 		return false
 	}
@@ -107,30 +76,45 @@ func (v invocation) one(path address.Path) bool {
 	return true
 }
 
-func (v invocation) coalesce(path address.Path) bool {
-	for i, arg := range v.args {
-		empty := arg.Value.IsNull() || arg.Value.RawEquals(cty.StringVal(""))
-		if v.e.Function == "coalescelist" {
-			empty = arg.Value.IsKnown() && address.IsLeaf(arg.Value)
-		}
-		if empty {
-			continue
-		}
-		if arg.Value.IsKnown() && !v.result.IsKnown() {
-			return false
-		}
-		v.note("argument %d is taken", i+1)
-		for _, passed := range v.args[:i] {
-			step := Step{Kind: model.StepSkipped, Range: passed.Node.Expr.Range(), Note: "is empty"}
-			if passed.Value.IsNull() {
-				step.Note = "is null"
-			}
-			v.via(step)
-		}
-		v.argument(arg, path)
-		return true
+// operands is Tracer.Operands, but with one for each element after a ... too.
+func (v invocation) operands() []Operand {
+	if !v.e.ExpandFinal {
+		return v.Operands(v.node)
 	}
-	return false
+	ops := make([]Operand, len(v.args))
+	for i, arg := range v.args {
+		ops[i] = Operand{Node: arg.Node, Use: Taken}
+	}
+	v.chooseArgument(ops, v.node, v.e)
+	return ops
+}
+
+// chosen is for try, coalesce and coalescelist.
+func (v invocation) chosen(path address.Path) bool {
+	ops := v.operands()
+	i, isTry := FirstTaken(ops), v.function.Flow == funcs.FirstValid
+	if i < 0 || isTry && v.e.ExpandFinal {
+		return !v.e.ExpandFinal && isTry
+	}
+	arg := Argument{Node: ops[i].Node, Value: v.Plain(ops[i].Node)}
+	if !isTry {
+		arg = v.args[i]
+	}
+	// A known argument can give an unknown result: try waits for its unknown parts, and coalesce for the others' types.
+	waits := arg.Value.IsKnown() && !v.result.IsKnown()
+	if waits && !isTry {
+		return false
+	}
+	v.note("argument %d is taken", i+1)
+	for _, skipped := range ops[:i] {
+		v.via(Step{Kind: model.StepSkipped, Range: skipped.Node.Expr.Range(), Note: skipped.Why})
+	}
+	if waits {
+		v.holesOf(arg.Node)
+	} else {
+		v.argument(arg, path)
+	}
+	return true
 }
 
 // measured is for functions that look at a value and not into it.
@@ -154,11 +138,11 @@ func (v invocation) searched(address.Path) bool {
 	v.note("")
 	list, wanted := v.args[0], v.args[1]
 	path := address.Path{shape}
-	if v.e.Function == "index" || v.result.True() {
+	if v.result.Type() != cty.Bool || v.result.True() {
 		path = address.Path{{Kind: address.Member, Member: wanted.Value}}
 	}
-	v.fork().argument(list, path)
-	v.fork().operand(wanted.Node, wanted.Under)
+	v.oneOf(2).argument(list, path)
+	v.oneOf(2).operand(wanted.Node, wanted.Under)
 	return true
 }
 
@@ -175,7 +159,7 @@ func (v invocation) counted(path address.Path) bool {
 // Rendering opens the template of a templatefile or templatestring call, the
 // same one each time. It is nil if the template is not known.
 func (t *Tracer) Rendering(n Node, e *expr.Call) *expr.Rendering {
-	return kept(t.renderings, n, func() *expr.Rendering { return e.Rendering(n.Scope) })
+	return t.renderings.get(n, func() *expr.Rendering { return e.Rendering(n.Scope) })
 }
 
 func (v invocation) rendered(path address.Path) bool {
@@ -185,10 +169,10 @@ func (v invocation) rendered(path address.Path) bool {
 	}
 	v.note("")
 	v.visit(Node{rendering.Body, rendering.Scope}, path)
-	if v.e.Function == "templatestring" {
-		v.computed().argument(v.args[0], nil)
-	} else {
+	if v.function.Has(funcs.ReadsFile) {
 		v.chosenBy(v.args[0])
+	} else {
+		v.computed().argument(v.args[0], nil)
 	}
 	return true
 }

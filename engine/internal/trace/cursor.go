@@ -80,10 +80,17 @@ func (c cursor) computed() cursor {
 	return c
 }
 
-// fork is for one of several operands.
-func (c cursor) fork() cursor {
-	c.depth++
+// oneOf is for one of n operands. The steps of several are indented under their expression.
+func (c cursor) oneOf(n int) cursor {
+	if n > 1 {
+		c.depth++
+	}
 	return c.computed()
+}
+
+func (c cursor) withoutSteps() cursor {
+	c.quiet = true
+	return c
 }
 
 // selectedBy traces what chose the value.
@@ -94,18 +101,14 @@ func (c cursor) selectedBy(n Node) {
 	}
 }
 
-// loses reports whether overridden values are wanted here, and gives their cursor.
-func (c cursor) loses() (cursor, bool) {
-	wanted := c.Overridden && c.role != Selects
-	c.role = Overridden
-	return c, wanted
-}
-
-// lost traces a value that was overridden, if it had anything at the path.
-func (c cursor) lost(n Node, path address.Path) {
-	loser, wanted := c.loses()
-	if wanted && len(path.Parts()) == len(path) && c.holds(n, path) {
-		loser.visit(n, path)
+// replaced traces a value that was overridden, if it had anything at the path.
+func (c cursor) replaced(n Node, path address.Path) {
+	if !c.Overridden || c.role == Selects || len(path.Parts()) < len(path) {
+		return
+	}
+	if _, ok := c.fit(sequenceKey{node: n}, c.Value(n), path, 0, func(cursor, address.Path, cty.Value) {}); ok {
+		c.role = Overridden
+		c.visit(n, path)
 	}
 }
 

@@ -5,20 +5,22 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
 )
 
 // document is a question about decoded text, carried back to where the text
 // came from.
 type document struct {
-	decoder string
-	path    address.Path
-	value   cty.Value
+	format funcs.Format
+	path   address.Path
+	value  cty.Value
 }
 
-type documentKey struct{ decoder, file string }
-
-type locator = datafile.Locator
+type documentKey struct {
+	format funcs.Format
+	file   string
+}
 
 func (v invocation) decoded(path address.Path) bool {
 	if !v.result.IsKnown() {
@@ -30,14 +32,14 @@ func (v invocation) decoded(path address.Path) bool {
 		part = cty.StringVal(path[n-2].Text())
 	}
 	inner := v.computed()
-	inner.document = &document{v.e.Function, path, part}
+	inner.document = &document{v.function.Format, path, part}
 	inner.argument(v.args[0], nil)
 	return true
 }
 
-// encoded sees through a value that is encoded only to be decoded again.
-func (v invocation) encoded(address.Path) bool {
-	if v.document == nil || v.document.decoder == "csvdecode" {
+// serialized sees through a value that is encoded only to be decoded again.
+func (v invocation) serialized(address.Path) bool {
+	if v.document == nil || v.document.format == funcs.CSV {
 		return false
 	}
 	v.note("")
@@ -54,8 +56,9 @@ func (v invocation) file(address.Path) bool {
 	name := files.Name(written)
 	src, _ := files.Cached(name)
 	at, value := datafile.Whole(src, name), v.result
-	if v.document != nil && v.e.Function == "file" {
-		find := kept(v.documents, documentKey{v.document.decoder, name}, func() locator { return datafile.Open(v.document.decoder, src, name) })
+	if v.document != nil && v.function.Flow == funcs.FileText {
+		format := v.document.format
+		find := v.documents.get(documentKey{format, name}, func() datafile.Locator { return datafile.Open(format, src, name) })
 		at, value = find(v.document.path), v.document.value
 	}
 	v.note("")

@@ -60,7 +60,7 @@ func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() |
 
 // Loop indexes a for expression: which iteration made which element.
 func (t *Tracer) Loop(n Node, e *expr.For) *Loop {
-	return kept(t.loops, n, func() *Loop {
+	return t.loops.get(n, func() *Loop {
 		l := t.newLoop(n, e.Loop)
 		if e.KeyExpr != nil {
 			l.ByKey = make(map[string][]int, len(l.Iterations))
@@ -171,7 +171,7 @@ func (c cursor) splat(n Node, e *expr.Splat, path address.Path) {
 		c.computed().visit(n.With(e.Source), address.Path{shape})
 		return
 	}
-	l := kept(c.loops, n, func() *Loop { return c.newLoop(n, e.Loop) })
+	l := c.loops.get(n, func() *Loop { return c.newLoop(n, e.Loop) })
 	if _, step, ok := address.Pick(c.Plain(n), path[0]); ok && !isKeyOf(path[1:]) {
 		c.via(Step{Range: e.SrcRange})
 		c.visit(Node{e.Each, l.Scope(step.Index)}, path[1:])

@@ -95,6 +95,6 @@ func (c cursor) definition(cell *eval.Cell, path address.Path) {
 	case c.Run.SecretsAsUnknown:
 		c.typed(n, cell.Constraint.Tree, path)
 	default:
-		c.typed(c.known(n, value), cell.Constraint.Tree, path)
+		c.typed(c.remember(n, value), cell.Constraint.Tree, path)
 	}
 }

@@ -19,29 +19,25 @@ func (t *Tracer) Truth(n Node) (truth, known bool) {
 }
 
 func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
-	condition := n.With(e.Condition)
-	truth, known := c.Truth(condition)
-	if !known {
-		if !c.failed(n) {
-			c.via(Step{Range: e.Condition.Range(), Note: "this condition is unknown"})
-			c.computed().visit(condition, nil)
+	ops, condition := c.Operands(n), n.With(e.Condition)
+	taken, other := ops[0].Node, ops[2].Node
+	switch decided := ops[0].Use == Taken; {
+	case decided && (c.Value(n).IsKnown() || !c.Value(taken).IsKnown()):
+		note := "is false"
+		if taken.Expr == e.TrueResult {
+			note = "is true"
 		}
-		return
+		c.via(Step{Range: e.Condition.Range(), Note: note})
+		c.visit(taken, path)
+		c.selectedBy(condition)
+	case c.failed(n):
+	case decided: // the branches' common type is unknown
+		c.holesOf(taken)
+		c.holesOf(other)
+	default:
+		c.via(Step{Range: e.Condition.Range(), Note: "this condition is unknown"})
+		c.computed().visit(condition, nil)
 	}
-	taken, other, note := n.With(e.TrueResult), n.With(e.FalseResult), "is true"
-	if !truth {
-		taken, other, note = other, taken, "is false"
-	}
-	if !c.Value(n).IsKnown() && c.Value(taken).IsKnown() {
-		if !c.failed(n) {
-			c.holesOf(taken)
-			c.holesOf(other)
-		}
-		return
-	}
-	c.via(Step{Range: e.Condition.Range(), Note: note})
-	c.visit(taken, path)
-	c.selectedBy(condition)
 }
 
 func (c cursor) template(n Node, e *expr.Template) {
@@ -59,15 +55,10 @@ func (c cursor) template(n Node, e *expr.Template) {
 		return
 	}
 	c.via(Step{Range: e.SrcRange})
-	inner := c.computed()
-	if operands > 1 {
-		inner = c.fork()
-	}
+	inner := c.oneOf(operands)
 	for _, part := range e.Parts {
 		if text, ok := part.(*hclsyntax.LiteralValueExpr); ok && text.Val.IsKnown() {
-			quiet := inner
-			quiet.quiet = true
-			quiet.origin(text.SrcRange, text.Val)
+			inner.withoutSteps().origin(text.SrcRange, text.Val)
 		} else {
 			inner.visit(n.With(part), nil)
 		}
@@ -88,7 +79,7 @@ func (c cursor) binary(n Node, e *expr.Binary) {
 		if c.Value(n).IsKnown() && !c.Value(operand).IsKnown() {
 			continue // the other operand settled it
 		}
-		c.fork().operand(operand, path)
+		c.oneOf(2).operand(operand, path)
 	}
 }
 

@@ -39,7 +39,7 @@ type sequence struct {
 func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
 	build := func() *sequence { return &sequence{elements: v.AsValueSlice()} }
 	if v.Type().IsSetType() || v.LengthInt() > 8 {
-		return kept(t.sequences, key, build)
+		return t.sequences.get(key, build)
 	}
 	return build()
 }
@@ -144,7 +144,7 @@ func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, f
 			return nil, true
 		}
 		step, ty := path[i], v.Type()
-		if sequential := ty.IsSetType() || ty.IsListType() || ty.IsTupleType(); sequential && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
+		if isSequence(ty) && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
 			key.path = pathKey(path[:i])
 			return c.fitSequence(key, v, path, i, found)
 		}
@@ -179,12 +179,6 @@ func (c cursor) fitSequence(key sequenceKey, v cty.Value, path address.Path, i i
 	return path[:i], ok
 }
 
-// holds reports whether a node's value has a part at a path.
-func (c cursor) holds(n Node, path address.Path) bool {
-	_, ok := c.fit(sequenceKey{node: n}, c.Value(n), path, 0, func(cursor, address.Path, cty.Value) {})
-	return ok
-}
-
 // resolve calls next with paths that lead to a leaf, or that end in KeyOf or
 // Shape. A path to a collection stands for all of its leaves and keys.
 func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next func(cursor, address.Path, cty.Value)) {
@@ -203,9 +197,7 @@ func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next fu
 				c.Run.Spend(1)
 				inner.fit(key, child, path.Then(step), len(path)+1, found)
 				if step.Named() && !c.HolesOnly {
-					quiet := inner
-					quiet.quiet = true
-					next(quiet, path.Then(step, keyOf), child)
+					next(inner.withoutSteps(), path.Then(step, keyOf), child)
 				}
 				return true
 			})

@@ -24,21 +24,26 @@ func (c cursor) visit(n Node, path address.Path) {
 func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 	switch e := n.Expr.(type) {
 	case *expr.Memo:
-		inner := Node{e.Expression, expr.FrameOf(n.Scope).Root}
-		c.dispatchAs(c.known(inner, c.Value(n)), path, part)
+		c.dispatchAs(c.Inside(n, e), path, part)
 	case *hclsyntax.ParenthesesExpr:
 		c.visit(n.With(e.Expression), path)
 	case *hclsyntax.TemplateWrapExpr:
 		c.visit(n.With(e.Wrapped), path)
 	case *expr.Override:
 		c.visit(n.With(e.Expression), path)
-		c.lost(n.With(e.Replaced), path)
+		c.replaced(n.With(e.Replaced), path)
 	case *hclsyntax.LiteralValueExpr:
-		c.literal(e, part)
+		if part.IsKnown() {
+			c.origin(e.SrcRange, part)
+		} else {
+			c.spoiled(e.SrcRange)
+		}
 	case *expr.Ref:
 		c.reference(n, e, path)
 	case *expr.Select:
-		c.selection(n, n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
+		if !c.failed(n) {
+			c.visit(n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
+		}
 	case *expr.Index:
 		c.index(n, n.With(e.Collection), n.With(e.Key), path)
 	case *hclsyntax.TupleConsExpr:
@@ -80,14 +85,6 @@ func (c cursor) dispatchAs(n Node, path address.Path, part cty.Value) {
 	}
 }
 
-func (c cursor) literal(e *hclsyntax.LiteralValueExpr, value cty.Value) {
-	if !value.IsKnown() {
-		c.spoiled(e.SrcRange)
-		return
-	}
-	c.origin(e.SrcRange, value)
-}
-
 // failed reports whether an error in the node itself left its whole value
 // unknown, and if so ends the walk.
 func (c cursor) failed(n Node) bool {
@@ -106,19 +103,12 @@ func (c cursor) failed(n Node) bool {
 	return true
 }
 
-func (c cursor) selection(n, source Node, path address.Path) {
-	if !c.failed(n) {
-		c.visit(source, path)
-	}
-}
-
-// index is also the rule for lookup and element.
 func (c cursor) index(n, collection, key Node, path address.Path) {
 	if c.failed(n) {
 		return
 	}
 	plain := c.Plain(key)
-	if !plain.IsKnown() || plain.IsNull() || !plain.Type().IsPrimitiveType() {
+	if !isKey(plain) {
 		c.computed().visit(key, nil)
 		return
 	}
@@ -142,7 +132,7 @@ func isKeyOf(path address.Path) bool { return len(path) == 1 && path[0].Kind == 
 // text gives a node's value as a key.
 func (t *Tracer) text(n Node) (string, bool) {
 	key := t.Plain(n)
-	if !key.IsKnown() || key.IsNull() || !key.Type().IsPrimitiveType() {
+	if !isKey(key) {
 		return "", false
 	}
 	return expr.Text(key), true
@@ -151,7 +141,7 @@ func (t *Tracer) text(n Node) (string, bool) {
 // ItemsFor lists the items of an object that have a key, as written.
 func (t *Tracer) ItemsFor(n Node, e *hclsyntax.ObjectConsExpr, name string) (items []int) {
 	if len(e.Items) > 8 {
-		return kept(t.objects, n, func() map[string][]int {
+		return t.objects.get(n, func() map[string][]int {
 			index := make(map[string][]int, len(e.Items))
 			for i, item := range e.Items {
 				if key, ok := t.text(n.With(item.KeyExpr)); ok {
@@ -193,7 +183,7 @@ func (c cursor) object(n Node, e *hclsyntax.ObjectConsExpr, path address.Path, p
 	}
 	c.visit(n.With(last.ValueExpr), path[1:])
 	for _, earlier := range items[:len(items)-1] {
-		c.lost(n.With(e.Items[earlier].ValueExpr), path[1:])
+		c.replaced(n.With(e.Items[earlier].ValueExpr), path[1:])
 	}
 }
 

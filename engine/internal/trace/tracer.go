@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -35,17 +36,17 @@ type Tracer struct {
 	Result *eval.Result
 	Run    *expr.Run
 
-	values     map[Node]evaluated
-	scopes     map[*eval.Instance]expr.Scope
-	loops      map[Node]*Loop
-	objects    map[Node]map[string][]int
-	arguments  map[Node][]Argument
-	holders    map[Node]map[string][]int
-	picks      map[Node][]address.Path
-	groups     map[groupKey][]expr.Item
-	renderings map[Node]*expr.Rendering
-	sequences  map[sequenceKey]*sequence
-	documents  map[documentKey]locator
+	values     cache[Node, evaluated]
+	scopes     cache[*eval.Instance, expr.Scope]
+	loops      cache[Node, *Loop]
+	objects    cache[Node, map[string][]int]
+	arguments  cache[Node, []Argument]
+	holders    cache[Node, map[string][]int]
+	picks      cache[Node, []address.Path]
+	groups     cache[groupKey, []expr.Item]
+	renderings cache[Node, *expr.Rendering]
+	sequences  cache[sequenceKey, *sequence]
+	documents  cache[documentKey, datafile.Locator]
 }
 
 type evaluated struct {
@@ -54,29 +55,19 @@ type evaluated struct {
 }
 
 // New returns a tracer that evaluates with run.
-func New(result *eval.Result, run *expr.Run) *Tracer {
-	return &Tracer{
-		Result: result, Run: run,
-		values:     map[Node]evaluated{},
-		scopes:     map[*eval.Instance]expr.Scope{},
-		loops:      map[Node]*Loop{},
-		objects:    map[Node]map[string][]int{},
-		arguments:  map[Node][]Argument{},
-		holders:    map[Node]map[string][]int{},
-		picks:      map[Node][]address.Path{},
-		groups:     map[groupKey][]expr.Item{},
-		renderings: map[Node]*expr.Rendering{},
-		sequences:  map[sequenceKey]*sequence{},
-		documents:  map[documentKey]locator{},
-	}
-}
+func New(result *eval.Result, run *expr.Run) *Tracer { return &Tracer{Result: result, Run: run} }
 
-// kept gives the entry of a cache, building it on first use.
-func kept[K comparable, V any](cache map[K]V, key K, build func() V) V {
-	value, ok := cache[key]
+// cache is a map whose entries are built on first use. Its zero value is ready.
+type cache[K comparable, V any] map[K]V
+
+func (c *cache[K, V]) get(key K, build func() V) V {
+	value, ok := (*c)[key]
 	if !ok {
+		if *c == nil {
+			*c = cache[K, V]{}
+		}
 		value = build()
-		cache[key] = value
+		(*c)[key] = value
 	}
 	return value
 }
@@ -87,7 +78,7 @@ func (t *Tracer) Evaluate(n Node) (cty.Value, hcl.Diagnostics) {
 	case *hclsyntax.LiteralValueExpr, *expr.Ref, *expr.Memo: // no dearer than looking them up
 		return n.Expr.Value(n.Scope)
 	}
-	result := kept(t.values, n, func() evaluated {
+	result := t.values.get(n, func() evaluated {
 		value, diags := n.Expr.Value(n.Scope)
 		return evaluated{value, diags}
 	})
@@ -106,12 +97,17 @@ func (t *Tracer) Plain(n Node) cty.Value {
 	return value
 }
 
-// known notes a value that the evaluation already has.
-func (t *Tracer) known(n Node, value cty.Value) Node {
-	if _, ok := t.values[n]; !ok && value.IsKnown() {
-		t.values[n] = evaluated{value: value}
+// remember notes a value that the evaluation already has, so that n is not evaluated again.
+func (t *Tracer) remember(n Node, value cty.Value) Node {
+	if value.IsKnown() {
+		t.values.get(n, func() evaluated { return evaluated{value: value} })
 	}
 	return n
+}
+
+// Inside gives the node within a loop-invariant expression. It is the same in every iteration.
+func (t *Tracer) Inside(n Node, e *expr.Memo) Node {
+	return t.remember(Node{e.Expression, expr.FrameOf(n.Scope).Root}, t.Value(n))
 }
 
 // In gives an expression in a module instance's own scope.
@@ -122,7 +118,7 @@ func (t *Tracer) Constant(e expr.Expr) Node { return Node{e, t.Run.Scope(nil)} }
 
 // Scope gives an instance's scope, the same one each time.
 func (t *Tracer) Scope(instance *eval.Instance) expr.Scope {
-	return kept(t.scopes, instance, func() expr.Scope { return instance.Scope(t.Run) })
+	return t.scopes.get(instance, func() expr.Scope { return instance.Scope(t.Run) })
 }
 
 // Body gives the node of a resource instance's content, or of a call's inputs.
@@ -131,7 +127,7 @@ func (t *Tracer) Body(instance *eval.Instance) Node {
 	if instance.Child != nil || t.Run.SecretsAsUnknown { // Written is then not the body's value
 		return n
 	}
-	return t.known(n, instance.Written)
+	return t.remember(n, instance.Written)
 }
 
 // Node traces a part of an expression's value.

@@ -31,7 +31,7 @@ func (t *Tracer) candidates(cell *eval.Cell) (all []candidate) {
 		return all
 	}
 	for _, placed := range cell.History() {
-		all = append(all, candidate{t.known(t.Constant(placed.Expr), placed.Value), layerLabel(placed)})
+		all = append(all, candidate{t.remember(t.Constant(placed.Expr), placed.Value), layerLabel(placed)})
 	}
 	return all
 }
@@ -93,7 +93,7 @@ func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 			c.beneath = all[:i]
 		}
 		if i < len(all)-1 {
-			c.lost(offered.node, path)
+			c.replaced(offered.node, path)
 		} else {
 			c.typed(offered.node, cell.Constraint.Tree, path)
 		}
@@ -122,7 +122,7 @@ func (c cursor) typedFrom(n Node, value cty.Value, tree *config.TypeTree, path a
 		if tree.Optional != nil && (!written || part.IsNull() && tree.Default != nil) {
 			c.optional(tree, step, path[i+1:])
 			if written {
-				c.lost(n, path)
+				c.replaced(n, path)
 			}
 			return
 		}
@@ -138,7 +138,7 @@ func (c cursor) typedMember(n Node, collection cty.Value, tree *config.TypeTree,
 	key := sequenceKey{node: n, path: pathKey(path[:i])}
 	given := c.sequence(key, collection).elements
 	key.written = true
-	completed := kept(c.sequences, key, func() *sequence {
+	completed := c.sequences.get(key, func() *sequence {
 		elements := slices.Clone(given)
 		for i, element := range elements {
 			elements[i] = tree.Complete(element)

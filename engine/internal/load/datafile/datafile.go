@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
@@ -21,19 +22,19 @@ import (
 type Locator func(address.Path) hcl.Range
 
 // Open reads a file that one of yamldecode, jsondecode and csvdecode accepted.
-func Open(decoder string, src []byte, name string) Locator {
+func Open(format funcs.Format, src []byte, name string) Locator {
 	t := newText(src, name)
-	switch decoder {
-	case "yamldecode":
+	switch format {
+	case funcs.YAML:
 		var root yaml.Node
 		if yaml.Unmarshal(src, &root) == nil && len(root.Content) > 0 {
 			return func(path address.Path) hcl.Range { return t.inYAML(root.Content[0], path) }
 		}
-	case "jsondecode":
+	case funcs.JSON:
 		if root, diags := syntax.ParseJSON(src, name); !diags.HasErrors() {
 			return func(path address.Path) hcl.Range { return inJSON(root, path) }
 		}
-	case "csvdecode":
+	case funcs.CSV:
 		return t.csv()
 	}
 	return func(address.Path) hcl.Range { return Whole(src, name) }
