@@ -9,7 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/casetest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
@@ -32,8 +32,8 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 		}
 		s, err := project.At(t.Context(), len(project.Layers())-1)
 		if err == nil {
-			_, err = ask(t.Context(), s, func(x *explain.Explainer) int {
-				x.EachResult(func(target explain.Target) { checked += checkCopies(t, x, c.Name, target) })
+			_, err = queryPoint(t.Context(), s, func(x *query.Query) int {
+				x.EachResult(func(target query.Target) { checked += checkCopies(t, x, c.Name, target) })
 				return checked
 			})
 		}
@@ -46,7 +46,7 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 	}
 }
 
-func checkCopies(t *testing.T, x *explain.Explainer, name string, target explain.Target) (checked int) {
+func checkCopies(t *testing.T, x *query.Query, name string, target query.Target) (checked int) {
 	address.Leaves(target.Value, nil, func(path address.Path, leaf cty.Value) {
 		leaf, _ = leaf.Unmark()
 		if !leaf.IsKnown() || leaf.IsNull() || !leaf.Type().IsPrimitiveType() {
