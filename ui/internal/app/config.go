@@ -10,14 +10,12 @@ package app
 
 import (
 	"io"
-	"io/fs"
 	"time"
 
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
-	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // Config describes one explorer. Only Renderer and Entries are required.
@@ -42,33 +40,8 @@ type Config struct {
 	Role room.Role
 }
 
-// Entry is a module that can be explored. Its functions are called off the UI
-// goroutine, each time that the entry or step is opened.
-type Entry struct {
-	// Name is unique among the entries.
-	Name        string
-	Description string
-	// Open loads the module. With a Tour, it applies the tour's VarFiles: this
-	// is the project that the exercise edits.
-	Open func() (*engine.Project, error)
-	// Tour, if set, starts when the entry opens. It needs OpenStep.
-	Tour *tour.Tour
-	// OpenStep loads the step's Dir with its VarFiles and State.
-	OpenStep func(step tour.Step) (*engine.Project, error)
-	Host     Host
-}
+// Entry is [host.Entry].
+type Entry = host.Entry
 
-// Host holds the abilities that a local user has and an SSH guest lacks. Each
-// is off while its field is zero.
-type Host struct {
-	// FS is the file system that the project was loaded from. It is searched
-	// for tfvars files and scenario folders to add as layers.
-	FS fs.FS
-	// OSPath turns a path in that file system into one of the operating
-	// system. It enables the editor and live reload.
-	OSPath func(name string) string
-	// Editor is the user's $VISUAL or $EDITOR, with any arguments.
-	Editor string
-	// SaveAssumptions writes an assumption file under the name that the user typed.
-	SaveAssumptions func(name string, content []byte) error
-}
+// Host is [host.Access].
+type Host = host.Access

@@ -9,20 +9,20 @@ import (
 	"path"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-// Entry offers the module that options describe, with a tour if guide is not
+// Entry offers the module that options describe, with a tour if t is not
 // nil. The tour's layers go under the options' own.
-func Entry(name string, fsys fs.FS, options engine.Options, guide *tour.Tour) app.Entry {
-	if guide == nil {
-		return app.Entry{Name: name, Open: func() (*engine.Project, error) { return engine.Load(fsys, options) }}
+func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.Entry {
+	if t == nil {
+		return host.Entry{Name: name, Open: func() (*engine.Project, error) { return engine.Load(fsys, options) }}
 	}
 	openStep := func(step tour.Step) (*engine.Project, error) { return engine.Load(fsys, forStep(options, step)) }
-	return app.Entry{
-		Name: name, Description: guide.Summary, Tour: guide, OpenStep: openStep,
-		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: guide.VarFiles}) },
+	return host.Entry{
+		Name: name, Description: t.Summary, Tour: t, OpenStep: openStep,
+		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: t.VarFiles}) },
 	}
 }
 
@@ -57,11 +57,11 @@ func ReadTour(fsys fs.FS, name, shownName string) (*tour.Tour, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, cause(err))
 	}
-	guide, diagnostics := tour.Parse(text, shownName)
+	t, diagnostics := tour.Parse(text, shownName)
 	if diagnostics.HasErrors() {
 		return nil, errors.Join(diagnostics.Errs()...)
 	}
-	return guide, nil
+	return t, nil
 }
 
 // cause drops the path from an error, since it is not the one that was typed.

@@ -13,22 +13,22 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/sample"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // Samples offers the embedded samples with their tours. Files that options name
 // are looked for in each sample.
-func Samples(options engine.Options) ([]app.Entry, error) {
-	var entries []app.Entry
+func Samples(options engine.Options) ([]host.Entry, error) {
+	var entries []host.Entry
 	for _, name := range sample.Names() {
 		file := path.Join(name, tour.FileName)
-		guide, err := ReadTour(sample.FS(), file, file)
+		parsed, err := ReadTour(sample.FS(), file, file)
 		if err != nil {
 			return nil, err
 		}
 		options.Dir = name
-		entry := Entry(name, sample.FS(), options, guide)
+		entry := Entry(name, sample.FS(), options, parsed)
 		entry.Host.FS = sample.FS()
 		entries = append(entries, entry)
 	}

@@ -1,0 +1,41 @@
+// Package host describes what the explorer is given to work on: the modules
+// that it offers, and what it may do on the machine that they are on.
+package host
+
+import (
+	"io/fs"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
+)
+
+// Entry is a module that can be explored. Its functions are called off the UI
+// goroutine, each time that the entry or a step of its tour is opened.
+type Entry struct {
+	// Name is unique among the entries.
+	Name        string
+	Description string
+	// Open loads the module. With a Tour, it applies the tour's VarFiles: this
+	// is the project that the exercise edits.
+	Open func() (*engine.Project, error)
+	// Tour, if set, starts when the entry opens. It needs OpenStep.
+	Tour *tour.Tour
+	// OpenStep loads the step's Dir with its VarFiles and State.
+	OpenStep func(step tour.Step) (*engine.Project, error)
+	Host     Access
+}
+
+// Access is what a local user may do and an SSH guest may not. Each ability is
+// off while its field is zero.
+type Access struct {
+	// FS is the file system that the project was loaded from. It is searched
+	// for tfvars files and scenario folders to add as layers.
+	FS fs.FS
+	// OSPath turns a path in that file system into one of the operating
+	// system. It enables the editor and live reload.
+	OSPath func(name string) string
+	// Editor is the user's $VISUAL or $EDITOR, with any arguments.
+	Editor string
+	// SaveAssumptions writes an assumption file under the name that the user typed.
+	SaveAssumptions func(name string, content []byte) error
+}
