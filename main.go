@@ -4,10 +4,25 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/tfpeel/tfpeel/ui/cli"
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		delayFirstCollection(256 << 20)
+	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// delayFirstCollection turns the garbage collector off until memory reaches a size, which most commands never do.
+// The first collection frees a dummy object, whose cleanup restores the usual settings.
+func delayFirstCollection(bytes int64) {
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(bytes)
+	runtime.AddCleanup(new(*int), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }

@@ -3,67 +3,57 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
-	urfave "github.com/urfave/cli/v3"
-
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-func checkFlags(c *call) []urfave.Flag {
-	return []urfave.Flag{
-		switchFlag("strict", "exit with 1 for warnings too", &c.strict),
-		listFlag("ignore", "leave out the findings with this `CODE`; repeats", &c.options.Ignore),
-		parsed("format", "print as `FORMAT`: text, json or sarif", func(format string) error {
-			if !slices.Contains([]string{"text", "json", "sarif"}, format) {
-				return errors.New("expected text, json or sarif")
+func checkCommand(c *call) command {
+	var strict, sarif bool
+	codes := "\n\nCodes for --ignore:"
+	for _, rule := range engine.Rules() {
+		codes += "\n  " + rule.Code + ": " + rule.Description
+	}
+	return command{
+		name: "check", summary: "Report errors, and the mistakes that Terraform lets through", moreHelp: codes,
+		examples: []string{"check --strict -var-file=prod.tfvars", "check --ignore lexical-order --format sarif"},
+		guestFlags: []flag{
+			switchFlag("strict", "exit with 1 for warnings too", &strict),
+			listFlag("ignore", "leave out the findings with this `CODE`; repeats", &c.options.Ignore),
+			parsedFlag("format", "print as `FORMAT`: text, json or sarif", func(format string) error {
+				if !slices.Contains([]string{"text", "json", "sarif"}, format) {
+					return errors.New("expected text, json or sarif")
+				}
+				sarif, c.json = format == "sarif", format != "text"
+				return nil
+			}),
+		},
+		answer: func(ctx context.Context, q *query) error {
+			findings, err := q.snapshot.Findings(ctx)
+			if err != nil {
+				return err
 			}
-			c.format, c.json = format, format != "text"
-			return nil
-		}),
+			// The engine applies --ignore too, but a served module was loaded before its guest typed the flag.
+			diagnostics := slices.DeleteFunc(slices.Concat(q.snapshot.Diagnostics, findings), func(d model.Diagnostic) bool {
+				return d.Severity != model.Error && slices.Contains(q.options.Ignore, d.Code)
+			})
+			q.errorsShown, q.failed = true, strict && count(diagnostics, model.Warning) > 0
+			if sarif {
+				return q.out.SARIF(diagnostics, programVersion(), q.folder.relativePath())
+			}
+			return q.out.Check(ctx, q.snapshot, diagnostics)
+		},
 	}
 }
 
-func check(ctx context.Context, q *query) error {
-	snapshot, err := q.snapshot(ctx)
-	if err != nil {
-		return err
-	}
-	findings, err := snapshot.Findings(ctx)
-	if err != nil {
-		return err
-	}
-	// A served module was loaded before its guest said what to ignore.
-	diagnostics := slices.DeleteFunc(slices.Concat(snapshot.Diagnostics, findings), func(d model.Diagnostic) bool {
-		return d.Severity != model.Error && slices.Contains(q.options.Ignore, d.Code)
-	})
-	q.errorsShown = true
-	if q.format == "sarif" {
-		err = q.out.SARIF(diagnostics, programVersion(), q.folder.fromShell())
-	} else {
-		err = q.out.Check(ctx, snapshot, diagnostics)
-	}
-	if err == nil && q.strict && count(diagnostics, model.Warning) > 0 {
-		return errFaulty
-	}
-	return err
-}
-
-// fromShell gives the way from the working folder to the module, since code
-// review tools look for files from the top of the repository.
-func (d folder) fromShell() string {
-	shell, err := os.Getwd()
-	if err == nil {
-		shell, err = filepath.EvalSymlinks(shell)
-	}
-	if err != nil {
+// relativePath leads from the working folder to the module, since SARIF viewers look for files from the top of the repository.
+func (d folder) relativePath() string {
+	working, findErr := new(flags).findFolder("")
+	path, err := filepath.Rel(working.path, d.path)
+	if findErr != nil || err != nil {
 		return "."
 	}
-	way, err := filepath.Rel(shell, d.path)
-	if err != nil {
-		return "."
-	}
-	return filepath.ToSlash(way)
+	return filepath.ToSlash(path)
 }

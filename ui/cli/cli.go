@@ -1,15 +1,15 @@
-// Package cli is tfpeel's command line. The commands are described in
-// docs/commands.md.
+// Package cli is tfpeel's command line. The commands are described in docs/commands.md.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
-
-	urfave "github.com/urfave/cli/v3"
+	"syscall"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -17,50 +17,42 @@ import (
 
 // The exit statuses.
 const (
-	statusOK        = 0
-	statusFaulty    = 1
-	statusWrongCall = 2
+	statusOK     = 0
+	statusFailed = 1
+	statusUsage  = 2
 )
 
-// errFaulty ends a command whose output is complete, and already says what is
-// wrong with the configuration.
-var errFaulty = errors.New("the configuration has errors")
+// errReported gives statusFailed with no message, since the command's output already says what is wrong.
+var errReported = errors.New("the configuration has errors")
 
 // Run carries out a command line, given without the program's name, and returns
 // the exit status. It uses the process's working folder and environment, and
 // its standard input if stdout is a terminal.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	c := &call{stdout: stdout, stderr: stderr}
-	return c.run(ctx, c.hostRoot(), args)
+	return c.exitStatus(c.run(ctx, c.hostRoot(), args))
 }
 
-// A call is one command line being carried out.
+// A call is one command line being carried out, for the host (the local user) or for an SSH guest.
 type call struct {
 	flags
 	stdout, stderr io.Writer
-	// served is the module that an SSH guest asks about, and nil for the host.
-	served *engine.Project
-	// serving keeps the host's environment out of the modules that are loaded.
-	serving bool
+	// guestProject is the module that an SSH guest asks about, and nil for the host.
+	guestProject *engine.Project
+	// withoutEnvironment keeps TF_* variables and the home folder out of modules that guests will see.
+	withoutEnvironment bool
 }
 
-func (c *call) run(ctx context.Context, root *urfave.Command, args []string) int {
-	root.Writer, root.ErrWriter = c.stdout, c.stderr
-	root.OnUsageError = explainUsage
-	// Left to itself, the library would exit the process.
-	root.ExitErrHandler = func(context.Context, *urfave.Command, error) {}
-	switch err := root.Run(ctx, append([]string{root.Name}, args...)); {
-	case err == nil, readerLeft(err):
+func (c *call) isGuest() bool { return c.guestProject != nil }
+
+// exitStatus prints the error that a command ended with, if it needs a message.
+func (c *call) exitStatus(err error) int {
+	switch {
+	case err == nil, isClosedPipe(err):
 		return statusOK
-	case errors.Is(err, errFaulty):
-		return statusFaulty
-	default:
-		c.complain(err)
-		return statusWrongCall
+	case errors.Is(err, errReported):
+		return statusFailed
 	}
-}
-
-func (c *call) complain(err error) {
 	text := err.Error()
 	if wrong, ok := errors.AsType[*engine.AddressError](err); ok && len(wrong.Nearest) > 0 {
 		text = "nothing is at " + wrong.Address + "\nThe nearest addresses are:\n  " + strings.Join(wrong.Nearest, "\n  ")
@@ -68,8 +60,20 @@ func (c *call) complain(err error) {
 	for line := range strings.SplitSeq("tfpeel: "+text, "\n") {
 		fmt.Fprintln(c.stderr, model.Printable(line))
 	}
+	return statusUsage
 }
 
-func explainUsage(_ context.Context, cmd *urfave.Command, err error, _ bool) error {
-	return fmt.Errorf("%w\nSee '%s --help'", err, cmd.FullName())
+// isClosedPipe reports whether a write failed because nobody reads any more, as after "| head".
+func isClosedPipe(err error) bool {
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe)
+}
+
+// version is stamped by .ci/release.
+var version string
+
+func programVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, build.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
 }

@@ -6,19 +6,24 @@ import (
 	"fmt"
 	"slices"
 
-	urfave "github.com/urfave/cli/v3"
-
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
-func demoFlags(c *call) []urfave.Flag {
-	return []urfave.Flag{textFlag("export", "write the sample into `DIR` instead", &c.export)}
+func demoCommand(c *call) command {
+	var exportDir string
+	return command{
+		name: "demo", argument: "[NAME]", summary: "Take a guided tour of a sample",
+		examples:  []string{"demo", "demo secrets", "demo disks --export my-disks"},
+		hostFlags: []flag{textFlag("export", "write the sample into `DIR` instead", &exportDir)},
+		run:       func(ctx context.Context, args []string) error { return c.demo(ctx, args, exportDir) },
+	}
 }
 
-func demo(ctx context.Context, c *call, args []string) error {
+func (c *call) demo(ctx context.Context, args []string, exportDir string) error {
 	name, err := atMostOne(args)
 	if err != nil {
 		return err
@@ -28,8 +33,8 @@ func demo(ctx context.Context, c *call, args []string) error {
 	case err != nil:
 		return err
 	case name != "":
-		return c.demoOne(ctx, samples, name)
-	case c.export != "":
+		return c.demoOne(ctx, samples, name, exportDir)
+	case exportDir != "":
 		return errors.New("--export needs a sample's name, as in: tfpeel demo disks --export DIR")
 	case c.interactive():
 		return c.runExplorer(ctx, app.Config{Entries: samples, Title: "Pick a guided tour. Each takes about five minutes."})
@@ -42,32 +47,26 @@ func demo(ctx context.Context, c *call, args []string) error {
 	return errors.Join(out.Samples(offers), out.Flush())
 }
 
-func (c *call) demoOne(ctx context.Context, samples []app.Entry, name string) error {
+func (c *call) demoOne(ctx context.Context, samples []host.Entry, name, exportDir string) error {
 	if err := catalog.CheckSample(name); err != nil {
 		return err
 	}
-	entry := samples[slices.IndexFunc(samples, func(entry app.Entry) bool { return entry.Name == name })]
-	if c.export != "" {
-		return c.exportSample(entry)
+	entry := samples[slices.IndexFunc(samples, func(entry host.Entry) bool { return entry.Name == name })]
+	if exportDir != "" {
+		return c.exportSample(entry, exportDir)
 	}
 	project, err := entry.Open()
 	if err != nil {
 		return err
 	}
-	if !c.interactive() {
-		return c.showProject(ctx, project)
-	}
-	if _, err := c.lastLayer(project); err != nil {
-		return err
-	}
-	return c.runExplorer(ctx, app.Config{Entries: samples, Start: name, Layer: c.layer})
+	return c.exploreOrShow(ctx, project, app.Config{Entries: samples, Start: name})
 }
 
-func (c *call) exportSample(entry app.Entry) error {
-	if err := catalog.Export(entry.Name, c.export); err != nil {
+func (c *call) exportSample(entry host.Entry, dir string) error {
+	if err := catalog.Export(entry.Name, dir); err != nil {
 		return err
 	}
-	dir := model.Printable(c.export)
+	dir = model.Printable(dir)
 	fmt.Fprintf(c.stdout, "Wrote the %s sample to %s. To explore it:\n\n  tfpeel %s", entry.Name, dir, dir)
 	for _, name := range entry.Tour.VarFiles {
 		fmt.Fprint(c.stdout, " -var-file="+name)

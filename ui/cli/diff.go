@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	urfave "github.com/urfave/cli/v3"
-
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
@@ -26,45 +24,47 @@ func (s side) name() string {
 	return strings.Join(parts, ", ")
 }
 
-func diffFlags(c *call) []urfave.Flag {
-	workspaces := []urfave.Flag{
-		textFlag("left-workspace", "the left side's workspace `NAME`", &c.left.workspace),
-		textFlag("right-workspace", "the right side's workspace `NAME`", &c.right.workspace),
+func diffCommand() command {
+	var left, right side
+	return command{
+		name: "diff", summary: "Compare two stacks of layers, or two workspaces",
+		examples: []string{"diff --left staging.tfvars --right prod.tfvars", "diff --left-workspace dev --right-workspace prod"},
+		hostFlags: []flag{
+			listFlag("left", "add a tfvars `FILE` to the left side; repeats", &left.varFiles),
+			listFlag("right", "add a tfvars `FILE` to the right side; repeats", &right.varFiles),
+		},
+		guestFlags: []flag{
+			textFlag("left-workspace", "the left side's workspace `NAME`", &left.workspace),
+			textFlag("right-workspace", "the right side's workspace `NAME`", &right.workspace),
+		},
+		noSnapshot: true,
+		answer: func(ctx context.Context, q *query) error {
+			if left.name() == "" && right.name() == "" {
+				return errors.New("diff needs --left, --right, --left-workspace or --right-workspace")
+			}
+			before, err := left.evaluate(ctx, q)
+			if err != nil {
+				return err
+			}
+			after, err := right.evaluate(ctx, q)
+			if err != nil {
+				return err
+			}
+			q.errorsShown = true
+			return q.out.Diff(ctx, before, after, engine.Diff(before.Snapshot, after.Snapshot))
+		},
 	}
-	if c.served != nil {
-		return workspaces
-	}
-	return append([]urfave.Flag{
-		listFlag("left", "add a tfvars `FILE` to the left side; repeats", &c.left.varFiles),
-		listFlag("right", "add a tfvars `FILE` to the right side; repeats", &c.right.varFiles),
-	}, workspaces...)
 }
 
-func diff(ctx context.Context, q *query) error {
-	if q.left.name() == "" && q.right.name() == "" {
-		return errors.New("diff needs --left, --right, --left-workspace or --right-workspace")
-	}
-	left, err := q.evaluateSide(ctx, q.left)
-	if err != nil {
-		return err
-	}
-	right, err := q.evaluateSide(ctx, q.right)
-	if err != nil {
-		return err
-	}
-	q.errorsShown = true
-	return q.out.Diff(ctx, left, right, engine.Diff(left.Snapshot, right.Snapshot))
-}
-
-func (q *query) evaluateSide(ctx context.Context, s side) (report.Side, error) {
-	on := engine.Options{Workspace: s.workspace}
+func (s side) evaluate(ctx context.Context, q *query) (report.Side, error) {
+	added := engine.Options{Workspace: s.workspace}
 	for _, name := range s.varFiles {
-		on.Inputs = append(on.Inputs, engine.Input{VarFile: q.folder.file(name)})
+		added.Inputs = append(added.Inputs, engine.Input{VarFile: q.folder.engineName(name)})
 	}
-	project, err := whatIf(q.project, on)
+	project, err := whatIf(q.project, added)
 	if err != nil {
 		return report.Side{}, err
 	}
-	snapshot, err := q.snapshotOf(ctx, project)
+	snapshot, err := q.evaluate(ctx, project)
 	return report.Side{Name: s.name(), Snapshot: snapshot}, err
 }

@@ -16,14 +16,11 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
-	"github.com/tfpeel/tfpeel/ui/internal/report"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
-
-func (c *call) tourFlag() urfave.Flag {
-	return &urfave.StringFlag{Name: "tour", Usage: "take the guided tour in `FILE`", Destination: &c.tour, Local: true}
-}
 
 // explore is tfpeel with no command.
 func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
@@ -42,65 +39,67 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 		return err
 	}
 	project, err := entry.Open()
+	config := app.Config{Entries: []host.Entry{preloaded(entry, project)}}
 	switch {
 	case errors.Is(err, engine.ErrNoModule) && c.interactive():
 		return c.pickBelow(ctx, place)
 	case err != nil:
-		return place.explain(err)
-	case !c.interactive():
-		return c.showProject(ctx, project)
-	case entry.Tour == nil && !project.HasSyntaxErrors() && catalog.DeclaresNothing(place.volume(), inVolume(place.path)):
+		return place.withAdvice(err)
+	case !c.interactive() || entry.Tour != nil:
+	case !project.HasSyntaxErrors() && catalog.DeclaresNothing(place.volume(), inVolume(place.path)):
 		return c.pickBelow(ctx, place)
+	default:
+		if err := c.offerExamples(ctx, &config, place, project); err != nil {
+			return err
+		}
+	}
+	return c.exploreOrShow(ctx, project, config)
+}
+
+// exploreOrShow opens the explorer, or prints what the show command does if there is no terminal.
+func (c *call) exploreOrShow(ctx context.Context, project *engine.Project, config app.Config) error {
+	if !c.interactive() {
+		return (&query{call: c, project: project}).print(ctx, showCommand())
 	}
 	if _, err := c.lastLayer(project); err != nil {
 		return err
 	}
-	config := app.Config{Entries: []app.Entry{openedOnce(entry, project)}, Layer: c.layer}
-	if entry.Tour == nil {
-		c.offerExamples(ctx, &config, place, project)
-	}
+	config.Layer = c.layer
 	return c.runExplorer(ctx, config)
 }
 
-// moduleEntry offers the module in a folder, with the tour that was asked for.
-// A tour stands beside its module, so it can name the folder.
-func (c *call) moduleEntry(dir string) (folder, app.Entry, error) {
+// moduleEntry gives the explorer's entry for the module in a folder, with the tour that --tour names.
+// If no folder is given, the module is the one beside the tour.
+func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
 	if dir == "" && c.chdir == "" && c.tour != "" {
 		dir = filepath.Dir(c.tour)
 	}
 	place, err := c.findFolder(dir)
 	if err != nil {
-		return folder{}, app.Entry{}, err
+		return folder{}, host.Entry{}, err
 	}
-	var guide *tour.Tour
+	var guided *tour.Tour
 	if c.tour != "" {
-		if guide, err = catalog.ReadTour(place.volume(), inVolume(filepath.Clean(place.locate(c.tour))), c.tour); err != nil {
-			return folder{}, app.Entry{}, err
+		if guided, err = catalog.ReadTour(place.volume(), inVolume(filepath.Clean(place.locate(c.tour))), c.tour); err != nil {
+			return folder{}, host.Entry{}, err
 		}
 	}
-	return place, c.entry(filepath.Base(place.path), place, guide), nil
+	return place, c.entry(filepath.Base(place.path), place, guided), nil
 }
 
-func (c *call) entry(name string, place folder, guide *tour.Tour) app.Entry {
-	options := place.options(c.options)
-	if c.serving {
-		options.Env, options.Home = nil, ""
-	}
-	entry := catalog.Entry(name, place.volume(), options, guide)
-	entry.Host = app.Host{
-		FS: place.volume(),
-		OSPath: func(name string) string {
-			return filepath.Join(filepath.VolumeName(place.path)+string(filepath.Separator), filepath.FromSlash(name))
-		},
+func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
+	entry := catalog.Entry(name, place.volume(), c.loadOptions(place), guided)
+	entry.Host = host.Access{
+		FS:              place.volume(),
+		OSPath:          func(name string) string { return filepath.Join(place.volumeRoot(), filepath.FromSlash(name)) },
 		Editor:          cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
 		SaveAssumptions: place.create,
 	}
 	return entry
 }
 
-// openedOnce saves loading a project a second time. Later opens see the files
-// as they are by then.
-func openedOnce(entry app.Entry, project *engine.Project) app.Entry {
+// preloaded makes an entry's first Open give a project that is loaded already. Later ones read the files again.
+func preloaded(entry host.Entry, project *engine.Project) host.Entry {
 	var loaded atomic.Pointer[engine.Project]
 	loaded.Store(project)
 	open := entry.Open
@@ -114,11 +113,11 @@ func openedOnce(entry app.Entry, project *engine.Project) app.Entry {
 }
 
 // rootsBelow offers the root modules in one of a folder's subfolders.
-func (c *call) rootsBelow(place folder, sub string) []app.Entry {
-	var entries []app.Entry
+func (c *call) rootsBelow(place folder, sub string) []host.Entry {
+	var entries []host.Entry
 	for _, root := range catalog.Roots(place.volume(), path.Join(inVolume(place.path), sub)) {
 		name := path.Join(sub, root)
-		below := folder{path: filepath.Join(place.path, filepath.FromSlash(name)), shell: cmp.Or(place.shell, place.path)}
+		below := folder{path: filepath.Join(place.path, filepath.FromSlash(name)), fallback: cmp.Or(place.fallback, place.path)}
 		entries = append(entries, c.entry(name, below, nil))
 	}
 	return entries
@@ -143,14 +142,14 @@ func (c *call) pickBelow(ctx context.Context, place folder) error {
 
 // offerExamples turns a library module that lacks inputs into a choice between
 // it and its examples.
-func (c *call) offerExamples(ctx context.Context, config *app.Config, place folder, project *engine.Project) {
+func (c *call) offerExamples(ctx context.Context, config *app.Config, place folder, project *engine.Project) error {
 	examples := c.rootsBelow(place, "examples")
 	if len(examples) == 0 {
-		return
+		return nil
 	}
 	snapshot, err := project.At(ctx, len(project.Layers())-1)
 	if err != nil {
-		return
+		return err
 	}
 	missing := 0
 	for _, block := range snapshot.Root.Blocks {
@@ -159,8 +158,9 @@ func (c *call) offerExamples(ctx context.Context, config *app.Config, place fold
 		}
 	}
 	if missing > 0 {
-		config.Entries[0].Description = "The module itself, with " + report.Count(missing, "required variable") + " unset."
+		config.Entries[0].Description = "The module itself, with " + draw.Count(missing, "required variable") + " unset."
 		config.Entries = slices.Concat(examples, config.Entries)
 		config.Title = "This module needs inputs, and its examples supply them."
 	}
+	return nil
 }

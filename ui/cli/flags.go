@@ -10,32 +10,26 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 )
 
-// flags holds what was typed.
+// flags holds the values of the flags that commands share. A command keeps those of its own flags itself.
 type flags struct {
-	// options has file names as they were typed, and no folder yet.
-	options engine.Options
-	chdir   string
+	// options has file names as they were typed. loadOptions completes it.
+	options     engine.Options
+	chdir, tour string
 	// layer is nil for all layers.
 	layer *int
 	json  bool
-
-	in          string
-	left, right side
-	strict      bool
-	format      string
-	tour        string
-	export      string
-	server      serveSettings
 }
 
-// queryFlags are open to SSH guests, so none may name a file or reveal a secret.
-func (f *flags) queryFlags() []urfave.Flag {
-	return []urfave.Flag{
-		repeated("var", "set a variable, as `NAME=VALUE`; repeats", func(text string) {
+type flag = urfave.Flag
+
+// guestFlags are open to SSH guests as well as the host, so none may name a file or reveal a secret.
+func (f *flags) guestFlags() []flag {
+	return []flag{
+		repeatedFlag("var", "set a variable, as `NAME=VALUE`; repeats", func(text string) {
 			f.options.Inputs = append(f.options.Inputs, engine.Input{Var: text})
 		}),
 		textFlag("workspace", "the `NAME` that terraform.workspace gives", &f.options.Workspace),
-		parsed("layer", "evaluate with layers 0 to `N` only", func(text string) error {
+		parsedFlag("layer", "evaluate with layers 0 to `N` only", func(text string) error {
 			layer, err := strconv.Atoi(text)
 			if err != nil || layer < 0 {
 				return errors.New("a layer is a number from 0 up")
@@ -48,19 +42,25 @@ func (f *flags) queryFlags() []urfave.Flag {
 	}
 }
 
-func (f *flags) hostFlags() []urfave.Flag {
-	return []urfave.Flag{
-		repeated("var-file", "add a tfvars `FILE`, or a folder or glob of them; repeats", func(name string) {
+// hostFlags are refused over SSH.
+func (f *flags) hostFlags() []flag {
+	return []flag{
+		repeatedFlag("var-file", "add a tfvars `FILE`, or a folder or glob of them; repeats", func(name string) {
 			f.options.Inputs = append(f.options.Inputs, engine.Input{VarFile: name})
 		}),
 		textFlag("chdir", "the root module's `DIR`, from which other files are found", &f.chdir),
 		listFlag("assume-file", "read assumptions from `FILE`; repeats", &f.options.AssumeFiles),
 		textFlag("state", "fill in applied values from a state or 'show -json' `FILE`", &f.options.State),
 		textFlag("schema", "use the 'providers schema -json' output in `FILE`", &f.options.Schema),
-		parsed("module", "use a local copy of a remote module, as `SOURCE=DIR`; repeats", f.addModule),
+		parsedFlag("module", "use a local copy of a remote module, as `SOURCE=DIR`; repeats", f.addModule),
 		switchFlag("tofu", "read OpenTofu's dialect", &f.options.Tofu),
 		switchFlag("show-sensitive", "reveal secrets", &f.options.ShowSensitive),
 	}
+}
+
+// tourFlag is taken only by the explorer and the server.
+func (f *flags) tourFlag() flag {
+	return &urfave.StringFlag{Name: "tour", Usage: "take the guided tour in `FILE`", Destination: &f.tour, Local: true}
 }
 
 func (f *flags) addModule(text string) error {
@@ -78,33 +78,35 @@ func (f *flags) addModule(text string) error {
 
 // planFlags are those of terraform plan that mean nothing here. They are
 // accepted so that a command line can be pasted.
-func planFlags() []urfave.Flag {
-	var ignored []urfave.Flag
-	for name := range strings.FieldsSeq("input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise") {
+func planFlags() []flag {
+	const switches = "input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise"
+	const withValue = "out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out"
+	var ignored []flag
+	for name := range strings.FieldsSeq(switches) {
 		ignored = append(ignored, &urfave.BoolFlag{Name: name, Hidden: true})
 	}
-	for name := range strings.FieldsSeq("out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out") {
+	for name := range strings.FieldsSeq(withValue) {
 		ignored = append(ignored, &urfave.StringFlag{Name: name, Hidden: true})
 	}
 	return ignored
 }
 
-func textFlag(name, usage string, into *string) urfave.Flag {
+func textFlag(name, usage string, into *string) flag {
 	return &urfave.StringFlag{Name: name, Usage: usage, Destination: into}
 }
 
-func switchFlag(name, usage string, into *bool) urfave.Flag {
+func switchFlag(name, usage string, into *bool) flag {
 	return &urfave.BoolFlag{Name: name, Usage: usage, Destination: into}
 }
 
-func listFlag(name, usage string, into *[]string) urfave.Flag {
-	return repeated(name, usage, func(text string) { *into = append(*into, text) })
+func listFlag(name, usage string, into *[]string) flag {
+	return repeatedFlag(name, usage, func(text string) { *into = append(*into, text) })
 }
 
-// repeated sees each use of a flag as it is typed. The library's own list flags
+// repeatedFlag sees each use of a flag as it is typed. The library's own list flags
 // split at commas, and lose the order between one flag and another.
-func repeated(name, usage string, add func(string)) urfave.Flag {
-	return parsed(name, usage, func(text string) error {
+func repeatedFlag(name, usage string, add func(string)) flag {
+	return parsedFlag(name, usage, func(text string) error {
 		if text == "" {
 			return errors.New("it is empty")
 		}
@@ -113,7 +115,7 @@ func repeated(name, usage string, add func(string)) urfave.Flag {
 	})
 }
 
-func parsed(name, usage string, parse func(string) error) urfave.Flag {
+func parsedFlag(name, usage string, parse func(string) error) flag {
 	return &urfave.GenericFlag{Name: name, Usage: usage, Value: flagParser(parse), HideDefault: true}
 }
 

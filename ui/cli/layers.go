@@ -8,12 +8,16 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
-func layers(ctx context.Context, q *query) error {
-	last, err := q.snapshot(ctx)
-	if err != nil {
-		return err
+func layersCommand() command {
+	return command{
+		name: "layers", summary: "List the layers in order, and what each one changes",
+		examples: []string{"layers -var-file=common.tfvars -var-file=prod.tfvars"},
+		answer:   layers,
 	}
-	effects := make([]report.LayerEffect, last.Layer+1)
+}
+
+func layers(ctx context.Context, q *query) error {
+	effects := make([]report.LayerEffect, q.snapshot.Layer+1)
 	var previous *engine.Snapshot
 	for index := range effects {
 		snapshot, err := q.project.At(ctx, index)
@@ -35,5 +39,5 @@ func layers(ctx context.Context, q *query) error {
 			effects[setting.Layer].Settings = append(effects[setting.Layer].Settings, setting)
 		}
 	}
-	return q.out.Layers(last, effects)
+	return q.out.Layers(q.snapshot, effects)
 }

@@ -12,11 +12,12 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	urfave "github.com/urfave/cli/v3"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
@@ -30,28 +31,41 @@ type serveSettings struct {
 	present        bool
 }
 
-func serveFlags(c *call) []urfave.Flag {
-	config, limits := &c.server.config, &c.server.config.Limits
-	*limits = serve.DefaultLimits()
-	return []urfave.Flag{
-		textFlag("listen", "listen on `HOST:PORT` (default: 127.0.0.1:23234)", &config.Listen),
-		textFlag("authorized-keys", "admit the public keys in `FILE`", &config.AuthorizedKeys),
-		textFlag("passphrase-file", "admit those who know the passphrase in `FILE`, or else in $"+passphraseVariable, &c.server.passphraseFile),
-		switchFlag("public", "admit anyone, on any address", &config.Public),
-		textFlag("host-key", "keep the host key in `FILE` (default: in your configuration folder)", &config.HostKey),
-		switchFlag("present", "present from this terminal", &c.server.present),
-		textFlag("presenter-key", "let the public keys in `FILE` present, as the user presenter", &config.PresenterKeys),
-		c.tourFlag(),
-		&urfave.IntFlag{Name: "max-guests", Usage: "hold at most `N` connections, and as many programs", Value: limits.Guests, Destination: &limits.Guests},
-		&urfave.DurationFlag{Name: "idle-timeout", Usage: "end a visit after this `TIME` with no key and no presenter", Value: limits.Idle, Destination: &limits.Idle},
-		&urfave.DurationFlag{Name: "max-time", Usage: "end any visit after this `TIME`", Value: limits.Visit, Destination: &limits.Visit},
-		&urfave.DurationFlag{Name: "work-timeout", Usage: "give up a guest's evaluation after this `TIME`", Value: limits.Work, Destination: &limits.Work},
+func serveCommand(c *call) command {
+	s := &serveSettings{config: serve.Config{Limits: serve.DefaultLimits()}}
+	limits := &s.config.Limits
+	timeFlag := func(name, usage string, into *time.Duration) flag {
+		return &urfave.DurationFlag{Name: name, Usage: usage, Value: *into, Destination: into}
+	}
+	return command{
+		name: "serve", argument: "[DIR...]", summary: "Serve the explorer over SSH, on the samples or on your modules",
+		examples: []string{
+			"serve", "serve --listen :23234 --passphrase-file room.txt --present",
+			"serve infra -var-file=prod.tfvars --listen :23234 --authorized-keys team.keys",
+		},
+		hostFlags: []flag{
+			textFlag("listen", "listen on `HOST:PORT` (default: 127.0.0.1:23234)", &s.config.Listen),
+			textFlag("authorized-keys", "admit the public keys in `FILE`", &s.config.AuthorizedKeys),
+			textFlag("passphrase-file", "admit those who know the passphrase in `FILE`, or else in $"+passphraseVariable, &s.passphraseFile),
+			switchFlag("public", "admit anyone, on any address", &s.config.Public),
+			textFlag("host-key", "keep the host key in `FILE` (default: in your configuration folder)", &s.config.HostKey),
+			switchFlag("present", "present from this terminal", &s.present),
+			textFlag("presenter-key", "let the public keys in `FILE` present, as the user presenter", &s.config.PresenterKeys),
+			c.tourFlag(),
+			&urfave.IntFlag{
+				Name: "max-guests", Usage: "hold at most `N` connections, and as many programs", Value: limits.Guests, Destination: &limits.Guests,
+			},
+			timeFlag("idle-timeout", "end a visit after this `TIME` with no key and no presenter", &limits.Idle),
+			timeFlag("max-time", "end any visit after this `TIME`", &limits.Visit),
+			timeFlag("work-timeout", "give up a guest's evaluation after this `TIME`", &limits.Work),
+		},
+		run: func(ctx context.Context, dirs []string) error { return c.serve(ctx, s, dirs) },
 	}
 }
 
-func serveModules(ctx context.Context, c *call, dirs []string) error {
-	c.serving = true
-	config, err := c.serverConfig(dirs)
+func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error {
+	c.withoutEnvironment = true
+	config, err := c.serverConfig(s, dirs)
 	if err != nil {
 		return err
 	}
@@ -65,7 +79,7 @@ func serveModules(ctx context.Context, c *call, dirs []string) error {
 	if len(dirs) > 0 && len(terraformEnvironment()) > 0 {
 		fmt.Fprintln(c.stdout, "TF_* variables are not applied, since guests would see them. Use flags instead.")
 	}
-	if !c.server.present {
+	if !s.present {
 		return server.Serve(ctx)
 	}
 	served := make(chan error, 1)
@@ -75,11 +89,11 @@ func serveModules(ctx context.Context, c *call, dirs []string) error {
 	return errors.Join(err, <-served)
 }
 
-func (c *call) serverConfig(dirs []string) (_ serve.Config, err error) {
-	config := c.server.config
+func (c *call) serverConfig(s *serveSettings, dirs []string) (_ serve.Config, err error) {
+	config := s.config
 	config.Answer, config.Layer = answerGuest, c.layer
 	config.Log = log.New(c.stderr, "", log.LstdFlags)
-	if c.server.present {
+	if s.present {
 		if !c.interactive() {
 			return config, errors.New("--present needs a terminal")
 		}
@@ -94,7 +108,7 @@ func (c *call) serverConfig(dirs []string) (_ serve.Config, err error) {
 		}
 		config.HostKey = filepath.Join(dir, "tfpeel", "host_ed25519")
 	}
-	if config.Passphrase, err = c.server.passphrase(); err != nil {
+	if config.Passphrase, err = s.passphrase(); err != nil {
 		return config, err
 	}
 	config.Entries, err = c.servedEntries(dirs)
@@ -116,7 +130,7 @@ func (s *serveSettings) passphrase() (string, error) {
 	return passphrase, nil
 }
 
-func (c *call) servedEntries(dirs []string) ([]app.Entry, error) {
+func (c *call) servedEntries(dirs []string) ([]host.Entry, error) {
 	switch {
 	case len(dirs) == 0 && c.chdir == "" && c.tour == "":
 		return catalog.Samples(c.options)
@@ -125,7 +139,7 @@ func (c *call) servedEntries(dirs []string) ([]app.Entry, error) {
 	case len(dirs) > 1 && c.tour != "":
 		return nil, errors.New("--tour goes with one folder")
 	}
-	var entries []app.Entry
+	var entries []host.Entry
 	for _, dir := range dirs {
 		found, err := c.entriesAt(dir)
 		if err != nil {
@@ -133,7 +147,7 @@ func (c *call) servedEntries(dirs []string) ([]app.Entry, error) {
 		}
 		for _, entry := range found {
 			name := entry.Name
-			for n := 2; slices.ContainsFunc(entries, func(other app.Entry) bool { return other.Name == entry.Name }); n++ {
+			for n := 2; slices.ContainsFunc(entries, func(other host.Entry) bool { return other.Name == entry.Name }); n++ {
 				entry.Name = fmt.Sprintf("%s-%d", name, n)
 			}
 			entries = append(entries, entry)
@@ -143,7 +157,7 @@ func (c *call) servedEntries(dirs []string) ([]app.Entry, error) {
 }
 
 // entriesAt offers the module in a folder, or else the root modules below it.
-func (c *call) entriesAt(dir string) ([]app.Entry, error) {
+func (c *call) entriesAt(dir string) ([]host.Entry, error) {
 	place, entry, err := c.moduleEntry(dir)
 	if err != nil {
 		return nil, err
@@ -155,31 +169,13 @@ func (c *call) entriesAt(dir string) ([]app.Entry, error) {
 		}
 	}
 	if err != nil {
-		return nil, place.explain(err)
+		return nil, place.withAdvice(err)
 	}
-	return []app.Entry{openedOnce(entry, project)}, nil
+	return []host.Entry{preloaded(entry, project)}, nil
 }
 
-// answerGuest runs a guest's command line. Its tree has only the queries, and
-// none of the flags that name a file or reveal a secret.
+// answerGuest runs an SSH guest's command line on a served module.
 func answerGuest(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int {
-	c := &call{stdout: stdout, stderr: stderr, served: project}
-	root := &urfave.Command{
-		Name:      "tfpeel",
-		Usage:     "Ask about a served module",
-		UsageText: "ssh HOST MODULE COMMAND [flags]",
-		Flags:     c.queryFlags(),
-		Action: func(ctx context.Context, cmd *urfave.Command) error {
-			if cmd.Args().Present() {
-				return fmt.Errorf("there is no command %q here; try --help", cmd.Args().First())
-			}
-			return c.ask(ctx, command{answer: show}, nil)
-		},
-	}
-	for _, row := range commands() {
-		if row.answer != nil {
-			root.Commands = append(root.Commands, c.subcommand(row))
-		}
-	}
-	return c.run(ctx, root, args)
+	c := &call{stdout: stdout, stderr: stderr, guestProject: project}
+	return c.exitStatus(c.run(ctx, c.guestRoot(), args))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -53,10 +52,4 @@ func (c *call) printOptions() report.Options {
 		}
 	}
 	return options
-}
-
-// readerLeft reports whether a write failed because nobody reads any more, as
-// after "| head".
-func readerLeft(err error) bool {
-	return errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe)
 }

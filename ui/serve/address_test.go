@@ -13,11 +13,11 @@ func TestWhereARoomMayListen(t *testing.T) {
 		{Config{Listen: ":22", Public: true}, ":22"},
 		{Config{Listen: ":22", Passphrase: "word"}, ":22"},
 	} {
-		d, err := newDoor(test.config)
+		a, err := newAuth(test.config)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if address, err := d.address(test.config); err != nil || address.String() != test.want {
+		if address, err := a.address(test.config); err != nil || address.String() != test.want {
 			t.Errorf("%+v: got %v and %v, want %s", test.config, address, err, test.want)
 		}
 	}

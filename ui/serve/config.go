@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // Config describes a server.
@@ -27,9 +27,9 @@ type Config struct {
 	// Public allows an address other than loopback with no keys or passphrase.
 	Public bool
 
-	// Entries are the modules. Each is loaded once, and guests get it guarded
-	// and without its Host.
-	Entries []app.Entry
+	// Entries are the modules. Each is loaded once, and guests get its
+	// engine.Project.Guarded copy, without its Host.
+	Entries []host.Entry
 	// Layer is the one that a guest's explorer opens on. Nil means the last.
 	Layer *int
 	// Answer runs a guest's command line on a module, and gives the exit status.
@@ -58,7 +58,9 @@ type Limits struct {
 
 // DefaultLimits suit a day's workshop in a large room.
 func DefaultLimits() Limits {
-	return Limits{Guests: 256, InputBytes: 1 << 20, Idle: 30 * time.Minute, Visit: 8 * time.Hour, Work: 10 * time.Second, Stall: time.Minute}
+	return Limits{
+		Guests: 256, InputBytes: 1 << 20, Idle: 30 * time.Minute, Visit: 8 * time.Hour, Work: 10 * time.Second, Stall: time.Minute,
+	}
 }
 
 func (l Limits) check() error {
@@ -75,8 +77,8 @@ const (
 	requestBytes          = 8 << 10
 	widestWindow          = 500
 	tallestWindow         = 200
-	// farewellTime is how long a guest has to take a goodbye.
-	farewellTime = 3 * time.Second
+	// goodbyeTime is how long a program that is being ended has to send its last message.
+	goodbyeTime = 3 * time.Second
 	// hangUpTime is how long a client has to close its connection after that.
 	hangUpTime = 250 * time.Millisecond
 )

@@ -14,35 +14,37 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // explore runs a guest's own explorer, on the picker if entry is nil. It does
 // not use wish's Bubble Tea middleware, which asks the client for its colours
 // and spins when a channel closes before its connection.
-func (s *Server) explore(session ssh.Session, entry *app.Entry, light bool) int {
-	v, screen := visitOf(session), stdoutOf(session)
+func (s *Server) explore(session ssh.Session, entry *host.Entry, light bool) int {
+	p, screen := programOf(session), stdoutOf(session)
 	config := app.Config{
 		Renderer: newRenderer(session.Environ(), light), Clipboard: screen,
 		Entries: s.config.Entries, Layer: s.config.Layer, TimeLimit: s.config.Limits.Work,
-		Room: s.room, Role: s.door.role(session),
+		Room: s.room, Role: s.auth.role(session),
 	}
 	if entry != nil {
 		config.Start = entry.Name
 	}
-	explorer := app.New(v.ctx, config)
+	explorer := app.New(p.ctx, config)
 	defer explorer.Close()
-	keys := &keyboard{from: session, visit: v, left: s.config.Limits.InputBytes, pressed: make(chan struct{}, 1)}
-	program := tea.NewProgram(explorer,
-		tea.WithContext(v.ctx), tea.WithInput(keys), tea.WithOutput(screen), tea.WithEnvironment(session.Environ()),
+	keys := &guestInput{from: session, program: p, bytesLeft: s.config.Limits.InputBytes, pressed: make(chan struct{}, 1)}
+	ui := tea.NewProgram(explorer,
+		tea.WithContext(p.ctx), tea.WithInput(keys), tea.WithOutput(screen), tea.WithEnvironment(session.Environ()),
 		tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFilter(withoutSuspend),
 	)
 	terminal, _, _ := session.Pty()
-	go s.attend(v, program, windowSize(terminal.Window.Width, terminal.Window.Height), keys.pressed)
-	_, err := program.Run()
+	go s.watchIdle(p, ui, windowSize(terminal.Window.Width, terminal.Window.Height), keys.pressed)
+	_, err := ui.Run()
 	if errors.Is(err, tea.ErrProgramPanic) {
-		return farewell(screen, errInternal)
+		s.config.Log.Print("an explorer panicked; its stack is on standard output")
+		return sayGoodbye(screen, errInternal)
 	}
-	return farewell(screen, context.Cause(v.ctx))
+	return sayGoodbye(screen, context.Cause(p.ctx))
 }
 
 // withoutSuspend keeps a guest from stopping the server's process.
@@ -53,51 +55,50 @@ func withoutSuspend(_ tea.Model, msg tea.Msg) tea.Msg {
 	return msg
 }
 
-// attend passes on window sizes, and ends an idle visit. Idleness is about keys,
-// since frames and keepalives are traffic too.
-func (s *Server) attend(v *visit, program *tea.Program, size tea.WindowSizeMsg, pressed <-chan struct{}) {
-	program.Send(size)
+// watchIdle passes on window sizes, and ends the program when no key has been pressed for Limits.Idle.
+// An idle limit on the socket would not do, since frames and keepalives are traffic too.
+func (s *Server) watchIdle(p *program, ui *tea.Program, size tea.WindowSizeMsg, pressed <-chan struct{}) {
+	ui.Send(size)
 	idle := time.NewTimer(s.config.Limits.Idle)
 	defer idle.Stop()
 	for {
 		select {
-		case <-v.ctx.Done():
+		case <-p.ctx.Done():
 			return
-		case size := <-v.sizes:
-			program.Send(size)
+		case size := <-p.sizes:
+			ui.Send(size)
 		case <-pressed:
 		case <-idle.C:
 			// Watching a presenter takes no keys.
 			if !s.room.State().Presenting {
-				v.end(errIdle)
+				p.end(errIdle)
 			}
 		}
 		idle.Reset(s.config.Limits.Idle)
 	}
 }
 
-// A keyboard is a guest's input. It ends the visit when the input ends, which
-// Bubble Tea ignores, or passes its limit: a paste that is never closed would
-// grow for ever.
-type keyboard struct {
-	from    io.Reader
-	visit   *visit
-	left    int
-	pressed chan struct{}
+// A guestInput reads a guest's keys. It ends the program at the end of the input, which Bubble Tea ignores,
+// and past Limits.InputBytes, since a paste that is never closed would grow for ever.
+type guestInput struct {
+	from      io.Reader
+	program   *program
+	bytesLeft int
+	pressed   chan struct{}
 }
 
-func (k *keyboard) Read(p []byte) (int, error) {
-	n, err := k.from.Read(p)
-	if k.left -= n; k.left < 0 {
-		k.visit.end(errFlood)
+func (in *guestInput) Read(buffer []byte) (int, error) {
+	n, err := in.from.Read(buffer)
+	if in.bytesLeft -= n; in.bytesLeft < 0 {
+		in.program.end(errInputLimit)
 		return 0, io.EOF
 	}
 	if err != nil {
-		k.visit.end(nil)
+		in.program.end(nil)
 		return 0, io.EOF
 	}
 	select {
-	case k.pressed <- struct{}{}:
+	case in.pressed <- struct{}{}:
 	default:
 	}
 	return n, nil

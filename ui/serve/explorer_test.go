@@ -122,7 +122,7 @@ func TestEscapeCodesStayText(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, dir, "main.tf", "resource \"terraform_data\" \"d\" { input = \"\\u001b]0;title\" } # \x1b]0;title\n")
 	s := start(t, dir)
-	sit(t, s.connect("\x1b]0;title"), "").sees(`\u001b]0;title`).neverSaw("\x1b]0;title")
+	openTerminal(t, s.connect("\x1b]0;title"), "").sees(`\u001b]0;title`).neverSaw("\x1b]0;title")
 	if s.log.await(t, 0, "joined"); strings.Contains(s.log.String(), "\x1b") {
 		t.Error("a user's name reached the log as it was")
 	}
@@ -132,7 +132,7 @@ func TestGuestsFollowThePresenter(t *testing.T) {
 	key, line := newKey(t)
 	s := start(t, "--presenter-key", writeFile(t, t.TempDir(), "presenter", line))
 	g := s.join("").sees("inventory")
-	presenter := sit(t, s.connect("presenter", ssh.PublicKeys(key)), "secrets").sees("1 connected · 1 following · 0 finished")
+	presenter := openTerminal(t, s.connect("presenter", ssh.PublicKeys(key)), "secrets").sees("1 connected · 1 following · 0 finished")
 	g.sees("following the presenter", "The goal")
 	presenter.press(">")
 	g.sees("The first attempt").press("j").sees("rejoins the presenter")

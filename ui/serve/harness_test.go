@@ -208,10 +208,10 @@ type guest struct {
 
 func (s *server) join(command string, environment ...string) *guest {
 	s.t.Helper()
-	return sit(s.t, s.connect("guest"), command, environment...)
+	return openTerminal(s.t, s.connect("guest"), command, environment...)
 }
 
-func sit(t testing.TB, client *ssh.Client, command string, environment ...string) *guest {
+func openTerminal(t testing.TB, client *ssh.Client, command string, environment ...string) *guest {
 	t.Helper()
 	g := &guest{t: t, client: client, session: newSession(t, client), screen: newTranscript()}
 	g.session.Stdout, g.session.Stderr = g.screen, g.screen

@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/ssh"
 	"github.com/charmbracelet/wish"
 	gossh "golang.org/x/crypto/ssh"
+	"golang.org/x/sync/semaphore"
 
-	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
@@ -24,12 +24,12 @@ const defaultListen = "127.0.0.1:23234"
 // A Server holds its port from Listen until Serve returns.
 type Server struct {
 	config   Config
-	door     *door
+	auth     *auth
 	hostKey  gossh.Signer
 	listener net.Listener
 	room     *room.Room
 
-	connections, programs seats
+	connections, programs *semaphore.Weighted
 	// closing ends when the server starts to shut down.
 	closing context.Context
 }
@@ -42,17 +42,17 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	}
 	s := &Server{
 		config: config, room: room.New(),
-		connections: make(seats, config.Limits.Guests), programs: make(seats, config.Limits.Guests),
+		connections: semaphore.NewWeighted(int64(config.Limits.Guests)), programs: semaphore.NewWeighted(int64(config.Limits.Guests)),
 	}
 	var err error
-	if s.door, err = newDoor(config); err != nil {
+	if s.auth, err = newAuth(config); err != nil {
 		return nil, err
 	}
-	address, err := s.door.address(config)
+	address, err := s.auth.address(config)
 	if err != nil {
 		return nil, err
 	}
-	if s.config.Entries, err = share(ctx, config.Entries, config.Layer); err != nil {
+	if s.config.Entries, err = loadShared(ctx, config.Entries, config.Layer); err != nil {
 		return nil, err
 	}
 	if s.hostKey, err = hostKey(config.HostKey); err != nil {
@@ -64,12 +64,12 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-// Invitation says how to connect, and how to know the server.
+// Invitation says how to connect, and gives the host key's fingerprint.
 func (s *Server) Invitation() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", model.Printable(strings.Join(s.moduleNames(), ", ")), s.listener.Addr(), s.door.policy())
+	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", s.moduleList(), s.listener.Addr(), s.auth.policy())
 	fmt.Fprintf(&b, "  connect   %s\n", s.connectCommand(""))
-	if len(s.door.presenters) > 0 {
+	if len(s.auth.presenters) > 0 {
 		fmt.Fprintf(&b, "  present   %s\n", s.connectCommand(presenterUser+"@"))
 	}
 	fmt.Fprintf(&b, "  host key  %s\n\n", gossh.FingerprintSHA256(s.hostKey.PublicKey()))
@@ -100,10 +100,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.closing, shutDown = context.WithCancel(ctx)
 	defer shutDown()
 	server, err := wish.NewServer(
-		// The last one listed runs first.
-		wish.WithMiddleware(s.route, s.contain, s.record),
-		wish.WithMaxTimeout(s.config.Limits.Visit+farewellTime),
-		s.door.install,
+		wish.WithMiddleware(func(ssh.Handler) ssh.Handler { return s.handle }),
+		wish.WithMaxTimeout(s.config.Limits.Visit+goodbyeTime),
+		s.auth.install,
 		s.install,
 	)
 	if err != nil {
@@ -116,7 +115,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	shutDown()
 	s.config.Log.Print("shutting down")
-	s.connections.drain(farewellTime + time.Second)
+	grace, cancel := context.WithTimeout(context.Background(), goodbyeTime+time.Second)
+	defer cancel()
+	_ = s.connections.Acquire(grace, int64(s.config.Limits.Guests)) // Wait for every connection to close, but not for ever.
 	return err
 }
 
@@ -124,35 +125,9 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) install(server *ssh.Server) error {
 	server.Version = "tfpeel"
 	server.AddHostKey(s.hostKey)
-	server.ConnCallback = s.admit
+	server.ConnCallback = s.acceptConnection
 	server.ChannelHandlers = map[string]ssh.ChannelHandler{"session": s.openChannel}
 	server.RequestHandlers = map[string]ssh.RequestHandler{}
 	server.SubsystemHandlers = map[string]ssh.SubsystemHandler{}
 	return nil
-}
-
-// seats is a counting semaphore that never waits.
-type seats chan struct{}
-
-func (s seats) take() bool {
-	select {
-	case s <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (s seats) free() { <-s }
-
-// drain takes every seat as it comes free, and gives up after a time.
-func (s seats) drain(limit time.Duration) {
-	timeout := time.After(limit)
-	for range cap(s) {
-		select {
-		case s <- struct{}{}:
-		case <-timeout:
-			return
-		}
-	}
 }

@@ -21,71 +21,71 @@ import (
 // presenter can also join as a guest, and guests of an open room need no key.
 const presenterUser = "presenter"
 
-// A door decides who gets in, and as what.
-type door struct {
+// An auth decides who may log in, and whether as a guest or a presenter.
+type auth struct {
 	guests, presenters keySet
 	passphrase         string
 	log                *log.Logger
 }
 
-func newDoor(config Config) (*door, error) {
-	d := &door{passphrase: config.Passphrase, log: config.Log}
+func newAuth(config Config) (*auth, error) {
+	a := &auth{passphrase: config.Passphrase, log: config.Log}
 	var err error
-	if d.guests, err = readKeys(config.AuthorizedKeys, config.Log); err != nil {
+	if a.guests, err = readKeys(config.AuthorizedKeys, config.Log); err != nil {
 		return nil, err
 	}
-	if d.presenters, err = readKeys(config.PresenterKeys, config.Log); err != nil {
+	if a.presenters, err = readKeys(config.PresenterKeys, config.Log); err != nil {
 		return nil, err
 	}
-	if config.Public && !d.open() {
+	if config.Public && !a.admitsAnyone() {
 		return nil, errors.New("--public admits anyone, so it cannot go with keys or a passphrase")
 	}
-	return d, nil
+	return a, nil
 }
 
-func (d *door) open() bool { return len(d.guests) == 0 && d.passphrase == "" }
+func (a *auth) admitsAnyone() bool { return len(a.guests) == 0 && a.passphrase == "" }
 
 // address resolves where to listen, and refuses to open a room to a network by
 // accident.
-func (d *door) address(config Config) (*net.TCPAddr, error) {
+func (a *auth) address(config Config) (*net.TCPAddr, error) {
 	listen := cmp.Or(config.Listen, defaultListen)
 	address, err := net.ResolveTCPAddr("tcp", listen)
 	if err != nil {
 		return nil, fmt.Errorf("--listen takes HOST:PORT: %w", err)
 	}
-	if !address.IP.IsLoopback() && d.open() && !config.Public {
+	if !address.IP.IsLoopback() && a.admitsAnyone() && !config.Public {
 		return nil, fmt.Errorf("other machines could reach %s, so give --authorized-keys, a passphrase or --public", listen)
 	}
 	return address, nil
 }
 
-func (d *door) policy() string {
+func (a *auth) policy() string {
 	switch {
-	case d.open():
+	case a.admitsAnyone():
 		return "to anyone who can reach it"
-	case d.passphrase == "":
+	case a.passphrase == "":
 		return "to the authorized keys"
-	case len(d.guests) == 0:
+	case len(a.guests) == 0:
 		return "to those who know the passphrase"
 	default:
 		return "to the authorized keys and those who know the passphrase"
 	}
 }
 
-func (d *door) install(server *ssh.Server) error {
+func (a *auth) install(server *ssh.Server) error {
 	server.PublicKeyHandler = func(ctx ssh.Context, key ssh.PublicKey) bool {
-		return d.presenters.has(key) || !d.reserved(ctx.User()) && d.guests.has(key)
+		return a.presenters.has(key) || !a.presenterOnly(ctx.User()) && a.guests.has(key)
 	}
-	if d.passphrase != "" {
-		server.PasswordHandler = d.tryPassphrase
+	if a.passphrase != "" {
+		server.PasswordHandler = a.tryPassphrase
 	}
 	server.ServerConfigCallback = func(ssh.Context) *gossh.ServerConfig {
 		return &gossh.ServerConfig{
 			// An agent may offer many keys before the passphrase is asked for.
 			MaxAuthTries: 32,
-			NoClientAuth: d.open(),
+			NoClientAuth: a.admitsAnyone(),
 			NoClientAuthCallback: func(conn gossh.ConnMetadata) (*gossh.Permissions, error) {
-				if d.reserved(conn.User()) {
+				if a.presenterOnly(conn.User()) {
 					return nil, errors.New("a presenter needs a key")
 				}
 				return &gossh.Permissions{}, nil
@@ -95,27 +95,27 @@ func (d *door) install(server *ssh.Server) error {
 	return nil
 }
 
-// reserved reports whether only a presenter's key may log in as the user.
-func (d *door) reserved(user string) bool { return user == presenterUser && len(d.presenters) > 0 }
+// presenterOnly reports whether only a presenter's key may log in as the user.
+func (a *auth) presenterOnly(user string) bool { return user == presenterUser && len(a.presenters) > 0 }
 
-func (d *door) tryPassphrase(ctx ssh.Context, typed string) bool {
-	link := linkOf(ctx)
+func (a *auth) tryPassphrase(ctx ssh.Context, typed string) bool {
+	conn := connectionOf(ctx)
 	// Hashes are of one length, so the comparison gives away no length either.
-	got, want := sha256.Sum256([]byte(typed)), sha256.Sum256([]byte(d.passphrase))
-	if link.wrongPassphrases < passphraseTries && !d.reserved(ctx.User()) && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
+	got, want := sha256.Sum256([]byte(typed)), sha256.Sum256([]byte(a.passphrase))
+	if conn.wrongPassphrases < passphraseTries && !a.presenterOnly(ctx.User()) && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
 		return true
 	}
-	if link.wrongPassphrases++; link.wrongPassphrases == passphraseTries {
-		link.drop()
+	if conn.wrongPassphrases++; conn.wrongPassphrases == passphraseTries {
+		conn.close()
 	}
-	d.log.Printf("wrong passphrase from %s", ctx.RemoteAddr())
+	a.log.Printf("wrong passphrase from %s", ctx.RemoteAddr())
 	return false
 }
 
 // role looks at the key after the login, when it has been proven. A key that
 // was only offered is not the session's.
-func (d *door) role(session ssh.Session) room.Role {
-	if session.User() == presenterUser && d.presenters.has(session.PublicKey()) {
+func (a *auth) role(session ssh.Session) room.Role {
+	if session.User() == presenterUser && a.presenters.has(session.PublicKey()) {
 		return room.Presenter
 	}
 	return room.Guest
@@ -126,7 +126,7 @@ type keySet map[string]bool
 
 func (set keySet) has(key ssh.PublicKey) bool { return key != nil && set[string(key.Marshal())] }
 
-// readKeys reads a file in the authorized_keys format. It passes over a line
+// readKeys reads a file in the authorized_keys format. It skips a line
 // that is malformed, and one with options, which it could not honour.
 func readKeys(file string, log *log.Logger) (keySet, error) {
 	set := keySet{}

@@ -4,18 +4,17 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
 )
 
-// A visit is one program on a link. It stands in for the connection's context,
-// which is how the library hands it on to the session.
-type visit struct {
+// A program is one explorer or command, on its own SSH channel. It is given to the SSH library
+// in place of the connection's context, so that programOf can get it back from the session.
+type program struct {
 	ssh.Context
-	link *link
+	conn *connection
 	// ctx ends with the channel, whereas the library's ends with the connection.
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -26,52 +25,53 @@ type visit struct {
 	running sync.WaitGroup
 }
 
-func visitOf(session ssh.Session) *visit { return session.Context().(*visit) }
+func programOf(session ssh.Session) *program { return session.Context().(*program) }
 
 // openChannel runs a session within the limits on programs.
-func (s *Server) openChannel(server *ssh.Server, conn *gossh.ServerConn, channel gossh.NewChannel, ctx ssh.Context) {
-	// A refusal that cannot be sent has nobody to go to.
-	link := linkOf(ctx)
-	if !link.startProgram() {
+func (s *Server) openChannel(server *ssh.Server, sshConn *gossh.ServerConn, channel gossh.NewChannel, ctx ssh.Context) {
+	// Reject fails only if the client has gone.
+	conn := connectionOf(ctx)
+	if !conn.startProgram() {
 		_ = channel.Reject(gossh.ResourceShortage, "too many programs on one connection")
 		return
 	}
-	defer link.endProgram()
-	if !s.programs.take() {
+	defer conn.endProgram()
+	if !s.programs.TryAcquire(1) {
 		_ = channel.Reject(gossh.ResourceShortage, "the room is full")
 		return
 	}
-	defer s.programs.free()
-	v := &visit{Context: ctx, link: link, sizes: make(chan tea.WindowSizeMsg, 1)}
-	v.ctx, v.end = context.WithCancelCause(link.ctx)
-	ssh.DefaultSessionHandler(server, conn, screenedChannel{channel, v}, v)
-	v.end(nil)
-	// The seat stays taken until the program has really stopped.
-	v.running.Wait()
+	defer s.programs.Release(1)
+	p := &program{Context: ctx, conn: conn, sizes: make(chan tea.WindowSizeMsg, 1)}
+	p.ctx, p.end = context.WithCancelCause(conn.ctx)
+	ssh.DefaultSessionHandler(server, sshConn, filteredChannel{channel, p}, p)
+	p.end(nil)
+	// The program counts against the limit until it has really stopped.
+	p.running.Wait()
 }
 
-// A screenedChannel shows the library only the requests that a guest may make.
-type screenedChannel struct {
+// A filteredChannel shows the library only the requests that a guest may make.
+type filteredChannel struct {
 	gossh.NewChannel
-	visit *visit
+	program *program
 }
 
-func (c screenedChannel) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+func (c filteredChannel) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	channel, requests, err := c.NewChannel.Accept()
 	if err != nil {
 		return nil, nil, err
 	}
 	allowed := make(chan *gossh.Request)
-	go c.visit.screen(requests, allowed)
+	go c.program.filterRequests(requests, allowed)
 	return channel, allowed, nil
 }
 
 // terminalVariables are the only ones that a client may set.
 var terminalVariables = []string{"NO_COLOR", "COLORTERM", "COLORFGBG"}
 
-func (v *visit) screen(requests <-chan *gossh.Request, allowed chan<- *gossh.Request) {
+// filterRequests passes on a terminal, its variables and one shell or command. It handles resizes itself and refuses the rest.
+func (p *program) filterRequests(requests <-chan *gossh.Request, allowed chan<- *gossh.Request) {
 	defer close(allowed)
-	unused := time.AfterFunc(v.link.stall, v.link.drop)
+	unused := p.conn.closeIfStalled()
 	defer unused.Stop()
 	unset := slices.Clone(terminalVariables)
 	for request := range requests {
@@ -80,8 +80,8 @@ func (v *visit) screen(requests <-chan *gossh.Request, allowed chan<- *gossh.Req
 		case len(request.Payload) > requestBytes:
 		case kind == "window-change":
 			// The library would block on these until somebody took them.
-			accept = v.resize(request.Payload)
-		case v.started:
+			accept = p.resize(request.Payload)
+		case p.started:
 		case kind == "pty-req":
 			pass = true
 		case kind == "env":
@@ -92,8 +92,8 @@ func (v *visit) screen(requests <-chan *gossh.Request, allowed chan<- *gossh.Req
 			}
 		case kind == "shell" || kind == "exec":
 			unused.Stop()
-			v.started, pass = true, true
-			v.running.Add(1)
+			p.started, pass = true, true
+			p.running.Add(1)
 		}
 		if pass {
 			allowed <- request
@@ -103,16 +103,16 @@ func (v *visit) screen(requests <-chan *gossh.Request, allowed chan<- *gossh.Req
 	}
 }
 
-func (v *visit) resize(payload []byte) bool {
+func (p *program) resize(payload []byte) bool {
 	var window struct{ Columns, Rows, PixelsWide, PixelsHigh uint32 }
 	if gossh.Unmarshal(payload, &window) != nil {
 		return false
 	}
 	select {
-	case <-v.sizes:
+	case <-p.sizes:
 	default:
 	}
-	v.sizes <- windowSize(int(window.Columns), int(window.Rows))
+	p.sizes <- windowSize(int(window.Columns), int(window.Rows))
 	return true
 }
 

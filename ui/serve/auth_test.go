@@ -87,7 +87,7 @@ func TestAuthorizedKeys(t *testing.T) {
 			t.Errorf("%s got in", name)
 		}
 	}
-	sit(t, s.connect("ann", ssh.PublicKeys(stranger, listed)), "").sees("inventory").press("\x03").exits(0)
+	openTerminal(t, s.connect("ann", ssh.PublicKeys(stranger, listed)), "").sees("inventory").press("\x03").exits(0)
 	s.log.await(t, 0, " left after ")
 	if log := s.log.String(); !strings.Contains(log, `"ann" from 127.0.0.1:`) || !strings.Contains(log, " joined") {
 		t.Errorf("the log is:\n%s", log)
@@ -153,11 +153,11 @@ func TestOnlyAProvenKeyPresents(t *testing.T) {
 			t.Errorf("%s got in as the presenter", name)
 		}
 	}
-	sit(t, s.connect("guest", ssh.PublicKeys(key)), "").sees("inventory")
+	openTerminal(t, s.connect("guest", ssh.PublicKeys(key)), "").sees("inventory")
 	if strings.Contains(s.log.String(), "presenting") {
 		t.Errorf("a guest presents:\n%s", s.log)
 	}
-	sit(t, s.connect("presenter", ssh.PublicKeys(key)), "")
+	openTerminal(t, s.connect("presenter", ssh.PublicKeys(key)), "")
 	s.log.await(t, 0, "presenting, joined")
 
 	if _, err := start(t, "--presenter-key", keys).dial("presenter"); err == nil {
