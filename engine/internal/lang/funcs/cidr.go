@@ -110,3 +110,24 @@ func cidrSubnets(args []cty.Value) (cty.Value, error) {
 	}
 	return listOf(cty.String, subnets), nil
 }
+
+func cidrContains(args []cty.Value) (cty.Value, error) {
+	outer, err := parseNetwork(args[0].AsString())
+	if err != nil {
+		return cty.NilVal, err
+	}
+	first, ok := parseAddress(args[1].AsString())
+	last := first
+	if !ok {
+		inner, err := parseNetwork(args[1].AsString())
+		if err != nil {
+			return cty.NilVal, errors.New("the second argument is neither an address nor a prefix")
+		}
+		first, last = inner.address(inner.start), inner.address(inner.last())
+	}
+	container := outer.ipNet()
+	if (first.To4() == nil) != (container.IP.To4() == nil) {
+		return cty.NilVal, errors.New("one argument is IPv4 and the other IPv6")
+	}
+	return cty.BoolVal(container.Contains(first) && container.Contains(last)), nil
+}

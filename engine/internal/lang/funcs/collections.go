@@ -14,7 +14,7 @@ import (
 var (
 	boolList    = params{param("list", cty.List(cty.Bool))}
 	stringLists = cty.Map(cty.List(cty.String))
-	mergeFunc   = guarded(stdlib.MergeFunc, checkMerge)
+	mergeFunc   = checked(stdlib.MergeFunc, checkMerge)
 )
 
 func allTrue(args []cty.Value) (cty.Value, error) {
@@ -42,7 +42,7 @@ func anyTrue(args []cty.Value) (cty.Value, error) {
 }
 
 func coalesceFunc() function.Function {
-	rest := open(param("vals", cty.DynamicPseudoType))
+	rest := acceptAny(param("vals", cty.DynamicPseudoType))
 	rest.AllowMarked = false
 	return function.New(&function.Spec{
 		VarParam:     &rest,
@@ -76,9 +76,9 @@ func coalesceFunc() function.Function {
 }
 
 func lengthFunc() function.Function {
-	value := open(param("value", cty.DynamicPseudoType))
+	value := acceptAny(param("value", cty.DynamicPseudoType))
 	value.AllowNull = false
-	return fixed(params{value}, cty.Number, func(args []cty.Value) (cty.Value, error) {
+	return newFunc(params{value}, cty.Number, func(args []cty.Value) (cty.Value, error) {
 		v := args[0]
 		switch ty := v.Type(); {
 		case ty == cty.DynamicPseudoType:
@@ -96,11 +96,8 @@ func lengthFunc() function.Function {
 }
 
 func removedFunc(advice string) function.Function {
-	rest := open(param("vals", cty.DynamicPseudoType))
-	return function.New(&function.Spec{
-		VarParam: &rest,
-		Type:     func([]cty.Value) (cty.Type, error) { return cty.NilType, errors.New(advice) },
-	})
+	refuse := func([]cty.Value) (cty.Value, error) { return cty.NilVal, errors.New(advice) }
+	return variadicFunc(nil, acceptAny(param("vals", cty.DynamicPseudoType)), cty.DynamicPseudoType, refuse)
 }
 
 // checkMerge refuses nothing but nulls of one object type with attributes, as
@@ -164,12 +161,9 @@ func transpose(args []cty.Value) (cty.Value, error) {
 			holders[member.AsString()] = append(holders[member.AsString()], key)
 		}
 	}
-	if len(holders) == 0 {
-		return cty.MapValEmpty(cty.List(cty.String)), nil
-	}
 	lists := make(map[string]cty.Value, len(holders))
 	for member, keys := range holders {
 		lists[member] = cty.ListVal(keys)
 	}
-	return cty.MapVal(lists), nil
+	return mapOf(cty.List(cty.String), lists), nil
 }

@@ -15,12 +15,19 @@ import (
 // conversion is the row of a function such as tolist. Unlike the library's, it
 // leaves each mark on its own element.
 func conversion(want cty.Type, traits Trait) *Function {
-	impl := func(args []cty.Value) (cty.Value, error) { return to(args[0], want) }
-	ps := params{open(param("v", cty.DynamicPseudoType))}
-	return &Function{Flow: Converts, traits: traits, impl: unrefined(ps, want, impl), shortcut: quickTo(want)}
+	impl := func(args []cty.Value) (cty.Value, error) { return convertTo(args[0], want) }
+	shortcut := func(args []cty.Value) (cty.Value, bool) {
+		if len(args) != 1 {
+			return cty.NilVal, false
+		}
+		out, err := impl(args)
+		return out, err == nil
+	}
+	ps := params{acceptAny(param("v", cty.DynamicPseudoType))}
+	return &Function{Flow: Converts, traits: traits, impl: nullableFunc(ps, want, impl), shortcut: shortcut}
 }
 
-func to(v cty.Value, want cty.Type) (cty.Value, error) {
+func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 	if want == cty.Number {
 		if err := checkNumeric(v); err != nil {
 			return cty.NilVal, err
@@ -35,7 +42,7 @@ func to(v cty.Value, want cty.Type) (cty.Value, error) {
 		return out, nil
 	}
 	what := v.Type().FriendlyName()
-	if v.Type() == cty.String && present(v) {
+	if v.Type() == cty.String && hasValue(v) {
 		what = quote(v)
 	}
 	return cty.NilVal, function.NewArgErrorf(0, "cannot convert %s to %s", what, want.FriendlyNameForConstraint())
@@ -69,7 +76,7 @@ func constraintType() cty.Type {
 }
 
 func convertFunc() function.Function {
-	value := open(param("value", cty.DynamicPseudoType))
+	value := acceptAny(param("value", cty.DynamicPseudoType))
 	value.AllowMarked, value.AllowUnknown = false, false
 	return function.New(&function.Spec{
 		Params: params{value, param("type", constraintType())},
@@ -83,7 +90,7 @@ func convertFunc() function.Function {
 			if err != nil {
 				return cty.NilVal, function.NewArgError(0, err)
 			}
-			return out, checkExponents(out)
+			return out, checkParts(out, checkExponent)
 		},
 	})
 }

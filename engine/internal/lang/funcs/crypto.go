@@ -15,7 +15,7 @@ import (
 
 // textHash is the row of a function that hashes a string.
 func textHash(newHash func() hash.Hash, encode func([]byte) string) *Function {
-	return &Function{impl: text("str", infallible(func(s string) string { return encode(digest(newHash(), []byte(s))) }))}
+	return &Function{impl: textFunc("str", neverFails(func(s string) string { return encode(digest(newHash(), []byte(s))) }))}
 }
 
 // fileHash is the row of a function that hashes a file.

@@ -15,7 +15,7 @@ import (
 
 // checkJSON bounds nesting and numbers without parsing.
 func checkJSON(args []cty.Value) error {
-	if !present(args[0]) {
+	if !hasValue(args[0]) {
 		return nil
 	}
 	src, depth := args[0].AsString(), 0
@@ -55,7 +55,7 @@ func yamlDecode(args []cty.Value) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	return out, checkExponents(out)
+	return out, checkParts(out, checkExponent)
 }
 
 // checkYAML measures a document that might be deep or might expand, using a
@@ -75,7 +75,7 @@ func checkYAML(src string) error {
 	case err != nil:
 		return err
 	}
-	_, err := measure(&document, map[*yaml.Node]extent{})
+	_, err := measureYAML(&document, map[*yaml.Node]yamlSize{})
 	return err
 }
 
@@ -107,19 +107,19 @@ func mergesSequence(node *yaml.Node) bool {
 	return false
 }
 
-// An extent is the size of a YAML node with its aliases expanded.
-type extent struct{ nodes, depth int }
+// A yamlSize is the size of a YAML node with its aliases expanded.
+type yamlSize struct{ nodes, depth int }
 
-func measure(node *yaml.Node, anchored map[*yaml.Node]extent) (extent, error) {
+func measureYAML(node *yaml.Node, anchored map[*yaml.Node]yamlSize) (yamlSize, error) {
 	if node.Kind == yaml.AliasNode {
 		return anchored[node.Alias], nil
 	}
 	if mergesSequence(node) {
-		return extent{}, fmt.Errorf("line %d: << takes one mapping, not a sequence", node.Line)
+		return yamlSize{}, fmt.Errorf("line %d: << takes one mapping, not a sequence", node.Line)
 	}
-	size := extent{nodes: 1}
+	size := yamlSize{nodes: 1}
 	for _, child := range node.Content {
-		inner, err := measure(child, anchored)
+		inner, err := measureYAML(child, anchored)
 		if err != nil {
 			return size, err
 		}

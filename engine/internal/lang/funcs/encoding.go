@@ -5,11 +5,16 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"io"
+	"net/url"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
 var errNotBase64 = errors.New("the text is not padded, standard Base64")
@@ -73,4 +78,28 @@ func textDecodeBase64(s, name string) (string, error) {
 		return "", function.NewArgErrorf(0, "holds bytes that mean nothing in the encoding")
 	}
 	return string(decoded), nil
+}
+
+func base64Gunzip(s string) (string, error) {
+	packed, err := base64.StdEncoding.DecodeString(s)
+	if err != nil {
+		return "", errNotBase64
+	}
+	var data []byte
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(r, limits.StringBytes+1))
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot unpack the data: %w", err)
+	}
+	return string(data), nil
+}
+
+func urlDecode(s string) (string, error) {
+	decoded, err := url.QueryUnescape(s)
+	if err != nil {
+		return "", errors.New("every % must be followed by two hexadecimal digits")
+	}
+	return decoded, nil
 }

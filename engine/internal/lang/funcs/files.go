@@ -24,20 +24,12 @@ type Files interface {
 	Home() string
 }
 
-type noFiles struct{}
-
-func (noFiles) ReadFile(string) ([]byte, error)       { return nil, fs.ErrNotExist }
-func (noFiles) Stat(string) (fs.FileInfo, error)      { return nil, fs.ErrNotExist }
-func (noFiles) ReadDir(string) ([]fs.DirEntry, error) { return nil, fs.ErrNotExist }
-func (noFiles) Abs(name string) string                { return path.Join("/", name) }
-func (noFiles) Home() string                          { return "" }
-
 func absPathFunc(opts Options) function.Function {
-	return text("path", infallible(func(name string) string { return opts.Files.Abs(literal(path.Clean(name))) }))
+	return textFunc("path", neverFails(func(name string) string { return opts.Files.Abs(escapeTilde(path.Clean(name))) }))
 }
 
 func pathExpandFunc(opts Options) function.Function {
-	return text("path", func(name string) (string, error) { return expandHome(opts.Files, name) })
+	return textFunc("path", func(name string) (string, error) { return expandHome(opts.Files, name) })
 }
 
 func fileText(files Files, name string) (cty.Value, error) {
@@ -57,7 +49,7 @@ func fileBase64(files Files, name string) (cty.Value, error) {
 func pathFunc(result cty.Type, impl func(files Files, name string) (cty.Value, error)) func(Options) function.Function {
 	ps := params{{Name: "path", Type: cty.String, AllowMarked: true, AllowUnknown: true}}
 	return func(opts Options) function.Function {
-		return fixed(ps, result, func(args []cty.Value) (cty.Value, error) {
+		return newFunc(ps, result, func(args []cty.Value) (cty.Value, error) {
 			name, marks := args[0].Unmark()
 			if !name.IsKnown() {
 				return cty.UnknownVal(result).WithMarks(marks), nil
@@ -130,7 +122,7 @@ func cleanName(name string) (string, error) {
 	rest, atHome := strings.CutPrefix(name, "~")
 	switch {
 	case !atHome:
-		return literal(path.Clean(name)), nil
+		return escapeTilde(path.Clean(name)), nil
 	case rest != "" && rest[0] != '/':
 		return "", errOtherHome
 	default:
@@ -138,8 +130,8 @@ func cleanName(name string) (string, error) {
 	}
 }
 
-// literal keeps a leading ~ from being read as the home folder.
-func literal(name string) string {
+// escapeTilde keeps a leading ~ from being read as the home folder.
+func escapeTilde(name string) string {
 	if strings.HasPrefix(name, "~") {
 		return "./" + name
 	}

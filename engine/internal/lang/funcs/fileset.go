@@ -22,21 +22,17 @@ func fileSetFunc(opts Options) function.Function {
 	if opts.Tofu {
 		globs = tofuGlobs
 	}
-	return fixed(stringParams("path", "pattern"), cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
+	return newFunc(stringParams("path", "pattern"), cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
 		names, err := fileSet(opts.Files, globs, args[0].AsString(), args[1].AsString())
-		switch {
-		case err != nil:
-			return cty.NilVal, err
-		case len(names) == 0:
-			return cty.SetValEmpty(cty.String), nil
-		default:
-			return cty.SetVal(stringVals(names)), nil
+		if len(names) == 0 {
+			return cty.SetValEmpty(cty.String), err
 		}
+		return cty.SetVal(stringVals(names)), nil
 	})
 }
 
 // fileSet lists matching regular files relative to base, perhaps with repeats.
-func fileSet(files Files, globs dialect, base, pattern string) ([]string, error) {
+func fileSet(files Files, globs globSyntax, base, pattern string) ([]string, error) {
 	// As in Terraform, the base is part of the pattern.
 	patterns, err := globs(path.Join(base, pattern))
 	if err != nil {
@@ -48,7 +44,7 @@ func fileSet(files Files, globs dialect, base, pattern string) ([]string, error)
 		if path.IsAbs(whole) {
 			start = "/"
 		}
-		if err := g.match(place{name: start, mode: fs.ModeDir}, strings.TrimPrefix(whole, "/")); err != nil {
+		if err := g.match(pathEntry{name: start, mode: fs.ModeDir}, strings.TrimPrefix(whole, "/")); err != nil {
 			return nil, err
 		}
 	}
@@ -69,15 +65,15 @@ type globber struct {
 	visited int
 }
 
-// A place is a file or folder reached through some number of links.
-type place struct {
+// A pathEntry is a file or folder reached through some number of links.
+type pathEntry struct {
 	name  string
 	mode  fs.FileMode
 	links int
 }
 
 // match collects what the rest of the pattern finds from at.
-func (g *globber) match(at place, pattern string) error {
+func (g *globber) match(at pathEntry, pattern string) error {
 	if pattern == "" {
 		if at.mode.IsRegular() {
 			g.found = append(g.found, at.name)
@@ -91,8 +87,8 @@ func (g *globber) match(at place, pattern string) error {
 	if !strings.ContainsAny(segment, `*?[{\`) {
 		// A folder on the way may be reachable without being listable.
 		name := path.Join(at.name, segment)
-		if info, err := g.files.Stat(literal(name)); err == nil {
-			return g.match(place{name, info.Mode(), at.links}, rest)
+		if info, err := g.files.Stat(escapeTilde(name)); err == nil {
+			return g.match(pathEntry{name, info.Mode(), at.links}, rest)
 		}
 		return nil
 	}
@@ -115,7 +111,7 @@ func (g *globber) match(at place, pattern string) error {
 	return nil
 }
 
-func (g *globber) matchAnyDepth(at place, children []place, rest string) error {
+func (g *globber) matchAnyDepth(at pathEntry, children []pathEntry, rest string) error {
 	if rest == "" {
 		rest = "*"
 	}
@@ -131,20 +127,20 @@ func (g *globber) matchAnyDepth(at place, children []place, rest string) error {
 }
 
 // list skips what it cannot read, as Terraform does.
-func (g *globber) list(dir place) ([]place, error) {
-	if err := within(dir.links, mostLinks, "symbolic links in a path"); err != nil {
+func (g *globber) list(dir pathEntry) ([]pathEntry, error) {
+	if err := checkLimit(dir.links, mostLinks, "symbolic links in a path"); err != nil {
 		return nil, err
 	}
-	entries, err := g.files.ReadDir(literal(dir.name))
+	entries, err := g.files.ReadDir(escapeTilde(dir.name))
 	if err != nil {
 		entries = nil
 	}
 	g.visited += 1 + len(entries)
-	children := make([]place, 0, len(entries))
+	children := make([]pathEntry, 0, len(entries))
 	for _, entry := range entries {
-		child := place{path.Join(dir.name, entry.Name()), entry.Type(), dir.links}
+		child := pathEntry{path.Join(dir.name, entry.Name()), entry.Type(), dir.links}
 		if child.mode&fs.ModeSymlink != 0 {
-			info, err := g.files.Stat(literal(child.name))
+			info, err := g.files.Stat(escapeTilde(child.name))
 			if err != nil {
 				continue
 			}
@@ -152,5 +148,5 @@ func (g *globber) list(dir place) ([]place, error) {
 		}
 		children = append(children, child)
 	}
-	return children, within(g.visited, limits.Elements, "files searched")
+	return children, checkLimit(g.visited, limits.Elements, "files searched")
 }

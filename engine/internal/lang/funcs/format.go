@@ -29,7 +29,7 @@ func scanVerbs(format string) []verb {
 	}
 	number := func() (n int) {
 		for accept("0123456789") {
-			n = product(n, 10) + int(format[at-1]-'0')
+			n = cappedProduct(n, 10) + int(format[at-1]-'0')
 		}
 		return n
 	}
@@ -71,46 +71,37 @@ func checkFormat(args []cty.Value) error { return checkFormatted(args, 1) }
 func checkFormatList(args []cty.Value) error {
 	rows := 1
 	for _, arg := range args[1:] {
-		rows = max(rows, count(arg))
+		rows = max(rows, sequenceLength(arg))
 	}
 	return checkFormatted(args, rows)
 }
 
 // checkFormatted estimates the bytes in all rows of a result together.
 func checkFormatted(args []cty.Value, rows int) error {
-	if !present(args[0]) {
+	if !hasValue(args[0]) {
 		return nil
 	}
 	format, values := args[0].AsString(), args[1:]
-	total := product(rows, len(format))
+	total := cappedProduct(rows, len(format))
 	for _, v := range scanVerbs(format) {
 		if v.letter == '%' || v.arg < 0 || v.arg >= len(values) {
 			continue
 		}
 		value := values[v.arg]
 		size, padding := TextBytes(value), v.width
-		if count(value) == 0 {
-			size = product(rows, size)
+		if sequenceLength(value) == 0 {
+			size = cappedProduct(rows, size)
 		}
 		if v.numeric() {
 			padding = max(padding, v.precision)
-			if err := checkAllNumeric(value); err != nil {
+			if err := checkParts(value, checkNumeric); err != nil {
 				return err
 			}
 		}
-		total += max(size, product(rows, padding))
+		total += max(size, cappedProduct(rows, padding))
 		if err := checkBytes(total); err != nil {
 			return err
 		}
 	}
 	return checkBytes(total)
-}
-
-func checkAllNumeric(v cty.Value) error {
-	for _, part := range cty.DeepValues(v) {
-		if err := checkNumeric(part); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -12,8 +12,8 @@ const mostAlternatives = 1024
 
 var errBadPattern = errors.New("the pattern has an unclosed or malformed [ ] or { }")
 
-// A dialect turns a fileset pattern into patterns for a globber.
-type dialect func(pattern string) ([]string, error)
+// A globSyntax turns a fileset pattern into patterns for a globber.
+type globSyntax func(pattern string) ([]string, error)
 
 // terraformGlobs reads ** as * where it directly follows another.
 func terraformGlobs(pattern string) ([]string, error) {

@@ -21,36 +21,37 @@ func overLimit(limit int, of string) error {
 	return fmt.Errorf("%w of %d %s", ErrLimit, limit, of)
 }
 
-func within(n, limit int, of string) error {
+func checkLimit(n, limit int, of string) error {
 	if n > limit {
 		return overLimit(limit, of)
 	}
 	return nil
 }
 
-func checkBytes(n int) error { return within(n, limits.StringBytes, "bytes in a string") }
+func checkBytes(n int) error { return checkLimit(n, limits.StringBytes, "bytes in a string") }
 
-func checkElements(n int) error { return within(n, limits.Elements, "elements in a collection") }
+func checkElements(n int) error { return checkLimit(n, limits.Elements, "elements in a collection") }
 
-func checkNodes(n int) error { return within(n, limits.ValueNodes, "parts in a value") }
+func checkNodes(n int) error { return checkLimit(n, limits.ValueNodes, "parts in a value") }
 
-func checkNesting(n int) error { return within(n, limits.Nesting, "levels of nesting") }
+func checkNesting(n int) error { return checkLimit(n, limits.Nesting, "levels of nesting") }
 
-func checkDigits(n int) error { return within(n, longestNumber, "characters in a number") }
+func checkDigits(n int) error { return checkLimit(n, longestNumber, "characters in a number") }
 
 // checkExponent passes anything but a known number that is too large or small.
 func checkExponent(v cty.Value) error {
 	v, _ = v.Unmark()
-	if v.Type() != cty.Number || !present(v) {
+	if v.Type() != cty.Number || !hasValue(v) {
 		return nil
 	}
 	exponent := v.AsBigFloat().MantExp(nil)
-	return within(max(exponent, -exponent), limits.Exponent, "for a number's binary exponent")
+	return checkLimit(max(exponent, -exponent), limits.Exponent, "for a number's binary exponent")
 }
 
-func checkExponents(v cty.Value) error {
+// checkParts applies a check to a value and to all that is in it.
+func checkParts(v cty.Value, check func(cty.Value) error) error {
 	for _, part := range cty.DeepValues(v) {
-		if err := checkExponent(part); err != nil {
+		if err := check(part); err != nil {
 			return err
 		}
 	}
@@ -60,7 +61,7 @@ func checkExponents(v cty.Value) error {
 // checkNumeric is checkExponent for a value that may be a number in a string.
 func checkNumeric(v cty.Value) error {
 	v, _ = v.Unmark()
-	if v.Type() != cty.String || !present(v) {
+	if v.Type() != cty.String || !hasValue(v) {
 		return checkExponent(v)
 	}
 	return checkNumberText(v.AsString())
@@ -93,9 +94,9 @@ func isNumberByte(c byte) bool {
 	return isDigit(c) || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-'
 }
 
-// product multiplies two sizes, stopping far above every limit rather than
+// cappedProduct multiplies two sizes, stopping far above every limit rather than
 // overflowing.
-func product(a, b int) int {
+func cappedProduct(a, b int) int {
 	const ceiling = 1 << 29
 	if a != 0 && b > ceiling/a {
 		return ceiling
@@ -108,7 +109,7 @@ func product(a, b int) int {
 func TextBytes(v cty.Value) int {
 	v, _ = v.Unmark()
 	switch {
-	case !present(v):
+	case !hasValue(v):
 		return 0
 	case v.Type() == cty.String:
 		return len(v.AsString())

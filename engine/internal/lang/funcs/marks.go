@@ -23,7 +23,7 @@ func nonsensitive(v cty.Value) (cty.Value, error) { return without(v, Sensitive)
 // markFunc makes a function that changes the marks of a value but not its type.
 func markFunc(impl func(cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{
-		Params: params{open(param("value", cty.DynamicPseudoType))},
+		Params: params{acceptAny(param("value", cty.DynamicPseudoType))},
 		Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
 		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args[0]) },
 	})
@@ -36,11 +36,11 @@ func without(v cty.Value, mark Mark) cty.Value {
 }
 
 func isSensitiveFunc(opts Options) function.Function {
-	build := unrefined
+	build := nullableFunc
 	if opts.Tofu {
-		build = fixed
+		build = newFunc
 	}
-	return build(params{open(param("value", cty.DynamicPseudoType))}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
+	return build(params{acceptAny(param("value", cty.DynamicPseudoType))}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
 		// An unknown may yet turn out sensitive. OpenTofu does not answer even for one that already is.
 		if v := args[0]; v.IsKnown() || v.HasMark(Sensitive) && !opts.Tofu {
 			return cty.BoolVal(v.HasMark(Sensitive)), nil

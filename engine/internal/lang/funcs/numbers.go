@@ -14,7 +14,7 @@ import (
 // floatFunc computes in float64 as Terraform does, which also bounds the result.
 func floatFunc(second string, impl func(a, b float64) float64) function.Function {
 	ps := params{param("num", cty.Number), param(second, cty.Number)}
-	return fixed(ps, cty.Number, func(args []cty.Value) (cty.Value, error) {
+	return newFunc(ps, cty.Number, func(args []cty.Value) (cty.Value, error) {
 		var operands [2]float64
 		for i := range operands {
 			if err := gocty.FromCtyValue(args[i], &operands[i]); err != nil {
@@ -30,7 +30,7 @@ func floatFunc(second string, impl func(a, b float64) float64) function.Function
 }
 
 func checkParseInt(args []cty.Value) error {
-	if !allPresent(args) || args[0].Type() != cty.String {
+	if !allHaveValues(args) || args[0].Type() != cty.String {
 		return nil
 	}
 	digits := args[0].AsString()

@@ -1,8 +1,10 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,7 +19,7 @@ import (
 // wholly known.
 func providerFunc(p function.Parameter, result cty.Type, impl func(cty.Value) (cty.Value, error)) function.Function {
 	p.AllowUnknown, p.AllowDynamicType = true, true
-	return fixed(params{p}, result, func(args []cty.Value) (cty.Value, error) {
+	return newFunc(params{p}, result, func(args []cty.Value) (cty.Value, error) {
 		if !args[0].IsWhollyKnown() {
 			return cty.UnknownVal(result), nil
 		}
@@ -62,7 +64,7 @@ func decodeTfvars(v cty.Value) (cty.Value, error) {
 	}
 	values := make(map[string]cty.Value, len(attrs))
 	for name, attr := range attrs {
-		if err := checkConstant(attr.Expr); err != nil {
+		if err := checkConstant(attr.Expr.(hclsyntax.Expression)); err != nil {
 			return cty.NilVal, err
 		}
 		if values[name], diags = attr.Expr.Value(nil); diags.HasErrors() {
@@ -70,50 +72,29 @@ func decodeTfvars(v cty.Value) (cty.Value, error) {
 		}
 	}
 	out := cty.ObjectVal(values)
-	return out, checkExponents(out)
+	return out, checkParts(out, checkExponent)
 }
 
 // checkConstant bounds an expression that is evaluated out of reach of the
 // evaluator's budget. Each nested for can repeat the whole of it.
-func checkConstant(expr hcl.Expression) error {
-	node, ok := expr.(hclsyntax.Node)
-	if !ok {
-		return nil
-	}
-	var size constantSize
-	if diags := hclsyntax.Walk(node, &size); diags.HasErrors() {
-		return diags
-	}
-	work := 1
-	for range size.deepest {
-		work = product(work, size.nodes)
-	}
-	return errors.Join(size.err, checkNodes(work))
-}
-
-// constantSize counts an expression's nodes and its nested for expressions.
-type constantSize struct {
-	nodes, depth, deepest int
-	err                   error
-}
-
-func (c *constantSize) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	c.nodes++
-	switch node := node.(type) {
-	case *hclsyntax.ForExpr:
-		c.depth++
-		c.deepest = max(c.deepest, c.depth)
-	case *hclsyntax.LiteralValueExpr:
-		if c.err == nil {
-			c.err = checkExponent(node.Val)
+func checkConstant(expr hclsyntax.Expression) (err error) {
+	nodes, deepest := 0, 0
+	var loops []hcl.Range                                                    // those around the last for that was visited
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics { // it gives only the visitor's errors
+		nodes++
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr:
+			loops = slices.DeleteFunc(loops, func(outer hcl.Range) bool { return !outer.Overlaps(node.SrcRange) })
+			loops = append(loops, node.SrcRange)
+			deepest = max(deepest, len(loops))
+		case *hclsyntax.LiteralValueExpr:
+			err = cmp.Or(err, checkExponent(node.Val))
 		}
+		return nil
+	})
+	work := 1
+	for range deepest {
+		work = cappedProduct(work, nodes)
 	}
-	return nil
-}
-
-func (c *constantSize) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if _, ok := node.(*hclsyntax.ForExpr); ok {
-		c.depth--
-	}
-	return nil
+	return errors.Join(err, checkNodes(work))
 }

@@ -14,7 +14,7 @@ import (
 var listAndValue = params{param("list", cty.DynamicPseudoType), param("value", cty.DynamicPseudoType)}
 
 // The library's contains differs only in accepting a null to look for.
-var containsFunc = fixed(listAndValue, cty.Bool, stdlib.ContainsFunc.Call)
+var containsFunc = newFunc(listAndValue, cty.Bool, stdlib.ContainsFunc.Call)
 
 func index(args []cty.Value) (cty.Value, error) {
 	if !isSequence(args[0].Type()) {
@@ -38,7 +38,7 @@ func lookupFunc() function.Function {
 			{Name: "inputMap", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true},
 			{Name: "key", Type: cty.String, AllowMarked: true, AllowUnknown: true},
 		},
-		VarParam: new(open(param("default", cty.DynamicPseudoType))),
+		VarParam: new(acceptAny(param("default", cty.DynamicPseudoType))),
 		Type:     lookupType,
 		Impl:     lookup,
 	})

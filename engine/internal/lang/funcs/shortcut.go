@@ -46,12 +46,12 @@ func holdsMark(v cty.Value) bool {
 // withConversion gives a shortcut to a function that is slow only because HCL
 // converts a tuple or an object for it.
 func withConversion(f Function) *Function {
-	f.shortcut = converting(f.impl)
+	f.shortcut = convertThenCall(f.impl)
 	return &f
 }
 
-// converting makes the ordinary call with arguments converted in linear time.
-func converting(f function.Function) Shortcut {
+// convertThenCall makes the ordinary call with arguments converted in linear time.
+func convertThenCall(f function.Function) Shortcut {
 	ps, rest := f.Params(), f.VarParam()
 	return func(args []cty.Value) (cty.Value, bool) {
 		if len(args) < len(ps) || len(args) > len(ps) && rest == nil {
@@ -73,38 +73,25 @@ func converting(f function.Function) Shortcut {
 	}
 }
 
-func quickTo(want cty.Type) Shortcut {
-	return func(args []cty.Value) (cty.Value, bool) {
-		if len(args) != 1 {
-			return cty.NilVal, false
-		}
-		out, err := to(args[0], want)
-		return out, err == nil
-	}
-}
+// isPlain reports whether v is known, not null and not marked on the outside.
+func isPlain(v cty.Value) bool { return !v.IsMarked() && hasValue(v) }
 
-// bare reports whether v is known, not null and not marked on the outside.
-func bare(v cty.Value) bool { return !v.IsMarked() && present(v) }
+func isPlainString(v cty.Value) bool { return v.Type() == cty.String && isPlain(v) }
 
-func bareString(v cty.Value) bool { return v.Type() == cty.String && bare(v) }
-
-// asText is the string that a bare primitive converts to.
+// asText is the string that a plain primitive converts to.
 func asText(v cty.Value) (string, bool) {
 	switch {
-	case !bare(v):
-		return "", false
-	case v.Type() == cty.String:
+	case isPlainString(v):
 		return v.AsString(), true
-	case v.Type() == cty.Number:
+	case isPlain(v) && v.Type() == cty.Number:
 		return fastcty.NumberText(v), true
-	default:
-		return "", false
 	}
+	return "", false
 }
 
-// asInt is a bare whole number that is far from overflowing.
+// asInt is a plain whole number that is far from overflowing.
 func asInt(v cty.Value) (int, bool) {
-	if v.Type() != cty.Number || !bare(v) {
+	if v.Type() != cty.Number || !isPlain(v) {
 		return 0, false
 	}
 	f := v.AsBigFloat()

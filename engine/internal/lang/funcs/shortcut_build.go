@@ -11,7 +11,7 @@ import (
 
 // The shortcuts here build a collection.
 
-// members returns the elements of a bare list, tuple or set.
+// members returns the elements of a plain list, tuple or set.
 func members(v cty.Value) []cty.Value {
 	if texts, ok := fastcty.SetStrings(v); ok {
 		return stringVals(texts)
@@ -20,7 +20,7 @@ func members(v cty.Value) []cty.Value {
 }
 
 func quickKeys(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !bare(args[0]) || !isMapping(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !isMapping(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	keys := stringVals(fastcty.Keys(args[0]))
@@ -31,7 +31,7 @@ func quickKeys(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickValues(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !bare(args[0]) || !isMapping(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !isMapping(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	if ty := args[0].Type(); ty.IsMapType() {
@@ -84,7 +84,7 @@ func mapOf(elemType cty.Type, elems map[string]cty.Value) cty.Value {
 }
 
 func quickFlatten(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !bare(args[0]) || !isSequenceOrSet(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !isSequenceOrSet(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	leaves, ok := appendLeaves(nil, args[0])
@@ -95,7 +95,7 @@ func quickFlatten(args []cty.Value) (cty.Value, bool) {
 }
 
 func appendLeaves(leaves []cty.Value, v cty.Value) ([]cty.Value, bool) {
-	if !bare(v) || v.Type().IsSetType() && !fastcty.IsKnownStringSet(v) && !v.IsWhollyKnown() {
+	if !isPlain(v) || v.Type().IsSetType() && !fastcty.IsKnownStringSet(v) && !v.IsWhollyKnown() {
 		return nil, false
 	}
 	for _, elem := range members(v) {
@@ -124,7 +124,7 @@ func quickConcat(args []cty.Value) (cty.Value, bool) {
 	var elems []cty.Value
 	anyTuple, alike := false, true
 	for _, arg := range args {
-		if !bare(arg) || !isSequence(arg.Type()) {
+		if !isPlain(arg) || !isSequence(arg.Type()) {
 			return cty.NilVal, false
 		}
 		anyTuple = anyTuple || arg.Type().IsTupleType()
@@ -138,7 +138,7 @@ func quickConcat(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickZipmap(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !bare(args[1]) || !isSequence(args[1].Type()) {
+	if len(args) != 2 || !isPlain(args[1]) || !isSequence(args[1].Type()) {
 		return cty.NilVal, false
 	}
 	keys, ok := asTexts(args[0])
@@ -156,7 +156,7 @@ func quickZipmap(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickDistinct(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !present(args[0]) {
+	if len(args) != 1 || !hasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	list, err := fastcty.Convert(args[0], cty.List(cty.DynamicPseudoType))
@@ -209,7 +209,7 @@ func quickRange(args []cty.Value) (cty.Value, bool) {
 func quickSetProduct(args []cty.Value) (cty.Value, bool) {
 	lists := slices.Clone(args)
 	for i, arg := range args {
-		if !bare(arg) || !arg.Type().IsTupleType() || arg.LengthInt() == 0 {
+		if !isPlain(arg) || !arg.Type().IsTupleType() || arg.LengthInt() == 0 {
 			continue
 		}
 		types := arg.Type().TupleElementTypes()

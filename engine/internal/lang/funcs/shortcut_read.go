@@ -9,11 +9,11 @@ import (
 // The shortcuts here read a little of a value that may be large.
 
 func quickLookup(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 && len(args) != 3 || !present(args[0]) {
+	if len(args) != 2 && len(args) != 3 || !hasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	key, err := fastcty.Convert(args[1], cty.String)
-	if err != nil || !present(key) {
+	if err != nil || !hasValue(key) {
 		return cty.NilVal, false
 	}
 	converted := append(append(make([]cty.Value, 0, 3), args[0], key), args[2:]...)
@@ -26,7 +26,7 @@ func quickLookup(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickLength(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !present(args[0]) {
+	if len(args) != 1 || !hasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	v, marks := args[0].Unmark()
@@ -45,7 +45,7 @@ func quickElement(args []cty.Value) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	at, ok := asInt(args[1])
-	length := count(args[0])
+	length := sequenceLength(args[0])
 	if !ok || length == 0 {
 		return cty.NilVal, false
 	}
@@ -53,7 +53,7 @@ func quickElement(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickContains(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !bareString(args[1]) {
+	if len(args) != 2 || !isPlainString(args[1]) {
 		return cty.NilVal, false
 	}
 	if args[0].Type().IsSetType() {
@@ -65,7 +65,7 @@ func quickContains(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickIndex(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !bareString(args[1]) {
+	if len(args) != 2 || !isPlainString(args[1]) {
 		return cty.NilVal, false
 	}
 	at, sure := fastcty.IndexOf(args[0], args[1].AsString())

@@ -14,16 +14,16 @@ import (
 
 func quickCase(change func(string) string) Shortcut {
 	return func(args []cty.Value) (cty.Value, bool) {
-		if len(args) != 1 || !bareString(args[0]) {
+		if len(args) != 1 || !isPlainString(args[0]) {
 			return cty.NilVal, false
 		}
 		return cty.StringVal(change(args[0].AsString())), true
 	}
 }
 
-// asTexts is what a list, set or tuple of bare strings and numbers converts to.
+// asTexts is what a list, set or tuple of plain strings and numbers converts to.
 func asTexts(v cty.Value) ([]string, bool) {
-	if !bare(v) || !isSequenceOrSet(v.Type()) {
+	if !isPlain(v) || !isSequenceOrSet(v.Type()) {
 		return nil, false
 	}
 	if texts, ok := fastcty.SetStrings(v); ok {
@@ -45,15 +45,15 @@ func asTexts(v cty.Value) ([]string, bool) {
 }
 
 func quickJoin(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !bareString(args[0]) {
-		return converting(joinFunc)(args)
+	if len(args) != 2 || !isPlainString(args[0]) {
+		return convertThenCall(joinFunc)(args)
 	}
 	texts, ok := asTexts(args[1])
 	if !ok {
-		return converting(joinFunc)(args)
+		return convertThenCall(joinFunc)(args)
 	}
 	separator := args[0].AsString()
-	size := product(len(texts), len(separator))
+	size := cappedProduct(len(texts), len(separator))
 	for _, s := range texts {
 		size += len(s)
 	}
@@ -65,7 +65,7 @@ func quickJoin(args []cty.Value) (cty.Value, bool) {
 
 // quickFormat knows %s, %d, %0Nd and %%.
 func quickFormat(args []cty.Value) (cty.Value, bool) {
-	if len(args) == 0 || !bareString(args[0]) {
+	if len(args) == 0 || !isPlainString(args[0]) {
 		return cty.NilVal, false
 	}
 	format, values := args[0].AsString(), args[1:]

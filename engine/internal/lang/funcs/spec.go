@@ -23,30 +23,30 @@ func stringParams(names ...string) (ps params) {
 	return ps
 }
 
-// open lets every value of a parameter's type through to the implementation.
-func open(p function.Parameter) function.Parameter {
+// acceptAny lets every value of a parameter's type through to the implementation.
+func acceptAny(p function.Parameter) function.Parameter {
 	p.AllowNull, p.AllowUnknown, p.AllowDynamicType, p.AllowMarked = true, true, true, true
 	return p
 }
 
 func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull() }
 
-// fixed makes a function whose result is of one type and never null.
-func fixed(ps params, result cty.Type, impl implementation) function.Function {
+// newFunc makes a function whose result is of one type and never null.
+func newFunc(ps params, result cty.Type, impl implementation) function.Function {
 	spec := staticSpec(ps, result, impl)
 	spec.RefineResult = notNull
 	return function.New(spec)
 }
 
-// variadic is like fixed, with any number of further arguments.
-func variadic(ps params, rest function.Parameter, result cty.Type, impl implementation) function.Function {
+// variadicFunc is like newFunc, with any number of further arguments.
+func variadicFunc(ps params, rest function.Parameter, result cty.Type, impl implementation) function.Function {
 	spec := staticSpec(ps, result, impl)
 	spec.VarParam, spec.RefineResult = &rest, notNull
 	return function.New(spec)
 }
 
-// unrefined is like fixed, but an unknown result is not known to be non-null.
-func unrefined(ps params, result cty.Type, impl implementation) function.Function {
+// nullableFunc is like newFunc, but an unknown result is not known to be non-null.
+func nullableFunc(ps params, result cty.Type, impl implementation) function.Function {
 	return function.New(staticSpec(ps, result, impl))
 }
 
@@ -58,16 +58,16 @@ func staticSpec(ps params, result cty.Type, impl implementation) *function.Spec 
 	}
 }
 
-// text makes a function from one string to another.
-func text(name string, impl func(string) (string, error)) function.Function {
-	return fixed(params{param(name, cty.String)}, cty.String, func(args []cty.Value) (cty.Value, error) {
+// textFunc makes a function from one string to another.
+func textFunc(name string, impl func(string) (string, error)) function.Function {
+	return newFunc(params{param(name, cty.String)}, cty.String, func(args []cty.Value) (cty.Value, error) {
 		return stringResult(impl(args[0].AsString()))
 	})
 }
 
-// text2 makes a function from two strings to a third.
-func text2(first, second string, impl func(a, b string) (string, error)) function.Function {
-	return fixed(stringParams(first, second), cty.String, func(args []cty.Value) (cty.Value, error) {
+// textFunc2 makes a function from two strings to a third.
+func textFunc2(first, second string, impl func(a, b string) (string, error)) function.Function {
+	return newFunc(stringParams(first, second), cty.String, func(args []cty.Value) (cty.Value, error) {
 		return stringResult(impl(args[0].AsString(), args[1].AsString()))
 	})
 }
@@ -82,13 +82,13 @@ func stringResult(s string, err error) (cty.Value, error) {
 	return cty.StringVal(s), nil
 }
 
-func infallible(impl func(string) string) func(string) (string, error) {
+func neverFails(impl func(string) string) func(string) (string, error) {
 	return func(s string) (string, error) { return impl(s), nil }
 }
 
-// guarded returns f with a check that runs first. The check sees arguments of
+// checked returns f with a check that runs first. The check sees arguments of
 // the right types without their outer marks; they may be null or unknown.
-func guarded(f function.Function, check func(args []cty.Value) error) function.Function {
+func checked(f function.Function, check func(args []cty.Value) error) function.Function {
 	spec := &function.Spec{
 		Params: f.Params(),
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
@@ -109,16 +109,16 @@ func guarded(f function.Function, check func(args []cty.Value) error) function.F
 		},
 	}
 	for i, p := range spec.Params {
-		spec.Params[i] = open(p)
+		spec.Params[i] = acceptAny(p)
 	}
 	if rest := f.VarParam(); rest != nil {
-		spec.VarParam = new(open(*rest))
+		spec.VarParam = new(acceptAny(*rest))
 	}
 	return function.New(spec)
 }
 
-// present reports whether v is known and not null.
-func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
+// hasValue reports whether v is known and not null.
+func hasValue(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
 
 func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-var replaceFunc = fixed(stringParams("str", "substr", "replace"), cty.String, func(args []cty.Value) (cty.Value, error) {
+var replaceFunc = newFunc(stringParams("str", "substr", "replace"), cty.String, func(args []cty.Value) (cty.Value, error) {
 	return stringResult(replace(args[0].AsString(), args[1].AsString(), args[2].AsString()))
 })
 
@@ -33,7 +33,7 @@ func startsWith(args []cty.Value) (cty.Value, error) {
 
 func replace(s, old, replacement string) (string, error) {
 	if len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/' {
-		growth := product(strings.Count(s, old), max(len(replacement)-len(old), 0))
+		growth := cappedProduct(strings.Count(s, old), max(len(replacement)-len(old), 0))
 		if err := checkBytes(len(s) + growth); err != nil {
 			return "", err
 		}
@@ -53,7 +53,7 @@ func replace(s, old, replacement string) (string, error) {
 func checkReplacement(re *regexp.Regexp, s, replacement string) error {
 	copies := strings.Count(replacement, "$")
 	size := func(matches, matched int) int {
-		return len(s) - matched + product(matches, len(replacement)) + product(copies, matched)
+		return len(s) - matched + cappedProduct(matches, len(replacement)) + cappedProduct(copies, matched)
 	}
 	if len(s)+size(len(s)+1, len(s)) <= limits.StringBytes {
 		return nil

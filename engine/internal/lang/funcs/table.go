@@ -21,7 +21,7 @@ import (
 
 // Options says what the functions can see, and whose functions they are.
 type Options struct {
-	// Files is what the file functions read. If it is nil they find nothing.
+	// Files is what the file functions read.
 	Files Files
 
 	// Tofu selects OpenTofu's functions in place of Terraform's.
@@ -33,16 +33,11 @@ type Options struct {
 
 // Table returns the implementations by name, in a map that the caller may change.
 func Table(opts Options) map[string]function.Function {
-	if opts.Files == nil {
-		opts.Files = noFiles{}
-	}
 	all := make(map[string]function.Function, len(functions))
-	for name, f := range functions {
-		switch {
-		case f.Has(NeedsEvaluator) || !f.existsIn(opts.Tofu):
-		case f.bind != nil:
+	for _, name := range Names(opts.Tofu) {
+		if f := functions[name]; f.bind != nil {
 			all[name] = f.bind(opts)
-		default:
+		} else if !f.Has(NeedsEvaluator) {
 			all[name] = f.impl
 		}
 	}
@@ -52,15 +47,11 @@ func Table(opts Options) map[string]function.Function {
 // Names lists the functions of Terraform or of OpenTofu, in no order.
 func Names(tofu bool) (names []string) {
 	for name, f := range functions {
-		if f.existsIn(tofu) {
+		if tofu && !f.Has(terraformOnly) || !tofu && !f.Has(tofuOnly) {
 			names = append(names, name)
 		}
 	}
 	return names
-}
-
-func (f *Function) existsIn(tofu bool) bool {
-	return tofu && !f.Has(terraformOnly) || !tofu && !f.Has(tofuOnly)
 }
 
 // functions has one row for each function. A row with no Flow is one that Computes.
@@ -85,13 +76,13 @@ var functions = map[string]*Function{
 	"sensitive":       {Flow: Converts, traits: MarksSensitive, impl: markFunc(sensitive)},
 
 	// Reading collections.
-	"alltrue":      withConversion(Function{traits: IgnoresOrder, impl: fixed(boolList, cty.Bool, allTrue)}),
-	"anytrue":      withConversion(Function{traits: IgnoresOrder, impl: fixed(boolList, cty.Bool, anyTrue)}),
+	"alltrue":      withConversion(Function{traits: IgnoresOrder, impl: newFunc(boolList, cty.Bool, allTrue)}),
+	"anytrue":      withConversion(Function{traits: IgnoresOrder, impl: newFunc(boolList, cty.Bool, anyTrue)}),
 	"coalesce":     {Flow: FirstNonBlank, impl: coalesceFunc(), shortcut: quickCoalesce},
 	"coalescelist": {Flow: FirstNonEmpty, traits: ReadsShapeOnly, impl: stdlib.CoalesceListFunc},
 	"contains":     {Flow: Searches, traits: IgnoresOrder | HoistsMarks, impl: containsFunc, shortcut: quickContains},
 	"element":      {Flow: PicksByIndex, traits: ReadsShapeOnly, impl: stdlib.ElementFunc, shortcut: quickElement},
-	"index":        {Flow: Searches, traits: HoistsMarks, impl: fixed(listAndValue, cty.Number, index), shortcut: quickIndex},
+	"index":        {Flow: Searches, traits: HoistsMarks, impl: newFunc(listAndValue, cty.Number, index), shortcut: quickIndex},
 	"length":       {Flow: Measures, traits: readsKeys | EmptyWithArgument, impl: lengthFunc(), shortcut: quickLength},
 	"lookup":       {Flow: PicksByKey, traits: ReadsShapeOnly, impl: lookupFunc(), shortcut: quickLookup},
 	"one":          {Flow: PicksOnly, traits: IgnoresOrder, impl: oneFunc()},
@@ -101,7 +92,7 @@ var functions = map[string]*Function{
 	"compact":         withConversion(Function{Flow: Selects, traits: DropsBlanks, impl: stdlib.CompactFunc}),
 	"concat":          {Flow: Concatenates, traits: Regroups | ReadsShapeOnly, impl: concatFunc, shortcut: quickConcat},
 	"distinct":        {Flow: Selects, traits: Regroups | DropsDuplicates | HoistsMarks, impl: stdlib.DistinctFunc, shortcut: quickDistinct},
-	"flatten":         {Flow: Flattens, traits: Regroups, impl: guarded(stdlib.FlattenFunc, checkFlatten), shortcut: quickFlatten},
+	"flatten":         {Flow: Flattens, traits: Regroups, impl: checked(stdlib.FlattenFunc, checkFlatten), shortcut: quickFlatten},
 	"keys":            {Flow: ListsKeys, traits: readsKeys | EmptyWithArgument, impl: stdlib.KeysFunc, shortcut: quickKeys},
 	"list":            {impl: removedFunc("list was removed in Terraform 0.15; write tolist([ ... ])")},
 	"map":             {impl: removedFunc("map was removed in Terraform 0.15; write tomap({ ... })")},
@@ -115,24 +106,24 @@ var functions = map[string]*Function{
 	"setunion":        withConversion(Function{Flow: CombinesSets, traits: IgnoresOrder, impl: stdlib.SetUnionFunc}),
 	"slice":           {Flow: Slices, impl: stdlib.SliceFunc},
 	"sort":            withConversion(Function{Flow: Selects, traits: IgnoresOrder, impl: stdlib.SortFunc}),
-	"transpose":       withConversion(Function{Flow: Transposes, impl: fixed(params{param("values", stringLists)}, stringLists, transpose)}),
+	"transpose":       withConversion(Function{Flow: Transposes, impl: newFunc(params{param("values", stringLists)}, stringLists, transpose)}),
 	"values":          {Flow: ListsValues, traits: readsKeys, impl: stdlib.ValuesFunc, shortcut: quickValues},
 	"zipmap":          {Flow: Zips, traits: Regroups | IgnoresOrder, impl: stdlib.ZipmapFunc, shortcut: quickZipmap},
 
 	// Strings.
 	"chomp":       {impl: stdlib.ChompFunc},
-	"endswith":    {impl: fixed(stringParams("str", "suffix"), cty.Bool, predicate(strings.HasSuffix))},
-	"format":      {traits: Aggregates, impl: guarded(stdlib.FormatFunc, checkFormat), shortcut: quickFormat},
-	"formatlist":  {Flow: FormatsEach, impl: guarded(stdlib.FormatListFunc, checkFormatList)},
-	"indent":      {impl: guarded(stdlib.IndentFunc, checkIndent)},
+	"endswith":    {impl: newFunc(stringParams("str", "suffix"), cty.Bool, predicate(strings.HasSuffix))},
+	"format":      {traits: Aggregates, impl: checked(stdlib.FormatFunc, checkFormat), shortcut: quickFormat},
+	"formatlist":  {Flow: FormatsEach, impl: checked(stdlib.FormatListFunc, checkFormatList)},
+	"indent":      {impl: checked(stdlib.IndentFunc, checkIndent)},
 	"join":        {traits: Aggregates, impl: joinFunc, shortcut: quickJoin},
 	"lower":       {impl: stdlib.LowerFunc, shortcut: quickCase(strings.ToLower)},
 	"regex":       {impl: stdlib.RegexFunc},
-	"regexall":    {impl: guarded(stdlib.RegexAllFunc, checkRegexAll)},
+	"regexall":    {impl: checked(stdlib.RegexAllFunc, checkRegexAll)},
 	"replace":     {impl: replaceFunc},
-	"split":       {impl: guarded(stdlib.SplitFunc, checkSplit)},
-	"startswith":  {impl: fixed(params{{Name: "str", Type: cty.String, AllowUnknown: true}, param("prefix", cty.String)}, cty.Bool, startsWith)},
-	"strcontains": {impl: unrefined(stringParams("str", "substr"), cty.Bool, predicate(strings.Contains))},
+	"split":       {impl: checked(stdlib.SplitFunc, checkSplit)},
+	"startswith":  {impl: newFunc(params{{Name: "str", Type: cty.String, AllowUnknown: true}, param("prefix", cty.String)}, cty.Bool, startsWith)},
+	"strcontains": {impl: nullableFunc(stringParams("str", "substr"), cty.Bool, predicate(strings.Contains))},
 	"strrev":      {impl: stdlib.ReverseFunc},
 	"substr":      {impl: stdlib.SubstrFunc},
 	"title":       {impl: stdlib.TitleFunc},
@@ -149,30 +140,30 @@ var functions = map[string]*Function{
 	"log":      {impl: floatFunc("base", func(num, base float64) float64 { return math.Log(num) / math.Log(base) })},
 	"max":      {traits: Aggregates | IgnoresOrder, impl: stdlib.MaxFunc},
 	"min":      {traits: Aggregates | IgnoresOrder, impl: stdlib.MinFunc},
-	"parseint": {impl: guarded(stdlib.ParseIntFunc, checkParseInt)},
+	"parseint": {impl: checked(stdlib.ParseIntFunc, checkParseInt)},
 	"pow":      {impl: floatFunc("power", math.Pow)},
-	"signum":   {impl: fixed(params{param("num", cty.Number)}, cty.Number, signum)},
-	"sum":      {traits: Aggregates | IgnoresOrder, impl: fixed(params{param("list", cty.DynamicPseudoType)}, cty.Number, sum)},
+	"signum":   {impl: newFunc(params{param("num", cty.Number)}, cty.Number, signum)},
+	"sum":      {traits: Aggregates | IgnoresOrder, impl: newFunc(params{param("list", cty.DynamicPseudoType)}, cty.Number, sum)},
 
 	// Encodings.
-	"base64decode":     {impl: text("str", base64Decode)},
-	"base64encode":     {traits: Encodes, impl: text("str", infallible(base64Encode))},
-	"base64gunzip":     {traits: tofuOnly, impl: text("str", base64Gunzip)},
-	"base64gzip":       {impl: text("str", base64Gzip)},
+	"base64decode":     {impl: textFunc("str", base64Decode)},
+	"base64encode":     {traits: Encodes, impl: textFunc("str", neverFails(base64Encode))},
+	"base64gunzip":     {traits: tofuOnly, impl: textFunc("str", base64Gunzip)},
+	"base64gzip":       {impl: textFunc("str", base64Gzip)},
 	"csvdecode":        {Flow: Decodes, Format: CSV, impl: stdlib.CSVDecodeFunc},
-	"jsondecode":       {Flow: Decodes, Format: JSON, impl: guarded(stdlib.JSONDecodeFunc, checkJSON)},
-	"jsonencode":       {Flow: Serializes, Format: JSON, traits: Encodes | Aggregates, impl: guarded(stdlib.JSONEncodeFunc, checkEncode)},
-	"textdecodebase64": {impl: text2("source", "encoding", textDecodeBase64)},
-	"textencodebase64": {impl: text2("string", "encoding", textEncodeBase64)},
-	"urldecode":        {traits: tofuOnly, impl: text("str", urlDecode)},
-	"urlencode":        {traits: Encodes, impl: text("str", infallible(url.QueryEscape))},
-	"yamldecode":       {Flow: Decodes, Format: YAML, impl: unrefined(stringParams("src"), cty.DynamicPseudoType, yamlDecode)},
-	"yamlencode":       {Flow: Serializes, Format: YAML, traits: Encodes | Aggregates, impl: guarded(yaml.YAMLEncodeFunc, checkEncode)},
+	"jsondecode":       {Flow: Decodes, Format: JSON, impl: checked(stdlib.JSONDecodeFunc, checkJSON)},
+	"jsonencode":       {Flow: Serializes, Format: JSON, traits: Encodes | Aggregates, impl: checked(stdlib.JSONEncodeFunc, checkEncode)},
+	"textdecodebase64": {impl: textFunc2("source", "encoding", textDecodeBase64)},
+	"textencodebase64": {impl: textFunc2("string", "encoding", textEncodeBase64)},
+	"urldecode":        {traits: tofuOnly, impl: textFunc("str", urlDecode)},
+	"urlencode":        {traits: Encodes, impl: textFunc("str", neverFails(url.QueryEscape))},
+	"yamldecode":       {Flow: Decodes, Format: YAML, impl: nullableFunc(stringParams("src"), cty.DynamicPseudoType, yamlDecode)},
+	"yamlencode":       {Flow: Serializes, Format: YAML, traits: Encodes | Aggregates, impl: checked(yaml.YAMLEncodeFunc, checkEncode)},
 
 	// Paths and files.
 	"abspath":          {bind: absPathFunc},
-	"basename":         {impl: text("path", infallible(path.Base))},
-	"dirname":          {impl: text("path", infallible(path.Dir))},
+	"basename":         {impl: textFunc("path", neverFails(path.Base))},
+	"dirname":          {impl: textFunc("path", neverFails(path.Dir))},
 	"file":             {Flow: FileText, traits: ReadsFile, bind: pathFunc(cty.String, fileText)},
 	"filebase64":       {Flow: FileBytes, traits: ReadsFile, bind: pathFunc(cty.String, fileBase64)},
 	"filebase64sha256": fileHash(sha256.New, base64.StdEncoding.EncodeToString),
@@ -188,28 +179,28 @@ var functions = map[string]*Function{
 	// Hashes and keys.
 	"base64sha256": textHash(sha256.New, base64.StdEncoding.EncodeToString),
 	"base64sha512": textHash(sha512.New, base64.StdEncoding.EncodeToString),
-	"bcrypt":       {traits: Impure, impl: variadic(stringParams("str"), param("cost", cty.Number), cty.String, afterApply)},
+	"bcrypt":       {traits: Impure, impl: variadicFunc(stringParams("str"), param("cost", cty.Number), cty.String, unknownUntilApply)},
 	"md5":          textHash(md5.New, hex.EncodeToString),
-	"rsadecrypt":   {impl: text2("ciphertext", "privatekey", rsaDecrypt)},
+	"rsadecrypt":   {impl: textFunc2("ciphertext", "privatekey", rsaDecrypt)},
 	"sha1":         textHash(sha1.New, hex.EncodeToString),
 	"sha256":       textHash(sha256.New, hex.EncodeToString),
 	"sha512":       textHash(sha512.New, hex.EncodeToString),
-	"uuid":         {traits: Impure, impl: fixed(nil, cty.String, afterApply)},
-	"uuidv5":       {impl: text2("namespace", "name", uuidV5)},
+	"uuid":         {traits: Impure, impl: newFunc(nil, cty.String, unknownUntilApply)},
+	"uuidv5":       {impl: textFunc2("namespace", "name", uuidV5)},
 
 	// Time.
 	"formatdate":    {impl: stdlib.FormatDateFunc},
 	"plantimestamp": {bind: planTimestampFunc},
 	"timeadd":       {impl: stdlib.TimeAddFunc},
-	"timecmp":       {impl: fixed(stringParams("timestamp_a", "timestamp_b"), cty.Number, timeCmp)},
-	"timestamp":     {traits: Impure, impl: fixed(nil, cty.String, afterApply)},
+	"timecmp":       {impl: newFunc(stringParams("timestamp_a", "timestamp_b"), cty.Number, timeCmp)},
+	"timestamp":     {traits: Impure, impl: newFunc(nil, cty.String, unknownUntilApply)},
 
 	// Networks.
-	"cidrcontains": {traits: tofuOnly, impl: unrefined(stringParams("containing_prefix", "contained_ip_or_prefix"), cty.Bool, cidrContains)},
-	"cidrhost":     {impl: fixed(params{prefixParam, param("hostnum", cty.Number)}, cty.String, cidrHost)},
-	"cidrnetmask":  {impl: text("prefix", cidrNetmask)},
-	"cidrsubnet":   {traits: Enumerates, impl: fixed(params{prefixParam, newBitsParam, param("netnum", cty.Number)}, cty.String, cidrSubnet)},
-	"cidrsubnets":  {traits: Enumerates, impl: variadic(params{prefixParam}, newBitsParam, cty.List(cty.String), cidrSubnets)},
+	"cidrcontains": {traits: tofuOnly, impl: nullableFunc(stringParams("containing_prefix", "contained_ip_or_prefix"), cty.Bool, cidrContains)},
+	"cidrhost":     {impl: newFunc(params{prefixParam, param("hostnum", cty.Number)}, cty.String, cidrHost)},
+	"cidrnetmask":  {impl: textFunc("prefix", cidrNetmask)},
+	"cidrsubnet":   {traits: Enumerates, impl: newFunc(params{prefixParam, newBitsParam, param("netnum", cty.Number)}, cty.String, cidrSubnet)},
+	"cidrsubnets":  {traits: Enumerates, impl: variadicFunc(params{prefixParam}, newBitsParam, cty.List(cty.String), cidrSubnets)},
 
 	// The built-in provider.
 	"provider::terraform::decode_tfvars": {impl: providerFunc(param("src", cty.String), cty.DynamicPseudoType, decodeTfvars)},

@@ -44,8 +44,8 @@ func TestSurroundings(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", src, got, want)
 		}
 	}
-	if got := outcome(t, scope(Options{}), `[plantimestamp(), fileexists("a")]`); got != `[unknown,false]` {
-		t.Errorf("with no options: got %s", got)
+	if got := outcome(t, scope(Options{}), `[plantimestamp()]`); got != `[unknown]` {
+		t.Errorf("with no time: got %s", got)
 	}
 }
 

@@ -7,14 +7,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// afterApply is the result of a function that a plan does not run.
-func afterApply([]cty.Value) (cty.Value, error) { return cty.UnknownVal(cty.String), nil }
+// unknownUntilApply is the result of a function that a plan does not run.
+func unknownUntilApply([]cty.Value) (cty.Value, error) { return cty.UnknownVal(cty.String), nil }
 
 func planTimestampFunc(opts Options) function.Function {
 	if opts.PlanTime.IsZero() {
-		return fixed(nil, cty.String, afterApply)
+		return newFunc(nil, cty.String, unknownUntilApply)
 	}
-	return fixed(nil, cty.String, func([]cty.Value) (cty.Value, error) {
+	return newFunc(nil, cty.String, func([]cty.Value) (cty.Value, error) {
 		return cty.StringVal(opts.PlanTime.UTC().Format(time.RFC3339)), nil
 	})
 }

@@ -76,8 +76,7 @@ const (
 	Transposes    // transpose
 	FormatsEach   // formatlist
 
-	// Flows is the number of flows.
-	Flows
+	Flows // the number of flows
 )
 
 // Trait is a set of facts about a function.

@@ -3,6 +3,7 @@ package funcs
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -14,33 +15,28 @@ import (
 // The checks here are for library functions whose results can dwarf their arguments.
 
 var (
-	concatFunc     = guarded(stdlib.ConcatFunc, checkConcat)
-	joinFunc       = guarded(stdlib.JoinFunc, checkJoin)
-	setProductFunc = guarded(stdlib.SetProductFunc, checkSetProduct)
+	concatFunc     = checked(stdlib.ConcatFunc, checkConcat)
+	joinFunc       = checked(stdlib.JoinFunc, checkJoin)
+	setProductFunc = checked(stdlib.SetProductFunc, checkSetProduct)
 )
 
-// count is the length of a known list, set or tuple, and otherwise zero.
-func count(v cty.Value) int {
+// sequenceLength is the length of a known list, set or tuple, and otherwise zero.
+func sequenceLength(v cty.Value) int {
 	v, _ = v.Unmark()
-	if !present(v) || !isSequenceOrSet(v.Type()) {
+	if !hasValue(v) || !isSequenceOrSet(v.Type()) {
 		return 0
 	}
 	return v.LengthInt()
 }
 
-func allPresent(args []cty.Value) bool {
-	for _, arg := range args {
-		if !present(arg) {
-			return false
-		}
-	}
-	return true
+func allHaveValues(args []cty.Value) bool {
+	return !slices.ContainsFunc(args, func(v cty.Value) bool { return !hasValue(v) })
 }
 
 func checkConcat(args []cty.Value) error {
 	total := 0
 	for _, arg := range args {
-		total += count(arg)
+		total += sequenceLength(arg)
 	}
 	return checkElements(total)
 }
@@ -49,7 +45,7 @@ func checkFlatten(args []cty.Value) error { return checkElements(countLeaves(arg
 
 func countLeaves(v cty.Value) int {
 	v, _ = v.Unmark()
-	if !present(v) || !isSequenceOrSet(v.Type()) {
+	if !hasValue(v) || !isSequenceOrSet(v.Type()) {
 		return 1
 	}
 	total := 0
@@ -64,13 +60,13 @@ func countLeaves(v cty.Value) int {
 func checkSetProduct(args []cty.Value) error {
 	total := 1
 	for _, arg := range args {
-		total = product(total, count(arg))
+		total = cappedProduct(total, sequenceLength(arg))
 	}
-	return within(product(total, 1+len(args)), limits.Elements, "elements in a collection and the lists in it")
+	return checkLimit(cappedProduct(total, 1+len(args)), limits.Elements, "elements in a collection and the lists in it")
 }
 
 func checkIndent(args []cty.Value) error {
-	if !allPresent(args) {
+	if !allHaveValues(args) {
 		return nil
 	}
 	spaces, _ := args[0].AsBigFloat().Int64()
@@ -80,13 +76,13 @@ func checkIndent(args []cty.Value) error {
 	s := args[1].AsString()
 	// The padding is built even if there is no line to put it on.
 	lines := max(strings.Count(s, "\n"), 1)
-	return checkBytes(len(s) + product(lines, int(spaces)))
+	return checkBytes(len(s) + cappedProduct(lines, int(spaces)))
 }
 
 func checkJoin(args []cty.Value) error {
 	total := 0
 	for _, list := range args[1:] {
-		total += TextBytes(list) + product(max(count(list)-1, 0), TextBytes(args[0]))
+		total += TextBytes(list) + cappedProduct(max(sequenceLength(list)-1, 0), TextBytes(args[0]))
 	}
 	return checkBytes(total)
 }
@@ -94,14 +90,14 @@ func checkJoin(args []cty.Value) error {
 func checkEncode(args []cty.Value) error { return checkBytes(TextBytes(args[0])) }
 
 func checkSplit(args []cty.Value) error {
-	if !allPresent(args) || len(args[1].AsString()) <= limits.Elements {
+	if !allHaveValues(args) || len(args[1].AsString()) <= limits.Elements {
 		return nil
 	}
 	return checkElements(strings.Count(args[1].AsString(), args[0].AsString()))
 }
 
 func checkRegexAll(args []cty.Value) error {
-	if !allPresent(args) || len(args[1].AsString()) < limits.Elements {
+	if !allHaveValues(args) || len(args[1].AsString()) < limits.Elements {
 		return nil
 	}
 	if re, err := regexp.Compile(args[0].AsString()); err == nil {

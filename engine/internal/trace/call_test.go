@@ -1,0 +1,17 @@
+package trace
+
+import (
+	"testing"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+)
+
+func TestEveryFlowHasARule(t *testing.T) {
+	for flow, rule := range rules {
+		f := funcs.Function{Flow: funcs.Flow(flow)}
+		computed := f.Flow == funcs.Computes || f.Flow == funcs.RunsInProvider
+		if moves := f.Has(funcs.MovesElements); (rule.element != nil) != moves || (rule.whole != nil) != (!moves && !computed) {
+			t.Errorf("flow %d has no rule, or the wrong kind", flow)
+		}
+	}
+}
