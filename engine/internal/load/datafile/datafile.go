@@ -23,7 +23,7 @@ type Locator func(address.Path) hcl.Range
 
 // Open reads a file that one of yamldecode, jsondecode and csvdecode accepted.
 func Open(format funcs.Format, src []byte, name string) Locator {
-	t := newText(src, name)
+	t := newLineIndex(src, name)
 	switch format {
 	case funcs.YAML:
 		var root yaml.Node
@@ -35,7 +35,7 @@ func Open(format funcs.Format, src []byte, name string) Locator {
 			return func(path address.Path) hcl.Range { return inJSON(root, path) }
 		}
 	case funcs.CSV:
-		return t.csv()
+		return t.csvLocator(src)
 	}
 	return func(address.Path) hcl.Range { return Whole(src, name) }
 }
@@ -44,41 +44,49 @@ func Open(format funcs.Format, src []byte, name string) Locator {
 func Whole(src []byte, name string) hcl.Range {
 	src = bytes.TrimRight(src, "\r\n")
 	last := src[bytes.LastIndexByte(src, '\n')+1:]
-	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Line: bytes.Count(src, []byte("\n")) + 1, Column: utf8.RuneCount(last) + 1, Byte: len(src)}}
+	end := hcl.Pos{Line: bytes.Count(src, []byte("\n")) + 1, Column: utf8.RuneCount(last) + 1, Byte: len(src)}
+	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: end}
 }
 
-func wantsKey(rest address.Path) bool { return len(rest) == 1 && rest[0].Kind == address.KeyOf }
+// keyOrValue picks the key if the rest of a path asks for it.
+func keyOrValue[T any](key, value T, rest address.Path) T {
+	if len(rest) == 1 && rest[0].Kind == address.KeyOf {
+		return key
+	}
+	return value
+}
 
 func inJSON(node hclsyntax.Expression, path address.Path) hcl.Range {
 	for i, step := range path.Parts() {
+		outer := node
 		switch e := node.(type) {
 		case *hclsyntax.TupleConsExpr:
-			if step.Index >= len(e.Exprs) {
-				return node.Range()
+			if step.Index < len(e.Exprs) {
+				node = e.Exprs[step.Index]
 			}
-			node = e.Exprs[step.Index]
 		case *hclsyntax.ObjectConsExpr:
 			for _, item := range e.Items { // the last of a repeated key wins
 				if key, _ := item.KeyExpr.Value(nil); key.AsString() == step.Text() {
-					if node = item.ValueExpr; wantsKey(path[i+1:]) {
-						node = item.KeyExpr
-					}
+					node = keyOrValue(item.KeyExpr, item.ValueExpr, path[i+1:])
 				}
 			}
+		}
+		if node == outer {
+			break
 		}
 	}
 	return node.Range()
 }
 
-// text turns lines and columns into ranges.
-type text struct {
+// lineIndex turns lines and columns into ranges.
+type lineIndex struct {
 	name   string
 	lines  []string
 	starts []int
 }
 
-func newText(src []byte, name string) *text {
-	t := &text{name: name}
+func newLineIndex(src []byte, name string) *lineIndex {
+	t := &lineIndex{name: name}
 	start := 0
 	for line := range strings.Lines(string(src)) {
 		t.lines, t.starts = append(t.lines, strings.TrimRight(line, "\r\n")), append(t.starts, start)
@@ -89,59 +97,57 @@ func newText(src []byte, name string) *text {
 }
 
 // pos takes a line from 1 and an offset in bytes within it.
-func (t *text) pos(line, offset int) hcl.Pos {
+func (t *lineIndex) pos(line, offset int) hcl.Pos {
 	line = min(max(line, 1), len(t.lines))
 	offset = min(offset, len(t.lines[line-1]))
 	return hcl.Pos{Line: line, Column: utf8.RuneCountInString(t.lines[line-1][:offset]) + 1, Byte: t.starts[line-1] + offset}
 }
 
-func (t *text) inYAML(node *yaml.Node, path address.Path) hcl.Range {
+func (t *lineIndex) inYAML(node *yaml.Node, path address.Path) hcl.Range {
 	for i, step := range path.Parts() {
-		node = resolved(node)
+		node = followAlias(node)
 		if node.Kind == yaml.SequenceNode && step.Index < len(node.Content) {
 			node = node.Content[step.Index]
 			continue
 		}
-		key, value := entry(node, step.Text())
+		key, value := yamlEntry(node, step.Text())
 		if key == nil {
 			break
 		}
-		if node = value; wantsKey(path[i+1:]) {
-			node = key
-		}
+		node = keyOrValue(key, value, path[i+1:])
 	}
-	return t.span(resolved(node))
+	return t.yamlRange(followAlias(node))
 }
 
-func resolved(node *yaml.Node) *yaml.Node {
+func followAlias(node *yaml.Node) *yaml.Node {
 	if node.Alias != nil {
 		return node.Alias
 	}
 	return node
 }
 
-// entry finds a key of a mapping. As in the decoder, the last mention wins,
+// yamlEntry finds a key of a mapping. As in the decoder, the last mention wins,
 // whether it is the mapping's own or comes through <<.
-func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
+func yamlEntry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
 	if mapping.Kind != yaml.MappingNode {
 		return nil, nil
 	}
 	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
 		key, value = mapping.Content[i], mapping.Content[i+1]
 		if key.Tag == "!!merge" {
-			if key, value = entry(resolved(value), name); key != nil {
+			if key, value = yamlEntry(followAlias(value), name); key != nil {
 				return key, value
 			}
-		} else if resolved(key).Value == name {
+		} else if followAlias(key).Value == name {
 			return key, value
 		}
 	}
 	return nil, nil
 }
 
-// span covers a scalar on its line, and for anything longer the lines that are
+// yamlRange covers a scalar on its line, and for anything longer the lines that are
 // indented under its first.
-func (t *text) span(node *yaml.Node) hcl.Range {
+func (t *lineIndex) yamlRange(node *yaml.Node) hcl.Range {
 	number := min(max(node.Line, 1), len(t.lines))
 	line := t.lines[number-1]
 	runes := []rune(line)
@@ -170,15 +176,15 @@ func (t *text) span(node *yaml.Node) hcl.Range {
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-func (t *text) csv() Locator {
-	src := strings.Join(t.lines, "\n")
-	reader := csv.NewReader(strings.NewReader(src))
+func (t *lineIndex) csvLocator(src []byte) Locator {
+	reader := csv.NewReader(bytes.NewReader(src))
 	var header []string
 	var rows [][]hcl.Range
 	for fields, err := reader.Read(); err == nil; fields, err = reader.Read() {
 		row := make([]hcl.Range, len(fields))
 		for i, field := range fields {
 			line, column := reader.FieldPos(i)
+			// A field ends before the comma ahead of the next one, or else with its last line.
 			endLine, end := line+strings.Count(field, "\n"), len(src)
 			if i+1 < len(fields) {
 				endLine, end = reader.FieldPos(i + 1)
@@ -186,22 +192,20 @@ func (t *text) csv() Locator {
 			}
 			row[i] = hcl.Range{Filename: t.name, Start: t.pos(line, column-1), End: t.pos(endLine, max(end, 0))}
 		}
-		if rows = append(rows, row); header == nil {
+		if header == nil {
 			header = fields
 		}
+		rows = append(rows, row)
 	}
 	return func(path address.Path) hcl.Range {
 		parts := path.Parts()
 		if len(parts) == 0 || parts[0].Index+1 >= len(rows) {
-			return Whole([]byte(src), t.name)
+			return Whole(src, t.name)
 		}
 		row := rows[parts[0].Index+1]
 		if len(parts) == 1 || !slices.Contains(header, parts[1].Text()) {
 			return hcl.RangeBetween(row[0], row[len(row)-1])
 		}
-		if wantsKey(path[2:]) {
-			row = rows[0]
-		}
-		return row[slices.Index(header, parts[1].Text())]
+		return keyOrValue(rows[0], row, path[2:])[slices.Index(header, parts[1].Text())]
 	}
 }
