@@ -2,7 +2,10 @@ package engine
 
 import (
 	"os"
+	"path"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -76,4 +79,77 @@ func convertsTo(from, to cty.Value) bool {
 		}
 	}
 	return false
+}
+
+func snapshotOf(t *testing.T, files map[string]string) *Snapshot {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, text := range files {
+		tree[path.Join(casetest.Dir, name)] = &fstest.MapFile{Data: []byte(text)}
+	}
+	project, err := Load(tree, Options{Dir: casetest.Dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := project.At(t.Context(), len(project.Layers())-1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestWhyCitesLinesInJSONAndCSV(t *testing.T) {
+	s := snapshotOf(t, map[string]string{
+		"main.tf": `locals {
+  json  = jsondecode(file("hosts.json"))
+  names = keys(local.json)
+  csv   = { for row in csvdecode(file("hosts.csv")) : row.name => row }
+}`,
+		"hosts.json": "{\n  \"db\": {},\n  \"web\": {\n    \"disks\": [\n      10,\n      20\n    ]\n  }\n}\n",
+		"hosts.csv":  "name,size\r\ndb,1\r\nweb,2\r\n",
+	})
+	for address, want := range map[string]string{
+		"local.json.web.disks[1]": "hosts.json:6",
+		"local.names[1]":          "hosts.json:3",
+		"local.csv.web.size":      "hosts.csv:3",
+	} {
+		why, err := s.Why(t.Context(), address)
+		if err != nil || len(why) != 1 || len(why[0].Origins) != 1 || why[0].Origins[0].Place.String() != want {
+			t.Errorf("%s: got %+v, %v, want %s", address, why, err, want)
+		}
+	}
+}
+
+func TestOperands(t *testing.T) {
+	names := map[trace.Use]string{
+		trace.Taken: "taken", trace.Chose: "chose", trace.Undecided: "undecided", trace.Failed: "failed",
+		trace.Empty: "empty", trace.Unneeded: "unneeded", trace.Unreached: "unreached",
+	}
+	for src, want := range map[string]string{
+		`try({}.a, 1, 2)`:           "failed taken unreached",
+		`try({}.a, {}.b)`:           "taken taken",
+		`coalesce(null, "", 1, 2)`:  "empty empty taken unneeded",
+		`coalesce(uuid(), "a")`:     "taken unneeded",
+		`coalescelist([], [1])`:     "empty taken",
+		`lookup({ a = 1 }, "a", 2)`: "taken chose unneeded",
+		`lookup({ a = 1 }, "b", 2)`: "empty chose taken",
+		`lookup({}, null, 2)`:       "taken taken taken",
+		`(1 > 2 ? 3 : 4)`:           "taken chose unreached",
+		`uuid() == "" ? 3 : 4`:      "chose undecided undecided",
+		`1 > 2 && 3 > 2`:            "taken unneeded",
+		`1 > 2 || 3 > 2`:            "unneeded taken",
+		`1 < 2 && 3 > 2`:            "taken taken",
+	} {
+		s := snapshotOf(t, map[string]string{"main.tf": "locals {\n  x = " + src + "\n}\n"})
+		got, err := queryPoint(t.Context(), s, func(q *query.Query) (uses []string) {
+			root := q.Trace.Result.Modules[0]
+			for _, operand := range q.Trace.Operands(q.Trace.In(root, root.Cell("local.x").Expr)) {
+				uses = append(uses, names[operand.Use])
+			}
+			return uses
+		})
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, %v, want %s", src, got, err, want)
+		}
+	}
 }

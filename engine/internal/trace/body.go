@@ -35,7 +35,7 @@ func (c cursor) body(n Node, e *expr.Body, path address.Path) {
 			return
 		}
 		if argument.Schema != nil && (argument.Schema.Sensitive || argument.Schema.WriteOnly) {
-			c = c.seal(c.Value(written), rest)
+			c = c.passMarking(c.Value(written), rest)
 		}
 		c.visit(written, rest)
 	}
@@ -50,13 +50,9 @@ func (c cursor) group(n Node, group *expr.Group, path address.Path) {
 	}
 	if !value.IsKnown() || path.Whole() && !single {
 		for _, block := range group.Blocks {
-			switch {
-			case block.Loop != nil && (value.IsKnown() || !c.Value(n.With(block.Loop.Collection)).IsWhollyKnown()):
-				c.via(Step{Range: block.Body.SrcRange})
-				c.computed().visit(n.With(block.Loop.Collection), address.Path{shape})
-			case block.Loop != nil && !c.Plain(n.With(block.Loop.Collection)).CanIterateElements(), block.Loop != nil && c.Value(n.With(block.Loop.Collection)).IsNull():
-				c.spoiled(block.Loop.Collection.Range())
-			case value.IsKnown():
+			if block.Loop != nil {
+				c.dynamicBlock(block, n.With(block.Loop.Collection), value.IsKnown())
+			} else if value.IsKnown() {
 				c.computed().origin(block.Body.SrcRange, cty.NilVal)
 			}
 		}
@@ -67,9 +63,20 @@ func (c cursor) group(n Node, group *expr.Group, path address.Path) {
 		case single && i == 0:
 			c.item(item, path)
 		case single || isKeyOf(path[1:]):
-		case value.Type().IsObjectType() && item.Label == path[0].Text(), value.Type().IsTupleType() && address.At(i).Text() == path[0].Text():
+		case value.Type().IsObjectType() && item.Label == path[0].Text(),
+			value.Type().IsTupleType() && address.At(i).Text() == path[0].Text():
 			c.item(item, path[1:])
 		}
+	}
+}
+
+// dynamicBlock traces what decided how many blocks there are, or what left that unknown.
+func (c cursor) dynamicBlock(block *expr.Block, forEach Node, known bool) {
+	if value := c.Plain(forEach); known || !value.IsWhollyKnown() {
+		c.via(Step{Range: block.Body.SrcRange})
+		c.computed().visit(forEach, address.Path{shape})
+	} else if !value.CanIterateElements() || value.IsNull() {
+		c.spoiled(forEach.Expr.Range())
 	}
 }
 

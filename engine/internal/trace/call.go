@@ -10,7 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
-// Argument is one argument of a call. After ... it is an element of its Node.
+// Argument is one argument of a call. In f(list...), each is the element Under its Node, the list.
 type Argument struct {
 	Node  Node
 	Under address.Path
@@ -59,8 +59,9 @@ type invocation struct {
 	result   cty.Value
 }
 
+// note adds the call to the steps.
 func (v invocation) note(format string, args ...any) {
-	if v.stepping() {
+	if v.wantsSteps() {
 		v.via(Step{Range: v.e.Range(), Note: fmt.Sprintf(format, args...)})
 	}
 }
@@ -95,12 +96,12 @@ func init() {
 		funcs.PicksOnly:     {whole: invocation.one},
 		funcs.Merges:        {element: invocation.merge},
 		funcs.Zips:          {element: invocation.zipmap},
-		funcs.Concatenates:  {element: invocation.picked},
-		funcs.Flattens:      {element: invocation.picked},
-		funcs.ListsKeys:     {element: invocation.picked},
-		funcs.ListsValues:   {element: invocation.picked},
-		funcs.Selects:       {element: invocation.picked},
-		funcs.MatchesKeys:   {element: invocation.picked},
+		funcs.Concatenates:  {element: invocation.fromPositions},
+		funcs.Flattens:      {element: invocation.fromPositions},
+		funcs.ListsKeys:     {element: invocation.fromPositions},
+		funcs.ListsValues:   {element: invocation.fromPositions},
+		funcs.Selects:       {element: invocation.fromPositions},
+		funcs.MatchesKeys:   {element: invocation.fromPositions},
 		funcs.Slices:        {element: invocation.slice},
 		funcs.Reverses:      {element: invocation.reverse},
 		funcs.Chunks:        {element: invocation.chunklist},
@@ -125,28 +126,29 @@ func (c cursor) call(n Node, e *expr.Call, path address.Path) {
 	case !v.result.IsKnown():
 		v.unknown()
 	case rule.element == nil:
-		v.fromAll()
+		v.fromAllArguments()
 	case path.Whole():
 		v.note("")
-		for _, arg := range v.args[:min(len(v.args), shownUndecided)] {
+		for _, arg := range v.args[:min(len(v.args), maxUndecided)] {
 			v.oneOf(len(v.args)).operand(arg.Node, address.Path{shape}.Under(arg.Under...))
 		}
 	case path[0].Kind == address.Member || !isSequence(v.result.Type()):
 		rule.element(v, path[0], path[1:])
 	case !isKeyOf(path[1:]):
-		_, step, _ := address.Pick(v.result, path[0]) // the path fits
+		_, step, _ := address.Pick(v.result, path[0]) // the path was matched
 		rule.element(v, step, path[1:])
 	}
 }
 
-// fromAll cites all that the arguments hold.
-func (v invocation) fromAll() {
+// fromAllArguments cites all that the arguments hold.
+func (v invocation) fromAllArguments() {
 	v.note("")
 	for _, arg := range v.args {
 		v.oneOf(len(v.args)).operand(arg.Node, arg.Under)
 	}
 }
 
+// unknown traces what the result waits for.
 func (v invocation) unknown() {
 	source := Source{Range: v.e.Range(), Name: v.e.Function + "()"}
 	switch {
@@ -157,7 +159,7 @@ func (v invocation) unknown() {
 		source.Hole, source.Note = ProviderFunction, "only the provider can run it"
 		v.hole(source)
 	case v.result.Type() == cty.String && !v.function.Has(funcs.MovesElements):
-		v.fromAll()
+		v.fromAllArguments()
 	default:
 		v.note("")
 		for _, arg := range v.args {

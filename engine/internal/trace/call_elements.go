@@ -41,7 +41,7 @@ func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
 	})
 }
 
-// mergeHolders spares an index where there are few arguments to ask.
+// mergeHolders lists the arguments that have a key. Asking a few is cheaper than building Holders.
 func (v invocation) mergeHolders(step address.Step) (holders []int) {
 	if len(v.args) > 8 {
 		return v.Holders(v.node, v.e)[step.Text()]
@@ -95,13 +95,13 @@ func (v invocation) zipmap(step address.Step, rest address.Path) {
 	}
 }
 
-// picked follows a table of where each element of the result came from. Its
-// paths begin with the number of the argument.
-func (v invocation) picked(step address.Step, rest address.Path) {
-	picks := v.picks.get(v.node, v.listPicks)
+// fromPositions follows a list of where each element of the result came from. Its
+// paths begin with the argument: [1][0] is the first element of the second.
+func (v invocation) fromPositions(step address.Step, rest address.Path) {
+	sources := v.sources.get(v.node, v.sourcePaths)
 	v.note("")
-	if step.Index < len(picks) {
-		pick := picks[step.Index]
+	if step.Index < len(sources) {
+		pick := sources[step.Index]
 		if len(pick.Parts()) < len(pick) {
 			rest = nil
 		}
@@ -109,7 +109,7 @@ func (v invocation) picked(step address.Step, rest address.Path) {
 	}
 }
 
-func (v invocation) listPicks() (picks []address.Path) {
+func (v invocation) sourcePaths() (sources []address.Path) {
 	var gather func(value cty.Value, under address.Path)
 	gather = func(value cty.Value, under address.Path) {
 		address.Children(value, func(step address.Step, element cty.Value) bool {
@@ -119,21 +119,21 @@ func (v invocation) listPicks() (picks []address.Path) {
 			case v.function.Flow == funcs.Flattens && isSequence(element.Type()) && element.IsKnown() && !element.IsNull():
 				gather(element, under.Then(step))
 			case v.function.Flow == funcs.ListsKeys:
-				picks = append(picks, under.Then(step, keyOf))
+				sources = append(sources, under.Then(step, keyOf))
 			default:
-				picks = append(picks, under.Then(step))
+				sources = append(sources, under.Then(step))
 			}
 			return true
 		})
 	}
 	switch v.function.Flow {
 	case funcs.Selects:
-		return v.matchedPicks()
+		return v.sourcePathsByValue()
 	case funcs.MatchesKeys:
 		wanted := &sequence{elements: v.args[2].Value.AsValueSlice()}
 		for i, key := range v.args[1].Value.AsValueSlice() {
 			if len(wanted.positions(key)) > 0 {
-				picks = append(picks, address.Path{address.At(0), address.At(i)})
+				sources = append(sources, address.Path{address.At(0), address.At(i)})
 			}
 		}
 	default:
@@ -141,12 +141,12 @@ func (v invocation) listPicks() (picks []address.Path) {
 			gather(arg.Value, address.Path{address.At(i)})
 		}
 	}
-	return picks
+	return sources
 }
 
-// matchedPicks finds each element of the result in the argument. Equal ones keep
+// sourcePathsByValue finds each element of the result in the argument. Equal ones keep
 // their order, and distinct therefore keeps the first.
-func (v invocation) matchedPicks() (picks []address.Path) {
+func (v invocation) sourcePathsByValue() (sources []address.Path) {
 	source, used := &sequence{elements: v.args[0].Value.AsValueSlice()}, map[int]int{}
 	for _, element := range v.result.AsValueSlice() {
 		position := 0
@@ -154,9 +154,9 @@ func (v invocation) matchedPicks() (picks []address.Path) {
 			position = equal[min(used[equal[0]], len(equal)-1)]
 			used[equal[0]]++
 		}
-		picks = append(picks, address.Path{address.At(0), address.At(position)})
+		sources = append(sources, address.Path{address.At(0), address.At(position)})
 	}
-	return picks
+	return sources
 }
 
 func (v invocation) slice(step address.Step, rest address.Path) {
@@ -190,7 +190,7 @@ func (v invocation) setproduct(step address.Step, rest address.Path) {
 	}
 	factor := rest[0].Index
 	if step.Kind == address.Member {
-		member, _, _ := address.Pick(step.Member, rest[0]) // the path fits
+		member, _, _ := address.Pick(step.Member, rest[0]) // the path was matched
 		v.argument(v.args[factor], rest[1:].Under(address.Step{Kind: address.Member, Member: member}))
 		return
 	}
@@ -217,7 +217,7 @@ func (v invocation) setOperation(step address.Step, rest address.Path) {
 func (v invocation) transpose(step address.Step, rest address.Path) {
 	v.note("")
 	source := v.args[0]
-	holders, _, _ := address.Pick(v.result, step) // the path fits
+	holders, _, _ := address.Pick(v.result, step) // the path was matched
 	if !rest.Whole() {
 		holder, _, _ := address.Pick(holders, rest[0])
 		holder, _ = holder.Unmark()

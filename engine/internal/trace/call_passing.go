@@ -18,7 +18,7 @@ func (v invocation) converted(path address.Path) bool {
 		return false
 	}
 	if v.function.Has(funcs.MarksSensitive) {
-		v.cursor = v.seal(v.Value(v.args[0].Node), path)
+		v.cursor = v.passMarking(v.Value(v.args[0].Node), path)
 	}
 	v.note("")
 	v.argument(v.args[0], path)

@@ -21,7 +21,7 @@ type walk struct {
 	trail   Trail
 	cited   map[sourceKey]bool
 	visited map[cellKey]bool
-	// holes counts the unknowns met, and the places not walked a second time.
+	// holes counts the unknowns met, and the cells skipped as already visited, which may hold one.
 	holes int
 }
 
@@ -44,37 +44,41 @@ type cellKey struct {
 	ends address.StepKind
 }
 
-// label describes the literals that the walk will end at.
-type label struct {
+// literalOrigin is what to say of a literal that the walk ends at. A literal
+// cannot tell that it is in, say, the default of a variable.
+type literalOrigin struct {
 	kind  model.OriginKind
 	layer int
-	// name is the origin's, and variable the one being set.
-	name, variable string
-	// beneath is set in the scratch layer, which borrows the syntax of these.
-	beneath []candidate
+	// name is the origin's, as in TF_VAR_size, and note is the step's, as in "default of var.size".
+	name, note string
+	// earlier is set in the scratch layer, which reuses the syntax of the values that it edits.
+	earlier []candidate
 }
 
-// cursor is a position on a walk. It is passed by value, so a change holds only
-// for what lies further back.
+// cursor is a position on a walk. It is passed by value, so a change to it holds
+// only from there toward the origins.
 type cursor struct {
 	*walk
-	label
+	literalOrigin
 	role  Role
 	depth int
-	// copied is as in Visit, and quiet leaves the steps out.
-	copied, quiet bool
-	// secret is set behind a sensitive value, and secretKeys behind one whose
-	// keys are sensitive too.
-	secret, secretKeys bool
-	// sealed is set behind a variable, output, argument or call that marks its value.
-	sealed bool
+	// copied is as in Visit.
+	copied, noSteps bool
+	// inSecret is set once the walk has passed a sensitive value, whose origins must
+	// be masked too. secretKeys is set if the keys in the path must be, as in
+	// sensitive({ a = 1 }).a.
+	inSecret, secretKeys bool
+	// madeSecret is set once the walk has passed the point that marks the value: a
+	// variable, an output, an argument or sensitive(). In "user:${var.password}",
+	// the walk to "user:" is inSecret, and the one to the password is madeSecret too.
+	madeSecret bool
 	// owner is the module of the variable last passed.
 	owner *eval.Module
 	// document is set while the value is text that a decoder read.
 	document *document
 }
 
-// computed is for an operand that is worked into a new value.
+// computed is for an operand from which the value is computed, and not copied.
 func (c cursor) computed() cursor {
 	c.copied, c.document = false, nil
 	return c
@@ -89,14 +93,14 @@ func (c cursor) oneOf(n int) cursor {
 }
 
 func (c cursor) withoutSteps() cursor {
-	c.quiet = true
+	c.noSteps = true
 	return c
 }
 
 // selectedBy traces what chose the value.
 func (c cursor) selectedBy(n Node) {
 	if c.SelectedBy && c.role != Overridden {
-		c.role, c.quiet = Selects, true
+		c.role, c.noSteps = Selects, true
 		c.computed().visit(n, nil)
 	}
 }
@@ -106,12 +110,13 @@ func (c cursor) replaced(n Node, path address.Path) {
 	if !c.Overridden || c.role == Selects || len(path.Parts()) < len(path) {
 		return
 	}
-	if _, ok := c.fit(sequenceKey{node: n}, c.Value(n), path, 0, func(cursor, address.Path, cty.Value) {}); ok {
+	if _, ok := c.matchPath(sequenceKey{node: n}, c.Value(n), path, 0, func(cursor, address.Path, cty.Value) {}); ok {
 		c.role = Overridden
 		c.visit(n, path)
 	}
 }
 
+// observe reports whether the query lets the walk go on from here.
 func (c cursor) observe(visit Visit) bool {
 	c.Run.Spend(1)
 	visit.Role, visit.Copied = c.role, c.copied
@@ -138,13 +143,13 @@ func (c cursor) firstVisit(cell *eval.Cell, path address.Path) bool {
 	return true
 }
 
-func (c cursor) stepping() bool {
-	return c.Steps && !c.quiet && len(c.trail.Steps) < maxSteps
+func (c cursor) wantsSteps() bool {
+	return c.Steps && !c.noSteps && len(c.trail.Steps) < maxSteps
 }
 
 // via adds a step for an expression that the value passed through.
 func (c cursor) via(step Step) {
-	if c.stepping() && c.role == InValue {
+	if c.wantsSteps() && c.role == InValue {
 		step.Depth, step.Layer = c.depth, model.NoLayer
 		if step.Kind == "" {
 			step.Kind = model.StepVia
@@ -155,18 +160,18 @@ func (c cursor) via(step Step) {
 
 // bindings gives the variables of a scope's innermost loop, for a step's note.
 func (c cursor) bindings(scope expr.Scope, names ...string) (bindings []Binding) {
-	if !c.stepping() {
+	if !c.wantsSteps() {
 		return nil
 	}
 	for _, name := range names {
 		if value, ok := scope.Variables[name]; ok && name[0] != '#' && (len(bindings) == 0 || address.IsLeaf(value)) {
-			bindings = append(bindings, Binding{name, c.concealKey(value, scope)})
+			bindings = append(bindings, Binding{name, c.markKeyIfSecret(value, scope)})
 		}
 	}
 	return bindings
 }
 
-func (c cursor) concealKey(key cty.Value, scope expr.Scope) cty.Value {
+func (c cursor) markKeyIfSecret(key cty.Value, scope expr.Scope) cty.Value {
 	if c.secretKeys || expr.InSecret(scope) {
 		return key.Mark(funcs.Sensitive)
 	}
@@ -178,9 +183,9 @@ func (c cursor) origin(at hcl.Range, value cty.Value) {
 	if at.Filename == expr.InlineTemplate { // the string that holds it is cited
 		return
 	}
-	for _, earlier := range c.beneath {
+	for _, earlier := range c.earlier {
 		if written := earlier.node.Expr.Range(); written.Filename == at.Filename && written.ContainsOffset(at.Start.Byte) {
-			c.label = earlier.label
+			c.literalOrigin = earlier.literalOrigin
 		}
 	}
 	c.cite(Source{Kind: c.kind, Range: at, Layer: c.layer, Name: c.name, Value: value})
@@ -193,10 +198,12 @@ func (c cursor) hole(source Source) {
 	c.cite(source)
 }
 
+// spoiled ends the walk at an unknown that an error left.
 func (c cursor) spoiled(at hcl.Range) {
 	c.hole(Source{Hole: LeftByError, Range: at, Note: "an error leaves it unknown"})
 }
 
+// cite adds a source to the trail, once for each role.
 func (c cursor) cite(source Source) {
 	key := source.key(c.role)
 	if c.cited[key] || c.HolesOnly && source.Hole == NoHole {
@@ -206,13 +213,13 @@ func (c cursor) cite(source Source) {
 		c.cited = map[sourceKey]bool{}
 	}
 	c.cited[key] = true
-	source.Secret = c.sealed
-	if c.secret && source.Value.Type() != cty.NilType {
+	source.Secret = c.madeSecret
+	if c.inSecret && source.Value.Type() != cty.NilType {
 		source.Value = source.Value.Mark(funcs.Sensitive)
 	}
 	step := Step{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Note: source.Note, Layer: source.Layer}
 	if step.Note == "" {
-		step.Note = c.variable
+		step.Note = c.literalOrigin.note
 	}
 	switch c.role {
 	case Selects:
@@ -220,26 +227,26 @@ func (c cursor) cite(source Source) {
 	case Overridden:
 		c.trail.Overridden = append(c.trail.Overridden, source)
 		step.Kind, step.Note = model.StepOverridden, "overridden"
-		c.quiet = c.quiet || c.cited[source.key(InValue)]
+		c.noSteps = c.noSteps || c.cited[source.key(InValue)]
 	default:
 		c.trail.Origins = append(c.trail.Origins, source)
 		if source.Hole != NoHole {
 			step.Kind, step.Text = model.StepUnknown, source.Name
 		}
 	}
-	if c.stepping() {
+	if c.wantsSteps() {
 		c.trail.Steps = append(c.trail.Steps, step)
 	}
 }
 
-// seal passes a point that marks a value. If the value was a secret before, its
-// own marking point lies further back, and plain text joined to it stays plain.
-func (c cursor) seal(before cty.Value, path address.Path) cursor {
+// passMarking passes a point that makes a secret of a value. If the value was one
+// before, the point that counts is nearer to its origins.
+func (c cursor) passMarking(before cty.Value, path address.Path) cursor {
 	if before.Type() != cty.NilType {
 		if part, ok := address.Follow(before, path); ok && part.IsMarked() {
 			return c
 		}
 	}
-	c.sealed = true
+	c.madeSecret = true
 	return c
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
 )
 
-// document is a question about decoded text, carried back to where the text
-// came from.
+// document carries a path across a decoder. For yamldecode(file("f")).a, the walk
+// goes on to the whole text, and the file's rule then looks for .a in it.
 type document struct {
 	format funcs.Format
 	path   address.Path
@@ -27,7 +27,7 @@ func (v invocation) decoded(path address.Path) bool {
 		return false
 	}
 	v.note("")
-	part, _ := address.Follow(v.result, path) // the path fits
+	part, _ := address.Follow(v.result, path) // the path was matched
 	if n := len(path); n > 1 && path[n-1].Kind == address.KeyOf {
 		part = cty.StringVal(path[n-2].Text())
 	}

@@ -67,7 +67,7 @@ func (t *Tracer) Loop(n Node, e *expr.For) *Loop {
 		}
 		for i := range l.Iterations {
 			t.Run.Spend(1)
-			if keep, known := t.keeps(l, i, e); !known {
+			if keep, known := t.makesElement(l, i, e); !known {
 				l.Undecided = append(l.Undecided, i)
 			} else if keep {
 				l.Made = append(l.Made, i)
@@ -77,7 +77,7 @@ func (t *Tracer) Loop(n Node, e *expr.For) *Loop {
 	})
 }
 
-func (t *Tracer) keeps(l *Loop, i int, e *expr.For) (keep, known bool) {
+func (t *Tracer) makesElement(l *Loop, i int, e *expr.For) (keep, known bool) {
 	if e.CondExpr != nil {
 		if keep, known = t.Truth(Node{e.CondExpr, l.Scope(i)}); !keep {
 			return keep, known
@@ -93,8 +93,8 @@ func (t *Tracer) keeps(l *Loop, i int, e *expr.For) (keep, known bool) {
 	return true, true
 }
 
-// shownUndecided bounds the iterations traced for a loop that is unknown as a whole.
-const shownUndecided = 50
+// maxUndecided bounds the iterations or arguments that are traced for a collection as a whole.
+const maxUndecided = 50
 
 func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 	if c.failed(n) {
@@ -118,9 +118,10 @@ func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 		}
 		made = l.Made[step.Index : step.Index+1]
 	} else if e.Group && !rest.Whole() {
-		group, _, _ := address.Pick(c.Plain(n), path[0]) // the path fits
+		group, _, _ := address.Pick(c.Plain(n), path[0]) // the path was matched
 		_, step, _ := address.Pick(group, rest[0])
-		if made, rest = made[step.Index:step.Index+1], rest[1:]; isKeyOf(rest) {
+		made, rest = made[step.Index:step.Index+1], rest[1:]
+		if isKeyOf(rest) {
 			return
 		}
 	}
@@ -147,12 +148,12 @@ func (c cursor) wholeLoop(n Node, e *expr.For, l *Loop) {
 	case len(l.Undecided) == 0:
 		c.computed().visit(collection, address.Path{shape})
 		if e.CondExpr != nil && len(l.Made) == 0 {
-			for i := range min(len(l.Iterations), shownUndecided) {
+			for i := range min(len(l.Iterations), maxUndecided) {
 				c.selectedBy(Node{e.CondExpr, l.Scope(i)})
 			}
 		}
 	}
-	for _, i := range l.Undecided[:min(len(l.Undecided), shownUndecided)] {
+	for _, i := range l.Undecided[:min(len(l.Undecided), maxUndecided)] {
 		deciding := Node{e.KeyExpr, l.Scope(i)}
 		if e.CondExpr != nil {
 			if _, known := c.Truth(deciding.With(e.CondExpr)); !known {
@@ -193,9 +194,10 @@ func (c cursor) loopVariable(n Node, ref *expr.Ref, path address.Path) {
 	}
 	isKey := ref.Name == loop.KeyVar
 	if loop.Kind != expr.LoopSplat {
-		step := Step{Range: ref.SrcRange, Text: c.spell(ref.Name, path)}
-		if name := map[expr.LoopKind]string{expr.LoopForEach: "each.key", expr.LoopCount: "count.index", expr.LoopDynamic: ref.Name + ".key"}[loop.Kind]; name != "" {
-			step.Bindings = []Binding{{name, c.concealKey(key, n.Scope)}}
+		step := Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)}
+		keys := map[expr.LoopKind]string{expr.LoopForEach: "each.key", expr.LoopCount: "count.index", expr.LoopDynamic: ref.Name + ".key"}
+		if name := keys[loop.Kind]; name != "" {
+			step.Bindings = []Binding{{name, c.markKeyIfSecret(key, n.Scope)}}
 		}
 		c.via(step)
 	}

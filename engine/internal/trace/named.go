@@ -23,7 +23,7 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		c.loopVariable(n, ref, path)
 	case expr.RefTemplate:
 		frame := expr.FrameOf(n.Scope)
-		c.via(Step{Range: ref.SrcRange, Text: c.spell(ref.Name, path)})
+		c.via(Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)})
 		vars := c.Arguments(Node{frame.Caller, frame.CallerScope}, frame.Caller)[1]
 		c.argument(vars, path.Under(address.Step{Kind: address.Attr, Name: ref.Name}))
 	case expr.RefBuiltin:
@@ -43,15 +43,15 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		if whole, _ := cell.Whole(); whole.IsMarked() && !path.Whole() {
 			c.secretKeys = true
 		}
-		if c.stepping() {
-			c.via(Step{Range: ref.SrcRange, Text: c.spell(ref.Name, path), Address: c.follow(cell, path)})
+		if c.wantsSteps() {
+			c.via(Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path), Address: c.linkAddress(cell, path)})
 		}
 		c.cell(cell, path)
 	}
 }
 
-// follow gives the address that a reader can go on to.
-func (c cursor) follow(cell *eval.Cell, path address.Path) string {
+// linkAddress gives the address that a reader can go on to.
+func (c cursor) linkAddress(cell *eval.Cell, path address.Path) string {
 	for i, step := range path {
 		if c.secretKeys || step.Kind == address.Member {
 			return cell.Address() + path[:i].String()
@@ -63,13 +63,13 @@ func (c cursor) follow(cell *eval.Cell, path address.Path) string {
 // cell traces a part of what a reference to a declaration gives.
 func (c cursor) cell(cell *eval.Cell, path address.Path) {
 	whole, _ := cell.Whole()
-	c.resolve(sequenceKey{cell: cell}, whole, path, func(c cursor, path address.Path, part cty.Value) {
+	c.eachLeaf(sequenceKey{cell: cell}, whole, path, func(c cursor, path address.Path, part cty.Value) {
 		if !c.firstVisit(cell, path) || !c.observe(Visit{Cell: cell, Path: path, Value: part}) {
 			return
 		}
-		c.label = label{kind: model.FromFile, layer: model.NoLayer}
+		c.literalOrigin = literalOrigin{kind: model.FromFile, layer: model.NoLayer}
 		if cell.Sensitive || cell.Ephemeral {
-			c = c.seal(cell.Given, path)
+			c = c.passMarking(cell.Given, path)
 		}
 		switch {
 		case cell.HasSyntaxError || c.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
@@ -93,8 +93,8 @@ func (c cursor) definition(cell *eval.Cell, path address.Path) {
 	case cell.HasEvalError && !cell.Value.IsKnown(): // evaluating it again might pass a limit again
 		c.hole(Source{Hole: LeftByError, Range: cell.Expr.Range(), Name: cell.Address(), Note: "an error leaves it unknown"})
 	case c.Run.SecretsAsUnknown:
-		c.typed(n, cell.Constraint.Tree, path)
+		c.throughType(n, cell.Constraint.Tree, path)
 	default:
-		c.typed(c.remember(n, value), cell.Constraint.Tree, path)
+		c.throughType(c.remember(n, value), cell.Constraint.Tree, path)
 	}
 }

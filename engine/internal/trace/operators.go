@@ -86,7 +86,7 @@ func (c cursor) binary(n Node, e *expr.Binary) {
 // operand leaves a literal out of the steps, since the step above shows it.
 func (c cursor) operand(n Node, path address.Path) {
 	if _, literal := n.Expr.(*hclsyntax.LiteralValueExpr); literal {
-		c.quiet = true
+		c.noSteps = true
 	}
 	c.visit(n, path)
 }

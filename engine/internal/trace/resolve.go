@@ -13,8 +13,8 @@ import (
 
 // Types are converted silently in many places, so a path that was right for one
 // value may not be for the one before it: a set's member was a list's element,
-// or a list's position was one in a set. Each visit first fits the path to the
-// value at hand.
+// or a list's position was one in a set. Each visit first matches the path to
+// the value at hand.
 
 var (
 	keyOf = address.Step{Kind: address.KeyOf}
@@ -32,8 +32,8 @@ type sequenceKey struct {
 
 type sequence struct {
 	elements []cty.Value
-	// byPrint groups the positions by fingerprint.
-	byPrint map[string][]int
+	// byFingerprint groups the positions by fingerprint.
+	byFingerprint map[string][]int
 }
 
 func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
@@ -46,14 +46,14 @@ func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
 
 // positions finds the elements that a member may have been converted from.
 func (s *sequence) positions(member cty.Value) (found []int) {
-	if s.byPrint == nil {
-		s.byPrint = make(map[string][]int, len(s.elements))
+	if s.byFingerprint == nil {
+		s.byFingerprint = make(map[string][]int, len(s.elements))
 		for i, element := range s.elements {
 			mark := fingerprint(element)
-			s.byPrint[mark] = append(s.byPrint[mark], i)
+			s.byFingerprint[mark] = append(s.byFingerprint[mark], i)
 		}
 	}
-	if found = s.byPrint[fingerprint(member)]; found != nil {
+	if found = s.byFingerprint[fingerprint(member)]; found != nil {
 		return found
 	}
 	for i, element := range s.elements {
@@ -130,13 +130,17 @@ func pathKey(path address.Path) string {
 	return text.String()
 }
 
-// fit calls found for each part of v that the path stands for. Past an unknown
-// the path is kept as it is. It gives the longest fitting path if there is none.
-func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, found func(cursor, address.Path, cty.Value)) (nearest address.Path, ok bool) {
+// partFunc goes on at a part of a value.
+type partFunc func(c cursor, path address.Path, part cty.Value)
+
+// matchPath calls found for each part of v that the path stands for. Past an unknown
+// the path is kept as it is. If there is no such part, it gives the longest start
+// of the path that matches.
+func (c cursor) matchPath(key sequenceKey, v cty.Value, path address.Path, from int, found partFunc) (nearest address.Path, ok bool) {
 	for i := from; ; i++ {
 		last := i == len(path) || path[i].Ends()
 		if v.IsMarked() {
-			c.secret, c.secretKeys = true, c.secretKeys || !last
+			c.inSecret, c.secretKeys = true, c.secretKeys || !last
 			v, _ = v.Unmark()
 		}
 		if last || !v.IsKnown() {
@@ -146,11 +150,11 @@ func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, f
 		step, ty := path[i], v.Type()
 		if isSequence(ty) && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
 			key.path = pathKey(path[:i])
-			return c.fitSequence(key, v, path, i, found)
+			return c.matchInSequence(key, v, path, i, found)
 		}
-		part, _, picked := address.Pick(v, step)
+		part, _, fromPositions := address.Pick(v, step)
 		switch {
-		case picked:
+		case fromPositions:
 			v = part
 		case c.role != Overridden && c.Run.MayHaveMore(v):
 			v = cty.DynamicVal
@@ -160,7 +164,7 @@ func (c cursor) fit(key sequenceKey, v cty.Value, path address.Path, from int, f
 	}
 }
 
-func (c cursor) fitSequence(key sequenceKey, v cty.Value, path address.Path, i int, found func(cursor, address.Path, cty.Value)) (nearest address.Path, ok bool) {
+func (c cursor) matchInSequence(key sequenceKey, v cty.Value, path address.Path, i int, found partFunc) (nearest address.Path, ok bool) {
 	seq, step := c.sequence(key, v), path[i]
 	positions := []int{step.Index}
 	if step.Kind == address.Member {
@@ -169,20 +173,21 @@ func (c cursor) fitSequence(key sequenceKey, v cty.Value, path address.Path, i i
 		return path[:i], false
 	}
 	for _, position := range positions {
-		fitted := path.Then()
-		if fitted[i] = address.At(position); step.Kind != address.Member {
-			fitted[i].Kind, fitted[i].Member = address.Member, seq.elements[position]
+		matched := path.Then()
+		matched[i] = address.At(position)
+		if step.Kind != address.Member {
+			matched[i].Kind, matched[i].Member = address.Member, seq.elements[position]
 		}
-		_, reached := c.fit(key, seq.elements[position], fitted, i+1, found)
+		_, reached := c.matchPath(key, seq.elements[position], matched, i+1, found)
 		ok = ok || reached
 	}
 	return path[:i], ok
 }
 
-// resolve calls next with paths that lead to a leaf, or that end in KeyOf or
+// eachLeaf calls next with paths that lead to a leaf, or that end in KeyOf or
 // Shape. A path to a collection stands for all of its leaves and keys.
-func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next func(cursor, address.Path, cty.Value)) {
-	var found func(c cursor, path address.Path, part cty.Value)
+func (c cursor) eachLeaf(key sequenceKey, v cty.Value, path address.Path, next partFunc) {
+	var found partFunc
 	found = func(c cursor, path address.Path, part cty.Value) {
 		switch {
 		case c.HolesOnly && part.IsKnown() && (address.IsLeaf(part) || len(path.Parts()) < len(path)):
@@ -192,10 +197,10 @@ func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next fu
 			next(c, path.Then(shape), part)
 		default:
 			inner := c.computed()
-			inner.secretKeys = c.secret
+			inner.secretKeys = c.inSecret
 			address.Children(part, func(step address.Step, child cty.Value) bool {
 				c.Run.Spend(1)
-				inner.fit(key, child, path.Then(step), len(path)+1, found)
+				inner.matchPath(key, child, path.Then(step), len(path)+1, found)
 				if step.Named() && !c.HolesOnly {
 					next(inner.withoutSteps(), path.Then(step, keyOf), child)
 				}
@@ -203,15 +208,15 @@ func (c cursor) resolve(key sequenceKey, v cty.Value, path address.Path, next fu
 			})
 		}
 	}
-	if nearest, ok := c.fit(key, v, path, 0, found); !ok {
+	if nearest, ok := c.matchPath(key, v, path, 0, found); !ok {
 		// Conversion made this part, so the collection around it is the origin.
-		c.computed().fit(key, v, nearest.Then(shape), 0, found)
+		c.computed().matchPath(key, v, nearest.Then(shape), 0, found)
 	}
 }
 
-// spell gives a name and a path into it, for a step's text.
-func (c cursor) spell(name string, path address.Path) string {
-	if !c.stepping() {
+// pathText gives a name and a path into it, for a step's text.
+func (c cursor) pathText(name string, path address.Path) string {
+	if !c.wantsSteps() {
 		return ""
 	}
 	var text strings.Builder
@@ -220,7 +225,7 @@ func (c cursor) spell(name string, path address.Path) string {
 		switch {
 		case c.secretKeys:
 			return text.String() + "[…]"
-		case step.Kind == address.Member && step.Member.Type().IsPrimitiveType() && !c.secret:
+		case step.Kind == address.Member && step.Member.Type().IsPrimitiveType() && !c.inSecret:
 			text.WriteString("[" + model.Mask(step.Member).Brief(40) + "]")
 		case step.Kind == address.Member:
 			text.WriteString("[…]")

@@ -11,9 +11,9 @@ import (
 // visit traces a part of a node's value.
 func (c cursor) visit(n Node, path address.Path) {
 	c.Run.Descend(4, n.Expr.Range())
-	c.resolve(sequenceKey{node: n}, c.Value(n), path, func(c cursor, path address.Path, part cty.Value) {
+	c.eachLeaf(sequenceKey{node: n}, c.Value(n), path, func(c cursor, path address.Path, part cty.Value) {
 		holes := c.holes
-		c.dispatchAs(n, path, part)
+		c.observeAndDispatch(n, path, part)
 		if !part.IsKnown() && c.holes == holes && c.Observe == nil && c.role == InValue {
 			c.hole(Source{Hole: Unwritten, Range: n.Expr.Range(), Note: "depends on what only the provider knows"})
 		}
@@ -24,7 +24,7 @@ func (c cursor) visit(n Node, path address.Path) {
 func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 	switch e := n.Expr.(type) {
 	case *expr.Memo:
-		c.dispatchAs(c.Inside(n, e), path, part)
+		c.observeAndDispatch(c.Inside(n, e), path, part)
 	case *hclsyntax.ParenthesesExpr:
 		c.visit(n.With(e.Expression), path)
 	case *hclsyntax.TemplateWrapExpr:
@@ -78,8 +78,8 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 	}
 }
 
-// dispatchAs goes on at a node that has the same value.
-func (c cursor) dispatchAs(n Node, path address.Path, part cty.Value) {
+// observeAndDispatch goes on at a node that has the same value.
+func (c cursor) observeAndDispatch(n Node, path address.Path, part cty.Value) {
 	if c.observe(Visit{Node: n, Path: path, Value: part}) {
 		c.dispatch(n, path, part)
 	}

@@ -42,7 +42,7 @@ type Tracer struct {
 	objects    cache[Node, map[string][]int]
 	arguments  cache[Node, []Argument]
 	holders    cache[Node, map[string][]int]
-	picks      cache[Node, []address.Path]
+	sources    cache[Node, []address.Path]
 	groups     cache[groupKey, []expr.Item]
 	renderings cache[Node, *expr.Rendering]
 	sequences  cache[sequenceKey, *sequence]
@@ -75,7 +75,7 @@ func (c *cache[K, V]) get(key K, build func() V) V {
 // Evaluate gives a node's value and errors.
 func (t *Tracer) Evaluate(n Node) (cty.Value, hcl.Diagnostics) {
 	switch n.Expr.(type) {
-	case *hclsyntax.LiteralValueExpr, *expr.Ref, *expr.Memo: // no dearer than looking them up
+	case *hclsyntax.LiteralValueExpr, *expr.Ref, *expr.Memo: // evaluating these is as cheap as the cache
 		return n.Expr.Value(n.Scope)
 	}
 	result := t.values.get(n, func() evaluated {
@@ -147,7 +147,7 @@ func (t *Tracer) Written(instance *eval.Instance, path address.Path, query Query
 			c.visit(t.Body(instance), path)
 			return
 		}
-		c.resolve(sequenceKey{instance: instance, written: true}, instance.Written, path, func(c cursor, path address.Path, _ cty.Value) {
+		c.eachLeaf(sequenceKey{instance: instance, written: true}, instance.Written, path, func(c cursor, path address.Path, _ cty.Value) {
 			if path.Whole() {
 				c.origin(instance.Cell.Range, cty.NilVal)
 			} else {
@@ -159,7 +159,7 @@ func (t *Tracer) Written(instance *eval.Instance, path address.Path, query Query
 
 func (t *Tracer) start(query Query, from func(cursor)) *Trail {
 	w := &walk{Tracer: t, Query: query}
-	from(cursor{walk: w, copied: true, label: label{kind: model.FromFile, layer: model.NoLayer}})
+	from(cursor{walk: w, copied: true, literalOrigin: literalOrigin{kind: model.FromFile, layer: model.NoLayer}})
 	trail := &w.trail
 	for _, sources := range [][]Source{trail.Origins, trail.SelectedBy} {
 		slices.SortStableFunc(sources, func(a, b Source) int { return b.rank() - a.rank() })

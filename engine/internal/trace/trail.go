@@ -1,9 +1,12 @@
 // Package trace answers where a value came from, by walking backward from it.
 //
 // Each step asks of an expression, a scope and a path which operand made that
-// part of the value. Values come from the evaluator and are kept, with an index
-// for each loop and each large collection, so that a second question costs only
-// its own path.
+// part of the value: for merge(a, b) and .size, it goes on to b.size if b has
+// one. [Tracer.Operands] and [Forward] look the other way, from an expression
+// into the parts of it that were evaluated.
+//
+// Values come from the evaluator and are kept, with an index for each loop and
+// each large collection, so that a second question costs only its own path.
 package trace
 
 import (
@@ -49,7 +52,8 @@ type Visit struct {
 	// Value is the part at Path.
 	Value cty.Value
 	Role  Role
-	// Copied is set while Value is the traced value itself, but for its type.
+	// Copied is set while Value is the traced value itself, perhaps in another type,
+	// and not merely something that it was computed from.
 	Copied bool
 }
 
@@ -59,7 +63,7 @@ type Trail struct {
 	Steps                           []Step
 }
 
-// Hole says why something is unknown.
+// Hole says why a value is unknown.
 type Hole uint8
 
 // The holes. Only Computed and Impure are unknown in Terraform's own plan.

@@ -15,23 +15,26 @@ import (
 
 // candidate is one of the values that a variable was offered.
 type candidate struct {
-	node  Node
-	label label
+	node          Node
+	literalOrigin literalOrigin
 }
 
-// candidates lists a variable's default, and then each value that replaced it.
+// candidates lists the values that a variable was offered, each replacing the one before.
 func (t *Tracer) candidates(cell *eval.Cell) (all []candidate) {
 	if cell.Expr != nil {
-		all = append(all, candidate{t.Constant(cell.Expr), defaultLabel(cell.Module, "default of "+cell.Key)})
+		all = append(all, candidate{t.Constant(cell.Expr), defaultOrigin(cell.Module, "default of "+cell.Key)})
 	}
 	if call := cell.Module.Instance; call != nil {
 		if argument := call.Cell.Body.Argument(cell.Name); argument != nil {
-			all = append(all, candidate{Node{argument.Expr, t.Scope(call)}, label{kind: model.FromFile, layer: model.NoLayer}})
+			all = append(all, candidate{Node{argument.Expr, t.Scope(call)}, literalOrigin{kind: model.FromFile, layer: model.NoLayer}})
 		}
-		return all
+	} else {
+		for _, placed := range cell.History() {
+			all = append(all, candidate{t.remember(t.Constant(placed.Expr), placed.Value), layerOrigin(placed)})
+		}
 	}
-	for _, placed := range cell.History() {
-		all = append(all, candidate{t.remember(t.Constant(placed.Expr), placed.Value), layerLabel(placed)})
+	if cell.Origin == eval.FromNull && len(all) > 0 { // with nullable = false, the default replaces a null
+		all = append(all[1:], all[0])
 	}
 	return all
 }
@@ -39,26 +42,22 @@ func (t *Tracer) candidates(cell *eval.Cell) (all []candidate) {
 // Given gives the expression that set a variable, and false if none did.
 func (t *Tracer) Given(cell *eval.Cell) (Node, bool) {
 	all := t.candidates(cell)
-	switch {
-	case len(all) == 0:
+	if len(all) == 0 {
 		return Node{}, false
-	case cell.Origin == eval.FromNull:
-		return all[0].node, true
-	default:
-		return all[len(all)-1].node, true
 	}
+	return all[len(all)-1].node, true
 }
 
-func defaultLabel(module *eval.Module, note string) label {
-	l := label{kind: model.FromDefault, layer: model.NoLayer, variable: note}
+func defaultOrigin(module *eval.Module, note string) literalOrigin {
+	l := literalOrigin{kind: model.FromDefault, layer: model.NoLayer, note: note}
 	if module != nil && module.Instance == nil {
 		l.layer = 0
 	}
 	return l
 }
 
-func layerLabel(placed layers.Placed) label {
-	l := label{kind: model.FromFile, layer: placed.Index, variable: "var." + placed.Name}
+func layerOrigin(placed layers.Placed) literalOrigin {
+	l := literalOrigin{kind: model.FromFile, layer: placed.Index, note: "var." + placed.Name}
 	switch placed.Layer.Kind {
 	case model.LayerEnv:
 		l.kind, l.name = model.FromEnv, "TF_VAR_"+placed.Name
@@ -83,31 +82,28 @@ func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 		return
 	}
 	all := c.candidates(cell)
-	if cell.Origin == eval.FromNull {
-		all = append(all[1:], all[0])
-	}
 	c.owner = cell.Module
 	for i, offered := range slices.Backward(all) {
-		c.label = offered.label
+		c.literalOrigin = offered.literalOrigin
 		if c.name == "scratch" {
-			c.beneath = all[:i]
+			c.earlier = all[:i]
 		}
 		if i < len(all)-1 {
 			c.replaced(offered.node, path)
 		} else {
-			c.typed(offered.node, cell.Constraint.Tree, path)
+			c.throughType(offered.node, cell.Constraint.Tree, path)
 		}
 	}
 }
 
-// typed traces a value that a type was applied to, where optional() may have
+// throughType traces a value that a type was applied to, where optional() may have
 // supplied the part.
-func (c cursor) typed(n Node, tree *config.TypeTree, path address.Path) {
-	c.typedFrom(n, c.Value(n), tree, path, 0)
+func (c cursor) throughType(n Node, tree *config.TypeTree, path address.Path) {
+	c.throughTypeFrom(n, c.Value(n), tree, path, 0)
 }
 
-// typedFrom goes on from the part of the value that path[:from] leads to.
-func (c cursor) typedFrom(n Node, value cty.Value, tree *config.TypeTree, path address.Path, from int) {
+// throughTypeFrom goes on from the part of the value that path[:from] leads to.
+func (c cursor) throughTypeFrom(n Node, value cty.Value, tree *config.TypeTree, path address.Path, from int) {
 	for i := from; i < len(path.Parts()); i++ {
 		step := path[i]
 		value, _ = value.Unmark()
@@ -115,7 +111,7 @@ func (c cursor) typedFrom(n Node, value cty.Value, tree *config.TypeTree, path a
 			break
 		}
 		if step.Kind == address.Member && isSequence(value.Type()) {
-			c.typedMember(n, value, tree, path, i)
+			c.throughSetMember(n, value, tree, path, i)
 			return
 		}
 		part, _, written := address.Pick(value, step)
@@ -126,15 +122,16 @@ func (c cursor) typedFrom(n Node, value cty.Value, tree *config.TypeTree, path a
 			}
 			return
 		}
-		if value = part; !written {
+		if !written {
 			break
 		}
+		value = part
 	}
 	c.visit(n, path)
 }
 
-// typedMember finds a set's member by its value, which includes the defaults.
-func (c cursor) typedMember(n Node, collection cty.Value, tree *config.TypeTree, path address.Path, i int) {
+// throughSetMember finds a set's member by its value, which includes the defaults.
+func (c cursor) throughSetMember(n Node, collection cty.Value, tree *config.TypeTree, path address.Path, i int) {
 	key := sequenceKey{node: n, path: pathKey(path[:i])}
 	given := c.sequence(key, collection).elements
 	key.written = true
@@ -146,22 +143,24 @@ func (c cursor) typedMember(n Node, collection cty.Value, tree *config.TypeTree,
 		return &sequence{elements: elements}
 	})
 	for _, position := range completed.positions(path[i].Member) {
-		fitted := path.Then()
-		if fitted[i] = address.At(position); collection.Type().IsSetType() {
-			fitted[i].Kind, fitted[i].Member = address.Member, given[position]
+		matched := path.Then()
+		matched[i] = address.At(position)
+		if collection.Type().IsSetType() {
+			matched[i].Kind, matched[i].Member = address.Member, given[position]
 		}
-		c.typedFrom(n, given[position], tree, fitted, i+1)
+		c.throughTypeFrom(n, given[position], tree, matched, i+1)
 	}
 }
 
 func (c cursor) optional(tree *config.TypeTree, step address.Step, rest address.Path) {
-	c.label = defaultLabel(c.owner, "default in optional()")
+	c.literalOrigin = defaultOrigin(c.owner, "default in optional()")
 	switch {
 	case isKeyOf(rest):
 		c.origin(*tree.Optional, cty.StringVal(step.Text()))
 	case tree.Default != nil:
-		c.typed(c.Constant(tree.Default), tree, rest)
+		c.throughType(c.Constant(tree.Default), tree, rest)
 	default:
-		c.cite(Source{Kind: c.kind, Range: *tree.Optional, Layer: c.layer, Note: "optional, and not set", Value: cty.NullVal(cty.DynamicPseudoType), UnsetOptional: true})
+		null := cty.NullVal(cty.DynamicPseudoType)
+		c.cite(Source{Kind: c.kind, Range: *tree.Optional, Layer: c.layer, Note: "optional, and not set", Value: null, UnsetOptional: true})
 	}
 }

@@ -11,7 +11,11 @@ import (
 	"github.com/zclconf/go-cty/cty/gocty"
 )
 
-var prefixParam, newBitsParam = param("prefix", cty.String), param("newbits", cty.Number)
+var (
+	prefixParam, newBitsParam = param("prefix", cty.String), param("newbits", cty.Number)
+	subnetParams              = params{prefixParam, newBitsParam, param("netnum", cty.Number)}
+	containsParams            = stringParams("containing_prefix", "contained_ip_or_prefix")
+)
 
 func wholeNumber(v cty.Value) (*big.Int, error) {
 	if err := checkExponent(v); err != nil {

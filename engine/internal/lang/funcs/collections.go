@@ -12,9 +12,10 @@ import (
 )
 
 var (
-	boolList    = params{param("list", cty.List(cty.Bool))}
-	stringLists = cty.Map(cty.List(cty.String))
-	mergeFunc   = checked(stdlib.MergeFunc, checkMerge)
+	boolList      = params{param("list", cty.List(cty.Bool))}
+	stringLists   = cty.Map(cty.List(cty.String))
+	transposeFunc = newFunc(params{param("values", stringLists)}, stringLists, transpose)
+	mergeFunc     = checked(stdlib.MergeFunc, checkMerge)
 )
 
 func allTrue(args []cty.Value) (cty.Value, error) {

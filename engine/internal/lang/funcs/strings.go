@@ -5,9 +5,12 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
+
+var maybeUnknownString = function.Parameter{Name: "str", Type: cty.String, AllowUnknown: true}
 
 var replaceFunc = newFunc(stringParams("str", "substr", "replace"), cty.String, func(args []cty.Value) (cty.Value, error) {
 	return stringResult(replace(args[0].AsString(), args[1].AsString(), args[2].AsString()))

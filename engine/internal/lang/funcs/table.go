@@ -88,17 +88,18 @@ var functions = map[string]*Function{
 	"one":          {Flow: PicksOnly, traits: IgnoresOrder, impl: oneFunc()},
 
 	// Building collections.
-	"chunklist":       withConversion(Function{Flow: Chunks, impl: stdlib.ChunklistFunc}),
-	"compact":         withConversion(Function{Flow: Selects, traits: DropsBlanks, impl: stdlib.CompactFunc}),
-	"concat":          {Flow: Concatenates, traits: Regroups | ReadsShapeOnly, impl: concatFunc, shortcut: quickConcat},
-	"distinct":        {Flow: Selects, traits: Regroups | DropsDuplicates | HoistsMarks, impl: stdlib.DistinctFunc, shortcut: quickDistinct},
+	"chunklist": withConversion(Function{Flow: Chunks, impl: stdlib.ChunklistFunc}),
+	"compact":   withConversion(Function{Flow: Selects, traits: DropsBlanks, impl: stdlib.CompactFunc}),
+	"concat":    {Flow: Concatenates, traits: Regroups | ReadsShapeOnly, impl: concatFunc, shortcut: quickConcat},
+	"distinct": {Flow: Selects, traits: Regroups | DropsDuplicates | HoistsMarks,
+		impl: stdlib.DistinctFunc, shortcut: quickDistinct},
 	"flatten":         {Flow: Flattens, traits: Regroups, impl: checked(stdlib.FlattenFunc, checkFlatten), shortcut: quickFlatten},
 	"keys":            {Flow: ListsKeys, traits: readsKeys | EmptyWithArgument, impl: stdlib.KeysFunc, shortcut: quickKeys},
 	"list":            {impl: removedFunc("list was removed in Terraform 0.15; write tolist([ ... ])")},
 	"map":             {impl: removedFunc("map was removed in Terraform 0.15; write tomap({ ... })")},
 	"matchkeys":       withConversion(Function{Flow: MatchesKeys, impl: matchKeysFunc()}),
 	"merge":           {Flow: Merges, traits: Regroups | IgnoresOrder | ReadsShapeOnly, impl: mergeFunc, shortcut: quickMerge},
-	"range":           {Flow: Counts, traits: Enumerates, impl: stdlib.RangeFunc, shortcut: quickRange}, // stops at 1,024 elements by itself
+	"range":           {Flow: Counts, traits: Enumerates, impl: stdlib.RangeFunc, shortcut: quickRange}, // it stops at 1,024
 	"reverse":         {Flow: Reverses, impl: stdlib.ReverseListFunc},
 	"setintersection": withConversion(Function{Flow: CombinesSets, traits: IgnoresOrder, impl: stdlib.SetIntersectionFunc}),
 	"setproduct":      {Flow: Multiplies, traits: Regroups, impl: setProductFunc, shortcut: quickSetProduct},
@@ -106,7 +107,7 @@ var functions = map[string]*Function{
 	"setunion":        withConversion(Function{Flow: CombinesSets, traits: IgnoresOrder, impl: stdlib.SetUnionFunc}),
 	"slice":           {Flow: Slices, impl: stdlib.SliceFunc},
 	"sort":            withConversion(Function{Flow: Selects, traits: IgnoresOrder, impl: stdlib.SortFunc}),
-	"transpose":       withConversion(Function{Flow: Transposes, impl: newFunc(params{param("values", stringLists)}, stringLists, transpose)}),
+	"transpose":       withConversion(Function{Flow: Transposes, impl: transposeFunc}),
 	"values":          {Flow: ListsValues, traits: readsKeys, impl: stdlib.ValuesFunc, shortcut: quickValues},
 	"zipmap":          {Flow: Zips, traits: Regroups | IgnoresOrder, impl: stdlib.ZipmapFunc, shortcut: quickZipmap},
 
@@ -122,7 +123,7 @@ var functions = map[string]*Function{
 	"regexall":    {impl: checked(stdlib.RegexAllFunc, checkRegexAll)},
 	"replace":     {impl: replaceFunc},
 	"split":       {impl: checked(stdlib.SplitFunc, checkSplit)},
-	"startswith":  {impl: newFunc(params{{Name: "str", Type: cty.String, AllowUnknown: true}, param("prefix", cty.String)}, cty.Bool, startsWith)},
+	"startswith":  {impl: newFunc(params{maybeUnknownString, prefixParam}, cty.Bool, startsWith)},
 	"strcontains": {impl: nullableFunc(stringParams("str", "substr"), cty.Bool, predicate(strings.Contains))},
 	"strrev":      {impl: stdlib.ReverseFunc},
 	"substr":      {impl: stdlib.SubstrFunc},
@@ -196,10 +197,10 @@ var functions = map[string]*Function{
 	"timestamp":     {traits: Impure, impl: newFunc(nil, cty.String, unknownUntilApply)},
 
 	// Networks.
-	"cidrcontains": {traits: tofuOnly, impl: nullableFunc(stringParams("containing_prefix", "contained_ip_or_prefix"), cty.Bool, cidrContains)},
+	"cidrcontains": {traits: tofuOnly, impl: nullableFunc(containsParams, cty.Bool, cidrContains)},
 	"cidrhost":     {impl: newFunc(params{prefixParam, param("hostnum", cty.Number)}, cty.String, cidrHost)},
 	"cidrnetmask":  {impl: textFunc("prefix", cidrNetmask)},
-	"cidrsubnet":   {traits: Enumerates, impl: newFunc(params{prefixParam, newBitsParam, param("netnum", cty.Number)}, cty.String, cidrSubnet)},
+	"cidrsubnet":   {traits: Enumerates, impl: newFunc(subnetParams, cty.String, cidrSubnet)},
 	"cidrsubnets":  {traits: Enumerates, impl: variadicFunc(params{prefixParam}, newBitsParam, cty.List(cty.String), cidrSubnets)},
 
 	// The built-in provider.

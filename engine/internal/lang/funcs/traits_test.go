@@ -70,7 +70,8 @@ func TestTraitsAreTrue(t *testing.T) {
 				continue
 			}
 			empty := result.RawEquals(cty.Zero) || result.CanIterateElements() && result.LengthInt() == 0
-			if f.Has(EmptyWithArgument) && empty != (args[0].LengthInt() == 0) || f.Flow == Selects && result.LengthInt() > args[0].LengthInt() {
+			if f.Has(EmptyWithArgument) && empty != (args[0].LengthInt() == 0) ||
+				f.Flow == Selects && result.LengthInt() > args[0].LengthInt() {
 				t.Fatalf("%s(%#v) = %#v", name, args, result)
 			}
 		}
