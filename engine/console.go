@@ -3,12 +3,11 @@ package engine
 import (
 	"context"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query/console"
-	"github.com/tfpeel/tfpeel/engine/internal/query/why"
-
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/console"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -91,11 +90,17 @@ func (r *Result) Why(ctx context.Context, path string) (leaves []model.Provenanc
 	return leaves, err
 }
 
-// Complete gives whole replacements for the text typed so far, each going on
+// Completions gives whole replacements for the text typed so far, each going on
 // with a name, a key or a function.
-func (s *Snapshot) Complete(ctx context.Context, typed string, scope Scope) (completions []string) {
-	if q, position, err := s.consoleQuery(scope); err == nil {
-		_ = q.Run.Do(ctx, func() { completions = console.Complete(q, typed, position) }) // they are only suggestions
+func (s *Snapshot) Completions(ctx context.Context, typed string, scope Scope) (completions []string, err error) {
+	q, position, err := s.consoleQuery(scope)
+	if err == nil {
+		err = q.Run.Do(ctx, func() { completions = console.Complete(q, typed, position) })
 	}
-	return completions
+	return completions, err
+}
+
+// Complete is Completions with no error: it gives nothing instead, or panics with an InternalError.
+func (s *Snapshot) Complete(ctx context.Context, typed string, scope Scope) []string {
+	return orNothing(s.Completions(ctx, typed, scope))
 }

@@ -41,7 +41,8 @@ func (s *Snapshot) Render(ctx context.Context, address string) (*Rendering, erro
 	case err != nil:
 		return nil, err
 	case output == nil:
-		return nil, &AddressError{Address: address, Nearest: inside[:min(len(inside), nearestTemplates)], reason: "it is not one string or one template"}
+		nearest := inside[:min(len(inside), nearestTemplates)]
+		return nil, &AddressError{Address: address, Nearest: nearest, reason: "it is not one string or one template"}
 	}
 	return &Rendering{output.Template, s, output}, nil
 }

@@ -137,3 +137,27 @@ func TestGuestCannotReachSecrets(t *testing.T) {
 		t.Error("a file with a secret was opened for editing")
 	}
 }
+
+// None of these messages is named in the redactor, so each is masked for what it touches.
+func TestErrorDetailsAreMaskedUnlessKnownSafe(t *testing.T) {
+	const declared = "-- main.tf --\nvariable \"s\" {\n  sensitive = true\n  default = { hushKey = { x = 1 } }\n}\n"
+	for name, text := range map[string]string{
+		"a branch's keys":        "locals { c = true ? var.s : { other = [1], more = \"a\" } }\n",
+		"an argument's keys":     "resource \"null_resource\" \"n\" { triggers = var.s }\n",
+		"text not yet marked":    "locals { n = sensitive(tonumber(\"hush\")) }\n",
+		"a parse error":          "-- terraform.tfvars --\ns = \"a%{hush}\"\n",
+		"a template's own error": "locals { t = sensitive(templatefile(\"t.tftpl\", { s = var.s })) }\n-- t.tftpl --\n${true ? s : { a = [1], b = 2 }}x\n",
+	} {
+		details := func(options engine.Options) string {
+			return fmt.Sprint(last(t, open(t, declared+text, options)).Diagnostics)
+		}
+		wantNoSecret(t, name, details(engine.Options{}))
+		if revealed := details(engine.Options{ShowSensitive: true}); !strings.Contains(revealed, "hush") {
+			t.Errorf("%s: --show-sensitive gives %s", name, revealed)
+		}
+	}
+	safe := last(t, open(t, declared+"locals { a = var.s.nothing }\n", engine.Options{})).Diagnostics
+	if len(safe) != 1 || !strings.Contains(safe[0].Detail, `"nothing"`) {
+		t.Errorf("a message that quotes only plain source: %v", safe)
+	}
+}

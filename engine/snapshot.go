@@ -2,12 +2,17 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
 	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
@@ -15,11 +20,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/query/workspaces"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
-
-	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -66,7 +66,9 @@ func newSnapshot(p *Project, result *eval.Result) *Snapshot {
 		}
 		// A tracer of its own, since one may be at work and waiting for this.
 		run := expr.NewRun(result.Library)
-		_ = run.Do(context.Background(), func() { all = append(all, redact.Reached(trace.New(result, run))) }) // each part is guarded
+		if err := run.Do(context.Background(), func() { all = append(all, redact.Reached(trace.New(result, run))) }); err != nil {
+			panic(err) // only a bug comes here, and it must fail each request that would show source
+		}
 		return redact.Union(all...)
 	})
 	s := &Snapshot{project: p, answers: a}
@@ -147,7 +149,7 @@ func (s *Snapshot) Uses(ctx context.Context, input string) ([]model.Use, error) 
 	return queryAll(ctx, s, func(q *query.Query) []model.Use { return uses.Of(q, target) })
 }
 
-// Unknowns lists what cannot be known offline, with what holds back most first.
+// Unknowns lists what cannot be known offline, first the unknowns that keep most blocks from being expanded.
 func (s *Snapshot) Unknowns(ctx context.Context) ([]model.Unknown, error) {
 	return queryAll(ctx, s, func(q *query.Query) []model.Unknown {
 		if s.unknowns == nil {
@@ -165,14 +167,20 @@ func (s *Snapshot) Source(ctx context.Context, file string) (*model.Source, erro
 	if !read || p.options.State != "" && name == p.files.Name(p.options.State) {
 		return nil, fmt.Errorf("%s is not a source file of this configuration", name)
 	}
-	return queryPoint(ctx, s, func(q *query.Query) *model.Source {
-		source := q.Show.File(name)
-		return &source
-	})
+	return queryPoint(ctx, s, func(q *query.Query) *model.Source { return q.Show.File(name) })
 }
 
-// Workspaces lists the names that the configuration is seen to know.
-func (s *Snapshot) Workspaces(ctx context.Context) []string {
-	names, _ := queryPoint(ctx, s, workspaces.List) // they are only suggestions
-	return names
+// WorkspaceNames lists the names that the configuration is seen to know.
+func (s *Snapshot) WorkspaceNames(ctx context.Context) ([]string, error) {
+	return queryPoint(ctx, s, workspaces.List)
+}
+
+// Workspaces is WorkspaceNames with no error: it gives nothing instead, or panics with an InternalError.
+func (s *Snapshot) Workspaces(ctx context.Context) []string { return orNothing(s.WorkspaceNames(ctx)) }
+
+func orNothing(suggestions []string, err error) []string {
+	if internal := (*InternalError)(nil); errors.As(err, &internal) {
+		panic(internal)
+	}
+	return suggestions
 }

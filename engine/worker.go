@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"sync"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -37,11 +39,35 @@ func queryWith[T any](ctx context.Context, s *Snapshot, w *worker, question func
 	}
 	defer w.mu.Unlock()
 	if w.query == nil {
-		w.query = s.warm.Swap(nil)
-	}
-	if w.query == nil {
-		w.query = s.newQuery(expr.NewRun(s.result.Library))
+		w.query = cmp.Or(s.warm.Swap(nil), s.newQuery(expr.NewRun(s.result.Library)))
 	}
 	err = w.query.Run.Do(ctx, func() { answer = question(w.query) })
 	return answer, err
+}
+
+// ctxMutex is a lock that a caller can give up waiting for.
+type ctxMutex chan struct{}
+
+func newCtxMutex() ctxMutex { return make(ctxMutex, 1) }
+
+func (m ctxMutex) Lock(ctx context.Context) error {
+	select {
+	case m <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (m ctxMutex) Unlock() { <-m }
+
+// lazy is a value that is worked out on first use.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
 }

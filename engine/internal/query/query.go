@@ -58,7 +58,7 @@ func (q *Query) EachCell(visit func(*eval.Cell)) {
 // isolated skips a value whose visit passes a limit, so that the others are still
 // visited. Once the budget of the whole question is spent, the question fails.
 func (q *Query) isolated(cell *eval.Cell, visit func()) {
-	if q.Run.Guard(cell.Range, visit) != nil {
+	if q.Run.Limited(cell.Range, visit) != nil {
 		q.Run.Spend(0)
 	}
 }

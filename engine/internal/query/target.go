@@ -30,9 +30,8 @@ func (t Target) Base() string {
 		return t.Instance.Address
 	case t.Cell != nil:
 		return t.Cell.Address()
-	default:
-		return ""
 	}
+	return ""
 }
 
 // Whole gives the target of all that is written for an instance.
@@ -172,15 +171,16 @@ func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.P
 	return nil, nil, missing
 }
 
+// inInstance looks in what is written for an instance, and then in the attributes that it is given.
 func inInstance(instance *eval.Instance, path address.Path, show redact.Policy) (Target, *NotFound) {
 	target, missing := descend(Whole(instance), path, show)
-	if missing == nil {
-		return target, nil
+	if missing != nil {
+		all := Target{Cell: instance.Cell, Instance: instance, Value: instance.Value(), Unwritten: true}
+		if target, still := descend(all, path, show); still == nil {
+			return target, nil
+		}
 	}
-	if target, still := descend(Target{Cell: instance.Cell, Instance: instance, Value: instance.Value(), Unwritten: true}, path, show); still == nil {
-		return target, nil
-	}
-	return Target{}, missing
+	return target, missing
 }
 
 // Part finds a part of a value that has no address of its own.

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
@@ -64,17 +65,11 @@ var (
 
 // readsSecret reports whether an expression's value, or that of an operand, holds a secret.
 func (r *Redactor) readsSecret(n trace.Node) bool {
-	operands := expr.Children(expr.Unwrap(n.Expr))
-	switch e := expr.Unwrap(n.Expr).(type) {
-	case *expr.For, *expr.Splat: // their bodies have no value outside an iteration
-		operands = operands[:1]
-	case *expr.Call:
-		if e.Function == "try" { // its arguments failed, so they have no values
-			return mayReadSecret(n)
-		}
+	if call, ok := n.Expr.(*expr.Call); ok && funcs.Lookup(call.Function).Has(funcs.CatchesErrors) {
+		return mayReadSecret(n) // its arguments failed, so they have no values
 	}
-	holdsSecret := func(e expr.Expr) bool { return r.tracer.Value(n.With(e)).ContainsMarked() }
-	return holdsSecret(n.Expr) || slices.ContainsFunc(operands, holdsSecret)
+	holdsSecret := func(op trace.Operand) bool { return r.MasksAny(r.tracer.Value(op.Node)) }
+	return r.MasksAny(r.tracer.Value(n)) || slices.ContainsFunc(r.tracer.Operands(n), holdsSecret)
 }
 
 // mayReadSecret goes by what an expression refers to, and errs toward yes.

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/files"
@@ -52,7 +53,7 @@ func isSecretArgument(a *expr.Argument) bool {
 	return a.Schema != nil && (a.Schema.Sensitive || a.Schema.WriteOnly)
 }
 
-func isSecretCall(e *expr.Call) bool { return e.Function == "sensitive" }
+func isSecretCall(e *expr.Call) bool { return funcs.Lookup(e.Function).Has(funcs.MarksSensitive) }
 
 // maySetSecret also holds for a variable whose declaration may be what did not parse.
 func maySetSecret(root *config.Module, variable string) bool {
@@ -124,10 +125,11 @@ func (r *Ranges) literals(e expr.Expr) {
 	case *expr.Conditional:
 		parts = []expr.Expr{e.TrueResult, e.FalseResult}
 	case *expr.Call:
-		switch e.Function {
-		case "lookup":
+		switch f := funcs.Lookup(e.Function); {
+		case f.Flow == funcs.PicksByKey: // only the default
 			parts = e.Args[min(2, len(e.Args)):]
-		case "file", "filebase64", "templatefile", "element":
+		case f.Flow == funcs.PicksByIndex, f.Flow == funcs.FileText, f.Flow == funcs.FileBytes:
+		case f.Flow == funcs.Renders && f.Has(funcs.ReadsFile):
 		default:
 			parts = e.Operands()
 		}
@@ -151,7 +153,9 @@ func (r *Ranges) unparsed(at hcl.Range, reader files.Reader) {
 		return
 	}
 	for _, match := range quotedValue.FindAllSubmatchIndex(text, -1) {
-		r.add(hcl.Range{Filename: at.Filename, Start: hcl.Pos{Byte: at.Start.Byte + match[2]}, End: hcl.Pos{Byte: at.Start.Byte + match[3]}})
+		value := at
+		value.Start.Byte, value.End.Byte = at.Start.Byte+match[2], at.Start.Byte+match[3]
+		r.add(value)
 	}
 }
 
@@ -169,13 +173,14 @@ func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Re
 	if !layer.HasSyntaxError {
 		return
 	}
-	// A secret that the salvage did not recognise could be anywhere after its name.
+	// Where a secret's value did not parse, it could be anywhere after the variable's name.
 	src, _ := reader.Cached(layer.Name) // nothing to mask if it was not read
 	for _, decl := range root.Decls {
 		if decl.Kind != model.BlockVariable || !IsSecret(decl) {
 			continue
 		}
-		for _, match := range regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ToValidUTF8(decl.Name, ""))+`\b"?\s*[=:]?`).FindAllIndex(src, -1) {
+		name := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(decl.Name, "")) + `\b"?\s*[=:]?`)
+		for _, match := range name.FindAllIndex(src, -1) {
 			setting := layer.Setting(decl.Name)
 			if setting == nil || syntax.IsJSON(layer.Name) || !setting.Range.ContainsOffset(match[0]) {
 				rest := wholeFile(layer.Name)
@@ -198,17 +203,17 @@ func Reached(t *trace.Tracer) *Ranges {
 			}
 		}
 	}
-	lost := false
+	overLimit := false
 	for _, module := range t.Result.Modules {
 		for i := range module.Cells {
 			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) {
-				lost = t.Run.Guard(cell.Range, func() { r.cell(t, cell) }) != nil || lost
+				overLimit = t.Run.Limited(cell.Range, func() { r.cell(t, cell) }) != nil || overLimit
 			}
 		}
 	}
-	for _, slot := range t.Result.Stack {
-		for _, setting := range slot.Settings {
-			if lost { // a trace passed a limit, so any of them may be the secret
+	if overLimit { // a trace was cut short, so any setting may be the secret
+		for _, slot := range t.Result.Stack {
+			for _, setting := range slot.Settings {
 				r.add(setting.Expr.Range())
 			}
 		}
@@ -242,7 +247,7 @@ func (r *Ranges) marked(value cty.Value, ask func(address.Path, trace.Query) *tr
 		trail := ask(path, trace.Query{Overridden: true, Observe: func(v trace.Visit) bool { return v.Instance == nil }})
 		for _, source := range append(trail.Origins, trail.Overridden...) {
 			plain, _ := source.Value.Unmark()
-			if source.Hole == trace.NoHole && source.Secret && plain.Type().IsPrimitiveType() && plain.Type() != cty.Bool && !plain.IsNull() {
+			if source.Hole == trace.NoHole && source.Secret && (plain.Type() == cty.String || plain.Type() == cty.Number) && !plain.IsNull() {
 				r.add(source.Range)
 			}
 		}

@@ -55,7 +55,8 @@ func (r *Redactor) MasksScope(scope expr.Scope) bool {
 	marked := func(arg expr.Expr) bool {
 		return r.tracer.Value(trace.Node{Expr: arg, Scope: frame.CallerScope}).IsMarked()
 	}
-	return expr.InSecret(scope) || frame.Caller != nil && (r.MasksScope(frame.CallerScope) || slices.ContainsFunc(frame.Caller.Args, marked))
+	return expr.InSecret(scope) ||
+		frame.Caller != nil && (r.MasksScope(frame.CallerScope) || slices.ContainsFunc(frame.Caller.Args, marked))
 }
 
 // MasksVisit reports whether a trace has come to a secret, or to a part of one.
@@ -106,7 +107,8 @@ func (r *Redactor) ValueAt(v cty.Value, at hcl.Range) model.Value {
 
 // Origin gives the end of a trace for a reader.
 func (r *Redactor) Origin(s trace.Source) model.Origin {
-	origin := model.Origin{Kind: s.Kind, Place: syntax.PlaceOf(s.Range), Layer: s.Layer, Name: s.Name, Note: s.Note, Value: r.Value(s.Value)}
+	origin := model.Origin{Kind: s.Kind, Place: syntax.PlaceOf(s.Range), Layer: s.Layer, Name: s.Name, Note: s.Note}
+	origin.Value = r.Value(s.Value)
 	if s.Hole == trace.NoHole {
 		origin.Value = r.ValueAt(s.Value, s.Range)
 	}
@@ -137,8 +139,8 @@ func (r *Redactor) Unmasked(name string) []byte {
 func (r *Redactor) Text(at hcl.Range) string { return r.secrets().cut(r.Unmasked(at.Filename), at) }
 
 // File gives all the lines of a file.
-func (r *Redactor) File(name string) model.Source {
-	source := model.Source{Name: name, Masked: r.secrets().InFile(name)}
+func (r *Redactor) File(name string) *model.Source {
+	source := &model.Source{Name: name, Masked: r.secrets().InFile(name)}
 	for line := range strings.Lines(strings.TrimPrefix(r.Text(wholeFile(name)), "\ufeff")) {
 		source.Lines = append(source.Lines, strings.TrimRight(line, "\r\n"))
 	}

@@ -5,14 +5,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/redact"
-
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -53,7 +55,8 @@ func First(q *query.Query, diags hcl.Diagnostics, scope expr.Scope) *model.Diagn
 }
 
 func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bool) model.Diagnostic {
-	d := model.Diagnostic{Severity: model.Error, Summary: problem.Summary, Detail: redact.MaskedDetail, Affected: problem.Affected, Count: problem.Count}
+	d := model.Diagnostic{Severity: model.Error, Summary: problem.Summary, Detail: redact.MaskedDetail}
+	d.Affected, d.Count = problem.Affected, problem.Count
 	if problem.Severity != hcl.DiagError {
 		d.Severity = model.Note
 	}
@@ -63,7 +66,7 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 	if len(d.Affected) > 0 {
 		d.Address = d.Affected[0]
 	}
-	_ = q.Run.Guard(hcl.Range{}, func() { // the error stands without its cause
+	q.Run.Limited(hcl.Range{}, func() { // past a limit, the error stands without its cause
 		d.Detail = q.Show.Detail(problem.Diagnostic, scope)
 		if traced {
 			addCause(q, &d, problem.Diagnostic)
@@ -75,7 +78,7 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 	return d
 }
 
-// unplannable finds the blocks that wait for what Terraform's plan lacks too.
+// unplannable finds each count or for_each that is known only after apply, which Terraform refuses.
 func unplannable(q *query.Query) (problems []*eval.Problem) {
 	byPlace := map[hcl.Range]*eval.Problem{}
 	q.EachCell(func(cell *eval.Cell) {
@@ -83,13 +86,15 @@ func unplannable(q *query.Query) (problems []*eval.Problem) {
 			return
 		}
 		holes := q.Holes(cell)
-		if len(holes) == 0 || slices.ContainsFunc(holes, func(s trace.Source) bool { return s.Hole != trace.Computed && s.Hole != trace.Impure }) {
+		planMayKnow := func(s trace.Source) bool { return s.Hole != trace.Computed && s.Hole != trace.Impure }
+		if len(holes) == 0 || slices.ContainsFunc(holes, planMayKnow) {
 			return
 		}
 		at := cell.Repeat.Range()
 		if byPlace[at] == nil {
 			diag := syntax.Errorf(at, "Invalid "+string(cell.Repetition)+" argument",
-				"%s depends on %s, which is known only after apply, so Terraform cannot tell which instances to plan.", cell.Repetition, holes[0].Name)
+				"%s depends on %s, which is known only after apply, so Terraform cannot tell which instances to plan.",
+				cell.Repetition, holes[0].Name)
 			diag.Extra = afterApply{holes[0]}
 			byPlace[at] = &eval.Problem{Diagnostic: diag, Cell: cell}
 			problems = append(problems, byPlace[at])
@@ -124,4 +129,90 @@ func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
 		}
 	}
 	return notes
+}
+
+// addCause adds the iteration that an error was met in, and where the values at fault were written.
+func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
+	d.Iteration = q.Show.Iteration(diag.EvalContext)
+	switch extra := diag.Extra.(type) {
+	case expr.InsideTemplate:
+		if extra.Cause.Subject != nil && !syntax.PlaceOf(*extra.Cause.Subject).IsZero() {
+			addPlace(d, *extra.Cause.Subject, "in the template: "+extra.Cause.Summary)
+		}
+		if d.Detail != redact.MaskedDetail {
+			addCause(q, d, extra.Cause)
+		}
+		return
+	case afterApply:
+		addPlace(d, extra.Range, extra.Name+" is known after apply")
+		return
+	case eval.Mismatch:
+		if given, ok := q.Trace.Given(extra.Variable); ok {
+			addOrigins(q, d, given, append(pathOf(extra.Path), address.Step{Kind: address.Shape}), trace.Query{})
+		}
+		return
+	case eval.Broken:
+		addOrigins(q, d, trace.Node{Expr: extra.Test, Scope: diag.EvalContext}, nil, trace.Query{})
+		return
+	}
+	n, ok := redact.Blamed(diag)
+	if !ok {
+		return
+	}
+	whole := address.Path{{Kind: address.Shape}}
+	switch e := n.Expr.(type) {
+	case *expr.Index:
+		addOrigins(q, d, n.With(e.Collection), whole, trace.Query{})
+		addOrigins(q, d, n.With(e.Key), nil, trace.Query{})
+	case *expr.Call:
+		if !q.Trace.Value(n).IsKnown() && funcs.Lookup(e.Function).Flow != funcs.FirstValid {
+			for _, arg := range e.Operands() {
+				addOrigins(q, d, n.With(arg), whole, trace.Query{})
+			}
+			return
+		}
+		addOrigins(q, d, n, whole, trace.Query{})
+	default:
+		addOrigins(q, d, n, whole, trace.Query{PastError: n})
+	}
+}
+
+func addPlace(d *model.Diagnostic, at hcl.Range, text string) {
+	d.Related = append(d.Related, model.Related{Text: text, Place: syntax.PlaceOf(at), Layer: model.NoLayer})
+}
+
+func pathOf(path cty.Path) (steps address.Path) {
+	for _, step := range path {
+		switch step := step.(type) {
+		case cty.GetAttrStep:
+			steps = append(steps, address.Step{Name: step.Name})
+		case cty.IndexStep:
+			if key, _ := step.Key.Unmark(); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
+				steps = append(steps, address.FromKey(key))
+			}
+		}
+	}
+	return steps
+}
+
+// addOrigins adds the places that an offending value was written in.
+func addOrigins(q *query.Query, d *model.Diagnostic, n trace.Node, path address.Path, want trace.Query) {
+	added := 0
+	for _, source := range q.Trace.Node(n, path, want).Origins {
+		origin := q.Show.Origin(source)
+		if origin.Layer == model.NoLayer {
+			origin.Layer = q.Result.Stack.IndexOfFile(origin.Place.File)
+		}
+		sameLine := origin.Place.String() == d.Place.String()
+		listed := slices.ContainsFunc(d.Related, func(r model.Related) bool { return r.Place == origin.Place })
+		if source.Hole != trace.NoHole || sameLine || listed || added == shownOrigins {
+			continue
+		}
+		text := cmp.Or(origin.Value.Brief(valueLength), "the value") + " is written here"
+		if origin.Place.IsZero() {
+			text = origin.Value.Brief(valueLength) + " comes from " + origin.Name
+		}
+		d.Related = append(d.Related, model.Related{Text: text, Place: origin.Place, Layer: origin.Layer})
+		added++
+	}
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/redact"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -16,6 +13,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -31,25 +30,29 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 	case expr.Miss:
 		return fixMissingKey(q, diag, extra.From)
 	case afterApply:
-		return "Key the instances by values that are in the configuration, and use the computed value only inside the block. If it already exists, --state supplies it."
+		return "Key the instances by values that are in the configuration, and use the computed value only inside the block. " +
+			"If it already exists, --state supplies it."
 	case *expr.Argument:
 		if n, _ := redact.Blamed(diag); extra.Schema.Type.IsPrimitiveType() && isList(q.Trace.Value(n)) {
-			return fmt.Sprintf("%s takes one value, and is given a list. For one instance for each element, flatten the nested lists into one map, "+
-				"as in merge([for k, v in … : { for i, x in v.list : \"${k}-${i}\" => … }]...), and use that map as the for_each.", extra.Name)
+			return fmt.Sprintf("%s takes one value, and is given a list. "+
+				"For one instance for each element, flatten the nested lists into one map, "+
+				"as in merge([for k, v in … : { for i, x in v.list : \"${k}-${i}\" => … }]...), and use that map as the for_each.",
+				extra.Name)
 		}
 	}
 	n, blamed := redact.Blamed(diag)
-	switch {
-	case diag.Summary == "No value for required variable":
+	switch kind := expr.KindOf(diag); {
+	case kind == expr.UnsetVariable:
 		return "Set it in a tfvars file, or with -var " + problem.Cell.Name + "=VALUE."
-	case diag.Summary == "Invalid for_each argument" && blamed && isList(q.Trace.Value(n)):
+	case kind == expr.BadForEach && blamed && isList(q.Trace.Value(n)):
 		return "Wrap a list of strings in toset(…). Key a list of objects, as in { for x in list : x.name => x }."
-	case diag.Summary == "Duplicate object key":
+	case kind == expr.DuplicateKey:
 		return "Make the key unique, or write ... after the value to group the items that share one."
-	case diag.Summary == "Invalid template interpolation value":
+	case kind == expr.BadInterpolation:
 		return fixInterpolation(q, diag)
 	case problem.Cell == nil && diag.Subject != nil && isMisplacedFor(q, *diag.Subject):
-		return "A for expression makes values, not blocks. To repeat a nested block, write dynamic \"NAME\" { for_each = …  content { … } }."
+		return "A for expression makes values, not blocks. " +
+			"To repeat a nested block, write dynamic \"NAME\" { for_each = …  content { … } }."
 	}
 	return ""
 }
@@ -71,7 +74,8 @@ func fixTemplate(q *query.Query, inside expr.InsideTemplate) string {
 		return fixInterpolation(q, inside.Cause)
 	}
 	if nearest := suggest.Nearest(inside.Missing, inside.Passed, 1); len(nearest) > 0 {
-		return fmt.Sprintf("The template reads %s, which is not passed. The nearest name that is passed is %s: use one name in both places.", inside.Missing, nearest[0])
+		return fmt.Sprintf("The template reads %s, which is not passed. "+
+			"The nearest name that is passed is %s: use one name in both places.", inside.Missing, nearest[0])
 	}
 	return fmt.Sprintf("Pass %s in the second argument, or write $${ in the template if ${ is meant as text.", inside.Missing)
 }
@@ -121,7 +125,8 @@ func fixMissingKey(q *query.Query, diag *hcl.Diagnostic, from cty.Value) string 
 	key := n.With(index.Key)
 	text = "The key is " + q.Show.Brief(q.Trace.Value(key)) + ". " + text
 	trail := q.Trace.Node(key, nil, trace.Query{SelectedBy: true})
-	if slices.ContainsFunc(append(trail.Origins, trail.SelectedBy...), func(s trace.Source) bool { return s.Kind == model.FromWorkspace }) {
+	isWorkspace := func(s trace.Source) bool { return s.Kind == model.FromWorkspace }
+	if slices.ContainsFunc(append(trail.Origins, trail.SelectedBy...), isWorkspace) {
 		text += " The key comes from the workspace, which is " + model.Quote(q.Result.Workspace) + ": choose another with --workspace."
 	}
 	return text

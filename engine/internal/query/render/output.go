@@ -27,14 +27,14 @@ type Output struct {
 
 type line struct {
 	interpolated []trace.Node
-	turn         *Turn
+	iteration    *Iteration
 }
 
-// Turn is an iteration of a for directive.
-type Turn struct {
+// Iteration is one pass through a for directive.
+type Iteration struct {
 	Loop  trace.Node
 	Index int
-	Outer *Turn
+	Outer *Iteration
 	// variables is the text of OutputLine.Iteration.
 	variables string
 }
@@ -49,7 +49,7 @@ func At(q *query.Query, target query.Target, text string) (*Output, []string) {
 	o := &Output{q: q}
 	o.TemplateUse = model.TemplateUse{Address: s.address, Name: nameOf(q, s.node), Place: syntax.PlaceOf(s.node.Expr.Range())}
 	value, diags := q.Trace.Evaluate(s.node)
-	// Text that is joined to a secret stays plain. Text that is made one does not.
+	// In "a${secret}" the a stays plain, but not in sensitive("a${x}").
 	masked := s.masked && !value.IsMarked() || q.Show.MasksScope(s.node.Scope)
 	if masked {
 		value = value.Mark(funcs.Sensitive)
@@ -66,7 +66,7 @@ func At(q *query.Query, target query.Target, text string) (*Output, []string) {
 			if rendering.Name == expr.InlineTemplate {
 				o.q = q.WithText(rendering.Name, rendering.Text)
 			}
-			o.Source = o.q.Show.File(rendering.Name)
+			o.Source = *o.q.Show.File(rendering.Name)
 			if rendering.Body == nil {
 				o.Problem = o.failure(diags, s.node.Scope)
 				return o, nil
@@ -75,7 +75,7 @@ func At(q *query.Query, target query.Target, text string) (*Output, []string) {
 		}
 	}
 	if o.Source.Name == "" {
-		o.Source = q.Show.File(o.Place.File)
+		o.Source = *q.Show.File(o.Place.File)
 	}
 	if masked {
 		w.write(model.PieceMasked, redact.Mask, o.Place, nil)
@@ -114,8 +114,8 @@ func (o *Output) failure(diags hcl.Diagnostics, scope expr.Scope) *model.Diagnos
 	return problem
 }
 
-// Turn gives the iteration that made a line, or nil.
-func (o *Output) Turn(i int) *Turn { return o.lines[i].turn }
+// Iteration gives the iteration that made a line, or nil.
+func (o *Output) Iteration(i int) *Iteration { return o.lines[i].iteration }
 
 // Why traces what is interpolated in a line. Each Address is the expression as written.
 func (o *Output) Why(i int) (all []model.Provenance) {

@@ -13,8 +13,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -32,28 +32,20 @@ type site struct {
 type finder struct {
 	q     *query.Query
 	sites []site
-	// numbered counts the sites that are worked into each value.
+	// numbered counts the sites that are embedded in each value.
 	numbered map[string]int
 	holds    map[expr.Expr]bool
 }
 
-// spot is where an expression's value goes.
-type spot struct {
+// destination is where an expression's value goes.
+type destination struct {
 	address string
-	// worked is set once the value is no longer a part of the one at address.
-	worked, masked bool
-}
-
-func (s spot) at(step address.Step) spot {
-	if !s.worked {
-		s.address += step.String()
-	}
-	return s
-}
-
-func (s spot) workedIn() spot {
-	s.worked = true
-	return s
+	// instance is set at the top of its body.
+	instance *eval.Instance
+	// embedded is set if the value is not itself at address, but goes into the one
+	// there, as x does in base64encode(x).
+	embedded bool
+	masked   bool
 }
 
 func newFinder(q *query.Query) *finder {
@@ -72,7 +64,7 @@ func List(q *query.Query) (uses []model.TemplateUse) {
 
 func isCall(e expr.Expr) (*expr.Call, bool) {
 	call, ok := expr.Unwrap(e).(*expr.Call)
-	return call, ok && (call.Function == "templatefile" || call.Function == "templatestring")
+	return call, ok && funcs.Lookup(call.Function).Flow == funcs.Renders
 }
 
 func isHeredoc(q *query.Query, e expr.Expr) bool {
@@ -80,8 +72,7 @@ func isHeredoc(q *query.Query, e expr.Expr) bool {
 	if !ok || template.SrcRange.Start.Line == template.SrcRange.End.Line {
 		return false
 	}
-	src, _ := q.Run.Files.Cached(template.SrcRange.Filename) // text that is in no file is not listed
-	return bytes.HasPrefix(template.SrcRange.SliceBytes(src), []byte("<<"))
+	return bytes.HasPrefix(template.SrcRange.SliceBytes(q.Show.Unmasked(template.SrcRange.Filename)), []byte("<<"))
 }
 
 func nameOf(q *query.Query, n trace.Node) string {
@@ -91,7 +82,7 @@ func nameOf(q *query.Query, n trace.Node) string {
 		return "heredoc"
 	case !ok:
 		return "string"
-	case call.Function == "templatefile" && len(call.Args) > 0 && !q.Show.MasksScope(n.Scope):
+	case funcs.Lookup(call.Function).Has(funcs.ReadsFile) && len(call.Args) > 0 && !q.Show.MasksScope(n.Scope):
 		if path := q.Show.Value(q.Trace.Value(n.With(call.Args[0]))); path.Kind() == model.KindString {
 			return q.Run.Files.Name(path.Content())
 		}
@@ -103,20 +94,24 @@ func (f *finder) cell(cell *eval.Cell, instances []*eval.Instance) {
 	if cell.Body == nil {
 		// A child module's variables are among the arguments of its call.
 		if n, ok := f.q.Definition(cell); ok && cell.Origin != eval.FromCaller {
-			f.walk(n, spot{address: cell.Address(), masked: f.q.Show.MasksDecl(cell.Decl)})
+			f.walk(n, destination{address: cell.Address(), masked: f.q.Show.MasksDecl(cell.Decl)})
 		}
 	} else if f.holdsTemplate(cell.Body) {
 		for _, instance := range instances {
-			f.body(cell.Body, f.q.Trace.Scope(instance), spot{address: instance.Address}, instance)
+			f.walk(f.q.Trace.Body(instance), destination{address: instance.Address, instance: instance})
 		}
 	}
+}
+
+func (f *finder) isTemplate(e expr.Expr) bool {
+	_, call := isCall(e)
+	return call || isHeredoc(f.q, e)
 }
 
 func (f *finder) holdsTemplate(root expr.Expr) bool {
 	found, seen := f.holds[root]
 	if !seen {
-		_, found = isCall(root)
-		found = found || isHeredoc(f.q, root)
+		found = f.isTemplate(root)
 		for _, child := range expr.Children(root) {
 			found = found || f.holdsTemplate(child)
 		}
@@ -125,99 +120,72 @@ func (f *finder) holdsTemplate(root expr.Expr) bool {
 	return found
 }
 
-func (f *finder) body(body *expr.Body, scope expr.Scope, holder spot, instance *eval.Instance) {
-	for _, argument := range body.Arguments {
-		to := holder.at(address.Name(argument.Name, cty.EmptyObject))
-		to.masked = to.masked || f.q.Show.MasksArgument(instance, argument)
-		f.walk(trace.Node{Expr: argument.Expr, Scope: scope}, to)
-	}
-	for _, group := range body.Groups {
-		wanted := false
-		for _, block := range group.Blocks {
-			wanted = wanted || f.holdsTemplate(block.Body)
-		}
-		if !wanted {
-			continue
-		}
-		for i, item := range f.q.Trace.Items(group, scope) {
-			to := holder.at(address.Name(group.Name, cty.EmptyObject))
-			switch {
-			case f.q.Show.MasksScope(item.Scope):
-				continue
-			case group.Nesting == schema.Map:
-				to = to.at(address.Name(item.Label, cty.EmptyObject))
-			case !group.IsSingle():
-				to = to.at(address.At(i))
-			}
-			f.body(item.Block.Body, item.Scope, to, nil)
-		}
-	}
+func (f *finder) walk(n trace.Node, to destination) {
+	const follow = trace.Evaluated&^(trace.Names|trace.Repeats) | trace.Undecided
+	trace.Forward[destination]{Follow: follow, Wanted: f.holdsTemplate, Visit: f.visit}.Walk(f.q.Trace, n, to)
 }
 
-func (f *finder) walk(n trace.Node, to spot) {
-	if !f.holdsTemplate(n.Expr) {
-		return
-	}
-	f.q.Run.Spend(1)
-	e := expr.Unwrap(n.Expr)
-	if _, call := isCall(e); call || isHeredoc(f.q, e) {
-		f.add(n.With(e), to)
-	}
-	switch e := e.(type) {
+// visit works out a part's destination from its parent's. It stays out of a part
+// that a secret chose or repeated, since listing its templates would tell how.
+func (f *finder) visit(part trace.Part, to destination) (destination, bool) {
+	show, parent := f.q.Show, part.Parent
+	masks := func(e expr.Expr) bool { return show.Masks(f.q.Trace.Value(parent.With(e))) }
+	switch e := parent.Expr.(type) {
+	case nil:
+	case *expr.Body:
+		to.address += part.Path.String()
+		if part.Argument != nil {
+			to.masked = to.masked || show.MasksArgument(to.instance, part.Argument)
+		} else if show.MasksScope(part.Node.Scope) {
+			return to, false
+		}
+		to.instance = nil
 	case *hclsyntax.ObjectConsExpr:
-		for _, item := range e.Items {
-			f.walk(n.With(item.ValueExpr), f.under(to, n.With(item.KeyExpr)))
-		}
-		return
+		to = f.under(to, part.Key)
 	case *expr.For:
-		f.loop(n, e, to)
+		iteration := part.Key.Scope != nil
+		if iteration && (masks(e.CollExpr) || e.CondExpr != nil && masks(e)) {
+			return to, false
+		}
+		to.embedded = to.embedded || e.Group
+		to = f.under(to, part.Key)
 	case *expr.Conditional:
-		if _, known := f.q.Trace.Truth(n.With(e.Condition)); known {
-			for i, operand := range f.q.Taken(n) {
-				to.worked = to.worked || i > 0
-				f.walk(n.With(operand), to)
-			}
-			return
+		if masks(e.Condition) {
+			return to, false
 		}
+		to.embedded = to.embedded || part.Use != trace.Taken
 	case *expr.Call:
-		to.masked = to.masked || f.q.Show.MasksCall(e)
+		to.embedded, to.masked = true, to.masked || show.MasksCall(e)
+	default: // even a list's positions are not kept, since a type may make a set of it
+		to.embedded = true
 	}
-	// A list's positions are not kept, since a type may make a set of it.
-	for _, operand := range f.q.Taken(n) {
-		f.walk(n.With(operand), to.workedIn())
+	if f.isTemplate(part.Node.Expr) {
+		f.add(part.Node, to)
 	}
+	return to, true
 }
 
-func (f *finder) under(to spot, key trace.Node) spot {
-	if name := f.q.Show.Value(f.q.Trace.Value(key)); name.Kind() == model.KindString && !to.masked {
-		return to.at(address.Step{Kind: address.Key, Name: name.Content()})
-	}
-	return to.workedIn()
-}
-
-func (f *finder) loop(n trace.Node, e *expr.For, to spot) {
-	if f.q.Show.Masks(f.q.Trace.Value(n.With(e.CollExpr))) || e.CondExpr != nil && f.q.Show.Masks(f.q.Trace.Value(n)) {
-		return
-	}
-	l := f.q.Trace.Loop(n.With(e), e)
-	for _, i := range l.Made {
-		item := to.workedIn()
-		if e.KeyExpr != nil && !e.Group {
-			item = f.under(to, trace.Node{Expr: e.KeyExpr, Scope: l.Scope(i)})
+// under gives the destination of the element with a key, if there is one that may be shown.
+func (f *finder) under(to destination, key trace.Node) destination {
+	if key.Expr != nil && !to.embedded && !to.masked {
+		if name := f.q.Show.Value(f.q.Trace.Value(key)); name.Kind() == model.KindString {
+			to.address += address.Step{Kind: address.Key, Name: name.Content()}.String()
+			return to
 		}
-		f.walk(trace.Node{Expr: e.ValExpr, Scope: l.Scope(i)}, item)
 	}
+	to.embedded = true
+	return to
 }
 
-func (f *finder) add(n trace.Node, to spot) {
-	if to.worked {
+func (f *finder) add(n trace.Node, to destination) {
+	if to.embedded {
 		f.numbered[to.address]++
 		to.address += "#" + strconv.Itoa(f.numbered[to.address])
 	}
 	f.sites = append(f.sites, site{n, to.address, to.masked})
 }
 
-// CutNumber parts an address from the #N that picks a template worked into it.
+// CutNumber separates an address from the #N that picks a template embedded in it.
 func CutNumber(text string) (plain string, numbered bool) {
 	at := strings.LastIndex(text, "#")
 	if _, err := strconv.Atoi(text[at+1:]); at < 0 || err != nil {
@@ -236,11 +204,11 @@ func find(q *query.Query, target query.Target, text string) (found site, nearest
 		f.cell(target.Cell, target.Cell.Instances)
 	}
 	plain, numbered := CutNumber(text)
-	wanted := spelled(plain)
+	wanted := canonical(plain)
 	var inside []site
 	for _, s := range f.sites {
 		own, _ := CutNumber(s.address)
-		path := spelled(own)
+		path := canonical(own)
 		if path == wanted && s.address[len(own):] == text[len(plain):] {
 			return s, nil
 		}
@@ -258,8 +226,8 @@ func find(q *query.Query, target query.Target, text string) (found site, nearest
 	return site{}, nearest
 }
 
-// spelled is the same for .name and ["name"].
-func spelled(text string) string {
+// canonical spells an address the same way for .name and ["name"].
+func canonical(text string) string {
 	path, _ := address.Parse(text) // a wrong one matches nothing
 	var steps strings.Builder
 	for _, step := range path {

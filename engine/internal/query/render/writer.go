@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
@@ -23,9 +22,9 @@ import (
 // for what lies further in.
 type writer struct {
 	*Output
-	turn *Turn
-	// through is the interpolation whose unknown value another template made.
-	// That one's pieces are all placed there.
+	iteration *Iteration
+	// through is set while writing the known parts of a ${x} whose unknown value
+	// another template made. All of those pieces are placed at the ${x}.
 	through *trace.Node
 }
 
@@ -68,7 +67,8 @@ func (w writer) text(e *hclsyntax.LiteralValueExpr) {
 		if place.Start.Line < end.Line {
 			place.End = model.Position{Line: place.Start.Line + 1, Column: 1}
 		}
-		if w.write(kind, text, place, nil); strings.HasSuffix(text, "\n") && place.Start.Line < end.Line {
+		w.write(kind, text, place, nil)
+		if strings.HasSuffix(text, "\n") && place.Start.Line < end.Line {
 			place.Start = place.End
 		}
 	}
@@ -95,11 +95,16 @@ func (w writer) stripped(at hcl.Range, empty bool) (before, after string) {
 	}
 	if rest := src[at.End.Byte:]; bytes.HasPrefix(rest, []byte("${~")) || bytes.HasPrefix(rest, []byte("%{~")) {
 		last := raw[strings.LastIndex(strings.TrimSuffix(raw, "\n"), "\n")+1:]
-		if after = last[len(strings.TrimRightFunc(last, unicode.IsSpace)):]; empty {
+		after = last[len(strings.TrimRightFunc(last, unicode.IsSpace)):]
+		if empty {
 			after = raw
 		}
 	}
 	return before, after
+}
+
+func (w writer) masks(value cty.Value, n trace.Node) bool {
+	return w.q.Show.Masks(value) || w.q.Show.MasksScope(n.Scope)
 }
 
 func (w writer) loop(join, n trace.Node) {
@@ -110,16 +115,16 @@ func (w writer) loop(join, n trace.Node) {
 	}
 	input := n.With(e.CollExpr)
 	collection, diags := w.q.Trace.Evaluate(input)
-	if plain, _ := collection.Unmark(); w.q.Show.Masks(collection) || w.q.Show.MasksScope(n.Scope) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
+	if plain, _ := collection.Unmark(); w.masks(collection, n) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
 		w.undecided(input, e.OpenRange)
 		return
 	} else if plain.IsNull() || !plain.CanIterateElements() {
 		w.interpolation(join)
 		return
 	}
-	l, outer := w.q.Trace.Loop(n.With(e), e), w.turn
+	l, outer := w.q.Trace.Loop(n.With(e), e), w.iteration
 	for i := range l.Iterations {
-		w.turn = &Turn{Loop: n, Index: i, Outer: outer, variables: w.q.Show.Iteration(l.Scope(i))}
+		w.iteration = &Iteration{Loop: n, Index: i, Outer: outer, variables: w.q.Show.Iteration(l.Scope(i))}
 		w.node(trace.Node{Expr: e.ValExpr, Scope: l.Scope(i)})
 	}
 }
@@ -133,15 +138,13 @@ func (w writer) conditional(n trace.Node, e *expr.Conditional) {
 	}
 	condition := n.With(e.Condition)
 	value, _ := w.q.Trace.Evaluate(condition)
-	switch truth, known := w.q.Trace.Truth(condition); {
-	case w.q.Show.Masks(value) || w.q.Show.MasksScope(n.Scope) || !value.IsKnown():
+	switch first := w.q.Trace.Operands(n)[0]; {
+	case w.masks(value, n) || !value.IsKnown():
 		w.undecided(condition, e.Condition.Range())
-	case !known:
-		w.interpolation(n)
-	case truth:
-		w.node(n.With(e.TrueResult))
+	case first.Use == trace.Taken:
+		w.node(first.Node)
 	default:
-		w.node(n.With(e.FalseResult))
+		w.interpolation(n)
 	}
 }
 
@@ -150,10 +153,10 @@ func (w writer) undecided(n trace.Node, at hcl.Range) {
 	value, diags := w.q.Trace.Evaluate(n)
 	switch {
 	case w.failed(n, diags):
-	case w.q.Show.Masks(value) || w.q.Show.MasksScope(n.Scope):
+	case w.masks(value, n):
 		w.write(model.PieceMasked, redact.Mask, placeOf(at), nil)
 	default:
-		w.write(model.PieceHole, "‹"+why.HoleName(w.q.Trace.Node(n, address.Path{}, trace.Query{HolesOnly: true}))+"›", placeOf(at), &n)
+		w.write(model.PieceHole, w.holeName(n), placeOf(at), &n)
 	}
 }
 
@@ -161,7 +164,8 @@ func (w writer) interpolation(n trace.Node) {
 	at := n.Expr.Range()
 	value, diags := n.Expr.Value(n.Scope)
 	plain, _ := value.Unmark()
-	if _, whole := n.Expr.(*hclsyntax.TemplateWrapExpr); !whole && !diags.HasErrors() && (plain.IsNull() || !plain.Type().IsPrimitiveType()) {
+	_, whole := n.Expr.(*hclsyntax.TemplateWrapExpr)
+	if !whole && !diags.HasErrors() && (plain.IsNull() || !plain.Type().IsPrimitiveType()) {
 		// HCL's own node has the error for a value that is not text.
 		_, diags = (&hclsyntax.TemplateExpr{Parts: []expr.Expr{n.Expr}, SrcRange: at}).Value(n.Scope)
 	}
@@ -201,9 +205,13 @@ func (w writer) hole(n trace.Node) {
 	}
 	text := why.Partial(w.q, nil, ask)
 	if text == "" {
-		text = "‹" + why.HoleName(ask(nil, trace.Query{HolesOnly: true})) + "›"
+		text = w.holeName(n)
 	}
 	w.write(model.PieceHole, text, placeOf(n.Expr.Range()), &n)
+}
+
+func (w writer) holeName(n trace.Node) string {
+	return "‹" + why.HoleName(w.q.Trace.Node(n, nil, trace.Query{HolesOnly: true})) + "›"
 }
 
 // failed writes an expression's error, if it has one.
@@ -212,7 +220,8 @@ func (w writer) failed(n trace.Node, diags hcl.Diagnostics) bool {
 	expr.Walk(n.Expr, func(e expr.Expr) bool {
 		if ref, ok := e.(*expr.Ref); ok && ref.Kind == expr.RefTemplate {
 			if _, found := passed[ref.Name]; !found {
-				missing := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "%s is not among the variables passed to the template.", ref.Name)
+				missing := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable",
+					"%s is not among the variables passed to the template.", ref.Name)
 				diags = append(hcl.Diagnostics{missing}, diags...)
 			}
 		}
@@ -224,8 +233,9 @@ func (w writer) failed(n trace.Node, diags hcl.Diagnostics) bool {
 	}
 	place := placeOf(n.Expr.Range())
 	if w.Problem == nil {
-		if w.Problem = problem; w.turn != nil {
-			problem.Iteration = w.turn.variables
+		w.Problem = problem
+		if w.iteration != nil {
+			problem.Iteration = w.iteration.variables
 		}
 	}
 	w.write(model.PieceFailed, "‹"+problem.Summary+"›", place, nil)
@@ -236,7 +246,8 @@ func (w writer) failed(n trace.Node, diags hcl.Diagnostics) bool {
 // the interpolation that gave it, if that may be traced.
 func (w writer) write(kind model.PieceKind, text string, place model.Place, source *trace.Node) {
 	if w.through != nil {
-		if place = placeOf(w.through.Expr.Range()); kind == model.PieceText {
+		place = placeOf(w.through.Expr.Range())
+		if kind == model.PieceText {
 			kind, source = model.PieceValue, w.through
 		}
 	}
@@ -250,8 +261,9 @@ func (w writer) write(kind model.PieceKind, text string, place model.Place, sour
 	shown, own := &w.Lines[last], &w.lines[last]
 	shown.Pieces = append(shown.Pieces, model.Piece{Kind: kind, Text: text, Place: place})
 	// Blanks that are left over from an iteration do not claim the line after it.
-	if own.turn == nil && w.turn != nil && w.through == nil && kind != model.PieceStripped && (strings.TrimSpace(text) != "" || len(shown.Pieces) == 1 && ends(*shown)) {
-		own.turn, shown.Iteration = w.turn, w.turn.variables
+	claims := kind != model.PieceStripped && (strings.TrimSpace(text) != "" || len(shown.Pieces) == 1 && ends(*shown))
+	if claims && own.iteration == nil && w.iteration != nil && w.through == nil {
+		own.iteration, shown.Iteration = w.iteration, w.iteration.variables
 	}
 	if source != nil && !slices.Contains(own.interpolated, *source) {
 		own.interpolated = append(own.interpolated, *source)

@@ -23,8 +23,8 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 		cell, block := &m.Cells[i], &blocks[i]
 		module.Blocks[i] = block
 		*block = model.Block{
-			Kind: cell.Kind, Address: cell.Address(), Type: cell.Type, Name: cell.Name, Place: syntax.PlaceOf(cell.Range), State: cell.State,
-			Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
+			Kind: cell.Kind, Address: cell.Address(), Type: cell.Type, Name: cell.Name, Place: syntax.PlaceOf(cell.Range),
+			State: cell.State, Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
 		}
 		if cell.SourceExpr != nil {
 			block.Source = q.Show.Snippet(cell.SourceRange)
@@ -42,7 +42,8 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 		}
 		block.Instances = make([]model.Instance, len(cell.Instances))
 		for n, instance := range cell.Instances {
-			block.Instances[n] = model.Instance{Address: instance.Address, Key: instance.Address[len(block.Address):], Value: q.Show.Value(instance.Written)}
+			key := instance.Address[len(block.Address):]
+			block.Instances[n] = model.Instance{Address: instance.Address, Key: key, Value: q.Show.Value(instance.Written)}
 			if instance.Child != nil {
 				block.Instances[n].Module = moduleOf(q, instance.Child, instances)
 			}

@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// List lists what cannot be known offline, with what holds back most first.
+// List lists what cannot be known offline, first the unknowns that keep most blocks from
+// being expanded, then those that reach most values.
 func List(q *query.Query) []model.Unknown {
 	byAddress := map[string]*model.Unknown{}
 	each := func(holes []trace.Source, count func(*model.Unknown)) {
@@ -27,8 +27,10 @@ func List(q *query.Query) []model.Unknown {
 			if hole.Hole == trace.LeftByError || name == "" || counted[name] {
 				continue
 			}
-			if counted[name] = true; byAddress[name] == nil {
-				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: syntax.PlaceOf(hole.Range), Assume: Assumption(hole)}
+			counted[name] = true
+			if byAddress[name] == nil {
+				place := syntax.PlaceOf(hole.Range)
+				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: place, Assume: Assumption(hole)}
 			}
 			count(byAddress[name])
 		}
@@ -75,8 +77,8 @@ func attributeOf(hole trace.Source) (path address.Path, ty cty.Type) {
 	return hole.Path, value.Type()
 }
 
-// commonAddress names a hole without the keys of its modules, and without its own
-// unless it is read for each key.
+// commonAddress names an unknown once for all instances: module.m.aws_vpc.v.id stands for
+// module.m[0].aws_vpc.v[1].id too. Only a data source with several instances keeps its keys.
 func commonAddress(hole trace.Source) string {
 	if hole.Instance == nil {
 		return hole.Name

@@ -4,8 +4,6 @@ package uses
 import (
 	"slices"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -13,12 +11,14 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// input recognises what Uses looks for, on a walk or at the end of one.
+// input is the thing whose uses are wanted. Each result is traced back to see if it meets it.
 type input struct {
+	// passes recognises it on the way, and holds, if set, by the place of an origin.
 	passes func(trace.Visit) bool
 	holds  func(hcl.Range) bool
 }
@@ -55,17 +55,14 @@ func OfLine(q *query.Query, file string, line int) []model.Use {
 				return false
 			case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
 				// A bracket that shares its line with a first element is not the whole.
-				at := v.Node.Expr.Range()
-				return at.Filename == file && at.Start.Line == line && !startsOnLine(expr.Children(v.Node.Expr), line)
+				if parts := expr.Children(v.Node.Expr); len(parts) > 0 && parts[0].Range().Start.Line == line {
+					return false
+				}
 			}
 			return v.Node.Expr.Range().Filename == file && v.Node.Expr.Range().Start.Line == line
 		},
 		holds: func(at hcl.Range) bool { return at.Filename == file && at.Start.Line <= line && line <= at.End.Line },
 	})
-}
-
-func startsOnLine(exprs []expr.Expr, line int) bool {
-	return len(exprs) > 0 && exprs[0].Range().Start.Line == line
 }
 
 var roleNames = map[trace.Role]string{trace.InValue: "value", trace.Selects: "selects", trace.Overridden: "overridden"}
@@ -112,13 +109,12 @@ func reaches(wanted input, path address.Path, ask query.Asker) (role trace.Role,
 		played[v.Role] = played[v.Role] || wanted.passes(v)
 		return !played[trace.InValue]
 	}})
-	for role, sources := range [][]trace.Source{trace.InValue: trail.Origins, trace.Overridden: trail.Overridden, trace.Selects: trail.SelectedBy} {
-		played[role] = played[role] || wanted.holds != nil && slices.ContainsFunc(sources, func(s trace.Source) bool {
-			return s.Hole == trace.NoHole && s.Value.Type().IsPrimitiveType() && wanted.holds(s.Range)
-		})
+	holds := func(s trace.Source) bool {
+		return s.Hole == trace.NoHole && s.Value.Type().IsPrimitiveType() && wanted.holds(s.Range)
 	}
+	ends := [...][]trace.Source{trace.InValue: trail.Origins, trace.Overridden: trail.Overridden, trace.Selects: trail.SelectedBy}
 	for _, role := range []trace.Role{trace.InValue, trace.Selects, trace.Overridden} {
-		if played[role] {
+		if played[role] || wanted.holds != nil && slices.ContainsFunc(ends[role], holds) {
 			return role, true
 		}
 	}

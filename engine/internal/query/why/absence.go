@@ -4,22 +4,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // shownReasons bounds the operands named in one sentence.
 const shownReasons = 4
+
+var noInstances = map[model.Repetition]string{model.Count: "0", model.ForEach: "empty", model.Enabled: "false"}
 
 // Absence says why a resource or a call has no instance.
 func Absence(q *query.Query, cell *eval.Cell) *model.Absence {
@@ -40,7 +42,7 @@ func Absence(q *query.Query, cell *eval.Cell) *model.Absence {
 		describeWait(q, absence, cell, repeat)
 		return absence
 	}
-	absence.Text = string(cell.Repetition) + map[model.Repetition]string{model.Count: " is 0", model.ForEach: " is empty", model.Enabled: " is false"}[cell.Repetition]
+	absence.Text = string(cell.Repetition) + " is " + noInstances[cell.Repetition]
 	var clauses []string
 	deciders := deciders(q, repeat, nil)
 	for _, n := range deciders[:min(len(deciders), shownReasons)] {
@@ -69,20 +71,17 @@ func deciders(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 	}
 	switch e := expr.Unwrap(n.Expr).(type) {
 	case *expr.Conditional:
-		taken := e.FalseResult
-		if truth, _ := q.Trace.Truth(n.With(e.Condition)); truth {
-			taken = e.TrueResult
-		}
-		if len(expr.OuterRefs(taken)) == 0 {
+		taken := q.Trace.Operands(n)[0].Node
+		if len(expr.OuterRefs(taken.Expr)) == 0 {
 			return deciders(q, n.With(e.Condition), found)
 		}
-		return deciders(q, n.With(taken), found)
+		return deciders(q, taken, found)
 	case *hclsyntax.UnaryOpExpr:
 		return deciders(q, n.With(e.Val), found)
 	case *expr.Binary:
 		return decidingOperands(q, n, e, found)
 	case *expr.Call:
-		if len(e.Args) == 1 && slices.Contains([]string{"length", "toset", "tolist", "tomap", "keys", "nonsensitive"}, e.Function) {
+		if len(e.Args) == 1 && funcs.Lookup(e.Function).Has(funcs.EmptyWithArgument) {
 			return deciders(q, n.With(e.Args[0]), found)
 		}
 	case *expr.For:
@@ -92,33 +91,27 @@ func deciders(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 			return deciders(q, n.With(e.CondExpr), found)
 		}
 	case *expr.Ref:
-		if behind, ok := definitionOf(q, n, e); ok {
-			return deciders(q, behind, found)
+		if definition, ok := definitionOf(q, n, e); ok {
+			return deciders(q, definition, found)
 		}
 	}
-	if slices.ContainsFunc(found, func(other trace.Node) bool {
-		return q.Show.Snippet(other.Expr.Range()) == q.Show.Snippet(n.Expr.Range())
-	}) {
+	text := q.Show.Snippet(n.Expr.Range())
+	if slices.ContainsFunc(found, func(other trace.Node) bool { return q.Show.Snippet(other.Expr.Range()) == text }) {
 		return found
 	}
 	return append(found, n)
 }
 
 func decidingOperands(q *query.Query, n trace.Node, e *expr.Binary, found []trace.Node) []trace.Node {
-	left, right := n.With(e.LHS), n.With(e.RHS)
 	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
 		if len(expr.OuterRefs(e.RHS)) == 0 {
-			return deciders(q, left, found)
+			return deciders(q, n.With(e.LHS), found)
 		}
 		return append(found, n)
 	}
-	result, _ := q.Trace.Truth(n)
-	settlesAlone := result == (e.Op == hclsyntax.OpLogicalOr)
-	for _, operand := range []trace.Node{left, right} {
-		if truth, known := q.Trace.Truth(operand); known && truth == result {
-			if found = deciders(q, operand, found); settlesAlone {
-				break
-			}
+	for _, operand := range q.Trace.Operands(n) {
+		if operand.Use == trace.Taken {
+			found = deciders(q, operand.Node, found)
 		}
 	}
 	return found
@@ -131,18 +124,14 @@ func definitionOf(q *query.Query, n trace.Node, ref *expr.Ref) (trace.Node, bool
 		return n, false
 	}
 	cell := n.Module().Cell(ref.Name)
-	behind := q.Trace.In(cell.Module, cell.Expr)
-	if cell.Kind == model.BlockVariable && cell.Origin == eval.FromCaller {
-		behind, _ = q.Trace.Given(cell)
-	} else if cell.Kind != model.BlockLocal {
+	isInput := cell.Kind == model.BlockVariable && cell.Origin == eval.FromCaller
+	if cell.Kind != model.BlockLocal && !isInput || cell.State != model.Evaluated || cell.Value.IsMarked() {
 		return n, false
 	}
-	if cell.State != model.Evaluated || cell.Value.IsMarked() || len(expr.OuterRefs(behind.Expr)) == 0 {
-		return n, false
-	}
-	switch expr.Unwrap(behind.Expr).(type) {
+	definition, _ := q.Definition(cell) // an evaluated cell has one
+	switch expr.Unwrap(definition.Expr).(type) {
 	case *expr.Binary, *expr.Conditional, *expr.Ref, *expr.For, *hclsyntax.UnaryOpExpr:
-		return behind, true
+		return definition, len(expr.OuterRefs(definition.Expr)) > 0
 	}
 	return n, false
 }
@@ -161,8 +150,7 @@ func describeWait(q *query.Query, absence *model.Absence, cell *eval.Cell, repea
 	if len(names) > 0 {
 		absence.Text += ": it waits for " + strings.Join(names, ", ")
 	}
-	ask := func(path address.Path, want trace.Query) *trace.Trail { return q.Trace.Cell(cell, path, want) }
-	reason := Provenance(q, q.Show.Snippet(repeat.Expr.Range()), cty.DynamicVal, nil, ask)
+	reason := Provenance(q, q.Show.Snippet(repeat.Expr.Range()), cty.DynamicVal, nil, q.Asker(query.Target{Cell: cell}))
 	if !cell.Value.IsKnown() && !cell.Value.IsMarked() {
 		reason.Partial = Partial(q, nil, q.NodeAsker(repeat))
 	}

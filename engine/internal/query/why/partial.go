@@ -3,14 +3,14 @@ package why
 import (
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/redact"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -49,25 +49,27 @@ func HoleName(trail *trace.Trail) string {
 	return "unknown"
 }
 
-// unknown writes the expression that made a leaf, which in text has no quotes.
+// unknown writes the expression that made a leaf. Inside another string, inText
+// is set, and it has no quotes of its own.
 func (w *partialWriter) unknown(path address.Path, ask query.Asker, inText bool) {
 	var maker trace.Node
 	trail := ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Copied && v.Role == trace.InValue {
-			if maker = v.Node; !v.Path.Whole() {
-				maker = trace.Node{}
+			maker = trace.Node{}
+			if v.Path.Whole() {
+				maker = v.Node
 			}
 		}
 		return true
 	}})
 	switch e := maker.Expr.(type) {
 	case *expr.Template:
-		if inText {
-			w.parts(maker, e.Parts)
-		} else {
+		if !inText {
 			w.WriteByte('"')
-			w.parts(maker, e.Parts)
-			w.WriteByte('"')
+			defer w.WriteByte('"')
+		}
+		for _, part := range e.Parts {
+			w.node(maker.With(part), true)
 		}
 		return
 	case *hclsyntax.TemplateJoinExpr:
@@ -79,18 +81,13 @@ func (w *partialWriter) unknown(path address.Path, ask query.Asker, inText bool)
 			return
 		}
 	case *expr.Call:
-		if len(e.Args) > 1 || len(e.Args) == 1 && w.q.Trace.Value(maker.With(e.Args[0])).IsKnown() || strings.HasSuffix(e.Function, "encode") {
+		mayShowParts := len(e.Args) > 1 || len(e.Args) == 1 && w.q.Trace.Value(maker.With(e.Args[0])).IsKnown()
+		if mayShowParts || funcs.Lookup(e.Function).Has(funcs.Encodes) {
 			w.call(maker, e)
 			return
 		}
 	}
 	w.WriteString("‹" + HoleName(trail) + "›")
-}
-
-func (w *partialWriter) parts(n trace.Node, parts []expr.Expr) {
-	for _, part := range parts {
-		w.node(n.With(part), true)
-	}
 }
 
 func (w *partialWriter) node(n trace.Node, inText bool) {
@@ -141,7 +138,8 @@ func (w *partialWriter) collection(v cty.Value, path address.Path, ask query.Ask
 	plain, _ := v.Unmark()
 	address.Children(plain, func(step address.Step, part cty.Value) bool {
 		w.WriteString(separator)
-		switch separator = ", "; {
+		separator = ", "
+		switch {
 		case keyed && model.IsName(step.Name):
 			w.WriteString(step.Name + " = ")
 		case keyed:

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
@@ -48,7 +48,7 @@ func namesIn(q *query.Query, n trace.Node) (names []string) {
 			choices, key = e.RHS, e.LHS
 		}
 	case *expr.Call:
-		if len(e.Args) >= 2 && (e.Function == "lookup" || e.Function == "contains") {
+		if flow := funcs.Lookup(e.Function).Flow; len(e.Args) >= 2 && (flow == funcs.PicksByKey || flow == funcs.Searches) {
 			choices, key = e.Args[0], e.Args[1]
 		}
 	}
@@ -65,7 +65,8 @@ func namesIn(q *query.Query, n trace.Node) (names []string) {
 		}
 	}
 	value := q.Trace.Value(n.With(choices))
-	if add(value); !value.IsMarked() && !address.IsLeaf(value) {
+	add(value)
+	if !value.IsMarked() && !address.IsLeaf(value) {
 		address.Children(value, func(step address.Step, element cty.Value) bool {
 			if step.Named() {
 				element = cty.StringVal(step.Name)
