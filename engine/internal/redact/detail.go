@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -65,8 +66,15 @@ var (
 
 // readsSecret reports whether an expression's value, or that of an operand, holds a secret.
 func (r *Redactor) readsSecret(n trace.Node) bool {
-	if call, ok := n.Expr.(*expr.Call); ok && funcs.Lookup(call.Function).Has(funcs.CatchesErrors) {
-		return mayReadSecret(n) // its arguments failed, so they have no values
+	switch e := n.Expr.(type) {
+	case *hclsyntax.ConditionalExpr: // HCL blames its own node, and not the wrapper
+		n.Expr = &expr.Conditional{ConditionalExpr: e}
+	case *hclsyntax.BinaryOpExpr:
+		n.Expr = &expr.Binary{BinaryOpExpr: e}
+	case *expr.Call:
+		if funcs.Lookup(e.Function).Has(funcs.CatchesErrors) { // its arguments failed, so they have no values
+			return mayReadSecret(n)
+		}
 	}
 	holdsSecret := func(op trace.Operand) bool { return r.MasksAny(r.tracer.Value(op.Node)) }
 	return r.MasksAny(r.tracer.Value(n)) || slices.ContainsFunc(r.tracer.Operands(n), holdsSecret)
