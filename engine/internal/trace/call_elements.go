@@ -237,6 +237,6 @@ func (v invocation) formatlist(step address.Step, _ address.Path) {
 		if isSequence(arg.Value.Type()) && !arg.Value.IsNull() {
 			path = path.Then(step)
 		}
-		v.oneOf(len(v.args)).operand(arg.Node, path)
+		v.indented().operand(arg.Node, path)
 	}
 }

@@ -141,8 +141,8 @@ func (v invocation) searched(address.Path) bool {
 	if v.result.Type() != cty.Bool || v.result.True() {
 		path = address.Path{{Kind: address.Member, Member: wanted.Value}}
 	}
-	v.oneOf(2).argument(list, path)
-	v.oneOf(2).operand(wanted.Node, wanted.Under)
+	v.indented().argument(list, path)
+	v.indented().operand(wanted.Node, wanted.Under)
 	return true
 }
 

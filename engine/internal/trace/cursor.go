@@ -84,10 +84,16 @@ func (c cursor) computed() cursor {
 	return c
 }
 
-// oneOf is for one of n operands. The steps of several are indented under their expression.
+// indented is computed for one of several operands, whose steps go under their expression's.
+func (c cursor) indented() cursor {
+	c.depth++
+	return c.computed()
+}
+
+// oneOf is for one of n operands.
 func (c cursor) oneOf(n int) cursor {
 	if n > 1 {
-		c.depth++
+		return c.indented()
 	}
 	return c.computed()
 }
@@ -219,7 +225,7 @@ func (c cursor) cite(source Source) {
 	}
 	step := Step{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Note: source.Note, Layer: source.Layer}
 	if step.Note == "" {
-		step.Note = c.literalOrigin.note
+		step.Note = c.note
 	}
 	switch c.role {
 	case Selects:

@@ -79,7 +79,7 @@ func (c cursor) binary(n Node, e *expr.Binary) {
 		if c.Value(n).IsKnown() && !c.Value(operand).IsKnown() {
 			continue // the other operand settled it
 		}
-		c.oneOf(2).operand(operand, path)
+		c.indented().operand(operand, path)
 	}
 }
 
