@@ -18,20 +18,20 @@ func (p *Project) CommandLine() string {
 		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Workspace()))
 	}
 	automatic := 0
-	for _, slot := range p.inputs.Stack[1:] {
+	for _, entry := range p.inputs.Stack[1:] {
 		switch {
-		case slot.Off && slot.Automatic != 0:
-			remark += " " + model.Printable(slot.Name)
-		case slot.Off:
-		case slot.Automatic > automatic && words[len(words)-1] == "plan":
-			automatic = slot.Automatic
-		case slot.Kind == model.LayerFile:
-			words = append(words, shellWord("-var-file="+slot.Name))
+		case entry.Off && entry.Automatic != 0:
+			remark += " " + model.Printable(entry.Name)
+		case entry.Off:
+		case entry.Automatic > automatic && words[len(words)-1] == "plan":
+			automatic = entry.Automatic
+		case entry.Kind == model.LayerFile:
+			words = append(words, shellWord("-var-file="+entry.Name))
 		default:
-			for _, setting := range slot.Settings {
-				value := p.setTo(setting.Name, setting.Value)
+			for _, setting := range entry.Settings {
+				value := p.shownSetting(setting.Name, setting.Value)
 				text := value.String()
-				if decl := p.inputs.Config.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
+				if decl := p.root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
 					text = value.Content()
 				}
 				words = append(words, "-var", shellWord(setting.Name+"="+text))

@@ -9,10 +9,12 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// pending is a snapshot that one caller at a time may be evaluating.
-type pending struct {
-	turn         turn
-	own, guarded *Snapshot
+// lazySnapshot is a snapshot that one caller at a time may be evaluating.
+type lazySnapshot struct {
+	mu ctxMutex
+	// own belongs to the project that evaluated it. forGuest has the same answers,
+	// and a guest's project to evaluate what the guest types.
+	own, forGuest *Snapshot
 }
 
 // At evaluates the configuration with layers 0 to layer, once. It fails only if
@@ -21,41 +23,41 @@ func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 	if layer < 0 || layer >= len(p.inputs.Stack) {
 		return nil, fmt.Errorf("there is no layer %d: the last is %d", layer, len(p.inputs.Stack)-1)
 	}
-	slot := p.pending(layer)
-	if err := slot.turn.take(ctx); err != nil {
+	cached := p.snapshotAt(layer)
+	if err := cached.mu.Lock(ctx); err != nil {
 		return nil, err
 	}
-	defer slot.turn.give()
-	if slot.own == nil {
+	defer cached.mu.Unlock()
+	if cached.own == nil {
 		owner := p
-		if p.served != nil && p.served.cache == p.cache {
-			owner = p.served
+		if p.host != nil && p.host.results == p.results {
+			owner = p.host
 		}
 		own, err := owner.evaluate(ctx, layer)
 		if err != nil {
 			return nil, err
 		}
-		slot.own = own
+		cached.own = own
 	}
-	if p.served == nil || slot.own.project.served != nil {
-		return slot.own, nil
+	if p.host == nil || cached.own.project.host != nil {
+		return cached.own, nil
 	}
-	if slot.guarded == nil {
-		slot.guarded = &Snapshot{Snapshot: slot.own.Snapshot, project: p, answers: slot.own.answers}
+	if cached.forGuest == nil {
+		cached.forGuest = &Snapshot{Snapshot: cached.own.Snapshot, project: p, answers: cached.own.answers}
 	}
-	return slot.guarded, nil
+	return cached.forGuest, nil
 }
 
-func (c *cache) pending(layer int) *pending {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.snapshots == nil {
-		c.snapshots = map[int]*pending{}
+func (r *results) snapshotAt(layer int) *lazySnapshot {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.snapshots == nil {
+		r.snapshots = map[int]*lazySnapshot{}
 	}
-	if c.snapshots[layer] == nil {
-		c.snapshots[layer] = &pending{turn: newTurn()}
+	if r.snapshots[layer] == nil {
+		r.snapshots[layer] = &lazySnapshot{mu: newCtxMutex()}
 	}
-	return c.snapshots[layer]
+	return r.snapshots[layer]
 }
 
 func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
@@ -65,8 +67,8 @@ func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSnapshot(p, result)
-	if err := result.Run.Do(ctx, func() { s.Snapshot = s.first.Load().Snapshot() }); err != nil {
+	s, err := p.snapshotOf(ctx, result)
+	if err != nil {
 		return nil, err
 	}
 	return s, p.markCured(ctx, s)

@@ -2,19 +2,21 @@ package engine
 
 import (
 	"context"
+	"errors"
 
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 )
 
 // Guarded gives the project for a guest who is not trusted with the host's files
 // or secrets. It shares p's snapshots. Its console, what-ifs and edits can read
 // only the files that p's configuration reads, and no sensitive value.
 func (p *Project) Guarded() *Project {
-	if p.served != nil {
+	if p.host != nil {
 		return p
 	}
 	guest := *p
-	guest.served = p
+	guest.host, guest.served = p, p
 	guest.files = p.files.Confined(func(name string) bool { return p.allSecrets().InFile(name) })
 	guest.inputs.Library = p.inputs.Library.Reading(guest.files)
 	guest.inputs.Library.Guarded = !p.options.ShowSensitive
@@ -22,20 +24,24 @@ func (p *Project) Guarded() *Project {
 }
 
 // writtenSecrets gives the secrets that show without evaluating.
-func (p *Project) writtenSecrets() *secrets.Ranges {
-	return p.written.get(func() *secrets.Ranges { return secrets.Written(p.inputs.Config, p.inputs.Stack, p.files) })
+func (p *Project) writtenSecrets() *redact.Ranges {
+	return p.written.get(func() *redact.Ranges { return redact.Written(p.inputs.Config, p.inputs.Stack, p.files) })
 }
 
 // allSecrets gives the secrets of every layer. To find them it evaluates each
 // layer, which also completes the record of the files that may be read.
-func (p *Project) allSecrets() *secrets.Ranges {
-	return p.everyLayer.get(func() *secrets.Ranges {
-		var all []*secrets.Ranges
+func (p *Project) allSecrets() *redact.Ranges {
+	return p.everyLayer.get(func() *redact.Ranges {
+		var all []*redact.Ranges
 		for layer := range p.inputs.Stack {
-			if s, err := p.At(context.Background(), layer); err == nil && !p.options.ShowSensitive {
+			s, err := p.At(context.Background(), layer)
+			if _, isBug := errors.AsType[*bug.Error](err); isBug {
+				panic(err) // the secrets are not all known, so what needs them must fail
+			}
+			if err == nil && !p.options.ShowSensitive {
 				all = append(all, s.secrets())
 			}
 		}
-		return secrets.Union(all...)
+		return redact.Union(all...)
 	})
 }

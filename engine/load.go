@@ -7,9 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/files"
@@ -61,67 +60,76 @@ func layerInputs(inputs []Input) []layers.Input {
 // Load reads a root module, the modules that it calls and its layers. It fails
 // only for a wrong call, such as a missing folder or var-file. What is wrong
 // inside a file is among a Snapshot's diagnostics.
-func Load(fsys fs.FS, options Options) (*Project, error) {
-	options.Dir = path.Clean(options.Dir)
-	p := &Project{fsys: fsys, options: options, files: files.New(fsys, options.Dir, options.Home)}
-	if err := p.read(nil); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
+func Load(fsys fs.FS, options Options) (*Project, error) { return NewCache(fsys).Load(options) }
 
-// read fills a project from its files. Literals that hidden picks are unknown.
-func (p *Project) read(hidden func(hcl.Range) bool) (err error) {
+// load gives a copy of p that is read from p.files, with the what-ifs that p has.
+func load(p Project) (_ *Project, err error) {
+	defer bug.Catch(&err)
 	env := map[string]string{}
 	for _, pair := range p.options.Env {
 		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "TF_") {
 			env[name] = value
 		}
 	}
-	schemas, err := p.readSchemas()
-	if err != nil {
-		return err
-	}
-	dataDir := cmp.Or(env["TF_DATA_DIR"], ".terraform")
-	p.hidden, p.inputs.SecretsAsUnknown, p.cache = hidden, hidden != nil, &cache{}
+	earlier := p.inputs.Stack
+	p.files, p.results = p.files.Edited(p.edits), &results{}
+	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil}
 	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
-	p.inputs.Library.Guarded = hidden != nil
-	p.inputs.Config, err = config.Load(config.Options{
-		Files: p.files, Library: p.inputs.Library, Schemas: schemas, Copies: p.options.Modules, DataDir: dataDir, SecretRanges: hidden,
-		Values: func(root *config.Module) (_ map[string]cty.Value, err error) {
-			reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: root, SecretRanges: hidden}
-			p.inputs.Stack, err = reader.Stack(env, layerInputs(p.options.Inputs))
-			return p.inputs.Stack.Values(), err
-		},
-	})
+	p.inputs.Library.Guarded = p.secretRanges != nil
+
+	modules, err := p.moduleReader(cmp.Or(env["TF_DATA_DIR"], ".terraform"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	selected, _ := p.files.ReadFile(path.Join(dataDir, "environment")) // with no such file none is selected
+	if p.root, err = modules.ReadModule("."); err != nil {
+		return nil, err
+	}
+	stack, err := p.layerReader().Stack(env, layerInputs(p.options.Inputs))
+	if err != nil {
+		return nil, err
+	}
+	p.inputs.Stack = p.layerReader().Restore(stack, earlier)
+	p.inputs.Config = modules.Load(p.root, p.inputs.Stack.Values())
+	selected, _ := p.files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
 	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], strings.TrimSpace(string(selected)), "default")
 	if err := p.readState(); err != nil {
-		return err
+		return nil, err
 	}
-	return p.readAssumptions()
+	if err := p.readAssumptions(); err != nil {
+		return nil, err
+	}
+	return &p, nil
 }
 
 func (p *Project) layerReader() layers.Reader {
-	return layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.inputs.Config.Root.Module, SecretRanges: p.hidden}
+	reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.root, SecretRanges: p.secretRanges}
+	if p.secretRanges == nil {
+		reader.Cache = &p.cache.varFiles
+	}
+	return reader
 }
 
-func (p *Project) readSchemas() (*schema.Catalog, error) {
+func (p *Project) moduleReader(dataDir string) (reader *config.Reader, err error) {
+	reader = &config.Reader{
+		Files: p.files, Library: p.inputs.Library, Schemas: schema.Bundled(),
+		Copies: p.options.Modules, DataDir: dataDir, SecretRanges: p.secretRanges,
+	}
+	if p.secretRanges == nil {
+		reader.Cache = &p.cache.modules
+	}
 	if p.options.Schema == "" {
-		return schema.Bundled(), nil
+		return reader, nil
 	}
 	src, err := p.files.ReadFile(p.options.Schema)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the schema %w", err)
 	}
-	catalog, err := schema.Parse(src)
-	if err != nil {
+	reader.SchemaSource.Content = src
+	parse := func() (*schema.Catalog, error) { return schema.Parse(src) }
+	if reader.Schemas, err = p.cache.schemas.Get(p.files.Path(p.options.Schema), []files.Source{reader.SchemaSource}, parse); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.options.Schema, err)
 	}
-	return catalog, nil
+	return reader, nil
 }
 
 func (p *Project) readState() error {
@@ -140,7 +148,6 @@ func (p *Project) readState() error {
 
 func (p *Project) readAssumptions() error {
 	run := expr.NewRun(p.inputs.Library)
-	p.inputs.Assumptions = nil
 	for _, name := range p.options.AssumeFiles {
 		src, err := p.files.ReadFile(name)
 		if err != nil {

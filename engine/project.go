@@ -1,45 +1,48 @@
 package engine
 
 import (
-	"io/fs"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // Project is a configuration and its layers, read but not evaluated.
 type Project struct {
-	fsys    fs.FS
+	cache *Cache
+	files files.Reader
+	root  *config.Module
+	// What-ifs are kept as data, which a reload starts from: a workspace and
+	// assumptions in options, changes to the layers in inputs.Stack, and edits.
 	options Options
-	files   files.Reader
 	// inputs lacks only the last layer to apply.
 	inputs eval.Inputs
+	// edits holds the text that stands in for a file, by the file's name.
+	edits map[string]string
 
-	// whatIfs are applied again after each reading of the files.
-	whatIfs []func(*Project) error
-	edits   map[string]string
-	// served is the host's project, if this one is a guest's.
-	served *Project
-	hidden func(hcl.Range) bool
+	// host is the project that this one is a guest's view of, or nil.
+	host, served *Project
+	// secretRanges, if set, picks the literals that were read as unknown secrets.
+	secretRanges func(hcl.Range) bool
 
-	*cache
+	*results
 }
 
-// cache holds what is worked out once for a project.
-type cache struct {
+// results holds what is worked out once for a project. A guest shares the host's
+// until a what-if.
+type results struct {
 	mu        sync.Mutex
-	snapshots map[int]*pending
+	snapshots map[int]*lazySnapshot
 
-	written, everyLayer lazy[*secrets.Ranges]
+	written, everyLayer lazy[*redact.Ranges]
 }
 
 // Dir is the root module's path in the file system.
@@ -57,8 +60,8 @@ func (p *Project) Files() []string { return p.files.Paths() }
 
 // HasSyntaxErrors reports whether a module or a layer has a file that does not parse.
 func (p *Project) HasSyntaxErrors() bool {
-	for _, slot := range p.inputs.Stack {
-		if slot.HasSyntaxError && !slot.Off {
+	for _, entry := range p.inputs.Stack {
+		if entry.HasSyntaxError && !entry.Off {
 			return true
 		}
 	}
@@ -68,8 +71,8 @@ func (p *Project) HasSyntaxErrors() bool {
 // Layers lists the layers in the order applied. The first is the defaults.
 func (p *Project) Layers() []model.Layer {
 	all := make([]model.Layer, len(p.inputs.Stack))
-	for i, slot := range p.inputs.Stack {
-		all[i] = model.Layer{Index: i, Kind: slot.Kind, Name: slot.Name, Off: slot.Off}
+	for i, entry := range p.inputs.Stack {
+		all[i] = model.Layer{Index: i, Kind: entry.Kind, Name: entry.Name, Off: entry.Off}
 	}
 	return all
 }
@@ -77,32 +80,25 @@ func (p *Project) Layers() []model.Layer {
 // Settings lists every default and assignment of a root variable, by layer and
 // then as written.
 func (p *Project) Settings() (all []model.Setting) {
-	root := p.inputs.Config.Root
-	for _, decl := range root.Decls {
+	for _, decl := range p.root.Decls {
 		if decl.Kind == model.BlockVariable && decl.Expr != nil {
-			all = append(all, model.Setting{Variable: decl.Name, Place: syntax.PlaceOf(decl.Expr.Range()), Value: p.setTo(decl.Name, decl.Default)})
+			place := syntax.PlaceOf(decl.Expr.Range())
+			all = append(all, model.Setting{Variable: decl.Name, Place: place, Value: p.shownSetting(decl.Name, decl.Default)})
 		}
 	}
-	for i, slot := range p.inputs.Stack {
-		for _, setting := range slot.Settings {
+	for i, entry := range p.inputs.Stack {
+		for _, setting := range entry.Settings {
 			all = append(all, model.Setting{
 				Variable: setting.Name, Layer: i, Place: syntax.PlaceOf(setting.Range),
-				Value: p.setTo(setting.Name, setting.Value), Undeclared: root.Decl("var."+setting.Name) == nil,
+				Value: p.shownSetting(setting.Name, setting.Value), Undeclared: p.root.Decl("var."+setting.Name) == nil,
 			})
 		}
 	}
 	return all
 }
 
-func (p *Project) setTo(variable string, value cty.Value) model.Value {
-	root := p.inputs.Config.Root
-	if decl := root.Decl("var." + variable); secrets.IsSecret(decl) || decl == nil && root.HasSyntaxError {
-		value = value.Mark(funcs.Sensitive)
-	}
-	if p.options.ShowSensitive {
-		return model.Reveal(value)
-	}
-	return model.Mask(value)
+func (p *Project) shownSetting(variable string, value cty.Value) model.Value {
+	return redact.NewPolicy(p.options.ShowSensitive).Setting(p.root, variable, value)
 }
 
 // AssumptionFile gives the assumptions in the form that Options.AssumeFiles takes.

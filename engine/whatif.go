@@ -4,25 +4,37 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/load/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 )
 
-// with gives a project that differs by one what-if. No file is ever written.
-func (p *Project) with(whatIf func(*Project) error) (*Project, error) {
+// clone gives a copy for a what-if to change. No what-if ever writes a file.
+func (p *Project) clone() *Project {
 	changed := *p
-	changed.cache, changed.whatIfs = &cache{}, append(slices.Clip(p.whatIfs), whatIf)
-	if err := whatIf(&changed); err != nil {
+	changed.results = &results{}
+	return &changed
+}
+
+// withStack gives a copy with the stack of layers that edit makes.
+func (p *Project) withStack(edit func(layers.Reader, layers.Stack) (layers.Stack, error)) (_ *Project, err error) {
+	defer bug.Catch(&err)
+	stack, err := edit(p.layerReader(), slices.Clone(p.inputs.Stack))
+	if err != nil {
 		return nil, err
 	}
-	return &changed, nil
+	changed := p.clone()
+	changed.inputs.Stack = stack
+	if p.inputs.Config.HasComputedSource { // the layers may now lead to other modules
+		return changed.loadAgain()
+	}
+	return changed, nil
 }
 
 func (p *Project) movable(index int) error {
@@ -34,33 +46,30 @@ func (p *Project) movable(index int) error {
 
 // WithLayerOff leaves a layer out, or puts it back. It keeps its index.
 func (p *Project) WithLayerOff(index int, off bool) (*Project, error) {
-	return p.with(func(p *Project) error {
-		if err := p.movable(index); err != nil {
-			return err
-		}
-		p.inputs.Stack = slices.Clone(p.inputs.Stack)
-		p.inputs.Stack[index].Off = off
-		return nil
+	if err := p.movable(index); err != nil {
+		return nil, err
+	}
+	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
+		stack[index].Off = off
+		return r.Rebase(stack), nil
 	})
 }
 
 // WithLayerMoved gives a layer another place in the order.
 func (p *Project) WithLayerMoved(from, to int) (*Project, error) {
-	return p.with(func(p *Project) error {
-		if err := cmp.Or(p.movable(from), p.movable(to)); err != nil {
-			return err
-		}
-		moved := p.inputs.Stack[from]
-		p.inputs.Stack = slices.Insert(slices.Delete(slices.Clone(p.inputs.Stack), from, from+1), to, moved)
-		return nil
+	if err := cmp.Or(p.movable(from), p.movable(to)); err != nil {
+		return nil, err
+	}
+	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
+		moved := stack[from]
+		return r.Rebase(slices.Insert(slices.Delete(stack, from, from+1), to, moved)), nil
 	})
 }
 
 // WithInputs adds layers on top.
 func (p *Project) WithInputs(inputs ...Input) (*Project, error) {
-	return p.with(func(p *Project) (err error) {
-		p.inputs.Stack, err = p.layerReader().Extend(p.inputs.Stack, layerInputs(inputs))
-		return err
+	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
+		return r.Add(stack, layerInputs(inputs))
 	})
 }
 
@@ -71,12 +80,11 @@ func (p *Project) WithOverride(variable, value string) (*Project, error) {
 	if err != nil || len(path) < 2 || path[0].Name != "var" {
 		return nil, fmt.Errorf("%s is not a root variable or a part of one", variable)
 	}
-	return p.with(func(p *Project) (err error) {
-		if p.served != nil && len(path) > 2 && secrets.IsSecret(p.inputs.Config.Root.Decl("var."+path[1].Text())) {
-			return errors.New("a sensitive variable can only be set as a whole")
-		}
-		p.inputs.Stack, err = p.layerReader().Override(p.inputs.Stack, path[1].Text(), path[2:], value)
-		return err
+	if p.host != nil && len(path) > 2 && redact.IsSecret(p.root.Decl("var."+path[1].Text())) {
+		return nil, errors.New("a sensitive variable can only be set as a whole")
+	}
+	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
+		return r.Override(stack, path[1].Text(), path[2:], value)
 	})
 }
 
@@ -85,15 +93,20 @@ func (p *Project) WithWorkspace(name string) (*Project, error) {
 	if name == "" {
 		return nil, errors.New("a workspace needs a name")
 	}
-	return p.with(func(p *Project) error {
-		p.inputs.Workspace = name
-		return nil
-	})
+	changed := p.clone()
+	changed.options.Workspace, changed.inputs.Workspace = name, name
+	return changed, nil
 }
 
 // WithAssumption supplies an unknown, given as ADDRESS=EXPR.
-func (p *Project) WithAssumption(assumption string) (*Project, error) {
-	return p.with(func(p *Project) error { return p.assume(assumption) })
+func (p *Project) WithAssumption(assumption string) (_ *Project, err error) {
+	defer bug.Catch(&err)
+	changed := p.clone()
+	changed.options.Assume = append(slices.Clip(p.options.Assume), assumption)
+	if err := changed.assume(assumption); err != nil {
+		return nil, err
+	}
+	return changed, nil
 }
 
 func (p *Project) assume(text string) error {
@@ -101,53 +114,45 @@ func (p *Project) assume(text string) error {
 	if err != nil {
 		return err
 	}
-	p.inputs.Assumptions = slices.DeleteFunc(slices.Clone(p.inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Address == assumption.Address })
-	p.inputs.Assumptions = append(p.inputs.Assumptions, assumption)
+	replaced := func(a *supplied.Assumption) bool { return a.Address == assumption.Address }
+	p.inputs.Assumptions = append(slices.DeleteFunc(slices.Clone(p.inputs.Assumptions), replaced), assumption)
 	return nil
 }
 
 // WithEdit gives a file that has been read other content, in memory.
-func (p *Project) WithEdit(file, text string) (*Project, error) {
+func (p *Project) WithEdit(file, text string) (_ *Project, err error) {
+	defer bug.Catch(&err)
 	name := p.files.Name(file)
-	if p.served != nil && p.served.allSecrets().InFile(name) {
+	if p.host != nil && p.host.allSecrets().InFile(name) {
 		return nil, fmt.Errorf("%s holds a secret, so it cannot be edited here", name)
 	}
 	if _, ok := p.files.Cached(name); !ok {
 		return nil, fmt.Errorf("%s is not a file of this configuration", name)
 	}
-	edited := *p
-	edited.edits = map[string]string{name: text}
-	for other, content := range p.edits {
-		if other != name {
-			edited.edits[other] = content
-		}
-	}
-	return edited.reread(p.files)
+	edited := p.clone()
+	edited.edits = map[string]string{}
+	maps.Copy(edited.edits, p.edits)
+	edited.edits[name] = text
+	return edited.loadAgain()
 }
 
-// Reload reads every file again, and keeps the what-ifs that still apply. A
-// guest's project stays with the files as they were served.
+// Reload reads every file again, parses those that changed, and keeps the what-ifs
+// that still apply. A guest's project stays with the files as they were served.
 func (p *Project) Reload() (*Project, error) {
-	if p.served != nil {
+	if p.host != nil {
 		return p, nil
 	}
-	return p.reread(files.New(p.fsys, p.options.Dir, p.options.Home))
+	fresh := p.clone()
+	fresh.cache = p.cache.WithFS(p.cache.store.FS)
+	fresh.files = fresh.cache.store.Reader(p.options.Dir, p.options.Home)
+	return fresh.loadAgain()
 }
 
-func (p *Project) reread(reader files.Reader) (*Project, error) {
-	fresh := &Project{fsys: p.fsys, options: p.options, files: reader.Edited(p.edits), edits: p.edits, served: p.served}
-	var hidden func(hcl.Range) bool
-	if p.served != nil && !p.options.ShowSensitive {
-		// An edit could unmark a secret, so the edited project must hold none.
-		hidden = p.served.allSecrets().Overlaps
+func (p *Project) loadAgain() (*Project, error) {
+	again := *p
+	if p.host != nil && !p.options.ShowSensitive {
+		// Other modules could unmark a secret, so a guest's own reading must hold none.
+		again.secretRanges = p.host.allSecrets().Overlaps
 	}
-	if err := fresh.read(hidden); err != nil {
-		return nil, err
-	}
-	for _, whatIf := range p.whatIfs {
-		if changed, err := fresh.with(whatIf); err == nil {
-			fresh = changed
-		}
-	}
-	return fresh, nil
+	return load(again)
 }

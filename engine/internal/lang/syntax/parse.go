@@ -113,7 +113,7 @@ func parseBody(src []byte, name string, start hcl.Pos) (*hclsyntax.Body, hcl.Dia
 
 // checkText names the cause where the parser would give an error for each byte.
 func checkText(src []byte, name string) hcl.Diagnostics {
-	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
+	start := StartOf(name)
 	const summary = "Invalid character encoding"
 	switch {
 	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
@@ -160,6 +160,11 @@ func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
 // Errorf makes an error diagnostic.
 func Errorf(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at}
+}
+
+// StartOf is the range of an error about a file as a whole.
+func StartOf(name string) hcl.Range {
+	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 }
 
 // PlaceOf gives a range as a place. Text that is in no file has a name in angle

@@ -54,7 +54,7 @@ func (d *decoder) resourceHeader() {
 		}
 	}
 	d.Provider, _, _ = strings.Cut(d.Type, "_")
-	if chosen := winner(d.take("provider")); chosen != nil {
+	if chosen := inForce(d.take("provider")); chosen != nil {
 		if index, ok := chosen.(*hclsyntax.IndexExpr); ok {
 			chosen = index.Collection
 		}
@@ -67,15 +67,12 @@ func (d *decoder) resourceHeader() {
 	}
 	d.Layout.Provider = d.Provider
 	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
-	switch {
-	case d.Layout.Schema == nil && d.Layout.Exact:
+	if d.Layout.Schema == nil && d.Layout.Exact {
 		summary := "Invalid resource type"
 		if d.Kind == model.BlockData {
 			summary = "Invalid data source"
 		}
 		d.errorf(d.Range, summary, "The provider %s has no type named %q.", d.Provider, d.Type)
-	case d.Layout.Schema != nil && !d.Layout.Exact:
-		d.Library.Loosen(d.Layout.Schema)
 	}
 }
 
@@ -97,7 +94,7 @@ func (d *decoder) unescape() {
 }
 
 func (d *decoder) call() {
-	source := winner(d.take("source"))
+	source := inForce(d.take("source"))
 	if source == nil {
 		d.errorf(d.Range, "Missing required argument", "A module call needs a source.")
 	} else {

@@ -2,10 +2,12 @@ package config
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -24,12 +26,17 @@ func (l *loader) source(parent *Tree, call *Decl) (source string) {
 	if call.SourceExpr == nil {
 		return call.Source
 	}
+	l.config.HasComputedSource = true
 	host := &constants{parent, l.values, expr.NewRun(l.Library), map[*Decl]cty.Value{}}
-	_ = host.run.Do(context.Background(), func() { // the evaluation proper reports any fault
-		if value := host.evaluate(call.SourceExpr); value.Type() == cty.String && !value.IsMarked() && value.IsKnown() && !value.IsNull() {
+	err := host.run.Do(context.Background(), func() {
+		value := host.evaluate(call.SourceExpr)
+		if value.Type() == cty.String && !value.IsMarked() && value.IsKnown() && !value.IsNull() {
 			source = value.AsString()
 		}
 	})
+	if _, isBug := errors.AsType[*bug.Error](err); isBug { // a limit is met again, and reported, when the call is evaluated
+		panic(err)
+	}
 	return source
 }
 
@@ -63,7 +70,8 @@ func (c *constants) variable(decl *Decl) cty.Value {
 	given, set := c.values[decl.Name]
 	if c.tree.Parent != nil {
 		argument := c.tree.Call.Body.Argument(decl.Name)
-		if set = argument != nil; set {
+		set = argument != nil
+		if set {
 			given = (&constants{c.tree.Parent, c.values, c.run, map[*Decl]cty.Value{}}).evaluate(argument.Expr)
 		}
 	}

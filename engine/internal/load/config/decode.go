@@ -12,13 +12,14 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// decoder compiles one draft.
+// decoder compiles one declaration.
 type decoder struct {
-	*draft
-	*Options
+	*rawDecl
+	*Reader
 	module   *Module
 	compiler expr.Compiler
 	// run evaluates the module's constants.
@@ -27,28 +28,29 @@ type decoder struct {
 
 var kindOrder = map[model.BlockKind]int{model.BlockModule: 1, model.BlockVariable: 2, model.BlockLocal: 3, model.BlockOutput: 4}
 
-func (o *Options) readModule(dir string, names []string) *Module {
+// compile makes a module of a folder's parsed files, which it uses up.
+func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.File) *Module {
 	module := &Module{Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, byKey: map[string]*Decl{}}
-	g := gatherer{module: module, byKey: map[string]*draft{}}
-	parsed := parseAll(o.Files, dir, names)
+	g := gatherer{module: module, byKey: map[string]*rawDecl{}}
 	for _, override := range []bool{false, true} {
 		for i, file := range parsed {
-			if isOverride(names[i]) == override {
+			if isOverride(sources[i].Name) == override {
 				g.file(file, override)
 			}
 		}
 	}
-	slices.SortStableFunc(g.drafts, func(a, b *draft) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
-	run := expr.NewRun(o.Library)
-	decoders := make([]decoder, len(g.drafts))
-	for i, draft := range g.drafts {
-		draft.Index, module.byKey[draft.Key] = i, draft.Decl
-		module.Decls = append(module.Decls, draft.Decl)
-		if draft.Kind != model.BlockOutput {
+	slices.SortStableFunc(g.rawDecls, func(a, b *rawDecl) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
+	run := expr.NewRun(r.Library)
+	decoders := make([]decoder, len(g.rawDecls))
+	for i, raw := range g.rawDecls {
+		raw.Index, module.byKey[raw.Key] = i, raw.Decl
+		module.Decls = append(module.Decls, raw.Decl)
+		if raw.Kind != model.BlockOutput {
 			module.FirstOutput = i + 1
 		}
-		decoders[i] = decoder{draft: draft, Options: o, module: module, run: run, compiler: expr.Compiler{SecretRanges: o.SecretRanges, Check: module.CheckRef, Library: o.Library}}
-		if draft.IsResource() && !draft.HasSyntaxError {
+		compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library}
+		decoders[i] = decoder{rawDecl: raw, Reader: r, module: module, run: run, compiler: compiler}
+		if raw.IsResource() && !raw.HasSyntaxError {
 			decoders[i].resourceHeader()
 		}
 	}
@@ -61,15 +63,15 @@ func (o *Options) readModule(dir string, names []string) *Module {
 				decl.Remarks = decl.Remarks.Append(diag)
 			}
 		}
-		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(r *expr.Ref) bool {
-			return r.Kind == expr.RefBuiltin && strings.HasSuffix(r.Name, ".workspace")
+		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(ref *expr.Ref) bool {
+			return ref.Kind == expr.RefBuiltin && strings.HasSuffix(ref.Name, ".workspace")
 		})
 	}
 	return module
 }
 
 func (d *Decl) refs() []*expr.Ref {
-	refs := slices.Concat(d.needs, d.follows)
+	refs := slices.Concat(d.needs, d.orderOnlyRefs)
 	for _, name := range slices.Sorted(maps.Keys(d.inputs)) {
 		refs = append(refs, d.inputs[name]...)
 	}
@@ -79,7 +81,7 @@ func (d *Decl) refs() []*expr.Ref {
 func (d *decoder) decode() {
 	d.Constraint.Type = cty.DynamicPseudoType
 	if d.HasSyntaxError {
-		d.Sensitive = d.flag("sensitive", d.Kind == model.BlockVariable) // the error may have hidden it
+		d.Sensitive = d.flag("sensitive", d.Kind == model.BlockVariable) // the syntax error may have hidden sensitive = true
 		return
 	}
 	switch d.Kind {
@@ -128,9 +130,9 @@ func (d *decoder) takeRefs() []*expr.Ref {
 	return refs
 }
 
-// winner gives what an override file left in force, for arguments that are read
-// as syntax.
-func winner(e expr.Expr) expr.Expr {
+// inForce gives the expression that an override file left in force. It is for
+// arguments that are read as syntax and never evaluated, such as a type.
+func inForce(e expr.Expr) expr.Expr {
 	if override, ok := e.(*expr.Override); ok {
 		return override.Expression
 	}
@@ -161,19 +163,20 @@ func (d *decoder) flag(name string, otherwise bool) bool {
 func (d *decoder) output() {
 	d.Sensitive, d.Ephemeral = d.flag("sensitive", false), d.flag("ephemeral", false)
 	d.constraint()
-	if d.Expr = d.compiler.Compile(d.take("value")); d.Expr == nil {
+	d.Expr = d.compiler.Compile(d.take("value"))
+	if d.Expr == nil {
 		d.errorf(d.Range, "Missing required argument", "An output needs a value.")
 		d.HasSyntaxError = true
 	}
 	d.dependsOn()
 	d.needs = d.takeRefs()
 	d.conditions(d.body.Blocks)
-	d.leftOver("value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated")
+	d.reportTypos("value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated")
 }
 
-// leftOver reports a misspelt argument. One that is like no known name may be
+// reportTypos reports a misspelt argument. One that is like no known name may be
 // from a newer Terraform, and is passed over.
-func (d *decoder) leftOver(known ...string) {
+func (d *decoder) reportTypos(known ...string) {
 	for _, attr := range syntax.Attributes(d.body) {
 		if meant := suggest.Typo(attr.Name, known); meant != "" && meant != attr.Name {
 			d.errorf(attr.NameRange, "Unsupported argument", "There is no argument named %q here. Did you mean %s?", attr.Name, meant)
@@ -182,7 +185,7 @@ func (d *decoder) leftOver(known ...string) {
 }
 
 func (d *decoder) dependsOn() {
-	if list, ok := winner(d.take("depends_on")).(*hclsyntax.TupleConsExpr); ok {
+	if list, ok := inForce(d.take("depends_on")).(*hclsyntax.TupleConsExpr); ok {
 		for _, item := range list.Exprs {
 			if literal := literalText(item); literal != "" { // the quoted form of old versions
 				item = syntax.JSONString{LiteralValueExpr: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(literal), SrcRange: item.Range()}}
@@ -212,5 +215,6 @@ func (d *decoder) conditions(blocks []*hclsyntax.Block) {
 		}
 		d.Conditions = append(d.Conditions, condition)
 	}
-	d.follows = append(d.follows, d.takeRefs()...)
+	d.orderOnlyRefs = append(d.orderOnlyRefs, d.takeRefs()...)
+	d.follows = d.orderOnlyRefs
 }

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"io/fs"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 )
@@ -21,7 +22,7 @@ func list(reader files.Reader, dir string) (listing, error) {
 	var found listing
 	for _, entry := range entries {
 		switch stem := strings.TrimSuffix(entry.Name(), ".json"); {
-		case ignored(entry):
+		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
 		case strings.HasSuffix(stem, ".tf"):
 			found.terraform = append(found.terraform, entry.Name())
 		case strings.HasSuffix(stem, ".tofu"):
@@ -29,10 +30,6 @@ func list(reader files.Reader, dir string) (listing, error) {
 		}
 	}
 	return found, err
-}
-
-func ignored(entry fs.DirEntry) bool {
-	return entry.IsDir() || strings.HasPrefix(entry.Name(), ".")
 }
 
 // names gives the files that a dialect reads. A .tofu file shadows its .tf twin.
@@ -52,34 +49,67 @@ func (l listing) names(tofu bool) []string {
 }
 
 func isOverride(name string) bool {
-	stem := strings.TrimSuffix(name, ".json")
+	stem := strings.TrimSuffix(path.Base(name), ".json")
 	stem = strings.TrimSuffix(stem, path.Ext(stem))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-func parseAll(reader files.Reader, dir string, names []string) []*syntax.File {
-	parsed := make([]*syntax.File, len(names))
-	var wait sync.WaitGroup
-	for i, name := range names {
-		wait.Go(func() { parsed[i] = parse(reader, path.Join(dir, name)) })
-	}
-	wait.Wait()
-	return parsed
+// Cache holds compiled modules for Readers to share.
+type Cache = files.Parses[folderKey, *Module]
+
+// folderKey is what a compiled module depends on, apart from the content of its
+// files and of the schema. Its ranges name files from the root module, so two
+// roots share it only if they reach the folder by the same name.
+type folderKey struct {
+	path, name string
+	tofu       bool
 }
 
-func parse(reader files.Reader, name string) (file *syntax.File) {
-	fail := func(detail string, cause any) *syntax.File {
-		start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
-		return &syntax.File{Diags: hcl.Diagnostics{syntax.Errorf(start, "Failed to read file", detail, cause)}}
-	}
-	defer func() {
-		if stop := recover(); stop != nil {
-			file = fail("The HCL parser stopped on it: %v.", stop)
-		}
-	}()
-	src, err := reader.ReadFile(name)
+// ReadModule gives the module in a folder. The folder is the unit that is parsed
+// again or not, since compiling rewrites the syntax and override files merge it.
+func (r *Reader) ReadModule(dir string) (*Module, error) {
+	found, err := list(r.Files, dir)
 	if err != nil {
-		return fail("%v.", err)
+		return nil, err
 	}
-	return syntax.ParseConfig(src, name)
+	var sources []files.Source
+	for _, name := range found.names(r.Library.Tofu) {
+		source := files.Source{Name: path.Join(dir, name)}
+		if source.Content, err = r.Files.ReadFile(source.Name); err != nil {
+			source.Failure = err.Error()
+		}
+		sources = append(sources, source)
+	}
+	if len(sources) == 0 && dir == "." {
+		return nil, ErrNoModule
+	}
+	key := folderKey{r.Files.Path(dir), dir, r.Library.Tofu}
+	return r.Cache.Get(key, append(sources, r.SchemaSource), func() (*Module, error) {
+		parsed := make([]*syntax.File, len(sources))
+		inParallel(len(sources), func(i int) { parsed[i] = parse(sources[i]) })
+		return r.compile(dir, sources, parsed), nil
+	})
+}
+
+func parse(source files.Source) *syntax.File {
+	if source.Failure != "" {
+		return &syntax.File{Diags: hcl.Diagnostics{syntax.Errorf(syntax.StartOf(source.Name), "Failed to read file", "%s.", source.Failure)}}
+	}
+	return syntax.ParseConfig(source.Content, source.Name)
+}
+
+// inParallel runs n jobs at once. A panic in one goes on in the caller, where it can be caught.
+func inParallel(n int, job func(i int)) {
+	bugs := make([]error, n)
+	var wait sync.WaitGroup
+	for i := range n {
+		wait.Go(func() {
+			defer bug.Catch(&bugs[i])
+			job(i)
+		})
+	}
+	wait.Wait()
+	if err := cmp.Or(bugs...); err != nil {
+		panic(err)
+	}
 }

@@ -15,18 +15,18 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// draft is a declaration as written, with override files applied. A local is
+// rawDecl is a declaration before compiling, with override files applied. A local is
 // given a body with one argument, "value".
-type draft struct {
+type rawDecl struct {
 	*Decl
 	body *hclsyntax.Body
 }
 
 // gatherer collects the declarations of a module's files.
 type gatherer struct {
-	module *Module
-	drafts []*draft
-	byKey  map[string]*draft
+	module   *Module
+	rawDecls []*rawDecl
+	byKey    map[string]*rawDecl
 }
 
 // blockForm describes one type of top-level block.
@@ -48,8 +48,8 @@ var blockForms = map[string]blockForm{
 	"locals":    {model.BlockLocal, "local.", 0, "local value", "Duplicate local value definition", "Missing base local value definition to override"},
 }
 
-// inert are the blocks that affect no value.
-var inert = []string{"provider", "moved", "import", "removed", "check", "action"}
+// ignoredBlocks are the types of block that affect no value.
+var ignoredBlocks = []string{"provider", "moved", "import", "removed", "check", "action"}
 
 func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
 	g.module.diags = g.module.diags.Append(syntax.Errorf(at, summary, detail, args...))
@@ -66,12 +66,12 @@ func (g *gatherer) file(file *syntax.File, override bool) {
 	}
 }
 
-func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
+func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 	form, declares := blockForms[block.Type]
 	switch {
 	case block.Type == "terraform":
 		g.requirements(block.Body)
-	case slices.Contains(inert, block.Type), damaged && (!declares || len(block.Labels) != form.labels):
+	case slices.Contains(ignoredBlocks, block.Type), broken && (!declares || len(block.Labels) != form.labels):
 	case !declares:
 		g.unknownBlock(block)
 	case len(block.Labels) < form.labels:
@@ -82,34 +82,36 @@ func (g *gatherer) block(block *hclsyntax.Block, damaged, override bool) {
 		g.errorf(block.DefRange(), "Invalid "+form.noun+" name", "A name begins with a letter or an underscore, and goes on with those, digits and dashes.")
 	case form.kind == model.BlockLocal:
 		for _, nested := range block.Body.Blocks {
-			if !damaged {
+			if !broken {
 				g.errorf(nested.TypeRange, fmt.Sprintf("Unexpected %q block", nested.Type), "locals holds only assignments. Is an = missing after %s?", nested.Type)
 			}
 		}
 		for _, attr := range syntax.Attributes(block.Body) {
 			decl := &Decl{Kind: form.kind, Name: attr.Name, Key: form.prefix + attr.Name, Range: attr.NameRange}
-			g.add(&draft{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
+			g.add(&rawDecl{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
 		}
 	default:
-		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), HasSyntaxError: damaged}
+		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), HasSyntaxError: broken}
 		if form.labels == 2 {
 			decl.Type = block.Labels[0]
 		}
-		g.add(&draft{decl, block.Body}, form, override)
+		g.add(&rawDecl{decl, block.Body}, form, override)
 	}
 }
 
-// unknownBlock is an error for a slip. Any other may be from a newer Terraform.
+// unknownBlock is an error for a misspelt type, and a warning for any other,
+// which may be from a newer Terraform.
 func (g *gatherer) unknownBlock(block *hclsyntax.Block) {
 	diag := syntax.Errorf(block.TypeRange, "Unsupported block type", "Terraform 1.15 has no %q block, so it is passed over.", block.Type)
 	question := suggest.Question(block.Type, slices.Collect(maps.Keys(blockForms)))
-	if diag.Detail += question; question == "" {
+	diag.Detail += question
+	if question == "" {
 		diag.Severity = hcl.DiagWarning
 	}
 	g.module.diags = g.module.diags.Append(diag)
 }
 
-func (g *gatherer) add(d *draft, form blockForm, override bool) {
+func (g *gatherer) add(d *rawDecl, form blockForm, override bool) {
 	base := g.byKey[d.Key]
 	switch {
 	case override && base == nil && !g.module.HasSyntaxError:
@@ -120,7 +122,7 @@ func (g *gatherer) add(d *draft, form blockForm, override bool) {
 	case base != nil:
 		g.errorf(d.Range, strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1), "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))
 	case !override:
-		g.drafts, g.byKey[d.Key] = append(g.drafts, d), d
+		g.rawDecls, g.byKey[d.Key] = append(g.rawDecls, d), d
 	}
 }
 

@@ -19,7 +19,7 @@ func (d *decoder) ignoreChanges(lifecycle *hclsyntax.Body) {
 	if attr == nil {
 		return
 	}
-	items := []hclsyntax.Expression{winner(attr.Expr)}
+	items := []hclsyntax.Expression{inForce(attr.Expr)}
 	if list, ok := items[0].(*hclsyntax.TupleConsExpr); ok {
 		items = list.Exprs
 	}

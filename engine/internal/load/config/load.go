@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -19,20 +18,21 @@ import (
 // ErrNoModule is returned for a root folder with no configuration in it.
 var ErrNoModule = errors.New("no .tf or .tofu files in this folder")
 
-// Options say how to read a configuration.
-type Options struct {
+// Reader reads the modules of one configuration.
+type Reader struct {
 	Files   files.Reader
 	Library *expr.Library
 	Schemas *schema.Catalog
+	// SchemaSource is the file that Schemas came from, and is empty for the bundled ones.
+	SchemaSource files.Source
 	// Copies maps the sources of remote modules to local folders.
 	Copies map[string]string
 	// DataDir is where init keeps what it installed.
 	DataDir string
-	// Values is called once the root module is read, and gives what the layers
-	// set its variables to. A module's source may depend on them.
-	Values func(root *Module) (map[string]cty.Value, error)
 	// SecretRanges, if set, picks the literals to read as unknown secrets.
 	SecretRanges func(hcl.Range) bool
+	// Cache must be nil if SecretRanges is set.
+	Cache *Cache
 }
 
 // NeedsTofu reports whether the root module is written for OpenTofu alone.
@@ -47,96 +47,83 @@ type folder struct {
 }
 
 type loader struct {
-	*Options
+	*Reader
 	config   *Config
 	manifest map[string]installedModule
 	values   map[string]cty.Value
 	folders  map[string]*folder
 	checked  map[callTo]bool
 	decls    int
-	// passedOver keeps to one the notes about OpenTofu's files.
-	passedOver sync.Once
+	// notedTofuFiles is set once a folder's OpenTofu files have been warned of.
+	notedTofuFiles bool
 }
 
-// Load reads the root module and the modules that it calls. It fails only if
-// there is no root module to read; other faults are among the Diags.
-func Load(options Options) (*Config, error) {
-	l := &loader{Options: &options, config: &Config{Tofu: options.Library.Tofu}, folders: map[string]*folder{}, checked: map[callTo]bool{}}
-	l.read([]string{"."})
-	if err := l.folders["."].err; err != nil {
-		return nil, err
+// Load builds the tree of calls below a root module, which ReadModule(".") gives.
+// Values are those of the root's variables, on which a call's source may depend.
+// Faults in the files are among the Diags.
+func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
+	l := &loader{
+		Reader: r, config: &Config{Tofu: r.Library.Tofu}, manifest: r.readManifest(), values: values,
+		folders: map[string]*folder{".": {module: root}}, checked: map[callTo]bool{},
 	}
-	values, err := options.Values(l.folders["."].module)
-	if err != nil {
-		return nil, err
-	}
-	l.values, l.manifest = values, l.readManifest()
-	l.config.Root = l.plant(&Tree{Module: l.folders["."].module})
+	l.addModule(root)
+	l.config.Root = l.addTree(&Tree{Module: root})
 	for level := l.config.Trees; len(level) > 0; {
-		level = l.grow(level)
+		level = l.loadLevel(level)
 	}
 	l.Library.OtherMajor = l.otherMajors()
 	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
-	return l.config, nil
+	return l.config
 }
 
-// read loads the folders that are new, side by side.
-func (l *loader) read(dirs []string) {
-	var wait sync.WaitGroup
-	var fresh []*folder
+// readFolders reads, in parallel, the folders that no earlier call led to.
+func (l *loader) readFolders(dirs []string) {
+	var unread []string
 	for _, dir := range dirs {
-		if dir == "" || l.folders[dir] != nil {
-			continue
+		if dir != "" && l.folders[dir] == nil {
+			l.folders[dir], unread = &folder{}, append(unread, dir)
 		}
-		result := &folder{}
-		l.folders[dir], fresh = result, append(fresh, result)
-		wait.Go(func() { result.module, result.err = l.readFolder(dir) })
 	}
-	wait.Wait()
-	for _, result := range fresh {
-		if result.module != nil {
-			l.config.Modules = append(l.config.Modules, result.module)
-			l.config.Diags = append(l.config.Diags, result.module.diags...)
-			l.config.HasSyntaxError = l.config.HasSyntaxError || result.module.HasSyntaxError
-			l.config.UsesWorkspace = l.config.UsesWorkspace || result.module.UsesWorkspace
+	inParallel(len(unread), func(i int) {
+		found := l.folders[unread[i]]
+		found.module, found.err = l.ReadModule(unread[i])
+	})
+	for _, dir := range unread {
+		if module := l.folders[dir].module; module != nil {
+			l.addModule(module)
 		}
 	}
 }
 
-func (l *loader) readFolder(dir string) (module *Module, err error) {
-	defer func() {
-		if stop := recover(); stop != nil {
-			module, err = nil, errors.New("the HCL library stopped on a declaration in "+dir)
+func (l *loader) addModule(module *Module) {
+	l.config.Modules = append(l.config.Modules, module)
+	l.config.Diags = append(l.config.Diags, module.diags...)
+	l.config.HasSyntaxError = l.config.HasSyntaxError || module.HasSyntaxError
+	l.config.UsesWorkspace = l.config.UsesWorkspace || module.UsesWorkspace
+	for _, decl := range module.Decls {
+		if decl.Layout.Schema != nil && !decl.Layout.Exact {
+			l.Library.Loosen(decl.Layout.Schema)
 		}
-	}()
-	found, err := list(l.Files, dir)
-	if err != nil {
-		return nil, err
 	}
-	names := found.names(l.Library.Tofu)
-	if len(names) == 0 && dir == "." {
-		return nil, ErrNoModule
-	}
-	module = l.readModule(dir, names)
-	if !l.Library.Tofu && len(found.tofu) > 0 {
-		start := hcl.Range{Filename: l.Files.Name(dir + "/" + found.tofu[0]), Start: hcl.InitialPos, End: hcl.InitialPos}
-		note := syntax.Errorf(start, "OpenTofu files passed over", "Terraform does not read %s. Pass --tofu to read them.", strings.Join(found.tofu, ", "))
+	found, _ := list(l.Files, module.Dir) // it was listed to be read
+	if len(found.tofu) > 0 && !l.Library.Tofu && !l.notedTofuFiles {
+		note := syntax.Errorf(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",
+			"Terraform does not read %s. Pass --tofu to read them.", strings.Join(found.tofu, ", "))
 		note.Severity = hcl.DiagWarning
-		l.passedOver.Do(func() { module.diags = module.diags.Append(note) })
+		l.config.Diags, l.notedTofuFiles = l.config.Diags.Append(note), true
 	}
-	return module, nil
 }
 
-func (l *loader) plant(tree *Tree) *Tree {
+func (l *loader) addTree(tree *Tree) *Tree {
 	tree.Children, tree.firstNode = map[*Decl]*Tree{}, l.decls
 	l.decls += len(tree.Decls) + 1
 	l.config.Trees = append(l.config.Trees, tree)
 	return tree
 }
 
-// grow loads the calls of one level of the tree, and gives the next level.
-func (l *loader) grow(level []*Tree) (next []*Tree) {
+// loadLevel loads the calls of one level of the tree, and gives the next level.
+func (l *loader) loadLevel(level []*Tree) (next []*Tree) {
 	var wanted []*Tree
 	var dirs []string
 	for _, parent := range level {
@@ -153,28 +140,28 @@ func (l *loader) grow(level []*Tree) (next []*Tree) {
 			wanted, dirs = append(wanted, tree), append(dirs, l.locate(tree))
 		}
 	}
-	l.read(dirs)
+	l.readFolders(dirs)
 	for i, tree := range wanted {
 		if dirs[i] == "" {
 			continue
 		}
-		refusal := l.refuse(tree, l.folders[dirs[i]])
-		if key := (callTo{tree.Call, dirs[i]}); !l.checked[key] && refusal == nil {
+		if diag := l.checkCall(tree, l.folders[dirs[i]]); diag != nil {
+			l.config.Diags = l.config.Diags.Append(diag)
+			continue
+		}
+		if key := (callTo{tree.Call, dirs[i]}); !l.checked[key] {
 			l.checked[key] = true
 			l.config.Diags = append(l.config.Diags, checkInputs(tree.Call, l.folders[dirs[i]].module)...)
 		}
-		if refusal != nil {
-			l.config.Diags = l.config.Diags.Append(refusal)
-			continue
-		}
 		tree.Module = l.folders[dirs[i]].module
 		tree.Parent.Children[tree.Call] = tree
-		next = append(next, l.plant(tree))
+		next = append(next, l.addTree(tree))
 	}
 	return next
 }
 
-func (l *loader) refuse(tree *Tree, found *folder) *hcl.Diagnostic {
+// checkCall says why a call cannot be loaded, or gives nil.
+func (l *loader) checkCall(tree *Tree, found *folder) *hcl.Diagnostic {
 	at := tree.Call.SourceRange
 	if found.err != nil {
 		return syntax.Errorf(at, "Unreadable module directory", "%v.", found.err)
@@ -188,11 +175,11 @@ func (l *loader) refuse(tree *Tree, found *folder) *hcl.Diagnostic {
 	}
 	switch {
 	case depth > limits.ModuleDepth:
-		return syntax.Errorf(at, expr.LimitSummary, "Module calls are nested deeper than the module depth limit of %d.", limits.ModuleDepth)
+		return expr.Limitf(at, "Module calls are nested deeper than the module depth limit of %d.", limits.ModuleDepth)
 	case len(l.config.Trees) > limits.ModuleCalls:
-		return syntax.Errorf(at, expr.LimitSummary, "The tree of modules has more than the limit of %d calls.", limits.ModuleCalls)
+		return expr.Limitf(at, "The tree of modules has more than the limit of %d calls.", limits.ModuleCalls)
 	case l.decls > limits.Declarations:
-		return syntax.Errorf(at, expr.LimitSummary, "The module calls add up to more than the limit of %d declarations.", limits.Declarations)
+		return expr.Limitf(at, "The module calls add up to more than the limit of %d declarations.", limits.Declarations)
 	}
 	return nil
 }

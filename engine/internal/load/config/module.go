@@ -11,7 +11,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Module is the content of one folder, shared by all calls to it.
+// Module is the compiled content of one folder. It never changes, and is shared
+// by all calls to it, from this root module and from others.
 type Module struct {
 	// Dir is relative to the root module.
 	Dir string
@@ -82,10 +83,12 @@ type Decl struct {
 	// ignored holds the names in ignore_changes.
 	ignored []string
 
-	// needs are the references without which the declaration has no value, and
-	// inputs those of each argument of a call. Terraform also waits for follows.
-	needs, follows []*expr.Ref
-	inputs         map[string][]*expr.Ref
+	// needs are the references without which the declaration has no value.
+	needs []*expr.Ref
+	// orderOnlyRefs are those in its conditions: Terraform waits for them, but they give it no value.
+	orderOnlyRefs, follows []*expr.Ref
+	// inputs are the references in each argument of a call.
+	inputs map[string][]*expr.Ref
 }
 
 // IsResource reports whether the declaration is a resource of any mode.
@@ -153,6 +156,8 @@ type Config struct {
 	// HasSyntaxError is set if any file has a syntax error.
 	HasSyntaxError bool
 	UsesWorkspace  bool
+	// HasComputedSource is set if a variable may decide which module a call loads.
+	HasComputedSource bool
 
 	// Modules lists each folder once.
 	Modules []*Module

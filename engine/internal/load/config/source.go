@@ -17,9 +17,9 @@ func IsLocal(source string) bool {
 type installedModule struct{ Key, Source, Dir string }
 
 // readManifest gives what init installed. Without a usable list, nothing was.
-func (o *Options) readManifest() map[string]installedModule {
+func (r *Reader) readManifest() map[string]installedModule {
 	var manifest struct{ Modules []installedModule }
-	src, err := o.Files.ReadFile(path.Join(o.DataDir, "modules", "modules.json"))
+	src, err := r.Files.ReadFile(path.Join(r.DataDir, "modules", "modules.json"))
 	if err != nil || json.Unmarshal(src, &manifest) != nil {
 		return nil
 	}

@@ -72,13 +72,15 @@ func newTypeTree(e expr.Expr, compiler *expr.Compiler) *TypeTree {
 			tree.parts[address.At(i).Text()] = newTypeTree(item, compiler)
 		}
 	default:
-		if tree.element = newTypeTree(inner, compiler); call.Name != "optional" {
+		tree.element = newTypeTree(inner, compiler)
+		if call.Name != "optional" {
 			break
 		}
 		if tree = tree.element; tree == nil {
 			tree = &TypeTree{}
 		}
-		if tree.Optional = call.Range().Ptr(); len(call.Args) > 1 {
+		tree.Optional = call.Range().Ptr()
+		if len(call.Args) > 1 {
 			tree.Default = compiler.Compile(call.Args[1])
 		}
 	}
@@ -97,4 +99,18 @@ func (t *TypeTree) Defaults(visit func(expr.Expr)) {
 	for _, part := range t.parts {
 		part.Defaults(visit)
 	}
+}
+
+// HasBareOptional reports whether the type has an optional() with no default,
+// which gives a null where the attribute is left out.
+func (t *TypeTree) HasBareOptional() bool {
+	if t == nil {
+		return false
+	}
+	for _, part := range t.parts {
+		if part.HasBareOptional() {
+			return true
+		}
+	}
+	return t.Optional != nil && t.Default == nil || t.element.HasBareOptional()
 }

@@ -15,13 +15,15 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
+var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
+
 func (d *decoder) variable() {
 	d.Sensitive, d.Ephemeral, d.Nullable = d.flag("sensitive", false), d.flag("ephemeral", false), d.flag("nullable", true)
 	d.constraint()
 	d.conditions(d.body.Blocks)
 	written := d.take("default")
-	d.leftOver("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
-	if slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}, d.Name) {
+	d.reportTypos("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
+	if slices.Contains(reservedNames, d.Name) {
 		d.errorf(d.Range, "Invalid variable name", "%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
 	}
 	if written == nil {
@@ -42,7 +44,7 @@ func (d *decoder) variable() {
 }
 
 func (d *decoder) constraint() {
-	written := winner(d.take("type"))
+	written := inForce(d.take("type"))
 	if written == nil {
 		return
 	}
@@ -59,7 +61,8 @@ func (d *decoder) constraint() {
 			return
 		}
 		ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(written)
-		if d.compiler.Diags = append(d.compiler.Diags, diags...); diags.HasErrors() {
+		d.compiler.Diags = append(d.compiler.Diags, diags...)
+		if diags.HasErrors() {
 			d.HasSyntaxError = true
 			return
 		}

@@ -1,6 +1,6 @@
-// Package files is the engine's one way to the file system. It resolves names
-// as a configuration writes them, refuses what is not a plain file of a sane
-// size, and remembers what it read, so that all layers see the same content.
+// Package files is the engine's one way to the file system. A Store remembers
+// what is on disk, Parses remembers what was made of it, and a Reader is one root
+// module's view of a Store, by the names that its configuration writes.
 package files
 
 import (
@@ -15,25 +15,27 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
 // use is what has been done with a path.
 type use uint8
 
 const (
-	described use = 1 << iota
+	statted use = 1 << iota
 	listedAsConfig
 	listedAsData
 	readAsConfig
 	readAsData
+	// hasContent is added once a read has succeeded.
+	hasContent
 )
 
-// Reader reads files by the names that a configuration uses. It is safe for
-// concurrent use, and its copies share one record.
+// Reader reads files by the names that one configuration uses. It is safe for
+// concurrent use, and its copies share one record of what has been used.
 type Reader struct {
-	*store
+	store     *Store
+	dir, home string
+	*record
 	// reading and listing are the uses that ReadFile and ReadDir record.
 	reading, listing use
 	edits            map[string]string
@@ -41,19 +43,18 @@ type Reader struct {
 	withheld func(name string) bool
 }
 
-type store struct {
-	fsys      fs.FS
-	dir, home string
-
-	mu      sync.Mutex
-	content map[string][]byte
-	uses    map[string]use
+type record struct {
+	mu   sync.Mutex
+	uses map[string]use
 }
 
-// New returns a Reader for configuration files. The root module's folder and
-// the home folder, which may be empty, are paths in fsys.
-func New(fsys fs.FS, dir, home string) Reader {
-	return Reader{store: &store{fsys: fsys, dir: dir, home: home, content: map[string][]byte{}, uses: map[string]use{}}, reading: readAsConfig, listing: listedAsConfig}
+// New returns a Reader with a Store of its own.
+func New(fsys fs.FS, dir, home string) Reader { return NewStore(fsys).Reader(dir, home) }
+
+// Reader returns a Reader for configuration files. The root module's folder and
+// the home folder, which may be empty, are paths in the Store.
+func (s *Store) Reader(dir, home string) Reader {
+	return Reader{store: s, dir: dir, home: home, record: &record{uses: map[string]use{}}, reading: readAsConfig, listing: listedAsConfig}
 }
 
 // ForData returns the Reader that functions such as file() use.
@@ -117,27 +118,35 @@ func (r Reader) Paths() []string {
 	return slices.Sorted(maps.Keys(r.uses))
 }
 
-// Cached gives the content of a file that has been read.
+// Cached gives the content of a file that this configuration has read. What only
+// another root module has read is not given.
 func (r Reader) Cached(name string) ([]byte, bool) {
 	if len(r.edits) > 0 {
 		if text, ok := r.edits[r.Name(name)]; ok {
 			return []byte(text), true
 		}
 	}
+	resolved := r.Path(name)
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	content, ok := r.content[r.Path(name)]
-	return content, ok
+	read := r.uses[resolved]&hasContent != 0
+	r.mu.Unlock()
+	if !read {
+		return nil, false
+	}
+	content, err := r.store.content(resolved)
+	return content, err == nil
 }
 
 var errConfined = fmt.Errorf("%w: only what the served configuration reads is available, and no secret", fs.ErrPermission)
 
+// touch records a use of a name and gives its path, or refuses it to a confined Reader.
 func (r Reader) touch(name string, how use) (string, error) {
 	resolved := r.Path(name)
 	withheld := r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if before := r.uses[resolved]; r.withheld != nil && (withheld || before == 0 || how != described && before&how == 0) {
+	repeated := r.uses[resolved]&how != 0 || how == statted && r.uses[resolved] != 0
+	if r.withheld != nil && (withheld || !repeated) {
 		return "", renamed(name, errConfined)
 	}
 	r.uses[resolved] |= how
@@ -146,11 +155,11 @@ func (r Reader) touch(name string, how use) (string, error) {
 
 // Stat describes a file, following symbolic links.
 func (r Reader) Stat(name string) (fs.FileInfo, error) {
-	resolved, err := r.touch(name, described)
+	resolved, err := r.touch(name, statted)
 	if err != nil {
 		return nil, err
 	}
-	info, err := fs.Stat(r.fsys, resolved)
+	info, err := r.store.Stat(resolved)
 	return info, renamed(name, err)
 }
 
@@ -167,7 +176,7 @@ func (r Reader) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := fs.ReadDir(r.fsys, resolved)
+	entries, err := r.store.ReadDir(resolved)
 	return entries, renamed(name, err)
 }
 
@@ -180,29 +189,14 @@ func (r Reader) ReadFile(name string) ([]byte, error) {
 	if content, ok := r.Cached(name); ok {
 		return content, nil
 	}
-	content, err := r.read(resolved)
+	content, err := r.store.content(resolved)
 	if err != nil {
 		return nil, renamed(name, err)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.content[resolved] = content
+	r.uses[resolved] |= hasContent
 	return content, nil
-}
-
-func (r Reader) read(resolved string) ([]byte, error) {
-	info, err := fs.Stat(r.fsys, resolved)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("is a folder, not a file")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("is a device, pipe or socket, not a regular file")
-	case info.Size() > limits.FileBytes:
-		return nil, fmt.Errorf("is larger than the file size limit of %d MiB", limits.FileBytes>>20)
-	}
-	return fs.ReadFile(r.fsys, resolved)
 }
 
 // renamed words an error with the name that the user wrote, not the resolved path.
@@ -222,7 +216,7 @@ func (r Reader) Glob(pattern string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, err := doublestar.Glob(r.fsys, resolved, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	matches, err := doublestar.Glob(r.store, resolved, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	for i, match := range matches {
 		matches[i] = "/" + match
 	}

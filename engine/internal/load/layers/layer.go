@@ -12,7 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Layer is one source of values. It never changes.
+// Layer is one source of values. It never changes, and may be in many stacks.
 type Layer struct {
 	Kind model.LayerKind
 	Name string
@@ -22,18 +22,19 @@ type Layer struct {
 	Diags hcl.Diagnostics
 	// HasSyntaxError is set for a file that does not parse.
 	HasSyntaxError bool
-	// Automatic is the index that a layer has by itself, if Terraform reads it
-	// without a flag. Otherwise it is 0.
-	Automatic int
 
 	byName map[string]*Setting
+	// overrides are what a scratch layer's settings are worked out from.
+	overrides []override
 }
 
 // Setting is one assignment to a root variable.
 type Setting struct {
 	Name string
-	// Expr is compiled as a constant.
+	// Expr is evaluated in the scope of Host, as a module's argument is in its
+	// caller's. Host is nil for a constant, which all that Terraform reads are.
 	Expr  expr.Expr
+	Host  expr.Host
 	Value cty.Value
 	// Range covers the name and the value.
 	Range hcl.Range
@@ -58,15 +59,42 @@ func (l *Layer) add(setting *Setting) {
 	l.Settings, l.byName[setting.Name] = append(l.Settings, setting), setting
 }
 
-// Slot is a layer at its place in a stack.
-type Slot struct {
+// ID names a layer whatever its index, so that it is found again after a reload.
+type ID struct {
+	Kind model.LayerKind
+	Name string
+	// Added is set for a layer that a what-if brought in.
+	Added bool
+	// Repeat tells apart those that are otherwise the same, as when a file is given twice.
+	Repeat int
+}
+
+// Entry is a layer at its place in a stack.
+type Entry struct {
 	*Layer
+	ID  ID
 	Off bool
+	// Automatic is the index that the layer has when no what-if moves it, if
+	// Terraform reads it without a flag. Otherwise it is 0.
+	Automatic int
 }
 
 // Stack is the layers in order. The first is always the defaults, and is empty:
 // they are in the variables' declarations.
-type Stack []Slot
+type Stack []Entry
+
+func (s Stack) indexOf(id ID) int {
+	return slices.IndexFunc(s, func(e Entry) bool { return e.ID == id })
+}
+
+// newID gives an ID that no layer of the stack has.
+func (s Stack) newID(kind model.LayerKind, name string, added bool) ID {
+	id := ID{Kind: kind, Name: name, Added: added}
+	for s.indexOf(id) >= 0 {
+		id.Repeat++
+	}
+	return id
+}
 
 // Placed is a setting and the index of its layer.
 type Placed struct {
@@ -77,9 +105,9 @@ type Placed struct {
 
 // History lists the settings of a variable, from the earliest to the one that wins.
 func (s Stack) History(name string) (history []Placed) {
-	for i, slot := range s {
-		if setting := slot.byName[name]; setting != nil && !slot.Off {
-			history = append(history, Placed{setting, i, slot.Layer})
+	for i, entry := range s {
+		if setting := entry.byName[name]; setting != nil && !entry.Off {
+			history = append(history, Placed{setting, i, entry.Layer})
 		}
 	}
 	return history
@@ -88,9 +116,11 @@ func (s Stack) History(name string) (history []Placed) {
 // Values gives the value that wins for each variable that is set.
 func (s Stack) Values() map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for _, slot := range s {
-		for _, setting := range slot.Settings {
-			values[setting.Name] = setting.Value
+	for _, entry := range s {
+		for _, setting := range entry.Settings {
+			if !entry.Off {
+				values[setting.Name] = setting.Value
+			}
 		}
 	}
 	return values
@@ -98,8 +128,8 @@ func (s Stack) Values() map[string]cty.Value {
 
 // IndexOfFile gives the last layer that a file is read as, or model.NoLayer.
 func (s Stack) IndexOfFile(name string) int {
-	for i, slot := range slices.Backward(s) {
-		if slot.Kind == model.LayerFile && slot.Name == name {
+	for i, entry := range slices.Backward(s) {
+		if entry.Kind == model.LayerFile && entry.Name == name {
 			return i
 		}
 	}

@@ -30,45 +30,55 @@ type Reader struct {
 	Root    *config.Module
 	// SecretRanges, if set, picks the literals to read as unknown secrets.
 	SecretRanges func(hcl.Range) bool
+	// Cache must be nil if SecretRanges is set.
+	Cache *Cache
+}
+
+// Cache holds the layers made from files, for Readers to share.
+type Cache = files.Parses[fileKey, *Layer]
+
+// fileKey has the ID so that a file that is twice in one stack is parsed twice:
+// a trace tells layers apart by their syntax nodes.
+type fileKey struct {
+	path string
+	id   ID
 }
 
 // Stack reads the layers that Terraform would, given its environment and flags.
 func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
-	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}}}
+	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}, ID: ID{Kind: model.LayerDefaults}}}
 	if layer := r.environment(env); len(layer.Settings) > 0 {
-		stack = append(stack, Slot{Layer: layer})
+		stack = append(stack, Entry{Layer: layer, ID: ID{Kind: model.LayerEnv}, Automatic: 1})
 	}
 	names, err := r.automaticFiles()
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		layer, err := r.file(name)
+		id := ID{Kind: model.LayerFile, Name: name}
+		layer, err := r.file(name, id)
 		if err != nil {
 			layer = &Layer{Kind: model.LayerFile, Name: name, HasSyntaxError: true}
-			start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
-			layer.Diags = layer.Diags.Append(syntax.Errorf(start, "Failed to read variables file", "%v.", err))
+			layer.Diags = layer.Diags.Append(syntax.Errorf(syntax.StartOf(name), "Failed to read variables file", "%v.", err))
 		}
-		layer.Automatic = len(stack)
-		stack = append(stack, Slot{Layer: layer})
+		stack = append(stack, Entry{Layer: layer, ID: id, Automatic: len(stack)})
 	}
 	preset, err := presetInputs(env)
 	if err != nil {
 		return nil, err
 	}
-	return r.Extend(stack, append(preset, inputs...))
+	return r.extend(stack, append(preset, inputs...), false)
 }
 
-// Extend gives a stack with more layers on top.
-func (r Reader) Extend(stack Stack, inputs []Input) (Stack, error) {
+func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
 	stack = slices.Clip(stack)
 	for _, input := range inputs {
 		if input.VarFile == "" {
-			layer, err := r.flag(input.Var)
-			if err != nil {
-				return nil, err
+			name, text, ok := strings.Cut(input.Var, "=")
+			if !ok {
+				return nil, errors.New("a -var is written NAME=VALUE, and this one has no =")
 			}
-			stack = append(stack, Slot{Layer: layer})
+			stack = append(stack, Entry{Layer: r.flag(name, text), ID: stack.newID(model.LayerFlag, name, added)})
 			continue
 		}
 		names, err := r.expand(input.VarFile)
@@ -76,11 +86,12 @@ func (r Reader) Extend(stack Stack, inputs []Input) (Stack, error) {
 			return nil, fmt.Errorf("cannot read the var-file %w", err)
 		}
 		for _, name := range names {
-			layer, err := r.file(name)
+			id := stack.newID(model.LayerFile, r.Files.Name(name), added)
+			layer, err := r.file(name, id)
 			if err != nil {
 				return nil, fmt.Errorf("cannot read the var-file %w", err)
 			}
-			stack = append(stack, Slot{Layer: layer})
+			stack = append(stack, Entry{Layer: layer, ID: id})
 		}
 	}
 	return stack, nil
@@ -133,25 +144,26 @@ func (r Reader) expand(name string) (names []string, err error) {
 	return names, nil
 }
 
-func (r Reader) file(name string) (*Layer, error) {
+func (r Reader) file(name string, id ID) (*Layer, error) {
 	src, err := r.Files.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
-	layer := &Layer{Kind: model.LayerFile, Name: r.Files.Name(name)}
-	attrs, diags := syntax.ParseValues(src, layer.Name)
-	layer.Diags, layer.HasSyntaxError = diags, diags.HasErrors()
-	run := expr.NewRun(r.Library)
-	for _, attr := range attrs {
-		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
-		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
-		layer.add(setting)
-	}
-	return layer, nil
+	return r.Cache.Get(fileKey{r.Files.Path(name), id}, []files.Source{{Content: src}}, func() (*Layer, error) {
+		attrs, diags := syntax.ParseValues(src, id.Name)
+		layer := &Layer{Kind: model.LayerFile, Name: id.Name, Diags: diags, HasSyntaxError: diags.HasErrors()}
+		run := expr.NewRun(r.Library)
+		for _, attr := range attrs {
+			setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
+			setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
+			layer.add(setting)
+		}
+		return layer, nil
+	})
 }
 
 func (r Reader) environment(env map[string]string) *Layer {
-	layer := &Layer{Kind: model.LayerEnv, Name: "env", Automatic: 1}
+	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
 	for _, name := range r.Root.Names(model.BlockVariable) {
 		if text, ok := env["TF_VAR_"+name]; ok {
 			layer.add(r.typed(name, text))
@@ -160,18 +172,14 @@ func (r Reader) environment(env map[string]string) *Layer {
 	return layer
 }
 
-func (r Reader) flag(assignment string) (*Layer, error) {
-	name, text, ok := strings.Cut(assignment, "=")
-	if !ok {
-		return nil, errors.New("a -var is written NAME=VALUE, and this one has no =")
-	}
+func (r Reader) flag(name, text string) *Layer {
 	layer := &Layer{Kind: model.LayerFlag, Name: "-var " + name}
 	layer.add(r.typed(name, text))
 	if r.Root.Decl("var."+name) == nil && !r.Root.HasSyntaxError {
-		layer.Diags = layer.Diags.Append(syntax.Errorf(hcl.Range{}, "Value for undeclared variable", "-var sets %q, and the root module has no such variable.%s",
-			name, suggest.Question(name, r.Root.Names(model.BlockVariable))))
+		layer.Diags = layer.Diags.Append(syntax.Errorf(hcl.Range{}, "Value for undeclared variable",
+			"-var sets %q, and the root module has no such variable.%s", name, suggest.Question(name, r.Root.Names(model.BlockVariable))))
 	}
-	return layer, nil
+	return layer
 }
 
 // TypedName is the file name in the ranges of a value that is in no file.

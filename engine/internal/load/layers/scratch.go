@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -14,51 +15,79 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Override gives a stack whose scratch layer, on top, sets one part of a
-// variable. The rest of the value is the winner's own syntax, so it keeps its
-// origins.
+// override is a value typed for a variable, or for the part of it at path.
+type override struct {
+	variable string
+	path     address.Path
+	value    expr.Expr
+}
+
+// Override gives a stack whose scratch layer, on top, sets one part of a variable.
 func (r Reader) Override(stack Stack, name string, path address.Path, text string) (Stack, error) {
-	decl := r.Root.Decl("var." + name)
-	if decl == nil {
-		return nil, fmt.Errorf("the root module has no variable named %s", name)
-	}
-	run := expr.NewRun(r.Library)
-	replacement, err := r.scratchValue(run, name, text)
+	value, err := r.scratchValue(name, text)
 	if err != nil {
 		return nil, err
 	}
-	base := decl.Expr
-	if history := stack.History(name); len(history) > 0 {
-		base = history[len(history)-1].Expr
+	typed := override{name, path, value}
+	if _, err := r.apply(typed, stack); err != nil {
+		return nil, err
 	}
-	setting := &Setting{Name: name, Range: replacement.Range(), SecretsAsUnknown: r.SecretRanges != nil}
-	if setting.Expr, err = patch(base, path, replacement); err != nil {
-		return nil, fmt.Errorf("cannot set var.%s%s: %w", name, path, err)
-	}
-	setting.Value, setting.Diags = run.Evaluate(setting.Expr)
-
-	scratch := &Layer{Kind: model.LayerScratch, Name: "scratch"}
+	id, overrides := stack.newID(model.LayerScratch, "", true), []override{typed}
 	if top := stack[len(stack)-1]; top.Kind == model.LayerScratch && !top.Off {
-		for _, earlier := range top.Settings {
-			scratch.add(earlier)
-		}
-		stack = stack[:len(stack)-1]
+		id, overrides, stack = top.ID, slices.Concat(top.overrides, overrides), stack[:len(stack)-1]
 	}
-	scratch.add(setting)
-	return append(slices.Clip(stack), Slot{Layer: scratch}), nil
+	return append(slices.Clip(stack), Entry{Layer: r.scratch(overrides, stack), ID: id}), nil
+}
+
+// scratch makes the layer that some overrides amount to, over the layers beneath
+// it. One that does not fit those is left out with a warning, and may fit again later.
+func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
+	layer := &Layer{Kind: model.LayerScratch, Name: "scratch", overrides: overrides}
+	stack := append(slices.Clip(beneath), Entry{Layer: layer})
+	for _, typed := range overrides {
+		setting, err := r.apply(typed, stack)
+		if err != nil {
+			warning := &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: "Scratch value not applied", Subject: &hcl.Range{}}
+			warning.Detail = fmt.Sprintf("var.%s, or the part of it that was set, is no longer there.", typed.variable)
+			layer.Diags = layer.Diags.Append(warning)
+			continue
+		}
+		layer.add(setting)
+	}
+	for _, setting := range layer.Settings {
+		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(setting.Expr)
+	}
+	return layer
+}
+
+// apply gives the setting, not yet evaluated, that an override makes of the one
+// that wins in a stack. The other parts keep their syntax, and so their origins.
+func (r Reader) apply(typed override, stack Stack) (_ *Setting, err error) {
+	decl := r.Root.Decl("var." + typed.variable)
+	if decl == nil {
+		return nil, fmt.Errorf("the root module has no variable named %s", typed.variable)
+	}
+	setting := &Setting{Name: typed.variable, Expr: decl.Expr, Range: typed.value.Range(), SecretsAsUnknown: r.SecretRanges != nil}
+	if history := stack.History(typed.variable); len(history) > 0 {
+		setting.Expr, setting.Host = history[len(history)-1].Expr, history[len(history)-1].Host
+	}
+	if setting.Expr, err = patch(setting.Expr, typed.path, typed.value); err != nil {
+		return nil, fmt.Errorf("cannot set var.%s%s: %w", typed.variable, typed.path, err)
+	}
+	return setting, nil
 }
 
 // ScratchName is the file name in the ranges of what is typed into the scratch layer.
 func ScratchName(variable string) string { return "<scratch value for var." + variable + ">" }
 
 // scratchValue takes a bare word as text, which is what a user means by it.
-func (r Reader) scratchValue(run *expr.Run, name, text string) (expr.Expr, error) {
+func (r Reader) scratchValue(name, text string) (expr.Expr, error) {
 	parsed, diags := syntax.ParseExpression([]byte(text), ScratchName(name))
 	if _, word := parsed.(*hclsyntax.ScopeTraversalExpr); word {
 		parsed = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: parsed.Range()}
 	}
 	if !diags.HasErrors() {
-		parsed, _, diags = run.Constant(parsed, nil)
+		parsed, _, diags = expr.NewRun(r.Library).Constant(parsed, nil)
 	}
 	if diags.HasErrors() {
 		return nil, fmt.Errorf("%s: %s", diags[0].Summary, diags[0].Detail)
@@ -90,10 +119,11 @@ func patch(base expr.Expr, path address.Path, replacement expr.Expr) (expr.Expr,
 		item := hclsyntax.ObjectConsItem{KeyExpr: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(step.Text()), SrcRange: replacement.Range()}}
 		object.Items = slices.DeleteFunc(slices.Clone(e.Items), func(old hclsyntax.ObjectConsItem) bool {
 			key, ok := old.KeyExpr.(*hclsyntax.LiteralValueExpr)
-			if ok = ok && key.Val.Type().IsPrimitiveType() && expr.Text(key.Val) == step.Text(); ok {
+			same := ok && key.Val.Type().IsPrimitiveType() && expr.Text(key.Val) == step.Text()
+			if same {
 				item = old
 			}
-			return ok
+			return same
 		})
 		var err error
 		item.ValueExpr, err = patch(item.ValueExpr, path[1:], replacement)

@@ -1,0 +1,180 @@
+package engine_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tfpeel/tfpeel/engine"
+)
+
+const sharedModule = `-- ../../modules/app/main.tf --
+variable "name" {}
+resource "terraform_data" "part" {
+  for_each = toset([for n in range(3) : "${var.name}-${n}"])
+  input    = each.key
+}
+output "name" { value = "replaced" }
+-- ../../modules/app/override.tf --
+output "name" { value = upper(var.name) }
+`
+
+// estate has n roots, work/r0 and so on, with four var-files each and one module in common.
+func estate(n int) fstest.MapFS {
+	archive := sharedModule
+	for i := range n {
+		archive += fmt.Sprintf(`-- ../r%d/main.tf --
+variable "env" {}
+module "app" {
+  source = "../../modules/app"
+  name   = "r%[1]d-${var.env}"
+}
+output "name" { value = module.app.name }
+`, i)
+		for env := range 4 {
+			archive += fmt.Sprintf("-- ../r%d/e%d.tfvars --\nenv = \"e%[2]d\"\n", i, env)
+		}
+	}
+	return archiveFS(archive)
+}
+
+func environment(root, env int) engine.Options {
+	return engine.Options{Dir: fmt.Sprint("work/r", root), Inputs: []engine.Input{{VarFile: fmt.Sprintf("e%d.tfvars", env)}}}
+}
+
+func save(fsys fstest.MapFS, path, text string) { fsys[path] = &fstest.MapFile{Data: []byte(text)} }
+
+func wantParses(t *testing.T, cache *engine.Cache, folders, varFiles int) {
+	t.Helper()
+	if gotFolders, gotVarFiles := cache.Parses(); gotFolders != folders || gotVarFiles != varFiles {
+		t.Errorf("parsed %d folders and %d var-files, want %d and %d", gotFolders, gotVarFiles, folders, varFiles)
+	}
+}
+
+func TestEnvironmentsShareOneParseOfAModule(t *testing.T) {
+	const roots = 50
+	cache := engine.NewCache(estate(roots))
+	var snapshots [roots * 4]*engine.Snapshot
+	var wait sync.WaitGroup
+	for i := range snapshots {
+		wait.Go(func() {
+			project, err := cache.Load(environment(i/4, i%4))
+			if err == nil {
+				snapshots[i], err = project.At(t.Context(), 1)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	wait.Wait()
+	for i, s := range snapshots {
+		wantValue(t, s, "output.name", fmt.Sprintf(`"R%d-E%d"`, i/4, i%4))
+	}
+	wantParses(t, cache, roots+1, roots*4)
+	if _, err := snapshots[0].Source(t.Context(), "e1.tfvars"); err == nil {
+		t.Error("an environment shows a file that only another one read")
+	}
+}
+
+func TestRootsAtOtherDepthsNameFilesFromThemselves(t *testing.T) {
+	fsys := estate(1)
+	save(fsys, "top/main.tf", "module \"app\" {\n  source = \"../modules/app\"\n  name = \"top\"\n}\n")
+	cache := engine.NewCache(fsys)
+	for want, options := range map[string]engine.Options{"../../modules/app/main.tf": environment(0, 0), "../modules/app/main.tf": {Dir: "top"}} {
+		var files []string
+		for block := range last(t, must(cache.Load(options))(t)).Root.All() {
+			if block.IsResource() {
+				files = append(files, block.Place.File)
+			}
+		}
+		if got := strings.Join(files, " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestReloadParsesOnlyWhatChanged(t *testing.T) {
+	fsys := estate(1)
+	cache := engine.NewCache(fsys)
+	project := must(must(cache.Load(environment(0, 0)))(t).Reload())(t)
+	wantParses(t, cache, 2, 1)
+
+	save(fsys, "work/r0/e0.tfvars", `env = "new"`)
+	project = must(project.Reload())(t)
+	wantParses(t, cache, 2, 2)
+	wantValue(t, last(t, project), "output.name", `"R0-NEW"`)
+
+	delete(fsys, "modules/app/override.tf")
+	project = must(project.Reload())(t)
+	wantParses(t, cache, 3, 2)
+	wantValue(t, last(t, project), "output.name", `"replaced"`)
+}
+
+func TestRevisionsShareWhatIsTheSame(t *testing.T) {
+	old := estate(2)
+	save(old, "modules/app/override.tf", "")
+	head := engine.NewCache(estate(2))
+	base := head.WithFS(old)
+	for root := range 2 {
+		wantValue(t, last(t, must(head.Load(environment(root, 0)))(t)), "output.name", fmt.Sprintf(`"R%d-E0"`, root))
+		wantValue(t, last(t, must(base.Load(environment(root, 0)))(t)), "output.name", `"replaced"`)
+	}
+	wantParses(t, head, 4, 2)
+}
+
+func TestDialectAndSchemaAreNotShared(t *testing.T) {
+	cache := engine.NewCache(archiveFS(`-- main.tf --
+resource "acme_thing" "a" {}
+output "o" { value = urldecode("a%20b") }
+-- schema.json --
+{"format_version": "1.0", "provider_schemas": {"example.com/acme/acme": {"resource_schemas": {}}}}
+`))
+	for _, c := range []struct {
+		options engine.Options
+		errors  int
+	}{{engine.Options{Tofu: true}, 0}, {engine.Options{}, 1}, {engine.Options{Schema: "schema.json"}, 2}, {engine.Options{}, 1}} {
+		c.options.Dir = moduleDir
+		if errs := errorsOf(last(t, must(cache.Load(c.options))(t))); len(errs) != c.errors {
+			t.Errorf("%+v: want %d errors, got %v", c.options, c.errors, errs)
+		}
+	}
+}
+
+func TestGuestsEditsLeaveTheHostsModulesAlone(t *testing.T) {
+	host := open(t, `-- main.tf --
+variable "password" {
+  sensitive = true
+  default   = "hunter2"
+}
+output "length" { value = nonsensitive(length(var.password)) }
+-- terraform.tfvars --
+`, engine.Options{})
+	edited := must(host.Guarded().WithEdit("terraform.tfvars", "# edited\n"))(t)
+	wantValue(t, last(t, edited), "output.length", "(unknown)")
+	wantValue(t, last(t, must(host.Reload())(t)), "output.length", "7")
+}
+
+func TestMemoryDoesNotGrowWithReloads(t *testing.T) {
+	const fileBytes, reloads = 1 << 20, 20
+	fsys := estate(1)
+	project := must(engine.Load(fsys, environment(0, 0)))(t)
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := heap()
+	for i := range reloads {
+		save(fsys, "work/r0/e0.tfvars", fmt.Sprintf("env = \"%d\" # %s\n", i, strings.Repeat("x", fileBytes)))
+		project = must(project.Reload())(t)
+	}
+	if grown := heap() - before; grown > reloads/2*fileBytes {
+		t.Errorf("%d reloads keep %d MiB", reloads, grown>>20)
+	}
+	wantValue(t, last(t, project), "var.env", fmt.Sprintf(`"%d"`, reloads-1))
+}
