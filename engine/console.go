@@ -37,7 +37,7 @@ type Result struct {
 func (s *Snapshot) consoleQuery(scope Scope) (*query.Query, query.Position, error) {
 	p := s.project
 	run := expr.NewRun(p.inputs.Library)
-	run.SecretsAsUnknown = p.served != nil && !p.options.ShowSensitive
+	run.SecretsAsUnknown = p.host != nil && !p.options.ShowSensitive
 	q := s.newQuery(run)
 	switch {
 	case scope.Step != nil && scope.Step.position.Module.Result == s.result:

@@ -9,12 +9,6 @@ import (
 
 // The old names, until their callers have moved.
 
-type turn = ctxMutex
-
-func newTurn() turn                               { return newCtxMutex() }
-func (m ctxMutex) take(ctx context.Context) error { return m.Lock(ctx) }
-func (m ctxMutex) give()                          { m.Unlock() }
-
 func ask[T any](ctx context.Context, s *Snapshot, question func(*explain.Explainer) T) (T, error) {
 	return queryPoint(ctx, s, func(q *query.Query) T { return question(explain.New(q)) })
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
 	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
 	"github.com/tfpeel/tfpeel/engine/internal/query/uses"
@@ -39,8 +38,7 @@ type answers struct {
 	// long one does not hold up those about the value under the cursor.
 	pointQueries, globalQueries worker
 	// warm holds the loops that the evaluation has run already, until a worker takes it.
-	warm  atomic.Pointer[query.Query]
-	first atomic.Pointer[explain.Explainer]
+	warm atomic.Pointer[query.Query]
 	// secrets gives the source text to mask.
 	secrets func() *redact.Ranges
 
@@ -53,16 +51,11 @@ type answers struct {
 
 // snapshotOf makes the snapshot of an evaluation.
 func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapshot, error) {
-	s := newSnapshot(p, result)
-	return s, result.Run.Do(ctx, func() { s.Snapshot = tree.Of(s.warm.Load()) })
-}
-
-func newSnapshot(p *Project, result *eval.Result) *Snapshot {
 	a := &answers{result: result, pointQueries: worker{mu: newCtxMutex()}, globalQueries: worker{mu: newCtxMutex()}}
 	a.secrets = sync.OnceValue(func() *redact.Ranges {
 		all := []*redact.Ranges{p.writtenSecrets()}
-		if p.served != nil {
-			all = append(all, p.served.allSecrets())
+		if p.host != nil {
+			all = append(all, p.host.allSecrets())
 		}
 		// A tracer of its own, since one may be at work and waiting for this.
 		run := expr.NewRun(result.Library)
@@ -73,8 +66,7 @@ func newSnapshot(p *Project, result *eval.Result) *Snapshot {
 	})
 	s := &Snapshot{project: p, answers: a}
 	a.warm.Store(s.newQuery(result.Run))
-	a.first.Store(explain.New(a.warm.Load()))
-	return s
+	return s, result.Run.Do(ctx, func() { s.Snapshot = tree.Of(a.warm.Load()) })
 }
 
 // AddressError is returned for an address that names nothing.

@@ -11,7 +11,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
-	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -37,7 +36,6 @@ func New(q *query.Query) *Explainer {
 func Part(v cty.Value, path address.Path, reveal bool) (Target, bool) {
 	return query.Part(v, path, redact.NewPolicy(reveal))
 }
-func (x *Explainer) Snapshot() model.Snapshot                      { return tree.Of(x.Q) }
 func (x *Explainer) Show(v cty.Value) model.Value                  { return x.Q.Show.Value(v) }
 func (x *Explainer) Brief(v cty.Value) string                      { return x.Q.Show.Brief(v) }
 func (x *Explainer) IsSecret(at hcl.Range) bool                    { return x.Q.Show.MasksText(at) }
