@@ -103,6 +103,7 @@ const (
 	MarksSensitive    // makes a secret of its argument
 	HoistsMarks       // a mark at any depth of an argument marks the whole result
 	ReadsFile         // the first argument is a path, at which it reads the disk
+	TakesPattern      // the first argument is a regular expression
 	TakesType         // the second argument is a type, and not a value
 	CatchesErrors     // an argument may fail without failing the call
 	NeedsEvaluator    // has no implementation here, since it evaluates expressions
