@@ -9,7 +9,7 @@ type Pane struct {
 	Focused     bool
 	// Rows is the height that the body could use.
 	Rows int
-	// Priority gives a pane the same claim on the height as the focused one.
+	// Priority gives a pane as large a share of the height as the focused one.
 	Priority bool
 	// Optional marks a pane that is shown only if the others leave room for it.
 	Optional bool
@@ -20,8 +20,8 @@ type Pane struct {
 const (
 	// wideFrom is the least width at which panes go side by side.
 	wideFrom = 100
-	// leastSpareRows is the least that is worth a spare pane's border.
-	leastSpareRows = 2
+	// leastOptionalRows is the least height at which an optional pane is shown.
+	leastOptionalRows = 2
 )
 
 // IsWide reports whether Split puts its panes side by side.
@@ -55,26 +55,26 @@ func Over(size Size, list Pane, details ...Pane) Block {
 		limit = size.Height * 2 / 5
 	}
 	top := min(max(list.Rows, 1), max(limit, 1))
-	details, heights := allot(size.Height-top-2, details)
+	details, heights := divideHeight(size.Height-top-2, details)
 	return frame(size, append([]Pane{list}, details...), append([]int{top}, heights...))
 }
 
 // Stack draws panes one above another, with shared borders. The focused pane
-// has the larger claim on the height, and the last takes what nobody wants.
+// gets a larger share of the height, and the last gets what is left over.
 func Stack(size Size, panes ...Pane) Block {
-	panes, heights := allot(size.Height-1, panes)
+	panes, heights := divideHeight(size.Height-1, panes)
 	return frame(size, panes, heights)
 }
 
-// allot divides rows among panes, each of which also needs one for its title.
-func allot(room int, panes []Pane) ([]Pane, []int) {
+// divideHeight divides rows among panes, each of which also needs one for its title.
+func divideHeight(room int, panes []Pane) ([]Pane, []int) {
 	needed := 0
 	for _, pane := range panes {
 		if !pane.Optional {
 			needed += max(pane.Rows, 1) + 1
 		}
 	}
-	if room-needed <= leastSpareRows {
+	if room-needed <= leastOptionalRows {
 		panes = slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Optional })
 	}
 	room -= len(panes)
@@ -83,12 +83,12 @@ func allot(room int, panes []Pane) ([]Pane, []int) {
 		wants[n], weights[n] = max(pane.Rows, 1), 1
 		switch {
 		case pane.Optional:
-			wants[n] = leastSpareRows
+			wants[n] = leastOptionalRows
 		case pane.Focused || pane.Priority:
 			weights[n] = 2
 		}
 	}
-	heights := share(room, wants, weights)
+	heights := distribute(room, wants, weights)
 	for _, height := range heights {
 		room -= height
 	}

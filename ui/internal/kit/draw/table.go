@@ -23,7 +23,7 @@ func Beside(left, right Block) Block {
 	return out
 }
 
-// Column says how a table's cells give way when there is too little room.
+// Column says how a table's cells are cut when there is too little room.
 type Column int
 
 // The sorts of column.
@@ -53,14 +53,14 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 			room -= columnGap
 		}
 	}
-	// A name or a place that is cut says less than a value that is, so they have the larger claim.
+	// A name or a place that is cut says less than a value that is, so they get more room.
 	weights := slices.Repeat([]int{2}, len(columns))
 	for n, column := range columns {
 		if column == Path {
 			weights[n] = 3
 		}
 	}
-	widths := share(room, wants, weights)
+	widths := distribute(room, wants, weights)
 	block := make(Block, len(rows))
 	for r, row := range rows {
 		for n, cell := range row {
@@ -82,15 +82,15 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 	return block
 }
 
-// share deals out room in turns until it is gone or everyone has what they
-// want. A weight is the amount taken in one turn.
-func share(room int, wants, weights []int) []int {
+// distribute hands out room in rounds until it is gone or every want is met.
+// A weight is the amount given in one round.
+func distribute(room int, wants, weights []int) []int {
 	got := make([]int, len(wants))
-	for dealt := true; dealt; {
-		dealt = false
+	for gave := true; gave; {
+		gave = false
 		for n, want := range wants {
-			if turn := min(weights[n], want-got[n], room); turn > 0 {
-				got[n], room, dealt = got[n]+turn, room-turn, true
+			if amount := min(weights[n], want-got[n], room); amount > 0 {
+				got[n], room, gave = got[n]+amount, room-amount, true
 			}
 		}
 	}

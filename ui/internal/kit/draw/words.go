@@ -43,7 +43,7 @@ func Place(place model.Place, layer int) Line {
 	return Text(Layer(layer), LayerTag(layer)+" "+shortPlace(place))
 }
 
-// longestPlace is about what a row can spare. The source pane has the whole path.
+// longestPlace is about the width that a row has for a place. The source pane has the whole path.
 const longestPlace = 30
 
 // shortPlace drops folders from the front of a long path.
@@ -82,7 +82,7 @@ func Origin(origin model.Origin) Line {
 }
 
 // Origins gives the origin that matters most, and counts the rest. One that is
-// unknown, assumed or from state leads, so that it is never out of sight.
+// unknown, assumed or from state comes first, so that it is always shown.
 func Origins(origins []model.Origin) Line {
 	if len(origins) == 0 {
 		return nil
@@ -106,28 +106,6 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
-}
-
-// Difference sums up a change: its first leaf, and the number of others.
-func Difference(change model.Change) Line {
-	if change.Kind == model.Moved {
-		return Text(Warning, "from "+strings.TrimPrefix(change.From, change.Parent))
-	}
-	leaves := change.Leaves()
-	if len(leaves) == 0 {
-		return nil
-	}
-	first := leaves[0]
-	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
-	if first.Kind == model.Changed {
-		line = line.Add(Dim, first.Before.Brief(30)+" "+SignTo+" ").Join(Value(first.After).Cut(30))
-	} else {
-		line = line.Add(Dim, string(first.Kind))
-	}
-	if len(leaves) > 1 {
-		line = line.Add(Dim, " and "+strconv.Itoa(len(leaves)-1)+" more")
-	}
-	return line
 }
 
 // IterationKey gives what goes before an iteration's value: its index, as in [0], or its key and =.
@@ -158,4 +136,26 @@ func Gigabytes(style Style, size float64) Line {
 		return nil
 	}
 	return Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
+}
+
+// Difference sums up a change: its first leaf, and the number of others.
+func Difference(change model.Change) Line {
+	if change.Kind == model.Moved {
+		return Text(Warning, "from "+strings.TrimPrefix(change.From, change.Parent))
+	}
+	leaves := change.Leaves()
+	if len(leaves) == 0 {
+		return nil
+	}
+	first := leaves[0]
+	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
+	if first.Kind == model.Changed {
+		line = line.Add(Dim, first.Before.Brief(30)+" "+SignTo+" ").Join(Value(first.After).Cut(30))
+	} else {
+		line = line.Add(Dim, string(first.Kind))
+	}
+	if len(leaves) > 1 {
+		line = line.Add(Dim, " and "+strconv.Itoa(len(leaves)-1)+" more")
+	}
+	return line
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// deepestIndent keeps a much-forked chain from walking off the screen.
+// deepestIndent keeps a chain with many branches within the screen.
 const deepestIndent = 8
 
 // chain is the pane that leads from a leaf back to its origins.
@@ -28,12 +28,12 @@ type chainKey struct {
 	width      int
 }
 
-func (c *chain) show(key chainKey, problems []*model.Diagnostic) {
+func (c *chain) show(key chainKey, diagnostics []*model.Diagnostic) {
 	if key != c.key {
 		resized := key.provenance == c.key.provenance && key.subject == c.key.subject && key.path == c.key.path
 		c.key, c.Rows = key, nil
-		for _, problem := range problems {
-			c.Rows = append(c.Rows, ProblemLink(problem))
+		for _, diag := range diagnostics {
+			c.Rows = append(c.Rows, DiagnosticLink(diag))
 		}
 		start := 0
 		if key.provenance != nil {
@@ -51,17 +51,16 @@ func (c *chain) show(key chainKey, problems []*model.Diagnostic) {
 	}
 }
 
-// ProblemLink is a row that names an error or a finding, and leads to it.
-func ProblemLink(problem *model.Diagnostic) widget.Link {
-	style, sign := draw.Severity(problem.Severity)
+// DiagnosticLink is a row that names an error or a finding, and leads to it.
+func DiagnosticLink(diag *model.Diagnostic) widget.Link {
 	return widget.Link{
-		Left:   draw.Text(style, sign+" "+problem.Summary),
-		Right:  draw.Place(problem.Place, model.NoLayer),
-		Target: view.Target{View: view.Findings, Address: view.ProblemID(problem), Place: problem.Place},
+		Left:   draw.Summary(diag),
+		Right:  draw.Place(diag.Place, model.NoLayer),
+		Target: view.Target{View: view.Findings, Address: view.DiagnosticID(diag), Place: diag.Place},
 	}
 }
 
-// explain adds the rows of a provenance, and gives that of its leading origin.
+// explain adds the rows of a provenance, and gives the row of its first origin, where the cursor starts.
 func (c *chain) explain(provenance *model.Provenance, width int) int {
 	start, lead := -1, model.Place{}
 	if len(provenance.Origins) > 0 {
@@ -69,7 +68,8 @@ func (c *chain) explain(provenance *model.Provenance, width int) int {
 	}
 	for n, branch := range branches(provenance.Steps) {
 		step := provenance.Steps[n]
-		if (step.Kind == model.StepOrigin || step.Kind == model.StepUnknown) && (start < 0 || step.Place == lead && c.Rows[start].Target.Place != lead) {
+		isSource := step.Kind == model.StepOrigin || step.Kind == model.StepUnknown
+		if isSource && (start < 0 || step.Place == lead && c.Rows[start].Target.Place != lead) {
 			start = len(c.Rows)
 		}
 		c.Rows = append(c.Rows, stepLink(branch, step, provenance.Origins, width))
@@ -90,7 +90,7 @@ func (c *chain) explain(provenance *model.Provenance, width int) int {
 	return max(start, 0)
 }
 
-// branches gives each step the lines that tie it into the tree of forks.
+// branches gives the tree lines that go before each step. A value with several operands has a branch for each.
 func branches(steps []model.Step) []string {
 	prefixes := make([]string, len(steps))
 	// Going upwards, more[d] says whether an operand of depth d is still to come.
@@ -102,13 +102,13 @@ func branches(steps []model.Step) []string {
 		for d := 1; d <= depth; d++ {
 			switch {
 			case (d < depth || !starts) && more[d]:
-				b.WriteString("│ ")
+				b.WriteString(draw.TreeLine + " ")
 			case d < depth || !starts:
 				b.WriteString("  ")
 			case more[d]:
-				b.WriteString("├ ")
+				b.WriteString(draw.TreeChild + " ")
 			default:
-				b.WriteString("└ ")
+				b.WriteString(draw.TreeLast + " ")
 			}
 		}
 		prefixes[n] = b.String()
@@ -118,8 +118,8 @@ func branches(steps []model.Step) []string {
 	return prefixes
 }
 
-// startsOperand tells the first step of a fork's operand from one that carries
-// on the chain above it.
+// startsOperand reports whether step n is the first of an operand, rather than
+// a continuation of the step above it.
 func startsOperand(steps []model.Step, n int) bool {
 	if n == 0 || steps[n-1].Depth < steps[n].Depth {
 		return true
@@ -130,28 +130,22 @@ func startsOperand(steps []model.Step, n int) bool {
 }
 
 func stepLink(branch string, step model.Step, origins []model.Origin, width int) widget.Link {
-	left, right := draw.Text(draw.Border, branch), draw.Place(step.Place, step.Layer)
+	left, right := draw.Text(draw.Border, branch).Join(draw.WhyStep(step)), draw.Place(step.Place, step.Layer)
 	target := view.Target{Place: step.Place}
 	switch step.Kind {
 	case model.StepOrigin:
-		left = left.Add(draw.Good, "✔ ").Add(draw.Bold, step.Text)
 		if n := slices.IndexFunc(origins, func(o model.Origin) bool { return o.Place == step.Place }); n >= 0 && step.Place.IsZero() {
 			right = draw.Origin(origins[n])
 		}
-	case model.StepOverridden:
-		left = left.Add(draw.Bad, "✘ ").Add(draw.Dim|draw.Strike, step.Text)
-	case model.StepSkipped:
-		left = left.Add(draw.Dim, "○ "+step.Text)
-	case model.StepUnknown:
-		left, target.Address = left.Add(draw.Unknown, "? "+step.Text), step.Address
-	default:
-		left, target.Address = left.Add(draw.Border, "← ").Add(draw.Plain, step.Text), step.Address
+	case model.StepVia, model.StepUnknown:
+		target.Address = step.Address
 	}
 	if step.Note != "" {
 		// What happened here says more than the end of a long expression.
 		note := draw.Text(draw.Dim, "  "+step.Note)
 		room := width - min(right.Width(), width/2) - 1
-		if room = max(room-note.Width(), room/2); step.Kind == model.StepUnknown {
+		room = max(room-note.Width(), room/2)
+		if step.Kind == model.StepUnknown {
 			left = left.CutMiddle(room)
 		}
 		left = left.Cut(room).Join(note)

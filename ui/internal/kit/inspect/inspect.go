@@ -4,6 +4,7 @@ package inspect
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -33,7 +34,8 @@ type Subject struct {
 // Focus is the pane that takes the keys.
 type Focus int
 
-// The panes, in the order that enter descends them. Outside is the owner's.
+// The panes, in the order that enter goes through them.
+// Outside means a pane of the view that holds the inspector.
 const (
 	Outside Focus = iota
 	OnLeaves
@@ -77,7 +79,7 @@ func (i *Inspector) IsEmpty() bool { return len(i.leaves.rows) == 0 }
 func (i *Inspector) Select(path string) {
 	i.leaves.filter.Set("")
 	i.leaves.wanted = path
-	i.leaves.narrow()
+	i.leaves.applyFilter()
 }
 
 // Enter moves the focus one pane deeper, and reports whether there is one.
@@ -105,19 +107,15 @@ func (i *Inspector) Leave() {
 	}
 }
 
-// Bindings gives the keys of the focused pane. All are idle while it is Outside.
+// Bindings gives the keys of the focused pane. All are disabled while it is Outside.
 func (i *Inspector) Bindings() []view.Binding {
-	var bindings []view.Binding
-	add := func(focus Focus, more ...view.Binding) {
-		for _, binding := range more {
-			bindings = append(bindings, binding.When(i.Focus == focus))
-		}
-	}
-	add(OnLeaves, view.Key("go from an attribute to its why chain", func() { i.Enter() }, "enter", "l", "right").Hinted("why"))
-	add(OnChain, view.Key("follow a step to its value or its source", func() { i.shell.Follow(i.chain.Target()) }, "enter", "l", "right").Hinted("follow"))
-	add(OnLeaves, i.leaves.bindings()...)
-	add(OnChain, i.chain.Bindings(len(i.chain.Rows), nil)...)
-	return append(bindings, view.Key("go to the pane before", i.Leave, "h", "left", "shift+tab").When(i.Focus != Outside))
+	descend := view.Key("go from an attribute to its why chain", func() { i.Enter() }, "enter", "l", "right")
+	follow := view.Key("follow a step to its value or its source", func() { i.shell.Follow(i.chain.Target()) }, "enter", "l", "right")
+	return slices.Concat(
+		[]view.Binding{descend.Hinted("why").When(i.Focus == OnLeaves), follow.Hinted("follow").When(i.Focus == OnChain)},
+		widget.While(i.Focus == OnLeaves, i.leaves.bindings()),
+		widget.While(i.Focus == OnChain, i.chain.Bindings(len(i.chain.Rows), nil)),
+		[]view.Binding{view.Key("go to the pane before", i.Leave, "h", "left", "shift+tab").When(i.Focus != Outside)})
 }
 
 // Panes gives the panes for an inner width.
@@ -176,17 +174,17 @@ func (i *Inspector) place() model.Place {
 // Here describes the whole subject while the focus is Outside, and else the leaf.
 func (i *Inspector) Here() view.Spot {
 	leaf := i.leaves.selected()
-	spot := view.Spot{Address: i.address(leaf), Value: leaf.value, Place: i.place()}
-	spot.Input = input(i.leaves.provenance(leaf), spot.Address, leaf.value)
+	selection := view.Spot{Address: i.address(leaf), Value: leaf.value, Place: i.place()}
+	selection.Input = input(i.leaves.provenance(leaf), selection.Address, leaf.value)
 	if i.Focus == Outside {
-		spot.Address, spot.Value = i.subject.Address, i.subject.Value
+		selection.Address, selection.Value = i.subject.Address, i.subject.Value
 	}
 	focus, path, step := i.Focus, leaf.path, i.chain.Cursor
-	spot.Return = func() {
+	selection.Return = func() {
 		i.Select(path)
 		i.Focus, i.chain.resume = focus, step+1
 	}
-	return spot
+	return selection
 }
 
 // input finds what to set in order to change a leaf: the unknown that it waits

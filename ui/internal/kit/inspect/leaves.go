@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ func (l *leafList) show(subject *Subject) {
 	l.subject, l.traced = subject, map[string]*model.Provenance{}
 	l.all = searchable(flatten(subject, firstLeaves))
 	l.partial = len(l.all) >= firstLeaves
-	l.narrow()
+	l.applyFilter()
 }
 
 // complete swaps in the whole list of a large value once it is ready.
@@ -61,7 +60,7 @@ func (l *leafList) complete() {
 	whole := func(context.Context) ([]*leaf, error) { return searchable(flatten(subject, math.MaxInt)), nil }
 	if l.partial && l.rest.Get(l.shell, subject, whole) {
 		l.all, l.partial = l.rest.Value, false
-		l.narrow()
+		l.applyFilter()
 	}
 }
 
@@ -81,7 +80,8 @@ func flatten(subject *Subject, limit int) []leaf {
 		leaves = append(leaves, leaf{path: reason.Address, value: reason.Value, reason: reason})
 	}
 	for path, value := range subject.Value.Leaves() {
-		if leaves = append(leaves, leaf{path: path, value: value}); len(leaves) >= limit {
+		leaves = append(leaves, leaf{path: path, value: value})
+		if len(leaves) >= limit {
 			return leaves
 		}
 	}
@@ -124,13 +124,13 @@ func nullsLast(leaves []leaf) []leaf {
 	return append(set, nulls...)
 }
 
-// narrow applies the filter and finds the cursor's row: the wanted path, or
+// applyFilter applies the filter and finds the cursor's row: the wanted path, or
 // else the first change.
-func (l *leafList) narrow() {
-	l.rows = widget.Keep(&l.filter, l.all, func(leaf *leaf) string { return leaf.text })
+func (l *leafList) applyFilter() {
+	l.rows = widget.Matching(&l.filter, l.all, func(leaf *leaf) string { return leaf.text })
 	at := -1
 	if l.wanted != "" {
-		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return view.Within(leaf.path, l.wanted) || view.Within(l.wanted, leaf.path) })
+		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return view.Overlap(leaf.path, l.wanted) })
 	}
 	if at < 0 {
 		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return leaf.change != "" })
@@ -147,62 +147,7 @@ func (l *leafList) selected() leaf {
 
 func (l *leafList) bindings() []view.Binding {
 	moves := l.Bindings(len(l.rows), func() { l.wanted = l.selected().path })
-	return append(moves, l.filter.Bindings(l.shell, l.narrow)...)
-}
-
-// provenance is nil until the leaf has been on screen and traced.
-func (l *leafList) provenance(leaf leaf) *model.Provenance {
-	if leaf.reason != nil {
-		return leaf.reason
-	}
-	return l.traced[leaf.path]
-}
-
-// trace asks about those of the visible leaves that have no provenance yet.
-func (l *leafList) trace(visible []*leaf) {
-	var paths []string
-	for _, leaf := range visible {
-		if l.provenance(*leaf) == nil && leaf.change != model.Removed {
-			paths = append(paths, leaf.path)
-		}
-	}
-	trace, asked := l.subject.Trace, strings.Join(paths, "\n")+"\n"
-	if len(paths) == 0 || trace == nil || asked == l.asked {
-		return
-	}
-	l.stopTracing()
-	l.asked = asked
-	l.cancel = view.Run(l.shell, func(ctx context.Context) (map[string]*model.Provenance, error) {
-		found := make(map[string]*model.Provenance, len(paths))
-		for _, path := range paths {
-			found[path] = first(trace(ctx, path))
-		}
-		return found, nil
-	}, func(found map[string]*model.Provenance, err error) {
-		maps.Copy(l.traced, found)
-		if err != nil {
-			l.shell.Fail(err)
-		}
-	})
-}
-
-func (l *leafList) stopTracing() {
-	if l.cancel != nil {
-		l.cancel()
-	}
-	l.asked = ""
-}
-
-// first turns a failure into a chain that says so, as one leaf's trouble must
-// not hide the origins of the others.
-func first(found []model.Provenance, err error) *model.Provenance {
-	switch {
-	case err != nil:
-		return &model.Provenance{Steps: []model.Step{{Kind: model.StepSkipped, Text: "cannot be traced: " + err.Error(), Layer: model.NoLayer}}}
-	case len(found) == 0:
-		return &model.Provenance{}
-	}
-	return &found[0]
+	return append(moves, l.filter.Bindings(l.shell, l.applyFilter)...)
 }
 
 func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.Pane {

@@ -11,7 +11,10 @@ func Within(address, whole string) bool {
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
-// Enclosing yields each beginning of an address that ends at a step, the
+// Overlap reports whether two addresses are the same, or one is inside the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
+
+// Enclosing yields each beginning of an address that ends before a dot or a bracket, the
 // shortest first and the address itself last.
 func Enclosing(address string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -24,7 +27,7 @@ func Enclosing(address string) iter.Seq[string] {
 	}
 }
 
-// SplitAssignment parts ADDRESS = EXPR at the first sign outside a quoted key.
+// SplitAssignment splits ADDRESS = EXPR at the first = outside a quoted key.
 func SplitAssignment(text string) (address, expr string) {
 	for at := range unquoted(text) {
 		if text[at] == '=' {

@@ -31,6 +31,19 @@ type View interface {
 	Here() Spot
 }
 
+// Scene is a project at one layer, with what the views mark on it. It never changes.
+type Scene struct {
+	Project  *engine.Project
+	Snapshot *engine.Snapshot
+	// Cause describes the what-if or reload that Changes come from. It is empty
+	// if they are the layer's own.
+	Cause string
+	// Waiting counts the blocks that cannot expand until something unknown is assumed.
+	Waiting  int
+	Changes  Changes
+	Problems Problems
+}
+
 // Tab is one of the numbered views.
 type Tab interface {
 	View
@@ -90,9 +103,9 @@ func (t Target) IsZero() bool { return t.View == "" && t.Address == "" && t.Plac
 // Question asks for one line of text, at the foot of the screen.
 type Question struct {
 	Label, Text string
-	// Changed, if set, hears each edit, and an empty text if the user gives up.
+	// Changed, if set, is called after each edit, and with an empty text if the user cancels.
 	Changed func(text string)
-	// Done, if set, hears the text that the user entered.
+	// Done, if set, is called with the text that the user entered.
 	Done func(text string)
 }
 

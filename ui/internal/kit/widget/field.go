@@ -51,7 +51,8 @@ func (f *Field) Set(text string) { f.compose(clean(text), "") }
 // Insert types text at the caret, unless that would overfill the field.
 func (f *Field) Insert(text string) {
 	before, after := f.halves()
-	if before += clean(text); utf8.RuneCountInString(before)+utf8.RuneCountInString(after) <= LongestField {
+	before += clean(text)
+	if utf8.RuneCountInString(before)+utf8.RuneCountInString(after) <= LongestField {
 		f.compose(before, after)
 	}
 }

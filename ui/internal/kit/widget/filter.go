@@ -64,8 +64,8 @@ func (f *Filter) Empty(text string, size draw.Size) draw.Block {
 	return Empty(text, size)
 }
 
-// Keep gives the items that match. It gives items itself while the filter is off.
-func Keep[T any](f *Filter, items []T, text func(T) string) []T {
+// Matching gives the items that match. It gives items itself while the filter is off.
+func Matching[T any](f *Filter, items []T, text func(T) string) []T {
 	if !f.On() {
 		return items
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/rivo/uniseg"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -95,13 +94,13 @@ func tokenStyle(tokens hclsyntax.Tokens, n int, literal draw.Style) draw.Style {
 	return draw.Plain
 }
 
-// Line draws line n, counted from 0, and lights what lies within a place.
-func (c *Code) Line(n int, lit model.Place) draw.Line {
+// Line draws line n, counted from 0, and emphasises what lies within a place.
+func (c *Code) Line(n int, emphasised model.Place) draw.Line {
 	text := c.Lines[n]
-	from, to := litBytes(text, n+1, lit)
+	from, to := emphasisedBytes(text, n+1, emphasised)
 	var line draw.Line
 	at := 0
-	// advance adds the text up to end, parted where the lit stretch begins and ends.
+	// advance adds the text up to end, split where the emphasis begins and ends.
 	advance := func(end int, style draw.Style) {
 		a, b := min(max(from, at), end), min(max(to, at), end)
 		line = append(line, draw.Text(style, text[at:a]).Add(style|draw.Emphasis, text[a:b]).Add(style, text[b:end])...)
@@ -115,25 +114,17 @@ func (c *Code) Line(n int, lit model.Place) draw.Line {
 	return line
 }
 
-// litBytes gives the part of a line that lies within a place, without its indent.
-func litBytes(text string, line int, lit model.Place) (from, to int) {
-	if line < lit.Start.Line || line > lit.End.Line {
+// emphasisedBytes gives the part of a line that lies within a place, without its indent.
+func emphasisedBytes(text string, line int, emphasised model.Place) (from, to int) {
+	if line < emphasised.Start.Line || line > emphasised.End.Line {
 		return 0, 0
 	}
 	from, to = len(text)-len(strings.TrimLeft(text, " \t")), len(text)
-	if line == lit.Start.Line {
-		from = columnOffset(text, lit.Start.Column)
+	if line == emphasised.Start.Line {
+		from = draw.ColumnOffset(text, emphasised.Start.Column)
 	}
-	if line == lit.End.Line {
-		to = columnOffset(text, lit.End.Column)
+	if line == emphasised.End.Line {
+		to = draw.ColumnOffset(text, emphasised.End.Column)
 	}
 	return from, max(from, to)
-}
-
-func columnOffset(text string, column int) int {
-	rest, state := text, -1
-	for ; column > 1 && rest != ""; column-- {
-		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-	}
-	return len(text) - len(rest)
 }

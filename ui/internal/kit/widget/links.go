@@ -27,14 +27,9 @@ func Prose(block draw.Block, target view.Target) []Link {
 }
 
 // Target is where the cursor's row leads.
-func (l *Links) Target() view.Target {
-	if l.Cursor >= len(l.Rows) {
-		return view.Target{}
-	}
-	return l.Rows[l.Cursor].Target
-}
+func (l *Links) Target() view.Target { return At(l.Rows, l.Cursor).Target }
 
-// widestLink keeps a row's two ends within one glance on a very wide screen.
+// widestLink keeps a row's two ends close enough to read together on a very wide screen.
 const widestLink = 130
 
 // Pane draws the rows in a pane.

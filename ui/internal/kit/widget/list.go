@@ -3,6 +3,7 @@
 package widget
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -22,6 +23,24 @@ type List struct {
 
 // Select puts the cursor on the nearest of count rows.
 func (l *List) Select(row, count int) { l.Cursor = max(min(row, count-1), 0) }
+
+// At gives the row at a cursor, or the zero value if there is none.
+func At[T any](rows []T, cursor int) (row T) {
+	if cursor < len(rows) {
+		row = rows[cursor]
+	}
+	return row
+}
+
+// Seek gives the next row that matches, forwards (1) or backwards (-1) and wrapping around, or else -1.
+func (l *List) Seek(count, direction int, match func(row int) bool) int {
+	for distance := 1; distance <= count; distance++ {
+		if row := (l.Cursor + direction*distance + count) % count; match(row) {
+			return row
+		}
+	}
+	return -1
+}
 
 // Centre puts the cursor on a row, and that row in the middle when next drawn.
 func (l *List) Centre(row int) { l.Cursor, l.centre = max(row, 0), true }
@@ -69,13 +88,13 @@ func (l *List) Draw(size draw.Size, count int, focused bool, row func(n int) dra
 		gutter, style := draw.Space(Gutter), draw.Plain
 		switch {
 		case n == l.Cursor && focused:
-			gutter, style = draw.Text(draw.Accent|draw.Bold, "› "), draw.Selected
+			gutter, style = draw.Text(draw.Accent|draw.Bold, draw.SignCursor+" "), draw.Selected
 		case n == l.Cursor:
-			gutter, style = draw.Text(draw.Dim, "· "), draw.SelectedUnfocused
+			gutter, style = draw.Text(draw.Dim, draw.SignCursorUnfocused+" "), draw.SelectedUnfocused
 		case n == from && from > 0:
-			gutter = draw.Text(draw.Border, "↑ ")
+			gutter = draw.Text(draw.Border, draw.SignUp+" ")
 		case n == to-1 && to < count:
-			gutter = draw.Text(draw.Border, "↓ ")
+			gutter = draw.Text(draw.Border, draw.SignDown+" ")
 		}
 		block = append(block, gutter.Join(row(n)).Fit(size.Width).With(style))
 	}
@@ -104,4 +123,13 @@ func (l *List) Position(count int) draw.Line {
 // Empty is what a list shows in place of rows.
 func Empty(text string, size draw.Size) draw.Block {
 	return draw.Indent(draw.Wrap(draw.Dim, text, size.Width-2))
+}
+
+// While disables bindings unless they apply, such as while their pane has the focus.
+func While(applies bool, groups ...[]view.Binding) []view.Binding {
+	all := slices.Concat(groups...)
+	for n := range all {
+		all[n] = all[n].When(applies)
+	}
+	return all
 }

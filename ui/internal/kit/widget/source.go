@@ -2,7 +2,6 @@ package widget
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -34,7 +33,7 @@ func (s *Source) Code(shell view.Shell, snapshot *engine.Snapshot, file string) 
 	case ready:
 		return code, s.file.Err
 	case code != nil && code.Name == file:
-		// The same file from the last snapshot bridges a layer step without a blink.
+		// Showing the last snapshot's copy meanwhile avoids a flicker when the layer changes.
 		return code, nil
 	}
 	return nil, nil
@@ -43,53 +42,63 @@ func (s *Source) Code(shell view.Shell, snapshot *engine.Snapshot, file string) 
 // sourceRows is the height that a source pane asks for.
 const sourceRows = 5
 
-// Pane shows the lines around a place, which is lit.
+// Pane shows the lines around a place, which is emphasised.
 func (s *Source) Pane(shell view.Shell, snapshot *engine.Snapshot, place model.Place) draw.Pane {
 	if place.IsZero() {
 		return draw.Message("Source", draw.Dim, "")
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, place.String()), Rows: sourceRows, Body: func(size draw.Size) draw.Block {
-		code, err := s.Code(shell, snapshot, place.File)
+	around := func(code *Code, size draw.Size) draw.Block { return code.Around(place, size) }
+	return draw.Pane{Title: draw.Text(draw.Plain, place.String()), Rows: sourceRows, Body: s.Body(shell, snapshot, place.File, around)}
+}
+
+// Body gives a pane's body that draws a file once it has been read, or says why it cannot be.
+func (s *Source) Body(
+	shell view.Shell, snapshot *engine.Snapshot, file string, show func(*Code, draw.Size) draw.Block,
+) func(draw.Size) draw.Block {
+	return func(size draw.Size) draw.Block {
+		code, err := s.Code(shell, snapshot, file)
 		switch {
 		case err != nil:
 			return Empty(err.Error(), size)
 		case code == nil:
 			return nil
 		}
-		return code.Around(place, size)
-	}}
+		return show(code, size)
+	}
 }
 
-// mostLit is the most lines that are lit. More would be a wall of colour.
-const mostLit = 6
+// mostEmphasised is the most lines that are emphasised. More would be hard to read.
+const mostEmphasised = 6
 
-// Spotlight gives the part of a place to light: all of it, or its first line if it is long.
-func Spotlight(place model.Place) model.Place {
-	if place.End.Line-place.Start.Line >= mostLit {
+// EmphasisedPart gives the part of a place to emphasise: all of it, or its first line if it is long.
+func EmphasisedPart(place model.Place) model.Place {
+	if place.End.Line-place.Start.Line >= mostEmphasised {
 		place.End = model.Position{Line: place.Start.Line + 1, Column: 1}
 	}
 	return place
 }
 
-// Around draws the lines around a place, which is lit.
+// Around draws the lines around a place, which is emphasised.
 func (c *Code) Around(place model.Place, size draw.Size) draw.Block {
-	first, last := place.Start.Line-1, max(place.End.Line, place.Start.Line)-1
-	top := first - max(size.Height-(last-first+1), 0)/2
+	spare := max(size.Height-max(place.End.Line-place.Start.Line, 0)-1, 0)
+	return c.From(place.Start.Line-1-spare/2, place, size)
+}
+
+// From draws the lines from top on, counted from 0, scrolled sideways if the place would be out of sight.
+func (c *Code) From(top int, place model.Place, size draw.Size) draw.Block {
 	top = max(min(top, len(c.Lines)-size.Height), 0)
 	digits := len(strconv.Itoa(len(c.Lines)))
-	room := size.Width - digits - 4
-	shift := 0
+	room, shift := size.Width-digits-4, 0
 	if place.Start.Column > room*3/4 {
 		shift = place.Start.Column - room/3
 	}
-	lit := Spotlight(place)
 	var block draw.Block
 	for n := top; n < min(top+size.Height, len(c.Lines)); n++ {
-		gutter := draw.Text(draw.Border, fmt.Sprintf(" %*d │ ", digits, n+1))
-		if n >= first && n <= last {
-			gutter = draw.Text(draw.Accent, fmt.Sprintf(" %*d ┃ ", digits, n+1))
+		style := draw.Border
+		if n+1 >= place.Start.Line && n+1 <= max(place.End.Line, place.Start.Line) {
+			style = draw.Accent
 		}
-		block = append(block, gutter.Join(c.Line(n, lit).Slice(shift, shift+room+1)))
+		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(c.Line(n, EmphasisedPart(place)).Slice(shift, shift+room+1)))
 	}
 	return block
 }

@@ -91,13 +91,13 @@ func FuzzFieldKeepsItsCaretInItsText(f *testing.F) {
 
 func TestHighlightColoursAndLights(t *testing.T) {
 	code := Highlight("main.tf", []string{"/* two", "lines */", `名 = max(1, "b")`})
-	lit := model.Place{Start: model.Position{Line: 3, Column: 9}, End: model.Position{Line: 3, Column: 10}}
+	emphasised := model.Place{Start: model.Position{Line: 3, Column: 9}, End: model.Position{Line: 3, Column: 10}}
 	want := draw.Text(draw.Plain, "名 = ").Add(draw.Function, "max").Add(draw.Plain, "(").Add(draw.Number|draw.Emphasis, "1").
 		Add(draw.Plain, ", ").Add(draw.String, `"`).Add(draw.String, "b").Add(draw.String, `"`).Add(draw.Plain, ")")
-	if got := code.Line(2, lit); !reflect.DeepEqual(got, want) {
+	if got := code.Line(2, emphasised); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v\nwant %#v", got, want)
 	}
-	if got := code.Line(1, lit); !reflect.DeepEqual(got, draw.Text(draw.Dim, "lines */")) {
+	if got := code.Line(1, emphasised); !reflect.DeepEqual(got, draw.Text(draw.Dim, "lines */")) {
 		t.Errorf("the comment's second line is %#v", got)
 	}
 }
@@ -107,11 +107,11 @@ func FuzzHighlightKeepsTheText(f *testing.F) {
 	f.Add("\ufeffa = \"\xff\t\r", 1)
 	f.Fuzz(func(t *testing.T, text string, column int) {
 		lines := strings.Split(strings.ToValidUTF8(text, "?"), "\n")
-		lit := model.Place{Start: model.Position{Line: 1, Column: column}, End: model.Position{Line: 2, Column: column}}
+		emphasised := model.Place{Start: model.Position{Line: 1, Column: column}, End: model.Position{Line: 2, Column: column}}
 		for _, name := range []string{"a.tf", "a.tftpl"} {
 			code := Highlight(name, lines)
 			for n, line := range lines {
-				if got := code.Line(n, lit).String(); got != model.Printable(line) {
+				if got := code.Line(n, emphasised).String(); got != model.Printable(line) {
 					t.Fatalf("%q became %q", line, got)
 				}
 			}

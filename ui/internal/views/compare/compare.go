@@ -29,9 +29,7 @@ type Page struct {
 	answer view.Answer[*engine.Snapshot, *comparison]
 	listed *comparison
 
-	rows     []*model.Change
-	list     widget.List
-	filter   widget.Filter
+	list     widget.FilterList[*model.Change]
 	leaves   leafTable
 	inLeaves bool
 }
@@ -43,21 +41,16 @@ type comparison struct {
 }
 
 // New returns the page.
-func New(shell view.Shell, other Side) *Page { return &Page{shell: shell, other: other} }
+func New(shell view.Shell, other Side) *Page {
+	return &Page{shell: shell, other: other, list: widget.FilterList[*model.Change]{Key: func(c *model.Change) string { return c.Address }}}
+}
 
 // Show implements [view.View].
 func (p *Page) Show(scene *view.Scene) { p.scene = scene }
 
-func (p *Page) selected() *model.Change {
-	if p.list.Cursor >= len(p.rows) {
-		return nil
-	}
-	return p.rows[p.list.Cursor]
-}
-
 // Here implements [view.View]. It describes the left side.
 func (p *Page) Here() view.Spot {
-	change := p.selected()
+	change := p.list.Current()
 	if change == nil {
 		return view.Spot{}
 	}
@@ -71,11 +64,11 @@ func (p *Page) Here() view.Spot {
 
 // Bindings implements [view.View].
 func (p *Page) Bindings() []view.Binding {
-	switchPane := func() { p.inLeaves = !p.inLeaves && len(p.rows) > 0 }
+	switchPane := func() { p.inLeaves = !p.inLeaves && len(p.list.Rows) > 0 }
 	return slices.Concat(
 		widget.While(!p.inLeaves,
 			[]view.Binding{view.Key("go to the values that differ", switchPane, "enter", "tab").Hinted("values")},
-			p.list.Bindings(len(p.rows), nil), p.filter.Bindings(p.shell, p.narrow)),
+			p.list.Bindings(p.shell)),
 		widget.While(p.inLeaves, []view.Binding{
 			view.Key("inspect the value on this side", p.follow, "enter").Hinted("inspect"),
 			view.Key("go back to the list", switchPane, "esc", "tab").Hinted("back"),
@@ -83,21 +76,11 @@ func (p *Page) Bindings() []view.Binding {
 }
 
 func (p *Page) follow() {
-	if spot := p.Here(); spot.Value.Kind() != model.KindAbsent {
-		p.shell.Follow(view.Target{Address: spot.Address})
+	if selection := p.Here(); selection.Value.Kind() != model.KindAbsent {
+		p.shell.Follow(view.Target{Address: selection.Address})
 	} else {
 		p.shell.Say("This is only on the other side.")
 	}
-}
-
-func (p *Page) narrow() {
-	if p.listed == nil {
-		return
-	}
-	was := p.selected()
-	p.rows = widget.Keep(&p.filter, p.listed.changes, func(c *model.Change) string { return c.Address })
-	p.list.Select(slices.IndexFunc(p.rows, func(c *model.Change) bool { return was != nil && c.Address == was.Address }), len(p.rows))
-	p.inLeaves = p.inLeaves && len(p.rows) > 0
 }
 
 // newComparison lists the outcomes, and then the root's variables that cause them.
@@ -112,7 +95,8 @@ func newComparison(left, right *engine.Snapshot) *comparison {
 			c.changes = append(c.changes, &changes[n])
 		}
 	}
-	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d here · %d differ · %d there", counts[model.Removed], counts[model.Changed]+counts[model.Moved], counts[model.Added]))
+	here, differ, there := counts[model.Removed], counts[model.Changed]+counts[model.Moved], counts[model.Added]
+	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d here %s %d differ %[2]s %[4]d there", here, draw.SignSeparator, differ, there))
 	return c
 }
 
@@ -134,29 +118,26 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 		return draw.Stack(size, draw.Message(title, draw.Dim, "Evaluating the other side…"))
 	case p.listed != p.answer.Value:
 		p.listed = p.answer.Value
-		p.narrow()
+		p.list.Set(p.listed.changes)
+		p.inLeaves = p.inLeaves && len(p.list.Rows) > 0
 	}
-	list := draw.Pane{Title: p.filter.Title(title), Note: p.listed.tally, Focused: !p.inLeaves, Rows: len(p.rows), Body: p.drawList}
-	if len(p.rows) == 0 {
+	list := p.list.Pane(title, "The two sides are the same.", !p.inLeaves, cells, draw.Path, draw.Prose)
+	list.Note = p.listed.tally
+	if len(p.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	return draw.Over(size, list, p.leaves.pane(p.shell, p.listed, p.selected(), p.inLeaves))
+	return draw.Over(size, list, p.leaves.pane(p.shell, p.listed, p.list.Current(), p.inLeaves))
 }
 
-func (p *Page) drawList(size draw.Size) draw.Block {
-	if len(p.rows) == 0 {
-		return p.filter.Empty("The two sides are the same.", size)
+func cells(change *model.Change) []draw.Line {
+	verdict := draw.Text(draw.Warning, "differs")
+	switch change.Kind {
+	case model.Removed:
+		verdict = draw.Text(draw.Accent, "only here")
+	case model.Added:
+		verdict = draw.Text(draw.Keyword, "only there")
+	case model.Moved:
+		verdict = draw.Text(draw.Warning, "moved: here it is "+strings.TrimPrefix(change.From, change.Parent))
 	}
-	return p.list.DrawTable(size, len(p.rows), !p.inLeaves, func(n int) []draw.Line {
-		change, verdict := p.rows[n], draw.Text(draw.Warning, "differs")
-		switch change.Kind {
-		case model.Removed:
-			verdict = draw.Text(draw.Accent, "only here")
-		case model.Added:
-			verdict = draw.Text(draw.Keyword, "only there")
-		case model.Moved:
-			verdict = draw.Text(draw.Warning, "moved: here it is "+strings.TrimPrefix(change.From, change.Parent))
-		}
-		return []draw.Line{draw.Text(draw.Plain, change.Address), verdict}
-	}, draw.Path, draw.Prose)
+	return []draw.Line{draw.Text(draw.Plain, change.Address), verdict}
 }

@@ -70,7 +70,8 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 		half := min(width*3/8, 70)
 		// On a narrow screen only the selected row's origins show, on a line of their own.
 		inline := half >= roomForOrigins
-		if size.Height--; !inline {
+		size.Height--
+		if !inline {
 			size.Height, half = size.Height-1, width*3/10
 		}
 		from, to := t.Window(len(t.rows), size.Height)
@@ -92,7 +93,8 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 		rows := t.Draw(size, len(t.rows), focused, func(n int) draw.Line { return lines[1+n-from] })
 		return slices.Concat(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows, draw.Block{foot})
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, change.Address), Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 2, Body: body}
+	title := draw.Text(draw.Plain, change.Address)
+	return draw.Pane{Title: title, Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 2, Body: body}
 }
 
 // trace gives both origins of each visible row. They are blank until they are known.

@@ -26,13 +26,14 @@ func Whole(name string, project *engine.Project, changes ...view.Change) Side {
 }
 
 // Sides lists what a scene could be compared with: other workspaces, other
-// files in place of a layer, and other heights of the stack. Files may be nil.
+// files in place of a layer, and the stack up to another layer. Files may be nil.
 func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) {
 	project, layers := scene.Project, scene.Project.Layers()
 	var sides []Side
 	for _, name := range scene.Snapshot.Workspaces(ctx) {
 		if project.UsesWorkspace() && name != project.Workspace() {
-			sides = append(sides, Whole("workspace "+name, project, func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }))
+			change := func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }
+			sides = append(sides, Whole("workspace "+name, project, change))
 		}
 	}
 	for _, layer := range slices.Backward(layers) {

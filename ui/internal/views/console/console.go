@@ -3,8 +3,8 @@
 package console
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,9 +52,9 @@ func (c *Console) Show(scene *view.Scene) { c.scene = scene }
 
 // Here implements [view.View].
 func (c *Console) Here() view.Spot {
-	spot := c.inspector.Here()
-	spot.Scope = c.scope
-	return spot
+	selection := c.inspector.Here()
+	selection.Scope = c.scope
+	return selection
 }
 
 // Typing implements [view.TextInput].
@@ -76,9 +76,11 @@ func (c *Console) Bindings() []view.Binding {
 	}
 	return slices.Concat([]view.Binding{
 		view.Key("evaluate", c.evaluate, "enter").Hinted("evaluate").When(typing && !blank),
-		view.Key("complete a name, a key or a function", func() { c.input.completing = true }, "tab").Hinted("complete").When(typing && !blank),
+		view.Key("complete a name, a key or a function", func() { c.input.completing = true }, "tab").
+			Hinted("complete").When(typing && !blank),
 		view.Key("on an empty line, explore the result", explore, "tab").Hinted("explore").When(c.expr != "" && (blank || !typing)),
-		view.Key("recall an earlier expression", func() { c.input.recall(-1) }, "up", "ctrl+p").HintedAs("↑ ↓", "history").When(typing),
+		view.Key("recall an earlier expression", func() { c.input.recall(-1) }, "up", "ctrl+p").
+			HintedAs(draw.SignUp+" "+draw.SignDown, "history").When(typing),
 		view.Key("recall a later expression", func() { c.input.recall(1) }, "down", "ctrl+n").When(typing),
 		view.Key("start a new line", func() { c.input.Insert("\n") }, "alt+enter", "ctrl+j").When(typing),
 		view.Key("close the console", func() { c.shell.Back() }, "esc").Hinted("close").When(typing),
@@ -95,10 +97,7 @@ func (c *Console) evaluate() {
 // Draw implements [view.View].
 func (c *Console) Draw(size draw.Size) draw.Block {
 	snapshot, scope, expr := c.scene.Snapshot, c.scope, c.expr
-	title := draw.Text(draw.Plain, "Console").Add(draw.Dim, " in the root module")
-	if scope.Address != "" {
-		title = draw.Text(draw.Plain, "Console").Add(draw.Dim, " in "+scope.Address)
-	}
+	title := draw.Text(draw.Plain, "Console").Add(draw.Dim, " in "+cmp.Or(scope.Address, "the root module"))
 	lines := c.input.draw(c.shell, question{snapshot: snapshot, scope: scope}, size.Width-4, c.Typing())
 	prompt := draw.Pane{Title: title, Focused: c.Typing(), Rows: len(lines), Body: func(size draw.Size) draw.Block {
 		return draw.Indent(lines[max(len(lines)-size.Height, 0):])
@@ -126,22 +125,21 @@ func subject(expr string, result *engine.Result, err error) inspect.Subject {
 		return subject
 	}
 	failed := false
-	for _, problem := range result.Diagnostics {
-		style, sign := draw.Severity(problem.Severity)
-		subject.Notes = append(subject.Notes, draw.Text(style, sign+" "+problem.Summary))
-		for line := range strings.Lines(problem.Detail + "\n" + problem.Mend) {
+	for _, diag := range result.Diagnostics {
+		subject.Notes = append(subject.Notes, draw.Summary(&diag))
+		for line := range strings.Lines(diag.Detail + "\n" + diag.Mend) {
 			if line = strings.TrimSpace(line); line != "" {
 				subject.Notes = append(subject.Notes, draw.Text(draw.Plain, line))
 			}
 		}
-		failed = failed || problem.Severity == model.Error
+		failed = failed || diag.Severity == model.Error
 	}
 	if failed {
 		return subject
 	}
 	subject.Value, subject.Trace = result.Value, result.Why
 	if count := result.Value.Len(); count > 0 {
-		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, fmt.Sprintf("%s with %s", result.Value.TypeName(), draw.Count(count, "element"))))
+		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, result.Value.TypeName()+" with "+draw.Count(count, "element")))
 	}
 	return subject
 }

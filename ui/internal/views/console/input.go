@@ -43,7 +43,8 @@ func (in *input) recall(direction int) {
 	if in.back == 0 {
 		in.draft = in.Text()
 	}
-	if in.back = min(max(in.back-direction, 0), len(in.history)); in.back == 0 {
+	in.back = min(max(in.back-direction, 0), len(in.history))
+	if in.back == 0 {
 		in.Set(in.draft)
 	} else {
 		in.Set(in.history[len(in.history)-in.back])

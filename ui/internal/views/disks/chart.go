@@ -3,7 +3,6 @@ package disks
 import (
 	"cmp"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -18,8 +17,8 @@ type chart struct {
 	total, largest  float64
 }
 
-// row is a machine, a disk, a place where more may hide, or with nothing set
-// the heading of the unattached disks.
+// row is a machine, a disk, a block that is not loaded or not expanded (hidden),
+// or with nothing set the heading of the unattached disks.
 type row struct {
 	machine *model.Machine
 	disk    *model.Disk
@@ -59,9 +58,10 @@ func newChart(disks *model.Disks) *chart {
 }
 
 func (c *chart) totals() draw.Line {
-	line := draw.Text(draw.Dim, draw.Count(c.machines, "machine")+" · "+draw.Count(c.disks, "disk"))
+	const separator = " " + draw.SignSeparator + " "
+	line := draw.Text(draw.Dim, draw.Count(c.machines, "machine")+separator+draw.Count(c.disks, "disk"))
 	if c.total > 0 {
-		line = line.Add(draw.Dim, " · ").Join(gigabytes(draw.Dim, c.total))
+		line = line.Add(draw.Dim, separator).Join(draw.Gigabytes(draw.Dim, c.total))
 	}
 	return line
 }
@@ -78,8 +78,7 @@ func (r row) address() string {
 
 // concerns reports whether the row and an address lie one inside the other.
 func (r row) concerns(address string) bool {
-	own := r.address()
-	return own != "" && address != "" && (view.Within(address, own) || view.Within(own, address))
+	return r.address() != "" && view.Overlap(address, r.address())
 }
 
 func (r row) place() model.Place {
@@ -145,15 +144,7 @@ func (r row) explain() string {
 }
 
 func linkLabel(disk *model.Disk) draw.Line {
-	var label draw.Line
-	switch disk.Link {
-	case model.LinkReference:
-		label = draw.Text(draw.Good, "by reference")
-	case model.LinkName:
-		label = draw.Text(draw.Warning, "by name")
-	default:
-		label = draw.Text(draw.Dim, string(disk.Link))
-	}
+	label := draw.DiskLink(disk.Link)
 	if disk.Possible {
 		label = label.Add(draw.Unknown, " (possible)")
 	}
@@ -163,17 +154,10 @@ func linkLabel(disk *model.Disk) draw.Line {
 	return label
 }
 
-func gigabytes(style draw.Style, size float64) draw.Line {
-	if size <= 0 {
-		return nil
-	}
-	return draw.Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
-}
-
 func bar(size, largest float64, width int) draw.Line {
 	share := size / largest
 	if !(share > 0 && share <= 1) {
 		return nil
 	}
-	return draw.Text(draw.Accent, strings.Repeat("■", int(math.Ceil(share*float64(width)))))
+	return draw.Text(draw.Accent, strings.Repeat(draw.SignSizeBar, int(math.Ceil(share*float64(width)))))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
@@ -21,65 +20,33 @@ type View struct {
 	scene  *view.Scene
 	answer view.Answer[*engine.Snapshot, *chart]
 	chart  *chart
-	rows   []row
-	list   widget.List
-	filter widget.Filter
+	list   widget.FilterList[row]
 	source widget.Source
-	// wanted is the row that the user last chose.
-	wanted string
 }
 
 // New returns the view.
-func New(shell view.Shell) *View { return &View{shell: shell} }
+func New(shell view.Shell) *View {
+	return &View{shell: shell, list: widget.FilterList[row]{Key: row.address, Text: row.searchText, Near: row.concerns}}
+}
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) { v.scene = scene }
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
-	v.wanted = address
-	v.filter.Set("")
-	v.narrow()
-}
-
-func (v *View) narrow() {
-	if v.chart == nil {
-		return
-	}
-	v.rows = widget.Keep(&v.filter, v.chart.rows, row.searchText)
-	at := slices.IndexFunc(v.rows, func(r row) bool { return r.address() == v.wanted })
-	if at < 0 {
-		at = slices.IndexFunc(v.rows, func(r row) bool { return r.concerns(v.wanted) })
-	}
-	if at < 0 {
-		at = v.list.Cursor
-	}
-	v.list.Select(at, len(v.rows))
-	v.wanted = cmp.Or(v.wanted, v.selected().address())
-}
-
-// refilter keeps the row that the filter found once the filter is cleared.
-func (v *View) refilter() {
-	v.wanted, v.list.Cursor = v.selected().address(), 0
-	v.narrow()
-}
-
-func (v *View) selected() row {
-	if v.list.Cursor >= len(v.rows) {
-		return row{}
-	}
-	return v.rows[v.list.Cursor]
+	v.list.Filter.Set("")
+	v.list.Go(address)
 }
 
 // Here implements [view.View].
 func (v *View) Here() view.Spot {
-	r := v.selected()
+	r := v.list.Current()
 	return view.Spot{Address: r.address(), Place: r.place()}
 }
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
-	r := v.selected()
+	r := v.list.Current()
 	follow := func(address string) func() {
 		return func() { v.shell.Follow(view.Target{Address: address}) }
 	}
@@ -90,7 +57,7 @@ func (v *View) Bindings() []view.Binding {
 	return slices.Concat([]view.Binding{
 		view.Key("inspect the machine or the disk", follow(r.address()), "enter").Hinted("inspect"),
 		view.Key("inspect the attribute that attaches the disk", follow(via), "a").Hinted("attachment").When(via != ""),
-	}, v.list.Bindings(len(v.rows), func() { v.wanted = v.selected().address() }), v.filter.Bindings(v.shell, v.refilter))
+	}, v.list.Bindings(v.shell))
 }
 
 // Draw implements [view.View].
@@ -106,9 +73,10 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	if ready && v.answer.Err != nil {
 		return draw.Stack(size, draw.Message("Disks", draw.Bad, v.answer.Err.Error()))
 	}
-	if v.chart != v.answer.Value {
+	if v.chart != v.answer.Value && v.answer.Value != nil {
 		v.chart = v.answer.Value
-		v.narrow()
+		v.list.Set(v.chart.rows)
+		v.list.Wanted = cmp.Or(v.list.Wanted, v.list.Current().address())
 	}
 	switch {
 	case v.chart == nil:
@@ -117,13 +85,13 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		return draw.Stack(size, draw.Message("Disks", draw.Dim,
 			"There are no machines or disks at this layer. This view knows those of Google Cloud, AWS, Azure and OpenStack."))
 	}
-	panes := []draw.Pane{{
-		Title: v.filter.Title("Disks"), Note: v.chart.totals(), Focused: true, Rows: len(v.rows), Body: v.drawRows,
-	}}
-	if r := v.selected(); r.address() != "" {
+	cells := func(r row) []draw.Line { return v.cells(r, max((size.Width-2)/8, 4)) }
+	panes := []draw.Pane{v.list.Pane("Disks", "", true, cells, draw.Path, draw.Prose, draw.Figure, draw.Prose, draw.Prose, draw.Prose)}
+	panes[0].Note = v.chart.totals()
+	if r := v.list.Current(); r.address() != "" {
 		panes = append(panes, v.details(r, size.Width-4))
 	}
-	if place := v.selected().place(); !place.IsZero() {
+	if place := v.list.Current().place(); !place.IsZero() {
 		source := v.source.Pane(v.shell, snapshot, place)
 		source.Optional = true
 		panes = append(panes, source)
@@ -131,62 +99,51 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	return draw.Stack(size, panes...)
 }
 
-func (v *View) drawRows(size draw.Size) draw.Block {
-	if len(v.rows) == 0 {
-		return v.filter.Empty("", size)
-	}
-	cells := func(n int) []draw.Line { return v.cells(v.rows[n], max(size.Width/8, 4)) }
-	return v.list.DrawTable(size, len(v.rows), true, cells, draw.Path, draw.Prose, draw.Figure, draw.Prose, draw.Prose, draw.Prose)
-}
-
 // detailRows is fixed, so that the chart holds still as the cursor moves.
 const detailRows = 3
 
 func (v *View) details(r row, width int) draw.Pane {
 	var lines draw.Block
-	for _, problem := range v.problems(r) {
-		lines = append(lines, inspect.ProblemLink(problem).Left)
+	for _, diag := range v.diagnostics(r) {
+		lines = append(lines, draw.Summary(diag))
 	}
 	lines = append(lines, draw.Wrap(draw.Plain, r.explain(), width)...)
-	return draw.Pane{Title: draw.Text(draw.Plain, r.address()), Rows: detailRows, Body: func(draw.Size) draw.Block { return draw.Indent(lines) }}
+	return draw.TextPane(draw.Text(draw.Plain, r.address()), detailRows, lines)
 }
 
-func (v *View) problems(r row) []*model.Diagnostic {
-	problems := v.scene.Problems.Around(r.address())
+func (v *View) diagnostics(r row) []*model.Diagnostic {
+	diagnostics := v.scene.Problems.Around(r.address())
 	if r.disk != nil {
-		for _, problem := range v.scene.Problems.Around(r.disk.Via) {
-			if !slices.Contains(problems, problem) {
-				problems = append(problems, problem)
+		for _, diag := range v.scene.Problems.Around(r.disk.Via) {
+			if !slices.Contains(diagnostics, diag) {
+				diagnostics = append(diagnostics, diag)
 			}
 		}
 	}
-	return problems
+	return diagnostics
 }
 
 func (v *View) cells(r row, barWidth int) []draw.Line {
 	name := draw.ChangeSign(v.scene.Changes.Kind(r.address())).Join(draw.Space(1))
 	switch {
 	case r.hidden != "":
-		return []draw.Line{name.Add(draw.Unknown, "? "+r.hidden), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
+		return []draw.Line{name.Add(draw.Unknown, draw.SignUnknown+" "+r.hidden), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
 	case r.disk == nil && r.machine == nil:
 		return []draw.Line{name.Add(draw.Bold, "unattached")}
 	case r.disk == nil:
 		return []draw.Line{
-			name.Add(draw.Bold, r.machineName()), nil, gigabytes(draw.Bold, r.total), draw.Text(draw.Function, r.machine.Type),
+			name.Add(draw.Bold, r.machineName()), nil, draw.Gigabytes(draw.Bold, r.total), draw.Text(draw.Function, r.machine.Type),
 			nil, draw.Text(draw.Dim, r.machine.Zone),
 		}
 	}
-	disk, branch := r.disk, "├─ "
-	if r.last {
-		branch = "└─ "
-	}
+	disk := r.disk
+	kind := cmp.Or(disk.Type, disk.Image[strings.LastIndex(disk.Image, "/")+1:])
 	link := linkLabel(disk)
-	if problems := v.problems(r); len(problems) > 0 {
-		link = link.Join(draw.Badge(problems[0].Severity))
+	if diagnostics := v.diagnostics(r); len(diagnostics) > 0 {
+		link = link.Join(draw.Badge(diagnostics[0].Severity))
 	}
 	return []draw.Line{
-		name.Add(draw.Border, branch).Add(draw.Plain, diskName(disk)), bar(disk.SizeGB, v.chart.largest, barWidth),
-		gigabytes(draw.Number, disk.SizeGB), draw.Text(draw.Plain, cmp.Or(disk.Type, disk.Image[strings.LastIndex(disk.Image, "/")+1:])),
-		draw.Text(draw.Dim, disk.Device), link,
+		name.Join(draw.Branch(r.last)).Add(draw.Plain, diskName(disk)), bar(disk.SizeGB, v.chart.largest, barWidth),
+		draw.Gigabytes(draw.Number, disk.SizeGB), draw.Text(draw.Plain, kind), draw.Text(draw.Dim, disk.Device), link,
 	}
 }

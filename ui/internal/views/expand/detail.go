@@ -1,16 +1,19 @@
 package expand
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // detailPane describes the current step. With room to spare, values are laid out
 // an element a line.
-func (v *View) detailPane(width int, roomy bool) draw.Pane {
+func (v *View) detailPane(width int, tall bool) draw.Pane {
 	stepper := v.current()
 	header := stepper.Text
 	if stepper.Kind == model.ExpandDynamic {
@@ -27,26 +30,26 @@ func (v *View) detailPane(width int, roomy bool) draw.Pane {
 	pane.Body = func(size draw.Size) draw.Block {
 		remarks := v.remarks(step, width)
 		if stepper.Len == 0 {
-			return draw.Indent(append(remarks, bindings(step.Outer, width, true)...))
+			return draw.Indent(append(remarks, variableLines(step.Outer, width, true)...))
 		}
-		made, keys := madeLines(step.Iteration, width, 0), keysLine(step, width)
+		made, keys := itemLines(step.Iteration, width, 0), keysLine(step, width)
 		all := slices.Concat(step.Outer, step.Variables)
-		bound := bindings(all, width, true)
-		if !roomy || len(bound)+len(remarks)+len(keys)+4 > size.Height {
-			// The narrow screen has the keys in the list, so they give way first.
+		bound := variableLines(all, width, true)
+		if !tall || len(bound)+len(remarks)+len(keys)+4 > size.Height {
+			// The narrow screen has the keys in the list, so they are dropped first.
 			if len(bound)+len(made)+len(remarks)+len(keys) > size.Height {
 				outer := slices.DeleteFunc(slices.Clone(step.Outer), func(v model.Variable) bool { return v.Value.Len() > 0 })
-				bound = bindings(slices.Concat(outer, step.Variables), width, false)
+				bound = variableLines(slices.Concat(outer, step.Variables), width, false)
 			}
 			if len(remarks) > 0 && len(bound)+len(made)+len(remarks) > size.Height {
 				return draw.Indent(slices.Concat(remarks, made, bound))
 			}
 			return draw.Indent(slices.Concat(bound, made, remarks, keys))
 		}
-		if wrapped := wrappedBindings(all, width); len(wrapped) <= size.Height/2 {
+		if wrapped := wrappedVariableLines(all, width); len(wrapped) <= size.Height/2 {
 			bound = wrapped
 		}
-		made = madeLines(step.Iteration, width, size.Height-len(bound)-len(remarks)-len(keys)-3)
+		made = itemLines(step.Iteration, width, size.Height-len(bound)-len(remarks)-len(keys)-3)
 		var block draw.Block
 		for _, part := range []draw.Block{bound, made, remarks, keys} {
 			if len(part) > 0 {
@@ -58,28 +61,28 @@ func (v *View) detailPane(width int, roomy bool) draw.Pane {
 	return pane
 }
 
-// bindings gives the variables a line each, or shares one line among them.
-func bindings(all []model.Variable, width int, apart bool) (block draw.Block) {
+// variableLines gives the variables a line each, or shares one line among them.
+func variableLines(all []model.Variable, width int, separate bool) (block draw.Block) {
 	cells := make([]draw.Line, len(all))
 	columns := make([]draw.Column, len(all))
 	for n := range all {
 		cells[n] = variables(all[n : n+1])
 		block = append(block, cells[n].Cut(width))
 	}
-	if apart || len(all) < 2 {
+	if separate || len(all) < 2 {
 		return block
 	}
 	return draw.Table([][]draw.Line{cells}, width, columns...)
 }
 
-// wrappedBindings gives a long value up to three lines.
-func wrappedBindings(all []model.Variable, width int) (block draw.Block) {
+// wrappedVariableLines gives a long value up to three lines.
+func wrappedVariableLines(all []model.Variable, width int) (block draw.Block) {
 	const indent, most = 2, 3
 	for n := range all {
 		lines := variables(all[n : n+1]).Wrap(width - indent - 2)
 		for row, line := range lines[:min(len(lines), most)] {
 			if row == most-1 && len(lines) > most {
-				line = line.Add(draw.Dim, " …")
+				line = line.Add(draw.Dim, " "+draw.SignCut)
 			}
 			block = append(block, draw.Space(min(row, 1)*indent).Join(line))
 		}
@@ -87,16 +90,17 @@ func wrappedBindings(all []model.Variable, width int) (block draw.Block) {
 	return block
 }
 
-// madeLines gives the item on one line, or on up to rows of them.
-func madeLines(step model.Iteration, width, rows int) draw.Block {
+// itemLines gives the item on one line, or on up to rows of them.
+func itemLines(step model.Iteration, width, rows int) draw.Block {
 	if step.Value.Kind() == model.KindAbsent {
 		return nil
 	}
-	style, _ := sign(step.Outcome)
-	head := draw.Text(style|draw.Bold, "→ ").Join(label(step))
-	if whole := draw.Text(style|draw.Bold, "→ ").Join(item(step)); rows < 3 || whole.Width() <= width {
+	style, _ := outcomeSign(step.Outcome)
+	arrow := draw.Text(style|draw.Bold, draw.SignTo+" ")
+	switch whole := arrow.Join(item(step)); {
+	case rows < 3 || whole.Width() <= width:
 		return draw.Block{whole.Cut(width)}
-	} else if step.Value.Len() == 0 {
+	case step.Value.Len() == 0:
 		block := whole.Wrap(width)
 		return block[:min(len(block), rows)]
 	}
@@ -104,10 +108,10 @@ func madeLines(step model.Iteration, width, rows int) draw.Block {
 	if step.Value.Kind() == model.KindMap {
 		brackets = "{}"
 	}
-	block, left := draw.Block{head.Add(draw.Plain, brackets[:1])}, step.Value.Len()
+	block, left := draw.Block{arrow.Join(draw.IterationKey(step)).Add(draw.Plain, brackets[:1])}, step.Value.Len()
 	for child := range step.Value.Children() {
 		if len(block) >= rows-2 && left > 1 {
-			block = append(block, draw.Text(draw.Dim, "    … "+number(left)+" more; v shows all"))
+			block = append(block, draw.Text(draw.Dim, "    "+draw.SignCut+" "+formatCount(left)+" more; v shows all"))
 			break
 		}
 		line := draw.Space(4)
@@ -122,14 +126,10 @@ func madeLines(step model.Iteration, width, rows int) draw.Block {
 // remarks gives the reasons, errors and findings of a step.
 func (v *View) remarks(step inspected, width int) (block draw.Block) {
 	stepper := v.current()
-	style, mark := sign(step.Outcome)
-	problem := step.Problem
-	if problem == nil {
-		problem = stepper.Problem
-	}
-	switch {
-	case problem != nil:
-		block = draw.Text(draw.Bad|draw.Bold, "✘ "+problem.Summary+". ").Add(draw.Plain, problem.Detail).Wrap(width)
+	style, mark := outcomeSign(step.Outcome)
+	switch diag := cmp.Or(step.Problem, stepper.Problem); {
+	case diag != nil:
+		block = draw.ErrorText(diag).Wrap(width)
 	case stepper.Len == 0:
 		block = draw.Wrap(draw.Plain, stepper.Note, width)
 	case step.Outcome == model.ItemFiltered:
@@ -138,11 +138,12 @@ func (v *View) remarks(step inspected, width int) (block draw.Block) {
 		block = draw.Wrap(style, mark+" "+step.Note, width)
 	}
 	if step.ReplacedBy > 0 {
-		block = append(block, draw.Text(draw.Warning, "▲ step "+number(step.ReplacedBy+1)+" takes this key, and this value is dropped").Wrap(width)...)
+		text := draw.SignWarning + " step " + formatCount(step.ReplacedBy+1) + " takes this key, and this value is dropped"
+		block = append(block, draw.Wrap(draw.Warning, text, width)...)
 	}
-	for _, finding := range v.problems(step) {
-		if style, mark := draw.Severity(finding.Severity); finding.Severity != model.Error {
-			block = append(block, draw.Wrap(style, mark+" "+finding.Summary, width)...)
+	for _, finding := range v.diagnostics(step) {
+		if finding.Severity != model.Error {
+			block = append(block, draw.Summary(finding).Wrap(width)...)
 		}
 	}
 	return block
@@ -164,7 +165,42 @@ func keysLine(step inspected, width int) draw.Block {
 		line, shown = next, shown+1
 	}
 	if shown < step.Total {
-		head = head.Add(draw.Dim, "…")
+		head = head.Add(draw.Dim, draw.SignCut)
 	}
 	return draw.Block{head.Join(line)}
+}
+
+// diagnostics picks the errors and findings that are in the loop and bear on the step.
+func (v *View) diagnostics(step inspected) (found []*model.Diagnostic) {
+	stepper := v.current()
+	for n := range v.scene.Problems.All {
+		diag := &v.scene.Problems.All[n]
+		switch {
+		case diag.Severity == model.Error:
+			samePlace := func(own *model.Diagnostic) bool { return own != nil && own.Place == diag.Place }
+			if samePlace(step.Problem) || samePlace(stepper.Problem) {
+				found = append(found, diag)
+			}
+		case encloses(stepper.Place, diag.Place) && concerns(diag, stepper, step.Iteration):
+			found = append(found, diag)
+		}
+	}
+	return found
+}
+
+func encloses(whole, part model.Place) bool {
+	before := func(a, b model.Position) bool { return a.Line < b.Line || a.Line == b.Line && a.Column <= b.Column }
+	return whole.File == part.File && before(whole.Start, part.Start) && before(part.Start, whole.End)
+}
+
+// concerns is false for a step that the finding is known not to affect.
+func concerns(diag *model.Diagnostic, stepper engine.Stepper, step model.Iteration) bool {
+	replacesKeys := stepper.Kind == model.ExpandCall && (stepper.Name == "merge" || stepper.Name == "zipmap")
+	if replacesKeys && diag.Place.Start == stepper.Place.Start {
+		return step.Outcome == model.ItemReplaces || step.ReplacedBy > 0
+	}
+	if step.Address == "" || !slices.ContainsFunc(diag.Affected, func(a string) bool { return view.Within(a, stepper.Address) }) {
+		return true
+	}
+	return slices.ContainsFunc(diag.Affected, func(a string) bool { return view.Overlap(a, step.Address) })
 }

@@ -3,7 +3,6 @@ package expand
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -15,12 +14,12 @@ func (v *View) Bindings() []view.Binding {
 	stepping, stepper := v.wanted != nil, v.current()
 	inLinks := stepping && v.links.focused
 	step, _ := v.shown()
-	by := func(n int) func() { return v.later(action{do: func() { v.moveTo(v.current().Step + n) }}) }
+	by := func(n int) func() { return v.whenReady(action{do: func() { v.moveTo(v.current().Step + n) }}) }
 	playHint, escHint := "play", "out"
 	if v.player.on {
 		playHint = "pause"
 	}
-	if stepping && len(v.way) <= v.wanted.arrived {
+	if stepping && len(v.loops) <= v.wanted.entryDepth {
 		escHint = "back"
 	}
 	v.steps.Cursor = stepper.Step
@@ -30,42 +29,45 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("step back", by(-1), "p"),
 		}),
 		widget.While(stepping && !inLinks, []view.Binding{
-			view.Key("go into the nested loop, or to where the element is built", v.later(action{v.enter, true}), "enter", "l", "right").Hinted(v.links.enterHint()),
+			view.Key("go into the nested loop, or to where the element is built", v.whenReady(action{v.enter, true}), "enter", "l", "right").
+				Hinted(v.links.enterHint()),
 			view.Key("come out of the loop, or go back", v.leave, "esc").Hinted(escHint),
-			view.Key("go to where the element is built", v.later(action{v.goBehind, true}), "b").Hinted(v.links.behindHint()),
+			view.Key("go to where the element is built", v.whenReady(action{v.goBehind, true}), "b").Hinted(v.links.behindHint()),
 			view.Key("go to the enclosing loop", v.goOut, "h", "left"),
 		}, v.steps.Bindings(stepper.Len, func() {
 			v.player.stop()
 			v.moveTo(v.steps.Cursor)
 		})),
 		widget.While(inLinks, []view.Binding{
-			view.Key("follow a link of the step", func() { v.follow(v.links.selected()) }, "enter").Hinted("follow"),
+			view.Key("follow a link of the step", func() { v.follow(widget.At(v.links.rows, v.links.list.Cursor)) }, "enter").Hinted("follow"),
 			view.Key("go back to the steps", func() { v.links.focused = false }, "esc").Hinted("back"),
 		}, v.links.list.Bindings(len(v.links.rows), nil)),
 		widget.While(stepping, []view.Binding{
 			view.Key("play or pause", v.togglePlay, "space").Hinted(playHint).When(stepper.Len > 1),
 			view.Key("jump to a key", v.askForKey, "/").Hinted("key").When(stepper.Len > 1),
-			view.Key("go to the step's links, or back to the steps", func() { v.links.focused = !inLinks }, "tab", "shift+tab").Hinted("links").When(len(v.links.rows) > 0),
+			view.Key("go to the step's links, or back to the steps", func() { v.links.focused = !inLinks }, "tab", "shift+tab").
+				Hinted("links").When(len(v.links.rows) > 0),
 			view.Key("inspect what the step made", v.inspectMade, "x", "i").Hinted("inspect").When(step.Inspection != nil),
 			view.Key("list all that can be stepped", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!stepping,
-			[]view.Binding{view.Key("step through the selected loop", v.open, "enter").Hinted("step through").When(len(v.list.rows) > 0)},
-			v.list.bindings(v.shell)),
+			[]view.Binding{view.Key("step through the selected loop", v.open, "enter").Hinted("step through").When(len(v.list.Rows) > 0)},
+			v.list.Bindings(v.shell)),
 	)
 }
 
 // action is the work of a key.
 type action struct {
 	do func()
-	// linked is set if it needs the step's links.
-	linked bool
+	// needsLinks is set if do needs the step's links.
+	needsLinks bool
 }
 
-// later makes a key wait for the step that it acts on, so that fast typing is not lost.
-func (v *View) later(key action) func() {
+// whenReady makes a key wait for the step that it acts on, so that fast typing is not lost.
+func (v *View) whenReady(key action) func() {
 	return func() {
-		if v.player.stop(); len(v.queued) == 0 && v.settled(key) {
+		v.player.stop()
+		if len(v.queued) == 0 && v.isReady(key) {
 			key.do()
 		} else {
 			v.queued = append(v.queued, key)
@@ -74,22 +76,22 @@ func (v *View) later(key action) func() {
 }
 
 func (v *View) open() {
-	v.list.notice = ""
-	v.Go(v.list.selected().Address)
-	v.wanted.listed = true
+	v.list.Notice = ""
+	v.Go(v.list.Current().Address)
+	v.wanted.fromList = true
 }
 
 func (v *View) moveTo(step int) {
-	switch last := len(v.way) - 1; {
-	case last < 0 || v.placed.snapshot != v.scene.Snapshot:
+	switch last := len(v.loops) - 1; {
+	case last < 0 || v.resolved.snapshot != v.scene.Snapshot:
 	case step >= v.current().Len && last > 0:
-		v.shell.Say("This is the last step. h goes out to " + v.way[last-1].Name + ".")
+		v.shell.Say("This is the last step. h goes out to " + v.loops[last-1].Name + ".")
 	case step >= v.current().Len:
 		v.shell.Say("This is the last step.")
 	case step >= 0:
-		way := slices.Clone(v.way)
-		way[last].Step = step
-		v.take(way)
+		loops := slices.Clone(v.loops)
+		loops[last].Step = step
+		v.setLoops(loops)
 	}
 }
 
@@ -119,7 +121,7 @@ func (v *View) follow(to link) {
 		return
 	}
 	v.links.focused = false
-	v.take(append(slices.Clone(v.way), to.stepper))
+	v.setLoops(append(slices.Clone(v.loops), to.stepper))
 }
 
 func (v *View) leave() {
@@ -127,16 +129,17 @@ func (v *View) leave() {
 	switch {
 	case len(v.queued) > 0:
 		v.queued = nil
-	case len(v.way) > v.wanted.arrived:
+	case len(v.loops) > v.wanted.entryDepth:
 		v.goOut()
-	case v.wanted.listed || !v.shell.Back():
+	case v.wanted.fromList || !v.shell.Back():
 		v.showList()
 	}
 }
 
 func (v *View) goOut() {
-	if v.player.stop(); len(v.way) > 1 {
-		v.take(v.way[:len(v.way)-1])
+	v.player.stop()
+	if len(v.loops) > 1 {
+		v.setLoops(v.loops[:len(v.loops)-1])
 	} else {
 		v.showList()
 	}
@@ -159,61 +162,4 @@ func (v *View) askForKey() {
 			}
 		})
 	}})
-}
-
-// player steps by itself.
-type player struct {
-	on bool
-	// cancel is set while it waits for the next step.
-	cancel func()
-}
-
-func (p *player) stop() {
-	if p.cancel != nil {
-		p.cancel()
-	}
-	*p = player{}
-}
-
-func (v *View) togglePlay() {
-	if v.player.on {
-		v.player.stop()
-		return
-	}
-	if stepper := v.current(); stepper.Step == stepper.Len-1 {
-		v.moveTo(0)
-	}
-	v.player.on = true
-}
-
-// A long loop plays faster, so that it takes about wholePlay.
-const (
-	wholePlay   = 30 * time.Second
-	slowestPace = 700 * time.Millisecond
-	fastestPace = 40 * time.Millisecond
-)
-
-// play waits for the next step. It is called while drawing, so it rests when
-// the view is out of sight. It stops at a step that fails.
-func (v *View) play() {
-	stepper := v.current()
-	if !v.player.on || v.player.cancel != nil {
-		return
-	}
-	if step, _ := v.shown(); stepper.Step >= stepper.Len-1 || step.Inspection == nil || step.Problem != nil {
-		v.player.stop()
-		return
-	}
-	pace := min(max(wholePlay/time.Duration(stepper.Len), fastestPace), slowestPace)
-	v.player.cancel = v.shell.Start(func(ctx context.Context) error {
-		select {
-		case <-time.After(pace):
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}, func(error) {
-		v.player.cancel = nil
-		v.moveTo(v.current().Step + 1)
-	})
 }

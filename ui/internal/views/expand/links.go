@@ -14,7 +14,7 @@ import (
 )
 
 // links is the pane of where a step leads: into the loops in its body, back
-// through the stages that built its element, and to its findings.
+// through the expansions that built its element, and to its findings.
 type links struct {
 	// of is the place of the loop that the rows are for.
 	of      model.Place
@@ -33,25 +33,25 @@ type link struct {
 	stepper engine.Stepper
 }
 
-// leads is what the engine knows of where a step leads.
-type leads struct {
+// linkTargets is what the engine knows of where a step leads.
+type linkTargets struct {
 	inside, behind []engine.Stepper
 	// built holds the iteration of each stepper behind.
 	built []model.Iteration
 }
 
-func findLeads(ctx context.Context, stepper engine.Stepper) (found leads, err error) {
+func findLinkTargets(ctx context.Context, stepper engine.Stepper) (found linkTargets, err error) {
 	if found.inside, err = stepper.Inside(ctx); err != nil {
-		return leads{}, err
+		return linkTargets{}, err
 	}
 	if found.behind, err = stepper.Behind(ctx); err != nil {
-		return leads{}, err
+		return linkTargets{}, err
 	}
 	found.built = make([]model.Iteration, len(found.behind))
 	for n, earlier := range found.behind {
 		steps, err := earlier.Iterations(ctx, earlier.Step, earlier.Step+1)
 		if err != nil {
-			return leads{}, err
+			return linkTargets{}, err
 		}
 		copy(found.built[n:], steps)
 	}
@@ -59,12 +59,13 @@ func findLeads(ctx context.Context, stepper engine.Stepper) (found leads, err er
 }
 
 // show puts first the link that says the most: a loop that runs, then where the
-// element is built, then a function in the body, and last a loop that is idle.
-func (l *links) show(found leads, step model.Iteration, problems []*model.Diagnostic, at engine.Stepper) {
+// element is built, then a function in the body, and last a loop with no steps.
+func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*model.Diagnostic, at engine.Stepper) {
 	l.of, l.rows, l.first, l.behind = at.Place, l.rows[:0], -1, -1
-	inside := func(calls, idle bool) {
+	inside := func(calls, empty bool) {
 		for _, inner := range found.inside {
-			if isCall := inner.Kind == model.ExpandCall; isCall == calls && (isCall || idle == (inner.Len == 0 && inner.Problem == nil)) {
+			isCall := inner.Kind == model.ExpandCall
+			if isCall == calls && (isCall || empty == (inner.Len == 0 && inner.Problem == nil)) {
 				l.add(inner, insideLine(inner, at, step))
 			}
 		}
@@ -72,7 +73,8 @@ func (l *links) show(found leads, step model.Iteration, problems []*model.Diagno
 	inside(false, false)
 	l.choices = len(l.rows)
 	// In a for, a function in the body says more than a collection that is written out.
-	built := at.Kind != model.ExpandFor || slices.ContainsFunc(found.behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
+	built := at.Kind != model.ExpandFor ||
+		slices.ContainsFunc(found.behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
 	if !built {
 		inside(true, false)
 	}
@@ -88,8 +90,8 @@ func (l *links) show(found leads, step model.Iteration, problems []*model.Diagno
 		inside(true, false)
 	}
 	inside(false, true)
-	for _, problem := range problems {
-		l.rows = append(l.rows, link{Link: inspect.ProblemLink(problem)})
+	for _, diag := range diagnostics {
+		l.rows = append(l.rows, link{Link: inspect.DiagnosticLink(diag)})
 	}
 	l.list.Select(l.list.Cursor, len(l.rows))
 	l.focused = l.focused && len(l.rows) > 0
@@ -103,7 +105,7 @@ func (l *links) add(to engine.Stepper, left draw.Line) {
 }
 
 func insideLine(inner, at engine.Stepper, step model.Iteration) draw.Line {
-	line, text := draw.Text(draw.Accent, "↳ "), inner.Text
+	line, text := draw.Text(draw.Accent, draw.SignInside+" "), inner.Text
 	if inner.Kind == model.ExpandBlock {
 		text = strings.TrimPrefix(inner.Address, step.Address+".")
 	}
@@ -119,7 +121,7 @@ const longestText = 48
 func lastName(address string) string { return address[strings.LastIndex(address, ".")+1:] }
 
 func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper) draw.Line {
-	line := draw.Text(draw.Accent, "← ").Add(draw.Plain, stageName(earlier, at))
+	line := draw.Text(draw.Accent, draw.SignFrom+" ").Add(draw.Plain, expansionName(earlier, at))
 	switch {
 	case earlier.Len == 0:
 		return line.Add(draw.Dim, "  ").Join(draw.Value(earlier.Value))
@@ -133,22 +135,15 @@ func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper)
 	return line.Add(draw.Dim, " = ").Join(draw.Value(earlier.Value))
 }
 
-// stageName also says where a stage is, if that is another declaration than the one before.
-func stageName(p, before engine.Stepper) string {
+// expansionName also says where an expansion is, if that is another declaration than the one before.
+func expansionName(p, before engine.Stepper) string {
 	switch {
-	case view.Within(p.Address, before.Address) || view.Within(before.Address, p.Address):
+	case view.Overlap(p.Address, before.Address):
 		return p.Name
 	case p.Kind == model.ExpandLiteral || p.Kind == model.ExpandBlock:
 		return p.Address
 	}
 	return p.Address + ": " + p.Name
-}
-
-func (l *links) selected() link {
-	if l.list.Cursor >= len(l.rows) {
-		return link{}
-	}
-	return l.rows[l.list.Cursor]
 }
 
 func (l *links) enterHint() string {
@@ -172,7 +167,7 @@ func (l *links) behindHint() string {
 }
 
 func (l *links) pane() draw.Pane {
-	title := draw.Text(draw.Accent, "↳").Add(draw.Plain, " inside  ").Add(draw.Accent, "←").Add(draw.Plain, " built by")
+	title := draw.Text(draw.Accent, draw.SignInside).Add(draw.Plain, " inside  ").Add(draw.Accent, draw.SignFrom).Add(draw.Plain, " built by")
 	note := draw.Text(draw.Accent, "tab").Add(draw.Dim, " to choose")
 	if l.focused {
 		note = l.list.Position(len(l.rows))
@@ -186,37 +181,4 @@ func (l *links) pane() draw.Pane {
 			return draw.Spread(row.Left, row.Right.CutMiddle(width/3), width)
 		})
 	}}
-}
-
-// problems picks the errors and findings that are in the loop and bear on the step.
-func (v *View) problems(step inspected) (found []*model.Diagnostic) {
-	stepper := v.current()
-	for n := range v.scene.Problems.All {
-		problem := &v.scene.Problems.All[n]
-		switch {
-		case problem.Severity == model.Error:
-			if own := step.Problem; own != nil && own.Place == problem.Place || stepper.Problem != nil && stepper.Problem.Place == problem.Place {
-				found = append(found, problem)
-			}
-		case encloses(stepper.Place, problem.Place) && concerns(problem, stepper, step.Iteration):
-			found = append(found, problem)
-		}
-	}
-	return found
-}
-
-func encloses(whole, part model.Place) bool {
-	before := func(a, b model.Position) bool { return a.Line < b.Line || a.Line == b.Line && a.Column <= b.Column }
-	return whole.File == part.File && before(whole.Start, part.Start) && before(part.Start, whole.End)
-}
-
-// concerns leaves out a step that the finding is known to spare.
-func concerns(problem *model.Diagnostic, stepper engine.Stepper, step model.Iteration) bool {
-	if stepper.Kind == model.ExpandCall && (stepper.Name == "merge" || stepper.Name == "zipmap") && problem.Place.Start == stepper.Place.Start {
-		return step.Outcome == model.ItemReplaces || step.ReplacedBy > 0
-	}
-	if step.Address == "" || !slices.ContainsFunc(problem.Affected, func(a string) bool { return view.Within(a, stepper.Address) }) {
-		return true
-	}
-	return slices.ContainsFunc(problem.Affected, func(a string) bool { return view.Within(a, step.Address) || view.Within(step.Address, a) })
 }

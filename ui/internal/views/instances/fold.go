@@ -64,15 +64,14 @@ func (v *View) foldAll() {
 
 // seekChange moves to the nearest marked row in a direction, wrapping around.
 func (v *View) seekChange(direction int) {
-	count := len(v.rows)
-	for distance := 1; distance <= count; distance++ {
-		at := (v.list.Cursor + direction*distance + count) % count
-		r := &v.rows[at]
-		if !r.open && (v.scene.Changes.Kind(r.id) != "" || r.group != nil && r.group.change != "") {
-			v.list.Select(at, count)
-			v.moved()
-			return
-		}
+	at := v.list.Seek(len(v.rows), direction, func(n int) bool {
+		r := &v.rows[n]
+		return !r.open && (v.scene.Changes.Kind(r.id) != "" || r.group != nil && r.group.change != "")
+	})
+	if at < 0 {
+		v.shell.Say("Nothing changed here.")
+		return
 	}
-	v.shell.Say("Nothing changed here.")
+	v.list.Cursor = at
+	v.moved()
 }

@@ -29,8 +29,8 @@ type View struct {
 	inspector *inspect.Inspector
 	shown     shown
 	absence   view.Answer[absenceKey, *model.Absence]
-	// arrival is the pane that a followed link led to. From there, esc goes back.
-	arrival inspect.Focus
+	// entryFocus is the pane that a followed link led to. From there, esc goes back.
+	entryFocus inspect.Focus
 }
 
 // New returns the view.
@@ -107,28 +107,28 @@ func (v *View) Go(address string) {
 	if path != "" && err == nil {
 		v.inspector.Focus = inspect.OnLeaves
 	}
-	v.arrival = v.inspector.Focus
+	v.entryFocus = v.inspector.Focus
 }
 
 // Here implements [view.View].
 func (v *View) Here() view.Spot {
-	r, spot := v.selected(), v.inspector.Here()
+	r, selection := v.selected(), v.inspector.Here()
 	if v.inspector.Focus == inspect.Outside && r.group == nil {
-		spot.Address = r.id
+		selection.Address = r.id
 	}
 	switch {
 	case r.group != nil:
-		spot.Scope.Address = r.group.module
+		selection.Scope.Address = r.group.module
 	case v.shown.absence != nil && len(v.shown.absence.Assume) > 0:
-		spot.Input = v.shown.absence.Assume[0]
+		selection.Input = v.shown.absence.Assume[0]
 	}
-	arrival, inner := v.arrival, spot.Return
-	spot.Return = func() {
-		v.wanted, v.arrival = r.id, arrival
+	entryFocus, inner := v.entryFocus, selection.Return
+	selection.Return = func() {
+		v.wanted, v.entryFocus = r.id, entryFocus
 		v.rebuild()
 		inner()
 	}
-	return spot
+	return selection
 }
 
 // Bindings implements [view.View].
@@ -143,7 +143,7 @@ func (v *View) Bindings() []view.Binding {
 	case r.block != nil && r.block.Missing:
 		enter.Hint = "set"
 	}
-	tree := slices.Concat([]view.Binding{
+	tree := widget.While(inTree, []view.Binding{
 		enter,
 		view.Key("unfold, or go to the attributes", v.unfold, "l", "right"),
 		view.Key("fold, or go to the parent", v.fold, "h", "left"),
@@ -153,12 +153,9 @@ func (v *View) Bindings() []view.Binding {
 		view.Key("go to the next changed row", func() { v.seekChange(1) }, "n"),
 		view.Key("go to the previous changed row", func() { v.seekChange(-1) }, "p"),
 	}, v.list.Bindings(len(v.rows), v.moved), v.filter.Bindings(v.shell, v.refilter))
-	for n := range tree {
-		tree[n] = tree[n].When(inTree)
-	}
 	return slices.Concat(tree, v.inspector.Bindings(), []view.Binding{
 		view.Key("go to the next pane", v.nextPane, "tab").Hinted("pane"),
-		view.Key("go back a pane", v.retreat, "esc").Hinted("back").When(!inTree),
+		view.Key("go back a pane", v.previousPane, "esc").Hinted("back").When(!inTree),
 	})
 }
 
@@ -183,17 +180,18 @@ func (v *View) enter() {
 }
 
 func (v *View) nextPane() {
-	if v.wanted = v.selected().id; !v.inspector.Enter() {
+	v.wanted = v.selected().id
+	if !v.inspector.Enter() {
 		v.inspector.Focus = inspect.Outside
 	}
 }
 
-func (v *View) retreat() {
-	if v.arrival == v.inspector.Focus && v.shell.Back() {
+func (v *View) previousPane() {
+	if v.entryFocus == v.inspector.Focus && v.shell.Back() {
 		return
 	}
 	v.inspector.Leave()
-	v.arrival = min(v.arrival, v.inspector.Focus)
+	v.entryFocus = min(v.entryFocus, v.inspector.Focus)
 }
 
 // Draw implements [view.View].

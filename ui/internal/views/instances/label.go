@@ -18,9 +18,9 @@ func (v *View) drawRow(r *row, width int) draw.Line {
 	arrow := "  "
 	switch {
 	case r.open:
-		arrow = "▾ "
+		arrow = draw.SignOpen + " "
 	case r.folds:
-		arrow = "▸ "
+		arrow = draw.SignFolded + " "
 	}
 	if r.open && r.instance == nil {
 		// The rows below tell it more exactly.
@@ -46,7 +46,7 @@ func (v *View) name(r *row) draw.Line {
 	}
 	key := strings.TrimPrefix(r.id, r.block.Address)
 	if r.parent >= 0 && v.rows[r.parent].block == r.block {
-		if r.gone != nil {
+		if r.removed != nil {
 			return draw.Text(draw.Dim|draw.Strike, cmp.Or(key, r.block.Name))
 		}
 		return draw.Text(draw.Plain, key)
@@ -75,7 +75,7 @@ func remark(r *row) draw.Line {
 	switch block := r.block; {
 	case r.group != nil:
 		return count(len(r.group.blocks))
-	case r.gone != nil:
+	case r.removed != nil:
 		return nil
 	case block.Missing:
 		return draw.Text(draw.Warning, " not set")
@@ -86,7 +86,7 @@ func remark(r *row) draw.Line {
 	case r.instance != nil && block.Kind == model.BlockModule && !block.Loaded:
 		return draw.Text(draw.Warning, " not loaded")
 	case r.instance != nil && r.folds && !r.open:
-		return count(int(r.holds))
+		return count(int(r.instancesInside))
 	case r.instance == nil && !isNamedValue(block):
 		return count(len(block.Instances))
 	}

@@ -15,8 +15,10 @@ import (
 const (
 	// mostListed is how many members the summary of a block or a group names.
 	mostListed = 30
-	// mostGone is how many removed instances it names before them.
-	mostGone = 3
+	// mostRemoved is how many removed instances it names before them.
+	mostRemoved = 3
+
+	notSet = "This variable has no default, and no layer so far sets it. Press = to type a value."
 )
 
 // shown identifies what the inspector was last given.
@@ -35,7 +37,7 @@ type absenceKey struct {
 func (v *View) inspect() {
 	r := v.selected()
 	now := shown{scene: v.scene, id: r.id}
-	if r.block != nil && r.gone == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
+	if r.block != nil && r.removed == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
 		snapshot, address := v.scene.Snapshot, r.block.Address
 		whyNot := func(ctx context.Context) (*model.Absence, error) { return snapshot.WhyNot(ctx, address) }
 		if v.absence.Get(v.shell, absenceKey{snapshot, address}, whyNot) {
@@ -57,13 +59,13 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	}
 	subject := inspect.Subject{Title: r.id, Address: r.id, Place: r.block.Place}
 	switch {
-	case r.gone != nil:
-		subject.Value = r.gone.Before
+	case r.removed != nil:
+		subject.Value = r.removed.Before
 		subject.Notes = draw.Block{draw.Text(draw.Bad, "Removed. These were its values.")}
 	case r.instance != nil:
 		v.describeInstance(&subject, r)
 	case r.block.Missing:
-		subject.Notes = draw.Block{draw.Text(draw.Warning, "This variable has no default, and no layer so far sets it. Press = to type a value.")}
+		subject.Notes = draw.Block{draw.Text(draw.Warning, notSet)}
 	case isNamedValue(r.block):
 		v.traceable(&subject, r.id, r.block.Value)
 	case absence != nil:
@@ -81,7 +83,8 @@ func (v *View) traceable(subject *inspect.Subject, id string, value model.Value)
 		return snapshot.Why(ctx, address+path)
 	}
 	if change := v.scene.Changes.At(id); change != nil && change.Kind == model.Moved {
-		subject.Notes = append(subject.Notes, draw.Text(draw.Warning, "These values were at "+change.From+". Terraform would destroy and create it."))
+		text := "These values were at " + change.From + ". Terraform would destroy and create it."
+		subject.Notes = append(subject.Notes, draw.Text(draw.Warning, text))
 	} else if change != nil {
 		subject.Before = change.Before
 	}
@@ -119,9 +122,10 @@ func describeAbsence(subject *inspect.Subject, absence *model.Absence) {
 func (v *View) summary(block *model.Block) draw.Block {
 	notes := draw.Block{draw.Text(draw.Plain, fmt.Sprintf("%s makes %s. ", block.Repetition, draw.Count(len(block.Instances), "instance"))).
 		Add(draw.Dim, "Press x to watch the keys being made.")}
-	gone := v.scene.Changes.RemovedFrom(block.Address)
-	for _, change := range gone[:min(len(gone), mostGone)] {
-		notes = append(notes, draw.ChangeSign(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, strings.TrimPrefix(change.Address, block.Address)))
+	removed := v.scene.Changes.RemovedFrom(block.Address)
+	for _, change := range removed[:min(len(removed), mostRemoved)] {
+		key := strings.TrimPrefix(change.Address, block.Address)
+		notes = append(notes, draw.ChangeSign(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, key))
 	}
 	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
 		notes = append(notes, draw.ChangeSign(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))

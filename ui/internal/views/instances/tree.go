@@ -26,15 +26,15 @@ type row struct {
 	id       string
 	block    *model.Block
 	instance *model.Instance
-	// gone is set for an instance that the scene's change removed.
-	gone   *model.Change
-	group  *group
-	parent int32
-	// holds counts the instances in a module's instance, while it is folded.
-	holds int32
-	depth int16
-	folds bool
-	open  bool
+	// removed is set for an instance that the scene's change removed.
+	removed *model.Change
+	group   *group
+	parent  int32
+	// instancesInside counts the instances in a module's instance, while it is folded.
+	instancesInside int32
+	depth           int16
+	folds           bool
+	open            bool
 }
 
 // group gathers the blocks of a module that are seldom wanted.
@@ -59,7 +59,8 @@ type builder struct {
 
 func (b *builder) module(module *model.Module, parent int) {
 	empty := group{name: "empty blocks", about: "These blocks have no instance at this layer. Each one says why not."}
-	waiting := group{name: "waiting blocks", about: "How many instances these have depends on something unknown offline. Press U to assume it."}
+	waiting := group{name: "waiting blocks",
+		about: "How many instances these have depends on something unknown offline. Press U to assume it."}
 	variables := group{name: "variables", about: "These variables are given a value."}
 	untouched := group{name: "defaults", about: "Nothing sets these variables, so they keep their defaults."}
 	locals := group{name: "locals", about: "The module's local values."}
@@ -95,16 +96,17 @@ func (b *builder) module(module *model.Module, parent int) {
 		b.block(block, parent, len(shown) == 1)
 	}
 	for _, g := range []group{waiting, empty, variables, untouched, locals, outputs} {
-		if g.module = module.Address; len(g.blocks) > 0 {
+		g.module = module.Address
+		if len(g.blocks) > 0 {
 			b.group(&g, parent)
 		}
 	}
 }
 
 func (b *builder) group(g *group, parent int) {
-	leads := false
+	holdsWanted := false
 	for _, block := range g.blocks {
-		leads = leads || view.Within(b.reveal, block.Address)
+		holdsWanted = holdsWanted || view.Within(b.reveal, block.Address)
 		if b.scene.Changes.Kind(block.Address) != "" {
 			g.change = model.Changed
 		}
@@ -113,7 +115,7 @@ func (b *builder) group(g *group, parent int) {
 		}
 	}
 	id := g.module + "#" + g.name
-	if leads {
+	if holdsWanted {
 		b.revealed[id] = true
 	}
 	b.branch(row{id: id, group: g}, parent, false, func(self int) {
@@ -125,28 +127,28 @@ func (b *builder) group(g *group, parent int) {
 
 // block adds a block's rows. One that is alone in its module starts open.
 func (b *builder) block(block *model.Block, parent int, alone bool) {
-	gone := b.scene.Changes.RemovedFrom(block.Address)
+	removed := b.scene.Changes.RemovedFrom(block.Address)
 	if block.Kind != model.BlockModule && !block.IsResource() {
-		gone = nil
+		removed = nil
 	}
 	open := alone || len(block.Instances) <= fewKeys && (block.IsResource() || b.scene.Snapshot.Instances <= fewInstances)
 	switch {
-	case len(block.Instances)+len(gone) == 0:
+	case len(block.Instances)+len(removed) == 0:
 		b.leaf(row{id: block.Address, block: block}, parent)
-	case len(block.Instances) == 1 && len(gone) == 0 && block.Repetition != model.ForEach:
+	case len(block.Instances) == 1 && len(removed) == 0 && block.Repetition != model.ForEach:
 		// Most counts are switches, and a header for each would double the tree.
 		b.instance(block, &block.Instances[0], parent, open)
 	default:
 		b.branch(row{id: block.Address, block: block}, parent, open, func(self int) {
 			if !b.filter.On() {
 				// Growing by steps would copy the rows several times over.
-				b.rows = slices.Grow(b.rows, len(block.Instances)+len(gone))
+				b.rows = slices.Grow(b.rows, len(block.Instances)+len(removed))
 			}
 			for n := range block.Instances {
 				b.instance(block, &block.Instances[n], self, len(block.Instances) == 1 || b.scene.Snapshot.Instances <= fewInstances)
 			}
-			for _, change := range gone {
-				b.leaf(row{id: change.Address, block: block, gone: change}, self)
+			for _, change := range removed {
+				b.leaf(row{id: change.Address, block: block, removed: change}, self)
 			}
 		})
 	}
@@ -163,7 +165,7 @@ func (b *builder) instance(block *model.Block, instance *model.Instance, parent 
 	if at < len(b.rows) && !b.rows[at].open {
 		for inner := range instance.Module.All() {
 			if inner.IsResource() {
-				b.rows[at].holds += int32(len(inner.Instances))
+				b.rows[at].instancesInside += int32(len(inner.Instances))
 			}
 		}
 	}
@@ -176,7 +178,8 @@ func (b *builder) leaf(r row, parent int) {
 }
 
 func (b *builder) add(r row, parent int) int {
-	if r.parent = int32(parent); parent >= 0 {
+	r.parent = int32(parent)
+	if parent >= 0 {
 		r.depth = b.rows[parent].depth + 1
 	}
 	b.rows = append(b.rows, r)

@@ -9,31 +9,14 @@ import (
 
 // changeList is the pane of what a layer or a what-if does downstream.
 type changeList struct {
-	widget.List
-	filter    widget.Filter
-	all, rows []*model.Change
+	widget.FilterList[*model.Change]
 	// summaries holds what has been worked out for rows that were on screen.
 	summaries map[*model.Change]draw.Line
 }
 
 func (c *changeList) show(changes []model.Change) {
-	c.all, c.summaries = view.Outcomes(changes), map[*model.Change]draw.Line{}
-	c.narrow()
-}
-
-func (c *changeList) narrow() {
-	c.rows = widget.Keep(&c.filter, c.all, func(change *model.Change) string { return change.Address })
-}
-
-func (c *changeList) selected() model.Change {
-	if c.Cursor >= len(c.rows) {
-		return model.Change{}
-	}
-	return *c.rows[c.Cursor]
-}
-
-func (c *changeList) bindings(shell view.Shell) []view.Binding {
-	return append(c.Bindings(len(c.rows), nil), c.filter.Bindings(shell, c.narrow)...)
+	c.summaries = map[*model.Change]draw.Line{}
+	c.Set(view.Outcomes(changes))
 }
 
 func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw.Pane {
@@ -43,11 +26,11 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 			return widget.Empty("Comparing…", size)
 		case scene.Snapshot.Layer == 0 && scene.Cause == "":
 			return widget.Empty("The defaults are where the layers start from.", size)
-		case len(c.rows) == 0:
-			return c.filter.Empty("No instance or output changes.", size)
+		case len(c.Rows) == 0:
+			return c.Filter.Empty("No instance or output changes.", size)
 		}
-		return c.Draw(size, len(c.rows), focused, func(n int) draw.Line {
-			change := c.rows[n]
+		return c.Draw(size, len(c.Rows), focused, func(n int) draw.Line {
+			change := c.Rows[n]
 			if _, done := c.summaries[change]; !done {
 				c.summaries[change] = draw.Difference(*change)
 			}
@@ -56,5 +39,5 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 			return draw.ChangeSign(change.Kind).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
 		})
 	}
-	return draw.Pane{Title: title.Join(c.filter.Title("")), Note: scene.Changes.Tally(), Focused: focused, Rows: len(c.rows), Body: body}
+	return draw.Pane{Title: title.Join(c.Filter.Title("")), Note: scene.Changes.Tally(), Focused: focused, Rows: len(c.Rows), Body: body}
 }

@@ -20,7 +20,7 @@ const (
 	onStack focus = iota
 	onVariables
 	onChanges
-	panes
+	paneCount
 )
 
 // View is the Layers tab.
@@ -40,7 +40,13 @@ type View struct {
 }
 
 // New returns the view. It offers the tfvars files in files, which may be nil.
-func New(shell view.Shell, files fs.FS) *View { return &View{shell: shell, files: files} }
+func New(shell view.Shell, files fs.FS) *View {
+	v := &View{shell: shell, files: files}
+	v.variables.Key, v.variables.Near = variable.address, variable.contains
+	v.variables.Text = func(v variable) string { return v.name }
+	v.changes.Key = func(change *model.Change) string { return change.Address }
+	return v
+}
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) {
@@ -59,61 +65,62 @@ func (v *View) Show(scene *view.Scene) {
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
 	v.focus = onStack
-	if v.variables.goTo(address) {
+	v.variables.Filter.Set("")
+	v.variables.Go(address)
+	if v.variables.Current().contains(address) {
 		v.focus = onVariables
 	}
 }
 
 // Here implements [view.View].
 func (v *View) Here() view.Spot {
-	var spot view.Spot
-	switch variable := v.variables.selected(); {
-	case v.focus == onChanges:
-		change := v.changes.selected()
-		spot = view.Spot{Address: change.Address, Value: change.After}
+	var selection view.Spot
+	switch variable, change := v.variables.Current(), v.changes.Current(); {
+	case v.focus == onChanges && change != nil:
+		selection = view.Spot{Address: change.Address, Value: change.After}
 	case v.focus == onVariables && variable.name != "":
-		spot = view.Spot{Address: variable.address(), Value: variable.value, Input: inspect.Assignment(variable.address(), variable.value)}
+		selection = view.Spot{Address: variable.address(), Value: variable.value, Input: inspect.Assignment(variable.address(), variable.value)}
 	}
 	focus := v.focus
-	spot.Place, spot.Return = v.place(), func() { v.focus = focus }
-	return spot
+	selection.Place, selection.Return = v.place(), func() { v.focus = focus }
+	return selection
 }
 
 // place is the selected variable's line in the selected layer, or else the
 // line that wins, or else the layer's first.
 func (v *View) place() model.Place {
 	if v.focus == onVariables {
-		return v.variables.selected().placeIn(v.stack.Cursor)
+		return v.variables.Current().placeIn(v.stack.Cursor)
 	}
 	return v.variables.layers[v.stack.Cursor].first
 }
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
-	step := func() { v.shell.SetLayer(v.stack.Cursor) }
-	turn := func(by focus) func() { return func() { v.focus = (v.focus + by) % panes } }
+	setLayer := func() { v.shell.SetLayer(v.stack.Cursor) }
+	moveFocus := func(by focus) func() { return func() { v.focus = (v.focus + by) % paneCount } }
 	return slices.Concat(
 		widget.While(v.focus == onStack, v.whatIfBindings(), []view.Binding{
-			view.Key("go to the variables", turn(1), "enter"),
-		}, v.stack.Bindings(len(v.layers), step)),
+			view.Key("go to the variables", moveFocus(1), "enter"),
+		}, v.stack.Bindings(len(v.layers), setLayer)),
 		widget.While(v.focus != onStack, []view.Binding{view.Key("inspect a variable or a change", v.follow, "enter").Hinted("inspect")}),
 		[]view.Binding{
 			view.Key("add a tfvars file or a folder of them as a layer", v.add, "a").Hinted("add"),
-			view.Key("go to the next pane", turn(1), "tab").Hinted("pane"),
-			view.Key("go to the pane before", turn(panes-1), "shift+tab"),
+			view.Key("go to the next pane", moveFocus(1), "tab").Hinted("pane"),
+			view.Key("go to the pane before", moveFocus(paneCount-1), "shift+tab"),
 		},
-		widget.While(v.focus == onVariables, v.variables.bindings(v.shell)),
-		widget.While(v.focus == onChanges, v.changes.bindings(v.shell)),
+		widget.While(v.focus == onVariables, v.variables.Bindings(v.shell)),
+		widget.While(v.focus == onChanges, v.changes.Bindings(v.shell)),
 		[]view.Binding{view.Key("go back to the stack", func() { v.focus = onStack }, "esc").When(v.focus != onStack)},
 	)
 }
 
 func (v *View) follow() {
-	spot := v.Here()
-	if v.focus == onVariables && v.variables.selected().undeclared {
-		spot.Address = ""
+	selection := v.Here()
+	if v.focus == onVariables && v.variables.Current().undeclared {
+		selection.Address = ""
 	}
-	v.shell.Follow(view.Target{Address: spot.Address, Place: spot.Place})
+	v.shell.Follow(view.Target{Address: selection.Address, Place: selection.Place})
 }
 
 // Draw implements [view.View].
@@ -123,7 +130,8 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		Title: draw.Text(draw.Plain, "Layers"), Note: draw.Text(draw.Dim, "later ones win"),
 		Focused: v.focus == onStack, Rows: len(v.layers), Body: v.drawStack,
 	}
-	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(v.scene.Snapshot.Layer), draw.LayerTag(v.scene.Snapshot.Layer)).Add(draw.Plain, " changes")
+	shown := v.scene.Snapshot.Layer
+	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(shown), draw.LayerTag(shown)).Add(draw.Plain, " changes")
 	if v.scene.Cause != "" {
 		title = draw.Text(draw.Plain, "What changed: "+v.scene.Cause)
 	}

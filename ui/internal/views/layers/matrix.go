@@ -12,11 +12,8 @@ import (
 
 // matrix is the pane with variables down and layers across.
 type matrix struct {
-	widget.List
-	filter    widget.Filter
-	all, rows []variable
-	layers    []layerSummary
-	wanted    string
+	widget.FilterList[variable]
+	layers []layerSummary
 }
 
 type layerSummary struct {
@@ -35,6 +32,8 @@ type variable struct {
 }
 
 func (v variable) address() string { return "var." + v.name }
+
+func (v variable) contains(address string) bool { return view.Within(address, v.address()) }
 
 func (v variable) touched() bool {
 	return v.missing || slices.ContainsFunc(v.settings, func(s model.Setting) bool { return s.Layer > 0 })
@@ -56,20 +55,21 @@ func (v variable) placeIn(layer int) model.Place {
 
 func (m *matrix) show(scene *view.Scene) {
 	layers := scene.Project.Layers()
-	m.all, m.layers = nil, make([]layerSummary, len(layers))
+	var all []variable
+	m.layers = make([]layerSummary, len(layers))
 	index := map[string]int{}
 	for _, block := range scene.Snapshot.Root.Blocks {
 		if block.Kind == model.BlockVariable {
-			index[block.Name] = len(m.all)
-			m.all = append(m.all, variable{name: block.Name, value: block.Value, declared: block.Place, missing: block.Missing, winner: model.NoLayer})
+			index[block.Name] = len(all)
+			all = append(all, variable{name: block.Name, value: block.Value, declared: block.Place, missing: block.Missing, winner: model.NoLayer})
 		}
 	}
 	for _, setting := range scene.Project.Settings() {
 		if _, known := index[setting.Variable]; !known {
-			index[setting.Variable] = len(m.all)
-			m.all = append(m.all, variable{name: setting.Variable, undeclared: true, winner: model.NoLayer})
+			index[setting.Variable] = len(all)
+			all = append(all, variable{name: setting.Variable, undeclared: true, winner: model.NoLayer})
 		}
-		v, summary := &m.all[index[setting.Variable]], &m.layers[setting.Layer]
+		v, summary := &all[index[setting.Variable]], &m.layers[setting.Layer]
 		v.settings = append(v.settings, setting)
 		if !v.undeclared && setting.Layer <= scene.Snapshot.Layer && !layers[setting.Layer].Off {
 			v.winner = setting.Layer
@@ -77,75 +77,44 @@ func (m *matrix) show(scene *view.Scene) {
 		summary.settings, summary.first = summary.settings+1, cmp.Or(summary.first, setting.Place)
 	}
 	// What no layer touches goes last, as a module may have hundreds of those.
-	var touched, rest []variable
-	for _, v := range m.all {
-		if v.touched() {
-			touched = append(touched, v)
-		} else {
-			rest = append(rest, v)
-		}
-	}
-	m.all = slices.Concat(touched, rest)
-	m.narrow()
-}
-
-func (m *matrix) narrow() {
-	m.rows = widget.Keep(&m.filter, m.all, func(v variable) string { return v.name })
-	m.Select(slices.IndexFunc(m.rows, func(v variable) bool { return view.Within(m.wanted, v.address()) }), len(m.rows))
-}
-
-// goTo selects the variable that an address is in, and reports whether there is one.
-func (m *matrix) goTo(address string) bool {
-	m.wanted = address
-	m.filter.Set("")
-	m.narrow()
-	return view.Within(address, m.selected().address())
-}
-
-func (m *matrix) selected() variable {
-	if m.Cursor >= len(m.rows) {
-		return variable{}
-	}
-	return m.rows[m.Cursor]
-}
-
-func (m *matrix) bindings(shell view.Shell) []view.Binding {
-	keep := func() { m.wanted = m.selected().address() }
-	return append(m.Bindings(len(m.rows), keep), m.filter.Bindings(shell, func() { keep(); m.narrow() })...)
+	touched := slices.DeleteFunc(slices.Clone(all), func(v variable) bool { return !v.touched() })
+	m.Set(append(touched, slices.DeleteFunc(all, variable.touched)...))
 }
 
 // cellWidth is the room for one layer's sign.
 const cellWidth = 4
 
+const legend = draw.SignWins + " wins " + draw.SignReplaced + " replaced " + draw.SignNotApplied + " not applied"
+
 func (m *matrix) pane(scene *view.Scene, layers []model.Layer, current int, focused bool) draw.Pane {
 	touched := 0
-	for touched < len(m.rows) && m.rows[touched].touched() {
+	for touched < len(m.Rows) && m.Rows[touched].touched() {
 		touched++
 	}
 	body := func(size draw.Size) draw.Block {
-		if len(m.rows) == 0 {
-			return m.filter.Empty("This module has no variables.", size)
+		if len(m.Rows) == 0 {
+			return m.Filter.Empty("This module has no variables.", size)
 		}
 		// The columns scroll with the selected layer, and leave room for names and values.
 		count := min(len(layers), max(size.Width/3/cellWidth, 1))
 		first := max(min(current-count/2, len(layers)-count), 0)
 		shown := layers[first : first+count]
 		size.Height--
-		from, to := m.Window(len(m.rows), size.Height)
+		from, to := m.Window(len(m.Rows), size.Height)
 		table := [][]draw.Line{{nil, heading(shown, current), draw.Text(draw.Dim, "value at "+draw.LayerTag(scene.Snapshot.Layer))}}
-		for _, v := range m.rows[from:to] {
+		for _, v := range m.Rows[from:to] {
 			table = append(table, v.cells(scene, shown))
 		}
 		lines := draw.Table(table, size.Width-widget.Gutter-1, draw.Path, draw.Prose, draw.Prose)
-		rows := m.Draw(size, len(m.rows), focused, func(n int) draw.Line { return lines[1+n-from] })
+		rows := m.Draw(size, len(m.Rows), focused, func(n int) draw.Line { return lines[1+n-from] })
 		return append(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows...)
 	}
 	pane := draw.Pane{
-		Title: m.filter.Title("Variables"), Note: draw.Text(draw.Dim, "● wins ○ replaced ◌ not applied"),
-		Focused: focused, Rows: 1 + len(m.rows), Body: body,
+		Title: m.Filter.Title("Variables"), Note: draw.Text(draw.Dim, legend),
+		Focused: focused, Rows: 1 + len(m.Rows), Body: body,
 	}
 	if !focused {
-		pane.Rows = 1 + max(touched, min(len(m.rows), 6))
+		pane.Rows = 1 + max(touched, min(len(m.Rows), 6))
 	}
 	return pane
 }
@@ -165,17 +134,17 @@ func heading(layers []model.Layer, current int) draw.Line {
 func (v variable) cells(scene *view.Scene, layers []model.Layer) []draw.Line {
 	var signs draw.Line
 	for _, layer := range layers {
-		sign := draw.Text(draw.Border, "·")
+		sign := draw.Text(draw.Border, draw.SignSeparator)
 		switch {
 		case !slices.ContainsFunc(v.settings, func(s model.Setting) bool { return s.Layer == layer.Index }):
 		case v.undeclared:
-			sign = draw.Text(draw.Warning, "!")
+			sign = draw.Text(draw.Warning, draw.SignIgnored)
 		case layer.Index == v.winner:
-			sign = draw.Text(draw.Layer(layer.Index), "●")
+			sign = draw.Text(draw.Layer(layer.Index), draw.SignWins)
 		case layer.Off || layer.Index > scene.Snapshot.Layer:
-			sign = draw.Text(draw.Dim, "◌")
+			sign = draw.Text(draw.Dim, draw.SignNotApplied)
 		default:
-			sign = draw.Text(draw.Layer(layer.Index), "○")
+			sign = draw.Text(draw.Layer(layer.Index), draw.SignReplaced)
 		}
 		signs = signs.Join(sign.Fit(cellWidth))
 	}
@@ -186,6 +155,7 @@ func (v variable) cells(scene *view.Scene, layers []model.Layer) []draw.Line {
 	case v.missing:
 		value = draw.Text(draw.Warning, "not set")
 	}
-	name := draw.ChangeSign(scene.Changes.Kind(v.address())).Add(draw.Plain, " "+v.name).Join(draw.Badge(scene.Problems.Worst(v.address())))
+	name := draw.ChangeSign(scene.Changes.Kind(v.address())).Add(draw.Plain, " "+v.name).
+		Join(draw.Badge(scene.Problems.Worst(v.address())))
 	return []draw.Line{name, signs.Slice(0, signs.Width()-1), value}
 }

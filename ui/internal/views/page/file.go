@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -28,7 +27,7 @@ type File struct {
 
 // NewFile returns the page, opened at a place.
 func NewFile(shell view.Shell, place model.Place) *File {
-	f := &File{shell: shell, place: widget.Spotlight(place), code: &widget.Code{}}
+	f := &File{shell: shell, place: widget.EmphasisedPart(place), code: &widget.Code{}}
 	f.list.Centre(place.Start.Line - 1)
 	return f
 }
@@ -60,14 +59,12 @@ func (f *File) Bindings() []view.Binding {
 }
 
 func (f *File) find(direction int) {
-	count := len(f.code.Lines)
-	for distance := 1; distance <= count; distance++ {
-		if at := (f.list.Cursor + direction*distance + count) % count; f.search.Match(f.code.Lines[at]) {
-			f.list.Centre(at)
-			return
-		}
+	at := f.list.Seek(len(f.code.Lines), direction, func(n int) bool { return f.search.Match(f.code.Lines[n]) })
+	if at < 0 {
+		f.shell.Say("That is not in this file.")
+		return
 	}
-	f.shell.Say("That is not in this file.")
+	f.list.Centre(at)
 }
 
 // Draw implements [view.View].
@@ -83,8 +80,9 @@ func (f *File) Draw(size draw.Size) draw.Block {
 	digits := len(strconv.Itoa(len(code.Lines)))
 	body := func(size draw.Size) draw.Block {
 		return f.list.Draw(size, len(code.Lines), true, func(n int) draw.Line {
-			return draw.Text(draw.Border, fmt.Sprintf("%*d │ ", digits, n+1)).Join(code.Line(n, f.place).Slice(f.shift, f.shift+size.Width))
+			return draw.Margin(draw.Border, strconv.Itoa(n+1), digits).Join(code.Line(n, f.place).Slice(f.shift, f.shift+size.Width))
 		})
 	}
-	return draw.Stack(size, draw.Pane{Title: draw.Text(draw.Plain, f.place.File), Note: f.list.Position(len(code.Lines)), Focused: true, Body: body})
+	title := draw.Text(draw.Plain, f.place.File)
+	return draw.Stack(size, draw.Pane{Title: title, Note: f.list.Position(len(code.Lines)), Focused: true, Body: body})
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -36,43 +37,49 @@ func Lists() Section {
 	return Section{"Lists", append(new(widget.List).Bindings(0, nil), filter...)}
 }
 
-var signs = [][2]string{
-	{"+ ~ - →", "added, changed, removed, or moved to another key, by this layer or what-if"},
-	{"✘ ▲ •", "an error, a warning or a note concerns this"},
-	{"✔ ✘ ○ ?", "in a why chain: the origin, a value that lost, one passed over, an unknown"},
-	{"L2", "a layer, always in its own colour"},
+var legend = []struct {
+	signs   []string
+	meaning string
+}{
+	{
+		[]string{draw.SignAdded, draw.SignChanged, draw.SignRemoved, draw.SignTo},
+		"added, changed, removed, or moved to another key, by this layer or what-if",
+	},
+	{[]string{draw.SignError, draw.SignWarning, draw.SignNote}, "an error, a warning or a note concerns this"},
+	{
+		[]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown},
+		"in a why chain: the origin, a value that lost, one passed over, an unknown",
+	},
+	{[]string{draw.LayerTag(2)}, "a layer, always in its own colour"},
 }
 
 // Help lists keys and signs. It needs no scene.
 type Help struct {
-	shell     view.Shell
-	all, rows draw.Block
-	list      widget.List
-	filter    widget.Filter
+	shell view.Shell
+	list  widget.FilterList[draw.Line]
 }
 
 // NewHelp returns the help for some sections.
 func NewHelp(shell view.Shell, sections ...Section) *Help {
-	h := &Help{shell: shell}
+	var lines draw.Block
 	row := func(keys, help string) {
-		h.all = append(h.all, draw.Text(draw.Accent, "  "+keys).Fit(20).Add(draw.Plain, help))
+		lines = append(lines, draw.Text(draw.Accent, "  "+keys).Fit(20).Add(draw.Plain, help))
 	}
 	for _, section := range sections {
 		if len(section.Bindings) == 0 {
 			continue
 		}
-		h.all = append(h.all, draw.Text(draw.Bold, section.Title))
+		lines = append(lines, draw.Text(draw.Bold, section.Title))
 		for _, binding := range section.Bindings {
 			row(binding.Help().Key, binding.Help().Desc)
 		}
-		h.all = append(h.all, nil)
+		lines = append(lines, nil)
 	}
-	h.all = append(h.all, draw.Text(draw.Bold, "Signs"))
-	for _, sign := range signs {
-		row(sign[0], sign[1])
+	lines = append(lines, draw.Text(draw.Bold, "Signs"))
+	for _, entry := range legend {
+		row(strings.Join(entry.signs, " "), entry.meaning)
 	}
-	h.rows = h.all
-	return h
+	return &Help{shell, widget.FilterList[draw.Line]{Key: draw.Line.String, All: lines, Rows: lines}}
 }
 
 // Show implements [view.View].
@@ -83,15 +90,10 @@ func (h *Help) Here() view.Spot { return view.Spot{} }
 
 // Bindings implements [view.View].
 func (h *Help) Bindings() []view.Binding {
-	narrow := func() { h.rows = widget.Keep(&h.filter, h.all, draw.Line.String) }
-	return slices.Concat(h.list.Bindings(len(h.rows), nil), h.filter.Bindings(h.shell, narrow),
-		[]view.Binding{view.Key("close the help", func() { h.shell.Back() }, "?")})
+	return append(h.list.Bindings(h.shell), view.Key("close the help", func() { h.shell.Back() }, "?"))
 }
 
 // Draw implements [view.View].
 func (h *Help) Draw(size draw.Size) draw.Block {
-	body := func(size draw.Size) draw.Block {
-		return h.list.Draw(size, len(h.rows), true, func(n int) draw.Line { return h.rows[n] })
-	}
-	return draw.Stack(size, draw.Pane{Title: h.filter.Title("Keys"), Note: h.list.Position(len(h.rows)), Focused: true, Body: body})
+	return draw.Stack(size, h.list.Pane("Keys", "", true, func(line draw.Line) []draw.Line { return []draw.Line{line} }, draw.Prose))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -16,50 +15,35 @@ type Unknowns struct {
 	shell  view.Shell
 	save   func(name string, content []byte) error
 	scene  *view.Scene
-	answer view.Answer[*engine.Snapshot, []model.Unknown]
-	// listed is the snapshot that rows come from.
-	listed *engine.Snapshot
-	rows   []model.Unknown
-	list   widget.List
-	filter widget.Filter
+	list   widget.FilterList[model.Unknown]
 	source widget.Source
 }
 
 // NewUnknowns returns the page. Save writes an assumption file, and may be nil.
 func NewUnknowns(shell view.Shell, save func(name string, content []byte) error) *Unknowns {
-	return &Unknowns{shell: shell, save: save}
+	address := func(unknown model.Unknown) string { return unknown.Address }
+	return &Unknowns{shell: shell, save: save, list: widget.FilterList[model.Unknown]{Key: address}}
 }
 
 // Show implements [view.View].
 func (u *Unknowns) Show(scene *view.Scene) { u.scene = scene }
 
-func (u *Unknowns) selected() model.Unknown {
-	if u.list.Cursor >= len(u.rows) {
-		return model.Unknown{}
-	}
-	return u.rows[u.list.Cursor]
-}
-
 // Here implements [view.View].
 func (u *Unknowns) Here() view.Spot {
-	unknown := u.selected()
+	unknown := u.list.Current()
 	return view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume}
-}
-
-func (u *Unknowns) narrow() {
-	u.rows = widget.Keep(&u.filter, u.answer.Value, func(unknown model.Unknown) string { return unknown.Address })
 }
 
 // Bindings implements [view.View].
 func (u *Unknowns) Bindings() []view.Binding {
 	return slices.Concat([]view.Binding{
-		view.Key("assume a value", u.assume, "enter").Hinted("assume").When(len(u.rows) > 0),
+		view.Key("assume a value", u.assume, "enter").Hinted("assume").When(len(u.list.Rows) > 0),
 		view.Key("save the assumptions for --assume-file", u.askToSave, "s").Hinted("save"),
-	}, u.list.Bindings(len(u.rows), nil), u.filter.Bindings(u.shell, u.narrow))
+	}, u.list.Bindings(u.shell))
 }
 
 func (u *Unknowns) assume() {
-	if unknown := u.selected(); unknown.Assume != "" {
+	if unknown := u.list.Current(); unknown.Assume != "" {
 		u.shell.Set(unknown.Assume)
 	} else {
 		u.shell.Say("No assumption would supply this: " + unknown.Reason)
@@ -90,34 +74,17 @@ func (u *Unknowns) askToSave() {
 // Draw implements [view.View].
 func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	snapshot := u.scene.Snapshot
-	ready := u.answer.Get(u.shell, snapshot, snapshot.Unknowns)
-	if ready && u.listed != snapshot {
-		u.listed = snapshot
-		u.narrow()
-		u.list.Select(u.list.Cursor, len(u.rows))
-	}
-	list := draw.Pane{Title: u.filter.Title("Unknown offline"), Note: u.list.Position(len(u.rows)), Focused: true, Rows: len(u.rows)}
-	list.Body = func(size draw.Size) draw.Block {
-		switch {
-		case len(u.rows) > 0:
-			return u.list.DrawTable(size, len(u.rows), true, u.cells, draw.Path, draw.Figure, draw.Figure)
-		case !ready:
-			return widget.Empty("Searching…", size)
-		case u.answer.Err != nil:
-			return widget.Empty(u.answer.Err.Error(), size)
-		}
-		return u.filter.Empty("Everything at this layer is known.", size)
-	}
-	if len(u.rows) == 0 {
+	u.list.Load(u.shell, snapshot, snapshot.Unknowns)
+	list := u.list.Pane("Unknown offline", "Everything at this layer is known.", true, unknownCells, draw.Path, draw.Figure, draw.Figure)
+	if len(u.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	source := u.source.Pane(u.shell, snapshot, u.selected().Place)
+	source := u.source.Pane(u.shell, snapshot, u.list.Current().Place)
 	source.Optional = true
-	return draw.Over(size, list, describeUnknown(u.selected(), size), source)
+	return draw.Over(size, list, describeUnknown(u.list.Current(), size), source)
 }
 
-func (u *Unknowns) cells(n int) []draw.Line {
-	unknown := u.rows[n]
+func unknownCells(unknown model.Unknown) []draw.Line {
 	var blocks draw.Line
 	if len(unknown.Blocks) > 0 {
 		blocks = draw.Text(draw.Warning, draw.Count(len(unknown.Blocks), "block"))
@@ -133,5 +100,5 @@ func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
 	for _, block := range unknown.Blocks[:min(len(unknown.Blocks), max(size.Height, 0))] {
 		lines = append(lines, draw.Text(draw.Dim, "holds back ").Add(draw.Plain, block))
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, unknown.Address), Rows: len(lines), Body: func(draw.Size) draw.Block { return draw.Indent(lines) }}
+	return draw.TextPane(draw.Text(draw.Plain, unknown.Address), len(lines), lines)
 }

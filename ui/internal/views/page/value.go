@@ -11,16 +11,16 @@ import (
 
 // Value shows one value in full, wrapped to the screen.
 type Value struct {
-	shell view.Shell
-	spot  view.Spot
-	lines view.Answer[int, draw.Block]
-	list  widget.List
+	shell     view.Shell
+	selection view.Spot
+	lines     view.Answer[int, draw.Block]
+	list      widget.List
 }
 
-// NewValue returns the page for the value at a spot.
-func NewValue(shell view.Shell, spot view.Spot) *Value {
-	spot.Return = nil
-	return &Value{shell: shell, spot: spot}
+// NewValue returns the page for the selected value.
+func NewValue(shell view.Shell, selection view.Spot) *Value {
+	selection.Return = nil
+	return &Value{shell: shell, selection: selection}
 }
 
 // Text gives a value as one would paste it: a string's own text, or else HCL.
@@ -35,19 +35,19 @@ func Text(value model.Value) string {
 func (v *Value) Show(*view.Scene) {}
 
 // Here implements [view.View].
-func (v *Value) Here() view.Spot { return v.spot }
+func (v *Value) Here() view.Spot { return v.selection }
 
 // Bindings implements [view.View].
 func (v *Value) Bindings() []view.Binding { return v.list.Bindings(len(v.lines.Value), nil) }
 
 // Draw implements [view.View].
 func (v *Value) Draw(size draw.Size) draw.Block {
-	value, width := v.spot.Value, size.Width-widget.Gutter-3
+	value, width := v.selection.Value, size.Width-widget.Gutter-3
 	v.lines.Get(v.shell, width, func(context.Context) (draw.Block, error) { return draw.Wrap(draw.Plain, Text(value), width), nil })
 	lines := v.lines.Value
 	body := func(size draw.Size) draw.Block {
 		return v.list.Draw(size, len(lines), true, func(n int) draw.Line { return lines[n] })
 	}
-	title := draw.Text(draw.Plain, "Value "+v.spot.Address)
+	title := draw.Text(draw.Plain, "Value "+v.selection.Address)
 	return draw.Stack(size, draw.Pane{Title: title, Note: draw.Text(draw.Dim, value.TypeName()), Focused: true, Body: body})
 }

@@ -11,8 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// traceLine keeps the origins those of the line that the cursor is on, and reports
-// whether they have arrived.
+// traceLine asks for the origins of the cursor's line, and reports whether they have arrived.
 func (v *View) traceLine() bool {
 	key, snapshot := lineKey{v.shown, v.lines.Cursor}, v.scene.Snapshot
 	if key.line >= len(key.of.Lines) {
@@ -29,7 +28,8 @@ func (v *View) traceLine() bool {
 	if v.why.Err != nil {
 		v.origins.Rows = []widget.Link{{Left: draw.Text(draw.Bad, v.why.Err.Error())}}
 	}
-	if v.inOrigins = v.inOrigins && len(v.origins.Rows) > 0; !v.inOrigins {
+	v.inOrigins = v.inOrigins && len(v.origins.Rows) > 0
+	if !v.inOrigins {
 		v.origins.List = widget.List{}
 	}
 	return true
@@ -41,11 +41,13 @@ const shownOrigins = 20
 // originLinks gives each interpolation a row that leads to the instance that it
 // reads, and a row for each place where a part of it is written.
 func originLinks(snapshot *engine.Snapshot, all []model.Provenance) (rows []widget.Link) {
+	continued := "  " + draw.TreeLast
 	for _, p := range all {
-		label := draw.Text(draw.Keyword, "${").Add(draw.Plain, p.Address).Add(draw.Keyword, "}").Cut(longestLabel).Add(draw.Dim, " = ").Join(draw.Value(p.Value))
+		label := draw.Text(draw.Keyword, "${").Add(draw.Plain, p.Address).Add(draw.Keyword, "}").Cut(longestLabel).
+			Add(draw.Dim, " = ").Join(draw.Value(p.Value))
 		add := func(text draw.Line, target view.Target) {
 			rows = append(rows, widget.Link{Left: label, Right: text, Target: target})
-			label = draw.Text(draw.Border, "  └")
+			label = draw.Text(draw.Border, continued)
 		}
 		instance := instanceOn(snapshot, p.Steps)
 		if instance != "" && !slices.ContainsFunc(p.Origins, func(o model.Origin) bool { return o.Name == instance }) {
@@ -54,7 +56,7 @@ func originLinks(snapshot *engine.Snapshot, all []model.Provenance) (rows []widg
 		for n, origin := range p.Origins[:min(len(p.Origins), shownOrigins)] {
 			if len(p.Origins) > 1 && (n > 0 || instance != "") {
 				label = label.Join(draw.Space(1), draw.Value(origin.Value))
-			} else if label.String() == "  └" {
+			} else if label.String() == continued {
 				label = label.Add(draw.Dim, " written at")
 			}
 			if _, _, _, err := snapshot.Locate(origin.Name); err == nil {

@@ -26,11 +26,11 @@ func (v *View) drawTemplate(size draw.Size) draw.Block {
 	return append(draw.Beside(draw.Stack(left, source), draw.Stack(right, output)), draw.Stack(bottom, below)...)
 }
 
-// lit gives the part of the template that made the cursor's line.
-func (v *View) lit() (place model.Place) {
+// emphasised gives the part of the template that made the cursor's line.
+func (v *View) emphasised() (place model.Place) {
 	pieces := v.line().Pieces
-	if problem := v.shown.Problem; problem != nil && (len(pieces) == 0 || v.lines.Cursor == slices.IndexFunc(v.shown.Lines, fails)) {
-		return problem.Place
+	if diag := v.shown.Problem; diag != nil && (len(pieces) == 0 || v.lines.Cursor == slices.IndexFunc(v.shown.Lines, fails)) {
+		return diag.Place
 	}
 	for _, piece := range pieces {
 		at := piece.Place
@@ -38,15 +38,16 @@ func (v *View) lit() (place model.Place) {
 		case piece.Kind == model.PieceStripped || at.File != v.shown.Source.Name:
 		case place.IsZero():
 			place = at
-		case at.Start.Line >= place.Start.Line && (at.End.Line > place.End.Line || at.End.Line == place.End.Line && at.End.Column > place.End.Column):
+		case at.Start.Line >= place.Start.Line &&
+			(at.End.Line > place.End.Line || at.End.Line == place.End.Line && at.End.Column > place.End.Column):
 			place.End = at.End
 		}
 	}
 	if place.End.Column == 1 && place.End.Line > place.Start.Line && place.End.Line-2 < len(v.shown.Source.Lines) {
 		place.End = model.Position{Line: place.End.Line - 1, Column: len(v.shown.Source.Lines[place.End.Line-2]) + 1}
 	}
-	// An interpolation's place leaves out its ${, so a line that starts with one is lit from there.
-	if line := place.Start.Line - 1; line >= 0 && line < len(v.shown.Source.Lines) && place.Start.Column == 3 && strings.HasPrefix(v.shown.Source.Lines[line], "${") {
+	// An interpolation's place leaves out its ${, so a line that starts with one is emphasised from there.
+	if place.Start.Column == 3 && strings.HasPrefix(widget.At(v.shown.Source.Lines, max(place.Start.Line-1, 0)), "${") {
 		place.Start.Column = 1
 	}
 	return place
@@ -55,7 +56,7 @@ func (v *View) lit() (place model.Place) {
 func (v *View) sourcePane() draw.Pane {
 	pane := draw.Pane{Title: draw.Text(draw.Plain, v.shown.Name), Note: draw.Place(v.shown.Place, model.NoLayer)}
 	pane.Body = func(size draw.Size) draw.Block {
-		place := v.lit()
+		place := v.emphasised()
 		if place.File != v.shown.Source.Name && v.shown.Place.File == v.shown.Source.Name {
 			place = v.shown.Place
 		}
@@ -73,7 +74,8 @@ func (v *View) outputPane() draw.Pane {
 	case v.shown.holes > 0:
 		note = draw.Text(draw.Unknown, draw.Count(v.shown.holes, "hole")+"  ").Join(note)
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, v.shown.Address), Note: note, Focused: !v.inOrigins, Body: func(size draw.Size) draw.Block {
+	title := draw.Text(draw.Plain, v.shown.Address)
+	return draw.Pane{Title: title, Note: note, Focused: !v.inOrigins, Body: func(size draw.Size) draw.Block {
 		if len(lines) == 0 {
 			return widget.Empty("There is no output.", size)
 		}
@@ -82,8 +84,8 @@ func (v *View) outputPane() draw.Pane {
 		return v.lines.Draw(size, len(lines), !v.inOrigins, func(n int) draw.Line {
 			// The bar joins the lines of the cursor's iteration.
 			bar := draw.Space(1)
-			if turn := lines[n].Iteration; turn != "" && turn == v.line().Iteration {
-				bar = draw.Text(draw.Accent, "▏")
+			if iteration := lines[n].Iteration; iteration != "" && iteration == v.line().Iteration {
+				bar = draw.Text(draw.Accent, draw.SignIterationBar)
 			}
 			line := outputLine(lines[n], v.whitespace, room+v.shift)
 			return draw.Text(draw.Dim, fmt.Sprintf("%*d", digits, n+1)).Join(bar, line.Slice(v.shift, v.shift+room+1).Cut(room))
@@ -91,22 +93,17 @@ func (v *View) outputPane() draw.Pane {
 	}}
 }
 
-var (
-	pieceStyles = map[model.PieceKind]draw.Style{
-		model.PieceValue: draw.String, model.PieceHole: draw.Unknown, model.PieceMasked: draw.Keyword,
-		model.PieceFailed: draw.Bad, model.PieceStripped: draw.Warning | draw.Strike,
-	}
-	visible = strings.NewReplacer(" ", "·", "\t", "→ ", "\r", "␍", "\n", "↵")
-)
+var visibleWhitespace = strings.NewReplacer(
+	" ", draw.SignSpace, "\t", draw.SignTab+" ", "\r", draw.SignCarriageReturn, "\n", draw.SignLineBreak)
 
 // shortestHole keeps enough of an address to tell it from the next.
 const shortestHole = 24
 
-// outputLine draws a line for a width. Holes give way first, and keep their ends.
+// outputLine draws a line for a width. Holes are cut first, and keep their ends.
 func outputLine(line model.OutputLine, whitespace bool, width int) draw.Line {
 	parts, excess := make([]draw.Line, 0, min(len(line.Pieces), width)), -width
 	for _, piece := range line.Pieces[:min(len(line.Pieces), width)] {
-		text, style := piece.Text, pieceStyles[piece.Kind]
+		text, style := piece.Text, draw.PieceStyles[piece.Kind]
 		if len(text) > 8*width {
 			text = strings.ToValidUTF8(text[:8*width], "")
 		}
@@ -114,10 +111,10 @@ func outputLine(line model.OutputLine, whitespace bool, width int) draw.Line {
 		var part draw.Line
 		switch {
 		case piece.Kind == model.PieceStripped && whitespace:
-			part = draw.Text(style, "~"+visible.Replace(text))
+			part = draw.Text(style, "~"+visibleWhitespace.Replace(text))
 		case piece.Kind == model.PieceStripped:
 		case whitespace && piece.Kind != model.PieceHole:
-			part = showBlanks(style, content).Add(draw.Border, visible.Replace(text[len(content):]))
+			part = showWhitespace(style, content).Add(draw.Border, visibleWhitespace.Replace(text[len(content):]))
 		default:
 			part = draw.Text(style, content)
 		}
@@ -125,17 +122,17 @@ func outputLine(line model.OutputLine, whitespace bool, width int) draw.Line {
 	}
 	for n, part := range parts {
 		if cut := min(excess, part.Width()-shortestHole); cut > 0 && line.Pieces[n].Kind == model.PieceHole {
-			parts[n], excess = draw.Text(draw.Unknown, "‹…").Join(part.Slice(cut+2, part.Width())), excess-cut
+			parts[n], excess = draw.Text(draw.Unknown, draw.SignPrevious+draw.SignCut).Join(part.Slice(cut+2, part.Width())), excess-cut
 		}
 	}
 	return draw.Line(nil).Join(parts...)
 }
 
-func showBlanks(style draw.Style, text string) (line draw.Line) {
+func showWhitespace(style draw.Style, text string) (line draw.Line) {
 	for text != "" {
 		end := strings.IndexAny(text+" ", " \t")
 		rest := strings.TrimLeft(text[end:], " \t")
-		line, text = line.Add(style, text[:end]).Add(draw.Border, visible.Replace(text[end:len(text)-len(rest)])), rest
+		line, text = line.Add(style, text[:end]).Add(draw.Border, visibleWhitespace.Replace(text[end:len(text)-len(rest)])), rest
 	}
 	return line
 }
@@ -149,9 +146,10 @@ func (v *View) linePane(width int) draw.Pane {
 	if line.Iteration != "" {
 		title = title.Add(draw.Dim, "  when ").Add(draw.Accent, line.Iteration)
 	}
-	if problem := v.shown.Problem; problem != nil && !v.inOrigins && (fails(line) || !slices.ContainsFunc(v.shown.Lines, fails)) {
-		text := draw.Text(draw.Bad|draw.Bold, "✘ "+problem.Summary+". ").Add(draw.Plain, problem.Detail).Wrap(width)
-		return draw.Pane{Title: title, Note: draw.Place(problem.Place, model.NoLayer), Rows: originRows, Body: func(draw.Size) draw.Block { return draw.Indent(text) }}
+	if diag := v.shown.Problem; diag != nil && !v.inOrigins && (fails(line) || !slices.ContainsFunc(v.shown.Lines, fails)) {
+		pane := draw.TextPane(title, originRows, draw.ErrorText(diag).Wrap(width))
+		pane.Note = draw.Place(diag.Place, model.NoLayer)
+		return pane
 	}
 	rows := v.origins.Rows
 	return draw.Pane{Title: title, Focused: v.inOrigins, Rows: originRows, Body: func(size draw.Size) draw.Block {

@@ -17,18 +17,19 @@ import (
 
 // View is the Templates tab.
 type View struct {
-	shell view.Shell
-	scene *view.Scene
-	list  catalog
+	shell   view.Shell
+	scene   *view.Scene
+	list    widget.FilterList[model.TemplateUse]
+	preview view.Answer[renderKey, *engine.Rendering]
 
 	// address is that of the open template, and empty while the list is shown.
 	address string
-	// listed is set if it was opened from the list, which esc then goes back to.
-	listed bool
-	answer view.Answer[renderKey, *rendered]
-	shown  *rendered
-	lines  widget.List
-	// wanted is the line that the user last chose, or -1. It outlasts a shorter output.
+	// fromList is set if it was opened from the list, which esc then goes back to.
+	fromList bool
+	answer   view.Answer[renderKey, *rendered]
+	shown    *rendered
+	lines    widget.List
+	// wanted is the line that the user last chose, or -1. It is kept through layers with a shorter output.
 	wanted int
 	// shift is the number of columns that the output is scrolled by.
 	shift      int
@@ -57,24 +58,23 @@ type rendered struct {
 }
 
 // New returns the view.
-func New(shell view.Shell) *View { return &View{shell: shell} }
+func New(shell view.Shell) *View { return &View{shell: shell, list: newList()} }
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) { v.scene = scene }
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
-	v.address, v.listed, v.shown, v.inOrigins = address, false, nil, false
+	v.address, v.fromList, v.shown, v.inOrigins = address, false, nil, false
 	v.lines, v.wanted, v.shift = widget.List{}, -1, 0
 }
 
 func (v *View) showList() {
-	v.list.wanted = v.Here().Address
+	v.list.Go(v.Here().Address)
 	v.Go("")
-	v.list.narrow()
 }
 
-// render prefers a template that is worked into an address to the string that results.
+// render shows the first template used inside an address, if there is one, rather than the final string.
 func render(ctx context.Context, key renderKey) (*rendered, error) {
 	uses, err := key.snapshot.Templates(ctx)
 	if err != nil {
@@ -82,7 +82,8 @@ func render(ctx context.Context, key renderKey) (*rendered, error) {
 	}
 	address := key.address
 	if !slices.ContainsFunc(uses, func(use model.TemplateUse) bool { return use.Address == address }) {
-		if at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return view.Within(valueAddress(use.Address), address) }); at >= 0 {
+		at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return view.Within(valueAddress(use.Address), address) })
+		if at >= 0 {
 			address = uses[at].Address
 		}
 	}
@@ -105,7 +106,7 @@ func render(ctx context.Context, key renderKey) (*rendered, error) {
 	return r, nil
 }
 
-// valueAddress drops the number of a template that is worked into a value.
+// valueAddress drops the #N that tells apart the templates used inside one value.
 func valueAddress(address string) string {
 	if at := strings.LastIndex(address, "#"); at > strings.LastIndex(address, "]") {
 		return address[:at]
@@ -123,23 +124,23 @@ func (v *View) line() model.OutputLine {
 // Here implements [view.View].
 func (v *View) Here() view.Spot {
 	if v.address == "" {
-		use := v.list.selected()
+		use := v.list.Current()
 		return view.Spot{Address: valueAddress(use.Address), Place: use.Place, Return: func() { v.Go("") }}
 	}
-	address, listed, line, inOrigins := v.address, v.listed, v.lines.Cursor, v.inOrigins
-	spot := view.Spot{Address: valueAddress(address), Return: func() {
+	address, fromList, line, inOrigins := v.address, v.fromList, v.lines.Cursor, v.inOrigins
+	selection := view.Spot{Address: valueAddress(address), Return: func() {
 		if v.address != address {
 			v.Go(address)
 		}
-		v.listed, v.wanted, v.lines.Cursor, v.inOrigins = listed, line, line, inOrigins
+		v.fromList, v.wanted, v.lines.Cursor, v.inOrigins = fromList, line, line, inOrigins
 	}}
 	if v.shown != nil {
-		spot.Address, spot.Value, spot.Place = valueAddress(v.shown.Address), v.shown.Value, v.shown.Place
-		if place := v.lit(); !place.IsZero() && place.File[0] != '<' {
-			spot.Place = place
+		selection.Address, selection.Value, selection.Place = valueAddress(v.shown.Address), v.shown.Value, v.shown.Place
+		if place := v.emphasised(); !place.IsZero() && place.File[0] != '<' {
+			selection.Place = place
 		}
 	}
-	return spot
+	return selection
 }
 
 // scrollBy is how far the output moves sideways for one key.
@@ -173,18 +174,18 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("list all templates", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!open,
-			[]view.Binding{view.Key("open the selected template", v.open, "enter").Hinted("open").When(len(v.list.rows) > 0)},
-			v.list.bindings(v.shell)),
+			[]view.Binding{view.Key("open the selected template", v.open, "enter").Hinted("open").When(len(v.list.Rows) > 0)},
+			v.list.Bindings(v.shell)),
 	)
 }
 
 func (v *View) open() {
-	v.Go(v.list.selected().Address)
-	v.listed, v.list.notice = true, ""
+	v.Go(v.list.Current().Address)
+	v.fromList, v.list.Notice = true, ""
 }
 
 func (v *View) leave() {
-	if v.listed || !v.shell.Back() {
+	if v.fromList || !v.shell.Back() {
 		v.showList()
 	}
 }
@@ -211,18 +212,19 @@ func (v *View) enter() {
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
 	if v.address == "" {
-		return v.list.draw(v.shell, v.scene, size)
+		return v.drawList(size)
 	}
 	key := renderKey{v.scene.Snapshot, v.address}
 	ready := v.answer.Get(v.shell, key, func(ctx context.Context) (*rendered, error) { return render(ctx, key) })
 	_, missing := errors.AsType[*engine.AddressError](v.answer.Err)
 	switch {
 	case ready && missing && v.shown == nil:
-		v.list.notice = key.address + " is not a string or a template. These are:"
+		v.list.Notice = key.address + " is not a string or a template. These are:"
 		v.showList()
-		return v.list.draw(v.shell, v.scene, size)
+		return v.drawList(size)
 	case ready && missing:
-		return draw.Stack(size, draw.Message("Templates", draw.Dim, key.address+" is not there at this layer. [ and ] step layers, and L lists the templates that are."))
+		text := key.address + " is not there at this layer. [ and ] step layers, and L lists the templates that are."
+		return draw.Stack(size, draw.Message("Templates", draw.Dim, text))
 	case ready && v.answer.Err != nil:
 		return draw.Stack(size, draw.Message("Templates", draw.Bad, v.answer.Err.Error()))
 	case ready && v.shown != v.answer.Value:

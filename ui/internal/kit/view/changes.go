@@ -10,25 +10,12 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// Scene is a project at one layer, with what the views mark on it. It never changes.
-type Scene struct {
-	Project  *engine.Project
-	Snapshot *engine.Snapshot
-	// Cause describes the what-if or reload that Changes come from. It is empty
-	// if they are the layer's own.
-	Cause string
-	// Waiting counts the blocks that cannot expand until something unknown is assumed.
-	Waiting  int
-	Changes  Changes
-	Problems Problems
-}
-
 // Changes is a list of changes, indexed for drawing. The zero value has none.
 type Changes struct {
 	// Known is false until the comparison is done.
 	Known bool
 	All   []model.Change
-	// Added, Changed and Removed count instances. Most moves are changes.
+	// Added, Changed and Removed count instances. A move counts as a change, unless it adds or drops a key.
 	Added, Changed, Removed int
 
 	at      map[string]*model.Change
@@ -120,5 +107,6 @@ func (c Changes) Tally() draw.Line {
 		}
 		return draw.Text(style, sign+strconv.Itoa(n))
 	}
-	return part(draw.Good, "+", c.Added).Join(part(draw.Warning, " ~", c.Changed), part(draw.Bad, " -", c.Removed))
+	return part(draw.Good, draw.SignAdded, c.Added).
+		Join(part(draw.Warning, " "+draw.SignChanged, c.Changed), part(draw.Bad, " "+draw.SignRemoved, c.Removed))
 }

@@ -28,8 +28,8 @@ func IndexProblems(lists ...[]model.Diagnostic) Problems {
 		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
 	})
 	for n := range p.All {
-		problem := &p.All[n]
-		switch problem.Severity {
+		diag := &p.All[n]
+		switch diag.Severity {
 		case model.Error:
 			p.Errors++
 		case model.Warning:
@@ -37,22 +37,22 @@ func IndexProblems(lists ...[]model.Diagnostic) Problems {
 		default:
 			p.Notes++
 		}
-		p.index(problem.Address, problem)
-		for _, address := range problem.Affected {
-			p.index(address, problem)
+		p.index(diag.Address, diag)
+		for _, address := range diag.Affected {
+			p.index(address, diag)
 		}
 	}
 	return p
 }
 
-func (p *Problems) index(address string, problem *model.Diagnostic) {
-	if address == "" || slices.Contains(p.at[address], problem) {
+func (p *Problems) index(address string, diag *model.Diagnostic) {
+	if address == "" || slices.Contains(p.at[address], diag) {
 		return
 	}
-	p.at[address] = append(p.at[address], problem)
+	p.at[address] = append(p.at[address], diag)
 	for whole := range Enclosing(address) {
 		if p.below[whole] == "" {
-			p.below[whole] = problem.Severity
+			p.below[whole] = diag.Severity
 		}
 	}
 }
@@ -60,34 +60,34 @@ func (p *Problems) index(address string, problem *model.Diagnostic) {
 // Worst gives the worst severity at or below an address. It is empty for none.
 func (p Problems) Worst(address string) model.Severity { return p.below[address] }
 
-// Around lists the problems of an address and of whatever it is inside.
+// Around lists the diagnostics of an address and of whatever it is inside.
 func (p Problems) Around(address string) []*model.Diagnostic {
 	if len(p.at) == 0 {
 		return nil
 	}
 	var found []*model.Diagnostic
 	for whole := range Enclosing(address) {
-		for _, problem := range p.at[whole] {
-			if !slices.Contains(found, problem) {
-				found = append(found, problem)
+		for _, diag := range p.at[whole] {
+			if !slices.Contains(found, diag) {
+				found = append(found, diag)
 			}
 		}
 	}
 	return found
 }
 
-// On gives the worst severity that concerns a leaf more closely than it does
-// the whole that the leaf is in.
+// On gives the worst severity at a path inside whole, such as .tags.env, or at
+// a beginning of that path. Diagnostics of whole itself do not count.
 func (p Problems) On(whole, path string) model.Severity {
 	for part := range Enclosing(path) {
-		if problems := p.at[whole+part]; len(problems) > 0 {
-			return problems[0].Severity
+		if diagnostics := p.at[whole+part]; len(diagnostics) > 0 {
+			return diagnostics[0].Severity
 		}
 	}
 	return ""
 }
 
-// ProblemID is an address for a problem itself, which the Findings view can go to.
-func ProblemID(problem *model.Diagnostic) string {
-	return fmt.Sprintf("%s:%d %s", problem.Place, problem.Place.Start.Column, cmp.Or(problem.Code, problem.Summary))
+// DiagnosticID is an address for a diagnostic itself, which the Findings view can go to.
+func DiagnosticID(diag *model.Diagnostic) string {
+	return fmt.Sprintf("%s:%d %s", diag.Place, diag.Place.Start.Column, cmp.Or(diag.Code, diag.Summary))
 }
