@@ -64,7 +64,7 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d m
 	p.line(heading)
 	if !d.Place.IsZero() {
 		p.line(draw.Space(2), accent(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
-		if source, err := snapshot.Source(ctx, d.Place.File); err == nil && source != nil {
+		if source, err := snapshot.Source(ctx, d.Place.File); p.succeeded(err) && source != nil {
 			p.excerpt(source, d.Place, style)
 		}
 	}

@@ -24,7 +24,7 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 		if change.Kind != model.Changed {
 			return nil, nil
 		}
-		return originsUnder(ctx, left.Snapshot, change.Address), originsUnder(ctx, right.Snapshot, change.Address)
+		return p.originsUnder(ctx, left.Snapshot, change.Address), p.originsUnder(ctx, right.Snapshot, change.Address)
 	}
 	if p.JSON {
 		return p.document(struct {

@@ -6,9 +6,12 @@ package report
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"io"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
@@ -27,6 +30,8 @@ type Printer struct {
 	theme draw.Theme
 	// started is set once a line has been printed.
 	started bool
+	// bug is the first internal error of the engine that was met while printing.
+	bug error
 }
 
 // New returns a printer that writes to w.
@@ -34,8 +39,17 @@ func New(w io.Writer, options Options) *Printer {
 	return &Printer{Options: options, w: bufio.NewWriterSize(w, 64<<10), theme: draw.BasicTheme(options.Colour)}
 }
 
-// Flush writes what is buffered, and returns the first error of any write.
-func (p *Printer) Flush() error { return p.w.Flush() }
+// Flush writes what is buffered. It returns an internal error of the engine if
+// one was met, and otherwise the first error of any write.
+func (p *Printer) Flush() error { return cmp.Or(p.bug, p.w.Flush()) }
+
+// succeeded checks a query that the answer can do without. Only an internal error is kept, for Flush.
+func (p *Printer) succeeded(err error) bool {
+	if _, internal := errors.AsType[*engine.InternalError](err); internal {
+		p.bug = cmp.Or(p.bug, err)
+	}
+	return err == nil
+}
 
 // err lets a long answer stop once nobody reads it.
 func (p *Printer) err() error {
@@ -104,9 +118,6 @@ func wrap(text string, width int) string {
 	}
 	return b.String()
 }
-
-// Count gives a number with its noun, as in "2 errors".
-func Count(n int, noun string) string { return draw.Count(n, noun) }
 
 // valueLimit is about the most bytes of a value that a row shows.
 const valueLimit = 120

@@ -85,7 +85,7 @@ func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, add
 	if value.Kind() == model.KindMap && value.Len() == 0 && !strings.HasPrefix(address, "output.") {
 		return
 	}
-	origins := originsUnder(ctx, snapshot, address)
+	origins := p.originsUnder(ctx, snapshot, address)
 	var rows []row
 	for path, leaf := range value.Leaves() {
 		rows = append(rows, row{plain(strings.TrimPrefix(path, ".")), briefValue(leaf), accent(originList(origins[address+path]))})
@@ -95,9 +95,9 @@ func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, add
 
 // originsUnder gives the origins of each leaf by its address. A value that
 // cannot be traced is still worth showing, so a failure gives none.
-func originsUnder(ctx context.Context, snapshot *engine.Snapshot, address string) map[string][]model.Origin {
+func (p *Printer) originsUnder(ctx context.Context, snapshot *engine.Snapshot, address string) map[string][]model.Origin {
 	leaves, err := snapshot.Why(ctx, address)
-	if err != nil {
+	if !p.succeeded(err) {
 		return nil
 	}
 	origins := make(map[string][]model.Origin, len(leaves))

@@ -1,9 +1,13 @@
 package report
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 	"testing"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
@@ -46,5 +50,15 @@ func TestExcerptUnderlinesAfterWideText(t *testing.T) {
 	got := printed(t, Options{}, func(p *Printer) { p.excerpt(source, place, draw.Bad) })
 	if want := "    1 │   名 = oops\n      │        ^^^^\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestFlushReportsOnlyInternalErrorsOfOptionalQueries(t *testing.T) {
+	p, bug := New(io.Discard, Options{}), &engine.InternalError{}
+	if p.succeeded(errors.New("cannot be traced")) || p.Flush() != nil {
+		t.Error("an ordinary error must only leave its part out")
+	}
+	if p.succeeded(fmt.Errorf("tracing: %w", bug)) || !errors.Is(p.Flush(), bug) {
+		t.Error("an internal error must fail the answer")
 	}
 }
