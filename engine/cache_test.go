@@ -84,7 +84,10 @@ func TestRootsAtOtherDepthsNameFilesFromThemselves(t *testing.T) {
 	fsys := estate(1)
 	save(fsys, "top/main.tf", "module \"app\" {\n  source = \"../modules/app\"\n  name = \"top\"\n}\n")
 	cache := engine.NewCache(fsys)
-	for want, options := range map[string]engine.Options{"../../modules/app/main.tf": environment(0, 0), "../modules/app/main.tf": {Dir: "top"}} {
+	for want, options := range map[string]engine.Options{
+		"../../modules/app/main.tf": environment(0, 0),
+		"../modules/app/main.tf":    {Dir: "top"},
+	} {
 		var files []string
 		for block := range last(t, must(cache.Load(options))(t)).Root.All() {
 			if block.IsResource() {

@@ -163,7 +163,9 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 		}
 		s := last(t, project)
 		source, err := s.Source(t.Context(), "terraform.tfvars")
-		if p := why(t, s, `var.names["名前"]`); err != nil || p.Value.Content() != "値" || p.Origins[0].Place.String() != "terraform.tfvars:2" || strings.Join(source.Lines, "\n")+"\n" != clean {
+		p := why(t, s, `var.names["名前"]`)
+		if err != nil || p.Value.Content() != "値" || p.Origins[0].Place.String() != "terraform.tfvars:2" ||
+			strings.Join(source.Lines, "\n")+"\n" != clean {
 			t.Errorf("%s: %v, %v, %q", name, err, p, source.Lines)
 		}
 	}
@@ -198,7 +200,8 @@ output "name" { value = upper(var.name) }
 	if p := why(t, s, "output.o"); p.Origins[0].Name != `module.net["a"].name` || len(s.Diagnostics) > 0 {
 		t.Errorf("not loaded: %v, %v", p.Origins, s.Diagnostics)
 	}
-	manifest := "-- .terraform/modules/modules.json --\n" + `{"Modules":[{"Key":"net","Source":"git::https://example.com/%s.git//vpc?ref=v2","Dir":"../copy/vpc"}]}`
+	manifest := "-- .terraform/modules/modules.json --\n" +
+		`{"Modules":[{"Key":"net","Source":"git::https://example.com/%s.git//vpc?ref=v2","Dir":"../copy/vpc"}]}`
 	for want, project := range map[string]*engine.Project{
 		`"A"`:       open(t, archive+fmt.Sprintf(manifest, "net"), engine.Options{}),
 		"(unknown)": open(t, archive+fmt.Sprintf(manifest, "stale"), engine.Options{}),
@@ -206,5 +209,6 @@ output "name" { value = upper(var.name) }
 	} {
 		wantValue(t, last(t, project), "output.o", want)
 	}
-	wantValue(t, last(t, open(t, archive, engine.Options{Modules: map[string]string{"git::https://example.com/net.git": "../copy"}})), "output.o", `"A"`)
+	copies := map[string]string{"git::https://example.com/net.git": "../copy"}
+	wantValue(t, last(t, open(t, archive, engine.Options{Modules: copies})), "output.o", `"A"`)
 }

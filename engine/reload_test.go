@@ -67,7 +67,10 @@ func TestAFileGivenTwiceIsTwoLayers(t *testing.T) {
 }
 
 func TestWorkspaceAndAssumptionsSurviveAReload(t *testing.T) {
-	project := open(t, "-- main.tf --\ndata \"a_b\" \"c\" {}\noutput \"o\" { value = \"${terraform.workspace}-${data.a_b.c.id}\" }\n", engine.Options{})
+	project := open(t, `-- main.tf --
+data "a_b" "c" {}
+output "o" { value = "${terraform.workspace}-${data.a_b.c.id}" }
+`, engine.Options{})
 	changed := must(must(project.WithWorkspace("prod"))(t).WithAssumption("data.a_b.c.id=x"))(t)
 	wantValue(t, last(t, must(changed.Reload())(t)), "output.o", `"prod-x"`)
 	if again := must(project.Reload())(t); again.Workspace() != "default" || again.AssumptionFile() != nil {

@@ -78,7 +78,8 @@ func fromJSON(e hcl.Expression, src []byte) hclsyntax.Expression {
 		pairs, _ := hcl.ExprMap(e) // the brace shows that it is a map
 		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: e.StartRange()}
 		for _, pair := range pairs {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: fromJSON(pair.Key, src), ValueExpr: fromJSON(pair.Value, src)})
+			item := hclsyntax.ObjectConsItem{KeyExpr: fromJSON(pair.Key, src), ValueExpr: fromJSON(pair.Value, src)}
+			object.Items = append(object.Items, item)
 		}
 		return object
 	}
@@ -152,9 +153,11 @@ func jsonBody(kind string, object *hclsyntax.ObjectConsExpr) (*hclsyntax.Body, h
 			blocks, errs := jsonBlocks(kind, hclsyntax.Block{Type: name, TypeRange: at}, item.ValueExpr, labels)
 			body.Blocks, diags = append(body.Blocks, blocks...), append(diags, errs...)
 		case body.Attributes[name] != nil && kind != "file":
-			diags = diags.Append(Errorf(at, "Duplicate attribute definition", "%q is already set at %s.", name, PlaceOf(body.Attributes[name].NameRange)))
+			diags = diags.Append(Errorf(at, "Duplicate attribute definition",
+				"%q is already set at %s.", name, PlaceOf(body.Attributes[name].NameRange)))
 		default:
-			body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: at, SrcRange: hcl.RangeBetween(at, item.ValueExpr.Range())}
+			whole := hcl.RangeBetween(at, item.ValueExpr.Range())
+			body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: at, SrcRange: whole}
 		}
 	}
 	return body, diags
@@ -171,7 +174,9 @@ func JSONBlocks(attr *hclsyntax.Attribute, labels int) ([]*hclsyntax.Block, hcl.
 	return jsonBlocks("", hclsyntax.Block{Type: attr.Name, TypeRange: attr.NameRange}, attr.Expr, labels)
 }
 
-func jsonBlocks(parent string, header hclsyntax.Block, e hclsyntax.Expression, labels int) (blocks []*hclsyntax.Block, diags hcl.Diagnostics) {
+func jsonBlocks(parent string, header hclsyntax.Block, e hclsyntax.Expression, labels int) ([]*hclsyntax.Block, hcl.Diagnostics) {
+	var blocks []*hclsyntax.Block
+	var diags hcl.Diagnostics
 	descend := func(header hclsyntax.Block, e hclsyntax.Expression, labels int) {
 		more, errs := jsonBlocks(parent, header, e, labels)
 		blocks, diags = append(blocks, more...), append(diags, errs...)
@@ -200,7 +205,8 @@ func jsonBlocks(parent string, header hclsyntax.Block, e hclsyntax.Expression, l
 		}
 	default:
 		if value, _ := e.Value(nil); !value.IsNull() {
-			diags = diags.Append(Errorf(e.Range(), "Incorrect JSON value type", "A %q block is written as an object, or as an array of objects.", header.Type))
+			diags = diags.Append(Errorf(e.Range(), "Incorrect JSON value type",
+				"A %q block is written as an object, or as an array of objects.", header.Type))
 		}
 	}
 	return blocks, diags

@@ -42,7 +42,8 @@ func ParseConfig(src []byte, name string) *File {
 		return salvageConfig(src, name, withCause(src, diags))
 	}
 	for _, attr := range Attributes(body) {
-		diags = diags.Append(Errorf(attr.NameRange, "Unsupported argument", "An argument named %q does not belong at the top of a file.", attr.Name))
+		diags = diags.Append(Errorf(attr.NameRange, "Unsupported argument",
+			"An argument named %q does not belong at the top of a file.", attr.Name))
 	}
 	return &File{Blocks: body.Blocks, Diags: diags}
 }
@@ -117,9 +118,11 @@ func checkText(src []byte, name string) hcl.Diagnostics {
 	const summary = "Invalid character encoding"
 	switch {
 	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")):
-		return hcl.Diagnostics{Errorf(start, summary, "This file is saved as UTF-16. Terraform reads only UTF-8: save it again in that encoding.")}
+		return hcl.Diagnostics{Errorf(start, summary,
+			"This file is saved as UTF-16. Terraform reads only UTF-8: save it again in that encoding.")}
 	case bytes.IndexByte(src, 0) >= 0 && !utf8.Valid(src), bytes.Count(src, []byte{0}) > len(src)/4:
-		return hcl.Diagnostics{Errorf(start, summary, "This file is binary, or UTF-16 with no byte order mark. Terraform reads only UTF-8 text.")}
+		return hcl.Diagnostics{Errorf(start, summary,
+			"This file is binary, or UTF-16 with no byte order mark. Terraform reads only UTF-8 text.")}
 	case IsJSON(name) && len(bytes.TrimSpace(src)) == 0:
 		return hcl.Diagnostics{Errorf(start, "Missing value", "This file is empty, and a JSON file must hold at least {}.")}
 	case IsJSON(name) && bytes.HasPrefix(src, []byte("\xef\xbb\xbf")):

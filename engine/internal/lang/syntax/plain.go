@@ -133,7 +133,8 @@ func (r *plainReader) value() hclsyntax.Expression {
 	case (c == '[' || c == '{') && r.depth < limits.Nesting:
 		r.depth++
 		defer func() { r.depth-- }()
-		if r.at++; c == '[' {
+		r.at++
+		if c == '[' {
 			return r.tuple(start)
 		}
 		return r.object(start)
@@ -180,7 +181,8 @@ func (r *plainReader) tuple(start hcl.Pos) hclsyntax.Expression {
 	tuple := &hclsyntax.TupleConsExpr{OpenRange: r.since(start)}
 	for r.skipLines(); !r.take(']'); r.skipLines() {
 		element := r.value()
-		if r.skipLines(); element == nil || !r.take(',') && r.peek(0) != ']' {
+		r.skipLines()
+		if element == nil || !r.take(',') && r.peek(0) != ']' {
 			return nil
 		}
 		tuple.Exprs = append(tuple.Exprs, element)

@@ -66,7 +66,8 @@ func randomValue(r *rand.Rand, depth int) string {
 		return "[" + strings.Join(parts, ",") + gap() + "]"
 	default:
 		for range r.IntN(4) {
-			parts = append(parts, gap()+pick("a", "b-1", `"c d"`, "null", "true", "_e")+pick("=", " = ")+randomValue(r, depth-1)+pick(",", "\n", " # c\n", " ,\n"))
+			key := gap() + pick("a", "b-1", `"c d"`, "null", "true", "_e")
+			parts = append(parts, key+pick("=", " = ")+randomValue(r, depth-1)+pick(",", "\n", " # c\n", " ,\n"))
 		}
 		return "{" + strings.Join(parts, "") + gap() + "}"
 	}

@@ -16,7 +16,8 @@ import (
 // parsed alone.
 
 var (
-	blockStart      = lazyPattern(`^(?:resource|data|ephemeral|module|variable|output|locals|terraform|provider|moved|import|removed|check)\b[^=]*\{`)
+	blockStart = lazyPattern(`^(?:resource|data|ephemeral|module|variable|output|locals|` +
+		`terraform|provider|moved|import|removed|check)\b[^=]*\{`)
 	assignmentStart = lazyPattern(`^\x{feff}?([\pL_][\pL\pN_-]*)\s*=`)
 	heredocStart    = lazyPattern(`<<-?(\w+)\s*$`)
 )
@@ -30,6 +31,7 @@ func Unknown(at hcl.Range) hclsyntax.Expression {
 	return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}
 }
 
+// pieces cuts a file before each line that starts matches, outside heredocs and comments.
 func pieces(src []byte, name string, starts *regexp.Regexp) []hcl.Range {
 	found := []hcl.Range{{Filename: name, Start: hcl.InitialPos}}
 	at := hcl.InitialPos

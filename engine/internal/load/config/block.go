@@ -44,7 +44,9 @@ func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 	return conditions
 }
 
-var schemaKinds = map[model.BlockKind]schema.Kind{model.BlockResource: schema.Managed, model.BlockData: schema.Data, model.BlockEphemeral: schema.Ephemeral}
+var schemaKinds = map[model.BlockKind]schema.Kind{
+	model.BlockResource: schema.Managed, model.BlockData: schema.Data, model.BlockEphemeral: schema.Ephemeral,
+}
 
 // resourceHeader reads what references to the resource are checked against.
 func (d *decoder) resourceHeader() {

@@ -43,7 +43,8 @@ func (m *Module) CheckRef(ref *expr.Ref) hcl.Diagnostics {
 			keys = append(keys, decl.Key)
 		}
 	}
-	return hcl.Diagnostics{syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))}
+	return hcl.Diagnostics{syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what,
+		"This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))}
 }
 
 func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
@@ -53,21 +54,25 @@ func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
 	case len(rest) == 0:
 		return nil
 	case repeated && rest[0].Kind == address.Attr:
-		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key", "%s has %s, so pick an instance first, as in %[1]s[…]%[3]s.",
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Missing resource instance key",
+			"%s has %s, so pick an instance first, as in %[1]s[…]%[3]s.",
 			ref.Name, target.Repetition, rest[0]))
 	case !repeated && rest[0].Kind != address.Attr:
-		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Unexpected resource instance key", "%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0]))
+		diags = diags.Append(syntax.Errorf(ref.SrcRange, "Unexpected resource instance key",
+			"%s has neither count nor for_each, so it takes no %s.", ref.Name, rest[0]))
 	}
 	at := 0
 	if rest[0].Kind != address.Attr {
 		at = 1
 	}
 	known := target.Layout.Schema
-	if !target.Layout.Exact || known == nil || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
+	exact := target.Layout.Exact && known != nil
+	if !exact || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
 		return diags
 	}
 	names := slices.Collect(maps.Keys(known.ImpliedType().AttributeTypes()))
-	return diags.Append(syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names)))
+	return diags.Append(syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute",
+		"%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names)))
 }
 
 // Names lists the names of the declarations of one kind.
@@ -90,7 +95,8 @@ func checkInputs(call *Decl, child *Module) (diags hcl.Diagnostics) {
 	}
 	for _, decl := range child.Decls {
 		if decl.Kind == model.BlockVariable && decl.Expr == nil && !decl.HasSyntaxError && call.Body.Argument(decl.Name) == nil {
-			diags = diags.Append(syntax.Errorf(call.Range, "Missing required argument", "The argument %q is required: its variable at %s has no default.",
+			diags = diags.Append(syntax.Errorf(call.Range, "Missing required argument",
+				"The argument %q is required: its variable at %s has no default.",
 				decl.Name, syntax.PlaceOf(decl.Range)))
 		}
 	}

@@ -93,7 +93,8 @@ func (r *Reader) ReadModule(dir string) (*Module, error) {
 
 func parse(source files.Source) *syntax.File {
 	if source.Failure != "" {
-		return &syntax.File{Diags: hcl.Diagnostics{syntax.Errorf(syntax.StartOf(source.Name), "Failed to read file", "%s.", source.Failure)}}
+		diag := syntax.Errorf(syntax.StartOf(source.Name), "Failed to read file", "%s.", source.Failure)
+		return &syntax.File{Diags: hcl.Diagnostics{diag}}
 	}
 	return syntax.ParseConfig(source.Content, source.Name)
 }

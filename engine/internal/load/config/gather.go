@@ -39,13 +39,20 @@ type blockForm struct {
 }
 
 var blockForms = map[string]blockForm{
-	"resource":  {model.BlockResource, "", 2, "resource", "Duplicate resource %q configuration", "Missing resource to override"},
-	"data":      {model.BlockData, "data.", 2, "data resource", "Duplicate data %q configuration", "Missing data resource to override"},
-	"ephemeral": {model.BlockEphemeral, "ephemeral.", 2, "ephemeral resource", "Duplicate ephemeral %q configuration", "Missing ephemeral resource to override"},
-	"module":    {model.BlockModule, "module.", 1, "module instance", "Duplicate module call", "Missing module call to override"},
-	"variable":  {model.BlockVariable, "var.", 1, "variable", "Duplicate variable declaration", "Missing base variable declaration to override"},
-	"output":    {model.BlockOutput, "output.", 1, "output", "Duplicate output definition", "Missing base output definition to override"},
-	"locals":    {model.BlockLocal, "local.", 0, "local value", "Duplicate local value definition", "Missing base local value definition to override"},
+	"resource": {model.BlockResource, "", 2, "resource",
+		"Duplicate resource %q configuration", "Missing resource to override"},
+	"data": {model.BlockData, "data.", 2, "data resource",
+		"Duplicate data %q configuration", "Missing data resource to override"},
+	"ephemeral": {model.BlockEphemeral, "ephemeral.", 2, "ephemeral resource",
+		"Duplicate ephemeral %q configuration", "Missing ephemeral resource to override"},
+	"module": {model.BlockModule, "module.", 1, "module instance",
+		"Duplicate module call", "Missing module call to override"},
+	"variable": {model.BlockVariable, "var.", 1, "variable",
+		"Duplicate variable declaration", "Missing base variable declaration to override"},
+	"output": {model.BlockOutput, "output.", 1, "output",
+		"Duplicate output definition", "Missing base output definition to override"},
+	"locals": {model.BlockLocal, "local.", 0, "local value",
+		"Duplicate local value definition", "Missing base local value definition to override"},
 }
 
 // ignoredBlocks are the types of block that affect no value.
@@ -79,7 +86,8 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 	case len(block.Labels) > form.labels:
 		g.errorf(block.LabelRanges[form.labels], "Extraneous label for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
 	case slices.ContainsFunc(block.Labels, func(label string) bool { return !model.IsName(label) && !hclsyntax.ValidIdentifier(label) }):
-		g.errorf(block.DefRange(), "Invalid "+form.noun+" name", "A name begins with a letter or an underscore, and goes on with those, digits and dashes.")
+		g.errorf(block.DefRange(), "Invalid "+form.noun+" name",
+			"A name begins with a letter or an underscore, and goes on with those, digits and dashes.")
 	case form.kind == model.BlockLocal:
 		for _, nested := range block.Body.Blocks {
 			if !broken {
@@ -91,7 +99,10 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 			g.add(&rawDecl{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
 		}
 	default:
-		decl := &Decl{Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."), Range: block.DefRange(), HasSyntaxError: broken}
+		decl := &Decl{
+			Kind: form.kind, Name: block.Labels[form.labels-1], Key: form.prefix + strings.Join(block.Labels, "."),
+			Range: block.DefRange(), HasSyntaxError: broken,
+		}
 		if form.labels == 2 {
 			decl.Type = block.Labels[0]
 		}
@@ -120,7 +131,8 @@ func (g *gatherer) add(d *rawDecl, form blockForm, override bool) {
 		base.HasSyntaxError = base.HasSyntaxError || d.HasSyntaxError
 		mergeOverride(base.body, d.body)
 	case base != nil:
-		g.errorf(d.Range, strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1), "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))
+		summary := strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1)
+		g.errorf(d.Range, summary, "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))
 	case !override:
 		g.rawDecls, g.byKey[d.Key] = append(g.rawDecls, d), d
 	}

@@ -24,7 +24,8 @@ func (d *decoder) variable() {
 	written := d.take("default")
 	d.reportTypos("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
 	if slices.Contains(reservedNames, d.Name) {
-		d.errorf(d.Range, "Invalid variable name", "%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
+		d.errorf(d.Range, "Invalid variable name",
+			"%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
 	}
 	if written == nil {
 		return
@@ -34,7 +35,8 @@ func (d *decoder) variable() {
 	d.Expr, d.Default = compiled, cty.DynamicVal
 	switch converted, err := d.Constraint.Apply(value); {
 	case err != nil:
-		d.errorf(written.Range(), "Invalid default value for variable", "The default does not suit the type of %s: %s.", d.Key, DescribeMismatch(err, d.Sensitive))
+		d.errorf(written.Range(), "Invalid default value for variable",
+			"The default does not suit the type of %s: %s.", d.Key, DescribeMismatch(err, d.Sensitive))
 	case converted.IsNull() && !d.Nullable:
 		d.errorf(written.Range(), "Invalid default value for variable", "With nullable = false the default cannot be null.")
 	default:

@@ -116,7 +116,8 @@ func patch(base expr.Expr, path address.Path, replacement expr.Expr) (expr.Expr,
 		return &tuple, err
 	case *hclsyntax.ObjectConsExpr:
 		object := *e
-		item := hclsyntax.ObjectConsItem{KeyExpr: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(step.Text()), SrcRange: replacement.Range()}}
+		newKey := &hclsyntax.LiteralValueExpr{Val: cty.StringVal(step.Text()), SrcRange: replacement.Range()}
+		item := hclsyntax.ObjectConsItem{KeyExpr: newKey}
 		object.Items = slices.DeleteFunc(slices.Clone(e.Items), func(old hclsyntax.ObjectConsItem) bool {
 			key, ok := old.KeyExpr.(*hclsyntax.LiteralValueExpr)
 			same := ok && key.Val.Type().IsPrimitiveType() && expr.Text(key.Val) == step.Text()
