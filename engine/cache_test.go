@@ -1,7 +1,9 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"strings"
 	"sync"
@@ -9,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 )
 
 const sharedModule = `-- ../../modules/app/main.tf --
@@ -180,4 +183,28 @@ func TestMemoryDoesNotGrowWithReloads(t *testing.T) {
 		t.Errorf("%d reloads keep %d MiB", reloads, grown>>20)
 	}
 	wantValue(t, last(t, project), "var.env", fmt.Sprintf(`"%d"`, reloads-1))
+}
+
+// faultyFS panics when one file is opened, as a bug anywhere in loading would.
+type faultyFS struct {
+	fs.FS
+	path string
+}
+
+func (f faultyFS) Open(name string) (fs.File, error) {
+	if name == f.path {
+		panic("fault")
+	}
+	return f.FS.Open(name)
+}
+
+func TestPanicWhileLoadingIsAnInternalError(t *testing.T) {
+	defer func(before bool) { bug.Repanic = before }(bug.Repanic)
+	bug.Repanic = false
+	for _, path := range []string{"work/r0/main.tf", "work/r0/e0.tfvars", "modules/app/main.tf"} {
+		_, err := engine.Load(faultyFS{estate(1), path}, environment(0, 0))
+		if internal, ok := errors.AsType[*engine.InternalError](err); !ok || !strings.Contains(internal.Stack(), "faultyFS") {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
 }

@@ -18,7 +18,7 @@ type lazySnapshot struct {
 }
 
 // At evaluates the configuration with layers 0 to layer, once. It fails only if
-// ctx ends or there is no such layer.
+// ctx ends, if there is no such layer, or with an InternalError.
 func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 	if layer < 0 || layer >= len(p.inputs.Stack) {
 		return nil, fmt.Errorf("there is no layer %d: the last is %d", layer, len(p.inputs.Stack)-1)
@@ -51,9 +51,6 @@ func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 func (r *results) snapshotAt(layer int) *lazySnapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.snapshots == nil {
-		r.snapshots = map[int]*lazySnapshot{}
-	}
 	if r.snapshots[layer] == nil {
 		r.snapshots[layer] = &lazySnapshot{mu: newCtxMutex()}
 	}

@@ -16,32 +16,25 @@ func (p *Project) Guarded() *Project {
 		return p
 	}
 	guest := *p
-	guest.host, guest.served = p, p
+	guest.host = p
 	guest.files = p.files.Confined(func(name string) bool { return p.allSecrets().InFile(name) })
 	guest.inputs.Library = p.inputs.Library.Reading(guest.files)
 	guest.inputs.Library.Guarded = !p.options.ShowSensitive
 	return &guest
 }
 
-// writtenSecrets gives the secrets that show without evaluating.
-func (p *Project) writtenSecrets() *redact.Ranges {
-	return p.written.get(func() *redact.Ranges { return redact.Written(p.inputs.Config, p.inputs.Stack, p.files) })
-}
-
-// allSecrets gives the secrets of every layer. To find them it evaluates each
-// layer, which also completes the record of the files that may be read.
-func (p *Project) allSecrets() *redact.Ranges {
-	return p.everyLayer.get(func() *redact.Ranges {
-		var all []*redact.Ranges
-		for layer := range p.inputs.Stack {
-			s, err := p.At(context.Background(), layer)
-			if _, isBug := errors.AsType[*bug.Error](err); isBug {
-				panic(err) // the secrets are not all known, so what needs them must fail
-			}
-			if err == nil && !p.options.ShowSensitive {
-				all = append(all, s.secrets())
-			}
+// findAllSecrets evaluates each layer to find its secrets. That also completes
+// the record of the files that a guest may read.
+func (p *Project) findAllSecrets() *redact.Ranges {
+	var all []*redact.Ranges
+	for layer := range p.inputs.Stack {
+		s, err := p.At(context.Background(), layer)
+		if _, isBug := errors.AsType[*bug.Error](err); isBug {
+			panic(err) // the secrets are not all known, so what needs them must fail
 		}
-		return redact.Union(all...)
-	})
+		if err == nil && !p.options.ShowSensitive {
+			all = append(all, s.secrets())
+		}
+	}
+	return redact.Union(all...)
 }

@@ -72,7 +72,8 @@ func load(p Project) (_ *Project, err error) {
 		}
 	}
 	earlier := p.inputs.Stack
-	p.files, p.results = p.files.Edited(p.edits), &results{}
+	p.files = p.files.Edited(p.edits)
+	p.resetResults()
 	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil}
 	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
 	p.inputs.Library.Guarded = p.secretRanges != nil

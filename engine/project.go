@@ -29,7 +29,7 @@ type Project struct {
 	edits map[string]string
 
 	// host is the project that this one is a guest's view of, or nil.
-	host, served *Project
+	host *Project
 	// secretRanges, if set, picks the literals that were read as unknown secrets.
 	secretRanges func(hcl.Range) bool
 
@@ -42,7 +42,16 @@ type results struct {
 	mu        sync.Mutex
 	snapshots map[int]*lazySnapshot
 
-	written, everyLayer lazy[*redact.Ranges]
+	// writtenSecrets are those that show without evaluating, and allSecrets those of every layer.
+	writtenSecrets, allSecrets func() *redact.Ranges
+}
+
+func (p *Project) resetResults() {
+	p.results = &results{
+		snapshots:      map[int]*lazySnapshot{},
+		writtenSecrets: sync.OnceValue(func() *redact.Ranges { return redact.Written(p.inputs.Config, p.inputs.Stack, p.files) }),
+		allSecrets:     sync.OnceValue(p.findAllSecrets),
+	}
 }
 
 // Dir is the root module's path in the file system.

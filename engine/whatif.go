@@ -18,7 +18,7 @@ import (
 // clone gives a copy for a what-if to change. No what-if ever writes a file.
 func (p *Project) clone() *Project {
 	changed := *p
-	changed.results = &results{}
+	changed.resetResults()
 	return &changed
 }
 

@@ -91,7 +91,8 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 	case form.kind == model.BlockLocal:
 		for _, nested := range block.Body.Blocks {
 			if !broken {
-				g.errorf(nested.TypeRange, fmt.Sprintf("Unexpected %q block", nested.Type), "locals holds only assignments. Is an = missing after %s?", nested.Type)
+				g.errorf(nested.TypeRange, fmt.Sprintf("Unexpected %q block", nested.Type),
+					"locals holds only assignments. Is an = missing after %s?", nested.Type)
 			}
 		}
 		for _, attr := range syntax.Attributes(block.Body) {

@@ -170,7 +170,8 @@ func (l *loader) checkCall(tree *Tree, found *folder) *hcl.Diagnostic {
 	for outer := tree.Parent; outer != nil; outer = outer.Parent {
 		if outer.Module == found.module {
 			return syntax.Errorf(at, "Module calls itself",
-				"%s leads back to %s, so the calls would pass the module depth limit of %d.", tree.Path, found.module.Dir, limits.ModuleDepth)
+				"%s leads back to %s, so the calls would pass the module depth limit of %d.",
+				tree.Path, found.module.Dir, limits.ModuleDepth)
 		}
 		depth++
 	}
