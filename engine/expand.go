@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/render"
 	"github.com/tfpeel/tfpeel/engine/internal/query/steps"
 	"github.com/tfpeel/tfpeel/model"
@@ -24,8 +24,8 @@ type Stepper struct {
 	Step int
 
 	snapshot *Snapshot
-	stage    *steps.Stage
-	// root is the declaration that the way to the stage began at.
+	loop     *steps.Loop
+	// root is the declaration that the way to the loop began at.
 	root string
 }
 
@@ -47,7 +47,7 @@ const keysSoFar = 60
 // Expansions lists the blocks and values that repeat or hold a loop. Each has
 // only its first loop's text, and the size of its own result.
 func (s *Snapshot) Expansions(ctx context.Context) ([]model.Expansion, error) {
-	return ask(ctx, s, func(x *explain.Explainer) []model.Expansion { return steps.New(x).List() })
+	return queryPoint(ctx, s, func(q *query.Query) []model.Expansion { return steps.New(q).List() })
 }
 
 // Expand gives the way to the step that made what an address names, the
@@ -55,7 +55,7 @@ func (s *Snapshot) Expansions(ctx context.Context) ([]model.Expansion, error) {
 // fails, or else the first. A template's address may end in :LINE, to name a
 // line of its output.
 func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error) {
-	var turn *render.Turn
+	var iteration *render.Iteration
 	at := strings.LastIndex(address, ":")
 	if line, err := strconv.Atoi(address[at+1:]); err == nil && at > 0 {
 		rendering, err := s.Render(ctx, address[:at])
@@ -63,7 +63,7 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 			return nil, err
 		}
 		if address = rendering.Address; line > 0 && line <= len(rendering.Lines) {
-			turn = rendering.output.Turn(line - 1)
+			iteration = rendering.output.Iteration(line - 1)
 		}
 	}
 	address, _ = render.CutNumber(address)
@@ -71,16 +71,16 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 	if err != nil {
 		return nil, err
 	}
-	way, err := ask(ctx, s, func(x *explain.Explainer) []Stepper {
-		w := steps.New(x)
-		cell, frames := w.Open(target)
-		if turn != nil {
-			cell, frames = target.Cell, intoTurn(w, target, frames, turn)
+	way, err := queryPoint(ctx, s, func(q *query.Query) []Stepper {
+		loops := steps.New(q)
+		cell, found := loops.Open(target)
+		if iteration != nil {
+			cell, found = target.Cell, intoDirectives(loops, target, found, iteration)
 		}
 		if cell == nil {
 			return nil
 		}
-		return Stepper{snapshot: s, root: cell.Address()}.at(frames)
+		return Stepper{snapshot: s, root: cell.Address()}.at(found)
 	})
 	if err == nil && len(way) == 0 {
 		err = ErrNoLoop
@@ -88,14 +88,14 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 	return way, err
 }
 
-// intoTurn ends a way at the for directives around a line of output.
-func intoTurn(w *steps.Walker, target explain.Target, way []steps.Frame, turn *render.Turn) []steps.Frame {
-	var directives []steps.Frame
-	for ; turn != nil; turn = turn.Outer {
-		directives = slices.Insert(directives, 0, w.Directive(turn.Loop, turn.Index, target.Base()+target.Path.String()))
+// intoDirectives ends a way at the for directives around a line of output.
+func intoDirectives(loops *steps.Loops, target query.Target, way []steps.LoopAt, iteration *render.Iteration) []steps.LoopAt {
+	var directives []steps.LoopAt
+	for ; iteration != nil; iteration = iteration.Outer {
+		directives = slices.Insert(directives, 0, loops.Directive(iteration.Loop, iteration.Index, target.Base()+target.Path.String()))
 	}
-	if root := w.Root(target.Cell); len(way) == 0 || way[0].Address != root.Address {
-		way = []steps.Frame{{Stage: root}}
+	if root := loops.Root(target.Cell); len(way) == 0 || way[0].Address != root.Address {
+		way = []steps.LoopAt{{Loop: root}}
 	}
 	if last := len(way) - 1; last > 0 && way[last].Kind == model.ExpandFor {
 		way = way[:last]
@@ -103,11 +103,11 @@ func intoTurn(w *steps.Walker, target explain.Target, way []steps.Frame, turn *r
 	return append(way, directives...)
 }
 
-// at gives the steppers of frames that were reached from this one.
-func (p Stepper) at(frames []steps.Frame) []Stepper {
-	way := make([]Stepper, len(frames))
-	for i, frame := range frames {
-		way[i] = Stepper{&frame.Expansion, frame.Step, p.snapshot, frame.Stage, p.root}
+// at gives the steppers of loops that were reached from this one.
+func (p Stepper) at(found []steps.LoopAt) []Stepper {
+	way := make([]Stepper, len(found))
+	for i, at := range found {
+		way[i] = Stepper{&at.Expansion, at.Step, p.snapshot, at.Loop, p.root}
 	}
 	return way
 }
@@ -118,11 +118,11 @@ func (s *Snapshot) Retrace(ctx context.Context, way []Stepper) ([]Stepper, error
 	if len(way) == 0 || way[0].snapshot == s {
 		return slices.Clone(way), nil
 	}
-	marks, err := ask(ctx, way[0].snapshot, func(*explain.Explainer) (marks []steps.Mark) {
+	bookmarks, err := queryPoint(ctx, way[0].snapshot, func(*query.Query) (bookmarks []steps.Bookmark) {
 		for _, p := range way {
-			marks = append(marks, steps.Frame{Stage: p.stage, Step: p.step()}.Mark())
+			bookmarks = append(bookmarks, steps.LoopAt{Loop: p.loop, Step: p.step()}.Bookmark())
 		}
-		return marks
+		return bookmarks
 	})
 	if err != nil {
 		return nil, err
@@ -131,8 +131,8 @@ func (s *Snapshot) Retrace(ctx context.Context, way []Stepper) ([]Stepper, error
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, s, func(x *explain.Explainer) []Stepper {
-		return Stepper{snapshot: s, root: way[0].root}.at(steps.New(x).Retrace(target.Cell, marks))
+	return queryPoint(ctx, s, func(q *query.Query) []Stepper {
+		return Stepper{snapshot: s, root: way[0].root}.at(steps.New(q).Retrace(target.Cell, bookmarks))
 	})
 }
 
@@ -140,9 +140,9 @@ func (p Stepper) step() int { return max(min(p.Step, p.Len-1), 0) }
 
 // Iterations evaluates those from one index up to another, and no others.
 func (p Stepper) Iterations(ctx context.Context, from, to int) ([]model.Iteration, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) (all []model.Iteration) {
+	return queryPoint(ctx, p.snapshot, func(*query.Query) (all []model.Iteration) {
 		for i := max(from, 0); i < min(to, p.Len); i++ {
-			all = append(all, p.stage.Iteration(i))
+			all = append(all, p.loop.Iteration(i))
 		}
 		return all
 	})
@@ -150,11 +150,11 @@ func (p Stepper) Iterations(ctx context.Context, from, to int) ([]model.Iteratio
 
 // Inspect evaluates the current iteration.
 func (p Stepper) Inspect(ctx context.Context) (*Inspection, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) *Inspection {
+	return queryPoint(ctx, p.snapshot, func(*query.Query) *Inspection {
 		i := p.step()
-		found := &Inspection{Outer: p.stage.Outer(), Scope: Scope{Step: &LoopStep{p.stage.Position(i)}}}
+		found := &Inspection{Outer: p.loop.Outer(), Scope: Scope{Step: &LoopStep{p.loop.Position(i)}}}
 		if p.Len > 0 {
-			found.Iteration, found.Keys = p.stage.Iteration(i), p.stage.Keys(i, keysSoFar)
+			found.Iteration, found.Keys = p.loop.Iteration(i), p.loop.Keys(i, keysSoFar)
 		}
 		return found
 	})
@@ -162,25 +162,25 @@ func (p Stepper) Inspect(ctx context.Context) (*Inspection, error) {
 
 // Inside gives the expansions in the current iteration's body.
 func (p Stepper) Inside(ctx context.Context) ([]Stepper, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) []Stepper { return p.at(p.stage.Inside(p.step())) })
+	return queryPoint(ctx, p.snapshot, func(*query.Query) []Stepper { return p.at(p.loop.Inside(p.step())) })
 }
 
 // Behind gives the steps that built the element that the current iteration
 // reads, the nearest first. The first call indexes each loop on the way.
 func (p Stepper) Behind(ctx context.Context) ([]Stepper, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) []Stepper { return p.at(p.stage.Behind(p.step())) })
+	return queryPoint(ctx, p.snapshot, func(*query.Query) []Stepper { return p.at(p.loop.Behind(p.step())) })
 }
 
 // Inputs gives the expansions that make the collections that this one reads.
 func (p Stepper) Inputs(ctx context.Context) ([]Stepper, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) []Stepper { return p.at(p.stage.Inputs()) })
+	return queryPoint(ctx, p.snapshot, func(*query.Query) []Stepper { return p.at(p.loop.Inputs()) })
 }
 
 // Find gives the index of the next iteration whose key is text or, failing that,
 // whose key or variables hold it. It gives -1 if there is none.
 func (p Stepper) Find(ctx context.Context, text string) (int, error) {
-	return ask(ctx, p.snapshot, func(*explain.Explainer) int {
-		if i, found := p.stage.Find(text, p.step()); found {
+	return queryPoint(ctx, p.snapshot, func(*query.Query) int {
+		if i, found := p.loop.Find(text, p.step()); found {
 			return i
 		}
 		return -1

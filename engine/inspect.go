@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
 	"github.com/tfpeel/tfpeel/engine/internal/query/findings"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -13,17 +13,17 @@ import (
 // Disks gives the machines and the disks that hang on them. The answer is
 // shared between callers, and must not be changed.
 func (s *Snapshot) Disks(ctx context.Context) (*model.Disks, error) {
-	return survey(ctx, s, func(x *explain.Explainer) *model.Disks {
+	return queryAll(ctx, s, func(q *query.Query) *model.Disks {
 		if s.disks == nil {
-			s.disks = s.diskLayout(x).Model()
+			s.disks = s.diskLayout(q).Model()
 		}
 		return s.disks
 	})
 }
 
-func (a *answers) diskLayout(x *explain.Explainer) *disks.Layout {
+func (a *answers) diskLayout(q *query.Query) *disks.Layout {
 	if a.layout == nil {
-		a.layout = disks.Find(x)
+		a.layout = disks.Find(q)
 	}
 	return a.layout
 }
@@ -32,21 +32,21 @@ func (a *answers) diskLayout(x *explain.Explainer) *disks.Layout {
 // It may evaluate earlier layers. The answer is shared between callers, and must
 // not be changed.
 func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
-	known, err := survey(ctx, s, func(*explain.Explainer) *[]model.Diagnostic { return s.findings })
+	known, err := queryAll(ctx, s, func(*query.Query) *[]model.Diagnostic { return s.findings })
 	if err != nil {
 		return nil, err
 	}
 	if known != nil {
 		return *known, nil
 	}
-	// Other snapshots are asked first, so that no turn is held while waiting for another.
+	// Other snapshots are asked first, so that no lock is held while waiting for another.
 	shifts, err := s.indexShifts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return survey(ctx, s, func(x *explain.Explainer) []model.Diagnostic {
+	return queryAll(ctx, s, func(q *query.Query) []model.Diagnostic {
 		if s.findings == nil {
-			all := slices.Clip(append(findings.Find(x, s.diskLayout(x), s.project.options.Ignore), shifts...))
+			all := slices.Clip(append(findings.Find(q, s.diskLayout(q), s.project.options.Ignore), shifts...))
 			findings.Sort(all)
 			s.findings = &all
 		}
@@ -64,11 +64,10 @@ func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err
 		if err != nil {
 			return nil, err
 		}
-		shifts, err := survey(ctx, before, func(x *explain.Explainer) []model.Diagnostic { return findings.Shifts(x, after.result) })
+		all, err = queryAll(ctx, before, func(q *query.Query) []model.Diagnostic { return findings.Shifts(all, q, after.result) })
 		if err != nil {
 			return nil, err
 		}
-		all = findings.Merge(all, shifts)
 	}
 	return all, nil
 }

@@ -51,9 +51,17 @@ func OutputName(call *Decl, rest hcl.Traversal) (name string, steps int) {
 	return "", 0
 }
 
-// edges lists what a node waits for. Unless all is set, it leaves out the waits
-// that carry no value, which are not certain enough to call a cycle by.
-func (g *graph) edges(node int, all bool) (to []int) {
+// edgeKind picks the edges to follow. Each kind includes those before it.
+type edgeKind uint8
+
+const (
+	valueEdges edgeKind = iota // a value is read
+	cycleEdges                 // Terraform surely waits, so a loop of these is an error
+	orderEdges                 // Terraform may wait, as for a condition or for a whole module
+)
+
+// edges lists what a node waits for. For valueEdges, see Readers.
+func (g *graph) edges(node int, kind edgeKind) (to []int) {
 	tree, decl := g.at(node)
 	if decl == nil {
 		for _, decl := range tree.Decls {
@@ -64,45 +72,52 @@ func (g *graph) edges(node int, all bool) (to []int) {
 		}
 		return to
 	}
-	to = tree.targets(to, decl.needs, all)
-	if all {
-		to = tree.targets(to, decl.follows, all)
+	to = tree.targets(to, decl.needs, kind)
+	if kind == orderEdges {
+		to = tree.targets(to, decl.orderOnlyRefs, kind)
 		if decl.Kind == model.BlockModule && tree.Children[decl] == nil {
-			to = tree.targets(to, decl.refs(), all)
+			to = tree.targets(to, decl.refs(), kind)
 		}
 	}
 	if tree.Parent != nil {
 		to = append(to, tree.Parent.node(tree.Call))
 		if decl.Kind == model.BlockVariable {
-			to = tree.Parent.targets(to, tree.Call.inputs[decl.Name], all)
+			to = tree.Parent.targets(to, tree.Call.inputs[decl.Name], kind)
 		}
 	}
 	return to
 }
 
-func (t *Tree) targets(to []int, refs []*expr.Ref, all bool) []int {
+// targets adds the nodes that references lead to.
+func (t *Tree) targets(to []int, refs []*expr.Ref, kind edgeKind) []int {
 	for _, ref := range refs {
 		target := t.Target(ref)
 		if target == nil {
 			continue
 		}
-		to = append(to, t.node(target))
-		child := t.Children[target]
-		if child == nil {
-			continue
+		child, name := t.Children[target], ""
+		if child != nil {
+			name, _ = OutputName(target, ref.Rest)
 		}
-		if name, _ := OutputName(target, ref.Rest); name != "" {
-			if output := child.Decl("output." + name); output != nil {
-				to = append(to, child.node(output))
-			}
-			continue
+		if name == "" || kind != valueEdges {
+			to = append(to, t.node(target))
 		}
-		if all {
+		switch {
+		case child == nil:
+		case name == "" && kind == orderEdges:
 			to = append(to, child.completion())
+		case name == "":
+			to = child.outputs(to)
+		case child.Decl("output."+name) != nil:
+			to = append(to, child.node(child.Decl("output."+name)))
 		}
-		for _, output := range child.Decls[child.FirstOutput:] {
-			to = append(to, child.node(output))
-		}
+	}
+	return to
+}
+
+func (t *Tree) outputs(to []int) []int {
+	for _, output := range t.Decls[t.FirstOutput:] {
+		to = append(to, t.node(output))
 	}
 	return to
 }
@@ -119,7 +134,7 @@ func (c *Config) Waits(tree *Tree, decl *Decl, forTree *Tree, forDecl *Decl) boo
 	for len(pending) > 0 {
 		node := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		for _, next := range c.graph.edges(node, true) {
+		for _, next := range c.graph.edges(node, orderEdges) {
 			if next == goal {
 				return true
 			}
@@ -142,7 +157,7 @@ func (g *graph) findCycles() (diags hcl.Diagnostics) {
 		position := len(stack)
 		order[node] = position
 		low, looped := position, false
-		for _, next := range g.edges(node, false) {
+		for _, next := range g.edges(node, cycleEdges) {
 			looped = looped || next == node
 			switch {
 			case order[next] == 0:
@@ -186,7 +201,8 @@ func (g *graph) report(members []int) *hcl.Diagnostic {
 	_, first := g.at(members[0])
 	if i := slices.IndexFunc(first.needs, func(r *expr.Ref) bool { return r.Name == first.Key }); i >= 0 && len(members) == 1 {
 		if first.IsResource() {
-			return syntax.Errorf(first.needs[i].SrcRange, "Self-referential block", "%s cannot refer to itself, not even to another of its instances.", first.Key)
+			return syntax.Errorf(first.needs[i].SrcRange, "Self-referential block",
+				"%s cannot refer to itself, not even to another of its instances.", first.Key)
 		}
 		if first.Kind == model.BlockLocal {
 			return syntax.Errorf(first.needs[i].SrcRange, "Self-referencing local value", "%s cannot use its own value.", first.Key)
@@ -195,5 +211,6 @@ func (g *graph) report(members []int) *hcl.Diagnostic {
 	if len(members) > named {
 		names = append(names, "…")
 	}
-	return syntax.Errorf(first.Range, "Cycle: "+strings.Join(names, ", "), "Each of these needs the value of another, so none can be worked out.")
+	return syntax.Errorf(first.Range, "Cycle: "+strings.Join(names, ", "),
+		"Each of these needs the value of another, so none can be worked out.")
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -25,12 +25,12 @@ type Layout struct {
 	// Undecided holds the blocks that attach a disk which cannot be told offline.
 	Undecided []*eval.Cell
 
-	*explain.Explainer
+	*query.Query
 	byInstance map[*eval.Instance]*Resource
 	named      map[nameKey][]*Resource
-	// diskBlocks has one cell for each declaration of a disk.
-	diskBlocks []*eval.Cell
-	waits      map[[2]declaration]bool
+	// diskDecls has one cell for each declaration of a disk.
+	diskDecls []*eval.Cell
+	waits     map[[2]config.Site]bool
 }
 
 // Resource is an instance of a machine or of a disk.
@@ -62,18 +62,18 @@ type Link struct {
 	Source, Device cty.Value
 	DeviceAt       hcl.Range
 
-	slot *slot
-	// block is what is written in the slot.
+	spec *diskBlock
+	// block is the value of the nested block or attachment.
 	block cty.Value
 	first bool
 }
 
 // Block gives the type of the nested block, and nothing for an attachment.
-func (l *Link) Block() string { return l.slot.block }
+func (l *Link) Block() string { return l.spec.block }
 
 // Exclusive reports whether the provider warns against having both this kind of
 // block and attachment resources on one machine.
-func (l *Link) Exclusive() bool { return l.slot.exclusive }
+func (l *Link) Exclusive() bool { return l.spec.exclusive }
 
 // DeviceKey gives the device in a form to compare, if it is known. It is not to
 // be shown.
@@ -84,7 +84,7 @@ func (l *Link) DeviceKey() (string, bool) {
 
 // DeviceWord gives what the provider calls a disk's place on its machine.
 func (l *Link) DeviceWord() string {
-	if l.slot.device == lun {
+	if l.spec.device == lun {
 		return "LUN"
 	}
 	return "device"
@@ -93,15 +93,17 @@ func (l *Link) DeviceWord() string {
 // SoleWriter reports whether the machine surely writes to a disk that is surely
 // not made for sharing.
 func (l *Link) SoleWriter() bool {
-	return l.Disk != nil && !l.slot.readOnly.maybe(l.block) && !l.slot.shared.maybe(l.block) && !l.Disk.disk.shared.maybe(l.Disk.Written)
+	return l.Disk != nil && !l.spec.readOnly.maybe(l.block) && !l.spec.shared.maybe(l.block) && !l.Disk.disk.shared.maybe(l.Disk.Written)
 }
 
 // Find must be called inside Run.Do.
-func Find(x *explain.Explainer) *Layout {
-	l := &Layout{Explainer: x, byInstance: map[*eval.Instance]*Resource{}, named: map[nameKey][]*Resource{}, waits: map[[2]declaration]bool{}}
+func Find(q *query.Query) *Layout {
+	l := &Layout{
+		Query: q, byInstance: map[*eval.Instance]*Resource{}, named: map[nameKey][]*Resource{}, waits: map[[2]config.Site]bool{},
+	}
 	var attachments []*eval.Cell
-	declared := map[declaration]bool{}
-	x.EachCell(func(cell *eval.Cell) {
+	declared := map[config.Site]bool{}
+	q.EachCell(func(cell *eval.Cell) {
 		role, known := roleOf(cell.Decl)
 		if isHidden(cell) && (known || cell.Kind == model.BlockModule) {
 			l.Hidden = append(l.Hidden, cell)
@@ -111,8 +113,8 @@ func Find(x *explain.Explainer) *Layout {
 		case role.attachment != nil:
 			attachments = append(attachments, cell)
 		default:
-			if role.disk != nil && !declared[declarationOf(cell)] {
-				declared[declarationOf(cell)], l.diskBlocks = true, append(l.diskBlocks, cell)
+			if role.disk != nil && !declared[siteOf(cell)] {
+				declared[siteOf(cell)], l.diskDecls = true, append(l.diskDecls, cell)
 			}
 			for _, instance := range cell.Instances {
 				l.add(&Resource{Instance: instance, role: role})
@@ -120,16 +122,17 @@ func Find(x *explain.Explainer) *Layout {
 		}
 	})
 	for _, machine := range l.Machines {
-		l.guard(machine.Cell, func() { l.readSlots(machine) })
+		l.readOrDoubt(machine.Cell, func() { l.readMachine(machine) })
 	}
 	for _, cell := range attachments {
-		l.guard(cell, func() { l.readAttachments(cell) })
+		l.readOrDoubt(cell, func() { l.readAttachments(cell) })
 	}
 	return l
 }
 
-func (l *Layout) guard(cell *eval.Cell, read func()) {
-	if l.Run.Guard(cell.Range, read) != nil {
+// readOrDoubt leaves a block undecided if reading it passes a limit.
+func (l *Layout) readOrDoubt(cell *eval.Cell, read func()) {
+	if l.Run.Limited(cell.Range, read) != nil {
 		l.noteUndecided(cell)
 	}
 }
@@ -155,17 +158,11 @@ func (l *Layout) add(r *Resource) {
 	l.index(r)
 }
 
-// declaration is a node of Terraform's graph, which has no instances.
-type declaration struct {
-	tree *config.Tree
-	decl *config.Decl
-}
-
-func declarationOf(cell *eval.Cell) declaration { return declaration{cell.Module.Tree, cell.Decl} }
+func siteOf(cell *eval.Cell) config.Site { return config.Site{Tree: cell.Module.Tree, Decl: cell.Decl} }
 
 // Waits reports whether Terraform finishes one block before it starts the other.
 func (l *Layout) Waits(later, first *eval.Cell) bool {
-	key := [2]declaration{declarationOf(later), declarationOf(first)}
+	key := [2]config.Site{siteOf(later), siteOf(first)}
 	waits, asked := l.waits[key]
 	if !asked {
 		waits = l.Result.Config.Waits(later.Module.Tree, later.Decl, first.Module.Tree, first.Decl)

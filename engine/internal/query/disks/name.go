@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
@@ -26,20 +27,20 @@ const (
 	holeMark = "‹"
 )
 
-// whereabouts narrows a name down. What is not written or not known matches all.
-type whereabouts struct {
+// location narrows a name down. What is not written or not known matches all.
+type location struct {
 	zones          []string
 	project, group string
 }
 
-func (r *Resource) whereabouts() whereabouts {
+func (r *Resource) location() location {
 	var zone, group field
 	if r.disk != nil {
 		zone, group = r.disk.zone, r.disk.group
 	} else {
 		zone, group = r.machine.zone, r.machine.group
 	}
-	where := whereabouts{zones: zonesOf(zone.in(r.Written))}
+	where := location{zones: zonesOf(zone.in(r.Written))}
 	where.project, _ = plainText(field("project").in(r.Written))
 	where.group, _ = plainText(group.in(r.Written))
 	return where
@@ -63,7 +64,7 @@ func (l *Layout) index(r *Resource) {
 	if !known || !r.provider.byName || r.IsTemplate() {
 		return
 	}
-	zones := r.whereabouts().zones
+	zones := r.location().zones
 	if len(zones) == 0 {
 		zones = []string{noZone}
 	}
@@ -74,13 +75,13 @@ func (l *Layout) index(r *Resource) {
 }
 
 // byName finds the resources that a string names.
-func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where whereabouts) match {
+func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where location) match {
 	if !p.byName {
 		return match{}
 	}
-	text, known := plainText(l.Value(n))
+	text, known := plainText(l.Trace.Value(n))
 	if !known {
-		text = strings.Trim(l.Partial(nil, l.NodeAsker(n)), `"`)
+		text = strings.Trim(why.Partial(l.Query, nil, l.NodeAsker(n)), `"`)
 	}
 	name, where, ok := p.parse(text, wanted, where)
 	if !ok {
@@ -93,7 +94,7 @@ func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where whereabout
 	var found []*Resource
 	for _, zone := range zones {
 		for _, r := range l.named[nameKey{p, wanted, name, zone}] {
-			if there := r.whereabouts(); agree(where.project, there.project) && agree(where.group, there.group) {
+			if there := r.location(); agree(where.project, there.project) && agree(where.group, there.group) {
 				found = append(found, r)
 			}
 			if len(found) > maxCandidates {
@@ -110,7 +111,7 @@ func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where whereabout
 func agree(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
 
 // parse reads a bare name, or a path such as projects/p/zones/z/disks/name.
-func (p *provider) parse(text string, wanted kind, near whereabouts) (name string, where whereabouts, ok bool) {
+func (p *provider) parse(text string, wanted kind, near location) (name string, where location, ok bool) {
 	words := strings.Split(text, "/")
 	name, segment := words[len(words)-1], p.machineSegment
 	if wanted == isDisk {
@@ -126,7 +127,7 @@ func (p *provider) parse(text string, wanted kind, near whereabouts) (name strin
 		}
 		return words[i+1]
 	}
-	where = whereabouts{zones: near.zones, project: after("projects"), group: after(p.groupSegment)}
+	where = location{zones: near.zones, project: after("projects"), group: after(p.groupSegment)}
 	if zone := after("zones"); zone != "" {
 		where.zones = []string{zone}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -38,8 +39,8 @@ type search struct {
 	*Layout
 	wanted kind
 	match
-	// borrowed holds those that lent only a property, such as their zone.
-	borrowed []*Resource
+	// indirect holds those of which only a property is read, such as their zone.
+	indirect []*Resource
 	branched map[trace.Node]bool
 }
 
@@ -48,7 +49,7 @@ func (l *Layout) referenced(n trace.Node, wanted kind) match {
 	s := search{Layout: l, wanted: wanted}
 	s.follow(n, nil)
 	if len(s.resources) == 0 {
-		s.resources = s.borrowed
+		s.resources = s.indirect
 	}
 	if len(s.resources) > maxCandidates {
 		return match{undecided: true}
@@ -58,7 +59,7 @@ func (l *Layout) referenced(n trace.Node, wanted kind) match {
 }
 
 func (s *search) follow(n trace.Node, path address.Path) {
-	for _, origin := range s.Node(n, path, trace.Query{Observe: s.observe}).Origins {
+	for _, origin := range s.Trace.Node(n, path, trace.Query{Observe: s.observe}).Origins {
 		// What a data source finds was not made here.
 		s.undecided = s.undecided || origin.Hole != trace.NoHole && origin.Hole != trace.DataSource
 	}
@@ -69,7 +70,7 @@ func (s *search) observe(v trace.Visit) bool {
 		return false
 	}
 	if r := s.resourceAt(v); r != nil {
-		list := &s.borrowed
+		list := &s.indirect
 		if v.Copied || len(v.Path) > 0 && isIdentity(v.Path[0]) {
 			list = &s.resources
 		}
@@ -81,7 +82,7 @@ func (s *search) observe(v trace.Visit) bool {
 	switch e := v.Node.Expr.(type) {
 	case *expr.Conditional:
 		condition := v.Node.With(e.Condition)
-		if _, known := s.Truth(condition); !known {
+		if _, known := s.Trace.Truth(condition); !known {
 			if s.willExist(condition) {
 				s.branch(v, e.TrueResult)
 			} else {
@@ -90,12 +91,12 @@ func (s *search) observe(v trace.Visit) bool {
 			return false
 		}
 	case *expr.Index:
-		if !s.Value(v.Node.With(e.Key)).IsKnown() {
+		if !s.Trace.Value(v.Node.With(e.Key)).IsKnown() {
 			s.anyElement(v, v.Node.With(e.Collection))
 			return false
 		}
 	case *expr.For:
-		s.undecided = s.undecided || !s.Value(v.Node).IsKnown()
+		s.undecided = s.undecided || !s.Trace.Value(v.Node).IsKnown()
 	}
 	if v.Cell != nil && v.Instance == nil && v.Cell.State == model.Waiting && v.Cell.Repeat != nil {
 		s.undecided = true
@@ -116,12 +117,12 @@ func (s *search) resourceAt(v trace.Visit) *Resource {
 // willExist picks can(disk.id), which is unknown only until the id is known.
 func (s *search) willExist(condition trace.Node) bool {
 	call, ok := expr.Unwrap(condition.Expr).(*expr.Call)
-	if !ok || call.Function != "can" || len(call.Args) != 1 {
+	if !ok || funcs.Lookup(call.Function).Flow != funcs.Tests || len(call.Args) != 1 {
 		return false
 	}
 	switch expr.Unwrap(call.Args[0]).(type) {
 	case *expr.Ref, *expr.Select:
-		return s.Value(condition.With(call.Args[0])).Type() == cty.String
+		return s.Trace.Value(condition.With(call.Args[0])).Type() == cty.String
 	}
 	return false
 }
@@ -136,7 +137,7 @@ func (s *search) branch(v trace.Visit, results ...expr.Expr) {
 	}
 	s.branched[v.Node], s.possible = true, s.possible || len(results) > 1
 	for _, result := range results {
-		if _, ok := address.Follow(s.Value(v.Node.With(result)), v.Path); ok {
+		if _, ok := address.Follow(s.Trace.Value(v.Node.With(result)), v.Path); ok {
 			s.follow(v.Node.With(result), v.Path)
 		}
 	}
@@ -144,8 +145,9 @@ func (s *search) branch(v trace.Visit, results ...expr.Expr) {
 
 // anyElement follows each element of a collection whose key is unknown.
 func (s *search) anyElement(v trace.Visit, collection trace.Node) {
-	elements := s.Plain(collection)
-	if s.possible = true; address.IsLeaf(elements) || elements.LengthInt() > maxCandidates {
+	elements := s.Trace.Plain(collection)
+	s.possible = true
+	if address.IsLeaf(elements) || elements.LengthInt() > maxCandidates {
 		s.undecided = true
 		return
 	}

@@ -3,6 +3,7 @@ package disks
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,12 @@ func (l *Layout) Model() *model.Disks {
 		shown.Machines[i] = machine
 	}
 	for _, r := range l.Disks {
-		if disk, alone := l.showAlone(r); alone {
+		switch {
+		case len(r.Links) == 0:
+			shown.Unattached = append(shown.Unattached, l.showResource(r))
+		case !slices.ContainsFunc(r.Links, func(link *Link) bool { return link.Machine != nil }): // its machine is made elsewhere
+			disk := l.showLink(r.Links[0])
+			disk.Link = model.LinkExternal
 			shown.Unattached = append(shown.Unattached, disk)
 		}
 	}
@@ -36,22 +42,6 @@ func (l *Layout) Model() *model.Disks {
 	return shown
 }
 
-// showAlone gives a disk that is on no machine of this configuration. If it is
-// attached to one elsewhere, its link is external and Via says by what.
-func (l *Layout) showAlone(r *Resource) (disk model.Disk, alone bool) {
-	for _, link := range r.Links {
-		if link.Machine != nil {
-			return disk, false
-		}
-	}
-	if len(r.Links) == 0 {
-		return l.showResource(r), true
-	}
-	disk = l.showLink(r.Links[0])
-	disk.Link = model.LinkExternal
-	return disk, true
-}
-
 func (l *Layout) showResource(r *Resource) model.Disk {
 	disk := l.showFacts(r.disk.facts, r.Written)
 	disk.Address, disk.Place = r.Address, syntax.PlaceOf(r.Cell.Range)
@@ -59,9 +49,9 @@ func (l *Layout) showResource(r *Resource) model.Disk {
 }
 
 func (l *Layout) showLink(link *Link) model.Disk {
-	slot := link.slot
-	disk := l.showFacts(slot.facts, link.block)
-	disk.Type, disk.Place = cmp.Or(disk.Type, slot.defaultKind), syntax.PlaceOf(link.At)
+	spec := link.spec
+	disk := l.showFacts(spec.facts, link.block)
+	disk.Type, disk.Place = cmp.Or(disk.Type, spec.defaultKind), syntax.PlaceOf(link.At)
 	switch {
 	case link.Disk != nil:
 		disk = l.showResource(link.Disk)
@@ -69,9 +59,10 @@ func (l *Layout) showLink(link *Link) model.Disk {
 		disk.Name, disk.Image = cmp.Or(disk.Name, path.Base(l.text(link.Source))), ""
 	}
 	disk.Link, disk.Possible, disk.Via = link.Kind, link.Possible, link.Via
-	disk.Boot = slot.boot.surely(link.block) || slot.firstBoots && link.first && !present(field("boot").in(link.block))
-	disk.ReadOnly = slot.readOnly.surely(link.block)
-	if disk.Device = l.text(link.Device); disk.Device != "" && slot.device == lun {
+	disk.Boot = spec.boot.surely(link.block) || spec.firstBoots && link.first && !present(field("boot").in(link.block))
+	disk.ReadOnly = spec.readOnly.surely(link.block)
+	disk.Device = l.text(link.Device)
+	if disk.Device != "" && spec.device == lun {
 		disk.Device = "LUN " + disk.Device
 	}
 	return disk
@@ -94,7 +85,7 @@ func (l *Layout) text(v cty.Value) string {
 	if !present(v) {
 		return ""
 	}
-	switch shown := l.Show(v); shown.Kind() {
+	switch shown := l.Show.Value(v); shown.Kind() {
 	case model.KindUnknown:
 		return "(unknown)"
 	case model.KindString:
@@ -106,6 +97,6 @@ func (l *Layout) text(v cty.Value) string {
 		}
 		return strings.Join(parts, ", ")
 	default:
-		return l.Brief(v)
+		return l.Show.Brief(v)
 	}
 }

@@ -30,7 +30,7 @@ type machineType struct {
 	name, size, zone, group field
 	// template is set for a pattern that any number of machines is made from.
 	template bool
-	slots    []slot
+	blocks   []diskBlock
 }
 
 type diskType struct {
@@ -46,14 +46,14 @@ type attachmentType struct {
 	resource string
 	machine  string
 	zone     field
-	slot
+	diskBlock
 }
 
 // facts says where a disk's own properties are written.
 type facts struct{ name, size, kind, image field }
 
-// slot is a nested block, or a whole attachment, that gives a machine one disk.
-type slot struct {
+// diskBlock is a nested block, or a whole attachment, that gives a machine one disk.
+type diskBlock struct {
 	block string
 	// source is the argument that names an existing disk, where sourceIf holds.
 	// outerSource is such an argument of the machine itself. With neither, the

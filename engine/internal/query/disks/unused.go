@@ -10,65 +10,63 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // Unused lists the disks that surely no machine uses. It leaves out those that
-// something hidden may attach, and those handed to a machine in another way, as
+// something hidden may attach, and those passed to a machine in another way, as
 // to a script that attaches them.
 func (l *Layout) Unused() []*Resource {
 	doubtful := slices.Concat(l.Undecided, l.Hidden)
-	unused := slices.DeleteFunc(slices.Clone(l.Disks), func(disk *Resource) bool { return len(disk.Links) > 0 })
-	doubted := map[declaration]bool{}
-	for _, disk := range unused {
-		if _, asked := doubted[declarationOf(disk.Cell)]; !asked {
-			doubted[declarationOf(disk.Cell)] = slices.ContainsFunc(doubtful, func(cell *eval.Cell) bool { return l.mayAttach(cell, disk) })
-		}
+	inDoubt := map[config.Site]bool{}
+	for _, block := range l.diskDecls {
+		inDoubt[siteOf(block)] = slices.ContainsFunc(doubtful, func(cell *eval.Cell) bool { return l.mayAttach(cell, block) })
 	}
-	if unused = slices.DeleteFunc(unused, func(disk *Resource) bool { return doubted[declarationOf(disk.Cell)] }); len(unused) == 0 {
+	unused := slices.DeleteFunc(slices.Clone(l.Disks), func(disk *Resource) bool { return len(disk.Links) > 0 || inDoubt[siteOf(disk.Cell)] })
+	if len(unused) == 0 {
 		return nil
 	}
-	handed, names := l.handedOver(unused)
+	passed, names := l.passedOn(unused)
 	scripted := l.scriptedProviders()
 	return slices.DeleteFunc(unused, func(disk *Resource) bool {
 		name, named := plainText(field("name").in(disk.Written))
-		return handed[disk.Instance] || scripted[disk.provider] || disk.provider.byName && (names[name] || !named)
+		return passed[disk.Instance] || scripted[disk.provider] || disk.provider.byName && (names[name] || !named)
 	})
 }
 
-// mayAttach is about a block whose links cannot all be told.
-func (l *Layout) mayAttach(cell *eval.Cell, disk *Resource) bool {
+// mayAttach reports whether a block whose links cannot all be told may attach a disk that another makes.
+func (l *Layout) mayAttach(cell, made *eval.Cell) bool {
+	disk, _ := roleOf(made.Decl)
 	role, known := roleOf(cell.Decl)
 	switch {
 	case known:
-		return role.disk == nil && role.provider == disk.provider && (role.provider.byName || l.Waits(cell, disk.Cell))
-	case len(cell.Instances) > 0: // handedOver reads the inputs
+		return role.disk == nil && role.provider == disk.provider && (role.provider.byName || l.Waits(cell, made))
+	case len(cell.Instances) > 0: // passedOn reads the inputs
 		return false
 	default:
-		return disk.provider.byName || cell.Module.Children[cell.Decl] != nil || l.Waits(cell, disk.Cell)
+		return disk.provider.byName || cell.Module.Children[cell.Decl] != nil || l.Waits(cell, made)
 	}
 }
 
-// handedOver gives the disks whose identity is written into something that may
+// passedOn gives the disks whose identity is written into something that may
 // use them, and the strings there that may be their names.
-func (l *Layout) handedOver(unused []*Resource) (handed map[*eval.Instance]bool, names map[string]bool) {
-	handed, names = map[*eval.Instance]bool{}, map[string]bool{}
-	var blocks []*eval.Cell
-	for _, block := range l.diskBlocks {
-		if slices.ContainsFunc(unused, func(disk *Resource) bool { return declarationOf(disk.Cell) == declarationOf(block) }) {
-			blocks = append(blocks, block)
-		}
-	}
-	query := trace.Query{Observe: func(v trace.Visit) bool {
+func (l *Layout) passedOn(unused []*Resource) (passed map[*eval.Instance]bool, names map[string]bool) {
+	passed, names = map[*eval.Instance]bool{}, map[string]bool{}
+	blocks := slices.DeleteFunc(slices.Clone(l.diskDecls), func(block *eval.Cell) bool {
+		return !slices.ContainsFunc(unused, func(disk *Resource) bool { return siteOf(disk.Cell) == siteOf(block) })
+	})
+	noteDisks := trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Instance != nil && len(v.Path) > 0 && isIdentity(v.Path[0]) {
-			handed[v.Instance] = true
+			passed[v.Instance] = true
 		}
 		return v.Instance == nil || l.byInstance[v.Instance] == nil
 	}}
 	l.EachCell(func(cell *eval.Cell) {
 		role, known := roleOf(cell.Decl)
-		foreign := cell.Kind == model.BlockModule && cell.Module.Children[cell.Decl] == nil || cell.Kind == model.BlockResource && slices.Contains(otherUsers, cell.Type)
+		foreign := cell.Kind == model.BlockModule && cell.Module.Children[cell.Decl] == nil ||
+			cell.Kind == model.BlockResource && slices.Contains(otherUsers, cell.Type)
 		if len(cell.Instances) == 0 || !foreign && (!known || role.machine == nil) {
 			return
 		}
@@ -79,12 +77,12 @@ func (l *Layout) handedOver(unused []*Resource) (handed map[*eval.Instance]bool,
 					names[path.Base(text)] = true
 				}
 				if waits && (!leaf.IsKnown() || leaf.Type() == cty.String) {
-					l.Written(instance, at, query)
+					l.Trace.Written(instance, at, noteDisks)
 				}
 			})
 		}
 	})
-	return handed, names
+	return passed, names
 }
 
 // scriptedProviders gives those with a machine whose script attaches disks, which

@@ -13,53 +13,56 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var attributeDropped = rule{
-	code: "attribute-dropped", severity: model.Warning,
-	description: "An attribute is not in the variable's type, and is dropped.",
-	help:        "Conversion discards what an object type does not list. Correct the name, or add it to the type.",
-	run:         (*check).findDropped,
+var attributeDropped = &Rule{
+	Code: "attribute-dropped", Severity: model.Warning,
+	Description: "An attribute is not in the variable's type, and is dropped.",
+	Help:        "Conversion discards what an object type does not list. Correct the name, or add it to the type.",
+	Run:         findDropped,
 }
 
-// fitting compares what is written for one variable with its type. It reads only
+// typeCheck compares what is written for one variable with its type. It reads only
 // syntax: to pass on an object that has more than a module needs is no mistake.
-type fitting struct {
-	*check
+type typeCheck struct {
+	*Pass
 	variable *eval.Cell
 	// wins is set if the text is what the variable's value is made of.
 	wins bool
 }
 
-// spot is a place in a variable's value. It is vague past a step that is computed.
-type spot struct {
-	path  address.Path
-	vague bool
+// partialPath is the path into a variable's value, as far as syntax tells it. It
+// is cut short at a step that is computed, such as a for expression's key.
+type partialPath struct {
+	path address.Path
+	cut  bool
 }
 
-func (s spot) then(step address.Step) spot {
-	if s.vague {
+func (s partialPath) then(step address.Step) partialPath {
+	if s.cut {
 		return s
 	}
-	return spot{path: s.path.Then(step)}
+	return partialPath{path: s.path.Then(step)}
 }
 
-func (s spot) somewhere() spot { return spot{s.path, true} }
+func (s partialPath) cutHere() partialPath { return partialPath{s.path, true} }
 
-func (c *check) findDropped() {
+func findDropped(p *Pass) {
 	done := map[*config.Tree]bool{}
-	for _, module := range c.Result.Modules {
+	for _, module := range p.Result.Modules {
 		if done[module.Tree] {
 			continue
 		}
 		done[module.Tree] = true
 		for i := range module.Cells {
-			if cell := &module.Cells[i]; cell.Kind == model.BlockVariable && !cell.HasSyntaxError && holdsObject(cell.Constraint.Type) {
-				c.fitVariable(cell)
+			cell := &module.Cells[i]
+			if cell.Kind == model.BlockVariable && !cell.HasSyntaxError && holdsObject(cell.Constraint.Type) {
+				compareVariable(p, cell)
 			}
 		}
 	}
@@ -69,7 +72,7 @@ func holdsObject(ty cty.Type) bool {
 	return ty.IsObjectType() || ty.IsTupleType() || ty.IsCollectionType() && holdsObject(ty.ElementType())
 }
 
-func (c *check) fitVariable(cell *eval.Cell) {
+func compareVariable(p *Pass, cell *eval.Cell) {
 	written := []expr.Expr{cell.Expr}
 	if call := cell.Module.Call; call == nil {
 		for _, placed := range cell.History() {
@@ -79,81 +82,121 @@ func (c *check) fitVariable(cell *eval.Cell) {
 		written = append(written, argument.Expr)
 	}
 	for i, e := range written {
-		fitting{c, cell, i == len(written)-1}.fit(e, cell.Constraint.Type, spot{})
+		typeCheck{p, cell, i == len(written)-1}.compare(e, cell.Constraint.Type, partialPath{})
 	}
-	fitting{c, cell, false}.fitDefaults(cell.Constraint.Tree, cell.Constraint.Type)
+	typeCheck{p, cell, false}.compareDefaults(cell.Constraint.Tree, cell.Constraint.Type)
 }
 
-// fitDefaults reads the second argument of each optional().
-func (f fitting) fitDefaults(tree *config.TypeTree, ty cty.Type) {
+// compareDefaults reads the second argument of each optional().
+func (t typeCheck) compareDefaults(tree *config.TypeTree, ty cty.Type) {
 	if tree == nil {
 		return
 	}
-	f.fit(tree.Default, ty, spot{vague: true})
+	t.compare(tree.Default, ty, partialPath{cut: true})
 	switch {
 	case ty.IsCollectionType():
 		if element := tree.Part(address.At(0)); element != nil {
-			f.fitDefaults(element, ty.ElementType())
+			t.compareDefaults(element, ty.ElementType())
 		}
 	case ty.IsObjectType():
 		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
-			f.fitDefaults(tree.Part(address.Name(name, ty)), ty.AttributeType(name))
+			t.compareDefaults(tree.Part(address.Name(name, ty)), ty.AttributeType(name))
 		}
 	}
 }
 
-func (f fitting) fit(e expr.Expr, ty cty.Type, at spot) {
+func (t typeCheck) compare(e expr.Expr, ty cty.Type, at partialPath) {
 	if !holdsObject(ty) {
 		return
 	}
+	t.Run.Spend(1)
 	switch e := expr.Unwrap(e).(type) {
 	case *hclsyntax.ObjectConsExpr:
-		f.fitObject(e, ty, at)
+		t.compareObject(e, ty, at)
 	case *hclsyntax.TupleConsExpr:
 		for i, item := range e.Exprs {
 			switch {
 			case ty.IsListType():
-				f.fit(item, ty.ElementType(), at.then(address.At(i)))
+				t.compare(item, ty.ElementType(), at.then(address.At(i)))
 			case ty.IsSetType():
-				f.fit(item, ty.ElementType(), at.somewhere())
+				t.compare(item, ty.ElementType(), at.cutHere())
 			case ty.IsTupleType() && i < ty.Length():
-				f.fit(item, ty.TupleElementType(i), at.then(address.At(i)))
+				t.compare(item, ty.TupleElementType(i), at.then(address.At(i)))
 			}
 		}
 	case *expr.For:
-		if ty.IsCollectionType() && !e.Group {
-			f.fit(e.ValExpr, ty.ElementType(), at.somewhere())
+		if ty.IsCollectionType() && ty.IsMapType() == (e.KeyExpr != nil) && !e.Group {
+			t.compare(e.ValExpr, ty.ElementType(), at.cutHere())
 		}
 	case *expr.Conditional:
-		f.fit(e.TrueResult, ty, at)
-		f.fit(e.FalseResult, ty, at)
+		t.compare(e.TrueResult, ty, at)
+		t.compare(e.FalseResult, ty, at)
 	case *expr.Call:
-		if callTo(e, "merge", "concat", "coalesce", "try", "tolist", "toset", "tomap", "sensitive") != nil && !e.ExpandFinal {
-			for _, arg := range e.Args {
-				f.fit(arg, ty, spot{at.path, at.vague || e.Function == "concat"})
+		for i, arg := range e.Args {
+			if !e.ExpandFinal {
+				t.compareArgument(functionOf(e), i, arg, ty, at)
 			}
 		}
 	}
 }
 
-func (f fitting) fitObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at spot) {
+// compareArgument works out from the type of a call's result what type an argument must fit.
+func (t typeCheck) compareArgument(function *funcs.Function, i int, arg expr.Expr, ty cty.Type, at partialPath) {
+	switch flow := function.Flow; {
+	case function.Has(funcs.ChoosesOne), flow == funcs.Merges, flow == funcs.Converts && i == 0, flow == funcs.PicksByKey && i == 2:
+		t.compare(arg, ty, at)
+	case flow == funcs.PicksByKey && i == 0:
+		t.compare(arg, cty.Map(ty), at.cutHere())
+	case function.Has(funcs.PicksElement) && i == 0:
+		t.compare(arg, cty.List(ty), at.cutHere())
+	case flow == funcs.Concatenates, flow == funcs.CombinesSets:
+		t.compare(arg, ty, at.cutHere())
+	case !ty.IsCollectionType():
+	case flow == funcs.Flattens:
+		t.compareFlattened(arg, ty.ElementType(), at.cutHere())
+	case flow == funcs.ListsValues:
+		t.compare(arg, cty.Map(ty.ElementType()), at.cutHere())
+	case flow == funcs.Zips && i == 1,
+		i == 0 && slices.Contains([]funcs.Flow{funcs.Selects, funcs.Slices, funcs.Reverses, funcs.MatchesKeys, funcs.SubtractsSets}, flow):
+		t.compare(arg, cty.List(ty.ElementType()), at.cutHere())
+	}
+}
+
+// compareFlattened looks for elements in lists that are nested to any depth.
+func (t typeCheck) compareFlattened(e expr.Expr, element cty.Type, at partialPath) {
+	switch e := expr.Unwrap(e); e.(type) {
+	case *hclsyntax.TupleConsExpr, *expr.Conditional:
+		for _, inner := range expr.Children(e) {
+			t.compareFlattened(inner, element, at)
+		}
+	default:
+		if isListFor(e) {
+			t.compareFlattened(e.(*expr.For).ValExpr, element, at)
+			return
+		}
+		t.compare(e, element, at)
+		t.compare(e, cty.List(element), at)
+	}
+}
+
+func (t typeCheck) compareObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at partialPath) {
 	var dropped []hclsyntax.ObjectConsItem
 	for _, item := range e.Items {
 		name, literal := literalKey(item)
 		switch {
 		case ty.IsMapType() && literal:
-			f.fit(item.ValueExpr, ty.ElementType(), at.then(address.Name(name, ty)))
+			t.compare(item.ValueExpr, ty.ElementType(), at.then(address.Name(name, ty)))
 		case ty.IsMapType():
-			f.fit(item.ValueExpr, ty.ElementType(), at.somewhere())
+			t.compare(item.ValueExpr, ty.ElementType(), at.cutHere())
 		case !ty.IsObjectType() || !literal:
 		case ty.HasAttribute(name):
-			f.fit(item.ValueExpr, ty.AttributeType(name), at.then(address.Name(name, ty)))
+			t.compare(item.ValueExpr, ty.AttributeType(name), at.then(address.Name(name, ty)))
 		case name != "//": // the customary comment in JSON
 			dropped = append(dropped, item)
 		}
 	}
 	if len(dropped) > 0 {
-		f.drop(e, dropped, ty, at)
+		t.reportDropped(e, dropped, ty, at)
 	}
 }
 
@@ -169,27 +212,28 @@ func literalKey(item hclsyntax.ObjectConsItem) (string, bool) {
 // wider one that was pasted whole. That is one cause, and not one for each.
 const widerBy = 3
 
-func (f fitting) drop(object *hclsyntax.ObjectConsExpr, dropped []hclsyntax.ObjectConsItem, ty cty.Type, at spot) {
+func (t typeCheck) reportDropped(object *hclsyntax.ObjectConsExpr, dropped []hclsyntax.ObjectConsItem, ty cty.Type, at partialPath) {
 	// What was meant is among the attributes that are not written.
-	free := maps.Clone(ty.AttributeTypes())
+	unwritten := maps.Clone(ty.AttributeTypes())
 	for _, item := range object.Items {
-		delete(free, nameOfItem(item))
+		delete(unwritten, nameOfItem(item))
 	}
-	var strays []hclsyntax.ObjectConsItem
+	var pasted []hclsyntax.ObjectConsItem
 	for _, item := range dropped {
-		meant := suggest.Typo(nameOfItem(item), slices.Collect(maps.Keys(free)))
-		describe := func() model.Diagnostic { return f.describe([]hclsyntax.ObjectConsItem{item}, ty, at, meant) }
+		meant := suggest.Typo(nameOfItem(item), slices.Collect(maps.Keys(unwritten)))
+		describe := func() model.Diagnostic { return t.describe([]hclsyntax.ObjectConsItem{item}, ty, at, meant) }
 		switch {
 		case meant == "" && len(dropped) >= widerBy:
-			strays = append(strays, item)
-		case meant == "" || at.vague || !f.wins:
-			f.report(rangeOfItem(item), "", describe)
+			pasted = append(pasted, item)
+		case meant == "" || at.cut || !t.wins:
+			t.Report(rangeOfItem(item), "", describe)
 		default:
-			f.suspect(suspect{at: rangeOfItem(item), anchor: anchor{cell: f.variable}, path: at.path.Then(address.Name(meant, ty)), proof: byItself, describe: describe})
+			path := at.path.Then(address.Name(meant, ty))
+			t.Propose(candidate{at: rangeOfItem(item), variable: t.variable, path: path, confirmBy: byItself, describe: describe})
 		}
 	}
-	for range strays {
-		f.report(rangeOfItem(strays[0]), "", func() model.Diagnostic { return f.describe(strays, ty, at, "") })
+	for range pasted {
+		t.Report(rangeOfItem(pasted[0]), "", func() model.Diagnostic { return t.describe(pasted, ty, at, "") })
 	}
 }
 
@@ -205,27 +249,27 @@ func rangeOfItem(item hclsyntax.ObjectConsItem) hcl.Range {
 // shownAttributes is how many of a type's attributes are named.
 const shownAttributes = 8
 
-func (f fitting) describe(items []hclsyntax.ObjectConsItem, ty cty.Type, at spot, meant string) model.Diagnostic {
+func (t typeCheck) describe(items []hclsyntax.ObjectConsItem, ty cty.Type, at partialPath, meant string) model.Diagnostic {
 	var names []string
 	var related []model.Related
-	holder := f.variable.Address() + at.path.String()
+	holder := t.variable.Address() + at.path.String()
 	for _, item := range items[:min(len(items), shownKeys)] {
 		name := model.Quote(nameOfItem(item))
-		if f.IsSecret(item.KeyExpr.Range()) {
-			name, holder = secrets.Mask, f.variable.Address()
+		if t.Show.MasksText(item.KeyExpr.Range()) {
+			name, holder = redact.Mask, t.variable.Address()
 		}
-		names, related = append(names, name), append(related, f.related(item.KeyExpr.Range(), "%s is written in %s", name, holder))
+		names, related = append(names, name), append(related, t.related(item.KeyExpr.Range(), "%s is written in %s", name, holder))
 	}
 	attrs, is := slices.Sorted(maps.Keys(ty.AttributeTypes())), plural(len(items), "is", "are")
 	d := model.Diagnostic{
-		Summary: fmt.Sprintf("%s %s not in the type of %s, and %[2]s dropped", listed(names, len(items)), is, f.variable.Key),
+		Summary: fmt.Sprintf("%s %s not in the type of %s, and %[2]s dropped", listed(names, len(items)), is, t.variable.Key),
 		Detail: fmt.Sprintf("Terraform discards an attribute that an object type does not list, and says nothing. The type has %s.",
 			cmp.Or(listed(attrs[:min(len(attrs), shownAttributes)], len(attrs)), "no attributes")),
 		Mend:     plural(len(items), "Add the attribute to the type, or remove it.", "Add the attributes to the type, or remove them."),
-		Related:  append(related, f.related(f.variable.Constraint.Expr.Range(), "the type of %s", f.variable.Key)),
-		Affected: []string{f.variable.Address()},
+		Related:  append(related, t.related(t.variable.Constraint.Expr.Range(), "the type of %s", t.variable.Key)),
+		Affected: []string{t.variable.Address()},
 	}
-	if f.wins {
+	if t.wins {
 		d.Affected[0] = holder
 	}
 	if meant != "" {

@@ -8,21 +8,24 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var diskConflict = rule{
-	code: "disk-conflict", severity: model.Warning,
-	description: "Disk attachments conflict, so they cannot all hold.",
-	help:        "Give a disk one writer, give each disk of a machine its own device, and attach a machine's disks in one way.",
-	run: func(c *check) {
-		for _, disk := range c.layout.Disks {
-			c.findSecondWriters(disk)
-		}
-		for _, machine := range c.layout.Machines {
-			c.findSharedDevices(machine)
-			c.findMixedAttachments(machine)
-		}
-	}}
+var diskConflict = &Rule{
+	Code: "disk-conflict", Severity: model.Warning,
+	Description: "Disk attachments conflict, so they cannot all hold.",
+	Help:        "Give a disk one writer, give each disk of a machine its own device, and attach a machine's disks in one way.",
+	Run:         findDiskConflicts,
+}
 
-func (c *check) findSecondWriters(disk *disks.Resource) {
+func findDiskConflicts(p *Pass) {
+	for _, disk := range p.Disks.Disks {
+		findSecondWriters(p, disk)
+	}
+	for _, machine := range p.Disks.Machines {
+		findSharedDevices(p, machine)
+		findMixedAttachments(p, machine)
+	}
+}
+
+func findSecondWriters(p *Pass, disk *disks.Resource) {
 	var first *disks.Link
 	for _, link := range disk.Links {
 		switch {
@@ -30,15 +33,15 @@ func (c *check) findSecondWriters(disk *disks.Resource) {
 		case first == nil:
 			first = link
 		case link.Machine != first.Machine:
-			c.report(link.At, "writers", func() model.Diagnostic {
+			p.Report(link.At, "writers", func() model.Diagnostic {
 				return model.Diagnostic{
 					Summary: fmt.Sprintf("Two machines write to %s", disk.Address),
 					Detail:  fmt.Sprintf("%s and %s both attach it read-write. It can be on only one of them, so the second fails at apply.", first.Machine.Address, link.Machine.Address),
 					Mend:    "Make a disk for each machine, or share this one: read-only, or as a disk that allows several writers.",
 					Related: []model.Related{
-						c.related(link.At, "%s attaches it", link.Machine.Address),
-						c.related(first.At, "%s attaches it too", first.Machine.Address),
-						c.related(disk.Cell.Range, "the disk is made here"),
+						p.related(link.At, "%s attaches it", link.Machine.Address),
+						p.related(first.At, "%s attaches it too", first.Machine.Address),
+						p.related(disk.Cell.Range, "the disk is made here"),
 					},
 				}
 			}, first.Via, link.Via)
@@ -46,7 +49,7 @@ func (c *check) findSecondWriters(disk *disks.Resource) {
 	}
 }
 
-func (c *check) findSharedDevices(machine *disks.Resource) {
+func findSharedDevices(p *Pass, machine *disks.Resource) {
 	taken := map[string]*disks.Link{}
 	for _, link := range machine.Links {
 		device, known := link.DeviceKey()
@@ -56,21 +59,23 @@ func (c *check) findSharedDevices(machine *disks.Resource) {
 		case first == nil:
 			taken[device] = link
 		default:
-			c.report(link.DeviceAt, "device", func() model.Diagnostic {
-				name := c.Brief(link.Device)
+			p.Report(link.DeviceAt, "device", func() model.Diagnostic {
+				name := p.Show.Brief(link.Device)
 				return model.Diagnostic{
 					Summary: fmt.Sprintf("Two disks take the %s %s on %s", link.DeviceWord(), name, machine.Address),
 					Detail:  fmt.Sprintf("%s and %s both ask for %s. The plan is clean, and only one of them can have it at apply.", first.Via, link.Via, name),
 					Mend:    fmt.Sprintf("Give each disk of a machine its own %s.", link.DeviceWord()),
-					Related: []model.Related{c.related(link.DeviceAt, "%s takes it", link.Via), c.related(first.DeviceAt, "%s has it already", first.Via)},
+					Related: []model.Related{p.related(link.DeviceAt, "%s takes it", link.Via), p.related(first.DeviceAt, "%s has it already", first.Via)},
 				}
 			}, first.Via, link.Via)
 		}
 	}
 }
 
-func (c *check) findMixedAttachments(machine *disks.Resource) {
-	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool { return l.Exclusive() && !l.Possible && !machine.Cell.Ignores(l.Block()) })
+func findMixedAttachments(p *Pass, machine *disks.Resource) {
+	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool {
+		return l.Exclusive() && !l.Possible && !machine.Cell.Ignores(l.Block())
+	})
 	if i < 0 {
 		return
 	}
@@ -79,13 +84,13 @@ func (c *check) findMixedAttachments(machine *disks.Resource) {
 		if link.Holder == machine.Cell || link.Possible {
 			continue
 		}
-		c.report(link.At, "mixed", func() model.Diagnostic {
+		p.Report(link.At, "mixed", func() model.Diagnostic {
 			return model.Diagnostic{
 				Summary: fmt.Sprintf("%s has disks both from %s and from %s", machine.Address, inline.Block(), link.Holder.Type),
 				Detail: fmt.Sprintf("The provider takes the %s blocks for the machine's whole list of disks. It sees the one that %s attaches as drift, and later plans try to undo it.",
 					inline.Block(), link.Holder.Address()),
 				Mend:    fmt.Sprintf("Attach all of the machine's disks in one way, or add lifecycle { ignore_changes = [%s] } to it.", inline.Block()),
-				Related: []model.Related{c.related(link.At, "this attaches a disk from outside"), c.related(inline.At, "%s is written in the machine", inline.Block())},
+				Related: []model.Related{p.related(link.At, "this attaches a disk from outside"), p.related(inline.At, "%s is written in the machine", inline.Block())},
 			}
 		}, link.Via, inline.Via)
 	}

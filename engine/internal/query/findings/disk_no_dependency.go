@@ -7,24 +7,24 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var diskNoDependency = rule{
-	code: "disk-no-dependency", severity: model.Warning,
-	description: "A machine does not wait for the disk that it attaches by name.",
-	help:        "The first apply may attach the disk before it exists. Refer to the disk resource, or add depends_on.",
-	run:         (*check).findUnorderedDisks,
+var diskNoDependency = &Rule{
+	Code: "disk-no-dependency", Severity: model.Warning,
+	Description: "A machine does not wait for the disk that it attaches by name.",
+	Help:        "The first apply may attach the disk before it exists. Refer to the disk resource, or add depends_on.",
+	Run:         findUnorderedDisks,
 }
 
-func (c *check) findUnorderedDisks() {
-	for _, disk := range c.layout.Disks {
+func findUnorderedDisks(p *Pass) {
+	for _, disk := range p.Disks.Disks {
 		for _, link := range disk.Links {
-			if link.Kind == model.LinkName && !link.Possible && !c.layout.Waits(link.Holder, disk.Cell) {
-				c.report(link.At, "", func() model.Diagnostic { return c.describeUnorderedDisk(link) }, link.Via)
+			if link.Kind == model.LinkName && !link.Possible && !p.Disks.Waits(link.Holder, disk.Cell) {
+				p.Report(link.At, "", func() model.Diagnostic { return describeUnorderedDisk(p, link) }, link.Via)
 			}
 		}
 	}
 }
 
-func (c *check) describeUnorderedDisk(link *disks.Link) model.Diagnostic {
+func describeUnorderedDisk(p *Pass, link *disks.Link) model.Diagnostic {
 	holder, disk := link.Holder, link.Disk.Cell
 	mend := fmt.Sprintf("Take the name from the disk itself, as %s.name or .id, or add depends_on = [%s].", link.Disk.LocalPath().Address(), disk.Key)
 	if holder.Module != disk.Module {
@@ -33,11 +33,11 @@ func (c *check) describeUnorderedDisk(link *disks.Link) model.Diagnostic {
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("%s does not wait for the disk that it attaches", holder.Key),
 		Detail: fmt.Sprintf("%s is %s, which only happens to name %s. Terraform orders its work by references, so the first apply may attach the disk before it exists, and fail.",
-			link.Via, c.Brief(link.Source), link.Disk.Address),
+			link.Via, p.Show.Brief(link.Source), link.Disk.Address),
 		Mend: mend,
 		Related: []model.Related{
-			c.related(link.At, "the disk is attached by name"),
-			c.related(disk.Range, "%s is made here", link.Disk.Address),
+			p.related(link.At, "the disk is attached by name"),
+			p.related(disk.Range, "%s is made here", link.Disk.Address),
 		},
 	}
 }

@@ -10,14 +10,10 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/secrets"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
-
-// Every name and value in a finding's text comes through this file, which masks it.
 
 // part is a part of an expression's value.
 type part struct {
@@ -30,59 +26,27 @@ func partOf(arg trace.Argument) part { return part{arg.Node, arg.Under} }
 func (p part) then(steps ...address.Step) part { return part{p.node, p.path.Then(steps...)} }
 
 // valueOf gives a part with the marks of all that holds it.
-func (c *check) valueOf(p part) cty.Value {
-	if value, ok := address.Follow(c.Value(p.node), p.path); ok {
+func (p *Pass) valueOf(of part) cty.Value {
+	if value, ok := address.Follow(p.Trace.Value(of.node), of.path); ok {
 		return value
 	}
 	return cty.DynamicVal
 }
 
-func (c *check) originsOf(p part) []trace.Source {
-	return c.Node(p.node, p.path, trace.Query{}).Origins
-}
-
-func (c *check) inSecret(n trace.Node) bool { return !c.Reveal && expr.InSecret(n.Scope) }
-
-// fromSecret also covers plain values that are made sensitive further on.
-func (c *check) fromSecret(p part) bool {
-	return c.inSecret(p.node) || slices.ContainsFunc(c.originsOf(p), func(s trace.Source) bool {
-		return s.Hole == trace.NoHole && !s.UnsetOptional && c.IsSecret(s.Range)
-	})
+func (p *Pass) originsOf(of part) []trace.Source {
+	return p.Trace.Node(of.node, of.path, trace.Query{}).Origins
 }
 
 // show gives a part's value on one short line.
-func (c *check) show(p part) string {
-	value := c.valueOf(p)
-	if c.fromSecret(p) {
-		value = value.Mark(funcs.Sensitive)
-	}
-	return c.Brief(value)
-}
+func (p *Pass) show(of part) string { return p.Show.Part(of.node, of.path) }
 
 // showKeys spells the keys that lead into a part, as in limits.memory.
-func (c *check) showKeys(p part, keys address.Path) string {
-	for i := range keys {
-		if !c.Reveal && c.valueOf(p.then(keys[:i]...)).IsMarked() || c.fromSecret(p.then(keys[:i+1]...).then(keyOf)) {
-			return secrets.Mask
-		}
-	}
-	if len(keys) == 1 {
-		return model.Quote(keys[0].Text())
-	}
-	return keys.Address()
+func (p *Pass) showKeys(of part, keys address.Path) string {
+	return p.Show.Keys(of.node, of.path, keys)
 }
 
 // shownKeys is how many of a list of keys are named.
 const shownKeys = 4
-
-// showKeyList words keys that are all in one part.
-func (c *check) showKeyList(p part, all []address.Path) string {
-	var names []string
-	for _, keys := range all[:min(len(all), shownKeys)] {
-		names = append(names, c.showKeys(p, keys))
-	}
-	return listed(names, len(all))
-}
 
 // listed joins the first names of a total.
 func listed(names []string, total int) string {
@@ -103,12 +67,31 @@ func plural(n int, one, many string) string {
 	return many
 }
 
+// loopKeys gives the keys of the loops that a node reads, for Diagnostic.Iteration.
+func (p *Pass) loopKeys(n trace.Node) string {
+	var names, keys []string
+	for _, ref := range expr.LoopRefs(n.Expr) {
+		names = append(names, ref.Loop.KeyVar, "count.index")
+	}
+	for _, variable := range expr.Variables(n.Scope) {
+		if slices.Contains(names, variable.Name) && !p.Show.MasksScope(n.Scope) {
+			keys = append(keys, variable.Name+" = "+p.Show.Brief(variable.Value))
+		}
+	}
+	return strings.Join(keys, ", ")
+}
+
+func (p *Pass) fails(n trace.Node) bool {
+	_, diags := p.Trace.Evaluate(n)
+	return diags.HasErrors()
+}
+
 // nameLength is the longest that an expression is quoted.
 const nameLength = 60
 
 // nameOf quotes an expression as it is written.
-func (c *check) nameOf(e expr.Expr) string {
-	text := model.Printable(c.Snippet(e.Range()))
+func (p *Pass) nameOf(quoted expr.Expr) string {
+	text := model.Printable(p.Show.Snippet(quoted.Range()))
 	if len(text) > nameLength {
 		return strings.ToValidUTF8(text[:nameLength], "") + "…"
 	}
@@ -116,21 +99,24 @@ func (c *check) nameOf(e expr.Expr) string {
 }
 
 // related gives a place that is in no layer, unless its file is one.
-func (c *check) related(at hcl.Range, text string, args ...any) model.Related {
-	return model.Related{Text: fmt.Sprintf(text, args...), Place: syntax.PlaceOf(at), Layer: c.Result.Stack.IndexOfFile(at.Filename)}
+func (p *Pass) related(at hcl.Range, text string, args ...any) model.Related {
+	return model.Related{Text: fmt.Sprintf(text, args...), Place: syntax.PlaceOf(at), Layer: p.Result.Stack.IndexOfFile(at.Filename)}
 }
 
 // written gives the place where a part is written.
-func (c *check) written(p part, text string, args ...any) model.Related {
-	if !address.IsLeaf(c.valueOf(p)) && len(p.path.Parts()) == len(p.path) {
-		p = p.then(shape)
+func (p *Pass) written(of part, text string, args ...any) model.Related {
+	if !address.IsLeaf(p.valueOf(of)) && len(of.path.Parts()) == len(of.path) {
+		of = of.then(shape)
 	}
-	origins := c.originsOf(p)
+	origins := p.originsOf(of)
 	if len(origins) == 0 || origins[0].Range.Filename == "" {
-		return c.related(p.node.Expr.Range(), text, args...)
+		return p.related(of.node.Expr.Range(), text, args...)
 	}
-	related := c.related(origins[0].Range, text, args...)
-	related.Layer = origins[0].Layer
+	return inLayer(origins[0].Layer, p.related(origins[0].Range, text, args...))
+}
+
+func inLayer(layer int, related model.Related) model.Related {
+	related.Layer = layer
 	return related
 }
 

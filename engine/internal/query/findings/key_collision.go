@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -10,24 +11,18 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var keyCollision = rule{
-	code: "key-collision", severity: model.Warning,
-	description: "A generated key comes up twice, and one value is lost.",
-	help:        "A map holds each key once, and the last value wins. Use a list of objects, or a key that tells the two apart.",
-	concerns: func(_ *check, e expr.Expr) bool {
-		call := callTo(e, "merge", "zipmap")
-		return call != nil && (call.Function == "zipmap" || call.ExpandFinal)
-	},
-	inspect: func(c *check, n trace.Node) {
-		if call := callTo(n.Expr, "zipmap"); call != nil {
-			c.findZipmapCollisions(n, call)
-		} else {
-			c.findMergeCollisions(n)
-		}
+var keyCollision = &Rule{
+	Code: "key-collision", Severity: model.Warning,
+	Description: "A generated key comes up twice, and one value is lost.",
+	Help:        "A map holds each key once, and the last value wins. Use a list of objects, or a key that tells the two apart.",
+	Run: func(p *Pass) {
+		p.Inspect(func(e expr.Expr) bool { return callOf(e, funcs.Zips) != nil }, findZipmapCollisions)
+		p.Inspect(func(e expr.Expr) bool { return mayOverlap(e) && callOf(e, funcs.Merges).ExpandFinal }, findMergeCollisions)
 	},
 }
 
@@ -40,14 +35,14 @@ type collision struct {
 	mend    string
 }
 
-func (c *check) findMergeCollisions(n trace.Node) {
-	for _, o := range c.overlaps(n) {
+func findMergeCollisions(p *Pass, n occurrence) {
+	for _, o := range p.overlaps(n.Node) {
 		winner := len(o.holders) - 1
 		for loser := winner - 1; loser >= 0; loser-- {
-			if c.areDifferent(o.part(loser), o.part(winner)) && c.areGenerated(o, loser, winner) {
-				c.collide(n, collision{
+			if areDifferent(p, o.part(loser), o.part(winner)) && areGenerated(p, o, loser, winner) {
+				proposeCollision(p, n, collision{
 					key: o.key, loser: o.part(loser), winner: o.part(winner),
-					showKey: func() string { return c.showKeys(partOf(o.holders[winner]), address.Path{o.key}) },
+					showKey: func() string { return p.showKeys(partOf(o.holders[winner]), address.Path{o.key}) },
 					mend:    "Put into the key whatever tells the two apart, joined by a character that the names cannot hold, such as /.",
 				})
 				break
@@ -58,12 +53,12 @@ func (c *check) findMergeCollisions(n trace.Node) {
 
 // areGenerated reports whether two holders are elements of merge(list...), and
 // a for made the key in each.
-func (c *check) areGenerated(o overlap, holders ...int) bool {
-	return !slices.ContainsFunc(holders, func(i int) bool { return o.holders[i].Under == nil || !c.isGenerated(o.part(i)) })
+func areGenerated(p *Pass, o overlap, holders ...int) bool {
+	return !slices.ContainsFunc(holders, func(i int) bool { return o.holders[i].Under == nil || !isGenerated(p, o.part(i)) })
 }
 
-func (c *check) isGenerated(entry part) (generated bool) {
-	c.Node(entry.node, entry.path.Then(keyOf), trace.Query{Observe: func(v trace.Visit) bool {
+func isGenerated(p *Pass, entry part) (generated bool) {
+	p.Trace.Node(entry.node, entry.path.Then(keyOf), trace.Query{Observe: func(v trace.Visit) bool {
 		if len(v.Path) != 2 {
 			return !generated
 		}
@@ -71,7 +66,7 @@ func (c *check) isGenerated(entry part) (generated bool) {
 		case *expr.For:
 			generated = generated || e.KeyExpr != nil && !onlyFilters(e)
 		case *hclsyntax.ObjectConsExpr:
-			for _, i := range c.ItemsFor(v.Node, e, v.Path[0].Text()) {
+			for _, i := range p.Trace.ItemsFor(v.Node, e, v.Path[0].Text()) {
 				generated = generated || len(expr.LoopRefs(e.Items[i].KeyExpr)) > 0
 			}
 		}
@@ -91,28 +86,24 @@ func isVariable(e expr.Expr, name string) bool {
 	return ok && ref.Kind == expr.RefLoop && ref.Name == name && len(ref.Rest) == 0
 }
 
-func (c *check) findZipmapCollisions(n trace.Node, call *expr.Call) {
-	args := c.Arguments(n, call)
-	if len(args) != 2 || !isList(args[0].Value) || !isList(args[1].Value) || size(args[0].Value) != size(args[1].Value) {
+func findZipmapCollisions(p *Pass, n occurrence) {
+	call := callOf(n.Expr, funcs.Zips)
+	args := p.Trace.Arguments(n.Node, call)
+	if len(args) != 2 || !isList(args[0].Value) || !isList(args[1].Value) || p.fails(n.Node) {
 		return
 	}
-	var repeated []string
-	holders := c.Holders(n, call)
-	for name, positions := range holders {
-		if len(positions) > 1 {
-			repeated = append(repeated, name)
-		}
-	}
+	holders := p.Trace.Holders(n.Node, call)
+	repeated := slices.DeleteFunc(slices.Collect(maps.Keys(holders)), func(name string) bool { return len(holders[name]) < 2 })
 	slices.Sort(repeated)
 	for _, name := range repeated {
 		positions := holders[name]
 		last := address.At(positions[len(positions)-1])
 		winner := partOf(args[1]).then(last)
 		for _, position := range positions[:len(positions)-1] {
-			if loser := partOf(args[1]).then(address.At(position)); c.areDifferent(loser, winner) {
-				c.collide(n, collision{
+			if loser := partOf(args[1]).then(address.At(position)); areDifferent(p, loser, winner) {
+				proposeCollision(p, n, collision{
 					key: address.Name(name, cty.EmptyObject), loser: loser, winner: winner,
-					showKey: func() string { return c.show(partOf(args[0]).then(last)) },
+					showKey: func() string { return p.show(partOf(args[0]).then(last)) },
 					mend:    "Pair the lists in a list, which can repeat a key: [for i, key in KEYS : { key = key, value = VALUES[i] }].",
 				})
 				break
@@ -122,20 +113,20 @@ func (c *check) findZipmapCollisions(n trace.Node, call *expr.Call) {
 }
 
 // areDifferent also tells unknowns apart, if they are those of different resources.
-func (c *check) areDifferent(a, b part) bool {
-	x, y := c.valueOf(a), c.valueOf(b)
+func areDifferent(p *Pass, a, b part) bool {
+	x, y := p.valueOf(a), p.valueOf(b)
 	if differ(x, y) {
 		return true
 	}
 	if x.IsWhollyKnown() || y.IsWhollyKnown() {
 		return false
 	}
-	first, second := c.resourcesBehind(a), c.resourcesBehind(b)
+	first, second := resourcesBehind(p, a), resourcesBehind(p, b)
 	return len(first) > 0 && len(second) > 0 && !slices.Equal(first, second)
 }
 
-func (c *check) resourcesBehind(p part) (instances []*eval.Instance) {
-	for _, source := range c.Node(p.node, p.path, trace.Query{HolesOnly: true}).Origins {
+func resourcesBehind(p *Pass, entry part) (instances []*eval.Instance) {
+	for _, source := range p.Trace.Node(entry.node, entry.path, trace.Query{HolesOnly: true}).Origins {
 		if source.Hole == trace.Computed {
 			instances = append(instances, source.Instance)
 		}
@@ -143,25 +134,25 @@ func (c *check) resourcesBehind(p part) (instances []*eval.Instance) {
 	return instances
 }
 
-func (c *check) collide(n trace.Node, found collision) {
-	c.suspect(suspect{
-		at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{found.key}, losesEntry: true,
+func proposeCollision(p *Pass, n occurrence, found collision) {
+	p.Propose(candidate{
+		in: n, path: address.Path{found.key}, losesEntry: true,
 		// Where only the key or what the two agree on is read, nothing is lost.
-		spoils: func(below address.Path) bool {
+		isWrong: func(below address.Path) bool {
 			loser := found.loser.then(below.Parts()...)
-			_, held := address.Follow(c.Value(loser.node), loser.path)
-			return isValue(below) && (!held || c.areDifferent(loser, found.winner.then(below.Parts()...)))
+			_, held := address.Follow(p.Trace.Value(loser.node), loser.path)
+			return isValue(below) && (!held || areDifferent(p, loser, found.winner.then(below.Parts()...)))
 		},
 		describe: func() model.Diagnostic {
-			function, key := callTo(n.Expr, "merge", "zipmap").Function, found.showKey()
-			lost, kept := c.show(found.loser), c.show(found.winner)
-			loser, winner := c.firstDifference(found.loser, found.winner)
+			function, key := callOf(n.Expr, funcs.Merges, funcs.Zips).Function, found.showKey()
+			lost, kept := p.show(found.loser), p.show(found.winner)
+			loser, winner := firstDifference(p, found.loser, found.winner)
 			return model.Diagnostic{
 				Summary:   fmt.Sprintf("%s meets the key %s twice", function, key),
 				Detail:    fmt.Sprintf("A map holds each key once. For %s, %s keeps %s and drops %s without a word.", key, function, kept, lost),
 				Mend:      found.mend,
-				Iteration: c.loopKeys(n),
-				Related:   []model.Related{c.written(loser, "%s is dropped", c.show(loser)), c.written(winner, "%s is kept", c.show(winner))},
+				Iteration: p.loopKeys(n.Node),
+				Related:   []model.Related{p.written(loser, "%s is dropped", p.show(loser)), p.written(winner, "%s is kept", p.show(winner))},
 			}
 		},
 	})
@@ -169,15 +160,16 @@ func (c *check) collide(n trace.Node, found collision) {
 
 // firstDifference narrows two objects down to an attribute, since objects that
 // one for made are written in the same place.
-func (c *check) firstDifference(a, b part) (part, part) {
-	x, y := plain(c.valueOf(a)), plain(c.valueOf(b))
+func firstDifference(p *Pass, a, b part) (part, part) {
+	x, y := plain(p.valueOf(a)), plain(p.valueOf(b))
 	if isMap(x) && isMap(y) {
 		address.Children(x, func(step address.Step, before cty.Value) bool {
 			after, both := child(y, step)
-			if both = both && differ(before, after); both {
-				a, b = c.firstDifference(a.then(step), b.then(step))
+			differs := both && differ(before, after)
+			if differs {
+				a, b = firstDifference(p, a.then(step), b.then(step))
 			}
-			return !both
+			return !differs
 		})
 	}
 	return a, b

@@ -11,11 +11,11 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var layerReplacesValue = rule{
-	code: "layer-replaces-value", severity: model.Warning,
-	description: "A later layer replaces a whole map, and keys of an earlier one are lost.",
-	help:        "Terraform never merges the values of one variable. Repeat the keys, or give each layer its own variable and merge them.",
-	run:         (*check).findReplacingLayers,
+var layerReplacesValue = &Rule{
+	Code: "layer-replaces-value", Severity: model.Warning,
+	Description: "A later layer replaces a whole map, and keys of an earlier one are lost.",
+	Help:        "Terraform never merges the values of one variable. Repeat the keys, or give each layer its own variable and merge them.",
+	Run:         findReplacingLayers,
 }
 
 // loss is the keys of one earlier layer that a later one lacks.
@@ -24,18 +24,18 @@ type loss struct {
 	keys    []address.Path
 }
 
-func (c *check) findReplacingLayers() {
-	for i := range c.Result.Root.Cells {
-		cell := &c.Result.Root.Cells[i]
+func findReplacingLayers(p *Pass) {
+	for i := range p.Result.Root.Cells {
+		cell := &p.Result.Root.Cells[i]
 		if cell.Kind != model.BlockVariable {
 			continue
 		}
 		history := cell.History()
 		for n, later := range history {
 			if losses := lossesTo(later, history[:n], history[len(history)-1]); len(losses) > 0 {
-				c.suspect(suspect{
-					at: later.Range, kind: strconv.Itoa(later.Index), anchor: anchor{cell: cell}, proof: byReference,
-					describe: func() model.Diagnostic { return c.describeReplacingLayer(cell, later, losses) },
+				p.Propose(candidate{
+					at: later.Range, kind: strconv.Itoa(later.Index), variable: cell, confirmBy: byReference,
+					describe: func() model.Diagnostic { return describeReplacingLayer(p, cell, later, losses) },
 				})
 			}
 		}
@@ -59,20 +59,18 @@ func lossesTo(later layers.Placed, earlier []layers.Placed, winner layers.Placed
 	return losses
 }
 
-func (c *check) describeReplacingLayer(cell *eval.Cell, later layers.Placed, losses []loss) model.Diagnostic {
+func describeReplacingLayer(p *Pass, cell *eval.Cell, later layers.Placed, losses []loss) model.Diagnostic {
 	laterName := model.Printable(later.Layer.Name)
-	related := []model.Related{c.related(later.Range, "%s sets all of %s", laterName, cell.Key)}
-	related[0].Layer = later.Index
+	related := []model.Related{inLayer(later.Index, p.related(later.Range, "%s sets all of %s", laterName, cell.Key))}
 	var names, files []string
 	total := 0
 	for _, l := range losses {
-		old := part{node: c.Constant(l.earlier.Expr)}
+		old := part{node: p.Trace.Constant(l.earlier.Expr)}
 		files, total = append(files, model.Printable(l.earlier.Layer.Name)), total+len(l.keys)
 		for _, keys := range l.keys[:min(len(l.keys), shownKeys-len(names))] {
-			name := c.showKeys(old, keys)
-			place := c.written(old.then(keys...).then(keyOf), "%s is lost", name)
-			place.Layer = l.earlier.Index
-			names, related = append(names, name), append(related, place)
+			name := p.showKeys(old, keys)
+			place := p.written(old.then(keys...).then(keyOf), "%s is lost", name)
+			names, related = append(names, name), append(related, inLayer(l.earlier.Index, place))
 		}
 	}
 	return model.Diagnostic{

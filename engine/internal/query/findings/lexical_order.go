@@ -11,33 +11,30 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var lexicalOrder = rule{
-	code: "lexical-order", severity: model.Note,
-	description: "Keys that are numbers are ordered as text, so 10 comes before 2.",
-	help:        "A map sorts its keys as text. Iterate over a list, or pad the keys with zeros.",
-	concerns: func(_ *check, e expr.Expr) bool {
-		body, isBody := e.(*expr.Body)
-		return isBody && len(orderedDynamics(body)) > 0 || listedFrom(e) != nil
+var lexicalOrder = &Rule{
+	Code: "lexical-order", Severity: model.Note,
+	Description: "Keys that are numbers are ordered as text, so 10 comes before 2.",
+	Help:        "A map sorts its keys as text. Iterate over a list, or pad the keys with zeros.",
+	Run: func(p *Pass) {
+		p.Inspect(func(e expr.Expr) bool { return len(orderedDynamics(e)) > 0 }, findBlockOrder)
+		p.Inspect(isListFor, findListOrder)
 	},
-	inspect: (*check).findTextOrder,
 }
 
-// listedFrom gives the collection that an expression makes a list of, or nil.
-func listedFrom(e expr.Expr) expr.Expr {
-	if loop, ok := e.(*expr.For); ok && loop.KeyExpr == nil {
-		return loop.CollExpr
-	}
-	return nil
+func isListFor(e expr.Expr) bool {
+	loop, ok := e.(*expr.For)
+	return ok && loop.KeyExpr == nil
 }
 
 // mapBehind sees through the keys(m) or values(m) that a loop runs over.
 func mapBehind(collection expr.Expr) expr.Expr {
-	if call := callTo(expr.Unwrap(collection), "keys", "values"); call != nil && len(call.Args) == 1 && !call.ExpandFinal {
+	if call := callOf(expr.Unwrap(collection), funcs.ListsKeys, funcs.ListsValues); call != nil && len(call.Args) == 1 && !call.ExpandFinal {
 		return call.Args[0]
 	}
 	return collection
@@ -49,7 +46,11 @@ type dynamic struct {
 }
 
 // orderedDynamics lists the dynamic blocks whose order the provider keeps.
-func orderedDynamics(body *expr.Body) (all []dynamic) {
+func orderedDynamics(e expr.Expr) (all []dynamic) {
+	body, ok := e.(*expr.Body)
+	if !ok {
+		return nil
+	}
 	for _, group := range body.Groups {
 		for _, block := range group.Blocks {
 			if block.Loop != nil && group.Nesting == schema.List {
@@ -60,26 +61,27 @@ func orderedDynamics(body *expr.Body) (all []dynamic) {
 	return all
 }
 
-func (c *check) findTextOrder(n trace.Node) {
-	if body, ok := n.Expr.(*expr.Body); ok {
-		for _, d := range orderedDynamics(body) {
-			collection := n.With(mapBehind(d.collection))
-			if pair, found := misordered(c.Plain(collection), nil); found {
-				describe := func() model.Diagnostic { return c.describeTextOrder(collection, pair, "The "+d.name+" blocks are") }
-				c.report(d.collection.Range(), "", describe, c.here.block+"."+d.name)
-			}
+func findBlockOrder(p *Pass, n occurrence) {
+	for _, d := range orderedDynamics(n.Expr) {
+		collection := n.With(mapBehind(d.collection))
+		if pair, found := misordered(p.Trace.Plain(collection), nil); found {
+			describe := func() model.Diagnostic { return describeTextOrder(p, collection, pair, "The "+d.name+" blocks are") }
+			p.Report(d.collection.Range(), "", describe, n.block+"."+d.name)
 		}
-		return
 	}
-	collection := n.With(mapBehind(listedFrom(n.Expr)))
-	pair, found := misordered(c.Plain(collection), nil)
-	if loop, ok := n.Expr.(*expr.For); ok && found && loop.CondExpr != nil {
-		pair, found = misordered(c.Plain(collection), c.Loop(n, loop))
+}
+
+func findListOrder(p *Pass, n occurrence) {
+	loop := n.Expr.(*expr.For)
+	collection := n.With(mapBehind(loop.CollExpr))
+	pair, found := misordered(p.Trace.Plain(collection), nil)
+	if found && loop.CondExpr != nil {
+		pair, found = misordered(p.Trace.Plain(collection), p.Trace.Loop(n.Node, loop))
 	}
 	if found {
-		c.suspect(suspect{
-			at: n.Expr.Range(), anchor: anchor{node: n}, proof: byOrder, spoils: func(below address.Path) bool { return !below.Whole() },
-			describe: func() model.Diagnostic { return c.describeTextOrder(collection, pair, "The list is") },
+		p.Propose(candidate{
+			in: n, confirmBy: byOrder, isWrong: func(below address.Path) bool { return !below.Whole() },
+			describe: func() model.Diagnostic { return describeTextOrder(p, collection, pair, "The list is") },
 		})
 	}
 }
@@ -107,7 +109,8 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 			found = false
 			return false
 		}
-		if position++; loop != nil {
+		position++
+		if loop != nil {
 			if _, kept := slices.BinarySearch(loop.Made, position); !kept {
 				return true
 			}
@@ -122,47 +125,17 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 	return pair, found
 }
 
-func (c *check) describeTextOrder(collection trace.Node, pair [2]address.Step, subject string) model.Diagnostic {
+func describeTextOrder(p *Pass, collection trace.Node, pair [2]address.Step, subject string) model.Diagnostic {
 	source := part{node: collection}
-	early, late := c.showKeys(source, pair[:1]), c.showKeys(source, pair[1:])
+	early, late := p.showKeys(source, pair[:1]), p.showKeys(source, pair[1:])
 	return model.Diagnostic{
 		Summary:   fmt.Sprintf("%s comes before %s, since keys sort as text", early, late),
-		Detail:    fmt.Sprintf("%s in the order of the keys of %s. They look like numbers, but a map sorts its keys as text.", subject, c.nameOf(collection.Expr)),
+		Detail:    fmt.Sprintf("%s in the order of the keys of %s. They look like numbers, but a map sorts its keys as text.", subject, p.nameOf(collection.Expr)),
 		Mend:      `If the order matters, iterate over a list, or pad the keys with zeros, as format("%05d", key) does.`,
-		Iteration: c.loopKeys(collection),
+		Iteration: p.loopKeys(collection),
 		Related: []model.Related{
-			c.written(source.then(pair[0], keyOf), "%s comes first", early),
-			c.written(source.then(pair[1], keyOf), "%s comes after it", late),
+			p.written(source.then(pair[0], keyOf), "%s comes first", early),
+			p.written(source.then(pair[1], keyOf), "%s comes after it", late),
 		},
 	}
-}
-
-// noteOrder records the positions on a trace that make no difference: those in a
-// set, and in a list that is sorted, summed or turned into a map.
-func (r *reach) noteOrder(p *passage, v trace.Visit) {
-	parts := v.Path.Parts()
-	for i, step := range parts {
-		if step.Kind == address.Member {
-			p.forgets = min(p.forgets, len(parts)-i)
-		}
-	}
-	if r.unordered[v.Node.Expr] && len(parts) > 0 {
-		p.forgets = min(p.forgets, len(parts))
-	}
-	switch e := v.Node.Expr.(type) {
-	case *expr.For:
-		if _, decided := r.unordered[e.CollExpr]; !decided {
-			r.unordered[e.CollExpr] = e.KeyExpr != nil && !e.Group && !readsKey(e)
-		}
-	case *expr.Call:
-		if callTo(e, "sort", "sum", "min", "max", "merge", "zipmap", "contains", "alltrue", "anytrue", "one", "toset", "setunion", "setintersection", "setsubtract") != nil {
-			for _, arg := range e.Args {
-				r.unordered[arg] = e.Function != "merge" || e.ExpandFinal && arg == e.Args[len(e.Args)-1]
-			}
-		}
-	}
-}
-
-func readsKey(e *expr.For) bool {
-	return slices.ContainsFunc(expr.LoopRefs(e), func(ref *expr.Ref) bool { return ref.Loop == e.Loop && ref.Name == e.KeyVar })
 }

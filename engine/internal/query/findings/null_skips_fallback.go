@@ -9,20 +9,24 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var nullSkipsFallback = rule{
-	code: "null-skips-fallback", severity: model.Note,
-	description: "lookup or try gives the null of an unset optional attribute, not its fallback.",
-	help:        "The attribute exists, as null. Give the default as the second argument of optional(), or use coalesce.",
-	concerns:    func(c *check, e expr.Expr) bool { return c.hasBareOptional && hasFallback(e) },
-	inspect:     (*check).findSkippedFallback,
+var nullSkipsFallback = &Rule{
+	Code: "null-skips-fallback", Severity: model.Note,
+	Description: "lookup or try gives the null of an unset optional attribute, not its fallback.",
+	Help:        "The attribute exists, as null. Give the default as the second argument of optional(), or use coalesce.",
+	Run: func(p *Pass) {
+		if hasBareOptional(p) {
+			p.Inspect(hasFallback, findSkippedFallback)
+		}
+	},
 }
 
 func hasFallback(e expr.Expr) bool {
-	call := callTo(e, "lookup", "try")
+	call := callOf(e, funcs.PicksByKey, funcs.FirstValid)
 	return call != nil && !call.ExpandFinal && slices.ContainsFunc(fallbacksOf(call), func(fallback expr.Expr) bool {
 		literal, ok := fallback.(*hclsyntax.LiteralValueExpr)
 		return !ok || !literal.Val.IsNull()
@@ -30,7 +34,7 @@ func hasFallback(e expr.Expr) bool {
 }
 
 func fallbacksOf(call *expr.Call) []expr.Expr {
-	if call.Function == "lookup" {
+	if functionOf(call).Flow == funcs.PicksByKey {
 		return call.Args[min(2, len(call.Args)):]
 	}
 	return call.Args[min(1, len(call.Args)):]
@@ -45,37 +49,37 @@ func encloses(whole, attribute expr.Expr) bool {
 		strings.HasPrefix(pathKey(address.FromTraversal(inner.Rest)), pathKey(address.FromTraversal(outer.Rest)))
 }
 
-func (c *check) findSkippedFallback(n trace.Node) {
-	if !c.Value(n).IsNull() {
+func findSkippedFallback(p *Pass, n occurrence) {
+	if !p.Trace.Value(n.Node).IsNull() {
 		return
 	}
-	call := callTo(n.Expr, "lookup", "try")
+	call := callOf(n.Expr, funcs.PicksByKey, funcs.FirstValid)
 	skipped := fallbacksOf(call)
-	if call.Function == "try" {
-		taken := slices.IndexFunc(call.Args, func(arg expr.Expr) bool { return !c.fails(n.With(arg)) })
-		skipped = slices.DeleteFunc(slices.Clone(call.Args[taken+1:]), func(e expr.Expr) bool { return encloses(e, call.Args[max(taken, 0)]) })
+	if functionOf(call).Flow == funcs.FirstValid {
+		taken := max(trace.FirstTaken(p.Trace.Operands(n.Node)), 0)
+		skipped = slices.DeleteFunc(slices.Clone(call.Args[taken+1:]), func(e expr.Expr) bool { return encloses(e, call.Args[taken]) })
 	}
-	i := slices.IndexFunc(skipped, func(e expr.Expr) bool { return !c.fails(n.With(e)) && !c.Value(n.With(e)).IsNull() })
+	i := slices.IndexFunc(skipped, func(e expr.Expr) bool { return !p.fails(n.With(e)) && !p.Trace.Value(n.With(e)).IsNull() })
 	if i < 0 {
 		return
 	}
-	null, isUnset := c.unsetOptional(part{node: n})
+	null, isUnset := unsetOptional(p, part{node: n.Node})
 	if !isUnset {
 		return
 	}
 	fallback := part{node: n.With(skipped[i])}
-	c.suspect(suspect{at: call.Range(), anchor: anchor{node: n}, spoils: isExact, describe: func() model.Diagnostic {
-		shown := c.show(fallback)
-		if !c.valueOf(fallback).IsKnown() {
-			shown = c.nameOf(skipped[i])
+	p.Propose(candidate{in: n, isWrong: isExact, describe: func() model.Diagnostic {
+		shown := p.show(fallback)
+		if !p.valueOf(fallback).IsKnown() {
+			shown = p.nameOf(skipped[i])
 		}
 		return model.Diagnostic{
 			Summary: fmt.Sprintf("%s gives null, not its fallback %s", call.Function, shown),
 			Detail: fmt.Sprintf("%s is optional and not set. Such an attribute still exists, as null, so %s finds it and never comes to %s.",
-				upperFirst(c.nameOfUnset(null)), call.Function, shown),
+				upperFirst(nameOfUnset(p, null)), call.Function, shown),
 			Mend:      "Give the default in the type, as the second argument of optional(), or use coalesce, which passes over a null.",
-			Iteration: c.loopKeys(n),
-			Related:   append(c.placesOfUnset(null), c.written(fallback, "the fallback %s is not used", shown)),
+			Iteration: p.loopKeys(n.Node),
+			Related:   append(placesOfUnset(p, null), p.written(fallback, "the fallback %s is not used", shown)),
 		}
 	}})
 }

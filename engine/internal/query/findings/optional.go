@@ -3,15 +3,14 @@ package findings
 import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // hasBareOptional reports whether any variable or output has an optional() with
 // no default. Without one there is no null of an unset attribute to look for.
-func hasBareOptional(cfg *config.Config) bool {
-	for _, module := range cfg.Modules {
+func hasBareOptional(p *Pass) bool {
+	for _, module := range p.Result.Config.Modules {
 		for _, decl := range module.Decls {
 			if decl.Constraint.Tree.HasBareOptional() {
 				return true
@@ -30,8 +29,8 @@ type unset struct {
 }
 
 // unsetOptional tells whether a null is that of an attribute that was left out.
-func (c *check) unsetOptional(p part) (null unset, found bool) {
-	trail := c.Node(p.node, p.path, trace.Query{Observe: func(v trace.Visit) bool {
+func unsetOptional(p *Pass, value part) (null unset, found bool) {
+	trail := p.Trace.Node(value.node, value.path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Cell != nil && v.Cell.Kind == model.BlockVariable && v.Copied {
 			null.variable, null.path = v.Cell, v.Path
 		}
@@ -45,24 +44,24 @@ func (c *check) unsetOptional(p part) (null unset, found bool) {
 }
 
 // nameOfUnset gives the address of the attribute, as far as it may be shown.
-func (c *check) nameOfUnset(null unset) string {
+func nameOfUnset(p *Pass, null unset) string {
 	if null.variable == nil || len(null.path) == 0 {
 		return "the attribute"
 	}
-	if holder, ok := address.Follow(null.variable.Value, null.path[:len(null.path)-1]); !c.Reveal && (!ok || holder.IsMarked()) {
+	holder, found := address.Follow(null.variable.Value, null.path[:len(null.path)-1])
+	if p.Show.Masks(holder) || !found && p.Show.MasksAny(null.variable.Value) {
 		return "an attribute of " + null.variable.Address()
 	}
 	return null.variable.Address() + null.path.String()
 }
 
 // placesOfUnset gives the object that leaves the attribute out, and the optional().
-func (c *check) placesOfUnset(null unset) (places []model.Related) {
+func placesOfUnset(p *Pass, null unset) (places []model.Related) {
 	if null.variable != nil && len(null.path) > 0 {
-		origins := c.Cell(null.variable, null.path[:len(null.path)-1].Then(shape), trace.Query{}).Origins
+		origins := p.Trace.Cell(null.variable, null.path[:len(null.path)-1].Then(shape), trace.Query{}).Origins
 		if len(origins) > 0 && origins[0].Range.Filename != "" {
-			places = append(places, c.related(origins[0].Range, "%s is left out here", c.nameOfUnset(null)))
-			places[0].Layer = origins[0].Layer
+			places = append(places, inLayer(origins[0].Layer, p.related(origins[0].Range, "%s is left out here", nameOfUnset(p, null))))
 		}
 	}
-	return append(places, c.related(null.Range, "optional() with no default makes it null"))
+	return append(places, p.related(null.Range, "optional() with no default makes it null"))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
@@ -27,17 +28,25 @@ func (o overlap) value(i int) cty.Value {
 
 // mayOverlap picks the merges that can have more than one argument.
 func mayOverlap(e expr.Expr) bool {
-	call := callTo(e, "merge")
+	call := callOf(e, funcs.Merges)
 	return call != nil && (len(call.Args) > 1 || call.ExpandFinal)
 }
 
+// lastMerge keeps the overlaps of one merge, since several rules ask in turn.
+type lastMerge struct {
+	node     trace.Node
+	overlaps []overlap
+}
+
 // overlaps lists the keys that a merge meets more than once, in order.
-func (c *check) overlaps(n trace.Node) []overlap {
-	if c.lastMerge == n { // several rules ask in turn
-		return c.lastOverlaps
+func (p *Pass) overlaps(n trace.Node) []overlap {
+	if p.check.merge.node != n {
+		p.check.merge = lastMerge{n, findOverlaps(p.Run, p.Trace.Arguments(n, callOf(n.Expr, funcs.Merges)))}
 	}
-	args := c.Arguments(n, callTo(n.Expr, "merge"))
-	c.lastMerge, c.lastOverlaps = n, nil
+	return p.check.merge.overlaps
+}
+
+func findOverlaps(run *expr.Run, args []trace.Argument) (all []overlap) {
 	if slices.ContainsFunc(args, func(a trace.Argument) bool { return !a.Value.IsNull() && !isMap(a.Value) }) {
 		return nil
 	}
@@ -50,7 +59,7 @@ func (c *check) overlaps(n trace.Node) []overlap {
 	}
 	for i, arg := range args {
 		if i != largest && size(arg.Value) > 0 {
-			c.Run.Spend(size(arg.Value))
+			run.Spend(size(arg.Value))
 			address.Children(arg.Value, func(step address.Step, _ cty.Value) bool {
 				holders[step.Name] = append(holders[step.Name], i)
 				return true
@@ -67,9 +76,9 @@ func (c *check) overlaps(n trace.Node) []overlap {
 			for _, i := range positions {
 				found.holders = append(found.holders, args[i])
 			}
-			c.lastOverlaps = append(c.lastOverlaps, found)
+			all = append(all, found)
 		}
 	}
-	slices.SortFunc(c.lastOverlaps, func(a, b overlap) int { return strings.Compare(a.key.Name, b.key.Name) })
-	return c.lastOverlaps
+	slices.SortFunc(all, func(a, b overlap) int { return strings.Compare(a.key.Name, b.key.Name) })
+	return all
 }

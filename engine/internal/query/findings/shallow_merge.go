@@ -8,38 +8,36 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var shallowMerge = rule{
-	code: "shallow-merge", severity: model.Note,
-	description: "merge replaces a nested map, and some of its keys are lost.",
-	help:        "merge goes only one level deep. Merge the nested level too.",
-	concerns:    func(_ *check, e expr.Expr) bool { return mayOverlap(e) },
-	inspect:     (*check).findReplacedMaps,
+var shallowMerge = &Rule{
+	Code: "shallow-merge", Severity: model.Note,
+	Description: "merge replaces a nested map, and some of its keys are lost.",
+	Help:        "merge goes only one level deep. Merge the nested level too.",
+	Run:         func(p *Pass) { p.Inspect(mayOverlap, findReplacedMaps) },
 }
 
-func (c *check) findReplacedMaps(n trace.Node) {
-	for _, o := range c.overlaps(n) {
+func findReplacedMaps(p *Pass, n occurrence) {
+	for _, o := range p.overlaps(n.Node) {
 		winner := len(o.holders) - 1
-		if c.isCleared(o.part(winner)) {
+		if isCleared(p, o.part(winner)) {
 			continue
 		}
 		isUnset := func(path address.Path) bool {
-			_, found := c.unsetOptional(o.part(winner).then(path...))
+			_, found := unsetOptional(p, o.part(winner).then(path...))
 			return found
 		}
 		for loser := winner - 1; loser >= 0; loser-- {
 			lost := lostKeys(o.value(loser), o.value(winner), nil, isUnset)
-			if lost = c.withoutDeliberate(lost, o.part(loser), o.part(winner)); len(lost) == 0 {
+			if lost = withoutDeliberate(p, lost, o.part(loser), o.part(winner)); len(lost) == 0 {
 				continue
 			}
-			if !c.areGenerated(o, loser, winner) {
-				c.suspect(suspect{
-					at: n.Expr.Range(), anchor: anchor{node: n}, path: address.Path{o.key}, spoils: isValue,
-					describe: func() model.Diagnostic { return c.describeReplacedMap(n, o, loser, lost) },
+			if !areGenerated(p, o, loser, winner) {
+				p.Propose(candidate{
+					in: n, path: address.Path{o.key}, isWrong: isValue,
+					describe: func() model.Diagnostic { return describeReplacedMap(p, n, o, loser, lost) },
 				})
 			}
 			break
@@ -48,21 +46,21 @@ func (c *check) findReplacedMaps(n trace.Node) {
 }
 
 // isCleared picks a {} that is written out, to empty a map on purpose.
-func (c *check) isCleared(p part) bool {
-	value := c.valueOf(p)
+func isCleared(p *Pass, whole part) bool {
+	value := p.valueOf(whole)
 	return isMap(value) && size(value) == 0 &&
-		!slices.ContainsFunc(c.originsOf(p), func(s trace.Source) bool { return s.Kind == model.FromDefault })
+		!slices.ContainsFunc(p.originsOf(whole), func(s trace.Source) bool { return s.Kind == model.FromDefault })
 }
 
 // withoutDeliberate drops the keys lost from a map that its replacement was made
 // from, as by a for: to leave keys out is then the very purpose.
-func (c *check) withoutDeliberate(lost []address.Path, old, replacement part) []address.Path {
+func withoutDeliberate(p *Pass, lost []address.Path, old, replacement part) []address.Path {
 	made := map[string]bool{}
 	return slices.DeleteFunc(lost, func(keys address.Path) bool {
 		for depth := range keys {
 			holder := pathKey(keys[:depth])
 			if _, asked := made[holder]; !asked {
-				made[holder] = c.isMadeFrom(replacement.then(keys[:depth]...), old.then(keys[:depth]...))
+				made[holder] = isMadeFrom(p, replacement.then(keys[:depth]...), old.then(keys[:depth]...))
 			}
 			if made[holder] {
 				return true
@@ -73,40 +71,43 @@ func (c *check) withoutDeliberate(lost []address.Path, old, replacement part) []
 }
 
 // isMadeFrom also holds if an entry of the old map lives on under another key.
-func (c *check) isMadeFrom(replacement, old part) bool {
+func isMadeFrom(p *Pass, replacement, old part) bool {
 	sources := map[hcl.Range]bool{}
-	for _, source := range c.outlines(old, replacement) {
+	for _, source := range mapOrigins(p, old, replacement) {
 		sources[source.Range] = true
 	}
-	return slices.ContainsFunc(c.outlines(replacement, old), func(s trace.Source) bool { return sources[s.Range] })
+	return slices.ContainsFunc(mapOrigins(p, replacement, old), func(s trace.Source) bool { return sources[s.Range] })
 }
 
-// outlines gives where a map is written, and each map in it under a key that the
+// mapOrigins gives where a map is written, and each map in it under a key that the
 // other lacks.
-func (c *check) outlines(p, other part) []trace.Source {
-	sources, others := c.originsOf(p.then(shape)), c.valueOf(other)
-	address.Children(plain(c.valueOf(p)), func(step address.Step, entry cty.Value) bool {
+func mapOrigins(p *Pass, whole, other part) []trace.Source {
+	sources, others := p.originsOf(whole.then(shape)), p.valueOf(other)
+	address.Children(plain(p.valueOf(whole)), func(step address.Step, entry cty.Value) bool {
 		if _, shared := child(others, step); !shared && isMap(entry) {
-			sources = append(sources, c.originsOf(p.then(step, shape))...)
+			sources = append(sources, p.originsOf(whole.then(step, shape))...)
 		}
 		return true
 	})
 	return sources
 }
 
-func (c *check) describeReplacedMap(n trace.Node, o overlap, loser int, lost []address.Path) model.Diagnostic {
+func describeReplacedMap(p *Pass, n occurrence, o overlap, loser int, lost []address.Path) model.Diagnostic {
 	old, replacement := o.part(loser), o.part(len(o.holders)-1)
-	key, names := c.showKeys(partOf(o.holders[loser]), address.Path{o.key}), c.showKeyList(old, lost)
-	related := []model.Related{c.written(replacement, "this takes the place of all of %s", key)}
+	key := p.showKeys(partOf(o.holders[loser]), address.Path{o.key})
+	var shown []string
+	related := []model.Related{p.written(replacement, "this takes the place of all of %s", key)}
 	for _, keys := range lost[:min(len(lost), shownKeys)] {
-		related = append(related, c.written(old.then(keys...), "%s is lost", c.showKeys(old, keys)))
+		name := p.showKeys(old, keys)
+		shown, related = append(shown, name), append(related, p.written(old.then(keys...), "%s is lost", name))
 	}
+	names := listed(shown, len(lost))
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("merge replaces %s as a whole, and loses %s", key, names),
 		Detail: fmt.Sprintf("merge goes only one level deep. Two of its arguments have %s, and the later one lacks %s, so %s gone from the result.",
 			key, names, plural(len(lost), "that key is", "those keys are")),
 		Mend:      fmt.Sprintf("Merge that level too, in a last argument: { %s = merge(EARLIER[%[1]s], LATER[%[1]s]) }.", key),
-		Iteration: c.loopKeys(n),
+		Iteration: p.loopKeys(n.Node),
 		Related:   related,
 	}
 }

@@ -3,31 +3,32 @@ package findings
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var tryHidesError = rule{
-	code: "try-hides-error", severity: model.Warning,
-	description: "try or can hides an error that no input could make right.",
-	help:        "try and can swallow every error, even an unknown function or a broken data file. Correct what fails.",
-	concerns: func(_ *check, e expr.Expr) bool {
-		call := callTo(e, "try", "can")
-		return call != nil && slices.ContainsFunc(call.Args, func(arg expr.Expr) bool { return holdsCall(arg, func(*expr.Call) bool { return true }) })
-	},
-	inspect: (*check).findHiddenErrors,
+var tryHidesError = &Rule{
+	Code: "try-hides-error", Severity: model.Warning,
+	Description: "try or can hides an error that no input could make right.",
+	Help:        "try and can swallow every error, even an unknown function or a broken data file. Correct what fails.",
+	Run:         func(p *Pass) { p.Inspect(catchesCall, findHiddenErrors) },
 }
 
-var decoders = []string{"jsondecode", "yamldecode", "csvdecode"}
+// catchesCall picks a try or can with a call in it. Nothing else can be a sure mistake.
+func catchesCall(e expr.Expr) bool {
+	return functionOf(e).Has(funcs.CatchesErrors) && holdsCall(e, func(call *expr.Call) bool { return call != e })
+}
 
 func holdsCall(root expr.Expr, wanted func(*expr.Call) bool) (found bool) {
 	expr.Walk(root, func(e expr.Expr) bool {
@@ -43,105 +44,112 @@ type mistake struct {
 	// what completes "try hides that …".
 	what, mend string
 	at         hcl.Range
-	// quotable is set if the error's own words can hold nothing but source text.
-	quotable bool
+	// quote is set if the error's own words add something.
+	quote bool
 }
 
-func (c *check) findHiddenErrors(n trace.Node) {
-	call := callTo(n.Expr, "try", "can")
-	if c.fails(n) { // the error is reported as one
+func findHiddenErrors(p *Pass, n occurrence) {
+	if p.fails(n.Node) { // the error is reported as one
 		return
 	}
-	for _, arg := range call.Args {
-		_, diags := c.Evaluate(n.With(arg))
-		if !diags.HasErrors() {
+	for _, operand := range p.Trace.Operands(n.Node) {
+		if operand.Use == trace.Unreached {
 			return
 		}
+		_, diags := p.Trace.Evaluate(operand.Node)
 		for _, diag := range diags {
-			found, ok := c.mistakeIn(diag)
-			if !ok {
-				continue
+			if found, ok := mistakeIn(p, n, diag); ok {
+				describe := func() model.Diagnostic { return describeHidden(p, n, operand.Node.Expr, diag, found) }
+				p.Propose(candidate{in: n, kind: found.what, confirmBy: byReference, describe: describe})
+				return
 			}
-			c.suspect(suspect{at: call.Range(), kind: found.what, anchor: anchor{node: n}, proof: byReference, describe: func() model.Diagnostic {
-				outcome := map[string]string{"try": "goes on to its fallback", "can": "gives false"}[call.Function]
-				detail := fmt.Sprintf("%s fails, and %s %s without a word.", c.nameOf(arg), call.Function, outcome)
-				if found.quotable && !c.IsSecret(arg.Range()) && !c.IsSecret(found.at) && !c.inSecret(n) {
-					detail += " The error is: " + model.Printable(diag.Detail)
-				}
-				return model.Diagnostic{
-					Summary: fmt.Sprintf("%s hides that %s", call.Function, found.what), Detail: detail, Mend: found.mend,
-					Iteration: c.loopKeys(n), Related: []model.Related{c.related(found.at, "%s", found.what)},
-				}
-			}})
-			return
 		}
 	}
 }
 
-func (c *check) mistakeIn(diag *hcl.Diagnostic) (mistake, bool) {
+func describeHidden(p *Pass, n occurrence, arg expr.Expr, diag *hcl.Diagnostic, found mistake) model.Diagnostic {
+	function, outcome := n.Expr.(*expr.Call).Function, "goes on to its fallback"
+	if functionOf(n.Expr).Flow == funcs.Tests {
+		outcome = "gives false"
+	}
+	detail := fmt.Sprintf("%s fails, and %s %s without a word.", p.nameOf(arg), function, outcome)
+	if text := p.Show.Detail(diag, n.Scope); found.quote && text != redact.MaskedDetail && !p.Show.MasksText(found.at) {
+		detail += " The error is: " + model.Printable(text)
+	}
+	return model.Diagnostic{
+		Summary: fmt.Sprintf("%s hides that %s", function, found.what), Detail: detail, Mend: found.mend,
+		Iteration: p.loopKeys(n.Node), Related: []model.Related{p.related(found.at, "%s", found.what)},
+	}
+}
+
+func mistakeIn(p *Pass, n occurrence, diag *hcl.Diagnostic) (mistake, bool) {
 	if diag.Subject == nil {
 		return mistake{}, false
 	}
-	at, function := *diag.Subject, ""
+	at, function := *diag.Subject, funcs.Lookup("")
 	if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok {
-		function = extra.CalledFunctionName()
+		function = funcs.Lookup(strings.TrimPrefix(extra.CalledFunctionName(), "core::"))
 	}
 	inside, inTemplate := diag.Extra.(expr.InsideTemplate)
+	blamed, _ := redact.Blamed(diag) // not every error names an expression
 	switch {
-	case diag.Summary == "Call to unknown function":
-		name := c.Snippet(at)
-		mend := strings.TrimSpace(suggest.Question(name, c.Run.FunctionNames()))
+	case expr.KindOf(diag) == expr.UnknownFunction:
+		name := p.Show.Snippet(at)
+		mend := strings.TrimSpace(suggest.Question(name, p.Run.FunctionNames()))
 		return mistake{what: "there is no function named " + name, mend: cmp.Or(mend, "Use a function that exists."), at: at}, true
-	case diag.Summary == "Not enough function arguments" || diag.Summary == "Too many function arguments":
+	case expr.KindOf(diag) == expr.WrongArgumentCount:
 		call, ok := diag.Expression.(*expr.Call)
-		return mistake{what: "a call has the wrong number of arguments", mend: "Correct the call.", at: at, quotable: true}, ok && !call.ExpandFinal
+		return mistake{what: "a call has the wrong number of arguments", mend: "Correct the call.", at: at, quote: true}, ok && !call.ExpandFinal
 	case inTemplate && inside.Missing != "":
-		return mistake{what: "the template is not passed " + inside.Missing, mend: "Pass it in the second argument of the call.", at: *inside.Cause.Subject}, true
-	case strings.HasPrefix(function, "regex") && strings.Contains(diag.Detail, "invalid regexp pattern"):
-		_, literal := expr.Unwrap(culprit(diag)).(*hclsyntax.LiteralValueExpr)
-		return mistake{what: "the pattern is not a valid regular expression", mend: "Correct the pattern. RE2 has no lookahead and no backreferences.", at: at, quotable: true}, literal
-	case slices.Contains(decoders, function):
-		return c.brokenFile(diag, function)
+		mend := "Pass it in the second argument of the call."
+		return mistake{what: "the template is not passed " + inside.Missing, mend: mend, at: *inside.Cause.Subject}, true
+	case (function == funcs.Lookup("regex") || function == funcs.Lookup("regexall")) && isBadPattern(blamed.Expr):
+		mend := "Correct the pattern. RE2 has no lookahead and no backreferences."
+		return mistake{what: "the pattern is not a valid regular expression", mend: mend, at: at, quote: true}, true
+	case function.Flow == funcs.Decodes:
+		return brokenFile(p, n, blamed, function.Format)
 	}
 	return mistake{}, false
 }
 
-// culprit gives the call or the argument that an error is about, or nil.
-func culprit(diag *hcl.Diagnostic) expr.Expr {
-	e, _ := diag.Expression.(expr.Expr) // not every error names one
-	return expr.Operand(e)
+func isBadPattern(e expr.Expr) bool {
+	literal, ok := expr.Unwrap(e).(*hclsyntax.LiteralValueExpr)
+	if !ok || !isText(literal.Val) {
+		return false
+	}
+	_, err := regexp.Compile(expr.Text(plain(literal.Val)))
+	return err != nil
 }
 
 // brokenFile recognises a decoder that failed on what file() read.
-func (c *check) brokenFile(diag *hcl.Diagnostic, decoder string) (found mistake, ok bool) {
-	text := trace.Node{Expr: culprit(diag), Scope: diag.EvalContext}
-	if call := callTo(text.Expr, decoder); call != nil && len(call.Args) == 1 {
+func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (found mistake, ok bool) {
+	if call := callOf(text.Expr, funcs.Decodes); call != nil && functionOf(call).Format == format && len(call.Args) == 1 {
 		text.Expr = call.Args[0]
 	}
-	if text.Expr == nil || text.Scope == nil || !isText(c.Plain(text)) || isBlank(expr.Text(c.Plain(text))) {
+	if text.Expr == nil || !isText(p.Trace.Plain(text)) || isBlank(expr.Text(p.Trace.Plain(text))) {
 		return found, false
 	}
 	// With a second decoder at hand, failing is how the format is told.
-	if holdsCall(c.here.root, func(call *expr.Call) bool {
-		return call.Function != decoder && slices.Contains(decoders, call.Function)
+	if holdsCall(n.root.Expr, func(call *expr.Call) bool {
+		return callOf(call, funcs.Decodes) != nil && functionOf(call).Format != format
 	}) {
 		return found, false
 	}
 	name := ""
-	c.Node(text, nil, trace.Query{Observe: func(v trace.Visit) bool {
-		call := callTo(v.Node.Expr, "file", "templatefile")
-		if call != nil && v.Copied && len(call.Args) > 0 {
-			if path := c.Value(v.Node.With(call.Args[0])); isText(path) && !path.IsMarked() && !c.inSecret(v.Node) {
-				name = c.Run.Files.Name(expr.Text(path))
+	p.Trace.Node(text, nil, trace.Query{Observe: func(v trace.Visit) bool {
+		call := callOf(v.Node.Expr, funcs.FileText, funcs.Renders)
+		if call != nil && functionOf(call).Has(funcs.ReadsFile) && v.Copied && len(call.Args) > 0 {
+			if path := p.Trace.Value(v.Node.With(call.Args[0])); isText(path) && !p.Show.Masks(path) && !p.Show.MasksScope(v.Node.Scope) {
+				name = p.Run.Files.Name(expr.Text(path))
 			}
 		}
 		return call == nil && v.Copied
 	}})
-	src, read := c.Run.Files.Cached(name)
+	src, read := p.Run.Files.Cached(name)
 	return mistake{
-		what: fmt.Sprintf("%s is not valid %s", model.Printable(name), strings.ToUpper(strings.TrimSuffix(decoder, "decode"))),
+		what: fmt.Sprintf("%s is not valid %s", model.Printable(name), format),
 		mend: "Correct the file. To allow for one that is missing, test with fileexists() in place of try.",
-		at:   datafile.Whole(src, name), quotable: !c.Value(text).IsMarked(),
+		at:   datafile.Whole(src, name), quote: true,
 	}, read && name != ""
 }
 

@@ -10,37 +10,37 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-var undeclaredVariable = rule{
-	code: "undeclared-variable", severity: model.Warning,
-	description: "A tfvars file sets a name that no variable has.",
-	help:        "The value is not used. Correct the name, or declare the variable in the root module.",
-	run:         (*check).findUndeclared,
+var undeclaredVariable = &Rule{
+	Code: "undeclared-variable", Severity: model.Warning,
+	Description: "A tfvars file sets a name that no variable has.",
+	Help:        "The value is not used. Correct the name, or declare the variable in the root module.",
+	Run:         findUndeclared,
 }
 
-func (c *check) findUndeclared() {
-	root := c.Result.Config.Root
+func findUndeclared(p *Pass) {
+	root := p.Result.Config.Root
 	if root.HasSyntaxError { // the declaration may be in the part that does not parse
 		return
 	}
-	for _, slot := range c.Result.Stack[:c.Result.Last+1] {
-		if slot.Off || slot.Kind != model.LayerFile {
+	for _, layer := range p.Result.Stack[:p.Result.Last+1] {
+		if layer.Off || layer.Kind != model.LayerFile {
 			continue
 		}
-		for _, setting := range slot.Settings {
+		for _, setting := range layer.Settings {
 			if root.Decl("var."+setting.Name) == nil {
-				c.report(setting.Range, "", func() model.Diagnostic { return c.describeUndeclared(setting) })
+				p.Report(setting.Range, "", func() model.Diagnostic { return describeUndeclared(p, setting) })
 			}
 		}
 	}
 }
 
-func (c *check) describeUndeclared(setting *layers.Setting) model.Diagnostic {
-	root, name := c.Result.Config.Root, model.Printable(setting.Name)
+func describeUndeclared(p *Pass, setting *layers.Setting) model.Diagnostic {
+	root, name := p.Result.Config.Root, model.Printable(setting.Name)
 	d := model.Diagnostic{
 		Summary: fmt.Sprintf("No variable is named %s", name),
 		Detail:  fmt.Sprintf("%s sets %s, and the root module declares no such variable, so the value is not used.", model.Printable(setting.Range.Filename), name),
 		Mend:    fmt.Sprintf("Declare variable %s, or remove the assignment.", model.Quote(setting.Name)),
-		Related: []model.Related{c.related(setting.Range, "%s is set here", name)},
+		Related: []model.Related{p.related(setting.Range, "%s is set here", name)},
 	}
 	meant := root.Decl("var." + suggest.Typo(setting.Name, root.Names(model.BlockVariable)))
 	for _, call := range root.Decls {
@@ -50,7 +50,7 @@ func (c *check) describeUndeclared(setting *layers.Setting) model.Diagnostic {
 		}
 		d.Detail += fmt.Sprintf(" %s has one, but a tfvars file cannot set a child module's variables.", call.Key)
 		d.Mend = fmt.Sprintf("Declare variable %s in the root module, and pass it to %s.", model.Quote(setting.Name), call.Key)
-		d.Related = append(d.Related, c.related(child.Decl("var."+setting.Name).Range, "%s declares it", call.Key))
+		d.Related = append(d.Related, p.related(child.Decl("var."+setting.Name).Range, "%s declares it", call.Key))
 		if argument := call.Body.Argument(setting.Name); argument != nil {
 			if ref, ok := expr.Unwrap(argument.Expr).(*expr.Ref); ok && strings.HasPrefix(ref.Name, "var.") && len(ref.Rest) == 0 {
 				meant = root.Decl(ref.Name)
@@ -60,7 +60,7 @@ func (c *check) describeUndeclared(setting *layers.Setting) model.Diagnostic {
 	}
 	if meant != nil {
 		d.Mend, d.Affected = fmt.Sprintf("Did you mean %s?", meant.Name), []string{meant.Key}
-		d.Related = append(d.Related, c.related(meant.Range, "%s is declared here", meant.Key))
+		d.Related = append(d.Related, p.related(meant.Range, "%s is declared here", meant.Key))
 	}
 	return d
 }

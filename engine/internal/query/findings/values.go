@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
 func plain(v cty.Value) cty.Value {
@@ -90,4 +91,20 @@ func size(collection cty.Value) int {
 		return 0
 	}
 	return plain(collection).LengthInt()
+}
+
+// functionOf gives the traits of the function that an expression calls. For any other expression there are none.
+func functionOf(e expr.Expr) *funcs.Function {
+	if call, ok := e.(*expr.Call); ok {
+		return funcs.Lookup(call.Function)
+	}
+	return funcs.Lookup("")
+}
+
+// callOf gives the call if its function has one of the flows, and otherwise nil.
+func callOf(e expr.Expr, flows ...funcs.Flow) *expr.Call {
+	if call, ok := e.(*expr.Call); ok && slices.Contains(flows, functionOf(e).Flow) {
+		return call
+	}
+	return nil
 }

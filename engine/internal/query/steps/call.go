@@ -8,175 +8,168 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// joins picks the functions that are worth stepping wherever they stand.
-func joins(function string) bool {
-	return slices.Contains([]string{"merge", "zipmap", "flatten", "concat", "setproduct", "distinct"}, function)
-}
-
-// passesOn picks the functions that only hand on an argument or a part of one.
-func passesOn(function string) bool {
-	return slices.Contains([]string{
-		"tolist", "tomap", "convert", "try", "lookup", "element", "one", "coalesce", "coalescelist", "sensitive", "nonsensitive", "ephemeralasnull",
-	}, function)
-}
-
-// callStage steps the items that a function puts in its result.
-func (w *Walker) callStage(n trace.Node, e *expr.Call, owner string) *Stage {
-	return w.stage(e, n, func(s *Stage) {
-		if !s.startTable(model.ExpandCall, e.Function, owner) {
+// callLoop steps the items that a function puts in its result.
+func (ls *Loops) callLoop(n trace.Node, e *expr.Call, owner string) *Loop {
+	return ls.cached(e, n, func(l *Loop) {
+		if !l.startItems(model.ExpandCall, e.Function, owner) {
 			return
 		}
 		// An error drops the marks from a result.
-		if slices.ContainsFunc(e.Operands(), func(arg expr.Expr) bool { return w.Masks(w.Value(n.With(arg))) }) {
-			s.Note = hiddenNote
+		if slices.ContainsFunc(e.Operands(), func(arg expr.Expr) bool { return ls.Show.Masks(ls.Trace.Value(n.With(arg))) }) {
+			l.Note = hiddenNote
 			return
 		}
-		args := w.Arguments(n, e)
+		args := ls.Trace.Arguments(n, e)
 		for _, operand := range e.Operands() {
-			s.inputs = append(s.inputs, n.With(operand))
+			l.inputs = append(l.inputs, n.With(operand))
 		}
-		_, diags := w.Evaluate(n)
-		switch s.Problem = w.Failure(diags, n.Scope); {
-		case s.Problem != nil:
-		case e.Function == "merge":
-			s.endTable(w.mergeRows(args), model.ItemReplaces)
-		case e.Function == "zipmap" && len(args) == 2:
-			s.endTable(w.zipRows(args[0], args[1]), model.ItemReplaces)
-		case e.Function == "flatten" || e.Function == "concat":
-			s.endTable(w.flatRows(args, e.Function == "flatten"), "")
-		case slices.Contains([]string{"toset", "distinct", "compact"}, e.Function) && len(args) == 1:
-			s.endTable(w.siftedRows(args[0], e.Function), model.ItemDuplicate)
+		_, diags := ls.Trace.Evaluate(n)
+		l.Problem = diagnose.First(ls.Query, diags, n.Scope)
+		switch function := funcs.Lookup(e.Function); {
+		case l.Problem != nil:
+		case function.Flow == funcs.Merges:
+			l.setItems(ls.mergeItems(args), model.ItemReplaces)
+		case function.Flow == funcs.Zips && len(args) == 2:
+			l.setItems(ls.zipItems(args[0], args[1]), model.ItemReplaces)
+		case function.Flow == funcs.Flattens || function.Flow == funcs.Concatenates:
+			l.setItems(ls.flatItems(args, function.Flow == funcs.Flattens), "")
+		case function.Has(funcs.DropsDuplicates|funcs.DropsBlanks) && len(args) == 1:
+			l.setItems(ls.filteredItems(args[0], function), model.ItemDuplicate)
 		default:
-			s.endTable(w.resultRows(s, e), model.ItemDuplicate)
+			l.setItems(ls.resultItems(l, e), model.ItemDuplicate)
 		}
 	})
 }
 
-// each visits the elements of an argument as rows that take the next position.
-func each(arg trace.Argument, visit func(key cty.Value, r row)) {
+// eachItem visits the elements of an argument as items that take the next position.
+func eachItem(arg trace.Argument, visit func(key cty.Value, r item)) {
 	all := elementsOf(arg.Value)
 	for i := range all.len() {
 		key, value := all.at(i)
-		visit(key, row{verdict: positional, value: value, from: arg.Node, path: all.path(i).Under(arg.Under...)})
+		visit(key, item{outcome: positional, value: value, from: arg.Node, path: all.path(i).Under(arg.Under...)})
 	}
 }
 
-// whole gives the row of an argument whose elements are unknown or secret.
-func (w *Walker) whole(arg trace.Argument, number int) (r row, opaque bool) {
-	r = row{verdict: verdict{outcome: model.ItemUnknown}, value: arg.Value, argument: number, from: arg.Node, path: arg.Under}
-	if part, _ := address.Follow(w.Value(arg.Node), arg.Under); w.Masks(part) {
-		r.outcome, r.value = model.ItemHidden, part
+// opaqueItem gives the one item of an argument whose elements are unknown or secret.
+func (ls *Loops) opaqueItem(arg trace.Argument, number int) (r item, opaque bool) {
+	r = item{outcome: outcome{kind: model.ItemUnknown}, value: arg.Value, argument: number, from: arg.Node, path: arg.Under}
+	if part, _ := address.Follow(ls.Trace.Value(arg.Node), arg.Under); ls.Show.Masks(part) {
+		r.kind, r.value = model.ItemHidden, part
 	}
-	return r, r.outcome == model.ItemHidden || !arg.Value.IsKnown() || expr.IsOpen(arg.Value)
+	return r, r.kind == model.ItemHidden || !arg.Value.IsKnown() || expr.IsOpen(arg.Value)
 }
 
-func (w *Walker) mergeRows(args []trace.Argument) (rows []row) {
+func (ls *Loops) mergeItems(args []trace.Argument) (items []item) {
 	for i, arg := range args {
-		if r, opaque := w.whole(arg, i+1); opaque {
-			rows = append(rows, r)
+		if r, opaque := ls.opaqueItem(arg, i+1); opaque {
+			items = append(items, r)
 			continue
 		}
-		each(arg, func(key cty.Value, r row) {
-			r.verdict, r.argument = keyed(key), i+1
-			rows = append(rows, r)
+		eachItem(arg, func(key cty.Value, r item) {
+			r.outcome, r.argument = keyed(key), i+1
+			items = append(items, r)
 		})
 	}
-	return rows
+	return items
 }
 
-func (w *Walker) zipRows(keys, values trace.Argument) (rows []row) {
+func (ls *Loops) zipItems(keys, values trace.Argument) (items []item) {
 	names := elementsOf(keys.Value)
-	each(values, func(_ cty.Value, r row) {
-		if r.verdict = (verdict{outcome: model.ItemUnknown}); len(rows) < names.len() {
-			_, name := names.at(len(rows))
-			r.verdict = w.keyOf(name)
+	eachItem(values, func(_ cty.Value, r item) {
+		r.outcome = outcome{kind: model.ItemUnknown}
+		if len(items) < names.len() {
+			_, name := names.at(len(items))
+			r.outcome = ls.keyOf(name)
 		}
-		rows = append(rows, r)
+		items = append(items, r)
 	})
-	return rows
+	return items
 }
 
-func (w *Walker) flatRows(args []trace.Argument, deep bool) (rows []row) {
+func (ls *Loops) flatItems(args []trace.Argument, deep bool) (items []item) {
 	var add func(arg trace.Argument, number int)
 	add = func(arg trace.Argument, number int) {
-		each(arg, func(_ cty.Value, r row) {
+		eachItem(arg, func(_ cty.Value, r item) {
 			ty := r.value.Type()
-			switch r.argument = number; {
+			r.argument = number
+			switch {
 			case !deep || r.value.IsNull() || !isList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
-			case w.Masks(r.value):
-				r.outcome = model.ItemHidden
+			case ls.Show.Masks(r.value):
+				r.kind = model.ItemHidden
 			case !r.value.IsKnown():
-				r.outcome = model.ItemUnknown
+				r.kind = model.ItemUnknown
 			default:
 				add(trace.Argument{Node: r.from, Under: r.path, Value: r.value}, number)
 				return
 			}
-			rows = append(rows, r)
+			items = append(items, r)
 		})
 	}
 	for i, arg := range args {
-		switch r, opaque := w.whole(arg, i+1); {
+		switch r, opaque := ls.opaqueItem(arg, i+1); {
 		case opaque:
-			rows = append(rows, r)
+			items = append(items, r)
 		case deep:
 			add(arg, 0)
 		default:
 			add(arg, i+1)
 		}
 	}
-	return rows
+	return items
 }
 
-// siftedRows lists the elements that go into a function that drops some.
-func (w *Walker) siftedRows(arg trace.Argument, function string) (rows []row) {
+// filteredItems lists the elements that go into a function that drops some.
+func (ls *Loops) filteredItems(arg trace.Argument, function *funcs.Function) (items []item) {
 	// The elements are compared once they have one type.
 	if arg.Value.Type().IsTupleType() {
 		if list, err := fastcty.Convert(arg.Value, cty.List(cty.DynamicPseudoType)); err == nil {
 			arg.Value = list
 		}
 	}
-	each(arg, func(_ cty.Value, r row) {
-		plain, marks := r.value.UnmarkDeep()
+	eachItem(arg, func(_ cty.Value, r item) {
+		plain, _ := r.value.UnmarkDeep()
 		switch {
-		case len(marks) > 0 && !w.Reveal:
-			r.outcome = model.ItemHidden
+		case ls.Show.MasksAny(r.value):
+			r.kind = model.ItemHidden
 		case !plain.IsWhollyKnown():
-			r.outcome = model.ItemUnknown
-		case function == "toset":
-			r.verdict = keyed(plain)
-		case function == "distinct":
+			r.kind = model.ItemUnknown
+		case function.Flow == funcs.Converts:
+			r.outcome = keyed(plain)
+		case function.Has(funcs.DropsDuplicates):
 			r.identity = plain
 		case plain.IsNull() || plain.RawEquals(cty.StringVal("")):
-			r.outcome = model.ItemFiltered
+			r.kind = model.ItemFiltered
 		}
-		rows = append(rows, r)
+		items = append(items, r)
 	})
-	return rows
+	return items
 }
 
-// resultRows lists the result of any other function. The tracer knows where
-// each element came from.
-func (w *Walker) resultRows(s *Stage, e *expr.Call) (rows []row) {
-	result := w.Plain(s.node)
+// resultItems lists the result of any other function. The tracer knows where
+// eachItem element came from.
+func (ls *Loops) resultItems(l *Loop, e *expr.Call) (items []item) {
+	result := ls.Trace.Plain(l.node)
 	counted, counts := trace.Node{}, false
-	if e.Function == "range" && len(e.Args) == 1 {
-		counted, counts = w.counted(s.node.With(e.Args[0]), elementsOf(result).len())
+	if funcs.Lookup(e.Function).Flow == funcs.Counts && len(e.Args) == 1 {
+		counted, counts = ls.counted(l.node.With(e.Args[0]), elementsOf(result).len())
 	}
 	if counts {
-		s.inputs = []trace.Node{counted}
+		l.inputs = []trace.Node{counted}
 	}
-	each(trace.Argument{Node: s.node, Value: result}, func(key cty.Value, r row) {
+	eachItem(trace.Argument{Node: l.node, Value: result}, func(key cty.Value, r item) {
 		if counts {
 			r.from = counted
 		}
 		if !isList(result.Type()) && key.IsWhollyKnown() {
-			r.verdict = keyed(key)
+			r.outcome = keyed(key)
 		}
-		rows = append(rows, r)
+		items = append(items, r)
 	})
-	return rows
+	return items
 }

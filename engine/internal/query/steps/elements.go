@@ -71,35 +71,35 @@ func (e *elements) path(i int) address.Path {
 	return address.Path{address.FromKey(key)}
 }
 
-// iterations binds a loop's variables to the elements of its collection.
-type iterations struct {
+// bindings binds a loop's variables to the elements of its collection.
+type bindings struct {
 	*elements
 	binder *expr.Loop
 	parent expr.Scope
-	// scopes holds those that were looked into, so that their stages are found again.
+	// scopes holds those that were looked into, so that their loops are found again.
 	scopes map[int]expr.Scope
 }
 
-func iterate(binder *expr.Loop, scope expr.Scope, collection cty.Value) iterations {
-	return iterations{elementsOf(collection), binder, expr.Within(scope, collection), map[int]expr.Scope{}}
+func iterate(binder *expr.Loop, scope expr.Scope, collection cty.Value) bindings {
+	return bindings{elementsOf(collection), binder, expr.Within(scope, collection), map[int]expr.Scope{}}
 }
 
 // bind gives a scope for passing use.
-func (it iterations) bind(i int) expr.Scope {
-	key, value := it.at(i)
-	return it.binder.Bind(it.parent, key, value)
+func (b bindings) bind(i int) expr.Scope {
+	key, value := b.at(i)
+	return b.binder.Bind(b.parent, key, value)
 }
 
-func (it iterations) innermost() *expr.Loop { return it.binder }
+func (b bindings) innermost() *expr.Loop { return b.binder }
 
-func (it iterations) scope(i int) expr.Scope {
-	if it.scopes[i] == nil {
-		it.scopes[i] = it.bind(i)
+func (b bindings) scope(i int) expr.Scope {
+	if b.scopes[i] == nil {
+		b.scopes[i] = b.bind(i)
 	}
-	return it.scopes[i]
+	return b.scopes[i]
 }
 
-func (it iterations) name(i int) string {
-	key, _ := it.at(i)
+func (b bindings) name(i int) string {
+	key, _ := b.at(i)
 	return identify(key)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// site is one block that fills a slot: a nested block or an attachment.
-type site struct {
+// writtenBlock is a machine, one of its nested blocks or an attachment, in one scope.
+type writtenBlock struct {
 	holder  *eval.Cell
 	address string
 	body    *expr.Body
@@ -27,7 +27,7 @@ type site struct {
 }
 
 // argument gives the node of an argument that is written, and not null or empty.
-func (s site) argument(name string) (trace.Node, bool) {
+func (s writtenBlock) argument(name string) (trace.Node, bool) {
 	argument, value := s.body.Argument(name), field(name).in(s.value)
 	if text, known := plainText(value); argument == nil || !present(value) || known && text == "" {
 		return trace.Node{}, false
@@ -35,53 +35,53 @@ func (s site) argument(name string) (trace.Node, bool) {
 	return trace.Node{Expr: argument.Expr, Scope: s.scope}, true
 }
 
-// supposed gives the site of a repeated block whose repetition is unknown.
-func (l *Layout) supposed(holder *eval.Cell, name string, body *expr.Body, loop *expr.Loop, scope expr.Scope) site {
+// unexpanded stands for all of a repeated block whose repetition is unknown.
+func (l *Layout) unexpanded(holder *eval.Cell, name string, body *expr.Body, loop *expr.Loop, scope expr.Scope) writtenBlock {
 	if loop != nil {
 		scope = loop.Bind(scope, cty.DynamicVal, cty.DynamicVal)
 	}
-	value := l.Value(trace.Node{Expr: body, Scope: scope})
-	return site{holder: holder, address: name, body: body, scope: scope, value: value, possible: true, unnumbered: true}
+	value := l.Trace.Value(trace.Node{Expr: body, Scope: scope})
+	return writtenBlock{holder: holder, address: name, body: body, scope: scope, value: value, possible: true, unnumbered: true}
 }
 
-func (l *Layout) readSlots(machine *Resource) {
-	outer := site{holder: machine.Cell, address: machine.Address, body: machine.Cell.Body, scope: l.Scope(machine.Instance), value: machine.Written}
-	for i := range machine.machine.slots {
-		slot := &machine.machine.slots[i]
-		for _, nested := range l.nestedSites(outer, slot.block) {
-			if slot.unless.surely(nested.value) {
+func (l *Layout) readMachine(machine *Resource) {
+	outer := writtenBlock{holder: machine.Cell, address: machine.Address, body: machine.Cell.Body, scope: l.Trace.Scope(machine.Instance), value: machine.Written}
+	for i := range machine.machine.blocks {
+		spec := &machine.machine.blocks[i]
+		for _, nested := range l.nestedBlocks(outer, spec.block) {
+			if spec.unless.surely(nested.value) {
 				continue
 			}
-			naming, argument := nested, slot.source
-			if slot.outerSource != "" {
-				naming, argument = outer, slot.outerSource
+			naming, argument := nested, spec.source
+			if spec.outerSource != "" {
+				naming, argument = outer, spec.outerSource
 			}
-			for _, link := range l.links(nested, slot, naming, argument, machine.whereabouts(), machine.provider) {
+			for _, link := range l.links(nested, spec, naming, argument, machine.location(), machine.provider) {
 				link.attach(machine)
 			}
 		}
 	}
 }
 
-func (l *Layout) nestedSites(outer site, block string) (sites []site) {
+func (l *Layout) nestedBlocks(outer writtenBlock, block string) (found []writtenBlock) {
 	name, group := outer.address+"."+block, outer.body.Group(block)
 	if group == nil {
 		return nil
 	}
 	complete := outer.value.GetAttr(block).IsKnown()
-	for i, item := range l.Items(group, outer.scope) {
-		nested := site{holder: outer.holder, address: name, body: item.Block.Body, scope: item.Scope, value: item.Value, first: i == 0, unnumbered: !complete}
+	for i, item := range l.Trace.Items(group, outer.scope) {
+		nested := writtenBlock{holder: outer.holder, address: name, body: item.Block.Body, scope: item.Scope, value: item.Value, first: i == 0, unnumbered: !complete}
 		if complete && !group.IsSingle() {
 			nested.address += address.At(i).String()
 		}
-		sites = append(sites, nested)
+		found = append(found, nested)
 	}
 	for _, dynamic := range group.Blocks {
-		if !complete && dynamic.Loop != nil && !isExpandable(l.Plain(trace.Node{Expr: dynamic.Loop.Collection, Scope: outer.scope})) {
-			sites = append(sites, l.supposed(outer.holder, name, dynamic.Body, dynamic.Loop, outer.scope))
+		if !complete && dynamic.Loop != nil && !isExpandable(l.Trace.Plain(trace.Node{Expr: dynamic.Loop.Collection, Scope: outer.scope})) {
+			found = append(found, l.unexpanded(outer.holder, name, dynamic.Body, dynamic.Loop, outer.scope))
 		}
 	}
-	return sites
+	return found
 }
 
 func isExpandable(collection cty.Value) bool {
@@ -91,19 +91,20 @@ func isExpandable(collection cty.Value) bool {
 func (l *Layout) readAttachments(cell *eval.Cell) {
 	role, _ := roleOf(cell.Decl) // Find picked it by its role
 	if cell.State == model.Waiting {
-		l.readAttachment(role, l.supposed(cell, cell.Address(), cell.Body, cell.Loop, l.Run.Scope(cell.Module)))
+		l.readAttachment(role, l.unexpanded(cell, cell.Address(), cell.Body, cell.Loop, l.Run.Scope(cell.Module)))
 	}
 	for _, instance := range cell.Instances {
-		l.readAttachment(role, site{holder: cell, address: instance.Address, body: cell.Body, scope: l.Scope(instance), value: instance.Written})
+		l.readAttachment(role, writtenBlock{holder: cell, address: instance.Address, body: cell.Body, scope: l.Trace.Scope(instance), value: instance.Written})
 	}
 }
 
-func (l *Layout) readAttachment(role role, s site) {
+func (l *Layout) readAttachment(role role, s writtenBlock) {
 	kind := role.attachment
-	where := whereabouts{zones: zonesOf(kind.zone.in(s.value))}
+	where := location{zones: zonesOf(kind.zone.in(s.value))}
 	var machines match
 	if node, ok := s.argument(kind.machine); ok {
-		if machines = l.referenced(node, isMachine); len(machines.resources) == 0 {
+		machines = l.referenced(node, isMachine)
+		if len(machines.resources) == 0 {
 			machines = l.byName(node, role.provider, isMachine, where)
 		}
 	}
@@ -111,28 +112,28 @@ func (l *Layout) readAttachment(role role, s site) {
 		machines.resources = []*Resource{nil}
 	}
 	for _, machine := range machines.resources {
-		if machine != nil && len(machine.whereabouts().zones) > 0 {
-			where = machine.whereabouts()
+		if machine != nil && len(machine.location().zones) > 0 {
+			where = machine.location()
 		}
-		for _, link := range l.links(s, &kind.slot, s, kind.source, where, role.provider) {
+		for _, link := range l.links(s, &kind.diskBlock, s, kind.source, where, role.provider) {
 			link.Possible = link.Possible || machines.possible
 			link.attach(machine)
 		}
 	}
 }
 
-// links gives the disk in a slot, or each that it may be. An argument of the
-// naming site says which it is.
-func (l *Layout) links(s site, slot *slot, naming site, argument string, where whereabouts, p *provider) (links []*Link) {
+// links gives the disk that a block gives, or each that it may be. An argument of the
+// naming block says which it is.
+func (l *Layout) links(s writtenBlock, spec *diskBlock, naming writtenBlock, argument string, where location, p *provider) (links []*Link) {
 	link := Link{
 		Kind: model.LinkInline, Possible: s.possible, Holder: s.holder, Via: s.address, At: s.body.SrcRange,
-		Device: slot.device.in(s.value), slot: slot, block: s.value, first: s.first,
+		Device: spec.device.in(s.value), spec: spec, block: s.value, first: s.first,
 	}
-	if device := s.body.Argument(string(slot.device)); device != nil {
+	if device := s.body.Argument(string(spec.device)); device != nil {
 		link.DeviceAt = device.Range
 	}
 	source, named := naming.argument(argument)
-	if !named || slot.sourceIf != "" && !slot.sourceIf.maybe(s.value) {
+	if !named || spec.sourceIf != "" && !spec.sourceIf.maybe(s.value) {
 		return []*Link{&link}
 	}
 	link.Source, link.At = field(argument).in(naming.value), naming.body.Argument(argument).Range
@@ -142,7 +143,7 @@ func (l *Layout) links(s site, slot *slot, naming site, argument string, where w
 
 	var found match
 	// A known value can come from a disk only if the block waits for one.
-	if !link.Source.IsKnown() || slices.ContainsFunc(l.diskBlocks, func(disk *eval.Cell) bool { return l.Waits(s.holder, disk) }) {
+	if !link.Source.IsKnown() || slices.ContainsFunc(l.diskDecls, func(disk *eval.Cell) bool { return l.Waits(s.holder, disk) }) {
 		link.Kind, found = model.LinkReference, l.referenced(source, isDisk)
 	}
 	undecided := found.undecided
@@ -165,7 +166,8 @@ func (l *Layout) links(s site, slot *slot, naming site, argument string, where w
 }
 
 func (l *Link) attach(machine *Resource) {
-	if l.Machine = machine; machine != nil {
+	l.Machine = machine
+	if machine != nil {
 		machine.Links = append(machine.Links, l)
 	}
 	if l.Disk != nil {

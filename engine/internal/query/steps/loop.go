@@ -1,8 +1,9 @@
 // Package steps replays loops, one iteration at a time.
 //
-// A Stage is one loop, or one function that makes a collection, in one scope.
-// Its iterations are evaluated only when asked for. Stages link inward, to the
-// loops in an iteration's body, and backward, to the stages that built the
+// A Loop is a for, a splat, a repeated block, or a function or literal that makes
+// a collection, in one scope.
+// Its iterations are evaluated only when asked for. Loops lead inward, to the
+// loops in an iteration's body, and backward, to the loops that built the
 // element that the iteration reads.
 package steps
 
@@ -13,59 +14,60 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/query/explain"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 const hiddenNote = "It is sensitive, so its steps are hidden. --show-sensitive shows them."
 
-// Walker makes the stages of one evaluation, each once. Like its Explainer, it
+// Loops makes the loops of one evaluation, each once. Like its Query, it
 // is for one goroutine at a time, inside Run.Do.
-type Walker struct {
-	*explain.Explainer
-	stages map[stageKey]*Stage
+type Loops struct {
+	*query.Query
+	byKey map[loopKey]*Loop
 }
 
-// stageKey is an expression or a block in a scope.
-type stageKey struct {
+// loopKey is an expression or a block in a scope.
+type loopKey struct {
 	expr  expr.Expr
 	scope expr.Scope
 }
 
-// New returns a walker with no stages yet.
-func New(x *explain.Explainer) *Walker { return &Walker{x, map[stageKey]*Stage{}} }
+// New has made no loops yet.
+func New(q *query.Query) *Loops { return &Loops{q, map[loopKey]*Loop{}} }
 
-// Stage is an expansion that can be stepped.
-type Stage struct {
+// Loop is an expansion that can be stepped.
+type Loop struct {
 	model.Expansion
-	w *Walker
-	// node is what the stage evaluates, or the collection that a block repeats over.
+	loops *Loops
+	q     *query.Query
+	// node is what the loop evaluates, or the collection that a block repeats over.
 	node trace.Node
-	// loop is nil if Len is 0.
-	loop   loop
-	ledger ledger
+	// iterator is nil if Len is 0.
+	iterator iterator
+	index    resultIndex
 	// inputs are the expressions that it takes its elements from.
 	inputs []trace.Node
 }
 
-// Frame is one step of a stage.
-type Frame struct {
-	*Stage
+// LoopAt is a loop at one of its steps.
+type LoopAt struct {
+	*Loop
 	Step int
 }
 
-// loop is what differs between the kinds of stage.
-type loop interface {
+// iterator is what differs between the kinds of loop.
+type iterator interface {
 	// name identifies a step from one layer to the next.
 	name(i int) string
 	variables(i int) []expr.Variable
-	// judge does no more than find the step's key.
-	judge(i int) verdict
-	// finish evaluates the rest of a step that has been judged.
+	// outcomeAt evaluates only as much as gives the step's key.
+	outcomeAt(i int) outcome
+	// finish evaluates the rest of a step whose outcome is known.
 	finish(step *model.Iteration)
-	// inside gives the stages in the step's body.
-	inside(i int) []*Stage
+	// inside gives the loops in the step's body.
+	inside(i int) []*Loop
 	// element gives the value that the step reads, or false if it has none.
 	element(i int) (collection trace.Node, path address.Path, ok bool)
 	scope(i int) expr.Scope
@@ -73,15 +75,15 @@ type loop interface {
 	innermost() *expr.Loop
 }
 
-// stage gives the stage of an expression, which build fills in on first use.
-func (w *Walker) stage(e expr.Expr, n trace.Node, build func(*Stage)) *Stage {
-	key := stageKey{e, n.Scope}
-	if w.stages[key] == nil {
-		s := &Stage{w: w, node: n}
-		build(s)
-		w.stages[key] = s
+// cached gives the loop of an expression, which build fills in on first use.
+func (ls *Loops) cached(e expr.Expr, n trace.Node, build func(*Loop)) *Loop {
+	key := loopKey{e, n.Scope}
+	if ls.byKey[key] == nil {
+		l := &Loop{loops: ls, q: ls.Query, node: n}
+		build(l)
+		ls.byKey[key] = l
 	}
-	return w.stages[key]
+	return ls.byKey[key]
 }
 
 // placeOf puts what is in a templatestring's template at the call.
@@ -93,11 +95,11 @@ func placeOf(at hcl.Range, scope expr.Scope) model.Place {
 }
 
 // Iteration evaluates one step.
-func (s *Stage) Iteration(i int) model.Iteration {
-	s.w.Run.Spend(1)
-	step := s.recorded(i)
-	step.Variables = s.w.show(s.loop.variables(i))
-	s.loop.finish(&step)
+func (l *Loop) Iteration(i int) model.Iteration {
+	l.q.Run.Spend(1)
+	step := l.recorded(i)
+	step.Variables = l.loops.show(l.iterator.variables(i))
+	l.iterator.finish(&step)
 	if step.Problem != nil {
 		step.Outcome, step.Note = model.ItemFailed, step.Problem.Summary
 		if !step.Problem.Place.IsZero() {
@@ -107,33 +109,33 @@ func (s *Stage) Iteration(i int) model.Iteration {
 	return step
 }
 
-func (w *Walker) show(variables []expr.Variable) []model.Variable {
+func (ls *Loops) show(variables []expr.Variable) []model.Variable {
 	shown := make([]model.Variable, 0, len(variables))
 	for _, variable := range variables {
 		if variable.Name[0] != '#' {
-			shown = append(shown, model.Variable{Name: variable.Name, Value: w.Show(variable.Value)})
+			shown = append(shown, model.Variable{Name: variable.Name, Value: ls.Show.Value(variable.Value)})
 		}
 	}
 	return shown
 }
 
-// Outer gives the variables of the loops around the stage.
-func (s *Stage) Outer() []model.Variable {
-	if s.w.Conceals(s.node.Scope) {
+// Outer gives the variables of the loops around the loop.
+func (l *Loop) Outer() []model.Variable {
+	if l.q.Show.MasksScope(l.node.Scope) {
 		return nil
 	}
-	return s.w.show(expr.Variables(s.node.Scope))
+	return l.loops.show(expr.Variables(l.node.Scope))
 }
 
 // Position gives a step as a place for the console.
-func (s *Stage) Position(i int) explain.Position {
-	position := explain.Position{Module: s.node.Module()}
+func (l *Loop) Position(i int) query.Position {
+	position := query.Position{Module: l.node.Module()}
 	if position.Module == nil {
-		position.Module = s.w.Result.Root
+		position.Module = l.q.Result.Root
 	}
-	scope := s.node.Scope
-	if i < s.Len {
-		scope, position.Loop = s.loop.scope(i), s.loop.innermost()
+	scope := l.node.Scope
+	if i < l.Len {
+		scope, position.Loop = l.iterator.scope(i), l.iterator.innermost()
 	}
 	frame := expr.FrameOf(scope)
 	if position.Loop != nil && frame.Caller == nil {
@@ -142,13 +144,13 @@ func (s *Stage) Position(i int) explain.Position {
 	}
 	// The console compiles for a module, so these are bound by value, untraced.
 	var compiler expr.Compiler
-	position.Scope = s.w.Run.Scope(position.Module)
+	position.Scope = l.q.Run.Scope(position.Module)
 	variables := expr.Variables(scope)
 	for name, value := range frame.Root.Variables {
 		variables = append([]expr.Variable{{Name: name, Value: value}}, variables...)
 	}
 	for _, variable := range variables {
-		if variable.Name[0] != '#' && !s.w.Conceals(scope) {
+		if variable.Name[0] != '#' && !l.q.Show.MasksScope(scope) {
 			binder := expr.NewSelf()
 			binder.ValVar = variable.Name
 			position.Scope = compiler.Enter(binder).Bind(position.Scope, cty.StringVal(""), variable.Value)

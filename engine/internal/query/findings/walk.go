@@ -1,0 +1,102 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// occurrence is an expression in one of the scopes that it is evaluated in.
+type occurrence struct {
+	trace.Node
+	// root is the whole expression that holds it.
+	root config.Site
+	// block is the address of the instance or nested block that holds it.
+	block string
+}
+
+// inspector is one call of Pass.Inspect.
+type inspector struct {
+	pass  *Pass
+	match func(expr.Expr) bool
+	visit func(*Pass, occurrence)
+}
+
+// matches is the inspectors that match an expression.
+type matches struct {
+	inspectors []inspector
+	// within is set if any matches the expression or a part of it.
+	within bool
+}
+
+func (c *check) matchesOf(e expr.Expr) matches {
+	found, known := c.matches[e]
+	if known || e == nil {
+		return found
+	}
+	for _, i := range c.inspectors {
+		if i.match(e) {
+			found.inspectors = append(found.inspectors, i)
+		}
+	}
+	found.within = len(found.inspectors) > 0 || isTemplateFile(e) ||
+		slices.ContainsFunc(expr.Children(e), func(child expr.Expr) bool { return c.matchesOf(child).within })
+	c.matches[e] = found
+	return found
+}
+
+func isTemplateFile(e expr.Expr) bool {
+	return callOf(e, funcs.Renders) != nil && functionOf(e).Has(funcs.ReadsFile)
+}
+
+// walk shows the inspectors all that the evaluation went through.
+func (c *check) walk(q *query.Query) {
+	forward := trace.Forward[occurrence]{
+		Follow: trace.Evaluated | trace.Failed | trace.Rendered, Seen: map[trace.Node]bool{}, Visit: c.visit,
+		Wanted: func(e expr.Expr) bool { return c.matchesOf(e).within },
+	}
+	q.EachCell(func(cell *eval.Cell) {
+		if cell.HasEvalError && !cell.Value.IsKnown() || cell.Kind == model.BlockVariable {
+			return
+		}
+		tree := cell.Module.Tree
+		for _, root := range []expr.Expr{cell.Expr, cell.Repeat} {
+			forward.Walk(q.Trace, q.Trace.In(cell.Module, root), occurrence{root: config.Site{Tree: tree, Expr: root}})
+		}
+		if cell.Body != nil && forward.Wanted(cell.Body) {
+			for _, instance := range cell.Instances {
+				body := trace.Node{Expr: cell.Body, Scope: q.Trace.Scope(instance)}
+				forward.Walk(q.Trace, body, occurrence{root: config.Site{Tree: tree}, block: instance.Address})
+			}
+		}
+	})
+}
+
+func (c *check) visit(part trace.Part, at occurrence) (occurrence, bool) {
+	// Only a file has lines to report, and templates that call templates may never end.
+	if part.Use == trace.Rendered && (!isTemplateFile(part.Parent.Expr) || expr.FrameOf(part.Parent.Scope).Caller != nil) {
+		return at, false
+	}
+	at.Node = part.Node
+	var root expr.Expr
+	switch {
+	case part.Argument != nil:
+		root = part.Argument.Expr
+	case part.Block != nil && part.Use == trace.Repeats:
+		root = part.Block.Loop.Collection
+	case part.Block != nil:
+		root, at.block = part.Block.Body, at.block+part.Path.String()
+	}
+	at.root.Expr = cmp.Or(at.root.Expr, root)
+	for _, i := range c.matchesOf(at.Expr).inspectors {
+		i.visit(i.pass, at)
+	}
+	return at, true
+}
