@@ -216,5 +216,4 @@ func (d *decoder) conditions(blocks []*hclsyntax.Block) {
 		d.Conditions = append(d.Conditions, condition)
 	}
 	d.orderOnlyRefs = append(d.orderOnlyRefs, d.takeRefs()...)
-	d.follows = d.orderOnlyRefs
 }

@@ -86,7 +86,7 @@ type Decl struct {
 	// needs are the references without which the declaration has no value.
 	needs []*expr.Ref
 	// orderOnlyRefs are those in its conditions: Terraform waits for them, but they give it no value.
-	orderOnlyRefs, follows []*expr.Ref
+	orderOnlyRefs []*expr.Ref
 	// inputs are the references in each argument of a call.
 	inputs map[string][]*expr.Ref
 }
