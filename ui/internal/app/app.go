@@ -6,41 +6,50 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
+	"github.com/tfpeel/tfpeel/ui/internal/app/session"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 var (
-	// assumedSize stands until the terminal reports one.
-	assumedSize = draw.Size{Width: 80, Height: 24}
-	largestSize = draw.Size{Width: 600, Height: 200}
+	defaultSize = draw.Size{Width: 80, Height: 24} // until the terminal reports one
+	minSize     = draw.Size{Width: 30, Height: 10}
+	maxSize     = draw.Size{Width: 600, Height: 200}
 )
 
-// Model is the explorer. It implements [tea.Model], and only routes: each of
-// its parts has a file of its own.
+// Model is the explorer. It implements [tea.Model], and only routes: keys to
+// the part that binds them, and each part's drawing to its place in the frame.
 type Model struct {
-	config Config
-	theme  draw.Theme
-	stop   context.CancelFunc
-	size   draw.Size
-	frame  string
+	*shell
+	opener    *opener
+	tour      tourState
+	presenter presenterState
 
-	jobs    jobs
-	opening opening
-	bench   workbench
-	nav     navigator
-	footer  footer
-	guide   guide
-	seat    seat
-	live    liveReload
+	theme draw.Theme
+	stop  context.CancelFunc
+	size  draw.Size
+	frame string
 }
 
 // New returns an explorer, whose background work ends with ctx or Close.
 func New(ctx context.Context, config Config) *Model {
 	ctx, stop := context.WithCancel(ctx)
-	m := &Model{config: config, theme: draw.NewTheme(config.Renderer), stop: stop, size: assumedSize}
-	m.jobs = jobs{ctx: ctx, limit: config.TimeLimit}
-	m.takeSeat(ctx)
+	s := &shell{jobs: jobs.Runner{Context: ctx, TimeLimit: config.TimeLimit}, clipboard: config.Clipboard}
+	s.jobs.OnBug = func(bug *engine.InternalError) {
+		s.hadBug = true
+		if config.OnBug != nil {
+			config.OnBug(bug)
+		}
+	}
+	s.session = session.Session{Runner: s, Show: s.nav.show, Fail: s.Fail, Evaluated: (&liveReload{shell: s}).watchFiles}
+	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
+	m.opener = &opener{shell: s, config: config, onArrival: func() { m.tour.showHint = false }}
+	m.tour, m.presenter = tourState{opener: m.opener}, presenterState{opener: m.opener, following: true}
+	if config.Room != nil {
+		m.presenter.member = config.Room.Join(config.Role)
+		context.AfterFunc(ctx, m.presenter.member.Leave)
+	}
 	return m
 }
 
@@ -48,129 +57,69 @@ func New(ctx context.Context, config Config) *Model {
 // any goroutine, and more than once.
 func (m *Model) Close() {
 	m.stop()
-	if m.seat.member != nil {
-		m.seat.member.Leave()
+	if m.presenter.member != nil {
+		m.presenter.member.Leave()
 	}
 }
 
 // Busy reports whether the screen is waiting for the engine.
-func (m *Model) Busy() bool { return m.jobs.running > 0 }
+func (m *Model) Busy() bool { return m.jobs.Busy() }
 
 // Init implements [tea.Model].
 func (m *Model) Init() tea.Cmd {
-	m.start()
-	m.listenToRoom()
-	return m.settle()
+	m.opener.start()
+	m.presenter.listen()
+	return m.redraw()
 }
-
-// An event is the end of something that ran off the UI goroutine. It is called on it.
-type event func()
 
 // Update implements [tea.Model].
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		m.keys(msg)
+		m.splitKeys(msg)
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
-			m.size = draw.Size{Width: min(msg.Width, largestSize.Width), Height: min(msg.Height, largestSize.Height)}
+			m.size = draw.Size{Width: min(msg.Width, maxSize.Width), Height: min(msg.Height, maxSize.Height)}
 		}
-	case event:
+	case jobs.Event:
 		msg()
 	default:
 		return m, nil
 	}
-	return m, m.settle()
+	return m, m.redraw()
 }
 
-// settle draws the frame. That happens here and not in View because a view
-// asks for what it lacks as it draws, and only Update can start commands.
-func (m *Model) settle() tea.Cmd {
-	m.frame = m.theme.Render(m.draw())
-	m.tellRoom()
-	return m.jobs.flush()
+// redraw happens in Update and not in View because a view asks for what it
+// lacks as it draws, and only Update can start commands.
+func (m *Model) redraw() tea.Cmd {
+	m.frame = m.theme.Render(m.drawFrame())
+	m.presenter.tellRoom(m.tour.lastSolved)
+	return m.jobs.Flush()
 }
 
 // View implements [tea.Model].
 func (m *Model) View() string { return m.frame }
 
-// smallest is the least room in which the views make sense.
-var smallest = draw.Size{Width: 30, Height: 10}
-
-func (m *Model) draw() draw.Block {
+func (m *Model) drawFrame() draw.Block {
 	size := m.size
-	if size.Width < smallest.Width || size.Height < smallest.Height {
+	if size.Width < minSize.Width || size.Height < minSize.Height {
 		return draw.Wrap(draw.Dim, "The window is too small. q quits.", size.Width).Fit(size)
 	}
-	top, bottom, foot := m.drawHeader(), m.drawGuide(), m.footer.draw(size.Width)
-	body := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(bottom) - max(len(foot), 1)}
-	if body.Height < 3 {
-		body.Height, bottom = body.Height+len(bottom), nil
+	top := header{m.shell, size.Width}.draw(m.opener.at, m.presenter.status())
+	narration, foot := m.tour.draw(size.Width), m.drawFooter(size.Width)
+	bodySize := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(narration) - max(len(foot), 1)}
+	if bodySize.Height < 3 {
+		bodySize.Height, narration = bodySize.Height+len(narration), nil
 	}
-	var middle draw.Block
+	var body draw.Block
 	if m.nav.current != nil {
-		middle = m.nav.current.Draw(body)
+		body = m.nav.current.Draw(bodySize)
 	} else {
-		middle = draw.Stack(body, m.opening.pane())
+		body = draw.Stack(bodySize, m.opener.pane())
 	}
 	if len(foot) == 0 {
 		// The hints come last, as they depend on what the body found.
-		foot = draw.Block{m.drawHints()}
+		foot = draw.Block{drawHints(m.bindings(), m.typing(), size.Width)}
 	}
-	return slices.Concat(top, middle.Fit(body), bottom, foot).Fit(size)
+	return slices.Concat(top, body.Fit(bodySize), narration, foot).Fit(size)
 }
-
-// keys undoes what a fast link does to typing: letters arrive as one message,
-// and esc before a letter arrives as alt.
-func (m *Model) keys(msg tea.KeyMsg) {
-	if msg.Type != tea.KeyRunes || m.typing() {
-		m.key(msg)
-		return
-	}
-	if msg.Paste {
-		return
-	}
-	if msg.Alt {
-		m.key(tea.KeyMsg{Type: tea.KeyEsc})
-	}
-	for _, r := range msg.Runes {
-		m.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
-	}
-}
-
-func (m *Model) key(msg tea.KeyMsg) {
-	name := msg.String()
-	if name == " " {
-		name = "space"
-	}
-	m.footer.message = nil
-	m.noteMove(name)
-	switch {
-	case name == "ctrl+c":
-		m.quit()
-	case m.footer.question != nil && m.footer.question.Done == nil && (name == "up" || name == "down"):
-		// The arrows move through a list while its filter is being typed.
-		view.Press(m.nav.current.Bindings(), name)
-	case m.footer.question != nil:
-		m.footer.answer(msg)
-	case m.typing():
-		if msg.Type == tea.KeyRunes || !view.Press(m.nav.current.Bindings(), name) {
-			m.nav.current.View.(view.TextInput).Type(msg)
-		}
-	default:
-		view.Press(m.bindings(), name)
-	}
-}
-
-func (m *Model) typing() bool {
-	if m.footer.question != nil {
-		return true
-	}
-	if m.nav.current == nil {
-		return false
-	}
-	typist, ok := m.nav.current.View.(view.TextInput)
-	return ok && typist.Typing()
-}
-
-func (m *Model) quit() { m.jobs.send(tea.Quit) }

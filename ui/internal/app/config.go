@@ -5,7 +5,7 @@
 //	defer explorer.Close()
 //	_, err := tea.NewProgram(explorer, tea.WithAltScreen(), tea.WithContext(ctx)).Run()
 //
-// The explorer reaches the machine that it runs on only through [Host].
+// The explorer reaches the machine that it runs on only through [host.Access].
 package app
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
@@ -24,7 +25,7 @@ type Config struct {
 	// SetHasDarkBackground was called on it, New asks the terminal.
 	Renderer *lipgloss.Renderer
 	// Entries are the modules on offer. One opens directly; several give a picker.
-	Entries []Entry
+	Entries []host.Entry
 	// Start names the entry to open first, skipping the picker.
 	Start string
 	// Title is the sentence above the picker. There is a default.
@@ -35,13 +36,9 @@ type Config struct {
 	Clipboard io.Writer
 	// TimeLimit bounds each piece of engine work. Zero means no limit.
 	TimeLimit time.Duration
-	// Room, if set, seats this explorer in presenter mode with the given Role.
+	// OnBug, if set, gets each panic of background work, on the UI goroutine. The screen only says that there was one.
+	OnBug func(*engine.InternalError)
+	// Room, if set, puts this explorer in presenter mode with the given Role.
 	Room *room.Room
 	Role room.Role
 }
-
-// Entry is [host.Entry].
-type Entry = host.Entry
-
-// Host is [host.Access].
-type Host = host.Access

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
@@ -27,7 +28,8 @@ resource "acme_server" "web" {
   zone  = var.zone
 }`, instances)
 			files := drive.FS(map[string]string{"main.tf": module, "a.tfvars": `zone = "b"`})
-			d := drive.Start(b, app.Config{Entries: []app.Entry{drive.Entry(files, ".", "a.tfvars")}, Renderer: drive.Renderer(termenv.ANSI256)})
+			entries := []host.Entry{drive.Entry(files, ".", "a.tfvars")}
+			d := drive.Start(b, app.Config{Entries: entries, Renderer: drive.Renderer(termenv.ANSI256)})
 			d.Press("G", "pgup").On("[")
 			moves := 0
 			for b.Loop() {
@@ -55,7 +57,8 @@ resource "acme_server" "web" {
 		{"layer", []string{"[", "]"}},
 	} {
 		b.Run(script.name, func(b *testing.B) {
-			d := drive.Start(b, app.Config{Entries: []app.Entry{drive.Entry(files, ".", "a.tfvars")}, Renderer: drive.Renderer(termenv.ANSI256)})
+			entries := []host.Entry{drive.Entry(files, ".", "a.tfvars")}
+			d := drive.Start(b, app.Config{Entries: entries, Renderer: drive.Renderer(termenv.ANSI256)})
 			d.Press(script.keys...)
 			presses := 0
 			for b.Loop() {
@@ -72,7 +75,7 @@ func TestAGuestIsSmallAndLeavesNothingRunning(t *testing.T) {
 	const guests, allowance = 20, 1 << 20
 	entry := drive.SampleEntry(t, "disks")
 	entry.Open = sync.OnceValues(entry.Open)
-	config := app.Config{Entries: []app.Entry{entry}, Room: room.New(), Renderer: drive.Renderer(termenv.ANSI256)}
+	config := app.Config{Entries: []host.Entry{entry}, Room: room.New(), Renderer: drive.Renderer(termenv.ANSI256)}
 	visit := func(t *testing.T) *drive.Driver {
 		return drive.Start(t, config).Type("[[]]23456").Press("1", "enter", "enter", ":").Type("var.zone").Press("enter")
 	}

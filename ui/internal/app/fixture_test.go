@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // fleet is a small module whose two layers add, change and remove servers.
@@ -46,7 +46,7 @@ func startFleet(t *testing.T) *drive.Driver {
 }
 
 // onDisk writes the fleet to a folder, and offers it as a local user has it.
-func onDisk(t *testing.T) (dir string, entry app.Entry) {
+func onDisk(t *testing.T) (dir string, entry host.Entry) {
 	t.Helper()
 	dir = t.TempDir()
 	if err := os.CopyFS(dir, drive.FS(fleet())); err != nil {

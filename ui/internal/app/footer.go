@@ -13,8 +13,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// messageRows is the most of a long message that is shown.
-const messageRows = 3
+// maxMessageRows is the most of a long message that is shown.
+const maxMessageRows = 3
 
 // footer is the foot of the screen: a question, a message, or else key hints.
 type footer struct {
@@ -28,7 +28,10 @@ type message struct {
 	text  string
 }
 
-func (f *footer) ask(question view.Question) {
+func (f *footer) Say(text string) { f.message = &message{draw.Accent, text} }
+func (f *footer) Fail(err error)  { f.message = &message{draw.Bad, err.Error()} }
+
+func (f *footer) Ask(question view.Question) {
 	f.question = &question
 	// The engine's suggestions leave a gap to fill in, and the caret goes there.
 	before, after, gap := strings.Cut(question.Text, `"…"`)
@@ -44,7 +47,8 @@ func (f *footer) answer(key tea.KeyMsg) {
 	question := f.question
 	switch key.Type {
 	case tea.KeyEnter:
-		if f.question = nil; question.Done != nil {
+		f.question = nil
+		if question.Done != nil {
 			question.Done(f.field.Text())
 		}
 		return
@@ -59,17 +63,17 @@ func (f *footer) answer(key tea.KeyMsg) {
 	}
 }
 
-// draw gives the message and the question. It is empty if there is neither.
-func (f *footer) draw(width int) draw.Block {
+// drawFooter gives the message and the question. It is empty if there is neither.
+func (f *footer) drawFooter(width int) draw.Block {
 	var block draw.Block
 	if f.message != nil {
 		block = draw.Indent(draw.Wrap(f.message.style, f.message.text, width-2))
-		block = block[:min(len(block), messageRows)]
+		block = block[:min(len(block), maxMessageRows)]
 	}
 	if f.question == nil {
 		return block
 	}
-	label := draw.Text(draw.Accent|draw.Bold, " "+f.question.Label+" › ")
+	label := draw.Text(draw.Accent|draw.Bold, " "+f.question.Label+" "+draw.SignNext+" ")
 	line := label.Join(f.field.Line(width - label.Width()))
 	if keys := hint("enter", "done").Join(hint("esc", "cancel")); line.Width()+keys.Width() < width {
 		line = draw.Spread(line, keys, width)
@@ -81,25 +85,26 @@ func hint(keys, text string) draw.Line {
 	return draw.Text(draw.Accent, " "+keys).Add(draw.Dim, " "+text+" ")
 }
 
-// drawHints gives as many as fit, and always the way to the rest and the way out.
-func (m *Model) drawHints() draw.Line {
+// drawHints gives each hint that still fits, and always those for help and quit.
+// bubbles/help does not serve here: it can only cut the end off.
+func drawHints(bindings []view.Binding, typing bool, width int) draw.Line {
 	end := hint("?", "help").Join(hint("q", "quit"))
-	if m.typing() {
+	if typing {
 		end = hint("ctrl+c", "quit")
 	}
 	var line draw.Line
 	var taken []string
-	for _, binding := range m.bindings() {
+	for _, binding := range bindings {
 		if !binding.Enabled() {
 			continue
 		}
 		if binding.Hint != "" && !slices.Contains(taken, binding.Keys()[0]) {
 			next := hint(cmp.Or(binding.HintKeys, binding.Keys()[0]), binding.Hint)
-			if line.Width()+next.Width()+end.Width() <= m.size.Width {
+			if line.Width()+next.Width()+end.Width() <= width {
 				line = line.Join(next)
 			}
 		}
 		taken = append(taken, binding.Keys()...)
 	}
-	return line.Fit(m.size.Width - end.Width()).Join(end)
+	return line.Fit(width - end.Width()).Join(end)
 }

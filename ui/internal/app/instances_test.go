@@ -62,7 +62,8 @@ resource "acme_d" "on" { name = "x" }`})
 
 func TestModulesNestOrSayThatTheyAreNotLoaded(t *testing.T) {
 	d := drive.Files(t, map[string]string{
-		"main.tf":       "module \"near\" {\n source = \"./near\"\n name = \"n\"\n}\nmodule \"far\" {\n source = \"acme/far/aws\"\n size = 3\n}",
+		"main.tf": "module \"near\" {\n source = \"./near\"\n name = \"n\"\n}\n" +
+			"module \"far\" {\n source = \"acme/far/aws\"\n size = 3\n}",
 		"near/inner.tf": "variable \"name\" {}\nresource \"acme_thing\" \"it\" { name = var.name }",
 	})
 	d.See("▾ module.near", "module.near.acme_thing.it").Row("name", `"n"`, "main.tf:3")

@@ -1,13 +1,18 @@
 package app
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/lipgloss"
+
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
 	"github.com/tfpeel/tfpeel/ui/internal/views/console"
 	"github.com/tfpeel/tfpeel/ui/internal/views/page"
@@ -25,11 +30,11 @@ Text fields take the arrows, ` + "`home`, `end`, `ctrl+a`, `ctrl+e`, `ctrl+w`, `
 focus, letters are text.
 `
 
-func keysPage() string {
-	m := &Model{}
-	shell := m.shell()
+func keysPage(ctx context.Context) string {
+	m := New(ctx, Config{Renderer: lipgloss.NewRenderer(io.Discard)})
+	shell := m.shell
 	var own []page.Section
-	for _, t := range newTabs(shell, Host{}) {
+	for _, t := range newTabs(shell, host.Access{}) {
 		m.nav.tabs = append(m.nav.tabs, &screen{View: t.view, tab: &t})
 		own = append(own, page.Section{Title: t.title, Bindings: t.view.Bindings()})
 	}
@@ -41,7 +46,7 @@ func keysPage() string {
 		page.Section{Title: "Source file", Bindings: page.NewFile(shell, model.Place{}).Bindings()},
 		page.Section{Title: "Exercise editor", Bindings: exercise.NewEditor(shell, "", "", "").Bindings()},
 	)
-	sections := m.sharedSections()
+	sections := m.globalSections()
 	for _, section := range own {
 		sections = append(sections, section.Without(page.Lists()))
 	}
@@ -58,7 +63,7 @@ func keysPage() string {
 
 func TestKeysPageIsCurrent(t *testing.T) {
 	const file = "../../../docs/keys.md"
-	want := keysPage()
+	want := keysPage(t.Context())
 	if *update {
 		if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -3,18 +3,17 @@ package app
 import (
 	"slices"
 
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/views/console"
-	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
-const longestTrail = 100
+const maxHistory = 100
 
 // screen is a view with the scene that it was last shown.
 type screen struct {
 	view.View
-	// tab is nil for a page.
-	tab   *tab
+	tab   *tab // nil for a page
 	scene *view.Scene
 }
 
@@ -24,18 +23,18 @@ type navigator struct {
 	tabs    []*screen
 	console *console.Console
 	current *screen
-	trail   []crumb
+	history []historyEntry
 }
 
-type crumb struct {
-	screen *screen
-	spot   view.Spot
+type historyEntry struct {
+	screen   *screen
+	selected view.Spot
 }
 
 // reset starts afresh on the first tab.
-func (n *navigator) reset(shell view.Shell, host Host, scene *view.Scene) {
+func (n *navigator) reset(shell view.Shell, access host.Access, scene *view.Scene) {
 	*n = navigator{scene: scene, console: console.New(shell)}
-	for _, t := range newTabs(shell, host) {
+	for _, t := range newTabs(shell, access) {
 		n.tabs = append(n.tabs, &screen{View: t.view, tab: &t})
 	}
 	n.enter(n.tabs[0])
@@ -48,7 +47,8 @@ func (n *navigator) show(scene *view.Scene) {
 }
 
 func (n *navigator) enter(s *screen) {
-	if n.current = s; s != nil && s.scene != n.scene {
+	n.current = s
+	if s != nil && s.scene != n.scene {
 		s.scene = n.scene
 		s.Show(n.scene)
 	}
@@ -63,7 +63,7 @@ func (n *navigator) here() view.Spot {
 
 func (n *navigator) remember() {
 	if n.current != nil {
-		n.trail = append(n.trail[max(len(n.trail)-longestTrail, 0):], crumb{n.current, n.here()})
+		n.history = append(n.history[max(len(n.history)-maxHistory, 0):], historyEntry{n.current, n.here()})
 	}
 }
 
@@ -72,51 +72,46 @@ func (n *navigator) open(page view.View) {
 	n.enter(&screen{View: page})
 }
 
-// jump goes to an address in a tab, or to the tab as it was left. It leaves no crumb.
+// jump goes to an address in a tab, or to the tab as it was left. It adds nothing to the history.
 func (n *navigator) jump(name view.Name, address string) {
 	s := n.tabs[max(slices.IndexFunc(n.tabs, func(s *screen) bool { return s.tab.name == name }), 0)]
-	if n.enter(s); address != "" {
+	n.enter(s)
+	if address != "" {
 		s.tab.view.Go(address)
 	}
 }
 
+// restartAt goes to a tab and forgets the way back.
+func (n *navigator) restartAt(target view.Target) {
+	n.history = nil
+	n.jump(target.View, target.Address)
+}
+
 func (n *navigator) back() bool {
-	if len(n.trail) == 0 {
+	if len(n.history) == 0 {
 		return false
 	}
-	last := n.trail[len(n.trail)-1]
-	n.trail = n.trail[:len(n.trail)-1]
+	last := n.history[len(n.history)-1]
+	n.history = n.history[:len(n.history)-1]
 	n.enter(last.screen)
 	switch {
-	case last.spot.Return != nil:
-		last.spot.Return()
-	case last.screen.tab != nil && last.spot.Address != last.screen.Here().Address:
-		last.screen.tab.view.Go(last.spot.Address)
+	case last.selected.Return != nil:
+		last.selected.Return()
+	case last.screen.tab != nil && last.selected.Address != last.screen.Here().Address:
+		last.screen.tab.view.Go(last.selected.Address)
 	}
 	return true
 }
 
-// underneath gives the tab on screen, or the one that the page was opened from.
-func (n *navigator) underneath() *screen {
+// currentTab gives the tab on screen, or the one that the page was opened from.
+func (n *navigator) currentTab() *screen {
 	if n.current != nil && n.current.tab != nil {
 		return n.current
 	}
-	for _, c := range slices.Backward(n.trail) {
-		if c.screen.tab != nil {
-			return c.screen
+	for _, entry := range slices.Backward(n.history) {
+		if entry.screen.tab != nil {
+			return entry.screen
 		}
 	}
 	return nil
-}
-
-func (m *Model) follow(target view.Target) {
-	switch {
-	case target.IsZero():
-		m.say("This leads no further.")
-	case target.View == "" && target.Address == "":
-		m.nav.open(page.NewFile(m.shell(), target.Place))
-	default:
-		m.nav.remember()
-		m.nav.jump(target.View, target.Address)
-	}
 }

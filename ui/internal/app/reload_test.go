@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // saveByRename saves as most editors do.
@@ -23,7 +24,7 @@ func saveByRename(t *testing.T, file, text string) {
 func TestASaveReachesTheScreen(t *testing.T) {
 	dir, entry := onDisk(t)
 	file := filepath.Join(dir, "prod.tfvars")
-	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).Press("j")
+	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("j")
 
 	saveByRename(t, file, `zone = "d"`)
 	d.Await(`"d" was "c"`).On("~", `["db"]`)
@@ -42,7 +43,7 @@ func TestASaveReachesTheScreen(t *testing.T) {
 
 func TestUndoAfterASaveKeepsTheSave(t *testing.T) {
 	dir, entry := onDisk(t)
-	d := set(drive.Start(t, app.Config{Entries: []app.Entry{entry}}), "var.backup = true")
+	d := set(drive.Start(t, app.Config{Entries: []host.Entry{entry}}), "var.backup = true")
 	saveByRename(t, filepath.Join(dir, "prod.tfvars"), `zone = "d"`)
 	d.Await(`"d" was "c"`).See("nightly[0]").Press("z").Row("zone", `"d"`)
 }
@@ -50,5 +51,5 @@ func TestUndoAfterASaveKeepsTheSave(t *testing.T) {
 func TestEditSaysWhatItLacks(t *testing.T) {
 	startFleet(t).Press("e").See("cannot be edited from here")
 	_, entry := onDisk(t)
-	drive.Start(t, app.Config{Entries: []app.Entry{entry}}).Press("e").See("set $VISUAL or $EDITOR")
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("e").See("set $VISUAL or $EDITOR")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // visitEverything calls look on every row of every view, and on each page that a row leads to.
@@ -39,7 +40,7 @@ func visitEverything(d *drive.Driver, look func()) {
 func TestSecretsStayMaskedInEveryView(t *testing.T) {
 	const secret = "hunter2"
 	var clipboard strings.Builder
-	d := drive.Start(t, app.Config{Clipboard: &clipboard, Entries: []app.Entry{drive.Entry(drive.FS(map[string]string{
+	d := drive.Start(t, app.Config{Clipboard: &clipboard, Entries: []host.Entry{drive.Entry(drive.FS(map[string]string{
 		"main.tf": `
 variable "token" {
   sensitive = true
@@ -80,12 +81,12 @@ output "bad" { value = {}[var.names[0]] }`,
 }
 
 // caretless removes the only codes that a screen without colour has.
-var caretless = strings.NewReplacer("\x1b[0;7m", "", "\x1b[0m", "")
+var caretless = strings.NewReplacer("\x1b[7m", "", "\x1b[0m", "")
 
 func TestKeysAnswerWhileTheEngineWorks(t *testing.T) {
 	ctx, release := context.WithCancel(t.Context())
 	defer release()
-	d := drive.StartBusy(t, app.Config{Entries: []app.Entry{{Name: "slow", Open: func() (*engine.Project, error) {
+	d := drive.StartBusy(t, app.Config{Entries: []host.Entry{{Name: "slow", Open: func() (*engine.Project, error) {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	}}}})
@@ -96,14 +97,15 @@ func TestKeysAnswerWhileTheEngineWorks(t *testing.T) {
 
 func TestFailuresOfTheEngineBecomeMessages(t *testing.T) {
 	entry := drive.SampleEntry(t, "disks")
-	drive.Start(t, app.Config{Entries: []app.Entry{entry}, TimeLimit: time.Nanosecond}).See("stopped at the time limit")
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}, TimeLimit: time.Nanosecond}).See("stopped at the time limit")
 	entry.Open = func() (*engine.Project, error) { panic("hunter2") }
-	drive.Start(t, app.Config{Entries: []app.Entry{entry}}).See("a bug").Lack("hunter2")
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).See("a bug").Lack("hunter2")
 }
 
 var fuzzKeys = slices.Concat(
 	strings.Split(`jkhlgGnpJKazwcUuxtvoeyYPr:=/?[]{}123456+-<>.TEHSmfs"(`, ""),
-	strings.Fields("enter enter enter enter esc esc tab tab shift+tab space up down left right pgdown pgup backspace ctrl+s ctrl+z ctrl+u ctrl+j 東 var.zone"),
+	strings.Fields("enter enter enter enter esc esc tab tab shift+tab space up down left right pgdown pgup"),
+	strings.Fields("backspace ctrl+s ctrl+z ctrl+u ctrl+j 東 var.zone"),
 )
 
 // FuzzKeys presses random keys at random sizes. Most keys are pressed without
@@ -123,7 +125,8 @@ func FuzzKeys(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, start uint8, script []byte) {
 		d := drive.Start(t, app.Config{
-			Entries: entries, Start: entries[int(start)%len(entries)].Name, Renderer: drive.Renderer(termenv.ANSI256), TimeLimit: 10 * time.Second,
+			Entries: entries, Start: entries[int(start)%len(entries)].Name,
+			Renderer: drive.Renderer(termenv.ANSI256), TimeLimit: 10 * time.Second,
 		})
 		size := tea.WindowSizeMsg{Width: 120, Height: 40}
 		for n, b := range script {

@@ -2,31 +2,66 @@ package app
 
 import (
 	"context"
+	"io"
 
-	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
+	"github.com/tfpeel/tfpeel/ui/internal/app/session"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
-// shell implements [view.Shell], which keeps those methods out of Model's own.
-type shell struct{ m *Model }
-
-func (m *Model) shell() view.Shell { return shell{m} }
-
-func (s shell) Start(work func(context.Context) error, done func(error)) func() {
-	return s.m.jobs.start(work, done)
+// shell is what all parts of the explorer share. Views see it as a [view.Shell].
+type shell struct {
+	footer
+	jobs      jobs.Runner
+	nav       navigator
+	session   session.Session
+	access    host.Access // that of the open entry
+	clipboard io.Writer
+	hadBug    bool // a job has panicked, which the header says from then on
 }
 
-func (s shell) Follow(target view.Target)  { s.m.follow(target) }
-func (s shell) Open(page view.View)        { s.m.nav.open(page) }
-func (s shell) Back() bool                 { return s.m.nav.back() }
-func (s shell) Say(text string)            { s.m.say(text) }
-func (s shell) Fail(err error)             { s.m.fail(err) }
-func (s shell) Ask(question view.Question) { s.m.footer.ask(question) }
-func (s shell) SetLayer(index int)         { s.m.setLayer(index) }
-func (s shell) Try(description string, change view.Change) {
-	s.m.try(whatIf{description: description, change: change})
+func (s *shell) Start(work func(context.Context) error, done func(error)) func() {
+	return s.jobs.Start(work, done)
 }
-func (s shell) Set(text string) { s.m.set(text) }
 
-func (m *Model) say(text string) { m.footer.message = &message{draw.Accent, text} }
-func (m *Model) fail(err error)  { m.footer.message = &message{draw.Bad, err.Error()} }
+func (s *shell) Open(page view.View) { s.nav.open(page) }
+func (s *shell) Back() bool          { return s.nav.back() }
+func (s *shell) SetLayer(index int)  { s.session.SetLayer(index) }
+
+func (s *shell) Follow(target view.Target) {
+	switch {
+	case target.IsZero():
+		s.Say("This leads no further.")
+	case target.View == "" && target.Address == "":
+		s.Open(page.NewFile(s, target.Place))
+	default:
+		s.nav.remember()
+		s.nav.jump(target.View, target.Address)
+	}
+}
+
+func (s *shell) Try(description string, change view.Change) {
+	s.session.Try(session.WhatIf{Description: description, Change: change})
+}
+
+// typing reports whether letters go to a text field, and so are not keys.
+func (s *shell) typing() bool {
+	if s.question == nil && s.nav.current != nil {
+		input, ok := s.nav.current.View.(view.TextInput)
+		return ok && input.Typing()
+	}
+	return s.question != nil
+}
+
+// runThen is [view.Run] for work whose error goes to the footer.
+func runThen[V any](s *shell, work func(context.Context) (V, error), then func(V)) (cancel func()) {
+	return view.Run(s, work, func(value V, err error) {
+		if err != nil {
+			s.Fail(err)
+			return
+		}
+		then(value)
+	})
+}

@@ -10,28 +10,25 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// longestLayerName is the most that one name may take of a crowded strip.
-const longestLayerName = 28
+// maxLayerName is the most that one name may take of a crowded strip.
+const maxLayerName = 28
 
-func (m *Model) drawStrip() draw.Line {
-	scene, tally := m.nav.scene, draw.Line(nil)
+func (h header) drawStrip() draw.Line {
+	scene, tally := h.nav.scene, draw.Line(nil)
 	if scene.Changes.Known && (scene.Snapshot.Layer > 0 || scene.Cause != "") {
 		tally = scene.Changes.Tally()
 	}
-	label := "this layer: "
-	if scene.Cause != "" {
-		label = scene.Cause + ": "
-	}
-	// The room does not depend on the tally, so that the strip holds still.
-	const tallyRoom = 12
-	line := strip(m.bench.project.Layers(), m.bench.layer, m.size.Width-2-max(tallyRoom, tally.Width()+1))
-	if lastLayer(m.bench.project) == 0 && m.host().FS != nil {
+	// The tally always gets this much width, so that the strip does not move when it appears.
+	const tallyWidth = 12
+	line := strip(h.session.Project.Layers(), h.session.Layer, h.width-2-max(tallyWidth, tally.Width()+1))
+	if h.session.LastLayer() == 0 && h.access.FS != nil {
 		line = line.Add(draw.Dim, "  no tfvars: press 2 and then a to add one")
 	}
-	if labelled := draw.Text(draw.Dim, label).Join(tally); len(tally) > 0 && line.Width()+labelled.Width()+4 <= m.size.Width {
+	labelled := draw.Text(draw.Dim, cmp.Or(scene.Cause, "this layer")+": ").Join(tally)
+	if len(tally) > 0 && line.Width()+labelled.Width()+4 <= h.width {
 		tally = labelled
 	}
-	return draw.Space(1).Join(line).Fit(m.size.Width - 1 - tally.Width()).Join(tally)
+	return draw.Space(1).Join(line).Fit(h.width - 1 - tally.Width()).Join(tally)
 }
 
 // strip draws the layers around the current one, as many as fit. Before it
@@ -44,7 +41,7 @@ func strip(layers []model.Layer, current, width int) draw.Line {
 	short := func(name string) string {
 		name = path.Base(name)
 		name = cmp.Or(strings.TrimSuffix(name, ".tfvars"), name)
-		return draw.Text(draw.Plain, name).CutMiddle(longestLayerName).String()
+		return draw.Text(draw.Plain, name).CutMiddle(maxLayerName).String()
 	}
 	from, to := current, current+1
 	for grew := true; grew; {
@@ -62,15 +59,15 @@ func strip(layers []model.Layer, current, width int) draw.Line {
 func stripRange(layers []model.Layer, current, from, to int, name func(string) string) draw.Line {
 	var line draw.Line
 	if from > 0 {
-		line = draw.Text(draw.Dim, "‹"+strconv.Itoa(from)+" ")
+		line = draw.Text(draw.Dim, draw.SignPrevious+strconv.Itoa(from)+" ")
 	}
 	for n := from; n < to; n++ {
-		style, joint := draw.Layer(n), " ── "
+		style, joint := draw.Layer(n), draw.SignApplied
 		if n > current {
-			style, joint = draw.Dim, " ╌╌ "
+			style, joint = draw.Dim, draw.SignPending
 		}
 		if n > from {
-			line = line.Add(draw.Border, joint)
+			line = line.Add(draw.Border, " "+joint+joint+" ")
 		}
 		label := draw.Text(style, draw.LayerTag(n)+" "+name(layers[n].Name))
 		if layers[n].Off {
@@ -82,7 +79,7 @@ func stripRange(layers []model.Layer, current, from, to int, name func(string) s
 		line = line.Join(label)
 	}
 	if to < len(layers) {
-		line = line.Add(draw.Dim, " "+strconv.Itoa(len(layers)-to)+"›")
+		line = line.Add(draw.Dim, " "+strconv.Itoa(len(layers)-to)+draw.SignNext)
 	}
 	return line
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/views/disks"
 	"github.com/tfpeel/tfpeel/ui/internal/views/expand"
@@ -17,11 +18,11 @@ type tab struct {
 	view       view.Tab
 }
 
-// newTabs registers the numbered views, in order. Each module gets fresh ones.
-func newTabs(shell view.Shell, host Host) []tab {
+// newTabs registers the numbered views, in order. It must match view.Tabs. Each module gets fresh ones.
+func newTabs(shell view.Shell, access host.Access) []tab {
 	return []tab{
 		{"1", "Instances", view.Instances, instances.New(shell)},
-		{"2", "Layers", view.Layers, layers.New(shell, host.FS)},
+		{"2", "Layers", view.Layers, layers.New(shell, access.FS)},
 		{"3", "Expand", view.Expand, expand.New(shell)},
 		{"4", "Disks", view.Disks, disks.New(shell)},
 		{"5", "Templates", view.Templates, templates.New(shell)},

@@ -8,13 +8,15 @@ import (
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-func tours(t testing.TB) []app.Entry {
+func tours(t testing.TB) []host.Entry {
 	t.Helper()
-	var entries []app.Entry
+	var entries []host.Entry
 	for _, name := range sample.Names() {
 		entries = append(entries, drive.Tour(t, sample.FS(), name))
 	}
@@ -24,18 +26,18 @@ func tours(t testing.TB) []app.Entry {
 func TestEveryTourPlaysToItsEnd(t *testing.T) {
 	for _, entry := range tours(t) {
 		t.Run(entry.Name, func(t *testing.T) {
-			stage := room.New()
-			d := drive.Start(t, app.Config{Entries: []app.Entry{entry}, Room: stage, Role: room.Presenter}).Resize(80, 24)
+			class := room.New()
+			d := drive.Start(t, app.Config{Entries: []host.Entry{entry}, Room: class, Role: room.Presenter}).Resize(80, 24)
 			for n, step := range entry.Tour.Steps {
 				words := strings.Fields(step.Text)
 				d.See(fmt.Sprintf("%d/%d %s", n+1, len(entry.Tour.Steps)+1, step.Title), words[len(words)-1])
-				place := stage.State().Place
+				place := class.State().Position
 				if step.Layer != tour.LastLayer && place.Layer != step.Layer {
 					t.Errorf("%q is at layer %d", step.Title, place.Layer)
 				}
 				// A secret hides its own parts, so the cursor stops at the whole of it.
 				at, wanted := spelling(place.Address), spelling(step.Address)
-				if step.View == tour.Instances && !strings.HasPrefix(at, wanted) && at+".token" != wanted {
+				if step.View == view.Instances && !strings.HasPrefix(at, wanted) && at+".token" != wanted {
 					t.Errorf("%q is at %s, not %s", step.Title, place.Address, step.Address)
 				}
 				d.Press(">")
@@ -67,19 +69,19 @@ func TestSolvingAnExerciseByHand(t *testing.T) {
 func TestAFileWithASecretCannotBeEdited(t *testing.T) {
 	entry := drive.Tour(t, sample.FS(), "secrets")
 	entry.Tour.Exercise.File = "shared.tfvars"
-	drive.Start(t, app.Config{Entries: []app.Entry{entry}}).Press("E").See("shared.tfvars holds a secret").Lack("Edit shared")
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("E").See("shared.tfvars holds a secret").Lack("Edit shared")
 }
 
 func TestPicker(t *testing.T) {
 	d := drive.Start(t, app.Config{Entries: tours(t)}).On("disks", "Turn lists").Press("?").See("Keys").Press("esc", "/").Type("ansible")
 	d.Press("enter", "enter").See("inventory/first-attempt", "1/8").Press("m", "enter").See("disks/first-attempt")
-	drive.Start(t, app.Config{Entries: []app.Entry{drive.Entry(sample.FS(), "disks", "lost.tfvars")}}).See("Cannot open", "lost.tfvars")
+	drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(sample.FS(), "disks", "lost.tfvars")}}).See("Cannot open", "lost.tfvars")
 }
 
 func TestGuestsFollowBreakAwayAndRejoin(t *testing.T) {
-	stage := room.New()
-	presenter := drive.Start(t, app.Config{Entries: tours(t), Start: "disks", Room: stage, Role: room.Presenter})
-	guest := drive.Start(t, app.Config{Entries: tours(t), Room: stage}).Resize(80, 24)
+	class := room.New()
+	presenter := drive.Start(t, app.Config{Entries: tours(t), Start: "disks", Room: class, Role: room.Presenter})
+	guest := drive.Start(t, app.Config{Entries: tours(t), Room: class}).Resize(80, 24)
 	guest.Await("1/9 The goal").See("following the presenter")
 	presenter.Await("1 connected · 1 following · 0 finished").Type(">>>>").Press("[")
 	guest.Await("[L2 ").See("5/9").On("size", "200")

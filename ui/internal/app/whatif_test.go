@@ -8,12 +8,13 @@ import (
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 func TestWhatIfsLeaveTheFolderAlone(t *testing.T) {
 	dir, entry := onDisk(t)
 	before := contents(t, dir)
-	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).Press("2", "k", "space")
+	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("2", "k", "space")
 	d.See("what if base.tfvars off", "+1 ~0 -2").On("base.tfvars", "off").Press("space").See("+2 ~0 -1")
 	d.Press("J").On("L2", "base.tfvars").Row("zone", `"b"`)
 	d.Press("a").See("env/", "all 2 files")
@@ -32,7 +33,7 @@ func TestOverrideStartsFromTheSelectionAndSurvivesATypo(t *testing.T) {
 
 func TestCopying(t *testing.T) {
 	var clipboard strings.Builder
-	d := drive.Start(t, app.Config{Entries: []app.Entry{drive.Entry(drive.FS(fleet()), ".", "prod.tfvars")}, Clipboard: &clipboard})
+	d := drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(drive.FS(fleet()), ".", "prod.tfvars")}, Clipboard: &clipboard})
 	d.Press("enter")
 	for key, want := range map[string]string{"y": "c", "Y": `acme_server.web["old"].zone`, "P": "terraform plan -var-file=prod.tfvars"} {
 		clipboard.Reset()
@@ -55,7 +56,7 @@ resource "acme_net" "zone" {
 		saved[name] = string(content)
 		return nil
 	}
-	d := drive.Start(t, app.Config{Entries: []app.Entry{entry}}).See("acme_net.zone waiting")
+	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).See("acme_net.zone waiting")
 	d.Press("U").On("all.names", "1 block").Press("s").See("nothing to save")
 	d.Press("enter").See("set › data.aws_availability_zones").Type("a").Press("enter")
 	d.See("Everything at this layer is known").Press("s", "enter").See("Saved")
@@ -69,7 +70,8 @@ func TestWorkspacesSwitchAndCompare(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `
 locals { sizes = { default = 1, live = 9 } }
 resource "acme_server" "web" { size = local.sizes[terraform.workspace] }`})
-	d.Press("c", "/").Type("live").Press("enter", "enter").On("acme_server.web", "differs").Row("size", "1", "9").Row("here main.tf:2", "there main.tf:2")
+	d.Press("c", "/").Type("live").Press("enter", "enter").On("acme_server.web", "differs")
+	d.Row("size", "1", "9").Row("here main.tf:2", "there main.tf:2")
 	d.Press("esc", "w", "/").Type("live").Press("enter", "enter").See("workspace live").Row("size", "9 was 1")
 	startFleet(t).Press("w").See("does not read terraform.workspace")
 }

@@ -15,10 +15,11 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
-// patience ends a test that would otherwise hang. Nothing is timed against it.
-const patience = time.Minute
+// hangTimeout ends a test that would otherwise hang. Nothing is timed against it.
+const hangTimeout = time.Minute
 
 // Driver stands in for Bubble Tea's event loop. After each key it waits until
 // the explorer is no longer busy.
@@ -62,7 +63,7 @@ func Renderer(profile termenv.Profile) *lipgloss.Renderer {
 // Files starts an explorer on a module given as file names and their texts.
 func Files(t testing.TB, files map[string]string, varFiles ...string) *Driver {
 	t.Helper()
-	return Start(t, app.Config{Entries: []app.Entry{Entry(FS(files), ".", varFiles...)}})
+	return Start(t, app.Config{Entries: []host.Entry{Entry(FS(files), ".", varFiles...)}})
 }
 
 // FS holds file names and their texts in memory.
@@ -109,7 +110,7 @@ func (d *Driver) Until(what string, holds func() bool) *Driver {
 	if holds() {
 		return d
 	}
-	deadline := time.NewTimer(patience)
+	deadline := time.NewTimer(hangTimeout)
 	defer deadline.Stop()
 	for !holds() {
 		select {

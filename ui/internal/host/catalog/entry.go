@@ -26,6 +26,15 @@ func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.E
 	}
 }
 
+// WithTour offers the module in options.Dir, under that name, with the tour file that is in it.
+func WithTour(fsys fs.FS, options engine.Options) (host.Entry, error) {
+	file := path.Join(options.Dir, tour.FileName)
+	t, err := ReadTour(fsys, file, file)
+	entry := Entry(options.Dir, fsys, options, t)
+	entry.Host.FS = fsys
+	return entry, err
+}
+
 func forStep(typed engine.Options, step tour.Step) engine.Options {
 	options := typed
 	options.Dir, options.Inputs = path.Join(typed.Dir, step.Dir), nil
@@ -45,29 +54,20 @@ func forStep(typed engine.Options, step tour.Step) engine.Options {
 
 // ReadTour reads a tour file. Messages call it by shownName.
 func ReadTour(fsys fs.FS, name, shownName string) (*tour.Tour, error) {
-	const mostBytes = 1 << 20
 	info, err := fs.Stat(fsys, name)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, cause(err))
-	case !info.Mode().IsRegular() || info.Size() > mostBytes:
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > 1<<20) {
 		return nil, fmt.Errorf("the tour %s is not a plain file of at most 1 MiB", shownName)
 	}
 	text, err := fs.ReadFile(fsys, name)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err // Its path is not the one that was typed.
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, cause(err))
+		return nil, fmt.Errorf("cannot read the tour %s: %w", shownName, err)
 	}
 	t, diagnostics := tour.Parse(text, shownName)
 	if diagnostics.HasErrors() {
 		return nil, errors.Join(diagnostics.Errs()...)
 	}
 	return t, nil
-}
-
-// cause drops the path from an error, since it is not the one that was typed.
-func cause(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

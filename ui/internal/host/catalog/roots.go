@@ -12,8 +12,8 @@ import (
 
 // The search is bounded, since it may start in a home folder.
 const (
-	mostFolders     = 20_000
-	mostScannedSize = 1 << 20
+	maxFolders      = 20_000
+	maxScannedBytes = 1 << 20
 )
 
 // Roots lists the root modules at or below a folder, relative to it and in name
@@ -25,7 +25,7 @@ func Roots(fsys fs.FS, top string) []string {
 	var found []string
 	called := map[string]bool{}
 	queue := []string{"."}
-	for next := 0; next < min(len(queue), mostFolders); next++ {
+	for next := 0; next < min(len(queue), maxFolders); next++ {
 		dir := queue[next]
 		entries, _ := fs.ReadDir(fsys, path.Join(top, dir)) // An unreadable folder offers nothing.
 		isModule := false
@@ -69,7 +69,7 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^\W*|")(resource|data|ephemeral|module|variable|locals|output)\b`)
 })
 
-// mayDeclare gives a file that was not read the benefit of the doubt.
+// mayDeclare is also true of a file that was not read, whose text is nil.
 func mayDeclare(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		if !bytes.HasPrefix(line, []byte("#")) && declaration().Match(line) {
@@ -86,7 +86,7 @@ func isConfiguration(name string) bool {
 
 // smallFile gives nothing for what is large, unreadable or not a plain file.
 func smallFile(fsys fs.FS, name string, entry fs.DirEntry) []byte {
-	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > mostScannedSize {
+	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > maxScannedBytes {
 		return nil
 	}
 	text, _ := fs.ReadFile(fsys, name)

@@ -8,7 +8,8 @@ import (
 
 func TestAFolderThatOnlyPinsVersionsIsNoRoot(t *testing.T) {
 	fsys := fstest.MapFS{
-		"versions.tf":       {Data: []byte("# module versions\nterraform {\n  provider_meta \"acme\" {\n    module_name = \"x\"\n  }\n}\n")},
+		"versions.tf": {Data: []byte("# module versions\nterraform {\n" +
+			"  provider_meta \"acme\" {\n    module_name = \"x\"\n  }\n}\n")},
 		"live/main.tf":      {Data: []byte(`variable "zone" {}`)},
 		"json/main.tf.json": {Data: []byte(`{"locals": {"a": 1}}`)},
 	}

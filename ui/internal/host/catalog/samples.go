@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
-	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // Samples offers the embedded samples with their tours. Files that options name
@@ -22,14 +20,11 @@ import (
 func Samples(options engine.Options) ([]host.Entry, error) {
 	var entries []host.Entry
 	for _, name := range sample.Names() {
-		file := path.Join(name, tour.FileName)
-		parsed, err := ReadTour(sample.FS(), file, file)
+		options.Dir = name
+		entry, err := WithTour(sample.FS(), options)
 		if err != nil {
 			return nil, err
 		}
-		options.Dir = name
-		entry := Entry(name, sample.FS(), options, parsed)
-		entry.Host.FS = sample.FS()
 		entries = append(entries, entry)
 	}
 	return entries, nil

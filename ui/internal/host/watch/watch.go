@@ -19,19 +19,19 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// quiet is how long a burst of events must have been over to count as one save.
-const quiet = 60 * time.Millisecond
+// debounce is how long a burst of events must have been over to count as one save.
+const debounce = 60 * time.Millisecond
 
-// inputs are the kinds of file whose arrival in a watched folder matters.
-var inputs = []string{".tf", ".tofu", ".tfvars", ".json", ".yaml", ".yml", ".tftpl"}
+// inputExtensions are the kinds of file whose arrival in a watched folder matters.
+var inputExtensions = []string{".tf", ".tofu", ".tfvars", ".json", ".yaml", ".yml", ".tftpl"}
 
 // Watcher is safe for concurrent use.
 type Watcher struct {
 	events *fsnotify.Watcher
 
 	mu sync.Mutex
-	// known holds the files and folders that were asked for, and whether each is a folder.
-	known map[string]bool
+	// isFolder has an entry for each file and folder that was added.
+	isFolder map[string]bool
 }
 
 // New returns a watcher that lasts as long as ctx.
@@ -41,7 +41,7 @@ func New(ctx context.Context) (*Watcher, error) {
 		return nil, fmt.Errorf("cannot watch for changes: %w", err)
 	}
 	context.AfterFunc(ctx, func() { _ = events.Close() }) // Nobody is left to hear of a failure.
-	return &Watcher{events: events, known: map[string]bool{}}, nil
+	return &Watcher{events: events, isFolder: map[string]bool{}}, nil
 }
 
 // Add watches more files and folders. Of a link it watches the target too.
@@ -65,7 +65,7 @@ func (w *Watcher) add(name string) error {
 	info, err := os.Stat(name)
 	folder := err == nil && info.IsDir()
 	w.mu.Lock()
-	w.known[name] = folder
+	w.isFolder[name] = folder
 	w.mu.Unlock()
 	if !folder {
 		name = filepath.Dir(name)
@@ -84,14 +84,14 @@ func (w *Watcher) Wait(ctx context.Context) (string, error) {
 				return "", fsnotify.ErrClosed
 			}
 			if event.Op != fsnotify.Chmod && w.matters(filepath.Clean(event.Name)) {
-				changed, settled = event.Name, time.After(quiet)
+				changed, settled = event.Name, time.After(debounce)
 			}
 		case _, open := <-w.events.Errors:
 			if !open {
 				return "", fsnotify.ErrClosed
 			}
 			// Events were lost, and a save may have been among them.
-			changed, settled = "files", time.After(quiet)
+			changed, settled = "files", time.After(debounce)
 		case <-settled:
 			return changed, nil
 		case <-ctx.Done():
@@ -103,8 +103,9 @@ func (w *Watcher) Wait(ctx context.Context) (string, error) {
 func (w *Watcher) matters(name string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, known := w.known[name]; known {
+	if _, known := w.isFolder[name]; known {
 		return true
 	}
-	return w.known[filepath.Dir(name)] && !strings.HasPrefix(filepath.Base(name), ".") && slices.Contains(inputs, filepath.Ext(name))
+	hidden := strings.HasPrefix(filepath.Base(name), ".")
+	return w.isFolder[filepath.Dir(name)] && !hidden && slices.Contains(inputExtensions, filepath.Ext(name))
 }

@@ -1,7 +1,6 @@
 package exercise
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-const deepestUndo = 50
+const maxUndo = 50
 
 // Editor edits one file, and applies it as a what-if.
 type Editor struct {
@@ -34,10 +33,10 @@ type revision struct {
 	line, column int
 }
 
-// NewEditor opens text with the caret on the first line that holds near.
-func NewEditor(shell view.Shell, file, text, near string) *Editor {
+// NewEditor opens text with the caret on the first line that holds caretAt.
+func NewEditor(shell view.Shell, file, text, caretAt string) *Editor {
 	e := &Editor{shell: shell, file: file}
-	line := strings.Count(text[:max(strings.Index(text, near), 0)], "\n")
+	line := strings.Count(text[:max(strings.Index(text, caretAt), 0)], "\n")
 	e.restore(revision{text: text, line: line})
 	e.applied = e.field.Text()
 	e.field.MoveTo(line, len(e.indent()))
@@ -75,7 +74,7 @@ func (e *Editor) edit(change func()) {
 		return
 	}
 	if !e.inWord {
-		e.undo = append(e.undo[max(len(e.undo)-deepestUndo, 0):], before)
+		e.undo = append(e.undo[max(len(e.undo)-maxUndo, 0):], before)
 	}
 	e.inWord, e.code = false, widget.Highlight(e.file, strings.Split(text, "\n"))
 }
@@ -98,7 +97,7 @@ func (e *Editor) Bindings() []view.Binding {
 	return []view.Binding{
 		view.Key("apply the edit and check it", e.apply, "ctrl+s").Hinted("check"),
 		view.Key("apply the edit and close the editor", func() { e.apply(); e.shell.Back() }, "esc").Hinted("check and close"),
-		view.Key("undo", e.takeBack, "ctrl+z").Hinted("undo"),
+		view.Key("undo", e.undoEdit, "ctrl+z").Hinted("undo"),
 		view.Key("start a new line", func() { e.edit(func() { e.field.Insert("\n" + e.indent()) }) }, "enter", "ctrl+j"),
 		view.Key("indent", func() { e.edit(func() { e.field.Insert("  ") }) }, "tab"),
 		view.Key("move down", move(1), "down"),
@@ -108,7 +107,7 @@ func (e *Editor) Bindings() []view.Binding {
 	}
 }
 
-func (e *Editor) takeBack() {
+func (e *Editor) undoEdit() {
 	if last := len(e.undo) - 1; last >= 0 {
 		e.restore(e.undo[last])
 		e.undo, e.inWord = e.undo[:last], false
@@ -142,7 +141,7 @@ func (e *Editor) drawText(size draw.Size) draw.Block {
 		if n == e.list.Cursor {
 			style, line = draw.Accent, e.field.WithCaret(line, size.Width-digits-4)
 		}
-		block = append(block, draw.Text(style, fmt.Sprintf(" %*d │ ", digits, n+1)).Join(line))
+		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(line))
 	}
 	return block
 }

@@ -7,18 +7,20 @@ package room
 import (
 	"context"
 	"sync"
+
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
-// NoStep is the [Place.Step] of a presenter who is not on a tour.
+// NoStep is the [Position.Step] of a presenter who is not on a tour.
 const NoStep = -1
 
-// Place is where the presenter is. It says nothing of sizes or scrolling, so
+// Position is where the presenter is. It says nothing of sizes or scrolling, so
 // each guest shows it in their own way.
-type Place struct {
+type Position struct {
 	Entry   string
 	Step    int
 	Layer   int
-	View    string
+	View    view.Name
 	Address string
 }
 
@@ -27,9 +29,9 @@ type Counts struct{ Connected, Following, Finished int }
 
 // State is the room at one moment.
 type State struct {
-	// Presenting is set while a presenter is present and has published Place.
+	// Presenting is set while a presenter is present and has published Position.
 	Presenting bool
-	Place      Place
+	Position   Position
 	Counts     Counts
 }
 
@@ -44,32 +46,30 @@ const (
 
 // Room is safe for concurrent use, and runs no goroutine of its own.
 type Room struct {
-	mu        sync.Mutex
-	members   map[*Member]struct{}
-	place     Place
-	published bool
+	mu      sync.Mutex
+	members map[*Member]struct{}
+	state   State // without Counts, which State adds
 }
 
 // New returns an empty room.
 func New() *Room { return &Room{members: map[*Member]struct{}{}} }
 
-// Member is one explorer's seat.
+// Member is one explorer in a room.
 type Member struct {
-	room *Room
-	role Role
-	// news holds at most one signal, however much has happened.
-	news                chan struct{}
-	following, finished bool
+	room     *Room
+	role     Role
+	changed  chan struct{} // holds at most one signal, however much has happened
+	progress Progress
 }
 
-// Join seats a member, whose first Wait returns at once. A guest starts out following.
+// Join adds a member, whose first Wait returns at once. A guest starts out following.
 func (r *Room) Join(role Role) *Member {
-	m := &Member{room: r, role: role, news: make(chan struct{}, 1), following: true}
+	m := &Member{room: r, role: role, changed: make(chan struct{}, 1), progress: Progress{Following: true}}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.members[m] = struct{}{}
 	m.signal()
-	r.tell(Presenter)
+	r.notify(Presenter)
 	return m
 }
 
@@ -77,23 +77,23 @@ func (r *Room) Join(role Role) *Member {
 func (r *Room) State() State {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	state := State{Presenting: r.published, Place: r.place}
+	state := r.state
 	for m := range r.members {
 		if m.role != Guest {
 			continue
 		}
 		state.Counts.Connected++
-		if m.following {
+		if m.progress.Following {
 			state.Counts.Following++
 		}
-		if m.finished {
+		if m.progress.Finished {
 			state.Counts.Finished++
 		}
 	}
 	return state
 }
 
-func (r *Room) tell(role Role) {
+func (r *Room) notify(role Role) {
 	for m := range r.members {
 		if m.role == role {
 			m.signal()
@@ -103,18 +103,18 @@ func (r *Room) tell(role Role) {
 
 func (m *Member) signal() {
 	select {
-	case m.news <- struct{}{}:
+	case m.changed <- struct{}{}:
 	default:
 	}
 }
 
-// Leave gives up the seat. It may be called more than once.
+// Leave removes the member. It may be called more than once.
 func (m *Member) Leave() {
 	r := m.room
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.members, m)
-	r.tell(Presenter)
+	r.notify(Presenter)
 	if m.role != Presenter {
 		return
 	}
@@ -123,15 +123,15 @@ func (m *Member) Leave() {
 			return
 		}
 	}
-	r.published = false
-	r.tell(Guest)
+	r.state.Presenting = false
+	r.notify(Guest)
 }
 
-// Wait blocks until there is news for this member: a new place for a guest,
+// Wait blocks until there is news for this member: a new position for a guest,
 // new counts for a presenter.
 func (m *Member) Wait(ctx context.Context) (State, error) {
 	select {
-	case <-m.news:
+	case <-m.changed:
 		return m.room.State(), nil
 	case <-ctx.Done():
 		return State{}, ctx.Err()
@@ -139,15 +139,15 @@ func (m *Member) Wait(ctx context.Context) (State, error) {
 }
 
 // Publish tells the guests where the presenter is. A guest's call is ignored.
-func (m *Member) Publish(place Place) {
+func (m *Member) Publish(position Position) {
 	r := m.room
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if _, seated := r.members[m]; !seated || m.role != Presenter || r.published && r.place == place {
+	if _, present := r.members[m]; !present || m.role != Presenter || r.state.Presenting && r.state.Position == position {
 		return
 	}
-	r.place, r.published = place, true
-	r.tell(Guest)
+	r.state.Position, r.state.Presenting = position, true
+	r.notify(Guest)
 }
 
 // Report records whether a guest is following, and has solved the exercise.
@@ -155,9 +155,9 @@ func (m *Member) Report(progress Progress) {
 	r := m.room
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if m.following != progress.Following || m.finished != progress.Finished {
-		m.following, m.finished = progress.Following, progress.Finished
-		r.tell(Presenter)
+	if m.progress != progress {
+		m.progress = progress
+		r.notify(Presenter)
 	}
 }
 

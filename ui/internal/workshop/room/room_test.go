@@ -10,10 +10,10 @@ func TestAStalledGuestGetsOnlyTheLatestPlace(t *testing.T) {
 	r := New()
 	presenter, guest := r.Join(Presenter), r.Join(Guest)
 	for layer := range 1000 {
-		presenter.Publish(Place{Layer: layer})
+		presenter.Publish(Position{Layer: layer})
 	}
-	guest.Publish(Place{Layer: -1})
-	if state, err := guest.Wait(t.Context()); err != nil || !state.Presenting || state.Place.Layer != 999 {
+	guest.Publish(Position{Layer: -1})
+	if state, err := guest.Wait(t.Context()); err != nil || !state.Presenting || state.Position.Layer != 999 {
 		t.Fatalf("got %+v, %v", state, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -22,7 +22,7 @@ func TestAStalledGuestGetsOnlyTheLatestPlace(t *testing.T) {
 		t.Errorf("a second Wait gave %v", err)
 	}
 	presenter.Leave()
-	presenter.Publish(Place{})
+	presenter.Publish(Position{})
 	if state, _ := guest.Wait(t.Context()); state.Presenting {
 		t.Error("the presenter has left, but is still presenting")
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // A decoder turns attributes into Go values and gathers the problems. Its
@@ -39,15 +41,7 @@ func (d *decoder) content(body hcl.Body, schema *hcl.BodySchema) (hcl.Attributes
 	return content.Attributes, content.Blocks
 }
 
-// source returns an attribute's expression as it is written.
-func (d *decoder) source(attr *hcl.Attribute) string {
-	if attr == nil {
-		return ""
-	}
-	return string(attr.Expr.Range().SliceBytes(d.src))
-}
-
-func (d *decoder) whole(attr *hcl.Attribute) (int, bool) {
+func (d *decoder) wholeNumber(attr *hcl.Attribute) (int, bool) {
 	if attr == nil {
 		return 0, false
 	}
@@ -90,14 +84,30 @@ func (d *decoder) notLiteral(expr hcl.Expression) {
 		"Write a quoted string or a heredoc. For a literal ${ or %%{, write $${ or %%%%{.")
 }
 
-func (d *decoder) list(attr *hcl.Attribute) []hcl.Expression {
+// one reads an attribute's expression with read. It gives "" for an absent attribute.
+func one(attr *hcl.Attribute, read func(hcl.Expression) string) string {
+	if attr == nil {
+		return ""
+	}
+	return read(attr.Expr)
+}
+
+// list reads each item of a list with read.
+func (d *decoder) list(attr *hcl.Attribute, read func(hcl.Expression) string) []string {
 	if attr == nil {
 		return nil
 	}
 	items, diags := hcl.ExprList(attr.Expr)
 	d.diags = append(d.diags, diags...)
-	return items
+	var values []string
+	for _, item := range items {
+		values = append(values, read(item))
+	}
+	return values
 }
+
+// source gives an expression as it is written.
+func (d *decoder) source(expr hcl.Expression) string { return string(expr.Range().SliceBytes(d.src)) }
 
 func (d *decoder) prose(attr *hcl.Attribute) string {
 	text, ok := d.text(attr)
@@ -113,12 +123,12 @@ func (d *decoder) paragraph(text string, at hcl.Range) string {
 	if n := utf8.RuneCountInString(text); n > MaxText {
 		d.errorf(at, "Text too long", "This has %d characters, and the screen has room for %d.", n, MaxText)
 	}
-	d.showable(text, at)
+	d.checkPrintable(text, at)
 	return text
 }
 
-// showable refuses text that would show nothing, or would drive the terminal.
-func (d *decoder) showable(text string, at hcl.Range) bool {
+// checkPrintable refuses text that would show nothing, or would drive the terminal.
+func (d *decoder) checkPrintable(text string, at hcl.Range) bool {
 	switch {
 	case text == "":
 		d.errorf(at, "Empty text", "This needs some text.")
@@ -130,66 +140,37 @@ func (d *decoder) showable(text string, at hcl.Range) bool {
 	return false
 }
 
-// name reads a literal that is used as it stands, spaces and all.
-func (d *decoder) name(expr hcl.Expression) (string, bool) {
-	text, ok := d.literal(expr)
-	return text, ok && d.showable(text, expr.Range())
-}
-
-func (d *decoder) address(attr *hcl.Attribute) string {
-	if attr == nil {
-		return ""
+// name reads a literal that is used as it stands, spaces and all. It gives "" after an error.
+func (d *decoder) name(expr hcl.Expression) string {
+	if text, ok := d.literal(expr); ok && d.checkPrintable(text, expr.Range()) {
+		return text
 	}
-	address, _ := d.name(attr.Expr)
-	return address
+	return ""
 }
 
-func (d *decoder) codes(attr *hcl.Attribute) []string {
-	var codes []string
-	for _, item := range d.list(attr) {
-		code, _ := d.name(item)
-		codes = append(codes, code)
-	}
-	return codes
-}
-
-func (d *decoder) view(attr *hcl.Attribute) View {
+func (d *decoder) tab(attr *hcl.Attribute) view.Name {
 	name, ok := d.text(attr)
 	if !ok {
-		return Instances
+		return view.Instances
 	}
-	if !slices.Contains(views, View(name)) {
-		d.errorf(attr.Expr.Range(), "Unknown view", "There is no view %q. The views are %q.", name, views)
+	if !slices.Contains(view.Tabs, view.Name(name)) {
+		d.errorf(attr.Expr.Range(), "Unknown view", "There is no view %q. The views are %q.", name, view.Tabs)
 	}
-	return View(name)
+	return view.Name(name)
 }
 
-func (d *decoder) path(attr *hcl.Attribute, dir string) string {
-	if attr == nil {
+// pathIn gives a reader of paths relative to dir. Tours are passed around and served
+// to guests, so a path must not lead out of the module's folder on any system.
+func (d *decoder) pathIn(dir string) func(hcl.Expression) string {
+	return func(expr hcl.Expression) string {
+		switch name := d.name(expr); {
+		case name == "":
+		case path.IsAbs(name) || strings.ContainsAny(name, `\:`) || !fs.ValidPath(path.Join(dir, name)):
+			d.errorf(expr.Range(), "Invalid path",
+				"%q must be a relative path, written with /, that stays within the module's folder.", name)
+		default:
+			return path.Clean(name)
+		}
 		return ""
 	}
-	return d.confined(attr.Expr, dir)
-}
-
-func (d *decoder) paths(attr *hcl.Attribute, dir string) []string {
-	var paths []string
-	for _, item := range d.list(attr) {
-		paths = append(paths, d.confined(item, dir))
-	}
-	return paths
-}
-
-// confined reads a path relative to dir. Tours are passed around and served to
-// guests, so the path must not lead out of the module's folder on any system.
-func (d *decoder) confined(expr hcl.Expression, dir string) string {
-	name, ok := d.name(expr)
-	if !ok {
-		return ""
-	}
-	if path.IsAbs(name) || strings.ContainsAny(name, `\:`) || !fs.ValidPath(path.Join(dir, name)) {
-		d.errorf(expr.Range(), "Invalid path",
-			"%q must be a relative path, written with /, that stays within the module's folder.", name)
-		return ""
-	}
-	return path.Clean(name)
 }

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,53 +14,23 @@ import (
 const format = 1
 
 var (
-	formatSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: "format", Required: true}},
-	}
-	tourSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{
-			{Name: "title", Required: true},
-			{Name: "summary", Required: true},
-			{Name: "var_files"},
-		},
-		Blocks: []hcl.BlockHeaderSchema{
-			{Type: "step", LabelNames: []string{"title"}},
-			{Type: "exercise"},
-		},
-	}
-	stepSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{
-			{Name: "text", Required: true},
-			{Name: "dir"},
-			{Name: "var_files"},
-			{Name: "state"},
-			{Name: "layer"},
-			{Name: "view"},
-			{Name: "address"},
-		},
-	}
-	exerciseSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{
-			{Name: "text", Required: true},
-			{Name: "hint", Required: true},
-			{Name: "file", Required: true},
-			{Name: "without_findings"},
-		},
-		Blocks: []hcl.BlockHeaderSchema{{Type: "check"}, {Type: "solution"}},
-	}
-	checkSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{
-			{Name: "condition", Required: true},
-			{Name: "message", Required: true},
-		},
-	}
-	solutionSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{
-			{Name: "replace", Required: true},
-			{Name: "with", Required: true},
-		},
-	}
+	formatSchema   = schema([]string{"format"}, nil)
+	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "state", "layer", "view", "address"})
+	checkSchema    = schema([]string{"condition", "message"}, nil)
+	solutionSchema = schema([]string{"replace", "with"}, nil)
+	tourSchema     = schema([]string{"title", "summary"}, []string{"var_files"},
+		hcl.BlockHeaderSchema{Type: "step", LabelNames: []string{"title"}}, hcl.BlockHeaderSchema{Type: "exercise"})
+	exerciseSchema = schema([]string{"text", "hint", "file"}, []string{"without_findings"},
+		hcl.BlockHeaderSchema{Type: "check"}, hcl.BlockHeaderSchema{Type: "solution"})
 )
+
+func schema(required, optional []string, blocks ...hcl.BlockHeaderSchema) *hcl.BodySchema {
+	body := &hcl.BodySchema{Blocks: blocks}
+	for n, name := range slices.Concat(required, optional) {
+		body.Attributes = append(body.Attributes, hcl.AttributeSchema{Name: name, Required: n < len(required)})
+	}
+	return body
+}
 
 // Parse reads a tour file. It reports every problem it finds, and returns a
 // nil Tour if any is an error. The filename only labels the diagnostics.
@@ -90,7 +61,7 @@ func (d *decoder) format(body hcl.Body) hcl.Body {
 	content, rest, diags := body.PartialContent(formatSchema)
 	d.diags = append(d.diags, diags...)
 	attr := content.Attributes["format"]
-	if n, ok := d.whole(attr); ok && n != format {
+	if n, ok := d.wholeNumber(attr); ok && n != format {
 		d.errorf(attr.Expr.Range(), "Unsupported tour format",
 			"This tour is in format %d, and this version of tfpeel reads format %d. A newer tfpeel may read it.", n, format)
 	}
@@ -102,7 +73,7 @@ func (d *decoder) tour(body hcl.Body) *Tour {
 	tour := &Tour{
 		Title:    d.prose(attrs["title"]),
 		Summary:  d.prose(attrs["summary"]),
-		VarFiles: d.paths(attrs["var_files"], "."),
+		VarFiles: d.list(attrs["var_files"], d.pathIn(".")),
 	}
 
 	for _, block := range blocks.OfType("step") {
@@ -130,20 +101,17 @@ func (d *decoder) step(block *hcl.Block, varFiles []string) Step {
 	step := Step{
 		Title:    d.paragraph(block.Labels[0], block.LabelRanges[0]),
 		Text:     d.prose(attrs["text"]),
-		Dir:      ".",
 		VarFiles: slices.Clone(varFiles),
 		Layer:    LastLayer,
-		View:     d.view(attrs["view"]),
-		Address:  d.address(attrs["address"]),
+		View:     d.tab(attrs["view"]),
+		Address:  one(attrs["address"], d.name),
 	}
-	if dir := d.path(attrs["dir"], "."); dir != "" {
-		step.Dir = dir
-	}
+	step.Dir = cmp.Or(one(attrs["dir"], d.pathIn(".")), ".")
 	if attr := attrs["var_files"]; attr != nil {
-		step.VarFiles = d.paths(attr, step.Dir)
+		step.VarFiles = d.list(attr, d.pathIn(step.Dir))
 	}
-	step.State = d.path(attrs["state"], step.Dir)
-	if layer, ok := d.whole(attrs["layer"]); ok {
+	step.State = one(attrs["state"], d.pathIn(step.Dir))
+	if layer, ok := d.wholeNumber(attrs["layer"]); ok {
 		step.Layer = layer
 	}
 	return step
@@ -154,12 +122,13 @@ func (d *decoder) exercise(block *hcl.Block) Exercise {
 	exercise := Exercise{
 		Text:            d.prose(attrs["text"]),
 		Hint:            d.prose(attrs["hint"]),
-		File:            d.path(attrs["file"], "."),
-		WithoutFindings: d.codes(attrs["without_findings"]),
+		File:            one(attrs["file"], d.pathIn(".")),
+		WithoutFindings: d.list(attrs["without_findings"], d.name),
 	}
 
 	for _, check := range blocks.OfType("check") {
-		exercise.Checks = append(exercise.Checks, d.check(check))
+		attrs, _ := d.content(check.Body, checkSchema)
+		exercise.Checks = append(exercise.Checks, Check{Condition: one(attrs["condition"], d.source), Message: d.prose(attrs["message"])})
 	}
 	if len(exercise.Checks) == 0 && len(exercise.WithoutFindings) == 0 {
 		d.errorf(block.DefRange, "Exercise checks nothing",
@@ -173,11 +142,6 @@ func (d *decoder) exercise(block *hcl.Block) Exercise {
 		d.errorf(block.DefRange, "Missing solution block", "An exercise needs at least one solution block.")
 	}
 	return exercise
-}
-
-func (d *decoder) check(block *hcl.Block) Check {
-	attrs, _ := d.content(block.Body, checkSchema)
-	return Check{Condition: d.source(attrs["condition"]), Message: d.prose(attrs["message"])}
 }
 
 func (d *decoder) edit(block *hcl.Block) Edit {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
@@ -58,10 +59,10 @@ func TestParse(t *testing.T) {
 		Summary:  "Summary",
 		VarFiles: defaults,
 		Steps: []tour.Step{
-			{Title: "Plain", Text: "One.", Dir: ".", VarFiles: defaults, Layer: tour.LastLayer, View: tour.Instances},
+			{Title: "Plain", Text: "One.", Dir: ".", VarFiles: defaults, Layer: tour.LastLayer, View: view.Instances},
 			{
 				Title: "Full", Text: "Two lines of ${text}.", Dir: "first", VarFiles: []string{"../a.tfvars"},
-				State: "state.json", Layer: 0, View: tour.Expand, Address: `local.x["a  b"]`,
+				State: "state.json", Layer: 0, View: view.Expand, Address: `local.x["a  b"]`,
 			},
 		},
 		Exercise: tour.Exercise{

@@ -6,6 +6,8 @@
 // names nor evaluates its checks.
 package tour
 
+import "github.com/tfpeel/tfpeel/ui/internal/kit/view"
+
 // FileName is the name of a sample's tour, in the sample's folder.
 const FileName = "tour.hcl"
 
@@ -35,21 +37,6 @@ type Step struct {
 	VarFiles []string // relative to Dir; the tour's unless the step has its own
 	State    string   // a state file relative to Dir, or "" for none
 	Layer    int      // 0 is the defaults; or LastLayer
-	View     View
+	View     view.Name
 	Address  string // what to select, or "" for nothing in particular
 }
-
-// A View names one of the explorer's screens.
-type View string
-
-// The views, in the order of their keys.
-const (
-	Instances View = "instances"
-	Layers    View = "layers"
-	Expand    View = "expand"
-	Disks     View = "disks"
-	Templates View = "templates"
-	Findings  View = "findings"
-)
-
-var views = []View{Instances, Layers, Expand, Disks, Templates, Findings}

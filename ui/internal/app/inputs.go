@@ -1,0 +1,127 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/app/session"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
+	"github.com/tfpeel/tfpeel/ui/internal/views/page"
+)
+
+// inputActions are the keys that choose, change or compare the session's inputs.
+type inputActions struct{ *shell }
+
+func (a inputActions) layerKeys() []view.Binding {
+	return widget.While(a.nav.scene != nil, []view.Binding{
+		view.Key("peel off a layer", func() { a.stepLayer(-1) }, "[").HintedAs("[ ]", "layer"),
+		view.Key("put the next layer on", func() { a.stepLayer(1) }, "]"),
+		view.Key("go to the defaults", func() { a.SetLayer(0) }, "{"),
+		view.Key("go to the last layer", func() { a.SetLayer(a.session.LastLayer()) }, "}"),
+	})
+}
+
+func (a inputActions) whatIfKeys() []view.Binding {
+	project := a.session.Project
+	workspace := view.Key("switch the workspace", a.chooseWorkspace, "w")
+	if project != nil && project.UsesWorkspace() {
+		workspace.Hint = "workspace"
+	}
+	return widget.While(a.nav.scene != nil, []view.Binding{
+		view.Key("override a variable, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
+		view.Key("undo the last what-if", a.session.Undo, "z"),
+		workspace,
+		view.Key("compare with another stack or workspace", a.chooseComparison, "c").Hinted("compare"),
+		view.Key("copy the terraform plan command for this stack", func() { a.copy("the plan command", project.CommandLine) }, "P"),
+		view.Key("read the files again", func() { a.session.Reload("reloaded") }, "r").When(a.access.OSPath != nil),
+	})
+}
+
+func (a inputActions) stepLayer(by int) {
+	switch layer := a.session.Layer + by; {
+	case layer < 0:
+		a.Say("This is the first layer: the defaults alone.")
+	case layer > a.session.LastLayer():
+		a.Say("This is the last layer. [ peels it off.")
+	default:
+		a.SetLayer(layer)
+	}
+}
+
+// Set overrides a variable, or assumes anything else. After an error the text
+// stays in the prompt, to be put right.
+func (s *shell) Set(text string) {
+	s.Ask(view.Question{Label: "set", Text: text, Done: func(text string) {
+		refused := func(err error) {
+			s.Set(text)
+			s.Fail(err)
+		}
+		address, expr := view.SplitAssignment(text)
+		if address == "" || expr == "" {
+			refused(errors.New(`write ADDRESS = EXPRESSION, as in var.zone = "b"`))
+			return
+		}
+		change := func(p *engine.Project) (*engine.Project, error) {
+			if strings.HasPrefix(address, "var.") {
+				return p.WithOverride(address, expr)
+			}
+			return p.WithAssumption(address + "=" + expr)
+		}
+		// The description leaves the value out, as it may be a secret.
+		s.session.Try(session.WhatIf{Description: address + " set", Change: change, Refused: refused})
+	}})
+}
+
+func (a inputActions) chooseWorkspace() {
+	scene := a.nav.scene
+	if !scene.Project.UsesWorkspace() {
+		a.Say("This configuration does not read terraform.workspace.")
+		return
+	}
+	switchTo := func(name string) {
+		a.Try("workspace "+name, func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) })
+	}
+	a.openMenu("Switch the workspace", func(ctx context.Context) ([]page.Choice, error) {
+		names, err := scene.Snapshot.WorkspaceNames(ctx)
+		var choices []page.Choice
+		for _, name := range names {
+			choice := page.Choice{Name: name, Do: func() { switchTo(name) }}
+			if name == scene.Project.Workspace() {
+				choice.About = "current"
+			}
+			choices = append(choices, choice)
+		}
+		ask := func() { a.Ask(view.Question{Label: "workspace", Done: switchTo}) }
+		return append(choices, page.Choice{Name: "another…", About: "type its name", Do: ask}), err
+	})
+}
+
+func (a inputActions) chooseComparison() {
+	scene, files := a.nav.scene, a.access.FS
+	var earlier []compare.Side
+	for n, whatIf := range a.session.WhatIfs {
+		name := "the stack before " + whatIf.Description
+		if n == 0 {
+			name = "the stack without what-ifs"
+		}
+		earlier = append(earlier, compare.Whole(name, whatIf.Before))
+	}
+	a.openMenu("Compare this stack with", func(ctx context.Context) ([]page.Choice, error) {
+		sides, err := compare.Sides(ctx, scene, files)
+		var choices []page.Choice
+		for _, side := range append(earlier, sides...) {
+			choices = append(choices, page.Choice{Name: side.Name, Do: func() { a.Open(compare.New(a.shell, side)) }})
+		}
+		return choices, err
+	})
+}
+
+// openMenu opens a menu once find has listed its choices, off the UI goroutine.
+func (a inputActions) openMenu(title string, find func(context.Context) ([]page.Choice, error)) {
+	runThen(a.shell, find, func(choices []page.Choice) { a.Open(page.NewMenu(a.shell, title, choices)) })
+}

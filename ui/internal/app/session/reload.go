@@ -1,0 +1,61 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+)
+
+// ReloadError says why the files could not be read again. Place is zero unless one has a syntax error.
+type ReloadError struct {
+	Message string
+	Place   model.Place
+}
+
+func (e *ReloadError) Error() string { return e.Message }
+
+// Reload reads the files again and marks what changed. If that fails, or brings in
+// a syntax error as a half-typed file does, the project stays and ReloadError is set.
+func (s *Session) Reload(cause string) {
+	before := s.Project
+	for n := range s.WhatIfs {
+		s.WhatIfs[n].stale = true
+	}
+	work := func(ctx context.Context) (*engine.Project, error) { return reload(ctx, before) }
+	s.reloading.Replace(view.Run(s.Runner, work, func(after *engine.Project, err error) {
+		s.ReloadError = nil
+		switch {
+		case s.Project != before:
+			s.Reload(cause) // A what-if finished meanwhile, and must not be lost.
+		case errors.As(err, &s.ReloadError):
+		case err != nil:
+			s.ReloadError = &ReloadError{Message: err.Error()}
+		case s.Layer == s.LastLayer():
+			s.replace(Stack{after, allLayers}, cause, s.Stack)
+		default:
+			s.replace(Stack{after, s.Layer}, cause, s.Stack)
+		}
+	}))
+}
+
+func reload(ctx context.Context, before *engine.Project) (*engine.Project, error) {
+	project, err := before.Reload()
+	if err != nil {
+		return nil, err
+	}
+	// Evaluating comes first, since it is what reads the child modules.
+	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	if err != nil || !project.HasSyntaxErrors() || before.HasSyntaxErrors() {
+		return project, err
+	}
+	for _, problem := range snapshot.Diagnostics {
+		if problem.Severity == model.Error && problem.Address == "" {
+			return nil, &ReloadError{fmt.Sprintf("%s: %s", problem.Place, problem.Summary), problem.Place}
+		}
+	}
+	return project, nil
+}
