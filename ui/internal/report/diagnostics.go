@@ -12,9 +12,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// severities are in the order that they are printed.
-var severities = []model.Severity{model.Error, model.Warning, model.Note}
-
 // Check prints errors and findings.
 func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) error {
 	if p.JSON {
@@ -25,8 +22,7 @@ func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnost
 		return nil
 	}
 	p.diagnostics(ctx, snapshot, diagnostics)
-	p.gap()
-	p.line(bold(strings.Join(tally(diagnostics), ", ")))
+	p.section(bold(strings.Join(tally(diagnostics), ", ")))
 	return nil
 }
 
@@ -37,7 +33,7 @@ func tally(diagnostics []model.Diagnostic) []string {
 		counts[diagnostic.Severity]++
 	}
 	var parts []string
-	for _, severity := range severities {
+	for _, severity := range draw.Severities {
 		if counts[severity] > 0 {
 			parts = append(parts, draw.Count(counts[severity], string(severity)))
 		}
@@ -46,11 +42,7 @@ func tally(diagnostics []model.Diagnostic) []string {
 }
 
 func (p *Printer) diagnostics(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) {
-	bySeverity := func(a, b model.Diagnostic) int {
-		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
-	}
-	for _, diagnostic := range slices.SortedStableFunc(slices.Values(diagnostics), bySeverity) {
-		p.gap()
+	for _, diagnostic := range slices.SortedStableFunc(slices.Values(diagnostics), draw.WorstFirst) {
 		p.diagnostic(ctx, snapshot, diagnostic)
 	}
 }
@@ -61,7 +53,7 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d m
 	if d.Code != "" {
 		heading = heading.Add(draw.Dim, "  ["+d.Code+"]")
 	}
-	p.line(heading)
+	p.section(heading)
 	if !d.Place.IsZero() {
 		p.line(draw.Space(2), accent(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
 		if source, err := snapshot.Source(ctx, d.Place.File); p.succeeded(err) && source != nil {

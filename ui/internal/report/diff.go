@@ -44,7 +44,7 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 	changes = planChanges(changes)
 	for i, change := range changes {
 		if i == 0 || change.Kind == model.Changed || changes[i-1].Kind == model.Changed {
-			p.gap()
+			p.line()
 		}
 		p.line(changeHeading(change))
 		before, after := origins(change)
@@ -55,8 +55,7 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 	}
 	p.sideDiagnostics(ctx, "On the left", left)
 	p.sideDiagnostics(ctx, "On the right", right)
-	p.gap()
-	p.line(bold(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
+	p.section(bold(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
 	return nil
 }
 
@@ -69,8 +68,7 @@ func sideRow(label draw.Line, side Side) row {
 
 func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side) {
 	if len(side.Snapshot.Diagnostics) > 0 {
-		p.gap()
-		p.line(bold(heading))
+		p.section(bold(heading))
 		p.diagnostics(ctx, side.Snapshot, side.Snapshot.Diagnostics)
 	}
 }

@@ -20,22 +20,19 @@ func (p *Printer) Disks(snapshot *engine.Snapshot, disks *model.Disks) error {
 		}{headerOf(snapshot), each(disks.Machines, toMachineJSON), each(disks.Unattached, toDiskJSON), orEmpty(disks.Hidden)})
 	}
 	for _, machine := range disks.Machines {
-		p.gap()
 		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " "+draw.SignSeparator+" ")
-		p.line(bold(machine.Address), dim(strings.TrimRight("  "+facts, " ")))
+		p.section(bold(machine.Address), dim(strings.TrimRight("  "+facts, " ")))
 		if len(machine.Disks) == 0 {
 			p.line(dim("  no disks"))
 		}
 		p.diskTree(machine.Disks)
 	}
 	if len(disks.Unattached) > 0 {
-		p.gap()
-		p.line(draw.Text(draw.Warning, "On no machine of this configuration"))
+		p.section(draw.Text(draw.Warning, "On no machine of this configuration"))
 		p.diskTree(disks.Unattached)
 	}
 	if len(disks.Hidden) > 0 {
-		p.gap()
-		p.line(draw.Text(draw.Warning, "Not loaded or not expanded, so machines and disks in these are not listed"))
+		p.section(draw.Text(draw.Warning, "Not loaded or not expanded, so machines and disks in these are not listed"))
 		for _, address := range disks.Hidden {
 			p.line(draw.Space(2), plain(address))
 		}
@@ -61,7 +58,8 @@ func (p *Printer) diskTree(disks []model.Disk) {
 		}
 		rows[i] = row{
 			draw.Branch(i == len(disks)-1).Add(draw.Plain, cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")),
-			draw.Gigabytes(draw.Number, disk.SizeGB), plain(disk.Type), plain(strings.Join(traits, ", ")), draw.DiskLink(disk.Link), dim(disk.Address),
+			draw.Gigabytes(draw.Number, disk.SizeGB), plain(disk.Type),
+			plain(strings.Join(traits, ", ")), draw.DiskLink(disk.Link), dim(disk.Address),
 		}
 	}
 	p.table(2, rows)

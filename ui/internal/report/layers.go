@@ -33,8 +33,7 @@ func (p *Printer) Layers(snapshot *engine.Snapshot, effects []LayerEffect) error
 		if effect.Errors > 0 {
 			totals = append(totals, draw.Count(effect.Errors, "error"))
 		}
-		p.gap()
-		p.line(bold(strconv.Itoa(effect.Layer.Index)+" "+effect.Layer.Name), dim("  "+strings.Join(totals, ", ")))
+		p.section(bold(strconv.Itoa(effect.Layer.Index)+" "+effect.Layer.Name), dim("  "+strings.Join(totals, ", ")))
 		p.table(2, each(effect.Settings, settingRow))
 		if len(effect.Settings) > 0 && len(changes) > 0 {
 			p.line()

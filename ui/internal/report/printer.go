@@ -73,11 +73,12 @@ func (p *Printer) write(text string) {
 	_, _ = p.w.WriteString(text) // Flush reports a failure.
 }
 
-// gap separates two parts of an answer.
-func (p *Printer) gap() {
+// section prints the first line of a part of the answer, after a blank line unless it is the first part.
+func (p *Printer) section(parts ...draw.Line) {
 	if p.started {
 		p.line()
 	}
+	p.line(parts...)
 }
 
 // prose wraps text after a label, and keeps the text's own line breaks.
@@ -87,7 +88,7 @@ func (p *Printer) prose(label draw.Line, text string) {
 		width = min(width, p.Width)
 	}
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
-		for line := range strings.SplitSeq(wrap(model.Printable(paragraph), width-label.Width()), "\n") {
+		for _, line := range wrap(model.Printable(paragraph), width-label.Width()) {
 			if line == "" {
 				p.line()
 				continue
@@ -98,25 +99,16 @@ func (p *Printer) prose(label draw.Line, text string) {
 	}
 }
 
-// wrap breaks at spaces only, so that a name with a hyphen stays whole.
-func wrap(text string, width int) string {
-	var b strings.Builder
-	used := 0
-	for i, word := range strings.Split(text, " ") {
-		size := plain(word).Width()
-		switch {
-		case i == 0:
-		case used+1+size > width:
-			b.WriteByte('\n')
-			used = 0
-		default:
-			b.WriteByte(' ')
-			used++
+// wrap breaks at spaces only. Unlike draw.Wrap, it leaves a long address whole, to be copied or searched for.
+func wrap(text string, width int) (lines []string) {
+	for _, word := range strings.Split(text, " ") {
+		if last := len(lines) - 1; last >= 0 && plain(lines[last]+" "+word).Width() <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
 		}
-		b.WriteString(word)
-		used += size
 	}
-	return b.String()
+	return lines
 }
 
 // valueLimit is about the most bytes of a value that a row shows.

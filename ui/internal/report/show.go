@@ -28,11 +28,9 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 				return err
 			}
 		case block.State == model.Waiting:
-			p.gap()
-			p.line(bold(block.Address), draw.Text(draw.Warning, "  not expandable yet; see 'tfpeel unknowns'"))
+			p.section(bold(block.Address), draw.Text(draw.Warning, "  not expandable yet; see 'tfpeel unknowns'"))
 		case block.State == model.Failed:
-			p.gap()
-			p.line(bold(block.Address), draw.Text(draw.Bad, "  not expanded, because of an error"))
+			p.section(bold(block.Address), draw.Text(draw.Bad, "  not expanded, because of an error"))
 		default:
 			off++
 		}
@@ -42,8 +40,7 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 	if off > 0 {
 		totals = append(totals, draw.Count(off, "block")+" switched off")
 	}
-	p.gap()
-	p.line(bold(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
+	p.section(bold(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
 	return ctx.Err()
 }
 
@@ -80,8 +77,7 @@ func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, bloc
 
 // attributes prints a heading, and each leaf of a value with its origins.
 func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value, remark string) {
-	p.gap()
-	p.line(bold(address), dim("  "+remark))
+	p.section(bold(address), dim("  "+remark))
 	if value.Kind() == model.KindMap && value.Len() == 0 && !strings.HasPrefix(address, "output.") {
 		return
 	}

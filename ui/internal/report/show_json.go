@@ -3,6 +3,7 @@ package report
 import (
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -122,11 +123,7 @@ func appendResource(out []byte, block *model.Block, value model.Value) []byte {
 
 func appendCall(out []byte, block *model.Block, inputs model.Value) []byte {
 	out = appendString(append(out, `,"source":`...), block.Source)
-	if block.Loaded {
-		out = append(out, `,"loaded":true`...)
-	} else {
-		out = append(out, `,"loaded":false`...)
-	}
+	out = strconv.AppendBool(append(out, `,"loaded":`...), block.Loaded)
 	return appendObject(append(out, `,"inputs":`...), inputs)
 }
 

@@ -54,16 +54,15 @@ func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, loops []
 		}{headerOf(snapshot), each(expansions, toExpansionJSON)})
 	}
 	for n, loop := range expansions {
-		p.gap()
 		lead := plain("")
 		if n > 0 {
 			lead = dim("built from ")
 		}
 		if n > 0 && loop.Kind == model.ExpandLiteral {
-			p.line(lead, bold(loop.Address), plain(", written at "), accent(loop.Place.String()))
+			p.section(lead, bold(loop.Address), plain(", written at "), accent(loop.Place.String()))
 			continue
 		}
-		p.line(lead, bold(loop.Address))
+		p.section(lead, bold(loop.Address))
 		p.expansion(2, loop)
 	}
 	return nil
@@ -177,9 +176,9 @@ func toErrorJSON(diagnostic *model.Diagnostic) *diagnosticJSON {
 func toExpansionJSON(e expansion) expansionJSON {
 	iterations := each(e.iterations, func(iteration model.Iteration) iterationJSON {
 		out := iterationJSON{
-			Variables: map[string]valueJSON{}, Outcome: iteration.Outcome, valueJSON: toValueJSON(iteration.Value), Address: iteration.Address,
-			Partial: iteration.Partial, Note: iteration.Note, ReplacedBy: iteration.ReplacedBy, Error: toErrorJSON(iteration.Problem),
-			Inside: each(e.inside[iteration.Index], toExpansionJSON),
+			Variables: map[string]valueJSON{}, Outcome: iteration.Outcome, valueJSON: toValueJSON(iteration.Value),
+			Address: iteration.Address, Partial: iteration.Partial, Note: iteration.Note, ReplacedBy: iteration.ReplacedBy,
+			Error: toErrorJSON(iteration.Problem), Inside: each(e.inside[iteration.Index], toExpansionJSON),
 		}
 		for _, variable := range iteration.Variables {
 			out.Variables[variable.Name] = toValueJSON(variable.Value)

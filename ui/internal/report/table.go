@@ -12,11 +12,7 @@ type row []draw.Line
 // room, and a row's last cell may run on.
 func (p *Printer) table(indent int, rows []row) {
 	var widths []int
-	for i, cells := range rows {
-		for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
-			cells = cells[:len(cells)-1]
-		}
-		rows[i] = cells
+	for _, cells := range rows {
 		for column, cell := range cells {
 			if column == len(widths) {
 				widths = append(widths, 0)

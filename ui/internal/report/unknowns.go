@@ -31,8 +31,7 @@ func (p *Printer) Unknowns(snapshot *engine.Snapshot, unknowns []model.Unknown) 
 		p.line(draw.Text(draw.Good, "Every value is known."))
 	}
 	for _, unknown := range unknowns {
-		p.gap()
-		p.line(bold(unknown.Address), accent(strings.TrimRight("  "+unknown.Place.String(), " ")))
+		p.section(bold(unknown.Address), accent(strings.TrimRight("  "+unknown.Place.String(), " ")))
 		held := draw.Count(unknown.Values, "value")
 		if len(unknown.Blocks) > 0 {
 			held = draw.Count(len(unknown.Blocks), "block") + " and " + held

@@ -40,8 +40,7 @@ func (p *Printer) Uses(snapshot *engine.Snapshot, input string, uses []model.Use
 			}
 		}
 		if len(rows) > 0 {
-			p.gap()
-			p.line(bold(input), plain(heading.verb+draw.Count(len(rows), "value")))
+			p.section(bold(input), plain(heading.verb+draw.Count(len(rows), "value")))
 			p.table(2, rows)
 		}
 	}

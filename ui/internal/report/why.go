@@ -43,8 +43,7 @@ func (p *Printer) absence(absence *model.Absence) {
 }
 
 func (p *Printer) provenance(leaf model.Provenance) {
-	p.gap()
-	p.line(bold(leaf.Address), plain(" = "), draw.Text(draw.ValueStyle(leaf.Value), leaf.Value.String()))
+	p.section(bold(leaf.Address), plain(" = "), draw.Text(draw.ValueStyle(leaf.Value), leaf.Value.String()))
 	if leaf.Partial != "" {
 		p.prose(dim("  known so far  "), leaf.Partial)
 	}

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/charmbracelet/lipgloss"
 
@@ -61,6 +62,14 @@ func ChangeSign(kind model.ChangeKind) Line { return changeSigns[kind] }
 // Severity gives the colour and the sign of a severity. The sign is empty for none.
 func Severity(severity model.Severity) (Style, string) {
 	return severityStyles[severity], severitySigns[severity]
+}
+
+// Severities lists the severities in the order that they are shown.
+var Severities = []model.Severity{model.Error, model.Warning, model.Note}
+
+// WorstFirst compares diagnostics for sorting by severity.
+func WorstFirst(a, b model.Diagnostic) int {
+	return slices.Index(Severities, a.Severity) - slices.Index(Severities, b.Severity)
 }
 
 // Badge gives a severity's sign after a space, or nothing for none.

@@ -3,6 +3,7 @@ package draw
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,13 +88,9 @@ func Origins(origins []model.Origin) Line {
 	if len(origins) == 0 {
 		return nil
 	}
-	lead := origins[0]
-	for _, origin := range origins {
-		if origin.Kind == model.FromUnknown || origin.Kind == model.FromAssumed || origin.Kind == model.FromState {
-			lead = origin
-			break
-		}
-	}
+	lead := origins[max(slices.IndexFunc(origins, func(o model.Origin) bool {
+		return o.Kind == model.FromUnknown || o.Kind == model.FromAssumed || o.Kind == model.FromState
+	}), 0)]
 	if len(origins) == 1 {
 		return Origin(lead)
 	}

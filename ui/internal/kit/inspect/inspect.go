@@ -60,26 +60,26 @@ type Inspector struct {
 
 // New returns an inspector with nothing to show yet.
 func New(shell view.Shell) *Inspector {
-	return &Inspector{shell: shell, subject: &Subject{}, leaves: leafList{shell: shell}}
+	return &Inspector{shell: shell, subject: &Subject{}, leaves: newLeafList(shell)}
 }
 
 // Show changes the subject. The cursor stays on the same path if it can.
 func (i *Inspector) Show(scene *view.Scene, subject Subject) {
 	i.scene, i.subject = scene, &subject
 	i.leaves.show(i.subject)
-	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.filter.On() {
+	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.Filter.On() {
 		i.Focus = Outside
 	}
 }
 
 // IsEmpty reports whether there is no leaf to select.
-func (i *Inspector) IsEmpty() bool { return len(i.leaves.rows) == 0 }
+func (i *Inspector) IsEmpty() bool { return len(i.leaves.Rows) == 0 }
 
 // Select goes to the first leaf at or under a path, now and in later subjects.
 func (i *Inspector) Select(path string) {
-	i.leaves.filter.Set("")
-	i.leaves.wanted = path
-	i.leaves.applyFilter()
+	i.leaves.Filter.Set("")
+	i.leaves.Wanted = path
+	i.leaves.set(i.leaves.All)
 }
 
 // Enter moves the focus one pane deeper, and reports whether there is one.
@@ -88,7 +88,7 @@ func (i *Inspector) Enter() bool {
 	switch {
 	case i.IsEmpty() && len(i.chain.Rows) == 0, i.Focus == OnChain:
 		return false
-	case i.Focus == Outside && len(i.leaves.rows) > 1:
+	case i.Focus == Outside && len(i.leaves.Rows) > 1:
 		i.Focus = OnLeaves
 	case len(i.chain.Rows) > 0 || i.subject.Trace != nil:
 		i.Focus = OnChain
@@ -98,9 +98,16 @@ func (i *Inspector) Enter() bool {
 	return true
 }
 
+// Cycle is Enter, but goes from the last pane back Outside.
+func (i *Inspector) Cycle() {
+	if !i.Enter() {
+		i.Focus = Outside
+	}
+}
+
 // Leave undoes Enter.
 func (i *Inspector) Leave() {
-	if i.Focus == OnChain && len(i.leaves.rows) > 1 {
+	if i.Focus == OnChain && len(i.leaves.Rows) > 1 {
 		i.Focus = OnLeaves
 	} else {
 		i.Focus = Outside
@@ -113,7 +120,7 @@ func (i *Inspector) Bindings() []view.Binding {
 	follow := view.Key("follow a step to its value or its source", func() { i.shell.Follow(i.chain.Target()) }, "enter", "l", "right")
 	return slices.Concat(
 		[]view.Binding{descend.Hinted("why").When(i.Focus == OnLeaves), follow.Hinted("follow").When(i.Focus == OnChain)},
-		widget.While(i.Focus == OnLeaves, i.leaves.bindings()),
+		widget.While(i.Focus == OnLeaves, i.leaves.Bindings(i.shell)),
 		widget.While(i.Focus == OnChain, i.chain.Bindings(len(i.chain.Rows), nil)),
 		[]view.Binding{view.Key("go to the pane before", i.Leave, "h", "left", "shift+tab").When(i.Focus != Outside)})
 }

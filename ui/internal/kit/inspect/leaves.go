@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -30,15 +31,12 @@ type leaf struct {
 
 // leafList is the pane of attributes.
 type leafList struct {
-	widget.List
+	widget.FilterList[*leaf]
 	shell   view.Shell
 	subject *Subject
-	filter  widget.Filter
-	// wanted is the path that the user last chose. It outlives the subject.
-	wanted    string
-	all, rows []*leaf
-	partial   bool
-	rest      view.Answer[*Subject, []*leaf]
+	// partial is set while only the first leaves are listed, and rest is making the whole list.
+	partial bool
+	rest    view.Answer[*Subject, []*leaf]
 
 	traced map[string]*model.Provenance
 	// asked names the paths that are being traced.
@@ -46,12 +44,19 @@ type leafList struct {
 	cancel func()
 }
 
+func newLeafList(shell view.Shell) leafList {
+	return leafList{shell: shell, FilterList: widget.FilterList[*leaf]{
+		Key:  func(leaf *leaf) string { return leaf.path },
+		Text: func(leaf *leaf) string { return leaf.text },
+		Near: func(leaf *leaf, path string) bool { return view.Overlap(leaf.path, path) },
+	}}
+}
+
 func (l *leafList) show(subject *Subject) {
 	l.stopTracing()
 	l.subject, l.traced = subject, map[string]*model.Provenance{}
-	l.all = searchable(flatten(subject, firstLeaves))
-	l.partial = len(l.all) >= firstLeaves
-	l.applyFilter()
+	l.set(searchable(flatten(subject, firstLeaves)))
+	l.partial = len(l.All) >= firstLeaves
 }
 
 // complete swaps in the whole list of a large value once it is ready.
@@ -59,8 +64,8 @@ func (l *leafList) complete() {
 	subject := l.subject
 	whole := func(context.Context) ([]*leaf, error) { return searchable(flatten(subject, math.MaxInt)), nil }
 	if l.partial && l.rest.Get(l.shell, subject, whole) {
-		l.all, l.partial = l.rest.Value, false
-		l.applyFilter()
+		l.partial = false
+		l.set(l.rest.Value)
 	}
 }
 
@@ -124,47 +129,32 @@ func nullsLast(leaves []leaf) []leaf {
 	return append(set, nulls...)
 }
 
-// applyFilter applies the filter and finds the cursor's row: the wanted path, or
-// else the first change.
-func (l *leafList) applyFilter() {
-	l.rows = widget.Matching(&l.filter, l.all, func(leaf *leaf) string { return leaf.text })
-	at := -1
-	if l.wanted != "" {
-		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return view.Overlap(leaf.path, l.wanted) })
+// set lists some leaves, with the cursor on the wanted path or else on the first change.
+func (l *leafList) set(leaves []*leaf) {
+	l.Cursor = 0
+	if !l.Filter.On() {
+		l.Cursor = slices.IndexFunc(leaves, func(leaf *leaf) bool { return leaf.change != "" })
 	}
-	if at < 0 {
-		at = slices.IndexFunc(l.rows, func(leaf *leaf) bool { return leaf.change != "" })
-	}
-	l.Select(at, len(l.rows))
+	l.Set(leaves)
 }
 
-func (l *leafList) selected() leaf {
-	if l.Cursor >= len(l.rows) {
-		return leaf{}
-	}
-	return *l.rows[l.Cursor]
-}
-
-func (l *leafList) bindings() []view.Binding {
-	moves := l.Bindings(len(l.rows), func() { l.wanted = l.selected().path })
-	return append(moves, l.filter.Bindings(l.shell, l.applyFilter)...)
-}
+func (l *leafList) selected() leaf { return *cmp.Or(l.Current(), &leaf{}) }
 
 func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.Pane {
 	body := func(size draw.Size) draw.Block {
-		if len(l.rows) == 0 {
-			return append(notes, l.filter.Empty("", size)...)
+		if len(l.Rows) == 0 {
+			return append(notes, l.Filter.Empty("", size)...)
 		}
-		shown := notes[:min(len(notes), max(size.Height-min(len(l.rows), 2), 0))]
+		shown := notes[:min(len(notes), max(size.Height-min(len(l.Rows), 2), 0))]
 		size.Height -= len(shown)
-		from, to := l.Window(len(l.rows), size.Height)
-		l.trace(l.rows[from:to])
-		cells := func(n int) []draw.Line { return l.cells(scene, *l.rows[n]) }
-		return slices.Concat(shown, l.DrawTable(size, len(l.rows), focused, cells, draw.Path, draw.Prose, draw.Path))
+		from, to := l.Window(len(l.Rows), size.Height)
+		l.trace(l.Rows[from:to])
+		cells := func(n int) []draw.Line { return l.cells(scene, *l.Rows[n]) }
+		return slices.Concat(shown, l.DrawTable(size, len(l.Rows), focused, cells, draw.Path, draw.Prose, draw.Path))
 	}
 	return draw.Pane{
-		Title: l.filter.Title(l.subject.Title), Note: l.Position(len(l.rows)),
-		Focused: focused, Rows: len(notes) + len(l.rows), Body: body,
+		Title: l.Filter.Title(l.subject.Title), Note: l.Position(len(l.Rows)),
+		Focused: focused, Rows: len(notes) + len(l.Rows), Body: body,
 	}
 }
 

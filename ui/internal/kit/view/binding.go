@@ -45,13 +45,9 @@ func (b Binding) When(applies bool) Binding {
 
 // Press runs the first binding that takes the key, and reports whether one did.
 func Press(bindings []Binding, name string) bool {
-	at := slices.IndexFunc(bindings, func(b Binding) bool { return key.Matches(keyName(name), b.Binding) })
+	at := slices.IndexFunc(bindings, func(b Binding) bool { return b.Enabled() && slices.Contains(b.Keys(), name) })
 	if at >= 0 {
 		bindings[at].Do()
 	}
 	return at >= 0
 }
-
-type keyName string
-
-func (k keyName) String() string { return string(k) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Problems is a snapshot's errors and findings, indexed for drawing.
@@ -23,10 +24,7 @@ type Problems struct {
 // IndexProblems takes time in proportion to the addresses affected.
 func IndexProblems(lists ...[]model.Diagnostic) Problems {
 	p := Problems{All: slices.Concat(lists...), at: map[string][]*model.Diagnostic{}, below: map[string]model.Severity{}}
-	order := []model.Severity{model.Error, model.Warning, model.Note}
-	slices.SortStableFunc(p.All, func(a, b model.Diagnostic) int {
-		return cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity))
-	})
+	slices.SortStableFunc(p.All, draw.WorstFirst)
 	for n := range p.All {
 		diag := &p.All[n]
 		switch diag.Severity {
@@ -60,16 +58,18 @@ func (p *Problems) index(address string, diag *model.Diagnostic) {
 // Worst gives the worst severity at or below an address. It is empty for none.
 func (p Problems) Worst(address string) model.Severity { return p.below[address] }
 
-// Around lists the diagnostics of an address and of whatever it is inside.
-func (p Problems) Around(address string) []*model.Diagnostic {
+// Around lists the diagnostics of some addresses and of whatever they are inside.
+func (p Problems) Around(addresses ...string) []*model.Diagnostic {
 	if len(p.at) == 0 {
 		return nil
 	}
 	var found []*model.Diagnostic
-	for whole := range Enclosing(address) {
-		for _, diag := range p.at[whole] {
-			if !slices.Contains(found, diag) {
-				found = append(found, diag)
+	for _, address := range addresses {
+		for whole := range Enclosing(address) {
+			for _, diag := range p.at[whole] {
+				if !slices.Contains(found, diag) {
+					found = append(found, diag)
+				}
 			}
 		}
 	}

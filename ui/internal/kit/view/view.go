@@ -44,6 +44,18 @@ type Scene struct {
 	Problems Problems
 }
 
+// Base is for embedding in a view. It keeps the scene, and has nothing selected.
+type Base struct {
+	Shell Shell
+	Scene *Scene
+}
+
+// Show implements [View].
+func (b *Base) Show(scene *Scene) { b.Scene = scene }
+
+// Here implements [View].
+func (b *Base) Here() Spot { return Spot{} }
+
 // Tab is one of the numbered views.
 type Tab interface {
 	View

@@ -63,17 +63,3 @@ func (f *Filter) Empty(text string, size draw.Size) draw.Block {
 	}
 	return Empty(text, size)
 }
-
-// Matching gives the items that match. It gives items itself while the filter is off.
-func Matching[T any](f *Filter, items []T, text func(T) string) []T {
-	if !f.On() {
-		return items
-	}
-	var kept []T
-	for _, item := range items {
-		if f.Match(text(item)) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}

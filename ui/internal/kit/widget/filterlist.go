@@ -67,7 +67,10 @@ func (l *FilterList[T]) update() {
 	if text == nil {
 		text = l.Key
 	}
-	l.Rows = Matching(&l.Filter, l.All, text)
+	l.Rows = l.All
+	if l.Filter.On() {
+		l.Rows = slices.DeleteFunc(slices.Clone(l.All), func(item T) bool { return !l.Filter.Match(text(item)) })
+	}
 	l.Select(l.Cursor, len(l.Rows))
 	if l.Wanted == "" || len(l.Rows) == 0 || l.Key(l.Current()) == l.Wanted {
 		return

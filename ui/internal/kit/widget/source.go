@@ -98,7 +98,8 @@ func (c *Code) From(top int, place model.Place, size draw.Size) draw.Block {
 		if n+1 >= place.Start.Line && n+1 <= max(place.End.Line, place.Start.Line) {
 			style = draw.Accent
 		}
-		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(c.Line(n, EmphasisedPart(place)).Slice(shift, shift+room+1)))
+		text := c.Line(n, EmphasisedPart(place)).Slice(shift, shift+room+1)
+		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(text))
 	}
 	return block
 }

@@ -23,8 +23,7 @@ type Side struct {
 // Page has the scene on the left, which follows the layer strip, and a fixed
 // Side on the right.
 type Page struct {
-	shell  view.Shell
-	scene  *view.Scene
+	view.Base
 	other  Side
 	answer view.Answer[*engine.Snapshot, *comparison]
 	listed *comparison
@@ -42,11 +41,9 @@ type comparison struct {
 
 // New returns the page.
 func New(shell view.Shell, other Side) *Page {
-	return &Page{shell: shell, other: other, list: widget.FilterList[*model.Change]{Key: func(c *model.Change) string { return c.Address }}}
+	address := func(change *model.Change) string { return change.Address }
+	return &Page{Base: view.Base{Shell: shell}, other: other, list: widget.FilterList[*model.Change]{Key: address}}
 }
-
-// Show implements [view.View].
-func (p *Page) Show(scene *view.Scene) { p.scene = scene }
 
 // Here implements [view.View]. It describes the left side.
 func (p *Page) Here() view.Spot {
@@ -68,7 +65,7 @@ func (p *Page) Bindings() []view.Binding {
 	return slices.Concat(
 		widget.While(!p.inLeaves,
 			[]view.Binding{view.Key("go to the values that differ", switchPane, "enter", "tab").Hinted("values")},
-			p.list.Bindings(p.shell)),
+			p.list.Bindings(p.Shell)),
 		widget.While(p.inLeaves, []view.Binding{
 			view.Key("inspect the value on this side", p.follow, "enter").Hinted("inspect"),
 			view.Key("go back to the list", switchPane, "esc", "tab").Hinted("back"),
@@ -77,9 +74,9 @@ func (p *Page) Bindings() []view.Binding {
 
 func (p *Page) follow() {
 	if selection := p.Here(); selection.Value.Kind() != model.KindAbsent {
-		p.shell.Follow(view.Target{Address: selection.Address})
+		p.Shell.Follow(view.Target{Address: selection.Address})
 	} else {
-		p.shell.Say("This is only on the other side.")
+		p.Shell.Say("This is only on the other side.")
 	}
 }
 
@@ -102,8 +99,8 @@ func newComparison(left, right *engine.Snapshot) *comparison {
 
 // Draw implements [view.View].
 func (p *Page) Draw(size draw.Size) draw.Block {
-	left, other := p.scene.Snapshot, p.other
-	ready := p.answer.Get(p.shell, left, func(ctx context.Context) (*comparison, error) {
+	left, other := p.Scene.Snapshot, p.other
+	ready := p.answer.Get(p.Shell, left, func(ctx context.Context) (*comparison, error) {
 		right, err := other.Evaluate(ctx)
 		if err != nil {
 			return nil, err
@@ -126,7 +123,7 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	if len(p.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	return draw.Over(size, list, p.leaves.pane(p.shell, p.listed, p.list.Current(), p.inLeaves))
+	return draw.Over(size, list, p.leaves.pane(p.Shell, p.listed, p.list.Current(), p.inLeaves))
 }
 
 func cells(change *model.Change) []draw.Line {

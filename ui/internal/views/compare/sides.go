@@ -29,8 +29,12 @@ func Whole(name string, project *engine.Project, changes ...view.Change) Side {
 // files in place of a layer, and the stack up to another layer. Files may be nil.
 func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) {
 	project, layers := scene.Project, scene.Project.Layers()
+	workspaces, err := scene.Snapshot.WorkspaceNames(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var sides []Side
-	for _, name := range scene.Snapshot.Workspaces(ctx) {
+	for _, name := range workspaces {
 		if project.UsesWorkspace() && name != project.Workspace() {
 			change := func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }
 			sides = append(sides, Whole("workspace "+name, project, change))

@@ -19,8 +19,7 @@ import (
 
 // Console is the page. It keeps its history from one visit to the next.
 type Console struct {
-	shell view.Shell
-	scene *view.Scene
+	view.Base
 	scope engine.Scope
 	input input
 	// expr is the last expression entered. It is evaluated again at each layer.
@@ -37,7 +36,9 @@ type question struct {
 }
 
 // New returns an empty console.
-func New(shell view.Shell) *Console { return &Console{shell: shell, inspector: inspect.New(shell)} }
+func New(shell view.Shell) *Console {
+	return &Console{Base: view.Base{Shell: shell}, inspector: inspect.New(shell)}
+}
 
 // Enter readies the console for typing in a scope.
 func (c *Console) Enter(scope engine.Scope) {
@@ -46,9 +47,6 @@ func (c *Console) Enter(scope engine.Scope) {
 	}
 	c.inspector.Focus = inspect.Outside
 }
-
-// Show implements [view.View].
-func (c *Console) Show(scene *view.Scene) { c.scene = scene }
 
 // Here implements [view.View].
 func (c *Console) Here() view.Spot {
@@ -69,21 +67,17 @@ func (c *Console) Type(key tea.KeyMsg) {
 // Bindings implements [view.View].
 func (c *Console) Bindings() []view.Binding {
 	typing, blank := c.Typing(), strings.TrimSpace(c.input.Text()) == ""
-	explore := func() {
-		if !c.inspector.Enter() {
-			c.inspector.Focus = inspect.Outside
-		}
-	}
 	return slices.Concat([]view.Binding{
 		view.Key("evaluate", c.evaluate, "enter").Hinted("evaluate").When(typing && !blank),
 		view.Key("complete a name, a key or a function", func() { c.input.completing = true }, "tab").
 			Hinted("complete").When(typing && !blank),
-		view.Key("on an empty line, explore the result", explore, "tab").Hinted("explore").When(c.expr != "" && (blank || !typing)),
+		view.Key("on an empty line, explore the result", c.inspector.Cycle, "tab").
+			Hinted("explore").When(c.expr != "" && (blank || !typing)),
 		view.Key("recall an earlier expression", func() { c.input.recall(-1) }, "up", "ctrl+p").
 			HintedAs(draw.SignUp+" "+draw.SignDown, "history").When(typing),
 		view.Key("recall a later expression", func() { c.input.recall(1) }, "down", "ctrl+n").When(typing),
 		view.Key("start a new line", func() { c.input.Insert("\n") }, "alt+enter", "ctrl+j").When(typing),
-		view.Key("close the console", func() { c.shell.Back() }, "esc").Hinted("close").When(typing),
+		view.Key("close the console", func() { c.Shell.Back() }, "esc").Hinted("close").When(typing),
 	}, c.inspector.Bindings(), []view.Binding{
 		view.Key("go back a pane", c.inspector.Leave, "esc").Hinted("back").When(!typing),
 	})
@@ -96,9 +90,9 @@ func (c *Console) evaluate() {
 
 // Draw implements [view.View].
 func (c *Console) Draw(size draw.Size) draw.Block {
-	snapshot, scope, expr := c.scene.Snapshot, c.scope, c.expr
+	snapshot, scope, expr := c.Scene.Snapshot, c.scope, c.expr
 	title := draw.Text(draw.Plain, "Console").Add(draw.Dim, " in "+cmp.Or(scope.Address, "the root module"))
-	lines := c.input.draw(c.shell, question{snapshot: snapshot, scope: scope}, size.Width-4, c.Typing())
+	lines := c.input.draw(c.Shell, question{snapshot: snapshot, scope: scope}, size.Width-4, c.Typing())
 	prompt := draw.Pane{Title: title, Focused: c.Typing(), Rows: len(lines), Body: func(size draw.Size) draw.Block {
 		return draw.Indent(lines[max(len(lines)-size.Height, 0):])
 	}}
@@ -107,10 +101,10 @@ func (c *Console) Draw(size draw.Size) draw.Block {
 			"Type any expression, such as keys(local.x) or each.value. It sees what the selection sees."))
 	}
 	asked := question{snapshot, scope, expr}
-	ready := c.result.Get(c.shell, asked, func(ctx context.Context) (*engine.Result, error) { return snapshot.Eval(ctx, expr, scope) })
+	ready := c.result.Get(c.Shell, asked, func(ctx context.Context) (*engine.Result, error) { return snapshot.Eval(ctx, expr, scope) })
 	if ready && c.shown != asked {
 		c.shown = asked
-		c.inspector.Show(c.scene, subject(expr, c.result.Value, c.result.Err))
+		c.inspector.Show(c.Scene, subject(expr, c.result.Value, c.result.Err))
 	}
 	if c.shown.text != expr {
 		return draw.Stack(size, prompt, draw.Message("Result", draw.Dim, "Evaluating…"))

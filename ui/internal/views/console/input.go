@@ -68,6 +68,9 @@ func (in *input) draw(shell view.Shell, where question, width int, focused bool)
 		}
 		block = append(block, draw.Text(draw.Accent|draw.Bold, prompt).Join(line))
 	}
+	if err := in.completions.Err; err != nil && in.Text() != "" {
+		return append(block, draw.Text(draw.Bad, "  "+err.Error()))
+	}
 	return append(block, draw.Text(draw.Dim, "  "+strings.Join(offered[:min(len(offered), 40)], "  ")))
 }
 
@@ -78,7 +81,7 @@ func (in *input) complete(shell view.Shell, asked question) []string {
 		return nil
 	}
 	find := func(ctx context.Context) ([]string, error) {
-		return asked.snapshot.Complete(ctx, asked.text, asked.scope), nil
+		return asked.snapshot.Completions(ctx, asked.text, asked.scope)
 	}
 	if !in.completions.Get(shell, asked, find) {
 		return nil

@@ -76,6 +76,9 @@ func (r row) address() string {
 	return r.hidden
 }
 
+// via is the address of the attribute that attaches a disk.
+func (r row) via() string { return cmp.Or(r.disk, &model.Disk{}).Via }
+
 // concerns reports whether the row and an address lie one inside the other.
 func (r row) concerns(address string) bool {
 	return r.address() != "" && view.Overlap(address, r.address())

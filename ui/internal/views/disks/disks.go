@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
@@ -16,8 +15,7 @@ import (
 
 // View is the Disks tab.
 type View struct {
-	shell  view.Shell
-	scene  *view.Scene
+	view.Base
 	answer view.Answer[*engine.Snapshot, *chart]
 	chart  *chart
 	list   widget.FilterList[row]
@@ -26,11 +24,8 @@ type View struct {
 
 // New returns the view.
 func New(shell view.Shell) *View {
-	return &View{shell: shell, list: widget.FilterList[row]{Key: row.address, Text: row.searchText, Near: row.concerns}}
+	return &View{Base: view.Base{Shell: shell}, list: widget.FilterList[row]{Key: row.address, Text: row.searchText, Near: row.concerns}}
 }
-
-// Show implements [view.View].
-func (v *View) Show(scene *view.Scene) { v.scene = scene }
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
@@ -48,22 +43,18 @@ func (v *View) Here() view.Spot {
 func (v *View) Bindings() []view.Binding {
 	r := v.list.Current()
 	follow := func(address string) func() {
-		return func() { v.shell.Follow(view.Target{Address: address}) }
-	}
-	via := ""
-	if r.disk != nil {
-		via = r.disk.Via
+		return func() { v.Shell.Follow(view.Target{Address: address}) }
 	}
 	return slices.Concat([]view.Binding{
 		view.Key("inspect the machine or the disk", follow(r.address()), "enter").Hinted("inspect"),
-		view.Key("inspect the attribute that attaches the disk", follow(via), "a").Hinted("attachment").When(via != ""),
-	}, v.list.Bindings(v.shell))
+		view.Key("inspect the attribute that attaches the disk", follow(r.via()), "a").Hinted("attachment").When(r.via() != ""),
+	}, v.list.Bindings(v.Shell))
 }
 
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
-	snapshot := v.scene.Snapshot
-	ready := v.answer.Get(v.shell, snapshot, func(ctx context.Context) (*chart, error) {
+	snapshot := v.Scene.Snapshot
+	ready := v.answer.Get(v.Shell, snapshot, func(ctx context.Context) (*chart, error) {
 		disks, err := snapshot.Disks(ctx)
 		if err != nil {
 			return nil, err
@@ -92,7 +83,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		panes = append(panes, v.details(r, size.Width-4))
 	}
 	if place := v.list.Current().place(); !place.IsZero() {
-		source := v.source.Pane(v.shell, snapshot, place)
+		source := v.source.Pane(v.Shell, snapshot, place)
 		source.Optional = true
 		panes = append(panes, source)
 	}
@@ -104,27 +95,15 @@ const detailRows = 3
 
 func (v *View) details(r row, width int) draw.Pane {
 	var lines draw.Block
-	for _, diag := range v.diagnostics(r) {
+	for _, diag := range v.Scene.Problems.Around(r.address(), r.via()) {
 		lines = append(lines, draw.Summary(diag))
 	}
 	lines = append(lines, draw.Wrap(draw.Plain, r.explain(), width)...)
 	return draw.TextPane(draw.Text(draw.Plain, r.address()), detailRows, lines)
 }
 
-func (v *View) diagnostics(r row) []*model.Diagnostic {
-	diagnostics := v.scene.Problems.Around(r.address())
-	if r.disk != nil {
-		for _, diag := range v.scene.Problems.Around(r.disk.Via) {
-			if !slices.Contains(diagnostics, diag) {
-				diagnostics = append(diagnostics, diag)
-			}
-		}
-	}
-	return diagnostics
-}
-
 func (v *View) cells(r row, barWidth int) []draw.Line {
-	name := draw.ChangeSign(v.scene.Changes.Kind(r.address())).Join(draw.Space(1))
+	name := draw.ChangeSign(v.Scene.Changes.Kind(r.address())).Join(draw.Space(1))
 	switch {
 	case r.hidden != "":
 		return []draw.Line{name.Add(draw.Unknown, draw.SignUnknown+" "+r.hidden), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
@@ -139,7 +118,7 @@ func (v *View) cells(r row, barWidth int) []draw.Line {
 	disk := r.disk
 	kind := cmp.Or(disk.Type, disk.Image[strings.LastIndex(disk.Image, "/")+1:])
 	link := linkLabel(disk)
-	if diagnostics := v.diagnostics(r); len(diagnostics) > 0 {
+	if diagnostics := v.Scene.Problems.Around(r.address(), r.via()); len(diagnostics) > 0 {
 		link = link.Join(draw.Badge(diagnostics[0].Severity))
 	}
 	return []draw.Line{

@@ -173,8 +173,8 @@ func keysLine(step inspected, width int) draw.Block {
 // diagnostics picks the errors and findings that are in the loop and bear on the step.
 func (v *View) diagnostics(step inspected) (found []*model.Diagnostic) {
 	stepper := v.current()
-	for n := range v.scene.Problems.All {
-		diag := &v.scene.Problems.All[n]
+	for n := range v.Scene.Problems.All {
+		diag := &v.Scene.Problems.All[n]
 		switch {
 		case diag.Severity == model.Error:
 			samePlace := func(own *model.Diagnostic) bool { return own != nil && own.Place == diag.Place }

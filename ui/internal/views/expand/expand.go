@@ -3,6 +3,7 @@
 package expand
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +18,8 @@ import (
 
 // View is the Expand tab.
 type View struct {
-	shell view.Shell
-	scene *view.Scene
-	list  widget.FilterList[model.Expansion]
+	view.Base
+	list widget.FilterList[model.Expansion]
 
 	// wanted is where the user last went. It is kept through layers that lack it.
 	wanted *destination
@@ -61,10 +61,7 @@ type inspected struct {
 }
 
 // New returns the view.
-func New(shell view.Shell) *View { return &View{shell: shell, list: newList()} }
-
-// Show implements [view.View].
-func (v *View) Show(scene *view.Scene) { v.scene = scene }
+func New(shell view.Shell) *View { return &View{Base: view.Base{Shell: shell}, list: newList()} }
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
@@ -96,11 +93,11 @@ func (v *View) current() engine.Stepper {
 
 // find looks up the wanted loops in the snapshot on screen, and reports whether that is done.
 func (v *View) find() bool {
-	key := destinationKey{v.scene.Snapshot, v.wanted}
+	key := destinationKey{v.Scene.Snapshot, v.wanted}
 	if key == v.resolved {
 		return true
 	}
-	if !v.found.Get(v.shell, key, func(ctx context.Context) ([]engine.Stepper, error) {
+	if !v.found.Get(v.Shell, key, func(ctx context.Context) ([]engine.Stepper, error) {
 		if key.destination.loops != nil {
 			return key.snapshot.Retrace(ctx, key.destination.loops)
 		}
@@ -134,7 +131,7 @@ func nearest(ctx context.Context, snapshot *engine.Snapshot, address string) (lo
 // inspect asks about the current step, and reports whether the answer is here.
 func (v *View) inspect() bool {
 	stepper := v.current()
-	return v.inspection.Get(v.shell, stepper, func(ctx context.Context) (inspected, error) {
+	return v.inspection.Get(v.Shell, stepper, func(ctx context.Context) (inspected, error) {
 		inspection, err := stepper.Inspect(ctx)
 		return inspected{stepper, inspection}, err
 	})
@@ -144,11 +141,11 @@ func (v *View) inspect() bool {
 // after inspect, since the first answer in a long loop takes a while.
 func (v *View) trace() bool {
 	stepper := v.current()
-	ready := v.linkTargets.Get(v.shell, stepper, func(ctx context.Context) (linkTargets, error) { return findLinkTargets(ctx, stepper) })
+	ready := v.linkTargets.Get(v.Shell, stepper, func(ctx context.Context) (linkTargets, error) { return findLinkTargets(ctx, stepper) })
 	if step, ok := v.shown(); ok && ready {
 		v.links.show(v.linkTargets.Value, step.Iteration, v.diagnostics(step), stepper)
 		if err := v.linkTargets.Err; err != nil {
-			v.links.rows = append(v.links.rows, link{Link: widget.Link{Left: draw.Text(draw.Bad, err.Error())}})
+			v.links.Rows = append(v.links.Rows, widget.Link{Left: draw.Text(draw.Bad, err.Error())})
 		}
 	}
 	return ready
@@ -174,10 +171,7 @@ func (v *View) Here() view.Spot {
 	wanted, stepper := v.wanted, v.current()
 	selection := view.Spot{Address: stepper.Address, Place: stepper.Place, Value: stepper.Value, Return: func() { v.wanted = wanted }}
 	if step, ok := v.shown(); ok {
-		selection.Scope = step.Scope
-		if step.Address != "" {
-			selection.Address = step.Address
-		}
+		selection.Scope, selection.Address = step.Scope, cmp.Or(step.Address, selection.Address)
 		if step.Value.Kind() != model.KindAbsent {
 			selection.Value = step.Value
 		}

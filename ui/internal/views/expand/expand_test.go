@@ -67,7 +67,8 @@ func TestFiltersAndFailuresAreExplained(t *testing.T) {
 
 func TestSeveralNestedLoopsAreOffered(t *testing.T) {
 	d := open(drive.Files(t, loops), "acme_fw").See("choose a loop").Press("enter").On(`dynamic "in"`)
-	d.Press("j", "enter").See("Step 1 of 2").Press("esc", "tab", "G", "enter").See("No steps", "The collection is empty because length(var.sizes)")
+	d.Press("j", "enter").See("Step 1 of 2").Press("esc", "tab", "G", "enter").
+		See("No steps", "The collection is empty because length(var.sizes)")
 }
 
 func TestSteppingLayersKeepsThePlace(t *testing.T) {

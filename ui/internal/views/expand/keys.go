@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
@@ -15,6 +14,7 @@ func (v *View) Bindings() []view.Binding {
 	inLinks := stepping && v.links.focused
 	step, _ := v.shown()
 	by := func(n int) func() { return v.whenReady(action{do: func() { v.moveTo(v.current().Step + n) }}) }
+	enter := v.whenReady(action{v.enter, true})
 	playHint, escHint := "play", "out"
 	if v.player.on {
 		playHint = "pause"
@@ -29,7 +29,7 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("step back", by(-1), "p"),
 		}),
 		widget.While(stepping && !inLinks, []view.Binding{
-			view.Key("go into the nested loop, or to where the element is built", v.whenReady(action{v.enter, true}), "enter", "l", "right").
+			view.Key("go into the nested loop, or to where the element is built", enter, "enter", "l", "right").
 				Hinted(v.links.enterHint()),
 			view.Key("come out of the loop, or go back", v.leave, "esc").Hinted(escHint),
 			view.Key("go to where the element is built", v.whenReady(action{v.goBehind, true}), "b").Hinted(v.links.behindHint()),
@@ -39,20 +39,20 @@ func (v *View) Bindings() []view.Binding {
 			v.moveTo(v.steps.Cursor)
 		})),
 		widget.While(inLinks, []view.Binding{
-			view.Key("follow a link of the step", func() { v.follow(widget.At(v.links.rows, v.links.list.Cursor)) }, "enter").Hinted("follow"),
+			view.Key("follow a link of the step", func() { v.follow(v.links.Cursor) }, "enter").Hinted("follow"),
 			view.Key("go back to the steps", func() { v.links.focused = false }, "esc").Hinted("back"),
-		}, v.links.list.Bindings(len(v.links.rows), nil)),
+		}, v.links.Bindings(len(v.links.Rows), nil)),
 		widget.While(stepping, []view.Binding{
 			view.Key("play or pause", v.togglePlay, "space").Hinted(playHint).When(stepper.Len > 1),
 			view.Key("jump to a key", v.askForKey, "/").Hinted("key").When(stepper.Len > 1),
 			view.Key("go to the step's links, or back to the steps", func() { v.links.focused = !inLinks }, "tab", "shift+tab").
-				Hinted("links").When(len(v.links.rows) > 0),
+				Hinted("links").When(len(v.links.Rows) > 0),
 			view.Key("inspect what the step made", v.inspectMade, "x", "i").Hinted("inspect").When(step.Inspection != nil),
 			view.Key("list all that can be stepped", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!stepping,
 			[]view.Binding{view.Key("step through the selected loop", v.open, "enter").Hinted("step through").When(len(v.list.Rows) > 0)},
-			v.list.Bindings(v.shell)),
+			v.list.Bindings(v.Shell)),
 	)
 }
 
@@ -83,11 +83,11 @@ func (v *View) open() {
 
 func (v *View) moveTo(step int) {
 	switch last := len(v.loops) - 1; {
-	case last < 0 || v.resolved.snapshot != v.scene.Snapshot:
+	case last < 0 || v.resolved.snapshot != v.Scene.Snapshot:
 	case step >= v.current().Len && last > 0:
-		v.shell.Say("This is the last step. h goes out to " + v.loops[last-1].Name + ".")
+		v.Shell.Say("This is the last step. h goes out to " + v.loops[last-1].Name + ".")
 	case step >= v.current().Len:
-		v.shell.Say("This is the last step.")
+		v.Shell.Say("This is the last step.")
 	case step >= 0:
 		loops := slices.Clone(v.loops)
 		loops[last].Step = step
@@ -99,29 +99,29 @@ func (v *View) enter() {
 	switch {
 	case v.links.choices > 1:
 		v.links.focused = true
-		v.links.list.Select(v.links.first, len(v.links.rows))
-	case v.links.first >= 0 && len(v.links.rows) > 0:
-		v.follow(v.links.rows[v.links.first])
+		v.links.Select(v.links.first, len(v.links.Rows))
+	case v.links.first >= 0 && len(v.links.Rows) > 0:
+		v.follow(v.links.first)
 	default:
-		v.shell.Say("This step holds no loop, and its element is built nowhere else.")
+		v.Shell.Say("This step holds no loop, and its element is built nowhere else.")
 	}
 }
 
 func (v *View) goBehind() {
 	if v.links.behind >= 0 {
-		v.follow(v.links.rows[v.links.behind])
+		v.follow(v.links.behind)
 	} else {
-		v.shell.Say("This element is built nowhere else.")
+		v.Shell.Say("This element is built nowhere else.")
 	}
 }
 
-func (v *View) follow(to link) {
-	if to.stepper == (engine.Stepper{}) {
-		v.shell.Follow(to.Target)
+func (v *View) follow(row int) {
+	if row >= len(v.links.steppers) {
+		v.Shell.Follow(widget.At(v.links.Rows, row).Target)
 		return
 	}
 	v.links.focused = false
-	v.setLoops(append(slices.Clone(v.loops), to.stepper))
+	v.setLoops(append(slices.Clone(v.loops), v.links.steppers[row]))
 }
 
 func (v *View) leave() {
@@ -131,7 +131,7 @@ func (v *View) leave() {
 		v.queued = nil
 	case len(v.loops) > v.wanted.entryDepth:
 		v.goOut()
-	case v.wanted.fromList || !v.shell.Back():
+	case v.wanted.fromList || !v.Shell.Back():
 		v.showList()
 	}
 }
@@ -145,18 +145,18 @@ func (v *View) goOut() {
 	}
 }
 
-func (v *View) inspectMade() { v.shell.Follow(view.Target{Address: v.Here().Address}) }
+func (v *View) inspectMade() { v.Shell.Follow(view.Target{Address: v.Here().Address}) }
 
 func (v *View) askForKey() {
 	v.player.stop()
-	v.shell.Ask(view.Question{Label: "jump to key", Done: func(text string) {
+	v.Shell.Ask(view.Question{Label: "jump to key", Done: func(text string) {
 		stepper := v.current()
-		view.Run(v.shell, func(ctx context.Context) (int, error) { return stepper.Find(ctx, text) }, func(step int, err error) {
+		view.Run(v.Shell, func(ctx context.Context) (int, error) { return stepper.Find(ctx, text) }, func(step int, err error) {
 			switch {
 			case err != nil:
-				v.shell.Fail(err)
+				v.Shell.Fail(err)
 			case step < 0:
-				v.shell.Say("No step has " + text + " in its key or its variables.")
+				v.Shell.Say("No step has " + text + " in its key or its variables.")
 			case stepper == v.current():
 				v.moveTo(step)
 			}

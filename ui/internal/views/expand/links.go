@@ -17,20 +17,15 @@ import (
 // through the expansions that built its element, and to its findings.
 type links struct {
 	// of is the place of the loop that the rows are for.
-	of      model.Place
-	rows    []link
-	list    widget.List
-	focused bool
+	of model.Place
+	widget.Links
+	// steppers holds the loop that each row opens. The rows after these lead to findings.
+	steppers []engine.Stepper
+	focused  bool
 	// first is the row that enter follows, and behind that of b. Either may be -1.
 	first, behind int
 	// choices counts the loops in the body. With several, enter offers them.
 	choices int
-}
-
-// link leads to a stepper or, if that is zero, to its Target.
-type link struct {
-	widget.Link
-	stepper engine.Stepper
 }
 
 // linkTargets is what the engine knows of where a step leads.
@@ -61,7 +56,7 @@ func findLinkTargets(ctx context.Context, stepper engine.Stepper) (found linkTar
 // show puts first the link that says the most: a loop that runs, then where the
 // element is built, then a function in the body, and last a loop with no steps.
 func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*model.Diagnostic, at engine.Stepper) {
-	l.of, l.rows, l.first, l.behind = at.Place, l.rows[:0], -1, -1
+	l.of, l.Rows, l.steppers, l.first, l.behind = at.Place, l.Rows[:0], l.steppers[:0], -1, -1
 	inside := func(calls, empty bool) {
 		for _, inner := range found.inside {
 			isCall := inner.Kind == model.ExpandCall
@@ -71,7 +66,7 @@ func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*mod
 		}
 	}
 	inside(false, false)
-	l.choices = len(l.rows)
+	l.choices = len(l.Rows)
 	// In a for, a function in the body says more than a collection that is written out.
 	built := at.Kind != model.ExpandFor ||
 		slices.ContainsFunc(found.behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
@@ -81,7 +76,7 @@ func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*mod
 	before := at
 	for n, earlier := range found.behind {
 		if n == 0 {
-			l.behind = len(l.rows)
+			l.behind = len(l.Rows)
 		}
 		l.add(earlier, behindLine(earlier, found.built[n], before))
 		before = earlier
@@ -91,17 +86,18 @@ func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*mod
 	}
 	inside(false, true)
 	for _, diag := range diagnostics {
-		l.rows = append(l.rows, link{Link: inspect.DiagnosticLink(diag)})
+		l.Rows = append(l.Rows, inspect.DiagnosticLink(diag))
 	}
-	l.list.Select(l.list.Cursor, len(l.rows))
-	l.focused = l.focused && len(l.rows) > 0
+	l.Select(l.Cursor, len(l.Rows))
+	l.focused = l.focused && len(l.Rows) > 0
 }
 
 func (l *links) add(to engine.Stepper, left draw.Line) {
 	if l.first < 0 {
-		l.first = len(l.rows)
+		l.first = len(l.Rows)
 	}
-	l.rows = append(l.rows, link{widget.Link{Left: left, Right: draw.Place(to.Place, model.NoLayer)}, to})
+	l.Rows = append(l.Rows, widget.Link{Left: left, Right: draw.Place(to.Place, model.NoLayer)})
+	l.steppers = append(l.steppers, to)
 }
 
 func insideLine(inner, at engine.Stepper, step model.Iteration) draw.Line {
@@ -150,34 +146,35 @@ func (l *links) enterHint() string {
 	switch {
 	case l.choices > 1:
 		return "choose a loop"
-	case l.first < 0 || l.first >= len(l.rows):
+	case l.first < 0 || l.first >= len(l.Rows):
 		return ""
-	case l.rows[l.first].stepper.Kind == model.ExpandLiteral:
+	case l.steppers[l.first].Kind == model.ExpandLiteral:
 		return "source"
 	}
-	name, _, _ := strings.Cut(l.rows[l.first].stepper.Name, " ")
+	name, _, _ := strings.Cut(l.steppers[l.first].Name, " ")
 	return "into " + name
 }
 
 func (l *links) behindHint() string {
-	if l.behind < 0 || l.behind == l.first || len(l.rows) == 0 {
+	if l.behind < 0 || l.behind == l.first || len(l.Rows) == 0 {
 		return ""
 	}
 	return "built by"
 }
 
 func (l *links) pane() draw.Pane {
-	title := draw.Text(draw.Accent, draw.SignInside).Add(draw.Plain, " inside  ").Add(draw.Accent, draw.SignFrom).Add(draw.Plain, " built by")
+	title := draw.Text(draw.Accent, draw.SignInside).Add(draw.Plain, " inside  ").
+		Add(draw.Accent, draw.SignFrom).Add(draw.Plain, " built by")
 	note := draw.Text(draw.Accent, "tab").Add(draw.Dim, " to choose")
 	if l.focused {
-		note = l.list.Position(len(l.rows))
+		note = l.Position(len(l.Rows))
 	}
-	return draw.Pane{Title: title, Note: note, Focused: l.focused, Rows: len(l.rows), Body: func(size draw.Size) draw.Block {
+	return draw.Pane{Title: title, Note: note, Focused: l.focused, Rows: len(l.Rows), Body: func(size draw.Size) draw.Block {
 		if !l.focused {
-			l.list = widget.List{Cursor: max(l.first, 0)}
+			l.List = widget.List{Cursor: max(l.first, 0)}
 		}
-		return l.list.Draw(size, len(l.rows), l.focused, func(n int) draw.Line {
-			row, width := l.rows[n], size.Width-widget.Gutter-1
+		return l.Draw(size, len(l.Rows), l.focused, func(n int) draw.Line {
+			row, width := l.Rows[n], size.Width-widget.Gutter-1
 			return draw.Spread(row.Left, row.Right.CutMiddle(width/3), width)
 		})
 	}}

@@ -25,8 +25,8 @@ func newList() widget.FilterList[model.Expansion] {
 func emptyLast(a, b model.Expansion) int { return min(b.Len, 1) - min(a.Len, 1) }
 
 func (v *View) drawList(size draw.Size) draw.Block {
-	snapshot := v.scene.Snapshot
-	v.list.Load(v.shell, snapshot, func(ctx context.Context) ([]model.Expansion, error) {
+	snapshot := v.Scene.Snapshot
+	v.list.Load(v.Shell, snapshot, func(ctx context.Context) ([]model.Expansion, error) {
 		all, err := snapshot.Expansions(ctx)
 		slices.SortStableFunc(all, emptyLast)
 		return all, err
@@ -34,7 +34,7 @@ func (v *View) drawList(size draw.Size) draw.Block {
 	const empty = "Nothing here has a for_each, a count, a dynamic block or a for."
 	panes := []draw.Pane{v.list.Pane("Loops", empty, true, v.listCells, draw.Path, draw.Figure, draw.Prose)}
 	if place := v.list.Current().Place; !place.IsZero() {
-		panes = append(panes, v.source.Pane(v.shell, snapshot, place))
+		panes = append(panes, v.source.Pane(v.Shell, snapshot, place))
 	}
 	return draw.Stack(size, panes...)
 }
@@ -47,5 +47,5 @@ func (v *View) listCells(e model.Expansion) []draw.Line {
 	if e.Len == 0 && e.Kind != model.ExpandBlock {
 		size = nil
 	}
-	return []draw.Line{draw.Text(style, e.Address).Join(draw.Badge(v.scene.Problems.Worst(e.Address))), size, draw.Text(draw.Dim, e.Text)}
+	return []draw.Line{draw.Text(style, e.Address).Join(draw.Badge(v.Scene.Problems.Worst(e.Address))), size, draw.Text(draw.Dim, e.Text)}
 }

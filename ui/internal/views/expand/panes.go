@@ -42,7 +42,7 @@ func (v *View) drawStepper(size draw.Size) draw.Block {
 }
 
 // hasLinks keeps the pane in its place while the links of a new loop are traced.
-func (v *View) hasLinks() bool { return len(v.links.rows) > 0 || v.links.of != v.current().Place }
+func (v *View) hasLinks() bool { return len(v.links.Rows) > 0 || v.links.of != v.current().Place }
 
 func sized(pane draw.Pane, rows int) draw.Pane {
 	pane.Rows = rows
@@ -98,5 +98,5 @@ func (v *View) sourcePane(width int) draw.Pane {
 		}
 		return code.From(top, emphasised, size)
 	}
-	return draw.Pane{Title: title, Note: note, Body: v.source.Body(v.shell, v.scene.Snapshot, whole.File, excerpt)}
+	return draw.Pane{Title: title, Note: note, Body: v.source.Body(v.Shell, v.Scene.Snapshot, whole.File, excerpt)}
 }

@@ -49,7 +49,7 @@ func (v *View) play() {
 		return
 	}
 	pace := min(max(playDuration/time.Duration(stepper.Len), fastestPace), slowestPace)
-	v.player.cancel = v.shell.Start(func(ctx context.Context) error {
+	v.player.cancel = v.Shell.Start(func(ctx context.Context) error {
 		select {
 		case <-time.After(pace):
 			return nil

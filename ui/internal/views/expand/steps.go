@@ -56,7 +56,7 @@ func (v *View) drawSteps(size draw.Size) draw.Block {
 	v.steps.Cursor = stepper.Step
 	from, to := v.steps.Window(stepper.Len, size.Height)
 	key := pageKey{stepper.Expansion, from / pageRows * pageRows, (to/pageRows + 1) * pageRows}
-	if v.page.Get(v.shell, key, func(ctx context.Context) (page, error) {
+	if v.page.Get(v.Shell, key, func(ctx context.Context) (page, error) {
 		steps, err := stepper.Iterations(ctx, key.from, key.to)
 		return page{stepper.Place, key.from, steps}, err
 	}) && v.page.Err != nil {

@@ -3,6 +3,7 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -13,8 +14,7 @@ import (
 
 // View is the Findings tab.
 type View struct {
-	shell view.Shell
-	scene *view.Scene
+	view.Base
 	// list has the ID of each diagnostic as its key.
 	list widget.FilterList[*model.Diagnostic]
 
@@ -31,14 +31,14 @@ type described struct {
 
 // New returns the view.
 func New(shell view.Shell) *View {
-	v := &View{shell: shell}
+	v := &View{Base: view.Base{Shell: shell}}
 	v.list = widget.FilterList[*model.Diagnostic]{
 		Key: view.DiagnosticID,
 		Text: func(d *model.Diagnostic) string {
 			return d.Summary + " " + d.Code + " " + d.Place.File + " " + d.Address
 		},
 		Near: func(d *model.Diagnostic, address string) bool {
-			around := v.scene.Problems.Around(address)
+			around := v.Scene.Problems.Around(address)
 			return len(around) > 0 && around[len(around)-1] == d
 		},
 	}
@@ -51,7 +51,7 @@ func (v *View) Show(scene *view.Scene) {
 	for n := range all {
 		all[n] = &scene.Problems.All[n]
 	}
-	v.scene, v.list.Cursor = scene, 0
+	v.Scene, v.list.Cursor = scene, 0
 	v.list.Set(all)
 	v.inDetails = v.inDetails && len(v.list.Rows) > 0
 }
@@ -89,7 +89,7 @@ func (v *View) Bindings() []view.Binding {
 	return slices.Concat(
 		widget.While(!v.inDetails,
 			[]view.Binding{view.Key("go to the cause", v.goToCause, "enter").Hinted("cause").When(len(v.list.Rows) > 0)},
-			v.list.Bindings(v.shell)),
+			v.list.Bindings(v.Shell)),
 		widget.While(v.inDetails,
 			[]view.Binding{
 				view.Key("follow a place or an address in the details", v.follow, "enter").Hinted("follow"),
@@ -108,17 +108,13 @@ func (v *View) goToCause() {
 }
 
 func (v *View) follow() {
-	if target := v.details.Target(); !target.IsZero() {
-		v.shell.Follow(target)
-	} else {
-		v.shell.Follow(view.Target{Place: v.list.Current().Place})
-	}
+	v.Shell.Follow(cmp.Or(v.details.Target(), view.Target{Place: v.list.Current().Place}))
 }
 
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
 	empty := "No errors and no findings at this layer."
-	if !v.scene.Problems.Complete {
+	if !v.Scene.Problems.Complete {
 		empty = "Checking…"
 	}
 	list := v.list.Pane("Findings", empty, !v.inDetails, cells, draw.Prose, draw.Prose, draw.Path)
@@ -139,7 +135,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	}
 	panes := []draw.Pane{v.details.Pane(title, v.inDetails)}
 	if place := v.place(diag); !place.IsZero() {
-		panes = append(panes, v.source.Pane(v.shell, v.scene.Snapshot, place))
+		panes = append(panes, v.source.Pane(v.Shell, v.Scene.Snapshot, place))
 	}
 	return draw.Over(size, list, panes...)
 }

@@ -33,7 +33,7 @@ func (v *View) fold() {
 
 func (v *View) unfoldAll() {
 	v.wanted = v.selected().id
-	for block := range v.scene.Snapshot.Root.All() {
+	for block := range v.Scene.Snapshot.Root.All() {
 		if len(block.Instances) > 0 {
 			v.folds[block.Address] = true
 		}
@@ -66,10 +66,10 @@ func (v *View) foldAll() {
 func (v *View) seekChange(direction int) {
 	at := v.list.Seek(len(v.rows), direction, func(n int) bool {
 		r := &v.rows[n]
-		return !r.open && (v.scene.Changes.Kind(r.id) != "" || r.group != nil && r.group.change != "")
+		return !r.open && (v.Scene.Changes.Kind(r.id) != "" || r.group != nil && r.group.change != "")
 	})
 	if at < 0 {
-		v.shell.Say("Nothing changed here.")
+		v.Shell.Say("Nothing changed here.")
 		return
 	}
 	v.list.Cursor = at

@@ -15,8 +15,7 @@ import (
 
 // View is the Instances tab.
 type View struct {
-	shell view.Shell
-	scene *view.Scene
+	view.Base
 
 	list            widget.List
 	filter          widget.Filter
@@ -35,22 +34,22 @@ type View struct {
 
 // New returns the view.
 func New(shell view.Shell) *View {
-	return &View{shell: shell, inspector: inspect.New(shell), folds: map[string]bool{}, revealed: map[string]bool{}}
+	return &View{Base: view.Base{Shell: shell}, inspector: inspect.New(shell), folds: map[string]bool{}, revealed: map[string]bool{}}
 }
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) {
-	if v.scene == nil || scene.Snapshot != v.scene.Snapshot {
+	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
 		clear(v.revealed)
 	}
-	v.scene = scene
+	v.Scene = scene
 	v.rebuild()
 }
 
 // rebuild lists the rows again, and puts the cursor on the wanted one.
 func (v *View) rebuild() {
-	b := builder{scene: v.scene, filter: &v.filter, folds: v.folds, revealed: v.revealed, reveal: v.wanted, rows: v.rows[:0]}
-	b.module(v.scene.Snapshot.Root, -1)
+	b := builder{scene: v.Scene, filter: &v.filter, folds: v.folds, revealed: v.revealed, reveal: v.wanted, rows: v.rows[:0]}
+	b.module(v.Scene.Snapshot.Root, -1)
 	v.rows = b.rows
 	at := nearest(v.rows, v.wanted)
 	switch {
@@ -94,7 +93,7 @@ func (v *View) moved() {
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
-	block, instance, path, err := v.scene.Snapshot.Locate(address)
+	block, instance, path, err := v.Scene.Snapshot.Locate(address)
 	v.wanted = cmp.Or(instance, block, address)
 	v.filter.Set("")
 	v.rebuild()
@@ -152,7 +151,7 @@ func (v *View) Bindings() []view.Binding {
 		view.Key("fold everything", v.foldAll, "-"),
 		view.Key("go to the next changed row", func() { v.seekChange(1) }, "n"),
 		view.Key("go to the previous changed row", func() { v.seekChange(-1) }, "p"),
-	}, v.list.Bindings(len(v.rows), v.moved), v.filter.Bindings(v.shell, v.refilter))
+	}, v.list.Bindings(len(v.rows), v.moved), v.filter.Bindings(v.Shell, v.refilter))
 	return slices.Concat(tree, v.inspector.Bindings(), []view.Binding{
 		view.Key("go to the next pane", v.nextPane, "tab").Hinted("pane"),
 		view.Key("go back a pane", v.previousPane, "esc").Hinted("back").When(!inTree),
@@ -170,24 +169,22 @@ func (v *View) enter() {
 	case r.folds && (r.instance == nil || !r.open):
 		v.setOpen(!r.open)
 	case r.block != nil && r.block.Missing:
-		v.shell.Set(inspect.Assignment(r.id, model.Value{}))
+		v.Shell.Set(inspect.Assignment(r.id, model.Value{}))
 	case r.block != nil:
 		v.wanted = r.id
 		if !v.inspector.Enter() {
-			v.shell.Follow(view.Target{Place: r.block.Place})
+			v.Shell.Follow(view.Target{Place: r.block.Place})
 		}
 	}
 }
 
 func (v *View) nextPane() {
 	v.wanted = v.selected().id
-	if !v.inspector.Enter() {
-		v.inspector.Focus = inspect.Outside
-	}
+	v.inspector.Cycle()
 }
 
 func (v *View) previousPane() {
-	if v.entryFocus == v.inspector.Focus && v.shell.Back() {
+	if v.entryFocus == v.inspector.Focus && v.Shell.Back() {
 		return
 	}
 	v.inspector.Leave()

@@ -11,7 +11,7 @@ import (
 
 // drawRow gives a row's indent, mark, name and remarks.
 func (v *View) drawRow(r *row, width int) draw.Line {
-	change, severity := v.scene.Changes.Kind(r.id), v.scene.Problems.Worst(r.id)
+	change, severity := v.Scene.Changes.Kind(r.id), v.Scene.Problems.Worst(r.id)
 	if r.group != nil {
 		change, severity = r.group.change, r.group.severity
 	}

@@ -36,17 +36,17 @@ type absenceKey struct {
 // inspect hands the selected row to the inspector, unless it has it already.
 func (v *View) inspect() {
 	r := v.selected()
-	now := shown{scene: v.scene, id: r.id}
+	now := shown{scene: v.Scene, id: r.id}
 	if r.block != nil && r.removed == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
-		snapshot, address := v.scene.Snapshot, r.block.Address
+		snapshot, address := v.Scene.Snapshot, r.block.Address
 		whyNot := func(ctx context.Context) (*model.Absence, error) { return snapshot.WhyNot(ctx, address) }
-		if v.absence.Get(v.shell, absenceKey{snapshot, address}, whyNot) {
+		if v.absence.Get(v.Shell, absenceKey{snapshot, address}, whyNot) {
 			now.absence = v.absence.Value
 		}
 	}
 	if now != v.shown {
 		v.shown = now
-		v.inspector.Show(v.scene, v.subject(r, now.absence))
+		v.inspector.Show(v.Scene, v.subject(r, now.absence))
 	}
 }
 
@@ -77,12 +77,12 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 }
 
 func (v *View) traceable(subject *inspect.Subject, id string, value model.Value) {
-	snapshot, address := v.scene.Snapshot, subject.Address
+	snapshot, address := v.Scene.Snapshot, subject.Address
 	subject.Value = value
 	subject.Trace = func(ctx context.Context, path string) ([]model.Provenance, error) {
 		return snapshot.Why(ctx, address+path)
 	}
-	if change := v.scene.Changes.At(id); change != nil && change.Kind == model.Moved {
+	if change := v.Scene.Changes.At(id); change != nil && change.Kind == model.Moved {
 		text := "These values were at " + change.From + ". Terraform would destroy and create it."
 		subject.Notes = append(subject.Notes, draw.Text(draw.Warning, text))
 	} else if change != nil {
@@ -122,13 +122,13 @@ func describeAbsence(subject *inspect.Subject, absence *model.Absence) {
 func (v *View) summary(block *model.Block) draw.Block {
 	notes := draw.Block{draw.Text(draw.Plain, fmt.Sprintf("%s makes %s. ", block.Repetition, draw.Count(len(block.Instances), "instance"))).
 		Add(draw.Dim, "Press x to watch the keys being made.")}
-	removed := v.scene.Changes.RemovedFrom(block.Address)
+	removed := v.Scene.Changes.RemovedFrom(block.Address)
 	for _, change := range removed[:min(len(removed), mostRemoved)] {
 		key := strings.TrimPrefix(change.Address, block.Address)
 		notes = append(notes, draw.ChangeSign(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, key))
 	}
 	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
-		notes = append(notes, draw.ChangeSign(v.scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
+		notes = append(notes, draw.ChangeSign(v.Scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
 	}
 	return notes
 }

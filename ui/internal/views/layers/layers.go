@@ -25,9 +25,8 @@ const (
 
 // View is the Layers tab.
 type View struct {
-	shell view.Shell
+	view.Base
 	files fs.FS
-	scene *view.Scene
 	focus focus
 
 	// stack's cursor is the scene's layer, except after a what-if. The scene
@@ -41,7 +40,7 @@ type View struct {
 
 // New returns the view. It offers the tfvars files in files, which may be nil.
 func New(shell view.Shell, files fs.FS) *View {
-	v := &View{shell: shell, files: files}
+	v := &View{Base: view.Base{Shell: shell}, files: files}
 	v.variables.Key, v.variables.Near = variable.address, variable.contains
 	v.variables.Text = func(v variable) string { return v.name }
 	v.changes.Key = func(change *model.Change) string { return change.Address }
@@ -50,14 +49,14 @@ func New(shell view.Shell, files fs.FS) *View {
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) {
-	if v.scene == nil || scene.Cause == "" && scene.Snapshot != v.scene.Snapshot {
+	if v.Scene == nil || scene.Cause == "" && scene.Snapshot != v.Scene.Snapshot {
 		v.stack.Cursor = scene.Snapshot.Layer
 	}
-	if v.scene == nil || scene.Snapshot != v.scene.Snapshot {
+	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
 		v.layers = scene.Project.Layers()
 		v.variables.show(scene)
 	}
-	v.scene = scene
+	v.Scene = scene
 	v.stack.Select(v.stack.Cursor, len(v.layers))
 	v.changes.show(scene.Changes.All)
 }
@@ -79,7 +78,8 @@ func (v *View) Here() view.Spot {
 	case v.focus == onChanges && change != nil:
 		selection = view.Spot{Address: change.Address, Value: change.After}
 	case v.focus == onVariables && variable.name != "":
-		selection = view.Spot{Address: variable.address(), Value: variable.value, Input: inspect.Assignment(variable.address(), variable.value)}
+		selection.Address, selection.Value = variable.address(), variable.value
+		selection.Input = inspect.Assignment(selection.Address, selection.Value)
 	}
 	focus := v.focus
 	selection.Place, selection.Return = v.place(), func() { v.focus = focus }
@@ -97,7 +97,7 @@ func (v *View) place() model.Place {
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
-	setLayer := func() { v.shell.SetLayer(v.stack.Cursor) }
+	setLayer := func() { v.Shell.SetLayer(v.stack.Cursor) }
 	moveFocus := func(by focus) func() { return func() { v.focus = (v.focus + by) % paneCount } }
 	return slices.Concat(
 		widget.While(v.focus == onStack, v.whatIfBindings(), []view.Binding{
@@ -109,8 +109,8 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("go to the next pane", moveFocus(1), "tab").Hinted("pane"),
 			view.Key("go to the pane before", moveFocus(paneCount-1), "shift+tab"),
 		},
-		widget.While(v.focus == onVariables, v.variables.Bindings(v.shell)),
-		widget.While(v.focus == onChanges, v.changes.Bindings(v.shell)),
+		widget.While(v.focus == onVariables, v.variables.Bindings(v.Shell)),
+		widget.While(v.focus == onChanges, v.changes.Bindings(v.Shell)),
 		[]view.Binding{view.Key("go back to the stack", func() { v.focus = onStack }, "esc").When(v.focus != onStack)},
 	)
 }
@@ -120,7 +120,7 @@ func (v *View) follow() {
 	if v.focus == onVariables && v.variables.Current().undeclared {
 		selection.Address = ""
 	}
-	v.shell.Follow(view.Target{Address: selection.Address, Place: selection.Place})
+	v.Shell.Follow(view.Target{Address: selection.Address, Place: selection.Place})
 }
 
 // Draw implements [view.View].
@@ -130,17 +130,17 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		Title: draw.Text(draw.Plain, "Layers"), Note: draw.Text(draw.Dim, "later ones win"),
 		Focused: v.focus == onStack, Rows: len(v.layers), Body: v.drawStack,
 	}
-	shown := v.scene.Snapshot.Layer
+	shown := v.Scene.Snapshot.Layer
 	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(shown), draw.LayerTag(shown)).Add(draw.Plain, " changes")
-	if v.scene.Cause != "" {
-		title = draw.Text(draw.Plain, "What changed: "+v.scene.Cause)
+	if v.Scene.Cause != "" {
+		title = draw.Text(draw.Plain, "What changed: "+v.Scene.Cause)
 	}
 	details := []draw.Pane{
-		v.variables.pane(v.scene, v.layers, layer.Index, v.focus == onVariables),
-		v.changes.pane(title, v.scene, v.focus == onChanges),
+		v.variables.pane(v.Scene, v.layers, layer.Index, v.focus == onVariables),
+		v.changes.pane(title, v.Scene, v.focus == onChanges),
 	}
 	if place := v.place(); !place.IsZero() {
-		source := v.source.Pane(v.shell, v.scene.Snapshot, place)
+		source := v.source.Pane(v.Shell, v.Scene.Snapshot, place)
 		source.Optional = v.focus != onVariables
 		details = append(details, source)
 	}

@@ -61,7 +61,8 @@ func (m *matrix) show(scene *view.Scene) {
 	for _, block := range scene.Snapshot.Root.Blocks {
 		if block.Kind == model.BlockVariable {
 			index[block.Name] = len(all)
-			all = append(all, variable{name: block.Name, value: block.Value, declared: block.Place, missing: block.Missing, winner: model.NoLayer})
+			v := variable{name: block.Name, value: block.Value, declared: block.Place, missing: block.Missing, winner: model.NoLayer}
+			all = append(all, v)
 		}
 	}
 	for _, setting := range scene.Project.Settings() {

@@ -21,26 +21,26 @@ func (v *View) whatIfBindings() []view.Binding {
 func (v *View) toggle() {
 	layer := v.layers[v.stack.Cursor]
 	if layer.Index == 0 {
-		v.shell.Say("The defaults cannot be turned off. Choose another layer.")
+		v.Shell.Say("The defaults cannot be turned off. Choose another layer.")
 		return
 	}
 	state := " off"
 	if layer.Off {
 		state = " on"
 	}
-	v.shell.Try(layer.Name+state, func(p *engine.Project) (*engine.Project, error) { return p.WithLayerOff(layer.Index, !layer.Off) })
+	v.Shell.Try(layer.Name+state, func(p *engine.Project) (*engine.Project, error) { return p.WithLayerOff(layer.Index, !layer.Off) })
 }
 
 func (v *View) move(by int) {
 	from, to := v.stack.Cursor, v.stack.Cursor+by
 	switch {
 	case from == 0 || to == 0:
-		v.shell.Say("The defaults always come first.")
+		v.Shell.Say("The defaults always come first.")
 	case to == len(v.layers):
-		v.shell.Say("This layer is already the last.")
+		v.Shell.Say("This layer is already the last.")
 	default:
 		v.stack.Cursor = to
-		v.shell.Try(fmt.Sprintf("%s moved to L%d", v.layers[from].Name, to), func(p *engine.Project) (*engine.Project, error) {
+		v.Shell.Try(fmt.Sprintf("%s moved to L%d", v.layers[from].Name, to), func(p *engine.Project) (*engine.Project, error) {
 			return p.WithLayerMoved(from, to)
 		})
 	}
@@ -48,20 +48,20 @@ func (v *View) move(by int) {
 
 func (v *View) add() {
 	if v.files == nil {
-		v.shell.Say("Files cannot be added here. Press = to override a value.")
+		v.Shell.Say("Files cannot be added here. Press = to override a value.")
 		return
 	}
-	files, project := v.files, v.scene.Project
-	view.Run(v.shell, func(ctx context.Context) ([]varfiles.Candidate, error) {
+	files, project := v.files, v.Scene.Project
+	view.Run(v.Shell, func(ctx context.Context) ([]varfiles.Candidate, error) {
 		return varfiles.Find(ctx, files, project)
 	}, func(found []varfiles.Candidate, err error) {
 		switch {
 		case err != nil:
-			v.shell.Fail(err)
+			v.Shell.Fail(err)
 		case len(found) == 0:
-			v.shell.Say("There is no other tfvars file in or beside this module.")
+			v.Shell.Say("There is no other tfvars file in or beside this module.")
 		default:
-			v.shell.Open(page.NewMenu(v.shell, "Add a layer", v.choices(found)))
+			v.Shell.Open(page.NewMenu(v.Shell, "Add a layer", v.choices(found)))
 		}
 	})
 }
@@ -70,7 +70,7 @@ func (v *View) choices(found []varfiles.Candidate) []page.Choice {
 	choices := make([]page.Choice, len(found))
 	for n, candidate := range found {
 		choices[n] = page.Choice{Name: candidate.Path, About: candidate.About(), Do: func() {
-			v.shell.Try(candidate.Path+" added", func(p *engine.Project) (*engine.Project, error) {
+			v.Shell.Try(candidate.Path+" added", func(p *engine.Project) (*engine.Project, error) {
 				return p.WithInputs(engine.Input{VarFile: candidate.Path})
 			})
 		}}

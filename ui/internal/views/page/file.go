@@ -15,8 +15,7 @@ const sideways = 20
 
 // File shows a whole source file, with a cursor on its lines.
 type File struct {
-	shell  view.Shell
-	scene  *view.Scene
+	view.Base
 	place  model.Place
 	source widget.Source
 	code   *widget.Code
@@ -27,13 +26,10 @@ type File struct {
 
 // NewFile returns the page, opened at a place.
 func NewFile(shell view.Shell, place model.Place) *File {
-	f := &File{shell: shell, place: widget.EmphasisedPart(place), code: &widget.Code{}}
+	f := &File{Base: view.Base{Shell: shell}, place: widget.EmphasisedPart(place), code: &widget.Code{}}
 	f.list.Centre(place.Start.Line - 1)
 	return f
 }
-
-// Show implements [view.View].
-func (f *File) Show(scene *view.Scene) { f.scene = scene }
 
 // Here implements [view.View]. It has no address, so uses are those of the line.
 func (f *File) Here() view.Spot {
@@ -44,7 +40,7 @@ func (f *File) Here() view.Spot {
 // Bindings implements [view.View].
 func (f *File) Bindings() []view.Binding {
 	ask := func() {
-		f.shell.Ask(view.Question{Label: "find", Done: func(text string) {
+		f.Shell.Ask(view.Question{Label: "find", Done: func(text string) {
 			f.search.Set(text)
 			f.find(1)
 		}})
@@ -61,7 +57,7 @@ func (f *File) Bindings() []view.Binding {
 func (f *File) find(direction int) {
 	at := f.list.Seek(len(f.code.Lines), direction, func(n int) bool { return f.search.Match(f.code.Lines[n]) })
 	if at < 0 {
-		f.shell.Say("That is not in this file.")
+		f.Shell.Say("That is not in this file.")
 		return
 	}
 	f.list.Centre(at)
@@ -69,7 +65,7 @@ func (f *File) find(direction int) {
 
 // Draw implements [view.View].
 func (f *File) Draw(size draw.Size) draw.Block {
-	code, err := f.source.Code(f.shell, f.scene.Snapshot, f.place.File)
+	code, err := f.source.Code(f.Shell, f.Scene.Snapshot, f.place.File)
 	switch {
 	case err != nil:
 		return draw.Stack(size, draw.Message(f.place.File, draw.Bad, err.Error()))

@@ -55,8 +55,8 @@ var legend = []struct {
 
 // Help lists keys and signs. It needs no scene.
 type Help struct {
-	shell view.Shell
-	list  widget.FilterList[draw.Line]
+	view.Base
+	list widget.FilterList[draw.Line]
 }
 
 // NewHelp returns the help for some sections.
@@ -79,18 +79,12 @@ func NewHelp(shell view.Shell, sections ...Section) *Help {
 	for _, entry := range legend {
 		row(strings.Join(entry.signs, " "), entry.meaning)
 	}
-	return &Help{shell, widget.FilterList[draw.Line]{Key: draw.Line.String, All: lines, Rows: lines}}
+	return &Help{view.Base{Shell: shell}, widget.FilterList[draw.Line]{Key: draw.Line.String, All: lines, Rows: lines}}
 }
-
-// Show implements [view.View].
-func (h *Help) Show(*view.Scene) {}
-
-// Here implements [view.View].
-func (h *Help) Here() view.Spot { return view.Spot{} }
 
 // Bindings implements [view.View].
 func (h *Help) Bindings() []view.Binding {
-	return append(h.list.Bindings(h.shell), view.Key("close the help", func() { h.shell.Back() }, "?"))
+	return append(h.list.Bindings(h.Shell), view.Key("close the help", func() { h.Shell.Back() }, "?"))
 }
 
 // Draw implements [view.View].

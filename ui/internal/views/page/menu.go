@@ -16,7 +16,7 @@ type Choice struct {
 
 // Menu is a list to filter and choose from. It needs no scene.
 type Menu struct {
-	shell view.Shell
+	view.Base
 	title string
 	list  widget.FilterList[Choice]
 }
@@ -24,24 +24,18 @@ type Menu struct {
 // NewMenu returns a menu with its cursor on the first choice.
 func NewMenu(shell view.Shell, title string, choices []Choice) *Menu {
 	text := func(c Choice) string { return c.Name + " " + c.About }
-	return &Menu{shell, title, widget.FilterList[Choice]{Key: text, All: choices, Rows: choices}}
+	return &Menu{view.Base{Shell: shell}, title, widget.FilterList[Choice]{Key: text, All: choices, Rows: choices}}
 }
-
-// Show implements [view.View].
-func (m *Menu) Show(*view.Scene) {}
-
-// Here implements [view.View].
-func (m *Menu) Here() view.Spot { return view.Spot{} }
 
 // Bindings implements [view.View].
 func (m *Menu) Bindings() []view.Binding {
 	choose := func() {
-		m.shell.Back()
+		m.Shell.Back()
 		m.list.Current().Do()
 	}
 	return append(
 		[]view.Binding{view.Key("choose", choose, "enter").Hinted("choose").When(len(m.list.Rows) > 0)},
-		m.list.Bindings(m.shell)...)
+		m.list.Bindings(m.Shell)...)
 }
 
 // Draw implements [view.View].

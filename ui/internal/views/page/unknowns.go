@@ -12,9 +12,8 @@ import (
 
 // Unknowns lists what cannot be known offline, and lets the user assume it.
 type Unknowns struct {
-	shell  view.Shell
+	view.Base
 	save   func(name string, content []byte) error
-	scene  *view.Scene
 	list   widget.FilterList[model.Unknown]
 	source widget.Source
 }
@@ -22,11 +21,8 @@ type Unknowns struct {
 // NewUnknowns returns the page. Save writes an assumption file, and may be nil.
 func NewUnknowns(shell view.Shell, save func(name string, content []byte) error) *Unknowns {
 	address := func(unknown model.Unknown) string { return unknown.Address }
-	return &Unknowns{shell: shell, save: save, list: widget.FilterList[model.Unknown]{Key: address}}
+	return &Unknowns{Base: view.Base{Shell: shell}, save: save, list: widget.FilterList[model.Unknown]{Key: address}}
 }
-
-// Show implements [view.View].
-func (u *Unknowns) Show(scene *view.Scene) { u.scene = scene }
 
 // Here implements [view.View].
 func (u *Unknowns) Here() view.Spot {
@@ -39,47 +35,47 @@ func (u *Unknowns) Bindings() []view.Binding {
 	return slices.Concat([]view.Binding{
 		view.Key("assume a value", u.assume, "enter").Hinted("assume").When(len(u.list.Rows) > 0),
 		view.Key("save the assumptions for --assume-file", u.askToSave, "s").Hinted("save"),
-	}, u.list.Bindings(u.shell))
+	}, u.list.Bindings(u.Shell))
 }
 
 func (u *Unknowns) assume() {
 	if unknown := u.list.Current(); unknown.Assume != "" {
-		u.shell.Set(unknown.Assume)
+		u.Shell.Set(unknown.Assume)
 	} else {
-		u.shell.Say("No assumption would supply this: " + unknown.Reason)
+		u.Shell.Say("No assumption would supply this: " + unknown.Reason)
 	}
 }
 
 func (u *Unknowns) askToSave() {
-	save, content := u.save, u.scene.Project.AssumptionFile()
+	save, content := u.save, u.Scene.Project.AssumptionFile()
 	if save == nil {
-		u.shell.Say("Files cannot be saved here.")
+		u.Shell.Say("Files cannot be saved here.")
 		return
 	}
 	if len(content) == 0 {
-		u.shell.Say("There is nothing to save yet. enter assumes a value.")
+		u.Shell.Say("There is nothing to save yet. enter assumes a value.")
 		return
 	}
-	u.shell.Ask(view.Question{Label: "save as", Text: "assumptions.hcl", Done: func(name string) {
-		u.shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
+	u.Shell.Ask(view.Question{Label: "save as", Text: "assumptions.hcl", Done: func(name string) {
+		u.Shell.Start(func(context.Context) error { return save(name, content) }, func(err error) {
 			if err != nil {
-				u.shell.Fail(err)
+				u.Shell.Fail(err)
 				return
 			}
-			u.shell.Say("Saved. Next time, pass --assume-file " + name)
+			u.Shell.Say("Saved. Next time, pass --assume-file " + name)
 		})
 	}})
 }
 
 // Draw implements [view.View].
 func (u *Unknowns) Draw(size draw.Size) draw.Block {
-	snapshot := u.scene.Snapshot
-	u.list.Load(u.shell, snapshot, snapshot.Unknowns)
+	snapshot := u.Scene.Snapshot
+	u.list.Load(u.Shell, snapshot, snapshot.Unknowns)
 	list := u.list.Pane("Unknown offline", "Everything at this layer is known.", true, unknownCells, draw.Path, draw.Figure, draw.Figure)
 	if len(u.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	source := u.source.Pane(u.shell, snapshot, u.list.Current().Place)
+	source := u.source.Pane(u.Shell, snapshot, u.list.Current().Place)
 	source.Optional = true
 	return draw.Over(size, list, describeUnknown(u.list.Current(), size), source)
 }

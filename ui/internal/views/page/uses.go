@@ -12,19 +12,16 @@ import (
 
 // Uses lists every attribute that an input reaches.
 type Uses struct {
-	shell view.Shell
-	scene *view.Scene
+	view.Base
 	input string
 	list  widget.FilterList[model.Use]
 }
 
 // NewUses returns the page for an address or a FILE:LINE.
 func NewUses(shell view.Shell, input string) *Uses {
-	return &Uses{shell: shell, input: input, list: widget.FilterList[model.Use]{Key: func(use model.Use) string { return use.Address }}}
+	address := func(use model.Use) string { return use.Address }
+	return &Uses{Base: view.Base{Shell: shell}, input: input, list: widget.FilterList[model.Use]{Key: address}}
 }
-
-// Show implements [view.View].
-func (u *Uses) Show(scene *view.Scene) { u.scene = scene }
 
 // Here implements [view.View].
 func (u *Uses) Here() view.Spot {
@@ -34,22 +31,23 @@ func (u *Uses) Here() view.Spot {
 
 // Bindings implements [view.View].
 func (u *Uses) Bindings() []view.Binding {
-	follow := func() { u.shell.Follow(view.Target{Address: u.Here().Address}) }
+	follow := func() { u.Shell.Follow(view.Target{Address: u.Here().Address}) }
 	return slices.Concat(
 		[]view.Binding{view.Key("inspect the attribute", follow, "enter").Hinted("inspect").When(len(u.list.Rows) > 0)},
-		u.list.Bindings(u.shell))
+		u.list.Bindings(u.Shell))
 }
 
 var roles = map[string]string{"value": "is in it", "selects": "chooses it", "overridden": "lost here"}
 
 // Draw implements [view.View].
 func (u *Uses) Draw(size draw.Size) draw.Block {
-	snapshot, input := u.scene.Snapshot, u.input
-	if !u.list.Load(u.shell, snapshot, func(ctx context.Context) ([]model.Use, error) { return snapshot.Uses(ctx, input) }) {
+	snapshot, input := u.Scene.Snapshot, u.input
+	if !u.list.Load(u.Shell, snapshot, func(ctx context.Context) ([]model.Use, error) { return snapshot.Uses(ctx, input) }) {
 		u.list.Set(nil) // The search may be slow, and the rows hold another layer's values.
 	}
 	cells := func(use model.Use) []draw.Line {
-		return []draw.Line{draw.Text(draw.Plain, use.Address), draw.Value(use.Value).Cut(size.Width / 4), draw.Text(draw.Dim, roles[use.Role])}
+		value := draw.Value(use.Value).Cut(size.Width / 4)
+		return []draw.Line{draw.Text(draw.Plain, use.Address), value, draw.Text(draw.Dim, roles[use.Role])}
 	}
 	const empty = "It reaches no instance and no output at this layer."
 	return draw.Stack(size, u.list.Pane("Uses of "+input, empty, true, cells, draw.Path, draw.Prose, draw.Prose))

@@ -9,9 +9,9 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// Value shows one value in full, wrapped to the screen.
+// Value shows one value in full, wrapped to the screen. It keeps that value as the layer changes.
 type Value struct {
-	shell     view.Shell
+	view.Base
 	selection view.Spot
 	lines     view.Answer[int, draw.Block]
 	list      widget.List
@@ -20,7 +20,7 @@ type Value struct {
 // NewValue returns the page for the selected value.
 func NewValue(shell view.Shell, selection view.Spot) *Value {
 	selection.Return = nil
-	return &Value{shell: shell, selection: selection}
+	return &Value{Base: view.Base{Shell: shell}, selection: selection}
 }
 
 // Text gives a value as one would paste it: a string's own text, or else HCL.
@@ -31,9 +31,6 @@ func Text(value model.Value) string {
 	return value.Pretty()
 }
 
-// Show implements [view.View]. The page keeps the value that it was opened on.
-func (v *Value) Show(*view.Scene) {}
-
 // Here implements [view.View].
 func (v *Value) Here() view.Spot { return v.selection }
 
@@ -43,7 +40,7 @@ func (v *Value) Bindings() []view.Binding { return v.list.Bindings(len(v.lines.V
 // Draw implements [view.View].
 func (v *Value) Draw(size draw.Size) draw.Block {
 	value, width := v.selection.Value, size.Width-widget.Gutter-3
-	v.lines.Get(v.shell, width, func(context.Context) (draw.Block, error) { return draw.Wrap(draw.Plain, Text(value), width), nil })
+	v.lines.Get(v.Shell, width, func(context.Context) (draw.Block, error) { return draw.Wrap(draw.Plain, Text(value), width), nil })
 	lines := v.lines.Value
 	body := func(size draw.Size) draw.Block {
 		return v.list.Draw(size, len(lines), true, func(n int) draw.Line { return lines[n] })

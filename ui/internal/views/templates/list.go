@@ -22,17 +22,17 @@ const noTemplates = "Nothing at this layer uses templatefile, templatestring or 
 
 // drawList draws the list above the start of the selected template's output.
 func (v *View) drawList(size draw.Size) draw.Block {
-	snapshot := v.scene.Snapshot
-	v.list.Load(v.shell, snapshot, snapshot.Templates)
+	snapshot := v.Scene.Snapshot
+	v.list.Load(v.Shell, snapshot, snapshot.Templates)
 	list := v.list.Pane("Templates", noTemplates, true, func(use model.TemplateUse) []draw.Line {
-		name := draw.Text(draw.Plain, use.Address).Join(draw.Badge(v.scene.Problems.Worst(valueAddress(use.Address))))
+		name := draw.Text(draw.Plain, use.Address).Join(draw.Badge(v.Scene.Problems.Worst(valueAddress(use.Address))))
 		return []draw.Line{name, draw.Text(draw.String, use.Name), draw.Place(use.Place, model.NoLayer)}
 	}, draw.Path, draw.Path, draw.Path)
 	if len(v.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
 	key := renderKey{snapshot, v.list.Current().Address}
-	v.preview.Get(v.shell, key, func(ctx context.Context) (*engine.Rendering, error) { return snapshot.Render(ctx, key.address) })
+	v.preview.Get(v.Shell, key, func(ctx context.Context) (*engine.Rendering, error) { return snapshot.Render(ctx, key.address) })
 	return draw.Over(size, list, draw.Pane{Title: draw.Text(draw.Plain, "Output"), Body: func(size draw.Size) (block draw.Block) {
 		if r := v.preview.Value; r != nil {
 			for _, line := range r.Lines[:min(len(r.Lines), size.Height)] {

@@ -13,12 +13,12 @@ import (
 
 // traceLine asks for the origins of the cursor's line, and reports whether they have arrived.
 func (v *View) traceLine() bool {
-	key, snapshot := lineKey{v.shown, v.lines.Cursor}, v.scene.Snapshot
+	key, snapshot := lineKey{v.shown, v.lines.Cursor}, v.Scene.Snapshot
 	if key.line >= len(key.of.Lines) {
 		v.origins.Rows, v.inOrigins = nil, false
 		return true
 	}
-	if !v.why.Get(v.shell, key, func(ctx context.Context) ([]widget.Link, error) {
+	if !v.why.Get(v.Shell, key, func(ctx context.Context) ([]widget.Link, error) {
 		all, err := key.of.Why(ctx, key.line)
 		return originLinks(snapshot, all), err
 	}) {

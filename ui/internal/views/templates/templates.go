@@ -17,8 +17,7 @@ import (
 
 // View is the Templates tab.
 type View struct {
-	shell   view.Shell
-	scene   *view.Scene
+	view.Base
 	list    widget.FilterList[model.TemplateUse]
 	preview view.Answer[renderKey, *engine.Rendering]
 
@@ -58,10 +57,7 @@ type rendered struct {
 }
 
 // New returns the view.
-func New(shell view.Shell) *View { return &View{shell: shell, list: newList()} }
-
-// Show implements [view.View].
-func (v *View) Show(scene *view.Scene) { v.scene = scene }
+func New(shell view.Shell) *View { return &View{Base: view.Base{Shell: shell}, list: newList()} }
 
 // Go implements [view.Tab].
 func (v *View) Go(address string) {
@@ -115,10 +111,10 @@ func valueAddress(address string) string {
 }
 
 func (v *View) line() model.OutputLine {
-	if v.shown == nil || v.lines.Cursor >= len(v.shown.Lines) {
+	if v.shown == nil {
 		return model.OutputLine{}
 	}
-	return v.shown.Lines[v.lines.Cursor]
+	return widget.At(v.shown.Lines, v.lines.Cursor)
 }
 
 // Here implements [view.View].
@@ -154,7 +150,7 @@ func (v *View) Bindings() []view.Binding {
 	}
 	switchPane := func() { v.inOrigins = !v.inOrigins }
 	stepLoop := func() {
-		v.shell.Follow(view.Target{View: view.Expand, Address: v.shown.Address + ":" + strconv.Itoa(v.lines.Cursor+1)})
+		v.Shell.Follow(view.Target{View: view.Expand, Address: v.shown.Address + ":" + strconv.Itoa(v.lines.Cursor+1)})
 	}
 	return slices.Concat(
 		widget.While(open && !v.inOrigins, []view.Binding{
@@ -162,7 +158,7 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("go back, or to the list", v.leave, "esc").Hinted("back"),
 		}, v.lines.Bindings(count, func() { v.wanted = v.lines.Cursor })),
 		widget.While(open && v.inOrigins, []view.Binding{
-			view.Key("follow an origin", func() { v.shell.Follow(v.origins.Target()) }, "enter").Hinted("follow"),
+			view.Key("follow an origin", func() { v.Shell.Follow(v.origins.Target()) }, "enter").Hinted("follow"),
 			view.Key("go back to the output", switchPane, "esc").Hinted("back"),
 		}, v.origins.Bindings(len(v.origins.Rows), nil)),
 		widget.While(open, []view.Binding{
@@ -175,7 +171,7 @@ func (v *View) Bindings() []view.Binding {
 		}),
 		widget.While(!open,
 			[]view.Binding{view.Key("open the selected template", v.open, "enter").Hinted("open").When(len(v.list.Rows) > 0)},
-			v.list.Bindings(v.shell)),
+			v.list.Bindings(v.Shell)),
 	)
 }
 
@@ -185,7 +181,7 @@ func (v *View) open() {
 }
 
 func (v *View) leave() {
-	if v.fromList || !v.shell.Back() {
+	if v.fromList || !v.Shell.Back() {
 		v.showList()
 	}
 }
@@ -201,9 +197,9 @@ func (v *View) enter() {
 	}
 	switch len(v.origins.Rows) {
 	case 0:
-		v.shell.Say("This line is the template's own text. o shows it in its file.")
+		v.Shell.Say("This line is the template's own text. o shows it in its file.")
 	case 1:
-		v.shell.Follow(v.origins.Target())
+		v.Shell.Follow(v.origins.Target())
 	default:
 		v.inOrigins = true
 	}
@@ -214,8 +210,8 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	if v.address == "" {
 		return v.drawList(size)
 	}
-	key := renderKey{v.scene.Snapshot, v.address}
-	ready := v.answer.Get(v.shell, key, func(ctx context.Context) (*rendered, error) { return render(ctx, key) })
+	key := renderKey{v.Scene.Snapshot, v.address}
+	ready := v.answer.Get(v.Shell, key, func(ctx context.Context) (*rendered, error) { return render(ctx, key) })
 	_, missing := errors.AsType[*engine.AddressError](v.answer.Err)
 	switch {
 	case ready && missing && v.shown == nil:

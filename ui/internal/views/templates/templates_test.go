@@ -30,6 +30,8 @@ func TestAnErrorIsOnTheTemplatesOwnLine(t *testing.T) {
 }
 
 func TestAnyStringCanBeTakenApart(t *testing.T) {
-	d := drive.Files(t, map[string]string{"main.tf": "variable \"v\" { default = \"x\" }\nresource \"acme_vm\" \"a\" { name = \"vm-${var.v}\" }"})
+	d := drive.Files(t, map[string]string{
+		"main.tf": "variable \"v\" { default = \"x\" }\nresource \"acme_vm\" \"a\" { name = \"vm-${var.v}\" }",
+	})
 	d.Press("5").See("Nothing at this layer uses templatefile").Press("1", "tab", "t").On("vm-x").Row("${var.v}", `"x"`, "main.tf:1")
 }
