@@ -66,7 +66,7 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 	if len(d.Affected) > 0 {
 		d.Address = d.Affected[0]
 	}
-	q.Run.Limited(hcl.Range{}, func() { // past a limit, the error stands without its cause
+	_ = q.Run.Limited(hcl.Range{}, func() { // past a limit, the error stands without its cause
 		d.Detail = q.Show.Detail(problem.Diagnostic, scope)
 		if traced {
 			addCause(q, &d, problem.Diagnostic)
