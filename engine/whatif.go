@@ -148,11 +148,11 @@ func (p *Project) Reload() (*Project, error) {
 	return fresh.loadAgain()
 }
 
+// loadAgain loads a clone from its files, which may now lead to other modules.
 func (p *Project) loadAgain() (*Project, error) {
-	again := *p
 	if p.host != nil && !p.options.ShowSensitive {
 		// Other modules could unmark a secret, so a guest's own reading must hold none.
-		again.secretRanges = p.host.allSecrets().Overlaps
+		p.secretRanges = p.host.allSecrets().Overlaps
 	}
-	return load(again)
+	return load(*p)
 }

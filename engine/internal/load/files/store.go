@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
@@ -15,9 +14,10 @@ import (
 // to no root module, and is safe for concurrent use.
 type Store struct {
 	fs.FS
-	infos    answers[fs.FileInfo]
-	listings answers[[]fs.DirEntry]
-	contents answers[[]byte]
+	// These are asked with no sources, so each keeps its first answer for a path.
+	infos    Parses[string, fs.FileInfo]
+	listings Parses[string, []fs.DirEntry]
+	contents Parses[string, []byte]
 }
 
 // NewStore gives a Store that has read nothing yet.
@@ -25,18 +25,18 @@ func NewStore(fsys fs.FS) *Store { return &Store{FS: fsys} }
 
 // Stat describes a file, following symbolic links.
 func (s *Store) Stat(path string) (fs.FileInfo, error) {
-	return s.infos.get(path, func() (fs.FileInfo, error) { return fs.Stat(s.FS, path) })
+	return s.infos.Get(path, nil, func() (fs.FileInfo, error) { return fs.Stat(s.FS, path) })
 }
 
 // ReadDir lists a folder in name order.
 func (s *Store) ReadDir(path string) ([]fs.DirEntry, error) {
-	entries, err := s.listings.get(path, func() ([]fs.DirEntry, error) { return fs.ReadDir(s.FS, path) })
+	entries, err := s.listings.Get(path, nil, func() ([]fs.DirEntry, error) { return fs.ReadDir(s.FS, path) })
 	return slices.Clone(entries), err
 }
 
 // content gives a plain file's bytes, which must not be modified.
 func (s *Store) content(path string) ([]byte, error) {
-	return s.contents.get(path, func() ([]byte, error) {
+	return s.contents.Get(path, nil, func() ([]byte, error) {
 		switch info, err := s.Stat(path); {
 		case err != nil:
 			return nil, err
@@ -49,23 +49,4 @@ func (s *Store) content(path string) ([]byte, error) {
 		}
 		return fs.ReadFile(s.FS, path)
 	})
-}
-
-// answers keeps the first answer for each path. Callers who ask at the same time wait for it.
-type answers[V any] struct {
-	mu     sync.Mutex
-	byPath map[string]func() (V, error)
-}
-
-func (a *answers[V]) get(path string, ask func() (V, error)) (V, error) {
-	a.mu.Lock()
-	if a.byPath == nil {
-		a.byPath = map[string]func() (V, error){}
-	}
-	if a.byPath[path] == nil {
-		a.byPath[path] = sync.OnceValues(ask)
-	}
-	answer := a.byPath[path]
-	a.mu.Unlock()
-	return answer()
 }
