@@ -188,3 +188,15 @@ locals {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestSuggestionsReturnTheirErrors(t *testing.T) {
+	s := last(t, open(t, "-- main.tf --\nlocals { a = 1 }\n", engine.Options{}))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Completions(ctx, "local.", engine.Scope{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("Completions: %v", err)
+	}
+	if _, err := s.WorkspaceNames(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("WorkspaceNames: %v", err)
+	}
+}

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"sync"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -60,14 +59,3 @@ func (m ctxMutex) Lock(ctx context.Context) error {
 }
 
 func (m ctxMutex) Unlock() { <-m }
-
-// lazy is a value that is worked out on first use.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *lazy[T]) get(build func() T) T {
-	l.once.Do(func() { l.value = build() })
-	return l.value
-}

@@ -101,33 +101,3 @@ func (q *Query) Definition(cell *eval.Cell) (trace.Node, bool) {
 	}
 	return q.Trace.In(cell.Module, cell.Expr), cell.Expr != nil
 }
-
-// Taken lists the operands of a node that are evaluated in its own scope and
-// count toward its value: of a conditional or a try, only the one that is chosen.
-func (q *Query) Taken(n trace.Node) []expr.Expr {
-	switch e := expr.Unwrap(n.Expr).(type) {
-	case *expr.For:
-		return []expr.Expr{e.CollExpr}
-	case *expr.Splat:
-		return []expr.Expr{e.Source}
-	case *expr.Conditional:
-		switch truth, known := q.Trace.Truth(n.With(e.Condition)); {
-		case q.Show.Masks(q.Trace.Value(n.With(e.Condition))):
-			return nil
-		case known && truth:
-			return []expr.Expr{e.TrueResult, e.Condition}
-		case known:
-			return []expr.Expr{e.FalseResult, e.Condition}
-		}
-	case *expr.Call:
-		for _, arg := range e.Args {
-			if e.Function != "try" {
-				break
-			}
-			if _, diags := q.Trace.Evaluate(n.With(arg)); !diags.HasErrors() {
-				return []expr.Expr{arg}
-			}
-		}
-	}
-	return expr.Children(expr.Unwrap(n.Expr))
-}
