@@ -247,7 +247,8 @@ func (r *Ranges) marked(value cty.Value, ask func(address.Path, trace.Query) *tr
 		trail := ask(path, trace.Query{Overridden: true, Observe: func(v trace.Visit) bool { return v.Instance == nil }})
 		for _, source := range append(trail.Origins, trail.Overridden...) {
 			plain, _ := source.Value.Unmark()
-			if source.Hole == trace.NoHole && source.Secret && (plain.Type() == cty.String || plain.Type() == cty.Number) && !plain.IsNull() {
+			textOrNumber := (plain.Type() == cty.String || plain.Type() == cty.Number) && !plain.IsNull()
+			if source.Hole == trace.NoHole && source.Secret && textOrNumber {
 				r.add(source.Range)
 			}
 		}
