@@ -62,11 +62,11 @@ func TestTableNarrowsTheWidestColumn(t *testing.T) {
 
 func TestPanesFillAnySize(t *testing.T) {
 	pane := Message("a title", Plain, "some words")
-	spare := pane
-	spare.Optional = true
+	optional := pane
+	optional.Optional = true
 	for _, width := range []int{0, 1, 5, 80, 140} {
 		for height := range 30 {
-			block := Split(Size{width, height}, pane, pane, spare)
+			block := ListBeside(Size{width, height}, pane, pane, optional)
 			if len(block) != height || slices.ContainsFunc(block, func(l Line) bool { return l.Width() != width }) {
 				t.Fatalf("at %dx%d:\n%s", width, height, strings.Join(texts(block), "\n"))
 			}

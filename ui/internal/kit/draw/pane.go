@@ -24,12 +24,12 @@ const (
 	leastOptionalRows = 2
 )
 
-// IsWide reports whether Split puts its panes side by side.
+// IsWide reports whether ListBeside puts its panes side by side.
 func IsWide(size Size) bool { return size.Width >= wideFrom }
 
 func listWidth(size Size) int { return min(size.Width*36/100, 64) }
 
-// DetailWidth is the inner width that Split gives its detail panes.
+// DetailWidth is the inner width that ListBeside gives its detail panes.
 func DetailWidth(size Size) int {
 	if IsWide(size) {
 		return size.Width - listWidth(size) - 2
@@ -37,19 +37,18 @@ func DetailWidth(size Size) int {
 	return size.Width - 2
 }
 
-// Split draws a list with the details of its selection: beside it on a wide
-// screen, and under it on a narrow one.
-func Split(size Size, list Pane, details ...Pane) Block {
+// ListBeside draws a list beside the details of its selection, or above them on a narrow screen.
+func ListBeside(size Size, list Pane, details ...Pane) Block {
 	if !IsWide(size) {
-		return Over(size, list, details...)
+		return ListAbove(size, list, details...)
 	}
 	left := listWidth(size)
 	return Beside(Stack(Size{left, size.Height}, list), Stack(Size{size.Width - left, size.Height}, details...))
 }
 
-// Over draws a list above the details of its selection. The list's height does
+// ListAbove draws a list above the details of its selection. The list's height does
 // not depend on the details, so it holds still as the cursor moves.
-func Over(size Size, list Pane, details ...Pane) Block {
+func ListAbove(size Size, list Pane, details ...Pane) Block {
 	limit := size.Height / 7
 	if list.Focused {
 		limit = size.Height * 2 / 5

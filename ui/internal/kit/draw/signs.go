@@ -11,24 +11,53 @@ import (
 
 // The signs, named by meaning. Each is one cell wide.
 const (
-	SignError, SignWarning, SignNote                      = "✘", "▲", "•"
-	SignAdded, SignChanged, SignRemoved                   = "+", "~", "-"
-	SignDone, SignSkipped, SignUnknown                    = "✔", "○", "?"
-	SignTo, SignFrom, SignInside                          = "→", "←", "↳"
-	SignWins, SignReplaced, SignNotApplied, SignIgnored   = "●", "○", "◌", "!" // a layer's setting
-	SignApplied, SignPending                              = "─", "╌"           // the line between two layers
-	SignCursor, SignCursorUnfocused, SignUp, SignDown     = "›", "·", "↑", "↓"
-	SignOpen, SignFolded                                  = "▾", "▸"
-	SignPrevious, SignNext, SignSeparator, SignCut        = "‹", "›", "·", "…"
-	SignPlaying, SignLive                                 = "▶", "●"
-	SignSizeBar, SignIterationBar, SignTourBar            = "■", "▏", "▌"
-	SignSpace, SignTab, SignCarriageReturn, SignLineBreak = "·", "→", "␍", "↵"
+	SignError           = "✘"
+	SignWarning         = "▲"
+	SignNote            = "•"
+	SignAdded           = "+"
+	SignChanged         = "~"
+	SignRemoved         = "-"
+	SignDone            = "✔"
+	SignSkipped         = "○"
+	SignUnknown         = "?"
+	SignTo              = "→"
+	SignFrom            = "←"
+	SignInside          = "↳"
+	SignWins            = "●" // this and the next three: a layer's setting of a variable
+	SignReplaced        = "○"
+	SignNotApplied      = "◌"
+	SignIgnored         = "!"
+	SignApplied         = "─" // this and the next: the line between two layers
+	SignPending         = "╌"
+	SignCursor          = "›"
+	SignCursorUnfocused = "·"
+	SignUp              = "↑"
+	SignDown            = "↓"
+	SignOpen            = "▾"
+	SignFolded          = "▸"
+	SignPrevious        = "‹"
+	SignNext            = "›"
+	SignSeparator       = "·"
+	SignCut             = "…"
+	SignPlaying         = "▶"
+	SignLive            = "●" // following a presenter
+	SignSizeBar         = "■"
+	SignIterationBar    = "▏"
+	SignTourBar         = "▌"
+	SignSpace           = "·" // this and the next three: whitespace made visible
+	SignTab             = "→"
+	SignCarriageReturn  = "␍"
+	SignLineBreak       = "↵"
 )
 
 var paneBorder, treeBorder, emphasisBorder = lipgloss.RoundedBorder(), lipgloss.NormalBorder(), lipgloss.ThickBorder()
 
-// The lines of a tree: beside a child, beside the last child, and passing by.
-var TreeChild, TreeLast, TreeLine = treeBorder.MiddleLeft, treeBorder.BottomLeft, treeBorder.Left
+// The lines of a tree.
+var (
+	TreeChild = treeBorder.MiddleLeft
+	TreeLast  = treeBorder.BottomLeft
+	TreeLine  = treeBorder.Left
+)
 
 // Branch gives what goes before a child in a tree of one level.
 func Branch(last bool) Line {

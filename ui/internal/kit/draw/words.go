@@ -50,12 +50,8 @@ const longestPlace = 30
 // shortPlace drops folders from the front of a long path.
 func shortPlace(place model.Place) string {
 	text := place.String()
-	for rest := text; len(text) > longestPlace; {
-		var more bool
-		if _, rest, more = strings.Cut(rest, "/"); !more {
-			break
-		}
-		text = SignCut + "/" + rest
+	for rest := text; len(text) > longestPlace && strings.Contains(rest, "/"); text = SignCut + "/" + rest {
+		_, rest, _ = strings.Cut(rest, "/")
 	}
 	return text
 }

@@ -37,7 +37,7 @@ func (c *chain) show(key chainKey, diagnostics []*model.Diagnostic) {
 		}
 		start := 0
 		if key.provenance != nil {
-			start = c.explain(key.provenance, key.width-widget.Gutter-1)
+			start = c.addProvenance(key.provenance, key.width-widget.Gutter-1)
 		}
 		if resized {
 			start = c.Cursor
@@ -60,8 +60,8 @@ func DiagnosticLink(diag *model.Diagnostic) widget.Link {
 	}
 }
 
-// explain adds the rows of a provenance, and gives the row of its first origin, where the cursor starts.
-func (c *chain) explain(provenance *model.Provenance, width int) int {
+// addProvenance adds the rows of a provenance, and gives the row of its first origin, where the cursor starts.
+func (c *chain) addProvenance(provenance *model.Provenance, width int) int {
 	start, lead := -1, model.Place{}
 	if len(provenance.Origins) > 0 {
 		lead = provenance.Origins[0].Place
@@ -75,8 +75,8 @@ func (c *chain) explain(provenance *model.Provenance, width int) int {
 		c.Rows = append(c.Rows, stepLink(branch, step, provenance.Origins, width))
 	}
 	for _, origin := range provenance.Overridden {
-		told := func(s model.Step) bool { return s.Kind == model.StepOverridden && s.Place == origin.Place }
-		if !slices.ContainsFunc(provenance.Steps, told) {
+		listed := func(s model.Step) bool { return s.Kind == model.StepOverridden && s.Place == origin.Place }
+		if !slices.ContainsFunc(provenance.Steps, listed) {
 			c.Rows = append(c.Rows, originLink(draw.Text(draw.Dim, "overrode "), origin))
 		}
 	}

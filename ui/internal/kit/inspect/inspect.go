@@ -52,10 +52,10 @@ type Inspector struct {
 	leaves  leafList
 	chain   chain
 	source  widget.Source
-	// The chain's height and the source's place are held while a leaf is being
+	// The chain's height and the source's place are kept while a leaf is being
 	// traced, so that the panes do not jump at each key.
-	heldRows  int
-	heldPlace model.Place
+	lastRows  int
+	lastPlace model.Place
 }
 
 // New returns an inspector with nothing to show yet.
@@ -127,7 +127,7 @@ func (i *Inspector) Bindings() []view.Binding {
 
 // Panes gives the panes for an inner width.
 func (i *Inspector) Panes(width int) []draw.Pane {
-	i.leaves.complete()
+	i.leaves.loadRest()
 	var notes draw.Block
 	for _, note := range i.subject.Notes {
 		notes = append(notes, draw.Indent(note.Wrap(width-2))...)
@@ -138,15 +138,15 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	i.chain.show(chainKey{i.subject, leaf.path, i.leaves.provenance(leaf), width}, i.scene.Problems.Around(i.address(leaf)))
 	traceable := i.subject.Trace != nil && !i.IsEmpty()
 	if !traceable || i.leaves.provenance(leaf) != nil || leaf.change == model.Removed {
-		i.heldRows, i.heldPlace = len(i.chain.Rows), i.place()
+		i.lastRows, i.lastPlace = len(i.chain.Rows), i.place()
 	}
 	if len(i.chain.Rows) > 0 || traceable {
 		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
-		chain.Rows, chain.Priority = i.heldRows, i.Focus == OnLeaves
+		chain.Rows, chain.Priority = i.lastRows, i.Focus == OnLeaves
 		panes = append(panes, chain)
 	}
-	if !i.heldPlace.IsZero() {
-		source := i.source.Pane(i.shell, i.scene.Snapshot, i.heldPlace)
+	if !i.lastPlace.IsZero() {
+		source := i.source.Pane(i.shell, i.scene.Snapshot, i.lastPlace)
 		source.Optional = i.Focus != OnChain
 		panes = append(panes, source)
 	}

@@ -59,8 +59,8 @@ func (l *leafList) show(subject *Subject) {
 	l.partial = len(l.All) >= firstLeaves
 }
 
-// complete swaps in the whole list of a large value once it is ready.
-func (l *leafList) complete() {
+// loadRest swaps in the whole list of a large value once it is ready.
+func (l *leafList) loadRest() {
 	subject := l.subject
 	whole := func(context.Context) ([]*leaf, error) { return searchable(flatten(subject, math.MaxInt)), nil }
 	if l.partial && l.rest.Get(l.shell, subject, whole) {

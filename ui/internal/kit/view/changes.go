@@ -46,8 +46,8 @@ func Compare(before, after *engine.Snapshot) Changes {
 		c.count(change)
 	}
 	// Values may move onto a key that is new, or off one that is gone.
-	hidden := after.Instances - before.Instances - c.Added + c.Removed
-	c.Added, c.Changed, c.Removed = c.Added+max(hidden, 0), c.Changed-max(hidden, 0), c.Removed-min(hidden, 0)
+	uncounted := after.Instances - before.Instances - c.Added + c.Removed
+	c.Added, c.Changed, c.Removed = c.Added+max(uncounted, 0), c.Changed-max(uncounted, 0), c.Removed-min(uncounted, 0)
 	return c
 }
 

@@ -46,14 +46,14 @@ func (f *Field) Text() string { return strings.Join(f.lines(), "\n") }
 func (f *Field) lines() []string { return slices.Concat(f.above, []string{f.input.Value()}, f.below) }
 
 // Set replaces the text and puts the caret at its end.
-func (f *Field) Set(text string) { f.compose(clean(text), "") }
+func (f *Field) Set(text string) { f.joinAtCaret(clean(text), "") }
 
 // Insert types text at the caret, unless that would overfill the field.
 func (f *Field) Insert(text string) {
-	before, after := f.halves()
+	before, after := f.splitAtCaret()
 	before += clean(text)
 	if utf8.RuneCountInString(before)+utf8.RuneCountInString(after) <= LongestField {
-		f.compose(before, after)
+		f.joinAtCaret(before, after)
 	}
 }
 
@@ -63,19 +63,19 @@ func clean(text string) string {
 	return string(runeutil.NewSanitizer(runeutil.ReplaceTabs("  ")).Sanitize(runes))
 }
 
-// halves gives the text before the caret and the text after it.
-func (f *Field) halves() (before, after string) {
-	left, right := f.lineHalves()
+// splitAtCaret gives the text before the caret and the text after it.
+func (f *Field) splitAtCaret() (before, after string) {
+	left, right := f.splitLineAtCaret()
 	return strings.Join(append(slices.Clip(f.above), left), "\n"), strings.Join(append([]string{right}, f.below...), "\n")
 }
 
-func (f *Field) lineHalves() (left, right string) {
+func (f *Field) splitLineAtCaret() (left, right string) {
 	line := []rune(f.input.Value())
 	return string(line[:f.input.Position()]), string(line[f.input.Position():])
 }
 
-// compose is the inverse of halves.
-func (f *Field) compose(before, after string) {
+// joinAtCaret is the inverse of splitAtCaret.
+func (f *Field) joinAtCaret(before, after string) {
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 	f.edit(strings.Split(before+after, "\n"), strings.Count(before, "\n"), column)
 }
@@ -109,18 +109,18 @@ func (f *Field) Type(msg tea.KeyMsg) {
 // crossLines takes the keys that act on a line break beside the caret.
 func (f *Field) crossLines(msg tea.KeyMsg) bool {
 	keys := f.input.KeyMap
-	before, after := f.halves()
+	before, after := f.splitAtCaret()
 	earlier, atStart := strings.CutSuffix(before, "\n")
 	later, atEnd := strings.CutPrefix(after, "\n")
 	switch {
 	case atStart && key.Matches(msg, keys.CharacterBackward, keys.WordBackward):
-		f.compose(earlier, "\n"+after)
+		f.joinAtCaret(earlier, "\n"+after)
 	case atStart && key.Matches(msg, keys.DeleteCharacterBackward, keys.DeleteWordBackward):
-		f.compose(earlier, after)
+		f.joinAtCaret(earlier, after)
 	case atEnd && key.Matches(msg, keys.CharacterForward, keys.WordForward):
-		f.compose(before+"\n", later)
+		f.joinAtCaret(before+"\n", later)
 	case atEnd && key.Matches(msg, keys.DeleteCharacterForward, keys.DeleteAfterCursor):
-		f.compose(before, later)
+		f.joinAtCaret(before, later)
 	default:
 		return false
 	}
@@ -134,7 +134,7 @@ func (f *Field) Line(width int) draw.Line {
 
 // WithCaret is Line for a caller that has coloured the caret's line itself.
 func (f *Field) WithCaret(line draw.Line, width int) draw.Line {
-	left, right := f.lineHalves()
+	left, right := f.splitLineAtCaret()
 	_, size := utf8.DecodeRuneInString(right)
 	at := draw.Text(draw.Plain, left).Width()
 	end := at + max(draw.Text(draw.Plain, right[:size]).Width(), 1)

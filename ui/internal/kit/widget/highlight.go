@@ -17,20 +17,20 @@ const largestHighlighted = 512 << 10
 
 // Code is a file with its syntax colours.
 type Code struct {
-	Name  string
-	Lines []string
-	runs  [][]run
+	Name   string
+	Lines  []string
+	ranges [][]colourRange
 }
 
-// A run colours the bytes of a line from start to end.
-type run struct {
+// A colourRange colours the bytes of a line from start to end.
+type colourRange struct {
 	start, end int32
 	style      draw.Style
 }
 
 // Highlight colours a file by its name: as HCL, as a template, or not at all.
 func Highlight(name string, lines []string) *Code {
-	code := &Code{Name: name, Lines: lines, runs: make([][]run, len(lines))}
+	code := &Code{Name: name, Lines: lines, ranges: make([][]colourRange, len(lines))}
 	text := strings.Join(lines, "\n")
 	if len(text) > largestHighlighted {
 		return code
@@ -56,7 +56,7 @@ func Highlight(name string, lines []string) *Code {
 				at = max(at, lineStart)
 				continue
 			}
-			code.runs[line] = append(code.runs[line], run{int32(at - lineStart), int32(min(end, lineEnd) - lineStart), style})
+			code.ranges[line] = append(code.ranges[line], colourRange{int32(at - lineStart), int32(min(end, lineEnd) - lineStart), style})
 			at = min(end, lineEnd)
 		}
 	}
@@ -106,7 +106,7 @@ func (c *Code) Line(n int, emphasised model.Place) draw.Line {
 		line = append(line, draw.Text(style, text[at:a]).Add(style|draw.Emphasis, text[a:b]).Add(style, text[b:end])...)
 		at = end
 	}
-	for _, r := range c.runs[n] {
+	for _, r := range c.ranges[n] {
 		advance(int(r.start), draw.Plain)
 		advance(int(r.end), r.style)
 	}

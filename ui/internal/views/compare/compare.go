@@ -123,18 +123,18 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	if len(p.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
-	return draw.Over(size, list, p.leaves.pane(p.Shell, p.listed, p.list.Current(), p.inLeaves))
+	return draw.ListAbove(size, list, p.leaves.pane(p.Shell, p.listed, p.list.Current(), p.inLeaves))
 }
 
 func cells(change *model.Change) []draw.Line {
-	verdict := draw.Text(draw.Warning, "differs")
+	outcome := draw.Text(draw.Warning, "differs")
 	switch change.Kind {
 	case model.Removed:
-		verdict = draw.Text(draw.Accent, "only here")
+		outcome = draw.Text(draw.Accent, "only here")
 	case model.Added:
-		verdict = draw.Text(draw.Keyword, "only there")
+		outcome = draw.Text(draw.Keyword, "only there")
 	case model.Moved:
-		verdict = draw.Text(draw.Warning, "moved: here it is "+strings.TrimPrefix(change.From, change.Parent))
+		outcome = draw.Text(draw.Warning, "moved: here it is "+strings.TrimPrefix(change.From, change.Parent))
 	}
-	return []draw.Line{draw.Text(draw.Plain, change.Address), verdict}
+	return []draw.Line{draw.Text(draw.Plain, change.Address), outcome}
 }

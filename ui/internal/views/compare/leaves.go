@@ -18,10 +18,10 @@ type leafTable struct {
 	widget.List
 	change  *model.Change
 	rows    []model.LeafChange
-	origins view.Answer[window, [][2]draw.Line]
+	origins view.Answer[visibleRange, [][2]draw.Line]
 }
 
-type window struct {
+type visibleRange struct {
 	change   *model.Change
 	from, to int
 }
@@ -77,21 +77,21 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 		from, to := t.Window(len(t.rows), size.Height)
 		origins := t.trace(shell, sides, from, to)
 		table := [][]draw.Line{{nil, draw.Text(draw.Accent, "here").Fit(half), draw.Text(draw.Keyword, "there").Fit(half)}}
-		var foot draw.Line
+		var footer draw.Line
 		for n, leaf := range t.rows[from:to] {
 			here, there := origins[n][0], origins[n][1]
 			if !inline {
 				if from+n == t.Cursor {
-					foot = labelled(draw.Accent, "  here ", here).Join(labelled(draw.Keyword, "  there ", there))
+					footer = labelled(draw.Accent, "  here ", here).Join(labelled(draw.Keyword, "  there ", there))
 				}
 				here, there = nil, nil
 			}
 			name := draw.Text(draw.Plain, cmp.Or(strings.TrimPrefix(leaf.Path, "."), "value")).CutMiddle(width - 2*half - 4)
-			table = append(table, []draw.Line{name, side(leaf.Before, here, half), side(leaf.After, there, half)})
+			table = append(table, []draw.Line{name, sideCell(leaf.Before, here, half), sideCell(leaf.After, there, half)})
 		}
 		lines := draw.Table(table, width, draw.Path, draw.Prose, draw.Prose)
 		rows := t.Draw(size, len(t.rows), focused, func(n int) draw.Line { return lines[1+n-from] })
-		return slices.Concat(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows, draw.Block{foot})
+		return slices.Concat(draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows, draw.Block{footer})
 	}
 	title := draw.Text(draw.Plain, change.Address)
 	return draw.Pane{Title: title, Note: t.Position(len(t.rows)), Focused: focused, Rows: len(t.rows) + 2, Body: body}
@@ -100,7 +100,7 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 // trace gives both origins of each visible row. They are blank until they are known.
 func (t *leafTable) trace(shell view.Shell, sides *comparison, from, to int) [][2]draw.Line {
 	change, visible := t.change, t.rows[from:to]
-	traced := t.origins.Get(shell, window{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
+	traced := t.origins.Get(shell, visibleRange{change, from, to}, func(ctx context.Context) ([][2]draw.Line, error) {
 		origins := make([][2]draw.Line, len(visible))
 		for n, leaf := range visible {
 			origins[n][0] = origin(ctx, sides.left, leafAddress(sides.left, leftAddress(change), leaf.Path), leaf.Before)
@@ -121,7 +121,7 @@ func labelled(style draw.Style, label string, line draw.Line) draw.Line {
 	return draw.Text(style, label).Join(line)
 }
 
-func side(value model.Value, origin draw.Line, width int) draw.Line {
+func sideCell(value model.Value, origin draw.Line, width int) draw.Line {
 	if value.Kind() == model.KindAbsent {
 		return draw.Text(draw.Dim, "absent")
 	}

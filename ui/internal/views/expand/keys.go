@@ -32,7 +32,7 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("go into the nested loop, or to where the element is built", enter, "enter", "l", "right").
 				Hinted(v.links.enterHint()),
 			view.Key("come out of the loop, or go back", v.leave, "esc").Hinted(escHint),
-			view.Key("go to where the element is built", v.whenReady(action{v.goBehind, true}), "b").Hinted(v.links.behindHint()),
+			view.Key("go to where the element is built", v.whenReady(action{v.goToBuilder, true}), "b").Hinted(v.links.behindHint()),
 			view.Key("go to the enclosing loop", v.goOut, "h", "left"),
 		}, v.steps.Bindings(stepper.Len, func() {
 			v.player.stop()
@@ -47,7 +47,7 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("jump to a key", v.askForKey, "/").Hinted("key").When(stepper.Len > 1),
 			view.Key("go to the step's links, or back to the steps", func() { v.links.focused = !inLinks }, "tab", "shift+tab").
 				Hinted("links").When(len(v.links.Rows) > 0),
-			view.Key("inspect what the step made", v.inspectMade, "x", "i").Hinted("inspect").When(step.Inspection != nil),
+			view.Key("inspect what the step made", v.inspectItem, "x", "i").Hinted("inspect").When(step.Inspection != nil),
 			view.Key("list all that can be stepped", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!stepping,
@@ -107,7 +107,7 @@ func (v *View) enter() {
 	}
 }
 
-func (v *View) goBehind() {
+func (v *View) goToBuilder() {
 	if v.links.behind >= 0 {
 		v.follow(v.links.behind)
 	} else {
@@ -145,7 +145,7 @@ func (v *View) goOut() {
 	}
 }
 
-func (v *View) inspectMade() { v.Shell.Follow(view.Target{Address: v.Here().Address}) }
+func (v *View) inspectItem() { v.Shell.Follow(view.Target{Address: v.Here().Address}) }
 
 func (v *View) askForKey() {
 	v.player.stop()

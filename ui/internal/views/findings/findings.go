@@ -137,7 +137,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	if place := v.place(diag); !place.IsZero() {
 		panes = append(panes, v.source.Pane(v.Shell, v.Scene.Snapshot, place))
 	}
-	return draw.Over(size, list, panes...)
+	return draw.ListAbove(size, list, panes...)
 }
 
 func cells(diag *model.Diagnostic) []draw.Line {

@@ -206,5 +206,5 @@ func (v *View) Draw(size draw.Size) draw.Block {
 			})
 		},
 	}
-	return draw.Split(size, tree, v.inspector.Panes(draw.DetailWidth(size))...)
+	return draw.ListBeside(size, tree, v.inspector.Panes(draw.DetailWidth(size))...)
 }

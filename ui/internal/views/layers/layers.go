@@ -144,7 +144,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		source.Optional = v.focus != onVariables
 		details = append(details, source)
 	}
-	return draw.Split(size, stack, details...)
+	return draw.ListBeside(size, stack, details...)
 }
 
 func (v *View) drawStack(size draw.Size) draw.Block {

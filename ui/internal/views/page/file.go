@@ -10,8 +10,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// sideways is how many columns one key scrolls a long line.
-const sideways = 20
+// scrollColumns is how many columns one key scrolls a long line.
+const scrollColumns = 20
 
 // File shows a whole source file, with a cursor on its lines.
 type File struct {
@@ -46,8 +46,8 @@ func (f *File) Bindings() []view.Binding {
 		}})
 	}
 	return slices.Concat(f.list.Bindings(len(f.code.Lines), nil), []view.Binding{
-		view.Key("scroll right", func() { f.shift += sideways }, "l", "right"),
-		view.Key("scroll left", func() { f.shift = max(f.shift-sideways, 0) }, "h", "left"),
+		view.Key("scroll right", func() { f.shift += scrollColumns }, "l", "right"),
+		view.Key("scroll left", func() { f.shift = max(f.shift-scrollColumns, 0) }, "h", "left"),
 		view.Key("find text", ask, "/").Hinted("find"),
 		view.Key("find the next", func() { f.find(1) }, "n").HintedAs("n p", "next").When(f.search.On()),
 		view.Key("find the one before", func() { f.find(-1) }, "p").When(f.search.On()),

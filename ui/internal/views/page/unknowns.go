@@ -77,7 +77,7 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	}
 	source := u.source.Pane(u.Shell, snapshot, u.list.Current().Place)
 	source.Optional = true
-	return draw.Over(size, list, describeUnknown(u.list.Current(), size), source)
+	return draw.ListAbove(size, list, describeUnknown(u.list.Current(), size), source)
 }
 
 func unknownCells(unknown model.Unknown) []draw.Line {

@@ -33,7 +33,7 @@ func (v *View) drawList(size draw.Size) draw.Block {
 	}
 	key := renderKey{snapshot, v.list.Current().Address}
 	v.preview.Get(v.Shell, key, func(ctx context.Context) (*engine.Rendering, error) { return snapshot.Render(ctx, key.address) })
-	return draw.Over(size, list, draw.Pane{Title: draw.Text(draw.Plain, "Output"), Body: func(size draw.Size) (block draw.Block) {
+	return draw.ListAbove(size, list, draw.Pane{Title: draw.Text(draw.Plain, "Output"), Body: func(size draw.Size) (block draw.Block) {
 		if r := v.preview.Value; r != nil {
 			for _, line := range r.Lines[:min(len(r.Lines), size.Height)] {
 				block = append(block, outputLine(line, false, size.Width-2))

@@ -139,8 +139,8 @@ func (v *View) Here() view.Spot {
 	return selection
 }
 
-// scrollBy is how far the output moves sideways for one key.
-const scrollBy = 20
+// scrollColumns is how far the output moves sideways for one key.
+const scrollColumns = 20
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
@@ -165,8 +165,8 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("step the for directive that made the line", stepLoop, "x").Hinted("step loop").When(v.line().Iteration != ""),
 			view.Key("show or hide whitespace, and what ~ strips", func() { v.whitespace = !v.whitespace }, "~").Hinted("whitespace"),
 			view.Key("go to the origins, or back to the output", switchPane, "tab", "shift+tab").When(len(v.origins.Rows) > 0),
-			view.Key("scroll the output right", func() { v.shift += scrollBy }, "l", "right"),
-			view.Key("scroll the output left", func() { v.shift = max(v.shift-scrollBy, 0) }, "h", "left"),
+			view.Key("scroll the output right", func() { v.shift += scrollColumns }, "l", "right"),
+			view.Key("scroll the output left", func() { v.shift = max(v.shift-scrollColumns, 0) }, "h", "left"),
 			view.Key("list all templates", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!open,
