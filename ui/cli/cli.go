@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -20,6 +21,7 @@ const (
 	statusOK     = 0
 	statusFailed = 1
 	statusUsage  = 2
+	statusBug    = 3
 )
 
 // errReported gives statusFailed with no message, since the command's output already says what is wrong.
@@ -39,6 +41,8 @@ type call struct {
 	stdout, stderr io.Writer
 	// guestProject is the module that an SSH guest asks about, and nil for the host.
 	guestProject *engine.Project
+	// serverLog takes the details of a bug that a guest meets.
+	serverLog *log.Logger
 	// withoutEnvironment keeps TF_* variables and the home folder out of modules that guests will see.
 	withoutEnvironment bool
 }
@@ -47,7 +51,15 @@ func (c *call) isGuest() bool { return c.guestProject != nil }
 
 // exitStatus prints the error that a command ended with, if it needs a message.
 func (c *call) exitStatus(err error) int {
+	bug, isBug := errors.AsType[*engine.InternalError](err)
 	switch {
+	case isBug && c.isGuest():
+		c.serverLog.Printf("%v\n%s", bug, bug.Stack())
+		fmt.Fprintln(c.stderr, "tfpeel: something went wrong in the server")
+		return statusBug
+	case isBug:
+		fmt.Fprintf(c.stderr, "tfpeel: %v\nPlease report this bug, with the stack below.\n\n%s", bug, bug.Stack())
+		return statusBug
 	case err == nil, isClosedPipe(err):
 		return statusOK
 	case errors.Is(err, errReported):

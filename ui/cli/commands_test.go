@@ -118,7 +118,8 @@ func TestCheck(t *testing.T) {
 	tfpeel(t, typo).exits(0).says("warning:", "[undeclared-variable]", `1 │ zoen = "d"`, "^^^^", "1 warning")
 	tfpeel(t, typo+" --strict").exits(1)
 	tfpeel(t, typo+" --strict --ignore undeclared-variable").exits(0).lacks("zoen")
-	tfpeel(t, typo+" --format json").holds("/diagnostics/0/code", `"undeclared-variable"`, "/diagnostics/0/range/start", `{"column":1,"line":1}`)
+	tfpeel(t, typo+" --format json").holds(
+		"/diagnostics/0/code", `"undeclared-variable"`, "/diagnostics/0/range/start", `{"column":1,"line":1}`)
 	tfpeel(t, typo+" --format xml").exits(2).says("expected text, json or sarif")
 
 	t.Chdir(filepath.Dir(dir))
@@ -134,7 +135,8 @@ resource "terraform_data" "d" {
   input    = local.sizes[each.key]
 }
 `})
-	tfpeel(t, "show").exits(1).says(`terraform_data.d["a"]`, "input 1", "error: Invalid index", "4 │ input = local.sizes[each.key]", `in terraform_data.d["b"]`)
+	tfpeel(t, "show").exits(1).says(
+		`terraform_data.d["a"]`, "input 1", "error: Invalid index", "4 │ input = local.sizes[each.key]", `in terraform_data.d["b"]`)
 	tfpeel(t, "show --json").exits(1).holds("/diagnostics/0/severity", `"error"`, "/instances/0/values/input", "1")
 	tfpeel(t, "why local.sizes").exits(1).says("local.sizes.a = 1", "The configuration has 1 error")
 	tfpeel(t, "check").exits(1).says("Invalid index")
@@ -170,6 +172,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	inFolder(t, nil)
 	tfpeel(t, "--help").exits(0).says("Examples: tfpeel demo", "serve", "--var-file").lacks("lock-timeout")
 	tfpeel(t, "why --help").exits(0).says("tfpeel why ADDRESS", "Examples:", "--layer")
+	tfpeel(t, "check --help").exits(0).says("Codes for --ignore:", "disk-conflict: ")
 	tfpeel(t, "--version").exits(0).says("tfpeel version")
 	tfpeel(t, "completion bash").exits(0).says("complete ", "tfpeel")
 	tfpeel(t, "--generate-shell-completion").exits(0).says("unknowns")

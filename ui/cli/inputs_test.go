@@ -140,7 +140,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 func TestOtherWriteErrorsAreReported(t *testing.T) {
 	inFolder(t, fleet)
 	var stderr bytes.Buffer
-	if status := cli.Run(t.Context(), []string{"show"}, fullDisk{}, &stderr); status != 2 || !strings.Contains(stderr.String(), "no space left") {
+	status := cli.Run(t.Context(), []string{"show"}, fullDisk{}, &stderr)
+	if status != 2 || !strings.Contains(stderr.String(), "no space left") {
 		t.Errorf("exit %d, and %q", status, &stderr)
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 )
 
-// load gives the project that the flags describe. The host's is read from a folder, and a guest's is the served one with their flags on top.
+// load gives the project that the flags describe. The host's is read from a folder,
+// and a guest's is the served one with their flags on top.
 func (c *call) load(dir string) (place folder, project *engine.Project, err error) {
 	if c.isGuest() {
 		if dir != "" {

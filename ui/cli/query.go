@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -54,8 +54,8 @@ func (q *query) print(ctx context.Context, row command) (err error) {
 	}
 	q.out = report.New(q.stdout, q.printOptions())
 	err = row.answer(ctx, q)
-	if flushErr := q.out.Flush(); flushErr != nil && !isClosedPipe(flushErr) {
-		return cmp.Or(err, flushErr)
+	if flushErr := q.out.Flush(); flushErr != nil && !isClosedPipe(flushErr) && !errors.Is(err, flushErr) {
+		return errors.Join(err, flushErr) // Either may be a bug, which must be reported.
 	}
 	if q.errorCount > 0 && !q.errorsShown && !q.json {
 		fmt.Fprintf(q.stderr, "\nThe configuration has %s; 'tfpeel check' shows more.\n", draw.Count(q.errorCount, "error"))

@@ -46,14 +46,16 @@ func serveCommand(c *call) command {
 		hostFlags: []flag{
 			textFlag("listen", "listen on `HOST:PORT` (default: 127.0.0.1:23234)", &s.config.Listen),
 			textFlag("authorized-keys", "admit the public keys in `FILE`", &s.config.AuthorizedKeys),
-			textFlag("passphrase-file", "admit those who know the passphrase in `FILE`, or else in $"+passphraseVariable, &s.passphraseFile),
+			textFlag("passphrase-file", "admit those who know the passphrase in `FILE`, or else in $"+passphraseVariable,
+				&s.passphraseFile),
 			switchFlag("public", "admit anyone, on any address", &s.config.Public),
 			textFlag("host-key", "keep the host key in `FILE` (default: in your configuration folder)", &s.config.HostKey),
 			switchFlag("present", "present from this terminal", &s.present),
 			textFlag("presenter-key", "let the public keys in `FILE` present, as the user presenter", &s.config.PresenterKeys),
 			c.tourFlag(),
 			&urfave.IntFlag{
-				Name: "max-guests", Usage: "hold at most `N` connections, and as many programs", Value: limits.Guests, Destination: &limits.Guests,
+				Name: "max-guests", Usage: "hold at most `N` connections, and as many programs",
+				Value: limits.Guests, Destination: &limits.Guests,
 			},
 			timeFlag("idle-timeout", "end a visit after this `TIME` with no key and no presenter", &limits.Idle),
 			timeFlag("max-time", "end any visit after this `TIME`", &limits.Visit),
@@ -91,8 +93,9 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 
 func (c *call) serverConfig(s *serveSettings, dirs []string) (_ serve.Config, err error) {
 	config := s.config
-	config.Answer, config.Layer = answerGuest, c.layer
+	config.Answer, config.Layer = c.answerGuest, c.layer
 	config.Log = log.New(c.stderr, "", log.LstdFlags)
+	c.serverLog = config.Log
 	if s.present {
 		if !c.interactive() {
 			return config, errors.New("--present needs a terminal")
@@ -175,7 +178,7 @@ func (c *call) entriesAt(dir string) ([]host.Entry, error) {
 }
 
 // answerGuest runs an SSH guest's command line on a served module.
-func answerGuest(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int {
-	c := &call{stdout: stdout, stderr: stderr, guestProject: project}
-	return c.exitStatus(c.run(ctx, c.guestRoot(), args))
+func (c *call) answerGuest(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int {
+	guest := &call{stdout: stdout, stderr: stderr, guestProject: project, serverLog: c.serverLog}
+	return guest.exitStatus(guest.run(ctx, guest.guestRoot(), args))
 }

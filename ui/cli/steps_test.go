@@ -12,11 +12,13 @@ func TestSteps(t *testing.T) {
 	files := maps.Clone(fleet)
 	files["more.tf"] = `locals { big = { for k, v in merge(var.sizes, { logs = 1 }) : k => v if v > 5 } }`
 	inFolder(t, files)
-	tfpeel(t, "steps google_compute_disk.data -var-file=big.tfvars").exits(0).says(`2 each.key = "logs", each.value = 20`, "written at big.tfvars:2")
+	tfpeel(t, "steps google_compute_disk.data -var-file=big.tfvars").exits(0).says(
+		`2 each.key = "logs", each.value = 20`, "written at big.tfvars:2")
 	tfpeel(t, "steps local.big").exits(0).says("filtered out: v > 5 is false (v = 1)", "replaces 10 from step 1")
 	tfpeel(t, "steps terraform_data.bastion").exits(0).says("count is 0 because var.bastion is false")
 	tfpeel(t, "steps google_compute_instance.vm --json").exits(0).lacks(secret).
-		holds("/expansions/0/kind", `"dynamic"`, "/expansions/0/steps/0/address", `"google_compute_instance.vm.attached_disk[0]"`, "/expansions/1/steps/0/key", `"logs"`)
+		holds("/expansions/0/kind", `"dynamic"`, "/expansions/0/steps/0/address", `"google_compute_instance.vm.attached_disk[0]"`,
+			"/expansions/1/steps/0/key", `"logs"`)
 	tfpeel(t, "steps var.zone").exits(2).says("var.zone has no steps")
 }
 
@@ -29,7 +31,8 @@ func TestRender(t *testing.T) {
 	tfpeel(t, hosts+" --json").holds("/complete", "false", "/lines/0/pieces/1/kind", `"hole"`)
 	want := "gateway ansible_host=g\n\n[nodes]\nweb ansible_host=n\ncache ansible_host=n\ndb ansible_host=n\n\n" +
 		"[nodes:vars]\nansible_user=debian\nansible_ssh_common_args='-J debian@g'\n"
-	assumed := tfpeel(t, hosts, `--assume=openstack_networking_floatingip_v2.gateway.address="g"`, `--assume=openstack_compute_instance_v2.*.access_ip_v4="n"`)
+	assumed := tfpeel(t, hosts,
+		`--assume=openstack_networking_floatingip_v2.gateway.address="g"`, `--assume=openstack_compute_instance_v2.*.access_ip_v4="n"`)
 	if assumed.exits(0); assumed.stdout != want {
 		t.Errorf("the finished file is %q, want %q", assumed.stdout, want)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host/noprobe"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
@@ -23,16 +25,19 @@ func (c *call) interactive() bool {
 	return !c.json && terminal(c.stdout) != nil && terminal(os.Stdin) != nil && os.Getenv("TERM") != "dumb"
 }
 
-// runExplorer takes over the terminal until the user quits or ctx ends.
+// runExplorer takes over the terminal until the user quits or ctx ends. It then gives the first bug
+// that the explorer met, whose stack could not be printed while it had the screen.
 func (c *call) runExplorer(ctx context.Context, config app.Config) error {
 	config.Renderer, config.Clipboard = lipgloss.NewRenderer(c.stdout), c.stdout
+	var bug error
+	config.OnBug = func(met *engine.InternalError) { bug = cmp.Or[error](bug, met) }
 	explorer := app.New(ctx, config)
 	defer explorer.Close()
 	_, err := tea.NewProgram(explorer, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(c.stdout)).Run()
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
-		return nil
+		return bug
 	}
-	return err
+	return cmp.Or(bug, err)
 }
 
 // terminal gives the terminal that a writer is, or nil.

@@ -60,7 +60,8 @@ exercise {
 		writeFile(t, top, name, text)
 	}
 	module = filepath.Join(top, "vault")
-	if err := errors.Join(os.Symlink("../outside.txt", filepath.Join(module, "link.txt")), os.Symlink("..", filepath.Join(module, "up"))); err != nil {
+	err := errors.Join(os.Symlink("../outside.txt", filepath.Join(module, "link.txt")), os.Symlink("..", filepath.Join(module, "up")))
+	if err != nil {
 		t.Skip("there are no symbolic links here:", err)
 	}
 	t.Setenv("TF_VAR_zone", environment)

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/ssh"
 	"github.com/muesli/termenv"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
@@ -26,6 +27,7 @@ func (s *Server) explore(session ssh.Session, entry *host.Entry, light bool) int
 		Renderer: newRenderer(session.Environ(), light), Clipboard: screen,
 		Entries: s.config.Entries, Layer: s.config.Layer, TimeLimit: s.config.Limits.Work,
 		Room: s.room, Role: s.auth.role(session),
+		OnBug: func(bug *engine.InternalError) { s.config.Log.Printf("%v\n%s", bug, bug.Stack()) },
 	}
 	if entry != nil {
 		config.Start = entry.Name

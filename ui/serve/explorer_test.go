@@ -31,7 +31,8 @@ func TestCommandsWithNoTerminal(t *testing.T) {
 		{"nothing", `no module "nothing"`, 2},
 		{`disks eval "1`, "a quote is not closed", 2},
 	} {
-		if output, status := s.ask(test.command); status != test.status || !strings.Contains(output, test.want) || strings.Contains(output, "\x1b") {
+		output, status := s.ask(test.command)
+		if status != test.status || !strings.Contains(output, test.want) || strings.Contains(output, "\x1b") {
 			t.Errorf("%q: exit %d, want %d and %q:\n%s", test.command, status, test.status, test.want, output)
 		}
 	}

@@ -126,7 +126,9 @@ func startWith(t testing.TB, adjust func(*serve.Config)) *server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := serve.Config{Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Entries: samples, Limits: serve.DefaultLimits()}
+	config := serve.Config{
+		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Entries: samples, Limits: serve.DefaultLimits(),
+	}
 	adjust(&config)
 	return launch(t, func(ctx context.Context, output io.Writer) bool {
 		config.Log = log.New(output, "", 0)

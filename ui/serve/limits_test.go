@@ -148,7 +148,8 @@ func TestPanicsHarmNobodyAndLeakNothing(t *testing.T) {
 		c.Answer = func(context.Context, *engine.Project, []string, io.Writer, io.Writer) int { panic("private detail") }
 	})
 	other := s.join("").sees("inventory")
-	if output, status := s.ask("disks show"); status != 1 || !strings.Contains(output, "something went wrong") || strings.Contains(output, "private") {
+	output, status := s.ask("disks show")
+	if status != 1 || !strings.Contains(output, "something went wrong") || strings.Contains(output, "private") {
 		t.Errorf("exit %d, and %q", status, output)
 	}
 	s.log.await(t, 0, "panic: private detail")
