@@ -62,7 +62,8 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 		if err != nil {
 			return nil, err
 		}
-		if address = rendering.Address; line > 0 && line <= len(rendering.Lines) {
+		address = rendering.Address
+		if line > 0 && line <= len(rendering.Lines) {
 			iteration = rendering.output.Iteration(line - 1)
 		}
 	}
@@ -72,11 +73,7 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 		return nil, err
 	}
 	way, err := queryPoint(ctx, s, func(q *query.Query) []Stepper {
-		loops := steps.New(q)
-		cell, found := loops.Open(target)
-		if iteration != nil {
-			cell, found = target.Cell, intoDirectives(loops, target, found, iteration)
-		}
+		cell, found := steps.New(q).Open(target, iteration)
 		if cell == nil {
 			return nil
 		}
@@ -86,21 +83,6 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 		err = ErrNoLoop
 	}
 	return way, err
-}
-
-// intoDirectives ends a way at the for directives around a line of output.
-func intoDirectives(loops *steps.Loops, target query.Target, way []steps.LoopAt, iteration *render.Iteration) []steps.LoopAt {
-	var directives []steps.LoopAt
-	for ; iteration != nil; iteration = iteration.Outer {
-		directives = slices.Insert(directives, 0, loops.Directive(iteration.Loop, iteration.Index, target.Base()+target.Path.String()))
-	}
-	if root := loops.Root(target.Cell); len(way) == 0 || way[0].Address != root.Address {
-		way = []steps.LoopAt{{Loop: root}}
-	}
-	if last := len(way) - 1; last > 0 && way[last].Kind == model.ExpandFor {
-		way = way[:last]
-	}
-	return append(way, directives...)
 }
 
 // at gives the steppers of loops that were reached from this one.
@@ -179,10 +161,5 @@ func (p Stepper) Inputs(ctx context.Context) ([]Stepper, error) {
 // Find gives the index of the next iteration whose key is text or, failing that,
 // whose key or variables hold it. It gives -1 if there is none.
 func (p Stepper) Find(ctx context.Context, text string) (int, error) {
-	return queryPoint(ctx, p.snapshot, func(*query.Query) int {
-		if i, found := p.loop.Find(text, p.step()); found {
-			return i
-		}
-		return -1
-	})
+	return queryPoint(ctx, p.snapshot, func(*query.Query) int { return p.loop.Find(text, p.step()) })
 }

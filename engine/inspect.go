@@ -28,6 +28,9 @@ func (a *answers) diskLayout(q *query.Query) *disks.Layout {
 	return a.layout
 }
 
+// Rules lists every kind of finding, in the order of the manual.
+func Rules() []model.Rule { return findings.Catalogue() }
+
 // Findings gives the mistakes that Terraform would let through, warnings first.
 // It may evaluate earlier layers. The answer is shared between callers, and must
 // not be changed.

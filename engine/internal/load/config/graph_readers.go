@@ -8,7 +8,7 @@ import (
 )
 
 // Site is a declaration, or else one whole expression of a declaration, such as
-// an argument or a nested block. It stands for all instances.
+// an argument or a nested block, without its wrappers. It stands for all instances.
 type Site struct {
 	Tree *Tree
 	Decl *Decl
@@ -42,7 +42,7 @@ func (r Readers) remember(site Site, decide func() bool) bool {
 // HasExpr reports whether any of some whole expressions is a reader. They may be nil.
 func (r Readers) HasExpr(tree *Tree, roots ...expr.Expr) bool {
 	return slices.ContainsFunc(roots, func(root expr.Expr) bool {
-		return root != nil && r.remember(Site{Tree: tree, Expr: root}, func() bool {
+		return root != nil && r.remember(Site{Tree: tree, Expr: expr.Unwrap(root)}, func() bool {
 			return slices.ContainsFunc(expr.LoopRefs(root), func(ref *expr.Ref) bool {
 				return (ref.Loop.Kind == expr.LoopForEach || ref.Loop.Kind == expr.LoopDynamic) && r.HasExpr(tree, ref.Loop.Collection)
 			}) || slices.ContainsFunc(tree.targets(nil, expr.OuterRefs(root), valueEdges), r.hasNode)

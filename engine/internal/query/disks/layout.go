@@ -22,15 +22,15 @@ type Layout struct {
 	Machines, Disks []*Resource
 	// Hidden holds the calls that are not loaded and the blocks not expanded.
 	Hidden []*eval.Cell
-	// Undecided holds the blocks that attach a disk which cannot be told offline.
-	Undecided []*eval.Cell
 
 	*query.Query
 	byInstance map[*eval.Instance]*Resource
 	named      map[nameKey][]*Resource
 	// diskDecls has one cell for each declaration of a disk.
 	diskDecls []*eval.Cell
-	waits     map[[2]config.Site]bool
+	// undecidedBlocks holds the blocks that attach a disk which cannot be told offline, or within the limits.
+	undecidedBlocks map[*eval.Cell]bool
+	waits           map[[2]config.Site]bool
 }
 
 // Resource is an instance of a machine or of a disk.
@@ -62,18 +62,15 @@ type Link struct {
 	Source, Device cty.Value
 	DeviceAt       hcl.Range
 
+	// Block is the type of the nested block, and empty for an attachment. Exclusive is as in diskBlock.
+	Block     string
+	Exclusive bool
+
 	spec *diskBlock
-	// block is the value of the nested block or attachment.
-	block cty.Value
+	// value is that of the nested block or attachment.
+	value cty.Value
 	first bool
 }
-
-// Block gives the type of the nested block, and nothing for an attachment.
-func (l *Link) Block() string { return l.spec.block }
-
-// Exclusive reports whether the provider warns against having both this kind of
-// block and attachment resources on one machine.
-func (l *Link) Exclusive() bool { return l.spec.exclusive }
 
 // DeviceKey gives the device in a form to compare, if it is known. It is not to
 // be shown.
@@ -93,13 +90,14 @@ func (l *Link) DeviceWord() string {
 // SoleWriter reports whether the machine surely writes to a disk that is surely
 // not made for sharing.
 func (l *Link) SoleWriter() bool {
-	return l.Disk != nil && !l.spec.readOnly.maybe(l.block) && !l.spec.shared.maybe(l.block) && !l.Disk.disk.shared.maybe(l.Disk.Written)
+	return l.Disk != nil && !l.spec.readOnly.maybe(l.value) && !l.spec.shared.maybe(l.value) && !l.Disk.disk.shared.maybe(l.Disk.Written)
 }
 
 // Find must be called inside Run.Do.
 func Find(q *query.Query) *Layout {
 	l := &Layout{
 		Query: q, byInstance: map[*eval.Instance]*Resource{}, named: map[nameKey][]*Resource{}, waits: map[[2]config.Site]bool{},
+		undecidedBlocks: map[*eval.Cell]bool{},
 	}
 	var attachments []*eval.Cell
 	declared := map[config.Site]bool{}
@@ -122,40 +120,21 @@ func Find(q *query.Query) *Layout {
 		}
 	})
 	for _, machine := range l.Machines {
-		l.readOrDoubt(machine.Cell, func() { l.readMachine(machine) })
+		if q.Run.Limited(machine.Cell.Range, func() { l.readMachine(machine) }) != nil {
+			l.undecidedBlocks[machine.Cell] = true
+		}
 	}
 	for _, cell := range attachments {
-		l.readOrDoubt(cell, func() { l.readAttachments(cell) })
+		if q.Run.Limited(cell.Range, func() { l.readAttachments(cell) }) != nil {
+			l.undecidedBlocks[cell] = true
+		}
 	}
 	return l
-}
-
-// readOrDoubt leaves a block undecided if reading it passes a limit.
-func (l *Layout) readOrDoubt(cell *eval.Cell, read func()) {
-	if l.Run.Limited(cell.Range, read) != nil {
-		l.noteUndecided(cell)
-	}
-}
-
-func (l *Layout) noteUndecided(cell *eval.Cell) {
-	if n := len(l.Undecided); n == 0 || l.Undecided[n-1] != cell {
-		l.Undecided = append(l.Undecided, cell)
-	}
 }
 
 func isHidden(cell *eval.Cell) bool {
 	unloaded := cell.Kind == model.BlockModule && cell.Module.Children[cell.Decl] == nil
 	return cell.State != model.Evaluated && len(cell.Instances) == 0 || unloaded && len(cell.Instances) > 0
-}
-
-func (l *Layout) add(r *Resource) {
-	l.byInstance[r.Instance] = r
-	if r.disk != nil {
-		l.Disks = append(l.Disks, r)
-	} else {
-		l.Machines = append(l.Machines, r)
-	}
-	l.index(r)
 }
 
 func siteOf(cell *eval.Cell) config.Site { return config.Site{Tree: cell.Module.Tree, Decl: cell.Decl} }

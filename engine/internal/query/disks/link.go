@@ -12,8 +12,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// writtenBlock is a machine, one of its nested blocks or an attachment, in one scope.
-type writtenBlock struct {
+// block is a machine, one of its nested blocks or an attachment, in one scope.
+type block struct {
 	holder  *eval.Cell
 	address string
 	body    *expr.Body
@@ -27,7 +27,7 @@ type writtenBlock struct {
 }
 
 // argument gives the node of an argument that is written, and not null or empty.
-func (s writtenBlock) argument(name string) (trace.Node, bool) {
+func (s block) argument(name string) (trace.Node, bool) {
 	argument, value := s.body.Argument(name), field(name).in(s.value)
 	if text, known := plainText(value); argument == nil || !present(value) || known && text == "" {
 		return trace.Node{}, false
@@ -35,17 +35,21 @@ func (s writtenBlock) argument(name string) (trace.Node, bool) {
 	return trace.Node{Expr: argument.Expr, Scope: s.scope}, true
 }
 
+func (l *Layout) blockOf(i *eval.Instance) block {
+	return block{holder: i.Cell, address: i.Address, body: i.Cell.Body, scope: l.Trace.Scope(i), value: i.Written}
+}
+
 // unexpanded stands for all of a repeated block whose repetition is unknown.
-func (l *Layout) unexpanded(holder *eval.Cell, name string, body *expr.Body, loop *expr.Loop, scope expr.Scope) writtenBlock {
+func (l *Layout) unexpanded(holder *eval.Cell, name string, body *expr.Body, loop *expr.Loop, scope expr.Scope) block {
 	if loop != nil {
 		scope = loop.Bind(scope, cty.DynamicVal, cty.DynamicVal)
 	}
 	value := l.Trace.Value(trace.Node{Expr: body, Scope: scope})
-	return writtenBlock{holder: holder, address: name, body: body, scope: scope, value: value, possible: true, unnumbered: true}
+	return block{holder: holder, address: name, body: body, scope: scope, value: value, possible: true, unnumbered: true}
 }
 
 func (l *Layout) readMachine(machine *Resource) {
-	outer := writtenBlock{holder: machine.Cell, address: machine.Address, body: machine.Cell.Body, scope: l.Trace.Scope(machine.Instance), value: machine.Written}
+	outer := l.blockOf(machine.Instance)
 	for i := range machine.machine.blocks {
 		spec := &machine.machine.blocks[i]
 		for _, nested := range l.nestedBlocks(outer, spec.block) {
@@ -63,14 +67,15 @@ func (l *Layout) readMachine(machine *Resource) {
 	}
 }
 
-func (l *Layout) nestedBlocks(outer writtenBlock, block string) (found []writtenBlock) {
-	name, group := outer.address+"."+block, outer.body.Group(block)
+func (l *Layout) nestedBlocks(outer block, blockType string) (found []block) {
+	name, group := outer.address+"."+blockType, outer.body.Group(blockType)
 	if group == nil {
 		return nil
 	}
-	complete := outer.value.GetAttr(block).IsKnown()
+	complete := outer.value.GetAttr(blockType).IsKnown()
 	for i, item := range l.Trace.Items(group, outer.scope) {
-		nested := writtenBlock{holder: outer.holder, address: name, body: item.Block.Body, scope: item.Scope, value: item.Value, first: i == 0, unnumbered: !complete}
+		nested := block{holder: outer.holder, address: name, body: item.Block.Body, scope: item.Scope, value: item.Value}
+		nested.first, nested.unnumbered = i == 0, !complete
 		if complete && !group.IsSingle() {
 			nested.address += address.At(i).String()
 		}
@@ -94,11 +99,11 @@ func (l *Layout) readAttachments(cell *eval.Cell) {
 		l.readAttachment(role, l.unexpanded(cell, cell.Address(), cell.Body, cell.Loop, l.Run.Scope(cell.Module)))
 	}
 	for _, instance := range cell.Instances {
-		l.readAttachment(role, writtenBlock{holder: cell, address: instance.Address, body: cell.Body, scope: l.Trace.Scope(instance), value: instance.Written})
+		l.readAttachment(role, l.blockOf(instance))
 	}
 }
 
-func (l *Layout) readAttachment(role role, s writtenBlock) {
+func (l *Layout) readAttachment(role role, s block) {
 	kind := role.attachment
 	where := location{zones: zonesOf(kind.zone.in(s.value))}
 	var machines match
@@ -124,10 +129,10 @@ func (l *Layout) readAttachment(role role, s writtenBlock) {
 
 // links gives the disk that a block gives, or each that it may be. An argument of the
 // naming block says which it is.
-func (l *Layout) links(s writtenBlock, spec *diskBlock, naming writtenBlock, argument string, where location, p *provider) (links []*Link) {
+func (l *Layout) links(s block, spec *diskBlock, naming block, argument string, where location, p *provider) (links []*Link) {
 	link := Link{
 		Kind: model.LinkInline, Possible: s.possible, Holder: s.holder, Via: s.address, At: s.body.SrcRange,
-		Device: spec.device.in(s.value), spec: spec, block: s.value, first: s.first,
+		Device: spec.device.in(s.value), Block: spec.block, Exclusive: spec.exclusive, spec: spec, value: s.value, first: s.first,
 	}
 	if device := s.body.Argument(string(spec.device)); device != nil {
 		link.DeviceAt = device.Range
@@ -151,7 +156,7 @@ func (l *Layout) links(s writtenBlock, spec *diskBlock, naming writtenBlock, arg
 		link.Kind, found = model.LinkName, l.byName(source, p, isDisk, where)
 	}
 	if undecided || found.undecided {
-		l.noteUndecided(s.holder)
+		l.undecidedBlocks[s.holder] = true
 	}
 	if len(found.resources) == 0 {
 		link.Kind = model.LinkExternal

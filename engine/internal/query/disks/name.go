@@ -34,15 +34,9 @@ type location struct {
 }
 
 func (r *Resource) location() location {
-	var zone, group field
-	if r.disk != nil {
-		zone, group = r.disk.zone, r.disk.group
-	} else {
-		zone, group = r.machine.zone, r.machine.group
-	}
-	where := location{zones: zonesOf(zone.in(r.Written))}
+	where := location{zones: zonesOf(r.zone.in(r.Written))}
 	where.project, _ = plainText(field("project").in(r.Written))
-	where.group, _ = plainText(group.in(r.Written))
+	where.group, _ = plainText(r.group.in(r.Written))
 	return where
 }
 
@@ -59,7 +53,14 @@ func zonesOf(v cty.Value) (zones []string) {
 	return zones
 }
 
-func (l *Layout) index(r *Resource) {
+// add lists a resource, and files it under its name.
+func (l *Layout) add(r *Resource) {
+	l.byInstance[r.Instance] = r
+	if r.disk != nil {
+		l.Disks = append(l.Disks, r)
+	} else {
+		l.Machines = append(l.Machines, r)
+	}
 	name, known := plainText(field("name").in(r.Written))
 	if !known || !r.provider.byName || r.IsTemplate() {
 		return

@@ -27,7 +27,7 @@ type match struct {
 // kind tells machines from disks.
 type kind bool
 
-const (
+const isMachine, isDisk kind = false, true
 	isMachine kind = false
 	isDisk    kind = true
 )
@@ -46,7 +46,7 @@ type search struct {
 
 // referenced finds the resources that an argument's value derives from.
 func (l *Layout) referenced(n trace.Node, wanted kind) match {
-	s := search{Layout: l, wanted: wanted}
+	s := search{Layout: l, wanted: wanted, branched: map[trace.Node]bool{}}
 	s.follow(n, nil)
 	if len(s.resources) == 0 {
 		s.resources = s.indirect
@@ -69,7 +69,7 @@ func (s *search) observe(v trace.Visit) bool {
 	if len(s.resources) > maxCandidates {
 		return false
 	}
-	if r := s.resourceAt(v); r != nil {
+	if r := s.byInstance[v.Instance]; r != nil && r.kind() == s.wanted {
 		list := &s.indirect
 		if v.Copied || len(v.Path) > 0 && isIdentity(v.Path[0]) {
 			list = &s.resources
@@ -81,13 +81,8 @@ func (s *search) observe(v trace.Visit) bool {
 	}
 	switch e := v.Node.Expr.(type) {
 	case *expr.Conditional:
-		condition := v.Node.With(e.Condition)
-		if _, known := s.Trace.Truth(condition); !known {
-			if s.willExist(condition) {
-				s.branch(v, e.TrueResult)
-			} else {
-				s.branch(v, e.TrueResult, e.FalseResult)
-			}
+		if _, known := s.Trace.Truth(v.Node.With(e.Condition)); !known {
+			s.branch(v, e)
 			return false
 		}
 	case *expr.Index:
@@ -107,13 +102,6 @@ func (s *search) observe(v trace.Visit) bool {
 	return true
 }
 
-func (s *search) resourceAt(v trace.Visit) *Resource {
-	if r := s.byInstance[v.Instance]; r != nil && r.kind() == s.wanted {
-		return r
-	}
-	return nil
-}
-
 // willExist picks can(disk.id), which is unknown only until the id is known.
 func (s *search) willExist(condition trace.Node) bool {
 	call, ok := expr.Unwrap(condition.Expr).(*expr.Call)
@@ -128,14 +116,15 @@ func (s *search) willExist(condition trace.Node) bool {
 }
 
 // branch follows the results of a condition that is unknown.
-func (s *search) branch(v trace.Visit, results ...expr.Expr) {
+func (s *search) branch(v trace.Visit, e *expr.Conditional) {
 	if s.branched[v.Node] {
 		return
 	}
-	if s.branched == nil {
-		s.branched = map[trace.Node]bool{}
+	s.branched[v.Node] = true
+	results := []expr.Expr{e.TrueResult}
+	if !s.willExist(v.Node.With(e.Condition)) {
+		results, s.possible = append(results, e.FalseResult), true
 	}
-	s.branched[v.Node], s.possible = true, s.possible || len(results) > 1
 	for _, result := range results {
 		if _, ok := address.Follow(s.Trace.Value(v.Node.With(result)), v.Path); ok {
 			s.follow(v.Node.With(result), v.Path)

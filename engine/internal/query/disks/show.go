@@ -19,7 +19,8 @@ func (l *Layout) Model() *model.Disks {
 	for i, r := range l.Machines {
 		machine := model.Machine{
 			Address: r.Address, Place: syntax.PlaceOf(r.Cell.Range),
-			Name: l.text(r.machine.name.in(r.Written)), Type: l.text(r.machine.size.in(r.Written)), Zone: l.text(r.machine.zone.in(r.Written)),
+			Name: l.text(r.machine.name.in(r.Written)), Type: l.text(r.machine.size.in(r.Written)),
+			Zone: l.text(r.machine.zone.in(r.Written)),
 		}
 		for _, link := range r.Links {
 			machine.Disks = append(machine.Disks, l.showLink(link))
@@ -50,7 +51,7 @@ func (l *Layout) showResource(r *Resource) model.Disk {
 
 func (l *Layout) showLink(link *Link) model.Disk {
 	spec := link.spec
-	disk := l.showFacts(spec.facts, link.block)
+	disk := l.showFacts(spec.facts, link.value)
 	disk.Type, disk.Place = cmp.Or(disk.Type, spec.defaultKind), syntax.PlaceOf(link.At)
 	switch {
 	case link.Disk != nil:
@@ -59,8 +60,8 @@ func (l *Layout) showLink(link *Link) model.Disk {
 		disk.Name, disk.Image = cmp.Or(disk.Name, path.Base(l.text(link.Source))), ""
 	}
 	disk.Link, disk.Possible, disk.Via = link.Kind, link.Possible, link.Via
-	disk.Boot = spec.boot.surely(link.block) || spec.firstBoots && link.first && !present(field("boot").in(link.block))
-	disk.ReadOnly = spec.readOnly.surely(link.block)
+	disk.Boot = spec.boot.surely(link.value) || spec.firstBoots && link.first && !present(field("boot").in(link.value))
+	disk.ReadOnly = spec.readOnly.surely(link.value)
 	disk.Device = l.text(link.Device)
 	if disk.Device != "" && spec.device == lun {
 		disk.Device = "LUN " + disk.Device

@@ -103,35 +103,19 @@ type condition string
 
 const always condition = "*"
 
-// holds also reports whether all that it read was known.
-func (c condition) holds(block cty.Value) (holds, known bool) {
-	if c == always {
-		return true, true
-	}
-	known = true
-	for test := range strings.SplitSeq(string(c), "|") {
+func (c condition) surely(block cty.Value) bool { return c.holds(block, false) }
+func (c condition) maybe(block cty.Value) bool  { return c.holds(block, true) }
+
+func (c condition) holds(block cty.Value, ifUnknown bool) bool {
+	return c == always || slices.ContainsFunc(strings.Split(string(c), "|"), func(test string) bool {
 		name, wanted, compares := strings.Cut(test, "=")
 		value := field(name).in(block)
-		if !present(value) {
-			continue
+		text, known := plainText(value)
+		if !known {
+			return present(value) && ifUnknown
 		}
-		text, ok := plainText(value)
-		if ok && (!compares && text != "" || compares && strings.EqualFold(text, wanted)) {
-			return true, true
-		}
-		known = known && ok
-	}
-	return false, known
-}
-
-func (c condition) surely(block cty.Value) bool {
-	holds, _ := c.holds(block)
-	return holds
-}
-
-func (c condition) maybe(block cty.Value) bool {
-	holds, known := c.holds(block)
-	return holds || !known
+		return !compares && text != "" || compares && strings.EqualFold(text, wanted)
+	})
 }
 
 func present(v cty.Value) bool { return v.Type() != cty.NilType }
@@ -150,12 +134,14 @@ func plainText(v cty.Value) (string, bool) {
 	return expr.Text(v), true
 }
 
-// role is what the table says of one resource type. One of the three is set.
+// role is what the table says of one resource type. One of machine, disk and attachment is set.
 type role struct {
 	provider   *provider
 	machine    *machineType
 	disk       *diskType
 	attachment *attachmentType
+	// zone and group are those of the machine or the disk.
+	zone, group field
 }
 
 func roleOf(decl *config.Decl) (role, bool) {
@@ -165,10 +151,10 @@ func roleOf(decl *config.Decl) (role, bool) {
 	for i := range providers {
 		p := &providers[i]
 		if n := slices.IndexFunc(p.machines, func(t machineType) bool { return slices.Contains(t.types, decl.Type) }); n >= 0 {
-			return role{provider: p, machine: &p.machines[n]}, true
+			return role{provider: p, machine: &p.machines[n], zone: p.machines[n].zone, group: p.machines[n].group}, true
 		}
 		if n := slices.IndexFunc(p.disks, func(t diskType) bool { return slices.Contains(t.types, decl.Type) }); n >= 0 {
-			return role{provider: p, disk: &p.disks[n]}, true
+			return role{provider: p, disk: &p.disks[n], zone: p.disks[n].zone, group: p.disks[n].group}, true
 		}
 		if n := slices.IndexFunc(p.attachments, func(t attachmentType) bool { return t.resource == decl.Type }); n >= 0 {
 			return role{provider: p, attachment: &p.attachments[n]}, true

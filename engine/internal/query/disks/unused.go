@@ -2,6 +2,7 @@ package disks
 
 import (
 	"encoding/base64"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,12 +20,12 @@ import (
 // something hidden may attach, and those passed to a machine in another way, as
 // to a script that attaches them.
 func (l *Layout) Unused() []*Resource {
-	doubtful := slices.Concat(l.Undecided, l.Hidden)
+	doubtful := append(slices.Collect(maps.Keys(l.undecidedBlocks)), l.Hidden...)
 	inDoubt := map[config.Site]bool{}
 	for _, block := range l.diskDecls {
 		inDoubt[siteOf(block)] = slices.ContainsFunc(doubtful, func(cell *eval.Cell) bool { return l.mayAttach(cell, block) })
 	}
-	unused := slices.DeleteFunc(slices.Clone(l.Disks), func(disk *Resource) bool { return len(disk.Links) > 0 || inDoubt[siteOf(disk.Cell)] })
+	unused := slices.DeleteFunc(slices.Clone(l.Disks), func(r *Resource) bool { return len(r.Links) > 0 || inDoubt[siteOf(r.Cell)] })
 	if len(unused) == 0 {
 		return nil
 	}

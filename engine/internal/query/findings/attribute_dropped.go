@@ -53,19 +53,14 @@ func (s partialPath) then(step address.Step) partialPath {
 func (s partialPath) cutHere() partialPath { return partialPath{s.path, true} }
 
 func findDropped(p *Pass) {
-	done := map[*config.Tree]bool{}
-	for _, module := range p.Result.Modules {
-		if done[module.Tree] {
-			continue
+	done := map[config.Site]bool{} // all instances of a module have the same text
+	p.EachCell(func(cell *eval.Cell) {
+		site := config.Site{Tree: cell.Module.Tree, Decl: cell.Decl}
+		if cell.Kind == model.BlockVariable && !cell.HasSyntaxError && holdsObject(cell.Constraint.Type) && !done[site] {
+			done[site] = true
+			compareVariable(p, cell)
 		}
-		done[module.Tree] = true
-		for i := range module.Cells {
-			cell := &module.Cells[i]
-			if cell.Kind == model.BlockVariable && !cell.HasSyntaxError && holdsObject(cell.Constraint.Type) {
-				compareVariable(p, cell)
-			}
-		}
-	}
+	})
 }
 
 func holdsObject(ty cty.Type) bool {
@@ -95,9 +90,7 @@ func (t typeCheck) compareDefaults(tree *config.TypeTree, ty cty.Type) {
 	t.compare(tree.Default, ty, partialPath{cut: true})
 	switch {
 	case ty.IsCollectionType():
-		if element := tree.Part(address.At(0)); element != nil {
-			t.compareDefaults(element, ty.ElementType())
-		}
+		t.compareDefaults(tree.Part(address.At(0)), ty.ElementType())
 	case ty.IsObjectType():
 		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
 			t.compareDefaults(tree.Part(address.Name(name, ty)), ty.AttributeType(name))
@@ -179,10 +172,16 @@ func (t typeCheck) compareFlattened(e expr.Expr, element cty.Type, at partialPat
 	}
 }
 
+// attribute is an item of an object whose name is written out.
+type attribute struct {
+	name       string
+	key, whole hcl.Range
+}
+
 func (t typeCheck) compareObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at partialPath) {
-	var dropped []hclsyntax.ObjectConsItem
+	var dropped []attribute
 	for _, item := range e.Items {
-		name, literal := literalKey(item)
+		name, literal := literalText(item.KeyExpr)
 		switch {
 		case ty.IsMapType() && literal:
 			t.compare(item.ValueExpr, ty.ElementType(), at.then(address.Name(name, ty)))
@@ -192,7 +191,7 @@ func (t typeCheck) compareObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at pa
 		case ty.HasAttribute(name):
 			t.compare(item.ValueExpr, ty.AttributeType(name), at.then(address.Name(name, ty)))
 		case name != "//": // the customary comment in JSON
-			dropped = append(dropped, item)
+			dropped = append(dropped, attribute{name, item.KeyExpr.Range(), hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())})
 		}
 	}
 	if len(dropped) > 0 {
@@ -200,65 +199,49 @@ func (t typeCheck) compareObject(e *hclsyntax.ObjectConsExpr, ty cty.Type, at pa
 	}
 }
 
-func literalKey(item hclsyntax.ObjectConsItem) (string, bool) {
-	key, ok := expr.Unwrap(item.KeyExpr).(*hclsyntax.LiteralValueExpr)
-	if !ok || !isText(key.Val) {
-		return "", false
-	}
-	return expr.Text(plain(key.Val)), true
-}
-
 // widerBy is the number of dropped attributes from which an object is taken for a
 // wider one that was pasted whole. That is one cause, and not one for each.
 const widerBy = 3
 
-func (t typeCheck) reportDropped(object *hclsyntax.ObjectConsExpr, dropped []hclsyntax.ObjectConsItem, ty cty.Type, at partialPath) {
+func (t typeCheck) reportDropped(object *hclsyntax.ObjectConsExpr, dropped []attribute, ty cty.Type, at partialPath) {
 	// What was meant is among the attributes that are not written.
 	unwritten := maps.Clone(ty.AttributeTypes())
 	for _, item := range object.Items {
-		delete(unwritten, nameOfItem(item))
+		name, _ := literalText(item.KeyExpr)
+		delete(unwritten, name)
 	}
-	var pasted []hclsyntax.ObjectConsItem
+	var pasted []attribute
 	for _, item := range dropped {
-		meant := suggest.Typo(nameOfItem(item), slices.Collect(maps.Keys(unwritten)))
-		describe := func() model.Diagnostic { return t.describe([]hclsyntax.ObjectConsItem{item}, ty, at, meant) }
+		meant := suggest.Typo(item.name, slices.Collect(maps.Keys(unwritten)))
+		describe := func() model.Diagnostic { return t.describe([]attribute{item}, ty, at, meant) }
 		switch {
 		case meant == "" && len(dropped) >= widerBy:
 			pasted = append(pasted, item)
 		case meant == "" || at.cut || !t.wins:
-			t.Report(rangeOfItem(item), "", describe)
+			t.Report(item.whole, "", describe)
 		default:
 			path := at.path.Then(address.Name(meant, ty))
-			t.Propose(candidate{at: rangeOfItem(item), variable: t.variable, path: path, confirmBy: byItself, describe: describe})
+			t.Propose(candidate{at: item.whole, variable: t.variable, path: path, confirmBy: byItself, describe: describe})
 		}
 	}
 	for range pasted {
-		t.Report(rangeOfItem(pasted[0]), "", func() model.Diagnostic { return t.describe(pasted, ty, at, "") })
+		t.Report(pasted[0].whole, "", func() model.Diagnostic { return t.describe(pasted, ty, at, "") })
 	}
-}
-
-func nameOfItem(item hclsyntax.ObjectConsItem) string {
-	name, _ := literalKey(item) // a computed key has none
-	return name
-}
-
-func rangeOfItem(item hclsyntax.ObjectConsItem) hcl.Range {
-	return hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
 }
 
 // shownAttributes is how many of a type's attributes are named.
 const shownAttributes = 8
 
-func (t typeCheck) describe(items []hclsyntax.ObjectConsItem, ty cty.Type, at partialPath, meant string) model.Diagnostic {
+func (t typeCheck) describe(items []attribute, ty cty.Type, at partialPath, meant string) model.Diagnostic {
 	var names []string
 	var related []model.Related
 	holder := t.variable.Address() + at.path.String()
 	for _, item := range items[:min(len(items), shownKeys)] {
-		name := model.Quote(nameOfItem(item))
-		if t.Show.MasksText(item.KeyExpr.Range()) {
+		name := model.Quote(item.name)
+		if t.Show.MasksText(item.key) {
 			name, holder = redact.Mask, t.variable.Address()
 		}
-		names, related = append(names, name), append(related, t.related(item.KeyExpr.Range(), "%s is written in %s", name, holder))
+		names, related = append(names, name), append(related, t.related(item.key, "%s is written in %s", name, holder))
 	}
 	attrs, is := slices.Sorted(maps.Keys(ty.AttributeTypes())), plural(len(items), "is", "are")
 	d := model.Diagnostic{

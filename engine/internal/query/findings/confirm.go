@@ -27,7 +27,7 @@ type confirmer struct {
 	*query.Query
 	candidates map[anchor]map[string][]*candidate
 	readers    config.Readers
-	// shared keeps the hits hitsBehind a call such as jsonencode, which many results may read.
+	// shared keeps the hits behind a call such as jsonencode, which many results may read.
 	shared map[trace.Node]*traceHits
 	// unordered holds the operands whose order makes no difference.
 	unordered map[expr.Expr]bool
@@ -60,7 +60,7 @@ func confirmAll(q *query.Query, found *check) {
 	}
 	c := &confirmer{q, found.candidates, q.Result.Config.ReadersOf(found.sites...), map[trace.Node]*traceHits{}, map[expr.Expr]bool{}}
 	c.EachCell(func(cell *eval.Cell) {
-		if c.readers.HasExpr(cell.Module.Tree, cell.Repeat) {
+		if cell.Repetition == model.ForEach && c.readers.HasExpr(cell.Module.Tree, cell.Repeat) {
 			c.keys(cell)
 		}
 		if !isResult(cell) || !c.readers.HasDecl(cell.Module.Tree, cell.Decl) {
@@ -70,7 +70,11 @@ func confirmAll(q *query.Query, found *check) {
 			c.leaves(query.Target{Cell: cell}, cell.Value, nil)
 		}
 		for _, instance := range cell.Instances {
-			c.instance(instance)
+			for step, part := range children(instance.Written) {
+				if c.readers.HasPart(cell.Module.Tree, cell.Body, step.Name) {
+					c.leaves(query.Whole(instance), part, address.Path{step})
+				}
+			}
 		}
 	})
 	for _, cause := range found.causes {
@@ -88,19 +92,6 @@ func isResult(cell *eval.Cell) bool {
 	return cell.Body != nil && cell.Module.Children[cell.Decl] == nil
 }
 
-func (c *confirmer) instance(instance *eval.Instance) {
-	if address.IsLeaf(instance.Written) {
-		return
-	}
-	cell := instance.Cell
-	address.Children(instance.Written, func(step address.Step, part cty.Value) bool {
-		if c.readers.HasPart(cell.Module.Tree, cell.Body, step.Name) {
-			c.leaves(query.Whole(instance), part, address.Path{step})
-		}
-		return true
-	})
-}
-
 func (c *confirmer) leaves(target query.Target, value cty.Value, under address.Path) {
 	ask := c.Asker(target)
 	c.Show.EachLeaf(value, under, func(path address.Path, _ cty.Value) {
@@ -110,9 +101,6 @@ func (c *confirmer) leaves(target query.Target, value cty.Value, under address.P
 
 // keys traces the keys of a block's instances, which are a part of each.
 func (c *confirmer) keys(cell *eval.Cell) {
-	if cell.Repetition != model.ForEach {
-		return
-	}
 	ask, isSet := c.NodeAsker(c.Trace.In(cell.Module, cell.Repeat)), cell.Value.Type().IsSetType()
 	for _, instance := range cell.Instances {
 		path := address.Path{address.FromKey(instance.Key), keyOf}

@@ -36,8 +36,9 @@ func findSecondWriters(p *Pass, disk *disks.Resource) {
 			p.Report(link.At, "writers", func() model.Diagnostic {
 				return model.Diagnostic{
 					Summary: fmt.Sprintf("Two machines write to %s", disk.Address),
-					Detail:  fmt.Sprintf("%s and %s both attach it read-write. It can be on only one of them, so the second fails at apply.", first.Machine.Address, link.Machine.Address),
-					Mend:    "Make a disk for each machine, or share this one: read-only, or as a disk that allows several writers.",
+					Detail: fmt.Sprintf("%s and %s both attach it read-write. It can be on only one of them, so the second fails at apply.",
+						first.Machine.Address, link.Machine.Address),
+					Mend: "Make a disk for each machine, or share this one: read-only, or as a disk that allows several writers.",
 					Related: []model.Related{
 						p.related(link.At, "%s attaches it", link.Machine.Address),
 						p.related(first.At, "%s attaches it too", first.Machine.Address),
@@ -63,9 +64,11 @@ func findSharedDevices(p *Pass, machine *disks.Resource) {
 				name := p.Show.Brief(link.Device)
 				return model.Diagnostic{
 					Summary: fmt.Sprintf("Two disks take the %s %s on %s", link.DeviceWord(), name, machine.Address),
-					Detail:  fmt.Sprintf("%s and %s both ask for %s. The plan is clean, and only one of them can have it at apply.", first.Via, link.Via, name),
-					Mend:    fmt.Sprintf("Give each disk of a machine its own %s.", link.DeviceWord()),
-					Related: []model.Related{p.related(link.DeviceAt, "%s takes it", link.Via), p.related(first.DeviceAt, "%s has it already", first.Via)},
+					Detail: fmt.Sprintf("%s and %s both ask for %s. The plan is clean, and only one of them can have it at apply.",
+						first.Via, link.Via, name),
+					Mend: fmt.Sprintf("Give each disk of a machine its own %s.", link.DeviceWord()),
+					Related: []model.Related{p.related(link.DeviceAt, "%s takes it", link.Via),
+						p.related(first.DeviceAt, "%s has it already", first.Via)},
 				}
 			}, first.Via, link.Via)
 		}
@@ -73,9 +76,7 @@ func findSharedDevices(p *Pass, machine *disks.Resource) {
 }
 
 func findMixedAttachments(p *Pass, machine *disks.Resource) {
-	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool {
-		return l.Exclusive() && !l.Possible && !machine.Cell.Ignores(l.Block())
-	})
+	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool { return l.Exclusive && !l.Possible && !machine.Cell.Ignores(l.Block) })
 	if i < 0 {
 		return
 	}
@@ -86,11 +87,13 @@ func findMixedAttachments(p *Pass, machine *disks.Resource) {
 		}
 		p.Report(link.At, "mixed", func() model.Diagnostic {
 			return model.Diagnostic{
-				Summary: fmt.Sprintf("%s has disks both from %s and from %s", machine.Address, inline.Block(), link.Holder.Type),
-				Detail: fmt.Sprintf("The provider takes the %s blocks for the machine's whole list of disks. It sees the one that %s attaches as drift, and later plans try to undo it.",
-					inline.Block(), link.Holder.Address()),
-				Mend:    fmt.Sprintf("Attach all of the machine's disks in one way, or add lifecycle { ignore_changes = [%s] } to it.", inline.Block()),
-				Related: []model.Related{p.related(link.At, "this attaches a disk from outside"), p.related(inline.At, "%s is written in the machine", inline.Block())},
+				Summary: fmt.Sprintf("%s has disks both from %s and from %s", machine.Address, inline.Block, link.Holder.Type),
+				Detail: fmt.Sprintf("The provider takes the %s blocks for the machine's whole list of disks. "+
+					"It sees the one that %s attaches as drift, and later plans try to undo it.", inline.Block, link.Holder.Address()),
+				Mend: fmt.Sprintf("Attach all of the machine's disks in one way, or add lifecycle { ignore_changes = [%s] } to it.",
+					inline.Block),
+				Related: []model.Related{p.related(link.At, "this attaches a disk from outside"),
+					p.related(inline.At, "%s is written in the machine", inline.Block)},
 			}
 		}, link.Via, inline.Via)
 	}

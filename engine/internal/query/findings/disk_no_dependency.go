@@ -25,19 +25,17 @@ func findUnorderedDisks(p *Pass) {
 }
 
 func describeUnorderedDisk(p *Pass, link *disks.Link) model.Diagnostic {
-	holder, disk := link.Holder, link.Disk.Cell
-	mend := fmt.Sprintf("Take the name from the disk itself, as %s.name or .id, or add depends_on = [%s].", link.Disk.LocalPath().Address(), disk.Key)
+	holder, disk, name := link.Holder, link.Disk.Cell, link.Disk.Address
+	mend := fmt.Sprintf("Take the name from the disk itself, as %s.name or .id, or add depends_on = [%s].",
+		link.Disk.LocalPath().Address(), disk.Key)
 	if holder.Module != disk.Module {
 		mend = "Pass the disk's own name or id from module to module, through an output, or add depends_on to the module call."
 	}
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("%s does not wait for the disk that it attaches", holder.Key),
-		Detail: fmt.Sprintf("%s is %s, which only happens to name %s. Terraform orders its work by references, so the first apply may attach the disk before it exists, and fail.",
-			link.Via, p.Show.Brief(link.Source), link.Disk.Address),
-		Mend: mend,
-		Related: []model.Related{
-			p.related(link.At, "the disk is attached by name"),
-			p.related(disk.Range, "%s is made here", link.Disk.Address),
-		},
+		Detail: fmt.Sprintf("%s is %s, which only happens to name %s. Terraform orders its work by references, "+
+			"so the first apply may attach the disk before it exists, and fail.", link.Via, p.Show.Brief(link.Source), name),
+		Mend:    mend,
+		Related: []model.Related{p.related(link.At, "the disk is attached by name"), p.related(disk.Range, "%s is made here", name)},
 	}
 }

@@ -1,8 +1,6 @@
 package findings
 
 import (
-	"fmt"
-
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -20,8 +18,8 @@ func findUnattached(p *Pass) {
 	for _, disk := range p.Disks.Unused() {
 		p.Report(disk.Cell.Range, "", func() model.Diagnostic {
 			return model.Diagnostic{
-				Summary: fmt.Sprintf("No machine uses %s", disk.Address),
-				Detail:  fmt.Sprintf("%s is made, and no machine or attachment in this configuration refers to it or names it.", disk.Address),
+				Summary: "No machine uses " + disk.Address,
+				Detail:  disk.Address + " is made, and no machine or attachment in this configuration refers to it or names it.",
 				Mend:    "Attach the disk or remove it. If it is attached by name, check the spelling and the zone.",
 				Related: []model.Related{p.related(disk.Cell.Range, "the disk is made here")},
 			}

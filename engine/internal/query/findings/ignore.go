@@ -10,6 +10,7 @@ import (
 
 const ignoreWord = "tfpeel:ignore"
 
+var commentLine = regexp.MustCompile(`^\s*(#|//|/\*)`)
 var ignoreComment = regexp.MustCompile(`(?:#|//|/\*)\s*` + ignoreWord + `[\s=:]+([\w\s,-]+)`)
 
 // isIgnored reports whether a comment names the rule's code, on a place's first line or in
@@ -23,7 +24,7 @@ func (p *Pass) isIgnored(at hcl.Range) bool {
 		p.check.sourceLines[at.Filename] = lines
 	}
 	own := at.Start.Line - 1
-	for i := own; i >= 0 && i < len(lines) && (i == own || isComment(lines[i])); i-- {
+	for i := own; i >= 0 && i < len(lines) && (i == own || commentLine.MatchString(lines[i])); i-- {
 		for _, match := range ignoreComment.FindAllStringSubmatch(lines[i], -1) {
 			if slices.Contains(strings.Fields(strings.ReplaceAll(match[1], ",", " ")), p.rule.Code) {
 				return true
@@ -31,9 +32,4 @@ func (p *Pass) isIgnored(at hcl.Range) bool {
 		}
 	}
 	return false
-}
-
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*")
 }

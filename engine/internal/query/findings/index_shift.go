@@ -230,7 +230,8 @@ func describeMoves(p *Pass, old, now *eval.Cell, path address.Path, moves []move
 	}
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("%s moves from %s[%d] to [%d]", value, old.Key, first.from, first.to),
-		Detail: fmt.Sprintf("With %s, the %s %s is at index %d and no longer at %d%s. count knows an instance only by its index, so Terraform would change or replace instances that were meant to stay.",
+		Detail: fmt.Sprintf("With %s, the %s %s is at index %d and no longer at %d%s. "+
+			"count knows an instance only by its index, so Terraform would change or replace instances that were meant to stay.",
 			layerName, visiblePath(p, old.Instances[first.from].Written, path).Address(), value, first.to, first.from, others),
 		Mend:    "Use for_each, keyed by a name. With count, add and remove only at the end of the list.",
 		Related: append(related, p.written(moved, "%s was at index %d", value, first.from)),

@@ -26,25 +26,13 @@ var keyCollision = &Rule{
 	},
 }
 
-// collision is one key with two values.
-type collision struct {
-	key           address.Step
-	loser, winner part
-	// showKey is called only for the collision that is described.
-	showKey func() string
-	mend    string
-}
-
 func findMergeCollisions(p *Pass, n occurrence) {
 	for _, o := range p.overlaps(n.Node) {
 		winner := len(o.holders) - 1
 		for loser := winner - 1; loser >= 0; loser-- {
 			if areDifferent(p, o.part(loser), o.part(winner)) && areGenerated(p, o, loser, winner) {
-				proposeCollision(p, n, collision{
-					key: o.key, loser: o.part(loser), winner: o.part(winner),
-					showKey: func() string { return p.showKeys(partOf(o.holders[winner]), address.Path{o.key}) },
-					mend:    "Put into the key whatever tells the two apart, joined by a character that the names cannot hold, such as /.",
-				})
+				showKey := func() string { return p.showKeys(partOf(o.holders[winner]), address.Path{o.key}) }
+				proposeCollision(p, n, o.key, showKey, o.part(loser), o.part(winner))
 				break
 			}
 		}
@@ -101,11 +89,8 @@ func findZipmapCollisions(p *Pass, n occurrence) {
 		winner := partOf(args[1]).then(last)
 		for _, position := range positions[:len(positions)-1] {
 			if loser := partOf(args[1]).then(address.At(position)); areDifferent(p, loser, winner) {
-				proposeCollision(p, n, collision{
-					key: address.Name(name, cty.EmptyObject), loser: loser, winner: winner,
-					showKey: func() string { return p.show(partOf(args[0]).then(last)) },
-					mend:    "Pair the lists in a list, which can repeat a key: [for i, key in KEYS : { key = key, value = VALUES[i] }].",
-				})
+				showKey := func() string { return p.show(partOf(args[0]).then(last)) }
+				proposeCollision(p, n, address.Name(name, cty.EmptyObject), showKey, loser, winner)
 				break
 			}
 		}
@@ -134,43 +119,39 @@ func resourcesBehind(p *Pass, entry part) (instances []*eval.Instance) {
 	return instances
 }
 
-func proposeCollision(p *Pass, n occurrence, found collision) {
-	p.Propose(candidate{
-		in: n, path: address.Path{found.key}, losesEntry: true,
-		// Where only the key or what the two agree on is read, nothing is lost.
-		isWrong: func(below address.Path) bool {
-			loser := found.loser.then(below.Parts()...)
-			_, held := address.Follow(p.Trace.Value(loser.node), loser.path)
-			return isValue(below) && (!held || areDifferent(p, loser, found.winner.then(below.Parts()...)))
-		},
-		describe: func() model.Diagnostic {
-			function, key := callOf(n.Expr, funcs.Merges, funcs.Zips).Function, found.showKey()
-			lost, kept := p.show(found.loser), p.show(found.winner)
-			loser, winner := firstDifference(p, found.loser, found.winner)
-			return model.Diagnostic{
-				Summary:   fmt.Sprintf("%s meets the key %s twice", function, key),
-				Detail:    fmt.Sprintf("A map holds each key once. For %s, %s keeps %s and drops %s without a word.", key, function, kept, lost),
-				Mend:      found.mend,
-				Iteration: p.loopKeys(n.Node),
-				Related:   []model.Related{p.written(loser, "%s is dropped", p.show(loser)), p.written(winner, "%s is kept", p.show(winner))},
-			}
-		},
-	})
+var collisionMends = map[funcs.Flow]string{
+	funcs.Merges: "Put into the key whatever tells the two apart, joined by a character that the names cannot hold, such as /.",
+	funcs.Zips:   "Pair the lists in a list, which can repeat a key: [for i, key in KEYS : { key = key, value = VALUES[i] }].",
+}
+
+func proposeCollision(p *Pass, n occurrence, key address.Step, showKey func() string, loser, winner part) {
+	// Where only the key or what the two agree on is read, nothing is lost.
+	isWrong := func(below address.Path) bool {
+		lost := loser.then(below.Parts()...)
+		_, held := address.Follow(p.Trace.Value(lost.node), lost.path)
+		return isValue(below) && (!held || areDifferent(p, lost, winner.then(below.Parts()...)))
+	}
+	p.Propose(candidate{in: n, path: address.Path{key}, losesEntry: true, isWrong: isWrong, describe: func() model.Diagnostic {
+		function, name := n.Expr.(*expr.Call).Function, showKey()
+		lost, kept := firstDifference(p, loser, winner)
+		return model.Diagnostic{
+			Summary: fmt.Sprintf("%s meets the key %s twice", function, name),
+			Detail: fmt.Sprintf("A map holds each key once. For %s, %s keeps %s and drops %s without a word.",
+				name, function, p.show(winner), p.show(loser)),
+			Mend: collisionMends[functionOf(n.Expr).Flow], Iteration: p.loopKeys(n.Node),
+			Related: []model.Related{p.written(lost, "%s is dropped", p.show(lost)), p.written(kept, "%s is kept", p.show(kept))},
+		}
+	}})
 }
 
 // firstDifference narrows two objects down to an attribute, since objects that
 // one for made are written in the same place.
 func firstDifference(p *Pass, a, b part) (part, part) {
-	x, y := plain(p.valueOf(a)), plain(p.valueOf(b))
-	if isMap(x) && isMap(y) {
-		address.Children(x, func(step address.Step, before cty.Value) bool {
-			after, both := child(y, step)
-			differs := both && differ(before, after)
-			if differs {
-				a, b = firstDifference(p, a.then(step), b.then(step))
-			}
-			return !differs
-		})
+	x, y := p.valueOf(a), p.valueOf(b)
+	for step, before := range children(x) {
+		if after, both := child(y, step); both && isMap(x) && isMap(y) && differ(before, after) {
+			return firstDifference(p, a.then(step), b.then(step))
+		}
 	}
 	return a, b
 }

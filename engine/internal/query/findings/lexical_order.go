@@ -22,7 +22,10 @@ var lexicalOrder = &Rule{
 	Description: "Keys that are numbers are ordered as text, so 10 comes before 2.",
 	Help:        "A map sorts its keys as text. Iterate over a list, or pad the keys with zeros.",
 	Run: func(p *Pass) {
-		p.Inspect(func(e expr.Expr) bool { return len(orderedDynamics(e)) > 0 }, findBlockOrder)
+		p.Inspect(func(e expr.Expr) bool {
+			body, ok := e.(*expr.Body)
+			return ok && slices.ContainsFunc(body.Groups, keepsOrder)
+		}, findBlockOrder)
 		p.Inspect(isListFor, findListOrder)
 	},
 }
@@ -34,39 +37,31 @@ func isListFor(e expr.Expr) bool {
 
 // mapBehind sees through the keys(m) or values(m) that a loop runs over.
 func mapBehind(collection expr.Expr) expr.Expr {
-	if call := callOf(expr.Unwrap(collection), funcs.ListsKeys, funcs.ListsValues); call != nil && len(call.Args) == 1 && !call.ExpandFinal {
+	call := callOf(expr.Unwrap(collection), funcs.ListsKeys, funcs.ListsValues)
+	if call != nil && len(call.Args) == 1 && !call.ExpandFinal {
 		return call.Args[0]
 	}
 	return collection
 }
 
-type dynamic struct {
-	name       string
-	collection expr.Expr
-}
-
-// orderedDynamics lists the dynamic blocks whose order the provider keeps.
-func orderedDynamics(e expr.Expr) (all []dynamic) {
-	body, ok := e.(*expr.Body)
-	if !ok {
-		return nil
-	}
-	for _, group := range body.Groups {
-		for _, block := range group.Blocks {
-			if block.Loop != nil && group.Nesting == schema.List {
-				all = append(all, dynamic{group.Name, block.Loop.Collection})
-			}
-		}
-	}
-	return all
+// keepsOrder picks the nested blocks that the provider keeps in a list, if any is dynamic.
+func keepsOrder(group *expr.Group) bool {
+	return group.Nesting == schema.List && slices.ContainsFunc(group.Blocks, func(b *expr.Block) bool { return b.Loop != nil })
 }
 
 func findBlockOrder(p *Pass, n occurrence) {
-	for _, d := range orderedDynamics(n.Expr) {
-		collection := n.With(mapBehind(d.collection))
-		if pair, found := misordered(p.Trace.Plain(collection), nil); found {
-			describe := func() model.Diagnostic { return describeTextOrder(p, collection, pair, "The "+d.name+" blocks are") }
-			p.Report(d.collection.Range(), "", describe, n.block+"."+d.name)
+	for _, group := range n.Expr.(*expr.Body).Groups {
+		for _, block := range group.Blocks {
+			if block.Loop == nil || !keepsOrder(group) {
+				continue
+			}
+			collection := n.With(mapBehind(block.Loop.Collection))
+			if pair, found := misordered(p.Trace.Plain(collection), nil); found {
+				describe := func() model.Diagnostic {
+					return describeTextOrder(p, collection, pair, "The "+group.Name+" blocks are")
+				}
+				p.Report(block.Loop.Collection.Range(), "", describe, n.block+"."+group.Name)
+			}
 		}
 	}
 }
@@ -104,15 +99,14 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 	}
 	var previous address.Step
 	position, greatest := -1, math.Inf(-1)
-	address.Children(collection, func(step address.Step, _ cty.Value) bool {
+	for step := range children(collection) {
 		if !numeral.MatchString(step.Name) {
-			found = false
-			return false
+			return pair, false
 		}
 		position++
 		if loop != nil {
 			if _, kept := slices.BinarySearch(loop.Made, position); !kept {
-				return true
+				continue
 			}
 		}
 		number, _ := strconv.ParseFloat(step.Name, 64) // too great a number gives infinity
@@ -120,8 +114,7 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 			pair, found = [2]address.Step{previous, step}, true
 		}
 		previous, greatest = step, max(greatest, number)
-		return true
-	})
+	}
 	return pair, found
 }
 
@@ -129,8 +122,9 @@ func describeTextOrder(p *Pass, collection trace.Node, pair [2]address.Step, sub
 	source := part{node: collection}
 	early, late := p.showKeys(source, pair[:1]), p.showKeys(source, pair[1:])
 	return model.Diagnostic{
-		Summary:   fmt.Sprintf("%s comes before %s, since keys sort as text", early, late),
-		Detail:    fmt.Sprintf("%s in the order of the keys of %s. They look like numbers, but a map sorts its keys as text.", subject, p.nameOf(collection.Expr)),
+		Summary: fmt.Sprintf("%s comes before %s, since keys sort as text", early, late),
+		Detail: fmt.Sprintf("%s in the order of the keys of %s. They look like numbers, but a map sorts its keys as text.",
+			subject, p.nameOf(collection.Expr)),
 		Mend:      `If the order matters, iterate over a list, or pad the keys with zeros, as format("%05d", key) does.`,
 		Iteration: p.loopKeys(collection),
 		Related: []model.Related{

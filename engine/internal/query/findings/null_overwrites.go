@@ -51,8 +51,9 @@ func describeNullWinner(p *Pass, n occurrence, o overlap, loser int, null unset)
 		patch = p.nameOf(winner.Node.Expr)
 	}
 	return model.Diagnostic{
-		Summary:   fmt.Sprintf("A null replaces %s in merge", key),
-		Detail:    fmt.Sprintf("%s is optional and not set, so it is null. merge lets that null win, and %s is lost.", upperFirst(nameOfUnset(p, null)), lost),
+		Summary: fmt.Sprintf("A null replaces %s in merge", key),
+		Detail: fmt.Sprintf("%s is optional and not set, so it is null. merge lets that null win, and %s is lost.",
+			upperFirst(nameOfUnset(p, null)), lost),
 		Mend:      fmt.Sprintf("Drop the nulls before merging: { for k, v in %s : k => v if v != null }.", patch),
 		Iteration: p.loopKeys(n.Node),
 		Related:   append(placesOfUnset(p, null), p.written(o.part(loser), "%s is lost", lost)),

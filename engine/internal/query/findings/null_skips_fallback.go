@@ -75,8 +75,8 @@ func findSkippedFallback(p *Pass, n occurrence) {
 		}
 		return model.Diagnostic{
 			Summary: fmt.Sprintf("%s gives null, not its fallback %s", call.Function, shown),
-			Detail: fmt.Sprintf("%s is optional and not set. Such an attribute still exists, as null, so %s finds it and never comes to %s.",
-				upperFirst(nameOfUnset(p, null)), call.Function, shown),
+			Detail: fmt.Sprintf("%s is optional and not set. Such an attribute still exists, as null, "+
+				"so %s finds it and never comes to %s.", upperFirst(nameOfUnset(p, null)), call.Function, shown),
 			Mend:      "Give the default in the type, as the second argument of optional(), or use coalesce, which passes over a null.",
 			Iteration: p.loopKeys(n.Node),
 			Related:   append(placesOfUnset(p, null), p.written(fallback, "the fallback %s is not used", shown)),

@@ -58,12 +58,11 @@ func findOverlaps(run *expr.Run, args []trace.Argument) (all []overlap) {
 		}
 	}
 	for i, arg := range args {
-		if i != largest && size(arg.Value) > 0 {
+		if i != largest {
 			run.Spend(size(arg.Value))
-			address.Children(arg.Value, func(step address.Step, _ cty.Value) bool {
+			for step := range children(arg.Value) {
 				holders[step.Name] = append(holders[step.Name], i)
-				return true
-			})
+			}
 		}
 	}
 	for name, positions := range holders {

@@ -98,7 +98,8 @@ func (seen *indexings) note(p *Pass, n occurrence) {
 	}
 	i := slices.IndexFunc(group.lists, func(l *indexedList) bool { return l.index == index })
 	if i < 0 {
-		i, group.lists = len(group.lists), append(group.lists, &indexedList{index: index, list: n.With(index.Collection), length: size(list)})
+		i = len(group.lists)
+		group.lists = append(group.lists, &indexedList{index: index, list: n.With(index.Collection), length: size(list)})
 	}
 	group.lists[i].reads, group.greatest = append(group.lists[i].reads, n), max(group.greatest, position)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -83,12 +82,11 @@ func isMadeFrom(p *Pass, replacement, old part) bool {
 // other lacks.
 func mapOrigins(p *Pass, whole, other part) []trace.Source {
 	sources, others := p.originsOf(whole.then(shape)), p.valueOf(other)
-	address.Children(plain(p.valueOf(whole)), func(step address.Step, entry cty.Value) bool {
+	for step, entry := range children(p.valueOf(whole)) {
 		if _, shared := child(others, step); !shared && isMap(entry) {
 			sources = append(sources, p.originsOf(whole.then(step, shape))...)
 		}
-		return true
-	})
+	}
 	return sources
 }
 
@@ -104,8 +102,8 @@ func describeReplacedMap(p *Pass, n occurrence, o overlap, loser int, lost []add
 	names := listed(shown, len(lost))
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("merge replaces %s as a whole, and loses %s", key, names),
-		Detail: fmt.Sprintf("merge goes only one level deep. Two of its arguments have %s, and the later one lacks %s, so %s gone from the result.",
-			key, names, plural(len(lost), "that key is", "those keys are")),
+		Detail: fmt.Sprintf("merge goes only one level deep. Two of its arguments have %s, "+
+			"and the later one lacks %s, so %s gone from the result.", key, names, plural(len(lost), "that key is", "those keys are")),
 		Mend:      fmt.Sprintf("Merge that level too, in a last argument: { %s = merge(EARLIER[%[1]s], LATER[%[1]s]) }.", key),
 		Iteration: p.loopKeys(n.Node),
 		Related:   related,

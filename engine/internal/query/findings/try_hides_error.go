@@ -73,7 +73,8 @@ func describeHidden(p *Pass, n occurrence, arg expr.Expr, diag *hcl.Diagnostic, 
 		outcome = "gives false"
 	}
 	detail := fmt.Sprintf("%s fails, and %s %s without a word.", p.nameOf(arg), function, outcome)
-	if text := p.Show.Detail(diag, n.Scope); found.quote && text != redact.MaskedDetail && !p.Show.MasksText(found.at) {
+	text := p.Show.Detail(diag, n.Scope)
+	if found.quote && text != redact.MaskedDetail && !p.Show.MasksText(found.at) {
 		detail += " The error is: " + model.Printable(text)
 	}
 	return model.Diagnostic{
@@ -99,11 +100,11 @@ func mistakeIn(p *Pass, n occurrence, diag *hcl.Diagnostic) (mistake, bool) {
 		return mistake{what: "there is no function named " + name, mend: cmp.Or(mend, "Use a function that exists."), at: at}, true
 	case expr.KindOf(diag) == expr.WrongArgumentCount:
 		call, ok := diag.Expression.(*expr.Call)
-		return mistake{what: "a call has the wrong number of arguments", mend: "Correct the call.", at: at, quote: true}, ok && !call.ExpandFinal
+		return mistake{"a call has the wrong number of arguments", "Correct the call.", at, true}, ok && !call.ExpandFinal
 	case inTemplate && inside.Missing != "":
 		mend := "Pass it in the second argument of the call."
 		return mistake{what: "the template is not passed " + inside.Missing, mend: mend, at: *inside.Cause.Subject}, true
-	case (function == funcs.Lookup("regex") || function == funcs.Lookup("regexall")) && isBadPattern(blamed.Expr):
+	case function.Has(funcs.TakesPattern) && isBadPattern(blamed.Expr):
 		mend := "Correct the pattern. RE2 has no lookahead and no backreferences."
 		return mistake{what: "the pattern is not a valid regular expression", mend: mend, at: at, quote: true}, true
 	case function.Flow == funcs.Decodes:
@@ -113,11 +114,8 @@ func mistakeIn(p *Pass, n occurrence, diag *hcl.Diagnostic) (mistake, bool) {
 }
 
 func isBadPattern(e expr.Expr) bool {
-	literal, ok := expr.Unwrap(e).(*hclsyntax.LiteralValueExpr)
-	if !ok || !isText(literal.Val) {
-		return false
-	}
-	_, err := regexp.Compile(expr.Text(plain(literal.Val)))
+	pattern, _ := literalText(e) // one that is computed may be right for other inputs
+	_, err := regexp.Compile(pattern)
 	return err != nil
 }
 
@@ -130,16 +128,18 @@ func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (fo
 		return found, false
 	}
 	// With a second decoder at hand, failing is how the format is told.
-	if holdsCall(n.root.Expr, func(call *expr.Call) bool {
+	other := func(call *expr.Call) bool {
 		return callOf(call, funcs.Decodes) != nil && functionOf(call).Format != format
-	}) {
+	}
+	if holdsCall(n.root.Expr, other) {
 		return found, false
 	}
 	name := ""
 	p.Trace.Node(text, nil, trace.Query{Observe: func(v trace.Visit) bool {
 		call := callOf(v.Node.Expr, funcs.FileText, funcs.Renders)
 		if call != nil && functionOf(call).Has(funcs.ReadsFile) && v.Copied && len(call.Args) > 0 {
-			if path := p.Trace.Value(v.Node.With(call.Args[0])); isText(path) && !p.Show.Masks(path) && !p.Show.MasksScope(v.Node.Scope) {
+			path := p.Trace.Value(v.Node.With(call.Args[0]))
+			if isText(path) && !p.Show.Masks(path) && !p.Show.MasksScope(v.Node.Scope) {
 				name = p.Run.Files.Name(expr.Text(path))
 			}
 		}

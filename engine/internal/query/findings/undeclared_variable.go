@@ -38,7 +38,8 @@ func describeUndeclared(p *Pass, setting *layers.Setting) model.Diagnostic {
 	root, name := p.Result.Config.Root, model.Printable(setting.Name)
 	d := model.Diagnostic{
 		Summary: fmt.Sprintf("No variable is named %s", name),
-		Detail:  fmt.Sprintf("%s sets %s, and the root module declares no such variable, so the value is not used.", model.Printable(setting.Range.Filename), name),
+		Detail: fmt.Sprintf("%s sets %s, and the root module declares no such variable, so the value is not used.",
+			model.Printable(setting.Range.Filename), name),
 		Mend:    fmt.Sprintf("Declare variable %s, or remove the assignment.", model.Quote(setting.Name)),
 		Related: []model.Related{p.related(setting.Range, "%s is set here", name)},
 	}

@@ -1,8 +1,10 @@
 package findings
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -27,22 +29,37 @@ func isList(v cty.Value) bool {
 	return v.IsKnown() && !v.IsNull() && (v.Type().IsListType() || v.Type().IsTupleType())
 }
 
+// children gives the parts of a collection, and none for any other value.
+func children(v cty.Value) iter.Seq2[address.Step, cty.Value] {
+	return func(yield func(address.Step, cty.Value) bool) {
+		if !address.IsLeaf(v) {
+			address.Children(plain(v), yield)
+		}
+	}
+}
+
 // child gives a part of a collection without its marks.
 func child(v cty.Value, step address.Step) (cty.Value, bool) {
 	found, ok := address.Follow(v, address.Path{step})
-	if !ok {
-		return cty.NilVal, false
+	return plain(found), ok
+}
+
+// literalText gives the text of a string, number or bool that is written out.
+func literalText(e expr.Expr) (string, bool) {
+	literal, ok := expr.Unwrap(e).(*hclsyntax.LiteralValueExpr)
+	if !ok || !isText(literal.Val) {
+		return "", false
 	}
-	return plain(found), true
+	return expr.Text(plain(literal.Val)), true
 }
 
 // lostKeys lists the paths, through maps and objects, that hold something in old
 // and are not in replacement. nulled says whether a null there counts as a loss.
 func lostKeys(old, replacement cty.Value, under address.Path, nulled func(address.Path) bool) (lost []address.Path) {
-	if old, replacement = plain(old), plain(replacement); !isMap(old) || !isMap(replacement) {
+	if !isMap(old) || !isMap(replacement) {
 		return nil
 	}
-	address.Children(old, func(step address.Step, before cty.Value) bool {
+	for step, before := range children(old) {
 		after, kept := child(replacement, step)
 		switch {
 		case before.IsNull():
@@ -51,14 +68,14 @@ func lostKeys(old, replacement cty.Value, under address.Path, nulled func(addres
 		case isMap(before):
 			lost = append(lost, lostKeys(before, after, under.Then(step), nulled)...)
 		}
-		return true
-	})
+	}
 	return lost
 }
 
 // differ reports whether two values surely differ, in more than their types.
-func differ(a, b cty.Value) (different bool) {
-	switch a, b = plain(a), plain(b); {
+func differ(a, b cty.Value) bool {
+	a, b = plain(a), plain(b)
+	switch {
 	case !a.IsKnown() || !b.IsKnown():
 		return false
 	case a.IsNull() || b.IsNull():
@@ -72,12 +89,12 @@ func differ(a, b cty.Value) (different bool) {
 	case !isMap(a):
 		return !slices.EqualFunc(a.AsValueSlice(), b.AsValueSlice(), func(x, y cty.Value) bool { return !differ(x, y) })
 	}
-	address.Children(a, func(step address.Step, x cty.Value) bool {
-		y, ok := child(b, step)
-		different = !ok || differ(x, y)
-		return !different
-	})
-	return different
+	for step, x := range children(a) {
+		if y, ok := child(b, step); !ok || differ(x, y) {
+			return true
+		}
+	}
+	return false
 }
 
 // isValue reports whether a path below a key asks for its value, and not the key.

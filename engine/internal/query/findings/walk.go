@@ -66,14 +66,13 @@ func (c *check) walk(q *query.Query) {
 		if cell.HasEvalError && !cell.Value.IsKnown() || cell.Kind == model.BlockVariable {
 			return
 		}
-		tree := cell.Module.Tree
-		for _, root := range []expr.Expr{cell.Expr, cell.Repeat} {
-			forward.Walk(q.Trace, q.Trace.In(cell.Module, root), occurrence{root: config.Site{Tree: tree, Expr: root}})
-		}
+		at := occurrence{root: config.Site{Tree: cell.Module.Tree}}
+		forward.Walk(q.Trace, q.Trace.In(cell.Module, cell.Expr), at)
+		forward.Walk(q.Trace, q.Trace.In(cell.Module, cell.Repeat), at)
 		if cell.Body != nil && forward.Wanted(cell.Body) {
 			for _, instance := range cell.Instances {
-				body := trace.Node{Expr: cell.Body, Scope: q.Trace.Scope(instance)}
-				forward.Walk(q.Trace, body, occurrence{root: config.Site{Tree: tree}, block: instance.Address})
+				at.block = instance.Address
+				forward.Walk(q.Trace, trace.Node{Expr: cell.Body, Scope: q.Trace.Scope(instance)}, at)
 			}
 		}
 	})
@@ -85,16 +84,12 @@ func (c *check) visit(part trace.Part, at occurrence) (occurrence, bool) {
 		return at, false
 	}
 	at.Node = part.Node
-	var root expr.Expr
-	switch {
-	case part.Argument != nil:
-		root = part.Argument.Expr
-	case part.Block != nil && part.Use == trace.Repeats:
-		root = part.Block.Loop.Collection
-	case part.Block != nil:
-		root, at.block = part.Block.Body, at.block+part.Path.String()
+	if part.Block != nil {
+		at.block += part.Path.String()
 	}
-	at.root.Expr = cmp.Or(at.root.Expr, root)
+	if _, isBody := at.Expr.(*expr.Body); !isBody || part.Block != nil { // a resource's own body is no root, but its parts are
+		at.root.Expr = cmp.Or(at.root.Expr, at.Expr)
+	}
 	for _, i := range c.matchesOf(at.Expr).inspectors {
 		i.visit(i.pass, at)
 	}

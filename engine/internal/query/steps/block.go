@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -27,7 +26,8 @@ func isBlock(cell *eval.Cell) bool { return cell.IsResource() || cell.Kind == mo
 
 // header describes a block without evaluating anything.
 func (ls *Loops) header(cell *eval.Cell) model.Expansion {
-	e := model.Expansion{Kind: model.ExpandOnce, Address: cell.Address(), Name: cell.Name, Text: cell.Key, Place: syntax.PlaceOf(cell.Range), Len: len(cell.Instances)}
+	e := model.Expansion{Kind: model.ExpandOnce, Address: cell.Address(), Name: cell.Name, Text: cell.Key, Len: len(cell.Instances)}
+	e.Place = syntax.PlaceOf(cell.Range)
 	if cell.Body != nil {
 		e.Place = endOf(cell.Body, e.Place)
 	}
@@ -66,17 +66,18 @@ func (ls *Loops) blockLoop(cell *eval.Cell) *Loop {
 		return &Loop{loops: ls, q: ls.Query, node: n, Expansion: ls.header(cell)}
 	}
 	return ls.cached(cell.Body, n, func(l *Loop) {
-		l.Expansion, l.iterator = ls.header(cell), &blockIterator{l, cell}
+		l.Expansion, l.iterator, l.binder = ls.header(cell), &blockIterator{l, cell}, cell.Loop
 		if cell.Repetition == model.ForEach {
 			l.inputs = []trace.Node{n}
-		} else if counted, ok := ls.counted(n, l.Len); ok {
-			l.inputs = []trace.Node{counted}
+		} else if cell.Repeat != nil {
+			l.inputs = ls.counted(n, l.Len)
 		}
 		if l.Len > 0 {
 			return
 		}
 		l.Note = why.Absence(ls.Query, cell).Text + "."
-		if at := slices.IndexFunc(ls.Result.Problems, func(p *eval.Problem) bool { return slices.Contains(p.Affected, l.Address) }); at >= 0 {
+		at := slices.IndexFunc(ls.Result.Problems, func(p *eval.Problem) bool { return slices.Contains(p.Affected, l.Address) })
+		if at >= 0 {
 			l.Problem = diagnose.First(ls.Query, hcl.Diagnostics{ls.Result.Problems[at].Diagnostic}, n.Scope)
 		}
 	})
@@ -96,7 +97,7 @@ func (it *blockIterator) outcomeAt(i int) outcome {
 	if it.cell.Repetition == model.ForEach {
 		return keyed(it.cell.Instances[i].Key)
 	}
-	return outcome{kind: model.ItemMade}
+	return positional
 }
 
 func (it *blockIterator) finish(step *model.Iteration) {
@@ -130,16 +131,10 @@ func (it *blockIterator) element(i int) (trace.Node, address.Path, bool) {
 	if len(it.loop.inputs) == 0 {
 		return trace.Node{}, nil, false
 	}
-	step := address.FromKey(it.cell.Instances[i].Key)
-	if it.cell.Value.Type().IsSetType() {
-		step = address.Step{Kind: address.Member, Index: i, Member: it.cell.Instances[i].Key}
-	}
-	return it.loop.inputs[0], address.Path{step}, true
+	return it.loop.inputs[0], elementPath(it.cell.Value, i, it.cell.Instances[i].Key), true
 }
 
 func (it *blockIterator) scope(i int) expr.Scope { return it.loop.q.Trace.Scope(it.cell.Instances[i]) }
-
-func (it *blockIterator) innermost() *expr.Loop { return it.cell.Loop }
 
 // firstError finds the first instance that an error was reported for.
 func (it *blockIterator) firstError() int {
@@ -156,37 +151,4 @@ func (it *blockIterator) firstError() int {
 		}
 	}
 	return first % len(it.cell.Instances)
-}
-
-// onceIterator is the single step of a named value that is not made item by item.
-type onceIterator struct {
-	loop  *Loop
-	value cty.Value
-}
-
-func (ls *Loops) onceLoop(cell *eval.Cell) *Loop {
-	l := &Loop{loops: ls, q: ls.Query, node: ls.Trace.In(cell.Module, nil), Expansion: ls.header(cell)}
-	l.Value = ls.Show.Value(cell.Value)
-	if ls.Show.Masks(cell.Value) {
-		l.Note = hiddenNote
-	} else if n, ok := ls.Definition(cell); ok {
-		l.node, l.Len, l.iterator = n, 1, onceIterator{l, cell.Value}
-	}
-	return l
-}
-
-func (it onceIterator) name(int) string               { return "" }
-func (it onceIterator) variables(int) []expr.Variable { return nil }
-func (it onceIterator) outcomeAt(int) outcome         { return outcome{kind: model.ItemMade} }
-func (it onceIterator) inside(int) []*Loop {
-	return it.loop.loops.loopsIn(nil, it.loop.node, it.loop.Address)
-}
-func (it onceIterator) element(int) (trace.Node, address.Path, bool) { return trace.Node{}, nil, false }
-func (it onceIterator) scope(int) expr.Scope                         { return it.loop.node.Scope }
-func (it onceIterator) innermost() *expr.Loop                        { return nil }
-
-func (it onceIterator) finish(step *model.Iteration) {
-	_, diags := it.loop.q.Trace.Evaluate(it.loop.node)
-	step.Address, step.Value, step.Problem = it.loop.Address, it.loop.q.Show.Value(it.value), diagnose.First(it.loop.q, diags, it.loop.node.Scope)
-	step.Place = placeOf(it.loop.node.Expr.Range(), it.loop.node.Scope)
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -33,12 +34,10 @@ func (ls *Loops) callLoop(n trace.Node, e *expr.Call, owner string) *Loop {
 		l.Problem = diagnose.First(ls.Query, diags, n.Scope)
 		switch function := funcs.Lookup(e.Function); {
 		case l.Problem != nil:
-		case function.Flow == funcs.Merges:
-			l.setItems(ls.mergeItems(args), model.ItemReplaces)
+		case function.Flow == funcs.Merges || function.Flow == funcs.Concatenates || function.Flow == funcs.Flattens:
+			l.setItems(ls.joinedItems(args, function.Flow), model.ItemReplaces)
 		case function.Flow == funcs.Zips && len(args) == 2:
 			l.setItems(ls.zipItems(args[0], args[1]), model.ItemReplaces)
-		case function.Flow == funcs.Flattens || function.Flow == funcs.Concatenates:
-			l.setItems(ls.flatItems(args, function.Flow == funcs.Flattens), "")
 		case function.Has(funcs.DropsDuplicates|funcs.DropsBlanks) && len(args) == 1:
 			l.setItems(ls.filteredItems(args[0], function), model.ItemDuplicate)
 		default:
@@ -47,79 +46,70 @@ func (ls *Loops) callLoop(n trace.Node, e *expr.Call, owner string) *Loop {
 	})
 }
 
-// eachItem visits the elements of an argument as items that take the next position.
-func eachItem(arg trace.Argument, visit func(key cty.Value, r item)) {
-	all := elementsOf(arg.Value)
-	for i := range all.len() {
-		key, value := all.at(i)
-		visit(key, item{outcome: positional, value: value, from: arg.Node, path: all.path(i).Under(arg.Under...)})
+// itemsOf gives the elements of an argument, by their keys, as items that take the next position.
+func itemsOf(arg trace.Argument) iter.Seq2[cty.Value, item] {
+	return func(yield func(cty.Value, item) bool) {
+		all := elementsOf(arg.Value)
+		for i := range all.len() {
+			key, value := all.at(i)
+			if !yield(key, item{outcome: positional, value: value, from: arg.Node, path: all.path(i).Under(arg.Under...)}) {
+				return
+			}
+		}
 	}
 }
 
-// opaqueItem gives the one item of an argument whose elements are unknown or secret.
-func (ls *Loops) opaqueItem(arg trace.Argument, number int) (r item, opaque bool) {
-	r = item{outcome: outcome{kind: model.ItemUnknown}, value: arg.Value, argument: number, from: arg.Node, path: arg.Under}
-	if part, _ := address.Follow(ls.Trace.Value(arg.Node), arg.Under); ls.Show.Masks(part) {
-		r.kind, r.value = model.ItemHidden, part
-	}
-	return r, r.kind == model.ItemHidden || !arg.Value.IsKnown() || expr.IsOpen(arg.Value)
-}
-
-func (ls *Loops) mergeItems(args []trace.Argument) (items []item) {
+// joinedItems lists the elements of all arguments. One whose elements are unknown or secret is one item.
+func (ls *Loops) joinedItems(args []trace.Argument, flow funcs.Flow) (items []item) {
 	for i, arg := range args {
-		if r, opaque := ls.opaqueItem(arg, i+1); opaque {
-			items = append(items, r)
+		whole := item{outcome: outcome{kind: model.ItemUnknown}, value: arg.Value, argument: i + 1, from: arg.Node, path: arg.Under}
+		if marked, _ := address.Follow(ls.Trace.Value(arg.Node), arg.Under); ls.Show.Masks(marked) {
+			whole.kind, whole.value = model.ItemHidden, marked
+		}
+		switch {
+		case whole.kind == model.ItemHidden || !arg.Value.IsKnown() || expr.IsOpen(arg.Value):
+			items = append(items, whole)
+		case flow == funcs.Flattens:
+			items = ls.appendFlattened(items, arg)
+		default:
+			for key, r := range itemsOf(arg) {
+				r.argument = i + 1
+				if flow == funcs.Merges {
+					r.outcome = keyed(key)
+				}
+				items = append(items, r)
+			}
+		}
+	}
+	return items
+}
+
+func (ls *Loops) appendFlattened(items []item, list trace.Argument) []item {
+	for _, r := range itemsOf(list) {
+		switch ty := r.value.Type(); {
+		case r.value.IsNull() || !isList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
+		case ls.Show.Masks(r.value):
+			r.kind = model.ItemHidden
+		case !r.value.IsKnown():
+			r.kind = model.ItemUnknown
+		default:
+			items = ls.appendFlattened(items, trace.Argument{Node: r.from, Under: r.path, Value: r.value})
 			continue
 		}
-		eachItem(arg, func(key cty.Value, r item) {
-			r.outcome, r.argument = keyed(key), i+1
-			items = append(items, r)
-		})
+		items = append(items, r)
 	}
 	return items
 }
 
 func (ls *Loops) zipItems(keys, values trace.Argument) (items []item) {
 	names := elementsOf(keys.Value)
-	eachItem(values, func(_ cty.Value, r item) {
-		r.outcome = outcome{kind: model.ItemUnknown}
+	for _, r := range itemsOf(values) {
+		name := cty.DynamicVal
 		if len(items) < names.len() {
-			_, name := names.at(len(items))
-			r.outcome = ls.keyOf(name)
+			_, name = names.at(len(items))
 		}
+		r.outcome = ls.keyOf(name)
 		items = append(items, r)
-	})
-	return items
-}
-
-func (ls *Loops) flatItems(args []trace.Argument, deep bool) (items []item) {
-	var add func(arg trace.Argument, number int)
-	add = func(arg trace.Argument, number int) {
-		eachItem(arg, func(_ cty.Value, r item) {
-			ty := r.value.Type()
-			r.argument = number
-			switch {
-			case !deep || r.value.IsNull() || !isList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
-			case ls.Show.Masks(r.value):
-				r.kind = model.ItemHidden
-			case !r.value.IsKnown():
-				r.kind = model.ItemUnknown
-			default:
-				add(trace.Argument{Node: r.from, Under: r.path, Value: r.value}, number)
-				return
-			}
-			items = append(items, r)
-		})
-	}
-	for i, arg := range args {
-		switch r, opaque := ls.opaqueItem(arg, i+1); {
-		case opaque:
-			items = append(items, r)
-		case deep:
-			add(arg, 0)
-		default:
-			add(arg, i+1)
-		}
 	}
 	return items
 }
@@ -132,7 +122,7 @@ func (ls *Loops) filteredItems(arg trace.Argument, function *funcs.Function) (it
 			arg.Value = list
 		}
 	}
-	eachItem(arg, func(_ cty.Value, r item) {
+	for _, r := range itemsOf(arg) {
 		plain, _ := r.value.UnmarkDeep()
 		switch {
 		case ls.Show.MasksAny(r.value):
@@ -147,29 +137,25 @@ func (ls *Loops) filteredItems(arg trace.Argument, function *funcs.Function) (it
 			r.kind = model.ItemFiltered
 		}
 		items = append(items, r)
-	})
+	}
 	return items
 }
 
 // resultItems lists the result of any other function. The tracer knows where
-// eachItem element came from.
+// each element came from.
 func (ls *Loops) resultItems(l *Loop, e *expr.Call) (items []item) {
 	result := ls.Trace.Plain(l.node)
-	counted, counts := trace.Node{}, false
+	from := l.node
 	if funcs.Lookup(e.Function).Flow == funcs.Counts && len(e.Args) == 1 {
-		counted, counts = ls.counted(l.node.With(e.Args[0]), elementsOf(result).len())
-	}
-	if counts {
-		l.inputs = []trace.Node{counted}
-	}
-	eachItem(trace.Argument{Node: l.node, Value: result}, func(key cty.Value, r item) {
-		if counts {
-			r.from = counted
+		if list := ls.counted(l.node.With(e.Args[0]), elementsOf(result).len()); list != nil {
+			from, l.inputs = list[0], list
 		}
+	}
+	for key, r := range itemsOf(trace.Argument{Node: from, Value: result}) {
 		if !isList(result.Type()) && key.IsWhollyKnown() {
 			r.outcome = keyed(key)
 		}
 		items = append(items, r)
-	})
+	}
 	return items
 }

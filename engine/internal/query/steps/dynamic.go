@@ -1,8 +1,6 @@
 package steps
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -32,12 +30,12 @@ func (ls *Loops) dynamicLoop(group *expr.Group, block *expr.Block, scope expr.Sc
 	n := trace.Node{Expr: block.Loop.Collection, Scope: scope}
 	return ls.cached(block.Body, n, func(l *Loop) {
 		collection := ls.Trace.Value(n)
-		it := &dynamicIterator{bindings: iterate(block.Loop, scope, collection), loop: l, group: group, block: block, secret: ls.Show.Masks(collection)}
+		it := &dynamicIterator{iterate(block.Loop, scope, collection), l, group, block, ls.Show.Masks(collection), nil}
 		l.Expansion = model.Expansion{
 			Kind: model.ExpandDynamic, Address: holder + "." + group.Name, Name: "dynamic " + model.Quote(group.Name),
 			Place: syntax.PlaceOf(block.Loop.Range), Len: it.len(), Value: ls.Show.Value(collection),
 		}
-		l.Text, l.iterator, l.inputs = l.Name+" for_each = "+ls.Show.Snippet(n.Expr.Range()), it, []trace.Node{n}
+		l.Text, l.iterator, l.inputs, l.binder = l.Name+" for_each = "+ls.Show.Snippet(n.Expr.Range()), it, []trace.Node{n}, block.Loop
 		if l.Len == 0 {
 			_, _, diags := (&expr.Group{Blocks: []*expr.Block{block}}).Items(scope)
 			l.Note, l.Problem = ls.whyEmpty(n), diagnose.First(ls.Query, diags, scope)
@@ -91,7 +89,7 @@ func (it *dynamicIterator) outcomeAt(i int) outcome {
 	if _, ok := it.place(i); !ok && it.loop.q.Trace.Plain(it.loop.node).IsWhollyKnown() {
 		return outcome{kind: model.ItemDuplicate}
 	}
-	return outcome{kind: model.ItemMade}
+	return positional
 }
 
 func (it *dynamicIterator) finish(step *model.Iteration) {
@@ -100,7 +98,8 @@ func (it *dynamicIterator) finish(step *model.Iteration) {
 	if it.secret {
 		value = value.Mark(funcs.Sensitive)
 	}
-	step.Value, step.Problem, step.Place = ls.Show.Value(value), diagnose.First(ls.Query, diags, scope), syntax.PlaceOf(it.binder.Collection.Range())
+	step.Value, step.Problem = ls.Show.Value(value), diagnose.First(ls.Query, diags, scope)
+	step.Place = syntax.PlaceOf(it.binder.Collection.Range())
 	if arguments := it.block.Body.Arguments; len(arguments) > 0 {
 		step.Place = endOf(it.block.Body, syntax.PlaceOf(arguments[0].Range))
 	}
@@ -120,8 +119,7 @@ func (it *dynamicIterator) inside(i int) []*Loop {
 	if it.secret {
 		return nil
 	}
-	scope := it.scope(i)
-	return it.loop.loops.loopsInBody(nil, it.block.Body, scope, it.address(i), nil)
+	return it.loop.loops.loopsInBody(nil, it.block.Body, it.scope(i), it.address(i), nil)
 }
 
 func (it *dynamicIterator) element(i int) (trace.Node, address.Path, bool) {
@@ -137,9 +135,10 @@ func (ls *Loops) staticAddress(group *expr.Group, block *expr.Block, scope expr.
 	case group.Nesting != schema.Map && len(group.Blocks) == 1:
 		return holder + "[0]"
 	}
-	items := ls.Trace.Items(group, scope)
-	if at := slices.IndexFunc(items, func(item expr.Item) bool { return item.Block == block }); at >= 0 {
-		return holder + itemStep(group, items[at], at).String()
+	for at, item := range ls.Trace.Items(group, scope) {
+		if item.Block == block {
+			return holder + itemStep(group, item, at).String()
+		}
 	}
 	return holder
 }

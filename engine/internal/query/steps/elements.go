@@ -31,10 +31,6 @@ func (e *elements) len() int {
 
 func isList(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
 
-func isCollection(ty cty.Type) bool {
-	return ty.IsCollectionType() || ty.IsTupleType() || ty.IsObjectType()
-}
-
 func (e *elements) at(i int) (key, value cty.Value) {
 	if isList(e.collection.Type()) {
 		key = cty.NumberIntVal(int64(i))
@@ -62,11 +58,15 @@ func (e *elements) list() {
 	}
 }
 
-// path leads from the collection to an element.
 func (e *elements) path(i int) address.Path {
-	key, value := e.at(i)
-	if e.collection.Type().IsSetType() {
-		return address.Path{{Kind: address.Member, Index: i, Member: value}}
+	key, _ := e.at(i)
+	return elementPath(e.collection, i, key)
+}
+
+// elementPath leads from a collection to its element at a position. In a set, the key is the element.
+func elementPath(collection cty.Value, i int, key cty.Value) address.Path {
+	if collection.Type().IsSetType() {
+		return address.Path{{Kind: address.Member, Index: i, Member: key}}
 	}
 	return address.Path{address.FromKey(key)}
 }
@@ -89,8 +89,6 @@ func (b bindings) bind(i int) expr.Scope {
 	key, value := b.at(i)
 	return b.binder.Bind(b.parent, key, value)
 }
-
-func (b bindings) innermost() *expr.Loop { return b.binder }
 
 func (b bindings) scope(i int) expr.Scope {
 	if b.scopes[i] == nil {

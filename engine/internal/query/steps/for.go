@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -48,13 +49,14 @@ func (ls *Loops) splatLoop(n trace.Node, e *expr.Splat, owner string) *Loop {
 
 func (l *Loop) startFor(it *forIterator, binder *expr.Loop, owner string) {
 	ls, input := l.loops, l.node.With(binder.Collection)
-	l.Kind, l.Address, l.Place = model.ExpandFor, owner, placeOf(binder.Range, l.node.Scope)
+	l.Kind, l.Address, l.binder, l.Place = model.ExpandFor, owner, binder, placeOf(binder.Range, l.node.Scope)
 	collection := ls.Trace.Value(input)
 	if ls.Show.Masks(collection) || ls.Show.MasksScope(l.node.Scope) {
 		l.Note = hiddenNote
 		return
 	}
-	if ty := collection.Type(); binder.Kind == expr.LoopSplat && !isList(ty) && !ty.IsSetType() && collection.IsKnown() && !collection.IsNull() {
+	ty := collection.Type()
+	if binder.Kind == expr.LoopSplat && !isList(ty) && !ty.IsSetType() && collection.IsKnown() && !collection.IsNull() {
 		collection = cty.TupleVal([]cty.Value{collection})
 	}
 	value, diags := ls.Trace.Evaluate(l.node)
@@ -74,8 +76,8 @@ func (it *forIterator) variables(i int) []expr.Variable {
 }
 
 func (it *forIterator) outcomeAt(i int) outcome {
-	v, _, _ := it.decide(i)
-	return v
+	decided, _, _ := it.decide(i)
+	return decided
 }
 
 // decide also gives the expression that stopped the step, and its error.
@@ -90,7 +92,7 @@ func (it *forIterator) decide(i int) (outcome, expr.Expr, hcl.Diagnostics) {
 		}
 	}
 	if it.key == nil {
-		return outcome{kind: model.ItemMade}, nil, nil
+		return positional, nil, nil
 	}
 	key, kind, diags := it.operand(it.key, i, cty.String, "Invalid object key")
 	if kind != model.ItemMade {
@@ -110,8 +112,8 @@ func (it *forIterator) operand(e expr.Expr, i int, ty cty.Type, summary string) 
 	case it.loop.q.Show.Masks(value):
 		return cty.NilVal, model.ItemHidden, nil
 	case err != nil || converted.IsNull():
-		detail := fmt.Sprintf("This must be a %s, and it is %s.", ty.FriendlyName(), it.loop.q.Show.Brief(value))
-		return cty.NilVal, model.ItemFailed, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: e.Range().Ptr()}}
+		diag := syntax.Errorf(e.Range(), summary, "This must be a %s, and it is %s.", ty.FriendlyName(), it.loop.q.Show.Brief(value))
+		return cty.NilVal, model.ItemFailed, hcl.Diagnostics{diag}
 	case !converted.IsKnown():
 		return cty.NilVal, model.ItemUnknown, nil
 	}
@@ -120,10 +122,10 @@ func (it *forIterator) operand(e expr.Expr, i int, ty cty.Type, summary string) 
 
 func (it *forIterator) finish(step *model.Iteration) {
 	ls, i := it.loop.loops, step.Index
-	if _, stopper, diags := it.decide(i); stopper != nil {
+	if _, stoppedBy, diags := it.decide(i); stoppedBy != nil {
 		scope := it.scope(i)
-		n := trace.Node{Expr: stopper, Scope: scope}
-		step.Place, step.Problem = placeOf(stopper.Range(), scope), diagnose.First(ls.Query, diags, scope)
+		n := trace.Node{Expr: stoppedBy, Scope: scope}
+		step.Place, step.Problem = placeOf(stoppedBy.Range(), scope), diagnose.First(ls.Query, diags, scope)
 		switch step.Outcome {
 		case model.ItemFiltered:
 			step.Note = ls.reason(n, false)
@@ -137,28 +139,27 @@ func (it *forIterator) finish(step *model.Iteration) {
 		at = hcl.RangeBetween(it.key.Range(), at)
 	}
 	value, diags := it.value.Value(scope)
-	step.Value, step.Place, step.Problem = ls.Show.ValueAt(value, it.value.Range()), placeOf(at, scope), diagnose.First(ls.Query, diags, scope)
+	step.Value, step.Place = ls.Show.ValueAt(value, it.value.Range()), placeOf(at, scope)
+	step.Problem = diagnose.First(ls.Query, diags, scope)
 	if step.Value.Kind() == model.KindUnknown && step.Problem == nil {
 		step.Partial = why.Partial(ls.Query, nil, ls.NodeAsker(trace.Node{Expr: it.value, Scope: it.scope(i)}))
 	}
 	if step.Outcome == model.ItemFailed {
 		step.Problem = &model.Diagnostic{
 			Severity: model.Error, Summary: "Duplicate object key", Place: placeOf(it.key.Range(), scope), Count: 1,
-			Detail: fmt.Sprintf("Step %d made the key %s too. Make the keys differ, or put ... after the value to group them.", it.loop.entry(i).earlier+1, step.Key),
+			Detail: fmt.Sprintf("Step %d made the key %s too. Make the keys differ, or put ... after the value to group them.",
+				it.loop.entry(i).earlier+1, step.Key),
 		}
 	}
 }
 
 func (it *forIterator) inside(i int) (loops []*Loop) {
-	scope := it.scope(i)
 	parts := []expr.Expr{it.value, it.key, it.condition}
-	if _, stopper, _ := it.decide(i); stopper != nil {
-		parts = []expr.Expr{stopper}
+	if _, stoppedBy, _ := it.decide(i); stoppedBy != nil {
+		parts = []expr.Expr{stoppedBy}
 	}
 	for _, part := range parts {
-		if part != nil {
-			loops = it.loop.loops.loopsIn(loops, trace.Node{Expr: part, Scope: scope}, it.loop.Address)
-		}
+		loops = it.loop.loops.loopsIn(loops, trace.Node{Expr: part, Scope: it.scope(i)}, it.loop.Address)
 	}
 	return loops
 }

@@ -30,12 +30,13 @@ type resultIndex struct {
 	// onRepeat is the outcome of an item whose identity was seen before.
 	onRepeat model.Outcome
 	entries  []entry
-	holders  map[string][]int
+	// holders gives the steps that have each identity.
+	holders map[string][]int
 }
 
 type entry struct {
 	outcome
-	total int
+	total int // the size of the result after this step
 	// earlier is the step that last had the same identity, or -1.
 	earlier int
 }
@@ -59,9 +60,6 @@ func (l *Loop) entry(i int) entry {
 			next.total = index.entries[n-1].total
 		}
 		if present(next.identity) {
-			if index.holders == nil {
-				index.holders = map[string][]int{}
-			}
 			identity := identify(next.identity)
 			if earlier := index.holders[identity]; len(earlier) > 0 {
 				next.kind, next.earlier = index.onRepeat, earlier[len(earlier)-1]
@@ -125,7 +123,8 @@ func (l *Loop) stepOf(path address.Path) (int, bool) {
 	holders := l.index.holders[identity]
 	switch {
 	case len(holders) == 0 || !present(l.index.entries[holders[0]].key):
-		return sort.Search(l.Len, func(i int) bool { return l.index.entries[i].total > part.Index }), !part.Named() && part.Index >= 0 && part.Index < total
+		step := sort.Search(l.Len, func(i int) bool { return l.index.entries[i].total > part.Index })
+		return step, !part.Named() && part.Index >= 0 && part.Index < total
 	case l.index.onRepeat == model.ItemReplaces:
 		return holders[len(holders)-1], true
 	case !path[1:].Whole() && l.index.onRepeat == model.ItemGrouped:
@@ -138,8 +137,8 @@ func (l *Loop) stepOf(path address.Path) (int, bool) {
 const searchedLength = 200
 
 // Find gives the next step after from whose key is text. Failing that, it gives
-// the next whose key or variables hold it.
-func (l *Loop) Find(text string, from int) (int, bool) {
+// the next whose key or variables hold it, or else -1.
+func (l *Loop) Find(text string, from int) int {
 	text = strings.Trim(text, `[]" `)
 	holds := func(v cty.Value) bool {
 		return present(v) && strings.Contains(strings.ToLower(l.q.Show.Value(v).Brief(searchedLength)), strings.ToLower(text))
@@ -155,9 +154,9 @@ func (l *Loop) Find(text string, from int) (int, bool) {
 		for n := 1; n <= l.Len; n++ {
 			l.q.Run.Spend(1)
 			if i := (from + n) % l.Len; matches(i) {
-				return i, true
+				return i
 			}
 		}
 	}
-	return 0, false
+	return -1
 }

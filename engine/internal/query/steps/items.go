@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -15,13 +16,14 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// itemIterator steps a function or a literal, whose items are already evaluated.
+// itemIterator steps items that are already evaluated: those of a function or a
+// literal, or the one of a named value that is not made item by item.
 type itemIterator struct {
 	loop  *Loop
 	items []item
 }
 
-// item is one item that goes into the result.
+// item is one element or entry that goes into the result.
 type item struct {
 	outcome
 	value cty.Value
@@ -55,6 +57,18 @@ func (l *Loop) setItems(items []item, onRepeat model.Outcome) {
 	}
 }
 
+func (ls *Loops) onceLoop(cell *eval.Cell) *Loop {
+	l := &Loop{loops: ls, q: ls.Query, node: ls.Trace.In(cell.Module, nil), Expansion: ls.header(cell)}
+	l.Value = ls.Show.Value(cell.Value)
+	if ls.Show.Masks(cell.Value) {
+		l.Note = hiddenNote
+	} else if n, ok := ls.Definition(cell); ok {
+		l.node = n
+		l.setItems([]item{{outcome: positional, value: cell.Value, from: n}}, "")
+	}
+	return l
+}
+
 // literalLoop steps an object or a tuple in the order written.
 func (ls *Loops) literalLoop(n trace.Node, owner string) *Loop {
 	e := expr.Unwrap(n.Expr)
@@ -71,7 +85,8 @@ func (ls *Loops) literalLoop(n trace.Node, owner string) *Loop {
 		case *hclsyntax.ObjectConsExpr:
 			l.Name = "{…}"
 			for _, written := range e.Items {
-				items = append(items, item{outcome: ls.keyOf(ls.Trace.Value(n.With(written.KeyExpr))), value: ls.Trace.Value(n.With(written.ValueExpr)), from: n.With(written.ValueExpr)})
+				key, value := ls.Trace.Value(n.With(written.KeyExpr)), n.With(written.ValueExpr)
+				items = append(items, item{outcome: ls.keyOf(key), value: ls.Trace.Value(value), from: value})
 			}
 		}
 		l.setItems(items, model.ItemReplaces)
@@ -100,7 +115,7 @@ func (it *itemIterator) variables(i int) []expr.Variable {
 	switch r := it.items[i]; {
 	case r.argument > 0:
 		return []expr.Variable{{Name: "argument", Value: cty.NumberIntVal(int64(r.argument))}}
-	case funcs.Lookup(it.loop.Name).Flow == funcs.Zips:
+	case it.loop.Kind == model.ExpandCall && funcs.Lookup(it.loop.Name).Flow == funcs.Zips:
 		return []expr.Variable{{Name: "position", Value: cty.NumberIntVal(int64(i))}}
 	}
 	return nil
@@ -130,23 +145,24 @@ func (it *itemIterator) finish(step *model.Iteration) {
 	case model.ItemUnknown:
 		step.Note = ls.waitsFor(it.loop.node)
 	}
-	if it.loop.Kind == model.ExpandLiteral {
+	if it.loop.Kind == model.ExpandOnce {
+		step.Address = it.loop.Address
+	}
+	if it.loop.Kind != model.ExpandCall {
 		_, diags := ls.Trace.Evaluate(r.from)
 		step.Problem = diagnose.First(ls.Query, diags, r.from.Scope)
 	}
 }
 
 func (it *itemIterator) inside(i int) []*Loop {
-	if it.loop.Kind != model.ExpandLiteral {
+	if it.loop.Kind == model.ExpandCall {
 		return nil
 	}
 	return it.loop.loops.loopsIn(nil, it.items[i].from, it.loop.Address)
 }
 
 func (it *itemIterator) element(i int) (trace.Node, address.Path, bool) {
-	return it.items[i].from, it.items[i].path, true
+	return it.items[i].from, it.items[i].path, it.loop.Kind != model.ExpandOnce
 }
 
 func (it *itemIterator) scope(int) expr.Scope { return it.loop.node.Scope }
-
-func (it *itemIterator) innermost() *expr.Loop { return nil }

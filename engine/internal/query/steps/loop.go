@@ -1,13 +1,14 @@
 // Package steps replays loops, one iteration at a time.
 //
 // A Loop is a for, a splat, a repeated block, or a function or literal that makes
-// a collection, in one scope.
-// Its iterations are evaluated only when asked for. Loops lead inward, to the
-// loops in an iteration's body, and backward, to the loops that built the
-// element that the iteration reads.
+// a collection, in one scope. Its iterations are evaluated only when asked for.
+// From one, the way leads inward, to the loops in its body, and backward, to the
+// loops that built the element that it reads.
 package steps
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -25,17 +26,11 @@ const hiddenNote = "It is sensitive, so its steps are hidden. --show-sensitive s
 // is for one goroutine at a time, inside Run.Do.
 type Loops struct {
 	*query.Query
-	byKey map[loopKey]*Loop
+	byNode map[trace.Node]*Loop
 }
 
-// loopKey is an expression or a block in a scope.
-type loopKey struct {
-	expr  expr.Expr
-	scope expr.Scope
-}
-
-// New has made no loops yet.
-func New(q *query.Query) *Loops { return &Loops{q, map[loopKey]*Loop{}} }
+// New gives a Loops that has made none yet.
+func New(q *query.Query) *Loops { return &Loops{q, map[trace.Node]*Loop{}} }
 
 // Loop is an expansion that can be stepped.
 type Loop struct {
@@ -47,6 +42,8 @@ type Loop struct {
 	// iterator is nil if Len is 0.
 	iterator iterator
 	index    resultIndex
+	// binder binds the scope of each step. It is nil for a call or a literal.
+	binder *expr.Loop
 	// inputs are the expressions that it takes its elements from.
 	inputs []trace.Node
 }
@@ -71,19 +68,17 @@ type iterator interface {
 	// element gives the value that the step reads, or false if it has none.
 	element(i int) (collection trace.Node, path address.Path, ok bool)
 	scope(i int) expr.Scope
-	// innermost gives the loop that binds the step's scope, or nil if it is not known.
-	innermost() *expr.Loop
 }
 
 // cached gives the loop of an expression, which build fills in on first use.
 func (ls *Loops) cached(e expr.Expr, n trace.Node, build func(*Loop)) *Loop {
-	key := loopKey{e, n.Scope}
-	if ls.byKey[key] == nil {
-		l := &Loop{loops: ls, q: ls.Query, node: n}
+	key := n.With(e)
+	if ls.byNode[key] == nil {
+		l := &Loop{loops: ls, q: ls.Query, node: n, index: resultIndex{holders: map[string][]int{}}}
 		build(l)
-		ls.byKey[key] = l
+		ls.byNode[key] = l
 	}
-	return ls.byKey[key]
+	return ls.byNode[key]
 }
 
 // placeOf puts what is in a templatestring's template at the call.
@@ -119,7 +114,7 @@ func (ls *Loops) show(variables []expr.Variable) []model.Variable {
 	return shown
 }
 
-// Outer gives the variables of the loops around the loop.
+// Outer gives the variables of the loops around this one.
 func (l *Loop) Outer() []model.Variable {
 	if l.q.Show.MasksScope(l.node.Scope) {
 		return nil
@@ -129,13 +124,10 @@ func (l *Loop) Outer() []model.Variable {
 
 // Position gives a step as a place for the console.
 func (l *Loop) Position(i int) query.Position {
-	position := query.Position{Module: l.node.Module()}
-	if position.Module == nil {
-		position.Module = l.q.Result.Root
-	}
+	position := query.Position{Module: cmp.Or(l.node.Module(), l.q.Result.Root)}
 	scope := l.node.Scope
 	if i < l.Len {
-		scope, position.Loop = l.iterator.scope(i), l.iterator.innermost()
+		scope, position.Loop = l.iterator.scope(i), l.binder
 	}
 	frame := expr.FrameOf(scope)
 	if position.Loop != nil && frame.Caller == nil {

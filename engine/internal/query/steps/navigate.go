@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -39,13 +40,13 @@ func (l *Loop) Behind(i int) []LoopAt {
 	if !ok {
 		return nil
 	}
-	chain := l.loops.chain(func(query trace.Query) { l.q.Trace.Node(n, path.Then(shape), query) }, l.Address, true)
+	chain := l.loops.chain(l.q.NodeAsker(n), path, l.Address, true)
 	chain = slices.DeleteFunc(chain, func(f LoopAt) bool { return f.Loop == l })
 	if len(chain) > 0 {
 		return chain
 	}
 	if l.Kind == model.ExpandLiteral {
-		if maker := l.loops.maker(n, l.Address); maker != nil && !slices.Contains(l.iterator.inside(i), maker) {
+		if maker := l.loops.maker(l.q.NodeAsker(n), l.Address); maker != nil && !slices.Contains(l.iterator.inside(i), maker) {
 			return []LoopAt{maker.start()}
 		}
 	}
@@ -55,7 +56,7 @@ func (l *Loop) Behind(i int) []LoopAt {
 // Inputs gives the loops that make the collections that the loop reads.
 func (l *Loop) Inputs() (way []LoopAt) {
 	for _, input := range l.inputs {
-		if maker := l.loops.maker(input, l.Address); maker != nil {
+		if maker := l.loops.maker(l.q.NodeAsker(input), l.Address); maker != nil {
 			way = append(way, maker.start())
 		}
 	}
@@ -92,7 +93,7 @@ func (ls *Loops) loopOf(n trace.Node, owner string) *Loop {
 	case *expr.Call:
 		function := funcs.Lookup(e.Function)
 		passesOn := function.Has(funcs.PassesThrough | funcs.ChoosesOne | funcs.PicksElement)
-		if function.Has(funcs.Regroups|funcs.DropsDuplicates) || !passesOn && isCollection(ls.Trace.Value(n).Type()) {
+		if function.Has(funcs.Regroups|funcs.DropsDuplicates) || !passesOn && ls.Trace.Plain(n).CanIterateElements() {
 			return ls.callLoop(n, e, owner)
 		}
 	}
@@ -127,9 +128,9 @@ func (f *follower) passes(v trace.Visit, wanted bool) (_ *Loop, ok bool) {
 
 // chain lists the steps that an element passes through. Unless it goes on past
 // loop variables, it ends with the loops that made the element.
-func (ls *Loops) chain(walk func(trace.Query), owner string, pastVariables bool) (way []LoopAt) {
+func (ls *Loops) chain(ask query.Asker, path address.Path, owner string, pastVariables bool) (way []LoopAt) {
 	f := follower{loops: ls, owner: owner}
-	walk(trace.Query{Observe: func(v trace.Visit) bool {
+	ask(path.Then(shape), trace.Query{Observe: func(v trace.Visit) bool {
 		if ref, ok := v.Node.Expr.(*expr.Ref); ok && ref.Kind == expr.RefLoop && !pastVariables || len(way) == longestChain {
 			return false
 		}
@@ -144,14 +145,10 @@ func (ls *Loops) chain(walk func(trace.Query), owner string, pastVariables bool)
 	return way
 }
 
-// maker finds the loop that makes the whole of a node's value, or gives nil.
-func (ls *Loops) maker(n trace.Node, owner string) *Loop {
-	return ls.makerOn(func(query trace.Query) { ls.Trace.Node(n, address.Path{shape}, query) }, owner)
-}
-
-func (ls *Loops) makerOn(walk func(trace.Query), owner string) (found *Loop) {
+// maker finds the loop that makes the whole of a value, or gives nil.
+func (ls *Loops) maker(ask query.Asker, owner string) (found *Loop) {
 	f := follower{loops: ls, owner: owner}
-	walk(trace.Query{Observe: func(v trace.Visit) (ok bool) {
+	ask(address.Path{shape}, trace.Query{Observe: func(v trace.Visit) (ok bool) {
 		if found != nil {
 			return false
 		}
@@ -159,7 +156,7 @@ func (ls *Loops) makerOn(walk func(trace.Query), owner string) (found *Loop) {
 		// The tracer stops at an error, and that is just what is worth stepping.
 		if ok && found == nil && v.Cell != nil && v.Cell.HasEvalError && v.Path.Whole() && !isBlock(v.Cell) {
 			if n, defined := ls.Definition(v.Cell); defined {
-				found = ls.maker(n, v.Cell.Address())
+				found = ls.maker(ls.NodeAsker(n), v.Cell.Address())
 			}
 			return false
 		}
@@ -168,24 +165,22 @@ func (ls *Loops) makerOn(walk func(trace.Query), owner string) (found *Loop) {
 	return found
 }
 
-// counted finds the list whose length a count is.
-func (ls *Loops) counted(n trace.Node, count int) (list trace.Node, found bool) {
-	if n.Expr == nil {
-		return list, false
-	}
+// counted finds the list whose length a count is. It gives that one input, or none.
+func (ls *Loops) counted(n trace.Node, count int) (found []trace.Node) {
 	ls.Trace.Node(n, nil, trace.Query{Observe: func(v trace.Visit) bool {
-		if found || v.Instance != nil || ls.Show.MasksVisit(v) {
+		if found != nil || v.Instance != nil || ls.Show.MasksVisit(v) {
 			return false
 		}
 		call, ok := v.Node.Expr.(*expr.Call)
 		if !ok || funcs.Lookup(call.Function).Flow != funcs.Measures || len(call.Args) != 1 {
 			return true
 		}
-		list = v.Node.With(call.Args[0])
-		found = isList(ls.Trace.Value(list).Type()) && v.Value.RawEquals(cty.NumberIntVal(int64(count)))
+		if list := v.Node.With(call.Args[0]); isList(ls.Trace.Value(list).Type()) && v.Value.RawEquals(cty.NumberIntVal(int64(count))) {
+			found = []trace.Node{list}
+		}
 		return false
 	}})
-	return list, found
+	return found
 }
 
 // loopsIn adds the outermost loops of an expression, and the functions that join collections.

@@ -1,26 +1,28 @@
 package steps
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/engine/internal/query/render"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Root gives the loop of a block, or the one that makes a named value.
-func (ls *Loops) Root(cell *eval.Cell) *Loop {
+// rootLoop gives the loop of a block, or the one that makes a named value.
+func (ls *Loops) rootLoop(cell *eval.Cell) *Loop {
 	if isBlock(cell) {
 		return ls.blockLoop(cell)
 	}
-	if maker := ls.makerOn(func(query trace.Query) { ls.Trace.Cell(cell, address.Path{shape}, query) }, cell.Address()); maker != nil {
+	if maker := ls.maker(ls.Asker(query.Target{Cell: cell}), cell.Address()); maker != nil {
 		return maker
 	}
 	return ls.onceLoop(cell)
@@ -28,15 +30,14 @@ func (ls *Loops) Root(cell *eval.Cell) *Loop {
 
 // Open gives the way from a declaration to the step that made a target. The
 // declaration is the target's own or, if that has no loop, a call around it.
-func (ls *Loops) Open(target query.Target) (*eval.Cell, []LoopAt) {
-	root := ls.Root(target.Cell)
+// The line, which may be nil, is the iteration of a template to go on to.
+func (ls *Loops) Open(target query.Target, line *render.Iteration) (*eval.Cell, []LoopAt) {
+	root := ls.rootLoop(target.Cell)
 	way := []LoopAt{root.start()}
 	if isBlock(target.Cell) {
 		way = ls.intoBlock(root, target)
-	} else if !target.Path.Whole() {
-		if i, ok := root.stepOf(target.Path); ok {
-			way[0].Step = i
-		}
+	} else if i, ok := root.stepOf(target.Path); ok {
+		way[0].Step = i
 	}
 	if !target.Path.Whole() && !target.Unwritten {
 		way = ls.intoValue(way, target)
@@ -45,6 +46,9 @@ func (ls *Loops) Open(target query.Target) (*eval.Cell, []LoopAt) {
 		if loops := root.ownLoops(); len(loops) == 1 || len(loops) > 1 && root.Kind == model.ExpandCall {
 			way = append(way, loops[0])
 		}
+	}
+	if line != nil {
+		return target.Cell, ls.intoDirectives(way, target, line)
 	}
 	if len(way) > 1 || root.Kind != model.ExpandOnce || root.Note != "" || len(root.Inside(0)) > 0 {
 		return target.Cell, way
@@ -82,17 +86,12 @@ func (ls *Loops) intoBlock(root *Loop, target query.Target) []LoopAt {
 	if target.Instance == nil {
 		return []LoopAt{root.start()}
 	}
-	way := []LoopAt{{root, max(slices.Index(target.Instance.Cell.Instances, target.Instance), 0)}}
-	for wanted := target.Base() + target.Path.String(); ; {
-		next, ok := way[len(way)-1].dynamicFor(wanted)
-		if !ok {
-			return way
-		}
-		way = append(way, next)
-	}
+	at := LoopAt{root, max(slices.Index(target.Instance.Cell.Instances, target.Instance), 0)}
+	return at.intoDynamics(target.Base() + target.Path.String())
 }
 
-func (f LoopAt) dynamicFor(wanted string) (LoopAt, bool) {
+// intoDynamics gives a step, and those of the dynamic blocks in it that hold an address.
+func (f LoopAt) intoDynamics(wanted string) []LoopAt {
 	for _, inner := range f.Inside(f.Step) {
 		dynamic, ok := inner.iterator.(*dynamicIterator)
 		if !ok || !within(wanted, inner.Address) {
@@ -100,21 +99,21 @@ func (f LoopAt) dynamicFor(wanted string) (LoopAt, bool) {
 		}
 		for i := range inner.Len {
 			if _, placed := dynamic.place(i); placed && within(wanted, dynamic.address(i)) {
-				return LoopAt{inner.Loop, i}, true
+				return append([]LoopAt{f}, LoopAt{inner.Loop, i}.intoDynamics(wanted)...)
 			}
 		}
 		if wanted == inner.Address {
-			return inner, true
+			return []LoopAt{f, inner}
 		}
 	}
-	return LoopAt{}, false
+	return []LoopAt{f}
 }
 
 // intoValue goes on to the for expressions that made a target's part of a value.
 func (ls *Loops) intoValue(way []LoopAt, target query.Target) []LoopAt {
 	last, base := way[len(way)-1], len(way)
 	inside := last.Inside(last.Step)
-	for _, f := range ls.chain(func(query trace.Query) { ls.Asker(target)(target.Path.Then(shape), query) }, target.Base(), false) {
+	for _, f := range ls.chain(ls.Asker(target), target.Path, target.Base(), false) {
 		// The tracer binds scopes of its own, so its loops are matched by place.
 		at := slices.IndexFunc(inside, func(inner LoopAt) bool { return inner.Place == f.Place })
 		switch {
@@ -128,7 +127,8 @@ func (ls *Loops) intoValue(way []LoopAt, target query.Target) []LoopAt {
 	for len(way) > base && way[len(way)-1].Kind != model.ExpandFor {
 		way = way[:len(way)-1]
 	}
-	if wanted := target.Base() + target.Path.String(); len(way) == base && isBlock(target.Cell) {
+	wanted := target.Base() + target.Path.String()
+	if len(way) == base && isBlock(target.Cell) {
 		if at := slices.IndexFunc(inside, func(f LoopAt) bool { return f.Kind == model.ExpandFor && f.Address == wanted }); at >= 0 {
 			way = append(way, inside[at])
 		}
@@ -136,33 +136,37 @@ func (ls *Loops) intoValue(way []LoopAt, target query.Target) []LoopAt {
 	return way
 }
 
-// Directive gives an iteration of a template's for directive.
-func (ls *Loops) Directive(n trace.Node, i int, owner string) LoopAt {
-	l := ls.loopOf(n, owner)
-	return LoopAt{l, max(min(i, l.Len-1), 0)}
+// intoDirectives ends a way at the for directives around a line of a template's output.
+func (ls *Loops) intoDirectives(way []LoopAt, target query.Target, iteration *render.Iteration) []LoopAt {
+	if last := len(way) - 1; last > 0 && way[last].Kind == model.ExpandFor {
+		way = way[:last]
+	}
+	for outermost := len(way); iteration != nil; iteration = iteration.Outer {
+		l := ls.loopOf(iteration.Loop, target.Base()+target.Path.String())
+		way = slices.Insert(way, outermost, LoopAt{l, max(min(iteration.Index, l.Len-1), 0)})
+	}
+	return way
 }
 
 // Bookmark is a LoopAt in terms that hold in another evaluation.
 type Bookmark struct {
-	place     model.Place
-	text      string
-	address   string
-	step      string
-	stepIndex int
+	model.Expansion
+	step int
+	name string
 }
 
 // Bookmark describes the step for Retrace.
 func (f LoopAt) Bookmark() Bookmark {
-	m := Bookmark{place: f.Place, text: f.Text, address: f.Address, stepIndex: f.Step}
+	m := Bookmark{Expansion: f.Expansion, step: f.Step}
 	if f.Step < f.Len {
-		m.step = f.iterator.name(f.Step)
+		m.name = f.iterator.name(f.Step)
 	}
 	return m
 }
 
 // Retrace goes the way of some bookmarks from a declaration, as far as it leads.
 func (ls *Loops) Retrace(cell *eval.Cell, bookmarks []Bookmark) (way []LoopAt) {
-	loop := ls.Root(cell)
+	loop := ls.rootLoop(cell)
 	for n, bookmark := range bookmarks {
 		f := LoopAt{loop, loop.named(bookmark)}
 		way = append(way, f)
@@ -170,16 +174,14 @@ func (ls *Loops) Retrace(cell *eval.Cell, bookmarks []Bookmark) (way []LoopAt) {
 			break
 		}
 		ways := slices.Concat(f.Inside(f.Step), f.Behind(f.Step), f.Inputs(), f.ownLoops())
-		next, at := bookmarks[n+1], -1
+		next := bookmarks[n+1]
 		// An edit moves a place, and a layer may set a variable somewhere else.
-		for _, same := range []func(LoopAt) bool{
-			func(way LoopAt) bool { return way.Place == next.place },
-			func(way LoopAt) bool { return way.Text == next.text },
-			func(way LoopAt) bool { return way.Address == next.address && way.Kind == model.ExpandLiteral },
-		} {
-			if at < 0 {
-				at = slices.IndexFunc(ways, same)
-			}
+		at := slices.IndexFunc(ways, func(to LoopAt) bool { return to.Place == next.Place })
+		if at < 0 {
+			at = slices.IndexFunc(ways, func(to LoopAt) bool { return to.Text == next.Text })
+		}
+		if at < 0 {
+			at = slices.IndexFunc(ways, func(to LoopAt) bool { return to.Address == next.Address && to.Kind == model.ExpandLiteral })
 		}
 		if at < 0 {
 			break
@@ -191,10 +193,10 @@ func (ls *Loops) Retrace(cell *eval.Cell, bookmarks []Bookmark) (way []LoopAt) {
 
 // named finds the step of a bookmark, or else the nearest to its position.
 func (l *Loop) named(bookmark Bookmark) int {
-	near := max(min(bookmark.stepIndex, l.Len-1), 0)
+	near := max(min(bookmark.step, l.Len-1), 0)
 	for n := range l.Len {
 		l.q.Run.Spend(1)
-		if i := (near + n) % l.Len; l.iterator.name(i) == bookmark.step {
+		if i := (near + n) % l.Len; l.iterator.name(i) == bookmark.name {
 			return i
 		}
 	}
@@ -227,23 +229,23 @@ func (ls *Loops) List() (all []model.Expansion) {
 }
 
 func (ls *Loops) firstLoop(decl *config.Decl) (found *model.Expansion) {
+	note := func(kind model.ExpansionKind, name, text string, at hcl.Range) {
+		found = cmp.Or(found, &model.Expansion{Kind: kind, Name: name, Text: text, Place: syntax.PlaceOf(at)})
+	}
 	for _, root := range decl.Expressions() {
 		expr.Walk(root, func(e expr.Expr) bool {
-			if found != nil {
-				return false
-			}
 			switch e := e.(type) {
 			case *expr.For:
-				found = &model.Expansion{Kind: model.ExpandFor, Name: "for", Text: ls.Show.Snippet(e.SrcRange), Place: syntax.PlaceOf(e.SrcRange)}
+				note(model.ExpandFor, "for", ls.Show.Snippet(e.SrcRange), e.SrcRange)
 			case *expr.Call:
 				if funcs.Lookup(e.Function).Has(funcs.Regroups) {
-					found = &model.Expansion{Kind: model.ExpandCall, Name: e.Function, Text: ls.Show.Snippet(e.Range()), Place: syntax.PlaceOf(e.Range())}
+					note(model.ExpandCall, e.Function, ls.Show.Snippet(e.Range()), e.Range())
 				}
 			case *expr.Body:
 				for _, group := range e.Groups {
-					if at := slices.IndexFunc(group.Blocks, func(b *expr.Block) bool { return b.Loop != nil }); at >= 0 && found == nil {
+					if at := slices.IndexFunc(group.Blocks, func(b *expr.Block) bool { return b.Loop != nil }); at >= 0 {
 						name := "dynamic " + model.Quote(group.Name)
-						found = &model.Expansion{Kind: model.ExpandDynamic, Name: name, Text: name, Place: syntax.PlaceOf(group.Blocks[at].Loop.Range)}
+						note(model.ExpandDynamic, name, name, group.Blocks[at].Loop.Range)
 					}
 				}
 			}

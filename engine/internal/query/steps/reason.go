@@ -22,13 +22,13 @@ func (ls *Loops) reason(n trace.Node, truth bool) string {
 			operands = expr.Children(e)
 			break
 		}
-		if truth == (e.Op == hclsyntax.OpLogicalAnd) {
-			return ls.reason(n.With(e.LHS), truth) + ", and " + ls.reason(n.With(e.RHS), truth)
+		var reasons []string
+		for _, side := range ls.Trace.Operands(n) {
+			if side.Use == trace.Taken {
+				reasons = append(reasons, ls.reason(side.Node, truth))
+			}
 		}
-		if left, known := ls.Trace.Truth(n.With(e.LHS)); known && left == truth {
-			return ls.reason(n.With(e.LHS), truth)
-		}
-		return ls.reason(n.With(e.RHS), truth)
+		return strings.Join(reasons, ", and ")
 	case *expr.Call:
 		operands = e.Operands()
 	}
