@@ -63,6 +63,31 @@ pools = {
 	}
 }
 
+func TestDroppedAttributeIsFoundThroughFunctions(t *testing.T) {
+	for argument, found := range map[string]bool{
+		`flatten([[[WRONG]], []])`:                          true,
+		`flatten([for a in [1] : [for b in [2] : WRONG]])`:  true,
+		`flatten([true ? [merge(WRONG)] : [], concat([])])`: true,
+		`distinct(reverse(slice([WRONG], 0, 1)))`:           true,
+		`values({ a = WRONG })`:                             true,
+		`lookup({ a = [WRONG] }, "a", [])`:                  true,
+		`[one([WRONG])]`:                                    true,
+		`coalescelist([], [WRONG])`:                         true,
+		`slice([{ name = "x" }], 0, length([WRONG]))`:       false,
+		`[for k in keys({ a = WRONG }) : { name = k }]`:     false,
+		`flatten([for o in [WRONG] : [{ name = o.name }]])`: false,
+	} {
+		archive := "-- main.tf --\nmodule \"m\" {\n source = \"./m\"\n l = " + strings.Replace(argument, "WRONG", `{ name = "x", sise = 9 }`, 1) + `
+}
+-- m/main.tf --
+variable "l" { type = list(object({ name = string, size = optional(number) })) }
+`
+		if codes := codesOf(findingsIn(t, archive, engine.Options{})); slices.Contains(codes, "attribute-dropped") != found {
+			t.Errorf("%s gives %v", argument, codes)
+		}
+	}
+}
+
 func TestSilencingFindings(t *testing.T) {
 	both := []string{"key-collision", "lexical-order"}
 	for name, test := range map[string]struct {

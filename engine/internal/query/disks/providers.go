@@ -17,7 +17,8 @@ var providers = []provider{
 			{types: []string{"google_compute_instance_template", "google_compute_region_instance_template"}, template: true,
 				name: "name|name_prefix", size: "machine_type", blocks: []diskBlock{
 					{block: "disk", boot: "boot=true", firstBoots: true, source: "source", device: "device_name",
-						readOnly: "mode=READ_ONLY", facts: facts{name: "disk_name", size: "disk_size_gb", kind: "disk_type", image: "source_image"}},
+						readOnly: "mode=READ_ONLY",
+						facts:    facts{name: "disk_name", size: "disk_size_gb", kind: "disk_type", image: "source_image"}},
 				}},
 		},
 		disks: []diskType{

@@ -28,9 +28,6 @@ type match struct {
 type kind bool
 
 const isMachine, isDisk kind = false, true
-	isMachine kind = false
-	isDisk    kind = true
-)
 
 func (r *Resource) kind() kind { return r.disk != nil }
 

@@ -41,14 +41,11 @@ func (l *Layout) Unused() []*Resource {
 func (l *Layout) mayAttach(cell, made *eval.Cell) bool {
 	disk, _ := roleOf(made.Decl)
 	role, known := roleOf(cell.Decl)
-	switch {
-	case known:
+	if known {
 		return role.disk == nil && role.provider == disk.provider && (role.provider.byName || l.Waits(cell, made))
-	case len(cell.Instances) > 0: // passedOn reads the inputs
-		return false
-	default:
-		return disk.provider.byName || cell.Module.Children[cell.Decl] != nil || l.Waits(cell, made)
 	}
+	// If a call has instances, passedOn reads their inputs.
+	return len(cell.Instances) == 0 && (disk.provider.byName || cell.Module.Children[cell.Decl] != nil || l.Waits(cell, made))
 }
 
 // passedOn gives the disks whose identity is written into something that may

@@ -41,8 +41,8 @@ type anchor struct {
 // cause is all that one rule has against one place. It becomes one finding.
 type cause struct {
 	causeKey
-	// describe is nil until a candidate is confirmed.
-	describe  describer
+	// first is the candidate that is described. It is nil until one is confirmed.
+	first     *candidate
 	confirmed int
 	// affected is in the order found. results holds the instances and outputs in it.
 	affected        []string
@@ -83,7 +83,7 @@ func run(pass Pass, rules ...*Rule) (all []model.Diagnostic) {
 	}
 	confirmAll(pass.Query, c)
 	for _, found := range c.causes {
-		if found.describe != nil {
+		if found.first != nil {
 			_ = pass.Run.Limited(found.at, func() { all = append(all, found.diagnostic()) })
 		}
 	}
@@ -114,9 +114,7 @@ func (c *check) add(found *candidate) {
 }
 
 func (c *cause) count(confirmed *candidate) {
-	if c.describe == nil {
-		c.describe = confirmed.describe
-	}
+	c.first = cmp.Or(c.first, confirmed)
 	if !confirmed.counted {
 		confirmed.counted = true
 		c.confirmed++
@@ -132,7 +130,7 @@ func (c *cause) list(addresses ...string) {
 }
 
 func (c *cause) diagnostic() model.Diagnostic {
-	d := c.describe()
+	d := c.first.describe()
 	d.Code, d.Severity, d.Place = c.rule.Code, c.rule.Severity, syntax.PlaceOf(c.at)
 	d.Count, d.Affected = max(c.confirmed, len(c.results)), append(c.affected, d.Affected...)
 	if len(d.Affected) > 0 {

@@ -78,7 +78,7 @@ func confirmAll(q *query.Query, found *check) {
 		}
 	})
 	for _, cause := range found.causes {
-		if len(cause.byReference) > 0 && cause.describe == nil {
+		if len(cause.byReference) > 0 && cause.first == nil {
 			c.confirmByReference(cause)
 		}
 	}

@@ -12,17 +12,15 @@ var diskConflict = &Rule{
 	Code: "disk-conflict", Severity: model.Warning,
 	Description: "Disk attachments conflict, so they cannot all hold.",
 	Help:        "Give a disk one writer, give each disk of a machine its own device, and attach a machine's disks in one way.",
-	Run:         findDiskConflicts,
-}
-
-func findDiskConflicts(p *Pass) {
-	for _, disk := range p.Disks.Disks {
-		findSecondWriters(p, disk)
-	}
-	for _, machine := range p.Disks.Machines {
-		findSharedDevices(p, machine)
-		findMixedAttachments(p, machine)
-	}
+	Run: func(p *Pass) {
+		for _, disk := range p.Disks.Disks {
+			findSecondWriters(p, disk)
+		}
+		for _, machine := range p.Disks.Machines {
+			findSharedDevices(p, machine)
+			findMixedAttachments(p, machine)
+		}
+	},
 }
 
 func findSecondWriters(p *Pass, disk *disks.Resource) {
