@@ -81,8 +81,18 @@ func (v Value) Len() int {
 		return 0
 	}
 	plain, _ := v.raw.Unmark()
+	if ty := plain.Type(); ty.IsObjectType() && ty.HasAttribute(RestKey) && isAbsentRest(plain.GetAttr(RestKey)) {
+		return plain.LengthInt() - 1
+	}
 	return plain.LengthInt()
 }
+
+// RestKey is the key of an unknown that stands for the attributes of an object
+// whose names are not known.
+const RestKey = "…"
+
+// isAbsentRest picks the engine's note that an object has no more attributes, as far as it knows.
+func isAbsentRest(element cty.Value) bool { return element.Type().IsCapsuleType() && element.IsNull() }
 
 // Content gives a string's own text, and for any other value what String gives.
 func (v Value) Content() string {
@@ -113,6 +123,9 @@ func sameValue(a, b cty.Value) bool {
 	case KindBool, KindNumber:
 		return a.RawEquals(b)
 	case KindList, KindMap:
+		if a.LengthInt() != b.LengthInt() {
+			return false
+		}
 		left, right := a.ElementIterator(), b.ElementIterator()
 		for left.Next() && right.Next() {
 			leftKey, leftValue := left.Element()
@@ -168,6 +181,9 @@ func (v Value) elements() iter.Seq2[string, Value] {
 		plain, marks := v.raw.Unmark()
 		for it := plain.ElementIterator(); it.Next(); {
 			key, element := it.Element()
+			if isAbsentRest(element) {
+				continue
+			}
 			name := ""
 			if keyed {
 				name = key.AsString()

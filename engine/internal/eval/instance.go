@@ -7,28 +7,22 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
-	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // Value gives the instance as a reference sees it: a call's outputs, or all of a
-// resource's attributes. What is not written is unknown, unless it is supplied.
+// resource's attributes. What is not written is unknown, unless a Supplier knows it.
 func (i *Instance) Value() cty.Value {
 	i.once.Do(func() {
 		if i.Child != nil {
 			i.value = i.Child.outputObject()
 			return
 		}
-		i.value = cty.DynamicVal
-		if i.Cell.Kind != model.BlockModule {
-			i.value = i.attributes()
-		}
-		for _, match := range i.Assumptions() {
-			if i.Cell.Kind == model.BlockModule && !i.value.IsKnown() {
-				i.value = cty.ObjectVal(map[string]cty.Value{expr.OpenMarker: cty.DynamicVal})
-			}
-			i.value = match.Fill(i.value, match.Path)
+		i.value = i.unsupplied()
+		for _, supplier := range suppliers {
+			i.value = supplier.Supply(i, i.value)
 		}
 		if i.Cell.Kind == model.BlockEphemeral {
 			i.value = i.value.Mark(funcs.Ephemeral)
@@ -40,25 +34,11 @@ func (i *Instance) Value() cty.Value {
 	return i.value
 }
 
-// Match is an assumption about a part of one instance.
-type Match struct {
-	*supplied.Assumption
-	Path address.Path
-}
-
-// Assumptions lists those about the instance. The latest comes first, and wins.
-func (i *Instance) Assumptions() (matches []Match) {
-	all := i.Cell.Module.Result.Assumptions
-	if len(all) == 0 || i.Child != nil {
-		return nil
+func (i *Instance) unsupplied() cty.Value {
+	if i.Cell.Kind == model.BlockModule {
+		return cty.DynamicVal
 	}
-	module, local := i.Cell.Module.Path(), i.LocalPath()
-	for n := len(all) - 1; n >= 0; n-- {
-		if path, ok := all[n].Match(module, local); ok {
-			matches = append(matches, Match{all[n], path})
-		}
-	}
-	return matches
+	return i.attributes(cty.NilVal)
 }
 
 func (m *Module) outputObject() cty.Value {
@@ -68,40 +48,14 @@ func (m *Module) outputObject() cty.Value {
 		outputs[output.Name] = output.Value
 	}
 	if m.HasSyntaxError {
-		outputs[expr.OpenMarker] = cty.DynamicVal
+		return open.Object(outputs)
 	}
 	return cty.ObjectVal(outputs)
 }
 
-func (i *Instance) attributes() cty.Value {
-	stored := i.Cell.Module.Result.State[i.Address]
-	attrs := complete(i.Written, stored, i.Cell.Layout.Schema, []*expr.Body{i.Cell.Body})
-	if i.Cell.Kind == model.BlockResource && i.Cell.Type == "terraform_data" {
-		completeBuiltin(attrs, i.Written)
-	}
-	return cty.ObjectVal(attrs)
-}
-
-// completeBuiltin is exact, since terraform_data has no defaults.
-func completeBuiltin(attrs map[string]cty.Value, written cty.Value) {
-	for _, name := range []string{"input", "triggers_replace"} {
-		if attrs[name] = attribute(written, name); !present(attrs[name]) {
-			attrs[name] = cty.NullVal(cty.DynamicPseudoType)
-		}
-	}
-	input, _ := attrs["input"].UnmarkDeep()
-	output, _ := attrs["output"].UnmarkDeep()
-	switch {
-	case input.IsNull():
-		attrs["output"] = input
-	case !output.IsKnown() || !model.Reveal(input).Equal(model.Reveal(output)):
-		attrs["output"] = cty.UnknownVal(input.Type())
-	default:
-		attrs["output"] = attrs["input"]
-	}
-	if !attrs["id"].IsKnown() {
-		attrs["id"] = attrs["id"].RefineNotNull()
-	}
+// attributes completes what is written from a stored object, which may be cty.NilVal.
+func (i *Instance) attributes(stored cty.Value) cty.Value {
+	return complete(i.Written, stored, i.Cell.Layout, []*expr.Body{i.Cell.Body})
 }
 
 func present(v cty.Value) bool { return v.Type() != cty.NilType }
@@ -117,8 +71,8 @@ func attribute(object cty.Value, name string) cty.Value {
 // complete adds to a written block the attributes that it leaves out. A written
 // null is left out too, since the provider may then choose a value. With no
 // schema the names are not known, and the object is left open.
-func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Body) map[string]cty.Value {
-	attrs := map[string]cty.Value{}
+func complete(written, stored cty.Value, layout expr.Layout, bodies []*expr.Body) cty.Value {
+	attrs, block := map[string]cty.Value{}, layout.Schema
 	switch {
 	case block != nil:
 		for name, attr := range block.Attributes {
@@ -135,9 +89,6 @@ func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Bod
 		for name, value := range plain.AsValueMap() {
 			attrs[name] = value.WithMarks(marks)
 		}
-		fallthrough
-	default:
-		attrs[expr.OpenMarker] = cty.DynamicVal
 	}
 	for name := range written.Type().AttributeTypes() {
 		value := written.GetAttr(name)
@@ -146,7 +97,7 @@ func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Bod
 		case address.IsLeaf(value) && !group.IsSingle():
 			value = cty.NullVal(cty.DynamicPseudoType) // with no block written, the provider may add one
 		case !value.IsNull():
-			value = completeGroup(group, inner, value, attribute(stored, name))
+			value = completeGroup(group, layout.Exact, inner, value, attribute(stored, name))
 		}
 		if _, known := attrs[name]; !value.IsNull() {
 			attrs[name] = value
@@ -154,7 +105,13 @@ func complete(written, stored cty.Value, block *schema.Block, bodies []*expr.Bod
 			attrs[name] = cty.DynamicVal
 		}
 	}
-	return attrs
+	switch {
+	case block == nil:
+		return open.Object(attrs)
+	case !layout.Exact:
+		return open.Approximate(attrs)
+	}
+	return cty.ObjectVal(attrs)
 }
 
 func unwritten(stored cty.Value, ty cty.Type, sensitive bool) cty.Value {
@@ -207,10 +164,10 @@ func groupOf(bodies []*expr.Body, name string) (first *expr.Group, inner []*expr
 	return first, inner
 }
 
-func completeGroup(group *expr.Group, bodies []*expr.Body, written, stored cty.Value) cty.Value {
+func completeGroup(group *expr.Group, exact bool, bodies []*expr.Body, written, stored cty.Value) cty.Value {
 	one := func(written, stored cty.Value) cty.Value {
 		plain, marks := written.Unmark()
-		return cty.ObjectVal(complete(plain, stored, group.Schema, bodies)).WithMarks(marks)
+		return complete(plain, stored, expr.Layout{Schema: group.Schema, Exact: exact}, bodies).WithMarks(marks)
 	}
 	if group.Nesting == schema.Single {
 		return one(written, stored)

@@ -15,6 +15,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -122,7 +123,8 @@ func (c *Cell) expandEnabled() {
 
 func (c *Cell) expandForEach() {
 	const summary = "Invalid for_each argument"
-	value, ty := c.Value, c.Value.Type()
+	value := open.Listed(c.Value)
+	ty := value.Type()
 	switch {
 	case value.IsMarked() && (value.IsKnown() || c.Taint&expr.Offline == 0):
 		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. Iterate over plain keys, and look the secret up by each.key.")
@@ -130,7 +132,7 @@ func (c *Cell) expandForEach() {
 		c.reject(summary, "for_each is null. For no instances, give an empty map or set.")
 	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
 		c.reject(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
-	case !value.IsKnown() || expr.IsOpen(value):
+	case !value.IsKnown():
 	case ty.IsSetType():
 		c.expandSet()
 	default:

@@ -6,6 +6,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
@@ -227,5 +228,5 @@ func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
 }
 
 func isOpenWithout(v cty.Value, step address.Step) bool {
-	return expr.IsOpen(v) && !v.Type().HasAttribute(step.Text())
+	return open.Is(v) && !v.Type().HasAttribute(step.Text())
 }

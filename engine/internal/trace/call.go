@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Argument is one argument of a call. In f(list...), each is the element Under its Node, the list.
@@ -163,7 +164,7 @@ func (v invocation) unknown() {
 	default:
 		v.note("")
 		for _, arg := range v.args {
-			if !v.function.Has(funcs.ReadsShapeOnly) || !arg.Value.IsKnown() || expr.IsOpen(arg.Value) || arg.Value.Type().IsSetType() {
+			if !v.function.Has(funcs.ReadsShapeOnly) || !arg.Value.IsKnown() || open.Is(arg.Value) || arg.Value.Type().IsSetType() {
 				v.holesAt(arg.Node, arg.Under)
 			}
 		}

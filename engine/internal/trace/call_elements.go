@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 // The rules here are for functions that move elements about. Each gets the step
@@ -57,7 +58,7 @@ func (v invocation) mergeHolders(step address.Step) (holders []int) {
 func (v invocation) merge(step address.Step, rest address.Path) {
 	holders, path := v.mergeHolders(step), rest.Under(step)
 	if len(holders) == 0 { // the name may be among those that an argument leaves open
-		holders = v.mergeHolders(address.Step{Name: expr.OpenMarker})
+		holders = v.mergeHolders(address.Step{Name: model.RestKey})
 	}
 	if len(holders) == 0 {
 		return

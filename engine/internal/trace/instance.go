@@ -1,12 +1,12 @@
 package trace
 
 import (
+	"cmp"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -71,18 +71,11 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 }
 
 func (c cursor) supplied(instance *eval.Instance, path address.Path, value cty.Value) {
-	source := Source{Kind: model.FromState, Layer: model.NoLayer, Name: c.attributeName(instance, path), Note: "from state", Value: value, Instance: instance, Path: path}
-	for _, match := range instance.Assumptions() {
-		if overlaps(match.Path, path.Parts()) {
-			source.Kind, source.Range, source.Name, source.Note = model.FromAssumed, match.Range, match.Address, "assumed"
-			c.cite(source)
-			return
-		}
-	}
-	if _, stored := c.Result.State[instance.Address]; !stored { // terraform_data's own null
-		source.Kind, source.Range, source.Note = model.FromDefault, instance.Cell.Range, "not set"
-	}
-	c.cite(source)
+	origin := instance.SuppliedBy(path)
+	c.cite(Source{
+		Kind: origin.Kind, Range: origin.Range, Layer: model.NoLayer, Name: cmp.Or(origin.Name, c.attributeName(instance, path)),
+		Note: origin.Note, Value: value, Instance: instance, Path: path,
+	})
 }
 
 func (c cursor) attributeName(instance *eval.Instance, path address.Path) string {
@@ -92,19 +85,10 @@ func (c cursor) attributeName(instance *eval.Instance, path address.Path) string
 	return instance.Address + path.String()
 }
 
-func overlaps(a, b address.Path) bool {
-	for i := range min(len(a), len(b)) {
-		if a[i].Text() != b[i].Text() {
-			return false
-		}
-	}
-	return true
-}
-
 func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 	cell := instance.Cell
 	path = path.Parts()
-	if n := len(path); n > 0 && path[n-1].Name == expr.OpenMarker {
+	if n := len(path); n > 0 && path[n-1].Name == model.RestKey {
 		path = path[:n-1]
 	}
 	source := Source{Range: cell.Range, Name: instance.Address + path.String(), Instance: instance, Path: path}
@@ -113,28 +97,10 @@ func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 		source.Hole, source.Note = NotLoaded, "the module is not loaded"
 	case cell.Kind != model.BlockResource:
 		source.Hole, source.Note = DataSource, "read while planning"
-	case computedOnly(cell.Decl, path):
+	case instance.KnownAfterApply(path):
 		source.Hole, source.Note = Computed, "known after apply"
 	default:
 		source.Hole, source.Note = Unwritten, "left to the provider"
 	}
 	return source
-}
-
-// computedOnly picks the attributes that a plan for a new resource never knows.
-// Providers work out some computed ones while planning, such as tags_all, but
-// never an id.
-func computedOnly(decl *config.Decl, path address.Path) bool {
-	if len(path) == 0 {
-		return false
-	}
-	name := path[0].Text()
-	if decl.Type == "terraform_data" || name == "id" {
-		return true
-	}
-	if decl.Layout.Schema == nil {
-		return false
-	}
-	attr := decl.Layout.Schema.Attributes[name]
-	return attr != nil && attr.Computed && !attr.Optional && attr.Type.IsPrimitiveType()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Loop is the iterations of a for expression or a splat.
@@ -40,12 +41,12 @@ func (l *Loop) Scope(i int) expr.Scope {
 func (t *Tracer) newLoop(n Node, loop *expr.Loop) *Loop {
 	collection := t.Value(n.With(loop.Collection))
 	l := &Loop{loop: loop, parent: expr.Within(n.Scope, collection)}
-	collection, _ = collection.Unmark()
+	collection, _ = open.Listed(collection).Unmark()
 	switch {
 	case !collection.IsKnown() || collection.IsNull():
 	case loop.Kind == expr.LoopSplat && !isSequence(collection.Type()):
 		l.Iterations = []Iteration{{Key: cty.Zero, Element: collection}}
-	case collection.CanIterateElements() && !expr.IsOpen(collection):
+	case collection.CanIterateElements():
 		t.Run.Spend(collection.LengthInt())
 		l.Iterations = make([]Iteration, 0, collection.LengthInt())
 		for it := collection.ElementIterator(); it.Next(); {
@@ -143,7 +144,7 @@ func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 func (c cursor) wholeLoop(n Node, e *expr.For, l *Loop) {
 	collection := n.With(e.CollExpr)
 	switch {
-	case expr.IsOpen(c.Value(collection)):
+	case open.Is(c.Value(collection)):
 		c.holesOf(collection)
 	case len(l.Undecided) == 0:
 		c.computed().visit(collection, address.Path{shape})

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -156,7 +157,7 @@ func (c cursor) matchPath(key sequenceKey, v cty.Value, path address.Path, from 
 		switch {
 		case fromPositions:
 			v = part
-		case c.role != Overridden && c.Run.MayHaveMore(v):
+		case c.role != Overridden && open.MayHaveMore(v):
 			v = cty.DynamicVal
 		default:
 			return path[:i], false

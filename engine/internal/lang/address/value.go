@@ -4,6 +4,8 @@ import (
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Pick takes one step into a known, unmarked value. It gives the step as the
@@ -68,6 +70,8 @@ func Children(v cty.Value, visit func(Step, cty.Value) bool) {
 		key, part := it.Element()
 		step := At(i)
 		switch {
+		case open.IsRest(part) && part.IsNull():
+			continue
 		case ty.IsSetType():
 			step = Step{Kind: Member, Index: i, Member: part}
 		case ty.IsMapType() || ty.IsObjectType():

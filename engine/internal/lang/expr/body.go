@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 )
@@ -131,11 +131,11 @@ func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		return value, diags
 	}
 	if a.Schema.Type != cty.DynamicPseudoType {
-		converted, err := fastcty.Convert(value, a.Schema.Type)
+		converted, err := open.Convert(value, a.Schema.Type, nil)
 		switch {
 		case err == nil:
 			value = converted
-		case HoldsOpen(value.Type()) || a.mayDiffer(scope, value):
+		case a.mayDiffer(scope, value):
 		default:
 			diag := syntax.Errorf(a.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.", a.Name, err)
 			diag.Expression, diag.EvalContext, diag.Extra = a.Expr, scope, a
@@ -207,6 +207,7 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 // collection gives a dynamic block's for_each, or an unknown.
 func (b *Block) collection(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := b.Loop.Collection.Value(scope)
+	value = open.Listed(value)
 	plain, _ := value.Unmark()
 	var reason string
 	switch ty := plain.Type(); {
@@ -214,7 +215,7 @@ func (b *Block) collection(scope Scope) (cty.Value, hcl.Diagnostics) {
 		reason = "It is null. For no blocks, give an empty collection."
 	case ty != cty.DynamicPseudoType && !plain.CanIterateElements():
 		reason = "It is a " + ty.FriendlyName() + ", and must be a list, set or map."
-	case IsOpen(plain) || ty.IsSetType() && !plain.Length().IsKnown():
+	case ty.IsSetType() && !plain.Length().IsKnown():
 		return cty.DynamicVal, diags
 	default:
 		return value, diags

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
@@ -20,6 +21,7 @@ type Call struct {
 	*hclsyntax.FunctionCallExpr
 	// Function is the name without core::.
 	Function string
+	Traits   *funcs.Function
 
 	general, plain funcs.Shortcut
 	// searchesConstant is set where a loop searches one list again and again.
@@ -31,12 +33,12 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 		return c.invalid(e.Range(), "Function calls not allowed", "Only constants can be used here. Move the call to %s into a local value.", e.Name)
 	}
 	name := strings.TrimPrefix(e.Name, "core::")
-	call := &Call{FunctionCallExpr: e, Function: name, general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
+	call := &Call{FunctionCallExpr: e, Function: name, Traits: funcs.Lookup(name), general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
 	if diag := c.checkCall(call); diag != nil {
 		c.report(diag)
 		return syntax.Unknown(e.Range())
 	}
-	if name == "try" || name == "can" {
+	if call.Traits.Has(funcs.CatchesErrors) {
 		c.uncertain++
 		defer func() { c.uncertain-- }()
 	}
@@ -44,7 +46,7 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 		var invariant bool
 		e.Args[i], invariant = c.CompileInvariant(arg)
 		if i == 0 && invariant && c.Loop != nil && !e.ExpandFinal {
-			call.searchesConstant = name == "contains" || name == "index"
+			call.searchesConstant = call.Traits.Flow == funcs.Searches
 		}
 	}
 	return call
@@ -53,7 +55,8 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 // checkCall finds a call that is sure to be made and cannot work. Terraform
 // reports it even in a block that has no instance.
 func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
-	if c.Library == nil || c.uncertain > 0 || c.postponed != nil || e.ExpandFinal || strings.Contains(e.Function, "::") || slices.Contains(ownFunctions, e.Function) {
+	sure := c.Library != nil && c.uncertain == 0 && c.postponed == nil && !e.ExpandFinal
+	if !sure || strings.Contains(e.Function, "::") || e.Traits.Has(funcs.NeedsEvaluator) {
 		return nil
 	}
 	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) && f.VarParam() != nil) {
@@ -68,7 +71,7 @@ func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
 
 // Operands lists the arguments that are values, which a type is not.
 func (e *Call) Operands() []Expr {
-	if e.Function == "convert" && len(e.Args) > 1 {
+	if e.Traits.Has(funcs.TakesType) && len(e.Args) > 1 {
 		return e.Args[:1]
 	}
 	return e.Args
@@ -78,22 +81,25 @@ func (e *Call) Operands() []Expr {
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	frame.Run.Spend(1)
-	if frame.Caller != nil && !frame.allows(e.Function) {
+	if frame.Caller != nil && !frame.allows(e) {
 		return e.fail(scope, "Call to function %q failed: it cannot be used inside a template rendered by %s.", e.Function, frame.Caller.Function)
 	}
-	switch e.Function {
-	case "try":
+	switch e.Traits.Flow {
+	case funcs.FirstValid:
 		return e.try(scope)
-	case "can":
+	case funcs.Tests:
 		return e.can(scope)
 	}
 	operands := make([]outcome, len(e.Operands()))
 	for i := range operands {
 		operands[i] = evaluate(e.Args[i], scope)
+		if e.Traits.Has(funcs.NeedsAllKeys) {
+			operands[i].value = open.Listed(operands[i].value)
+		}
 	}
 	args, ready := e.spread(operands)
 	switch {
-	case e.Function == "templatefile" || e.Function == "templatestring":
+	case e.Traits.Flow == funcs.Renders:
 		return e.render(scope, operands, args, ready)
 	case strings.HasPrefix(e.Function, "provider::"):
 		if value, diags, done := e.callProvider(scope, operands); done {
@@ -102,15 +108,16 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	case ready:
 		if value, ok := e.quick(frame, args); ok {
 			e.charge(frame.Run, value)
-			return value, nil
+			return e.corrected(value, args), nil
 		}
 	}
-	return e.hclNode(scope, operands)
+	value, diags := e.withOpenObjects(scope, operands)
+	return e.corrected(value, args), diags
 }
 
 // charge counts a result that was built, not merely picked out.
 func (e *Call) charge(run *Run, result cty.Value) {
-	if e.Function == "lookup" || e.Function == "element" {
+	if e.Traits.Has(funcs.PicksElement) {
 		return
 	}
 	if text, _ := result.Unmark(); text.Type() == cty.String && text.IsKnown() && !text.IsNull() {
@@ -160,7 +167,7 @@ func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, d
 	return value, diags, provider != "terraform"
 }
 
-func (e *Call) hclNode(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
 	run := FrameOf(scope).Run
 	hclNode := *e.FunctionCallExpr
 	hclNode.Name, hclNode.Args = e.Function, slices.Clone(e.Args)

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
 // quick gives a result without an ordinary call, which walks all of each argument.
 func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
-	if value, ok := e.overOpen(frame, args); ok {
-		return value, true
-	}
 	switch {
-	case e.general == nil:
+	case e.missesInOpenObject(args):
+		return cty.DynamicVal.WithSameMarks(args[:2]...), true
+	case e.general == nil, e.Traits.Flow == funcs.Searches && len(args) == 2 && !args[1].Type().IsPrimitiveType():
 		return cty.NilVal, false
-	case e.Function != "contains" && e.Function != "index" && e.Function != "distinct" || frame.Taint(e)&Secret != 0:
+	case !e.Traits.Has(funcs.HoistsMarks) || frame.Taint(e)&Secret != 0:
 		return e.general(args)
 	}
 	if e.searchesConstant && len(args) == 2 {
@@ -23,26 +24,6 @@ func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
 		}
 	}
 	return e.plain(args)
-}
-
-// overOpen answers for an object whose names are not all known.
-func (e *Call) overOpen(frame *Frame, args []cty.Value) (cty.Value, bool) {
-	switch e.Function {
-	case "lookup":
-		if len(args) < 2 || len(args) > 3 || !args[0].Type().IsObjectType() {
-			break
-		}
-		key, _ := args[1].Unmark()
-		if key.Type() == cty.String && key.IsKnown() && !key.IsNull() &&
-			!args[0].Type().HasAttribute(key.AsString()) && frame.Run.MayHaveMore(args[0]) {
-			return cty.DynamicVal.WithSameMarks(args[:2]...), true
-		}
-	case "keys", "values", "length", "tomap":
-		if len(args) == 1 && IsOpen(args[0]) {
-			return cty.DynamicVal.WithSameMarks(args[0]), true
-		}
-	}
-	return cty.NilVal, false
 }
 
 // search answers contains and index from a table of a list's strings.

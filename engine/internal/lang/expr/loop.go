@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // LoopKind is the construct that binds a loop's variables.
@@ -155,9 +156,7 @@ type For struct {
 // Value implements hcl.Expression.
 func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection := evaluate(e.CollExpr, scope)
-	if IsOpen(collection.value) {
-		return cty.DynamicVal.WithSameMarks(collection.value), collection.diags
-	}
+	collection.value = open.Listed(collection.value)
 	run := FrameOf(scope).Run
 	rounds := size(collection.value)
 	run.Spend(1 + rounds)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Conditional is c ? a : b, or a template's if directive.
@@ -20,6 +21,15 @@ type Conditional struct{ *hclsyntax.ConditionalExpr }
 // Value implements hcl.Expression.
 func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	condition, yes, no := evaluate(e.Condition, scope), evaluate(e.TrueResult, scope), evaluate(e.FalseResult, scope)
+	value, diags := e.choose(scope, condition, yes, no)
+	if len(diags) == 0 || !open.Holds(yes.value) && !open.Holds(no.value) {
+		return value, diags
+	}
+	yes.value, no.value = open.Close(yes.value), open.Close(no.value)
+	return e.choose(scope, condition, yes, no)
+}
+
+func (e *Conditional) choose(scope Scope, condition, yes, no outcome) (cty.Value, hcl.Diagnostics) {
 	decided := condition.plain() && condition.value.Type() == cty.Bool
 	taken, other := yes, no
 	if decided && condition.value.False() {
@@ -28,7 +38,8 @@ func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	// Where Terraform has real values, a hole of no type can make the branches
 	// look inconsistent, or swallow the known parts of the one taken.
 	doubtful := func() bool {
-		return (yes.value.Type().HasDynamicTypes() || no.value.Type().HasDynamicTypes()) &&
+		untyped := func(v cty.Value) bool { return open.Close(v).Type().HasDynamicTypes() }
+		return (untyped(yes.value) || untyped(no.value)) &&
 			(!yes.value.IsWhollyKnown() || !no.value.IsWhollyKnown()) && FrameOf(scope).Taint(e)&Offline != 0
 	}
 	if decided {
@@ -70,6 +81,9 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 	if !ok {
 		if wanted := e.Op.Impl.Params()[0].Type; fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
 			AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
+		}
+		if !left.value.IsNull() && !right.value.IsNull() {
+			left.value, right.value = open.Close(left.value), open.Close(right.value)
 		}
 		hclNode := *e.BinaryOpExpr
 		hclNode.LHS, hclNode.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
@@ -204,7 +205,7 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	// What the bundled schema has as a set may be a list in the user's provider.
-	if frame.Run.MayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
+	if open.MayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
 		return cty.DynamicVal.WithSameMarks(from), nil
 	}
 	for _, diag := range diags {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
@@ -79,15 +80,15 @@ func (e *Call) Rendering(scope Scope) *Rendering {
 	if !ready || len(args) != 2 {
 		return nil
 	}
-	rendering, _ := e.open(scope, args)
+	rendering, _ := e.openTemplate(scope, args)
 	return rendering
 }
 
-func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic) {
+func (e *Call) openTemplate(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic) {
 	frame := FrameOf(scope)
 	source, _ := args[0].Unmark()
-	vars, marks := args[1].Unmark()
-	if e.Function == "templatefile" {
+	vars, marks := open.Listed(args[1]).Unmark()
+	if e.Traits.Has(funcs.ReadsFile) {
 		if path, err := convert.Convert(source, cty.String); err == nil {
 			source = path
 		}
@@ -97,18 +98,18 @@ func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic)
 		return nil, e.badArgument(scope, 0, "a string is required")
 	case vars.IsNull() || vars.IsKnown() && !ty.IsMapType() && !ty.IsObjectType():
 		return nil, e.badArgument(scope, 1, "a map or an object is required")
-	case !source.IsKnown() || !vars.IsKnown() || IsOpen(vars):
+	case !source.IsKnown() || !vars.IsKnown():
 		return nil, nil
 	}
 	rendering := &Rendering{Name: InlineTemplate, Text: source.AsString()}
-	if e.Function == "templatefile" {
+	if e.Traits.Has(funcs.ReadsFile) {
 		text, err := funcs.ReadText(frame.Run.Files, source.AsString())
 		if err != nil {
 			return nil, e.badArgument(scope, 0, err.Error())
 		}
 		rendering.Name, rendering.Text = frame.Run.Files.Name(source.AsString()), text
 	} else if frame.Run.Guarded {
-		vars = WithoutSecrets(args[1])
+		vars = WithoutSecrets(vars.WithMarks(marks))
 		if !vars.IsKnown() {
 			return nil, nil
 		}
@@ -125,7 +126,7 @@ func (e *Call) open(scope Scope, args []cty.Value) (*Rendering, *hcl.Diagnostic)
 	}
 	rendering.parsed = frame.Run.template(rendering.Name, rendering.Text)
 	rendering.Body = rendering.parsed.body
-	rendering.Scope = frame.Run.open(&Frame{Host: frame.Host, Caller: e, CallerScope: scope}, variables)
+	rendering.Scope = frame.Run.rootScope(&Frame{Host: frame.Host, Caller: e, CallerScope: scope}, variables)
 	return rendering, nil
 }
 
@@ -141,12 +142,12 @@ func (e *Call) render(scope Scope, operands []outcome, args []cty.Value, ready b
 	if len(args) != 2 {
 		return e.wrongCount(scope, 2)
 	}
-	strict := e.Function == "templatestring" && !run.Tofu
+	strict := !e.Traits.Has(funcs.ReadsFile) && !run.Tofu
 	if strict && !isReference(e.Args[0]) {
 		return cty.DynamicVal, hcl.Diagnostics{e.badArgument(scope, 0, "it must be a reference to a string, such as a local value; for a file use templatefile")}
 	}
 	_, marks := cty.TupleVal(args).UnmarkDeep()
-	rendering, diag := e.open(scope, args)
+	rendering, diag := e.openTemplate(scope, args)
 	switch {
 	case diag != nil:
 		return cty.DynamicVal, hcl.Diagnostics{diag}
@@ -193,8 +194,11 @@ func (e *Call) missingVariables(scope Scope, rendering *Rendering) hcl.Diagnosti
 
 func (e *Call) badArgument(scope Scope, i int, reason string) *hcl.Diagnostic {
 	name := "vars"
-	if i == 0 {
-		name = map[string]string{"templatefile": "path", "templatestring": "template"}[e.Function]
+	switch {
+	case i == 0 && e.Traits.Has(funcs.ReadsFile):
+		name = "path"
+	case i == 0:
+		name = "template"
 	}
 	arg := e.Args[min(i, len(e.Args)-1)]
 	diag := syntax.Errorf(arg.StartRange(), "Invalid function argument", "Invalid value for %q parameter: %s.", name, strings.TrimSuffix(reason, "."))
@@ -215,13 +219,13 @@ func isReference(e Expr) bool {
 }
 
 // allows reports whether a function may be called in this frame's template.
-func (f *Frame) allows(function string) bool {
+func (f *Frame) allows(call *Call) bool {
 	switch {
 	case f.Run.Tofu:
 		return true
-	case function == "templatefile" || function == "templatestring":
+	case call.Traits.Flow == funcs.Renders:
 		return false
 	default:
-		return f.Caller.Function == "templatefile" || !strings.HasPrefix(function, "file")
+		return f.Caller.Traits.Has(funcs.ReadsFile) || !call.Traits.Has(funcs.ReadsFile)
 	}
 }

@@ -86,13 +86,13 @@ var frameType = cty.Capsule("frame", reflect.TypeFor[Frame]())
 func (r *Run) Scope(host Host) Scope {
 	scope, ok := r.frames[host]
 	if !ok {
-		scope = r.open(&Frame{Host: host}, map[string]cty.Value{})
+		scope = r.rootScope(&Frame{Host: host}, map[string]cty.Value{})
 		r.frames[host] = scope
 	}
 	return scope
 }
 
-func (r *Run) open(frame *Frame, variables map[string]cty.Value) Scope {
+func (r *Run) rootScope(frame *Frame, variables map[string]cty.Value) Scope {
 	variables[frameVar] = cty.CapsuleVal(frameType, frame)
 	frame.Run, frame.Root = r, &hcl.EvalContext{Variables: variables, Functions: r.functions}
 	return frame.Root
@@ -103,7 +103,7 @@ func FrameOf(scope Scope) *Frame {
 	for scope.Parent() != nil {
 		scope = scope.Parent()
 	}
-	frame, _ := scope.Variables[frameVar].EncapsulatedValue().(*Frame) // open put it there
+	frame, _ := scope.Variables[frameVar].EncapsulatedValue().(*Frame) // rootScope put it there
 	return frame
 }
 

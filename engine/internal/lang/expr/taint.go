@@ -1,10 +1,10 @@
 package expr
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
 // Taint says what a value may hold besides plain known content. It errs toward
@@ -57,7 +57,7 @@ func (f *Frame) Taint(e Expr) Taint {
 		return taint
 	}
 	if call, ok := e.(*Call); ok {
-		taint = ownTaint(call.Function)
+		taint = ownTaint(call.Traits)
 	}
 	for _, child := range Children(e) {
 		taint |= f.Taint(child)
@@ -69,16 +69,15 @@ func (f *Frame) Taint(e Expr) Taint {
 	return taint
 }
 
-func ownTaint(function string) Taint {
-	switch function {
-	case "sensitive":
+func ownTaint(f *funcs.Function) Taint {
+	switch {
+	case f.Has(funcs.MarksSensitive):
 		return Secret
-	case "timestamp", "uuid", "bcrypt":
+	case f.Has(funcs.Impure):
 		return AfterApply
-	case "templatefile", "templatestring": // the template may call any of these
+	case f.Flow == funcs.Renders: // the template may call any of these
 		return AfterApply | Secret
-	}
-	if strings.HasPrefix(function, "provider::") {
+	case f.Flow == funcs.RunsInProvider:
 		return Offline
 	}
 	return 0

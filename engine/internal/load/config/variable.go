@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -76,15 +76,7 @@ func (d *decoder) constraint() {
 
 // Apply fills in a value's optional attributes and converts it.
 func (c Constraint) Apply(v cty.Value) (cty.Value, error) {
-	if c.Type == cty.DynamicPseudoType {
-		return v, nil
-	}
-	converted, err := fastcty.Conform(v, c.Type, c.Defaults)
-	if err != nil && expr.HoldsOpen(v.Type()) {
-		_, marks := v.UnmarkDeep()
-		return c.Unknown().WithMarks(marks), nil
-	}
-	return converted, err
+	return open.Convert(v, c.Type, c.Defaults)
 }
 
 // Unknown gives an unknown of the constraint's type.

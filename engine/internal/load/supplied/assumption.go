@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -131,7 +132,7 @@ func fill(v cty.Value, path address.Path, value cty.Value) cty.Value {
 			})
 		}
 	case !v.IsKnown():
-		v = cty.ObjectVal(map[string]cty.Value{path[0].Text(): fill(cty.DynamicVal, path[1:], value), expr.OpenMarker: cty.DynamicVal})
+		v = open.Object(map[string]cty.Value{path[0].Text(): fill(cty.DynamicVal, path[1:], value)})
 	case address.IsLeaf(v):
 	case ty.IsObjectType() || ty.IsMapType():
 		parts := v.AsValueMap()

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -90,7 +91,7 @@ func (l *Layout) nestedBlocks(outer block, blockType string) (found []block) {
 }
 
 func isExpandable(collection cty.Value) bool {
-	return collection.IsKnown() && !expr.IsOpen(collection) && (!collection.Type().IsSetType() || collection.IsWhollyKnown())
+	return collection.IsKnown() && !open.Is(collection) && (!collection.Type().IsSetType() || collection.IsWhollyKnown())
 }
 
 func (l *Layout) readAttachments(cell *eval.Cell) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // elements gives a collection's keys and values by position.
@@ -23,7 +24,7 @@ func elementsOf(collection cty.Value) *elements {
 
 // len is 0 for anything that cannot be iterated yet.
 func (e *elements) len() int {
-	if address.IsLeaf(e.collection) || expr.IsOpen(e.collection) {
+	if address.IsLeaf(e.collection) || open.Is(e.collection) {
 		return 0
 	}
 	return e.collection.LengthInt()

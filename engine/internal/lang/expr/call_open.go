@@ -1,0 +1,48 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
+)
+
+// missesInOpenObject reports whether a lookup asks for a name that its object may have.
+func (e *Call) missesInOpenObject(args []cty.Value) bool {
+	if e.Traits.Flow != funcs.PicksByKey || len(args) < 2 || len(args) > 3 || !open.MayHaveMore(args[0]) {
+		return false
+	}
+	key, _ := args[1].Unmark()
+	if !(outcome{value: key}).plain() || !key.Type().IsPrimitiveType() {
+		return false
+	}
+	return !args[0].Type().IsObjectType() || !args[0].Type().HasAttribute(Text(key))
+}
+
+// withOpenObjects lets a function that only moves objects about keep them open.
+// Any other, or one that fails to convert them, gets them closed.
+func (e *Call) withOpenObjects(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+	if !slices.ContainsFunc(operands, func(o outcome) bool { return open.Holds(o.value) }) {
+		return e.callHCL(scope, operands)
+	}
+	if e.Traits.Has(funcs.PassesThrough|funcs.ChoosesOne|funcs.PicksElement|funcs.MovesElements) && !e.Traits.Has(funcs.TakesType) {
+		if value, diags := e.callHCL(scope, operands); !diags.HasErrors() {
+			return value, diags
+		}
+	}
+	for i := range operands {
+		operands[i].value = open.Close(operands[i].value)
+	}
+	return e.callHCL(scope, operands)
+}
+
+// corrected allows for the keys that an open argument of a merge may have.
+func (e *Call) corrected(result cty.Value, args []cty.Value) cty.Value {
+	if e.Traits.Flow == funcs.Merges {
+		return open.Merged(result, args)
+	}
+	return result
+}

@@ -1,0 +1,112 @@
+package open
+
+import (
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Close is Listed at every depth. Its result is safe to give to any library.
+func Close(v cty.Value) cty.Value {
+	if !Holds(v) {
+		return v
+	}
+	return mapParts(Listed(v), func(_ cty.Value, part cty.Value) cty.Value { return Close(part) })
+}
+
+// Convert fills in the defaults of optional attributes, if there are any, and
+// converts a value to a type. An attribute that an object may have is unknown,
+// and takes no default.
+func Convert(v cty.Value, ty cty.Type, defaults *typeexpr.Defaults) (cty.Value, error) {
+	if ty == cty.DynamicPseudoType || !Holds(v) {
+		return fastcty.Conform(v, ty, defaults)
+	}
+	v = fit(v, ty)
+	if converted, err := fastcty.Conform(v, ty, defaults); err == nil {
+		return converted, nil
+	}
+	// Under list(any) and the like, the elements had no type in common.
+	closed := Close(v)
+	converted, err := fastcty.Conform(closed, ty, defaults)
+	if err != nil && ty.HasDynamicTypes() && !closed.IsWhollyKnown() {
+		_, marks := v.UnmarkDeep()
+		return cty.UnknownVal(ty.WithoutOptionalAttributesDeep()).WithMarks(marks), nil
+	}
+	return converted, err
+}
+
+// fit closes the objects for which the type is not any.
+func fit(v cty.Value, ty cty.Type) cty.Value {
+	if ty == cty.DynamicPseudoType || !Holds(v) {
+		return v
+	}
+	if ty.IsObjectType() && MayHaveMore(v) && v.IsKnown() && v.Type().IsObjectType() {
+		v = withAttributes(v, ty)
+	}
+	return mapParts(Listed(v), func(key, part cty.Value) cty.Value { return fit(part, partType(ty, key)) })
+}
+
+// withAttributes gives an object just the attributes of a type.
+func withAttributes(v cty.Value, ty cty.Type) cty.Value {
+	plain, marks := v.Unmark()
+	attrs := map[string]cty.Value{}
+	for name := range ty.AttributeTypes() {
+		attrs[name] = cty.DynamicVal
+		if name != model.RestKey && plain.Type().HasAttribute(name) {
+			attrs[name] = plain.GetAttr(name)
+		}
+	}
+	return cty.ObjectVal(attrs).WithMarks(marks)
+}
+
+func partType(ty cty.Type, key cty.Value) cty.Type {
+	switch {
+	case ty.IsCollectionType():
+		return ty.ElementType()
+	case ty.IsObjectType() && key.Type() == cty.String && ty.HasAttribute(key.AsString()):
+		return ty.AttributeType(key.AsString())
+	case ty.IsTupleType() && key.Type() == cty.Number:
+		if i, _ := key.AsBigFloat().Int64(); i < int64(ty.Length()) {
+			return ty.TupleElementType(int(i))
+		}
+	}
+	return cty.DynamicPseudoType
+}
+
+// mapParts rebuilds a collection from changed elements. It keeps the kind of
+// collection where the elements still have one type.
+func mapParts(v cty.Value, change func(key, part cty.Value) cty.Value) cty.Value {
+	plain, marks := v.Unmark()
+	ty := plain.Type()
+	switch {
+	case !plain.IsKnown():
+		return cty.DynamicVal.WithMarks(marks)
+	case plain.IsNull() || !plain.CanIterateElements():
+		return cty.NullVal(cty.DynamicPseudoType).WithMarks(marks)
+	}
+	var parts []cty.Value
+	named := map[string]cty.Value{}
+	for it := plain.ElementIterator(); it.Next(); {
+		key, part := it.Element()
+		parts = append(parts, change(key, part))
+		if ty.IsObjectType() || ty.IsMapType() {
+			named[key.AsString()] = parts[len(parts)-1]
+		}
+	}
+	alike := len(parts) > 0 && cty.CanListVal(parts)
+	switch {
+	case ty.IsMapType() && alike:
+		plain = cty.MapVal(named)
+	case ty.IsMapType() || ty.IsObjectType():
+		plain = cty.ObjectVal(named)
+	case ty.IsListType() && alike:
+		plain = cty.ListVal(parts)
+	case ty.IsSetType() && alike:
+		plain = cty.SetVal(parts)
+	default:
+		plain = cty.TupleVal(parts)
+	}
+	return plain.WithMarks(marks)
+}
