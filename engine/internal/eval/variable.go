@@ -109,6 +109,9 @@ func (c *Cell) accept(given cty.Value, taint expr.Taint, origin Origin) {
 	value, err := c.Constraint.Apply(given)
 	var diag *hcl.Diagnostic
 	switch {
+	case err != nil && c.Constraint.Type.HasDynamicTypes() && taint.LacksType(given):
+		_, marks := given.UnmarkDeep()
+		value = c.Constraint.Unknown().WithMarks(marks)
 	case err != nil:
 		diag = syntax.Errorf(c.SetAt(), "Invalid value for input variable", "The value does not suit the type of %s, declared at %s: %s.",
 			c.Key, syntax.PlaceOf(c.Range), config.DescribeMismatch(err, c.Sensitive || c.Ephemeral || taint&expr.Secret != 0 && given.ContainsMarked()))

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -57,8 +58,10 @@ func (v invocation) mergeHolders(step address.Step) (holders []int) {
 
 func (v invocation) merge(step address.Step, rest address.Path) {
 	holders, path := v.mergeHolders(step), rest.Under(step)
-	if len(holders) == 0 { // the name may be among those that an argument leaves open
-		holders = v.mergeHolders(address.Step{Name: model.RestKey})
+	for _, i := range v.mergeHolders(address.Step{Name: model.RestKey}) { // such an argument may have the name too
+		if len(holders) == 0 || i > holders[len(holders)-1] && open.Is(v.args[i].Value) {
+			holders = append(slices.Clip(holders), i)
+		}
 	}
 	if len(holders) == 0 {
 		return

@@ -37,6 +37,9 @@ func New(cause any) *Error {
 	}
 }
 
+// At describes a panic that a library recovered, with the stack that it kept.
+func At(cause runtime.Error, stack []byte) *Error { return &Error{cause.Error(), string(stack)} }
+
 // Catch stores a panic in err. Use it as: defer bug.Catch(&err).
 func Catch(err *error) {
 	if cause := recover(); cause != nil {

@@ -2,13 +2,18 @@ package expr
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
@@ -111,7 +116,7 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			return e.corrected(value, args), nil
 		}
 	}
-	value, diags := e.withOpenObjects(scope, operands)
+	value, diags := e.callWithHoles(scope, operands)
 	return e.corrected(value, args), diags
 }
 
@@ -180,8 +185,8 @@ func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnost
 	}
 	value, diags := hclNode.Value(scope)
 	for _, diag := range diags {
-		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok && errors.Is(extra.FunctionCallError(), funcs.ErrLimit) {
-			AbortOverLimit(e.Range(), "%s", diag.Detail)
+		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok {
+			e.checkFailure(diag, extra.FunctionCallError())
 		}
 		if diag.Expression == &hclNode {
 			diag.Expression = e
@@ -189,6 +194,22 @@ func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnost
 	}
 	e.charge(run, value)
 	return value, diags
+}
+
+// checkFailure tells a limit and a bug from an ordinary error. go-cty recovers every
+// panic in a function, and its own functions panic to refuse some arguments.
+func (e *Call) checkFailure(diag *hcl.Diagnostic, cause error) {
+	if errors.Is(cause, funcs.ErrLimit) {
+		AbortOverLimit(e.Range(), "%s", diag.Detail)
+	}
+	crash, crashed := errors.AsType[function.PanicError](cause)
+	if !crashed {
+		return
+	}
+	if fault, ok := crash.Value.(runtime.Error); ok {
+		panic(bug.At(fault, crash.Stack))
+	}
+	diag.Detail = fmt.Sprintf("Call to function %q failed: %v.", e.Function, crash.Value)
 }
 
 // wanted is the type that HCL converts an operand to.

@@ -22,21 +22,29 @@ func (e *Call) missesInOpenObject(args []cty.Value) bool {
 	return !args[0].Type().IsObjectType() || !args[0].Type().HasAttribute(Text(key))
 }
 
-// withOpenObjects lets a function that only moves objects about keep them open.
+// callWithHoles lets a function that only moves objects about keep them open.
 // Any other, or one that fails to convert them, gets them closed.
-func (e *Call) withOpenObjects(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
-	if !slices.ContainsFunc(operands, func(o outcome) bool { return open.Holds(o.value) }) {
-		return e.callHCL(scope, operands)
-	}
-	if e.Traits.Has(funcs.PassesThrough|funcs.ChoosesOne|funcs.PicksElement|funcs.MovesElements) && !e.Traits.Has(funcs.TakesType) {
-		if value, diags := e.callHCL(scope, operands); !diags.HasErrors() {
+func (e *Call) callWithHoles(scope Scope, operands []outcome) (value cty.Value, diags hcl.Diagnostics) {
+	moves := e.Traits.Has(funcs.PassesThrough|funcs.ChoosesOne|funcs.PicksElement|funcs.MovesElements) && !e.Traits.Has(funcs.TakesType)
+	if moves {
+		value, diags = e.callHCL(scope, operands)
+		if !diags.HasErrors() {
 			return value, diags
 		}
 	}
+	values := make([]cty.Value, len(operands))
 	for i := range operands {
-		operands[i].value = open.Close(operands[i].value)
+		values[i] = open.Close(operands[i].value)
+		operands[i].value = values[i]
 	}
-	return e.callHCL(scope, operands)
+	value, diags = e.callHCL(scope, operands)
+	all := cty.TupleVal(values)
+	failedItself := diags.HasErrors() && !slices.ContainsFunc(operands, func(o outcome) bool { return len(o.diags) > 0 })
+	if moves && failedItself && !e.Traits.Has(funcs.PicksElement) && KindOf(diags[0]) == OtherError && FrameOf(scope).Taint(e).LacksType(all) {
+		_, marks := all.UnmarkDeep()
+		return cty.DynamicVal.WithMarks(marks), nil
+	}
+	return value, diags
 }
 
 // corrected allows for the keys that an open argument of a merge may have.

@@ -13,15 +13,16 @@ import (
 func (r *Run) Constant(e Expr, hidden func(hcl.Range) bool) (compiled Expr, value cty.Value, diags hcl.Diagnostics) {
 	compiler := Compiler{Mode: Constant, SecretRanges: hidden}
 	compiled = compiler.Compile(e)
-	value, diags = r.Evaluate(compiled)
+	value, diags = r.Evaluate(nil, compiled)
 	return compiled, value, append(compiler.Diags, diags...)
 }
 
-// Evaluate gives the value of a compiled constant. It is called outside Do.
-func (r *Run) Evaluate(e Expr) (value cty.Value, diags hcl.Diagnostics) {
+// Evaluate gives the value of a compiled expression. The host is nil for a
+// constant. It is called outside Do.
+func (r *Run) Evaluate(host Host, e Expr) (value cty.Value, diags hcl.Diagnostics) {
 	value = cty.DynamicVal
 	err := r.Do(context.Background(), func() {
-		result, more := e.Value(r.Scope(nil))
+		result, more := e.Value(r.Scope(host))
 		countNodes(result, e.Range())
 		value, diags = result, more
 	})

@@ -157,6 +157,9 @@ type For struct {
 func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection := evaluate(e.CollExpr, scope)
 	collection.value = open.Listed(collection.value)
+	if (e.KeyExpr == nil || e.Group) && orderIsUnknown(scope, e.CollExpr, collection.value) {
+		return cty.DynamicVal.WithSameMarks(collection.value), collection.diags
+	}
 	run := FrameOf(scope).Run
 	rounds := size(collection.value)
 	run.Spend(1 + rounds)
@@ -181,6 +184,11 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, diags
 	}
 	return value, diags
+}
+
+// orderIsUnknown picks a set with a member that Terraform knows and tfpeel does not.
+func orderIsUnknown(scope Scope, e Expr, v cty.Value) bool {
+	return v.Type().IsSetType() && size(v) > 1 && FrameOf(scope).Taint(e)&Offline != 0 && !v.IsWhollyKnown()
 }
 
 // size counts a collection's elements. It is 0 for any other value.

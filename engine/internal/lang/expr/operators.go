@@ -38,9 +38,8 @@ func (e *Conditional) choose(scope Scope, condition, yes, no outcome) (cty.Value
 	// Where Terraform has real values, a hole of no type can make the branches
 	// look inconsistent, or swallow the known parts of the one taken.
 	doubtful := func() bool {
-		untyped := func(v cty.Value) bool { return open.Close(v).Type().HasDynamicTypes() }
-		return (untyped(yes.value) || untyped(no.value)) &&
-			(!yes.value.IsWhollyKnown() || !no.value.IsWhollyKnown()) && FrameOf(scope).Taint(e)&Offline != 0
+		both := cty.TupleVal([]cty.Value{yes.value, no.value})
+		return !both.IsWhollyKnown() && FrameOf(scope).Taint(e).LacksType(both)
 	}
 	if decided {
 		value, ok := unified(yes.value, no.value, condition.value.True())

@@ -197,6 +197,3 @@ func AbortOverLimit(at hcl.Range, detail string, args ...any) {
 func Limitf(at hcl.Range, detail string, args ...any) *hcl.Diagnostic {
 	return OverLimit.Mark(syntax.Errorf(at, LimitSummary, detail, args...))
 }
-
-// Guard is the former name of Limited.
-func (r *Run) Guard(at hcl.Range, part func()) *hcl.Diagnostic { return r.Limited(at, part) }

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Taint says what a value may hold besides plain known content. It errs toward
@@ -30,6 +31,12 @@ func (t Taint) Narrow(v cty.Value) Taint {
 		t &= Secret
 	}
 	return t
+}
+
+// LacksType reports whether a value with this taint may have a hole whose type
+// Terraform knows. Such a hole can make elements look as if they had no type in common.
+func (t Taint) LacksType(v cty.Value) bool {
+	return t&Offline != 0 && !v.IsWhollyKnown() && open.Close(v).Type().HasDynamicTypes()
 }
 
 // Taint gives the taints of everything that an expression refers to. It is the

@@ -28,13 +28,7 @@ func Convert(v cty.Value, ty cty.Type, defaults *typeexpr.Defaults) (cty.Value, 
 		return converted, nil
 	}
 	// Under list(any) and the like, the elements had no type in common.
-	closed := Close(v)
-	converted, err := fastcty.Conform(closed, ty, defaults)
-	if err != nil && ty.HasDynamicTypes() && !closed.IsWhollyKnown() {
-		_, marks := v.UnmarkDeep()
-		return cty.UnknownVal(ty.WithoutOptionalAttributesDeep()).WithMarks(marks), nil
-	}
-	return converted, err
+	return fastcty.Conform(Close(v), ty, defaults)
 }
 
 // fit closes the objects for which the type is not any.

@@ -14,9 +14,11 @@ package open
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -72,24 +74,27 @@ func Listed(v cty.Value) cty.Value {
 }
 
 // Holds reports whether a value has an open or approximate object at any depth.
-func Holds(v cty.Value) bool { return holds(v.Type()) }
+// It gives up on a value that is over the size limit, which is refused anyway.
+func Holds(v cty.Value) bool {
+	budget := limits.ValueNodes
+	return holds(v.Type(), &budget)
+}
 
-func holds(ty cty.Type) bool {
+func holds(ty cty.Type, budget *int) bool {
+	*budget--
 	switch {
+	case *budget < 0 || ty.IsPrimitiveType():
+		return false
 	case ty.IsObjectType():
 		for _, part := range ty.AttributeTypes() {
-			if holds(part) {
+			if holds(part, budget) {
 				return true
 			}
 		}
 	case ty.IsTupleType():
-		for _, part := range ty.TupleElementTypes() {
-			if holds(part) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(ty.TupleElementTypes(), func(part cty.Type) bool { return holds(part, budget) })
 	case ty.IsCollectionType():
-		return holds(ty.ElementType())
+		return holds(ty.ElementType(), budget)
 	}
 	return ty == restType
 }

@@ -101,11 +101,6 @@ func (l *loader) addModule(module *Module) {
 	l.config.Diags = append(l.config.Diags, module.diags...)
 	l.config.HasSyntaxError = l.config.HasSyntaxError || module.HasSyntaxError
 	l.config.UsesWorkspace = l.config.UsesWorkspace || module.UsesWorkspace
-	for _, decl := range module.Decls {
-		if decl.Layout.Schema != nil && !decl.Layout.Exact {
-			l.Library.Loosen(decl.Layout.Schema)
-		}
-	}
 	found, _ := list(l.Files, module.Dir) // it was listed to be read
 	if len(found.tofu) > 0 && !l.Library.Tofu && !l.notedTofuFiles {
 		note := syntax.Errorf(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",

@@ -55,7 +55,7 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 		layer.add(setting)
 	}
 	for _, setting := range layer.Settings {
-		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(setting.Expr)
+		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(setting.Host, setting.Expr)
 	}
 	return layer
 }

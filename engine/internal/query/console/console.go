@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
@@ -60,13 +61,13 @@ func Complete(q *query.Query, typed string, at query.Position) (whole []string) 
 	if split := lastStep(word); split > 0 {
 		if result := Eval(q, word[:split], at); len(result.Diagnostics) == 0 && q.Show.Value(result.Value).Len() > 0 {
 			plain, _ := result.Value.Unmark()
-			address.Children(plain, func(step address.Step, _ cty.Value) bool {
+			address.Children(plain, func(step address.Step, part cty.Value) bool {
 				if step.Named() && word[split] == '[' {
 					step.Kind = address.Key
 				} else if step.Kind == address.Key && model.IsName(step.Name) {
 					step.Kind = address.Attr
 				}
-				if candidate := word[:split] + step.String(); step.Kind != address.Member && step.Name != expr.OpenMarker {
+				if candidate := word[:split] + step.String(); step.Kind != address.Member && !open.IsRest(part) {
 					candidates = append(candidates, candidate)
 				}
 				return true

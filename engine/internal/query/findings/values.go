@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 func plain(v cty.Value) cty.Value {
@@ -22,7 +23,7 @@ func isText(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().Is
 
 // isMap reports whether a value is a map or an object whose keys are all known.
 func isMap(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && (v.Type().IsMapType() || v.Type().IsObjectType()) && !expr.IsOpen(v)
+	return v.IsKnown() && !v.IsNull() && (v.Type().IsMapType() || v.Type().IsObjectType()) && !open.Is(v)
 }
 
 func isList(v cty.Value) bool {

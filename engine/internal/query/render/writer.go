@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
@@ -115,7 +116,7 @@ func (w writer) loop(join, n trace.Node) {
 	}
 	input := n.With(e.CollExpr)
 	collection, diags := w.q.Trace.Evaluate(input)
-	if plain, _ := collection.Unmark(); w.masks(collection, n) || !plain.IsKnown() || expr.IsOpen(plain) || diags.HasErrors() {
+	if plain, _ := collection.Unmark(); w.masks(collection, n) || !plain.IsKnown() || open.Is(plain) || diags.HasErrors() {
 		w.undecided(input, e.OpenRange)
 		return
 	} else if plain.IsNull() || !plain.CanIterateElements() {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -67,7 +68,7 @@ func (ls *Loops) joinedItems(args []trace.Argument, flow funcs.Flow) (items []it
 			whole.kind, whole.value = model.ItemHidden, marked
 		}
 		switch {
-		case whole.kind == model.ItemHidden || !arg.Value.IsKnown() || expr.IsOpen(arg.Value):
+		case whole.kind == model.ItemHidden || !arg.Value.IsKnown() || open.Is(arg.Value):
 			items = append(items, whole)
 		case flow == funcs.Flattens:
 			items = ls.appendFlattened(items, arg)

@@ -18,13 +18,13 @@ type elements struct {
 }
 
 func elementsOf(collection cty.Value) *elements {
-	plain, _ := collection.Unmark()
+	plain, _ := open.Listed(collection).Unmark()
 	return &elements{collection: plain}
 }
 
 // len is 0 for anything that cannot be iterated yet.
 func (e *elements) len() int {
-	if address.IsLeaf(e.collection) || open.Is(e.collection) {
+	if address.IsLeaf(e.collection) {
 		return 0
 	}
 	return e.collection.LengthInt()

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
@@ -60,7 +61,7 @@ func (ls *Loops) whyEmpty(n trace.Node) string {
 	switch {
 	case diags.HasErrors():
 		return ""
-	case !value.IsKnown() || expr.IsOpen(value):
+	case !value.IsKnown() || open.Is(value):
 		return name + " is not known: it " + ls.waitsFor(n) + "."
 	}
 	if e, ok := expr.Unwrap(n.Expr).(*expr.Conditional); ok {
