@@ -107,15 +107,15 @@ func (c condition) surely(block cty.Value) bool { return c.holds(block, false) }
 func (c condition) maybe(block cty.Value) bool  { return c.holds(block, true) }
 
 func (c condition) holds(block cty.Value, ifUnknown bool) bool {
-	return c == always || slices.ContainsFunc(strings.Split(string(c), "|"), func(test string) bool {
+	for test := range strings.SplitSeq(string(c), "|") {
 		name, wanted, compares := strings.Cut(test, "=")
 		value := field(name).in(block)
 		text, known := plainText(value)
-		if !known {
-			return present(value) && ifUnknown
+		if ifUnknown && present(value) && !known || text != "" && (!compares || strings.EqualFold(text, wanted)) {
+			return true
 		}
-		return !compares && text != "" || compares && strings.EqualFold(text, wanted)
-	})
+	}
+	return c == always
 }
 
 func present(v cty.Value) bool { return v.Type() != cty.NilType }
