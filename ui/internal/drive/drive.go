@@ -16,6 +16,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // hangTimeout ends a test that would otherwise hang. Nothing is timed against it.
@@ -201,7 +202,7 @@ func (d *Driver) Lack(texts ...string) *Driver {
 // Row fails the test unless one row of one pane holds all the parts, in order.
 func (d *Driver) Row(parts ...string) *Driver {
 	d.t.Helper()
-	for row := range strings.SplitSeq(strings.ReplaceAll(d.Screen(), "││", "\n"), "\n") {
+	for row := range strings.SplitSeq(strings.ReplaceAll(d.Screen(), strings.Repeat(lipgloss.RoundedBorder().Left, 2), "\n"), "\n") {
 		found := true
 		for _, part := range parts {
 			if _, row, found = strings.Cut(row, part); !found {
@@ -219,5 +220,5 @@ func (d *Driver) Row(parts ...string) *Driver {
 // On is Row for the row that the cursor is on.
 func (d *Driver) On(parts ...string) *Driver {
 	d.t.Helper()
-	return d.Row(append([]string{"› "}, parts...)...)
+	return d.Row(append([]string{draw.SignCursor + " "}, parts...)...)
 }
