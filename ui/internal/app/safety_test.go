@@ -102,6 +102,19 @@ func TestFailuresOfTheEngineBecomeMessages(t *testing.T) {
 	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).See("a bug").Lack("hunter2")
 }
 
+func TestAnInternalErrorIsReportedAndStaysOnScreen(t *testing.T) {
+	broken := host.Entry{Name: "broken", Open: func() (*engine.Project, error) { return nil, engine.NewInternalError("hunter2") }}
+	reported := 0
+	d := drive.Start(t, app.Config{
+		Entries: []host.Entry{broken, drive.SampleEntry(t, "disks")}, Start: "disks",
+		OnBug: func(*engine.InternalError) { reported++ },
+	})
+	d.Lack("a bug").Press("m", "enter", "j", "2").See("[2 Layers]", "a bug").Lack("hunter2")
+	if reported != 1 {
+		t.Errorf("it was reported %d times", reported)
+	}
+}
+
 var fuzzKeys = slices.Concat(
 	strings.Split(`jkhlgGnpJKazwcUuxtvoeyYPr:=/?[]{}123456+-<>.TEHSmfs"(`, ""),
 	strings.Fields("enter enter enter enter esc esc tab tab shift+tab space up down left right pgdown pgup"),

@@ -75,7 +75,7 @@ func (r *Runner) Start(work func(context.Context) error, done func(error)) (canc
 func run(ctx context.Context, limit time.Duration, work func(context.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = ErrInternal
+			err = engine.NewInternalError(cause)
 		}
 	}()
 	if limit > 0 {
