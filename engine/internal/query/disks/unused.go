@@ -16,7 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Unused lists the disks that surely no machine uses. It leaves out those that
+// Unused lists the disks that surely no machine uses, if there are machines. It leaves out those that
 // something hidden may attach, and those passed to a machine in another way, as
 // to a script that attaches them.
 func (l *Layout) Unused() []*Resource {
@@ -26,7 +26,7 @@ func (l *Layout) Unused() []*Resource {
 		inDoubt[siteOf(block)] = slices.ContainsFunc(doubtful, func(cell *eval.Cell) bool { return l.mayAttach(cell, block) })
 	}
 	unused := slices.DeleteFunc(slices.Clone(l.Disks), func(r *Resource) bool { return len(r.Links) > 0 || inDoubt[siteOf(r.Cell)] })
-	if len(unused) == 0 {
+	if len(unused) == 0 || len(l.Machines) == 0 {
 		return nil
 	}
 	passed, names := l.passedOn(unused)

@@ -219,7 +219,8 @@ func (c *confirmer) noteOrder(t *traceHits, v trace.Visit) {
 	switch e := v.Node.Expr.(type) {
 	case *expr.For:
 		if _, decided := c.unordered[e.CollExpr]; !decided {
-			c.unordered[e.CollExpr] = e.KeyExpr != nil && !e.Group && !readsKey(e)
+			isKey := func(ref *expr.Ref) bool { return ref.Loop == e.Loop && ref.Name == e.KeyVar }
+			c.unordered[e.CollExpr] = e.KeyExpr != nil && !e.Group && !slices.ContainsFunc(expr.LoopRefs(e), isKey)
 		}
 	case *expr.Call:
 		if function := functionOf(e); function.Has(funcs.IgnoresOrder) {
@@ -228,8 +229,4 @@ func (c *confirmer) noteOrder(t *traceHits, v trace.Visit) {
 			}
 		}
 	}
-}
-
-func readsKey(e *expr.For) bool {
-	return slices.ContainsFunc(expr.LoopRefs(e), func(ref *expr.Ref) bool { return ref.Loop == e.Loop && ref.Name == e.KeyVar })
 }

@@ -12,9 +12,6 @@ var diskUnattached = &Rule{
 }
 
 func findUnattached(p *Pass) {
-	if len(p.Disks.Machines) == 0 {
-		return
-	}
 	for _, disk := range p.Disks.Unused() {
 		p.Report(disk.Cell.Range, "", func() model.Diagnostic {
 			return model.Diagnostic{

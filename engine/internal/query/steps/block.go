@@ -31,12 +31,11 @@ func (ls *Loops) header(cell *eval.Cell) model.Expansion {
 	if cell.Body != nil {
 		e.Place = endOf(cell.Body, e.Place)
 	}
-	if cell.Repeat == nil {
-		return e
+	if cell.Repeat != nil {
+		e.Kind, e.Name, e.Value = model.ExpandBlock, string(cell.Repetition), ls.Show.Value(cell.Value)
+		e.Text = e.Name + " = " + ls.Show.Snippet(cell.Repeat.Range())
+		e.Place = stretch(e.Place, cell.Repeat.Range())
 	}
-	e.Kind, e.Name, e.Value = model.ExpandBlock, string(cell.Repetition), ls.Show.Value(cell.Value)
-	e.Text = e.Name + " = " + ls.Show.Snippet(cell.Repeat.Range())
-	e.Place = stretch(e.Place, cell.Repeat.Range())
 	return e
 }
 
