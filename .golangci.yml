@@ -8,6 +8,7 @@ linters:
   enable:
     - bidichk
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - gocritic
@@ -19,6 +20,83 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    depguard:
+      # The tiers of docs/architecture.md. Each denies those above it.
+      rules:
+        model:
+          files: ["**/model/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine
+            - pkg: github.com/tfpeel/tfpeel/ui
+        engine:
+          files: ["**/engine/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui
+            - pkg: github.com/charmbracelet
+        base:
+          files: ["**/engine/internal/base/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/lang
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/load
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/eval
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        lang:
+          files: ["**/engine/internal/lang/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/load
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/eval
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        load:
+          files: ["**/engine/internal/load/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/eval
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        eval:
+          files: ["**/engine/internal/eval/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        trace:
+          files: ["**/engine/internal/trace/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        redact:
+          files: ["**/engine/internal/redact/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        kit:
+          files: ["**/ui/internal/kit/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/app
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/views
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/host
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/workshop
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/report
+        views-and-report:
+          files: ["**/ui/internal/views/**", "**/ui/internal/report/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/app
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/host
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/workshop
+        workshop:
+          files: ["**/ui/internal/workshop/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/app
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/views
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/host
+        host:
+          files: ["**/ui/internal/host/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/app
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/views
     errcheck:
       # A failed write to the terminal has nowhere to be reported.
       exclude-functions:

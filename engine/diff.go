@@ -1,6 +1,11 @@
 package engine
 
 import (
+	"context"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -8,16 +13,57 @@ import (
 // two snapshots, in the order of the tree. Everything inside a module instance
 // that is on one side only is listed as added or removed.
 //
+// An unknown in an instance or a root output differs if it waits for something
+// else, or has other text around it.
+//
 // An instance is Moved if it has the values that another instance of its block
 // had and has no longer. With for_each, that takes one key that goes and one
 // that comes; with count, values may also shift between indexes that stay.
 func Diff(before, after *Snapshot) []model.Change {
-	var d differ
+	d := differ{before: identified(before), after: identified(after)}
 	d.modules(before.Root, after.Root)
 	return d.changes
 }
 
-type differ struct{ changes []model.Change }
+type differ struct {
+	// before and after hold the values that have unknowns, with their identities, by address.
+	before, after map[string]model.Value
+	changes       []model.Change
+}
+
+// identified panics with an InternalError. Past a limit, the unknowns that are left are all alike.
+func identified(s *Snapshot) map[string]model.Value {
+	if s.answers == nil { // a caller made it from plain data
+		return nil
+	}
+	return orNothing(queryAll(context.Background(), s, func(q *query.Query) map[string]model.Value {
+		if s.identified == nil {
+			s.identified = map[string]model.Value{}
+			namer := identity.New(q, nil)
+			q.EachResult(func(target query.Target) {
+				if !target.Value.IsWhollyKnown() {
+					s.identified[target.Base()] = q.Show.Value(namer.Value(target))
+				}
+			})
+		}
+		return s.identified
+	}))
+}
+
+func withIdentities(instances []model.Instance, values map[string]model.Value) []model.Instance {
+	instances = slices.Clone(instances)
+	for i := range instances {
+		instances[i].Value = valueOr(values, instances[i].Address, instances[i].Value)
+	}
+	return instances
+}
+
+func valueOr(values map[string]model.Value, address string, otherwise model.Value) model.Value {
+	if value, ok := values[address]; ok {
+		return value
+	}
+	return otherwise
+}
 
 // modules takes nil for a side that lacks the module.
 func (d *differ) modules(before, after *model.Module) {
@@ -54,16 +100,17 @@ func (d *differ) modules(before, after *model.Module) {
 // one that is there.
 func (d *differ) blocks(block, before, after *model.Block) {
 	if block.IsResource() || block.Kind == model.BlockModule {
-		d.instances(block, before.Instances, after.Instances)
+		d.instances(block, withIdentities(before.Instances, d.before), withIdentities(after.Instances, d.after))
 		return
 	}
-	change := model.Change{Block: block.Kind, Parent: block.Address, Address: block.Address, Before: before.Value, After: after.Value}
+	change := model.Change{Block: block.Kind, Parent: block.Address, Address: block.Address}
+	change.Before, change.After = valueOr(d.before, block.Address, before.Value), valueOr(d.after, block.Address, after.Value)
 	switch {
 	case before.Address == "":
 		change.Kind = model.Added
 	case after.Address == "":
 		change.Kind = model.Removed
-	case !before.Value.Equal(after.Value):
+	case !change.Before.Equal(change.After):
 		change.Kind = model.Changed
 	default:
 		return

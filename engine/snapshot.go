@@ -43,10 +43,11 @@ type answers struct {
 	secrets func() *redact.Ranges
 
 	// Only globalQueries touches the answers that are kept.
-	unknowns []model.Unknown
-	layout   *disks.Layout
-	disks    *model.Disks
-	findings *[]model.Diagnostic
+	unknowns   []model.Unknown
+	identified map[string]model.Value
+	layout     *disks.Layout
+	disks      *model.Disks
+	findings   *[]model.Diagnostic
 }
 
 // snapshotOf makes the snapshot of an evaluation.
@@ -170,9 +171,9 @@ func (s *Snapshot) WorkspaceNames(ctx context.Context) ([]string, error) {
 // Workspaces is WorkspaceNames with no error: it gives nothing instead, or panics with an InternalError.
 func (s *Snapshot) Workspaces(ctx context.Context) []string { return orNothing(s.WorkspaceNames(ctx)) }
 
-func orNothing(suggestions []string, err error) []string {
+func orNothing[T any](answer T, err error) T {
 	if internal := (*InternalError)(nil); errors.As(err, &internal) {
 		panic(internal)
 	}
-	return suggestions
+	return answer
 }

@@ -104,7 +104,7 @@ func (v Value) Content() string {
 }
 
 // Equal reports whether two values are the same, secrets included. Unknowns
-// are equal to each other.
+// are equal if they have the same Identity.
 func (v Value) Equal(other Value) bool {
 	return sameValue(v.raw, other.raw)
 }
@@ -120,6 +120,8 @@ func sameValue(a, b cty.Value) bool {
 	switch kind {
 	case KindString:
 		return a.AsString() == b.AsString()
+	case KindUnknown:
+		return x.Identity() == y.Identity()
 	case KindBool, KindNumber:
 		return a.RawEquals(b)
 	case KindList, KindMap:
@@ -136,6 +138,17 @@ func sameValue(a, b cty.Value) bool {
 		}
 	}
 	return true
+}
+
+// Identity tells an unknown from those that wait for something else. It is not for
+// showing. Only the values in a Change have one.
+func (v Value) Identity() string {
+	if plain, _ := v.raw.Unmark(); v.Kind() == KindUnknown && plain.IsKnown() {
+		if identity, ok := plain.EncapsulatedValue().(*string); ok {
+			return *identity
+		}
+	}
+	return ""
 }
 
 // Child is one element of a collection.

@@ -39,23 +39,21 @@ func (v Value) AppendJSON(out []byte) []byte {
 // AppendUnknownJSON writes the tree that has true at each unknown part, as a
 // JSON plan does.
 func (v Value) AppendUnknownJSON(out []byte) []byte {
-	return v.appendFlags(out, !v.raw.IsWhollyKnown(), func(part Value) bool { return !part.raw.IsKnown() })
+	return v.appendFlags(out, func(part Value) bool { return Reveal(part.raw).Kind() == KindUnknown })
 }
 
 // AppendSensitiveJSON writes the tree that has true at each sensitive part, as
 // a JSON plan does.
 func (v Value) AppendSensitiveJSON(out []byte) []byte {
-	return v.appendFlags(out, true, Value.Sensitive)
+	return v.appendFlags(out, Value.Sensitive)
 }
 
 // appendFlags writes {} for a map with no flag in it, and false for any other
 // value with none.
-func (v Value) appendFlags(out []byte, possible bool, flagged func(Value) bool) []byte {
-	if possible {
-		var found bool
-		if out, found = v.appendFlagged(out, flagged); found {
-			return out
-		}
+func (v Value) appendFlags(out []byte, flagged func(Value) bool) []byte {
+	out, found := v.appendFlagged(out, flagged)
+	if found {
+		return out
 	}
 	if v.Kind() == KindMap {
 		return append(out, "{}"...)
