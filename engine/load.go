@@ -46,16 +46,9 @@ type Options struct {
 	ShowSensitive bool
 }
 
-// Input is one flag, with one field set. VarFile may be a folder or a glob.
-type Input struct{ VarFile, Var string }
-
-func layerInputs(inputs []Input) []layers.Input {
-	converted := make([]layers.Input, len(inputs))
-	for i, input := range inputs {
-		converted[i] = layers.Input(input)
-	}
-	return converted
-}
+// Input is one flag, with one of two strings set: Var, as NAME=VALUE, or VarFile,
+// which may be a folder or a glob.
+type Input = layers.Input
 
 // Load reads a root module, the modules that it calls and its layers. It fails
 // only for a wrong call, such as a missing folder or var-file. What is wrong
@@ -85,7 +78,7 @@ func load(p Project) (_ *Project, err error) {
 	if p.root, err = modules.ReadModule("."); err != nil {
 		return nil, err
 	}
-	stack, err := p.layerReader().Stack(env, layerInputs(p.options.Inputs))
+	stack, err := p.layerReader().Stack(env, p.options.Inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -69,12 +69,7 @@ func (p *Project) Files() []string { return p.files.Paths() }
 
 // HasSyntaxErrors reports whether a module or a layer has a file that does not parse.
 func (p *Project) HasSyntaxErrors() bool {
-	for _, entry := range p.inputs.Stack {
-		if entry.HasSyntaxError && !entry.Off {
-			return true
-		}
-	}
-	return p.inputs.Config.HasSyntaxError
+	return p.inputs.Config.HasSyntaxError || p.inputs.Stack.HasSyntaxError()
 }
 
 // Layers lists the layers in the order applied. The first is the defaults.

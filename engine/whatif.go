@@ -69,7 +69,7 @@ func (p *Project) WithLayerMoved(from, to int) (*Project, error) {
 // WithInputs adds layers on top.
 func (p *Project) WithInputs(inputs ...Input) (*Project, error) {
 	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
-		return r.Add(stack, layerInputs(inputs))
+		return r.Add(stack, inputs)
 	})
 }
 

@@ -21,18 +21,18 @@ func (c *Cell) resource() {
 	r.report(nil, "", c.Remarks)
 	taint := expr.FrameOf(c.scope()).Taint(c.Body)
 	for _, instance := range c.Instances {
-		if c.write(instance) {
+		if c.evaluateBody(instance) {
 			taint |= expr.Offline
 		}
 		if taint&expr.Secret != 0 && c.Kind != model.BlockEphemeral {
 			r.report(c, instance.Address, c.checkEphemeral(instance))
 		}
 	}
-	c.whole.taint = taint
+	c.referenced.taint = taint
 }
 
-// write evaluates an instance's body, and reports whether it had an error.
-func (c *Cell) write(instance *Instance) (failed bool) {
+// evaluateBody sets an instance's Written, and reports whether it had an error.
+func (c *Cell) evaluateBody(instance *Instance) (failed bool) {
 	r := c.Module.Result
 	written, diags := c.Body.Value(instance.Scope(r.Run))
 	r.Run.Spend(instanceCost + r.Run.CheckSize(written, len(c.Instances), c.Range)/8)
@@ -55,7 +55,8 @@ func (c *Cell) call() {
 	tree := c.Module.Children[c.Decl]
 	if tree != nil && c.SourceExpr != nil {
 		if source, _ := c.compute(c.SourceExpr, c.scope()); !source.RawEquals(cty.StringVal(tree.Source)) {
-			note := syntax.Errorf(c.SourceRange, "Module source differs", "With these layers the source is not %s, which is the module that was read.", tree.Source)
+			note := syntax.Errorf(c.SourceRange, "Module source differs",
+				"With these layers the source is not %s, which is the module that was read.", tree.Source)
 			note.Severity = hcl.DiagWarning
 			c.fail(note)
 			return
@@ -69,7 +70,8 @@ func (c *Cell) call() {
 	}
 }
 
-// gatherInputs comes last, since one input may need another's outputs.
+// gatherInputs sets Written for a call's instances. It comes last, since one
+// call's input may need another call's outputs.
 func (c *Cell) gatherInputs() {
 	if !c.ready() {
 		return
@@ -78,7 +80,7 @@ func (c *Cell) gatherInputs() {
 	for _, instance := range c.Instances {
 		c.Module.Result.Run.Spend(instanceCost)
 		if instance.Child == nil {
-			c.write(instance)
+			c.evaluateBody(instance)
 			continue
 		}
 		inputs := make(map[string]cty.Value, len(c.Body.Arguments))

@@ -45,12 +45,13 @@ func (c *Cell) check(condition *config.Condition, scope expr.Scope) hcl.Diagnost
 		if c.Kind == model.BlockVariable {
 			summary = "Invalid variable validation result"
 		}
-		return diags.Append(about(syntax.Errorf(condition.Test.Range(), summary, "A condition must be true or false."), condition.Test, scope))
+		return diags.Append(blame(syntax.Errorf(condition.Test.Range(), summary, "A condition must be true or false."), condition.Test, scope))
 	}
 	if holds.True() {
 		return nil
 	}
-	diag := about(syntax.Errorf(condition.Test.Range(), "Resource "+condition.Kind+" failed", "%s", message(condition, scope)), condition.Test, scope)
+	diag := syntax.Errorf(condition.Test.Range(), "Resource "+condition.Kind+" failed", "%s", message(condition, scope))
+	blame(diag, condition.Test, scope)
 	switch c.Kind {
 	case model.BlockOutput:
 		diag.Summary = "Module output value precondition failed"
@@ -59,15 +60,15 @@ func (c *Cell) check(condition *config.Condition, scope expr.Scope) hcl.Diagnost
 		diag.Detail += "\nThe rule is at " + syntax.PlaceOf(condition.Range).String() + "."
 		diag.Expression = nil // so that each rule is reported
 	}
-	diag.Extra = Broken{condition}
+	diag.Extra = FailedCondition{condition}
 	return hcl.Diagnostics{diag}
 }
 
-// Broken is the Extra of a diagnostic about a condition that is false.
-type Broken struct{ *config.Condition }
+// FailedCondition is the Extra of a diagnostic about a condition that is false.
+type FailedCondition struct{ *config.Condition }
 
 func message(condition *config.Condition, scope expr.Scope) string {
-	switch text, _ := condition.Message.Value(scope); { // a fault in it must not hide the condition
+	switch text, _ := condition.Message.Value(scope); { // an error in it must not hide the condition
 	case text.IsMarked():
 		return "The condition's message holds a sensitive value, and is not shown."
 	case !text.IsKnown() || text.IsNull() || !text.Type().IsPrimitiveType():

@@ -15,9 +15,9 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// whole is a resource or a call as a reference sees it. Most are never read, so
+// referenced is a resource or a call as a reference sees it. Most are never read, so
 // it is built on demand, which may be after the evaluation.
-type whole struct {
+type referenced struct {
 	once  sync.Once
 	value cty.Value
 	taint expr.Taint
@@ -57,7 +57,7 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 	if name, steps := config.OutputName(decl, ref.Rest); name != "" && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
 		return c.readOutput(ref, name, steps)
 	}
-	value, taint := c.Whole()
+	value, taint := c.Referenced()
 	return value, taint, ref.Rest, nil
 }
 
@@ -69,8 +69,8 @@ func (c *Cell) readOutput(ref *expr.Ref, name string, steps int) (cty.Value, exp
 	instance := c.Instances[0]
 	if c.Loop != nil {
 		if instance = c.Instance(address.FromTraversal(ref.Rest[:1])[0]); instance == nil {
-			c.whole.keysOnce.Do(func() { c.whole.keys = c.gather(func(*Instance) cty.Value { return cty.EmptyObjectVal }) })
-			return c.whole.keys, 0, ref.Rest, nil
+			c.referenced.keysOnce.Do(func() { c.referenced.keys = c.gather(func(*Instance) cty.Value { return cty.EmptyObjectVal }) })
+			return c.referenced.keys, 0, ref.Rest, nil
 		}
 	}
 	output := instance.Child.Cell("output." + name)
@@ -101,8 +101,8 @@ func (m *Module) builtin(name string) cty.Value {
 	}
 }
 
-// Whole gives the value that a reference to the cell has.
-func (c *Cell) Whole() (cty.Value, expr.Taint) {
+// Referenced gives the value that a reference to the cell has.
+func (c *Cell) Referenced() (cty.Value, expr.Taint) {
 	switch {
 	case c.Kind != model.BlockModule && !c.IsResource():
 		return c.Value, c.Taint
@@ -112,8 +112,8 @@ func (c *Cell) Whole() (cty.Value, expr.Taint) {
 	if c.Kind == model.BlockModule {
 		c.forceOutputs()
 	}
-	c.whole.once.Do(func() {
-		w := c.whole
+	c.referenced.once.Do(func() {
+		w := c.referenced
 		w.value = c.gather((*Instance).Value)
 		switch {
 		case c.Kind == model.BlockResource:
@@ -124,13 +124,13 @@ func (c *Cell) Whole() (cty.Value, expr.Taint) {
 			c.eachOutput(func(output *Cell) { w.taint |= output.Taint })
 		}
 	})
-	return c.whole.value, c.whole.taint
+	return c.referenced.value, c.referenced.taint
 }
 
 func (c *Cell) forceOutputs() {
-	if !c.whole.forced {
+	if !c.referenced.forced {
 		c.eachOutput((*Cell).force)
-		c.whole.forced = true
+		c.referenced.forced = true
 	}
 }
 

@@ -23,7 +23,8 @@ func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	return value, taint.Narrow(value)
 }
 
-func (c *Cell) settle(value cty.Value, taint expr.Taint) {
+// setValue stores the final value, marked if the declaration is sensitive or ephemeral.
+func (c *Cell) setValue(value cty.Value, taint expr.Taint) {
 	if c.Sensitive {
 		value, taint = value.Mark(funcs.Sensitive), taint|expr.Secret
 	}
@@ -36,18 +37,16 @@ func (c *Cell) settle(value cty.Value, taint expr.Taint) {
 	}
 }
 
-func (c *Cell) named() { c.settle(c.compute(c.Expr, c.scope())) }
-
 func (c *Cell) output() {
 	value, taint := c.compute(c.Expr, c.scope())
 	c.Given = value
 	value, err := c.Constraint.Apply(value)
 	if err != nil {
-		c.fail(about(syntax.Errorf(c.Expr.Range(), "Invalid output value", "The value does not suit the output's type: %s.",
+		c.fail(blame(syntax.Errorf(c.Expr.Range(), "Invalid output value", "The value does not suit the output's type: %s.",
 			config.DescribeMismatch(err, taint&expr.Secret != 0 || c.Sensitive)), c.Expr, c.scope()))
 		value, taint = c.Constraint.Unknown(), expr.Offline
 	}
-	c.settle(value, taint)
+	c.setValue(value, taint)
 	root := c.Module.Instance == nil
 	var diag *hcl.Diagnostic
 	switch {
@@ -57,7 +56,8 @@ func (c *Cell) output() {
 	case !c.Ephemeral && value.HasMarkDeep(funcs.Ephemeral):
 		diag = syntax.Errorf(c.Expr.Range(), "Ephemeral value not allowed", "The value is ephemeral, and the output is not declared so.")
 	case root && !c.Sensitive && value.HasMarkDeep(funcs.Sensitive):
-		diag = syntax.Errorf(c.Range, "Output refers to sensitive values", "A root output that holds a secret must say so with sensitive = true.")
+		diag = syntax.Errorf(c.Range, "Output refers to sensitive values",
+			"A root output that holds a secret must say so with sensitive = true.")
 	}
 	if diag != nil {
 		c.Module.Result.report(c, c.Address(), hcl.Diagnostics{diag})

@@ -12,7 +12,7 @@ const maxAffected = 1000
 // Problem is a diagnostic, and everywhere that it was met.
 type Problem struct {
 	*hcl.Diagnostic
-	// Cell is where it was first met, and nil for a fault in the text itself.
+	// Cell is where it was first met, and nil for an error found before evaluating.
 	Cell     *Cell
 	Affected []string
 	Count    int
@@ -47,8 +47,8 @@ func (r *Result) report(cell *Cell, address string, diags hcl.Diagnostics) {
 	}
 }
 
-// about ties a diagnostic to the expression whose value is at fault.
-func about(diag *hcl.Diagnostic, e expr.Expr, scope expr.Scope) *hcl.Diagnostic {
+// blame ties a diagnostic to the expression whose value is wrong, so that it can be traced.
+func blame(diag *hcl.Diagnostic, e expr.Expr, scope expr.Scope) *hcl.Diagnostic {
 	diag.Expression, diag.EvalContext = e, scope
 	return diag
 }

@@ -22,7 +22,7 @@ import (
 
 // expand makes the block's instances, or leaves it waiting or failed.
 func (c *Cell) expand() {
-	c.whole = &whole{}
+	c.referenced = &referenced{}
 	if c.Repeat == nil {
 		c.reserve(1)
 		c.Instances, c.State, c.Taint = []*Instance{{Cell: c, Address: c.Address()}}, model.Evaluated, 0
@@ -58,9 +58,10 @@ func (c *Cell) reserve(n int) {
 	r.instances, r.cells = r.instances+n, r.cells+cells
 }
 
+// reject reports that the count, for_each or enabled argument is not valid.
 func (c *Cell) reject(summary, detail string, args ...any) {
 	c.State = model.Failed
-	diag := about(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope())
+	diag := blame(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope())
 	if c.Repetition == model.ForEach {
 		expr.BadForEach.Mark(diag)
 	}
@@ -127,7 +128,8 @@ func (c *Cell) expandForEach() {
 	ty := value.Type()
 	switch {
 	case value.IsMarked() && (value.IsKnown() || c.Taint&expr.Offline == 0):
-		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. Iterate over plain keys, and look the secret up by each.key.")
+		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. "+
+			"Iterate over plain keys, and look the secret up by each.key.")
 	case value.IsNull():
 		c.reject(summary, "for_each is null. For no instances, give an empty map or set.")
 	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
@@ -176,25 +178,4 @@ func (c *Cell) Instance(step address.Step) *Instance {
 		return nil
 	}
 	return c.Instances[i]
-}
-
-// Keyed reports whether the instance's address ends in a key.
-func (i *Instance) Keyed() bool { return i.Cell.Loop != nil }
-
-// LocalPath is the instance's address within its module, as steps.
-func (i *Instance) LocalPath() address.Path {
-	path, _ := address.Parse(i.Cell.Key) // an odd label only fails to match
-	if i.Keyed() {
-		path = append(path, address.FromKey(i.Key))
-	}
-	return path
-}
-
-// Scope gives a new scope in which each or count is the instance's.
-func (i *Instance) Scope(run *expr.Run) expr.Scope {
-	scope := run.Scope(i.Cell.Module)
-	if i.Keyed() {
-		return i.Cell.Loop.Bind(scope, i.Key, i.Each)
-	}
-	return scope
 }

@@ -73,7 +73,7 @@ type Cell struct {
 	// Given is a variable's value before its type was applied.
 	Given  cty.Value
 	Origin Origin
-	// HasEvalError is set if an error in the declaration itself left a hole.
+	// HasEvalError is set if an error in the declaration itself left an unknown in its value.
 	HasEvalError bool
 
 	// Instances of a for_each are in the order of their keys.
@@ -81,8 +81,8 @@ type Cell struct {
 
 	progress progress
 	// shared holds the inputs that are the same for each instance of a call.
-	shared map[string]*Cell
-	whole  *whole
+	shared     map[string]*Cell
+	referenced *referenced
 }
 
 type progress uint8
@@ -96,15 +96,16 @@ const (
 // Origin says where a variable's value came from.
 type Origin uint8
 
-// The origins of a variable. Later and Nowhere leave it unknown.
+// The origins of a variable. The last two leave it unknown.
 const (
 	FromDefault Origin = iota
 	FromLayer
 	FromCaller
 	// FromNull is the default, because the value given was null and may not be.
 	FromNull
-	Later
-	Nowhere
+	// SetByLaterLayer is for a required variable that only a layer after Inputs.Last sets.
+	SetByLaterLayer
+	NotSet
 )
 
 // Instance is one instance of a resource or of a call.
@@ -195,6 +196,7 @@ func (m *Module) Qualify(local string) string {
 // Address is the cell's full address.
 func (c *Cell) Address() string { return c.Module.Qualify(c.Key) }
 
+// force evaluates the cell, unless that has begun already.
 func (c *Cell) force() {
 	if c.progress != untouched {
 		return
@@ -214,7 +216,7 @@ func (c *Cell) evaluate() {
 	case model.BlockVariable:
 		c.variable()
 	case model.BlockLocal:
-		c.named()
+		c.setValue(c.compute(c.Expr, c.scope()))
 	case model.BlockOutput:
 		c.output()
 	case model.BlockModule:
@@ -224,6 +226,7 @@ func (c *Cell) evaluate() {
 	}
 }
 
+// limited runs a part of the evaluation, and makes a limit that it passes an error of the cell.
 func (c *Cell) limited(part func()) {
 	if diag := c.Module.Result.Run.Limited(c.Range, part); diag != nil {
 		c.fail(diag)

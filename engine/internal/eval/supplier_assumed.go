@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -46,19 +48,11 @@ func (assumptionSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
 func (assumptionSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
 	origin := SuppliedOrigin{Kind: model.FromAssumed, Note: "assumed"}
 	for _, match := range i.Assumptions() {
-		if overlaps(match.Path, path.Parts()) {
+		n := min(len(match.Path), len(path.Parts()))
+		if slices.EqualFunc(match.Path[:n], path[:n], func(a, b address.Step) bool { return a.Text() == b.Text() }) {
 			origin.Range, origin.Name = match.Range, match.Address
 			break
 		}
 	}
 	return origin
-}
-
-func overlaps(a, b address.Path) bool {
-	for i := range min(len(a), len(b)) {
-		if a[i].Text() != b[i].Text() {
-			return false
-		}
-	}
-	return true
 }

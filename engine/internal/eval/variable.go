@@ -33,7 +33,7 @@ func (c *Cell) SetAt() hcl.Range {
 // Mismatch is the Extra of a diagnostic about a variable's value.
 type Mismatch struct {
 	Variable *Cell
-	// Path leads to the part at fault, where that is known.
+	// Path leads to the part that does not fit, where that is known.
 	Path cty.Path
 }
 
@@ -45,18 +45,20 @@ func (c *Cell) variable() {
 	call := c.Module.Instance.Cell
 	argument := call.Body.Argument(c.Name)
 	if argument == nil {
-		c.unset()
+		c.useDefault()
 		return
 	}
 	if first := call.shared[c.Name]; first != nil {
-		c.Value, c.Given, c.Taint, c.State, c.Origin, c.HasEvalError = first.Value, first.Given, first.Taint, first.State, first.Origin, first.HasEvalError
+		c.Value, c.Given, c.Taint = first.Value, first.Given, first.Taint
+		c.State, c.Origin, c.HasEvalError = first.State, first.Origin, first.HasEvalError
 		return
 	}
 	value, taint := c.compute(argument.Expr, c.Module.Instance.Scope(c.Module.Result.Run))
 	if !c.Ephemeral && taint&expr.Secret != 0 && value.HasMarkDeep(funcs.Ephemeral) {
-		c.fail(syntax.Errorf(argument.Expr.Range(), "Ephemeral value not allowed", "The value is ephemeral, and %s is not declared so.", c.Key))
+		c.fail(syntax.Errorf(argument.Expr.Range(), "Ephemeral value not allowed",
+			"The value is ephemeral, and %s is not declared so.", c.Key))
 	}
-	c.accept(value, taint, FromCaller)
+	c.setGiven(value, taint, FromCaller)
 	if argument.Invariant && len(call.Instances) > 1 {
 		if call.shared == nil {
 			call.shared = map[string]*Cell{}
@@ -75,36 +77,33 @@ func (c *Cell) rootVariable() {
 		if c.HasEvalError || winner.SecretsAsUnknown {
 			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
 		}
-		c.accept(winner.Value, taint, FromLayer)
+		c.setGiven(winner.Value, taint, FromLayer)
 		return
 	}
-	c.unset()
-	if c.Origin != Nowhere {
+	c.useDefault()
+	if c.Origin != NotSet {
 		return
-	}
-	unreadable := false
-	for _, slot := range r.Stack {
-		unreadable = unreadable || slot.HasSyntaxError && !slot.Off
 	}
 	switch {
 	case len(r.Stack.History(c.Name)) > 0:
-		c.Origin, c.State = Later, model.Waiting
-	case r.Last == len(r.Stack)-1 && !unreadable:
+		c.Origin, c.State = SetByLaterLayer, model.Waiting
+	case r.Last == len(r.Stack)-1 && !r.Stack.HasSyntaxError():
 		diag := syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)
 		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(diag)})
 	}
 }
 
-func (c *Cell) unset() {
+func (c *Cell) useDefault() {
 	if c.Expr == nil {
-		c.settle(c.Constraint.Unknown(), expr.Offline)
-		c.Origin, c.State = Nowhere, model.Failed
+		c.setValue(c.Constraint.Unknown(), expr.Offline)
+		c.Origin, c.State = NotSet, model.Failed
 		return
 	}
-	c.settle(c.Default, c.DefaultTaint)
+	c.setValue(c.Default, c.DefaultTaint)
 }
 
-func (c *Cell) accept(given cty.Value, taint expr.Taint, origin Origin) {
+// setGiven converts the value given for a variable to its type, and applies nullable = false.
+func (c *Cell) setGiven(given cty.Value, taint expr.Taint, origin Origin) {
 	c.Given, c.Origin = given, origin
 	value, err := c.Constraint.Apply(given)
 	var diag *hcl.Diagnostic
@@ -113,8 +112,9 @@ func (c *Cell) accept(given cty.Value, taint expr.Taint, origin Origin) {
 		_, marks := given.UnmarkDeep()
 		value = c.Constraint.Unknown().WithMarks(marks)
 	case err != nil:
+		secret := c.Sensitive || c.Ephemeral || taint&expr.Secret != 0 && given.ContainsMarked()
 		diag = syntax.Errorf(c.SetAt(), "Invalid value for input variable", "The value does not suit the type of %s, declared at %s: %s.",
-			c.Key, syntax.PlaceOf(c.Range), config.DescribeMismatch(err, c.Sensitive || c.Ephemeral || taint&expr.Secret != 0 && given.ContainsMarked()))
+			c.Key, syntax.PlaceOf(c.Range), config.DescribeMismatch(err, secret))
 		diag.Extra = Mismatch{c, config.MismatchPath(err)}
 	case !value.IsNull() || c.Nullable:
 	case c.Expr != nil:
@@ -130,5 +130,5 @@ func (c *Cell) accept(given cty.Value, taint expr.Taint, origin Origin) {
 	if !c.Nullable && !value.IsKnown() && value.Type() != cty.DynamicPseudoType {
 		value = value.RefineNotNull()
 	}
-	c.settle(value, taint)
+	c.setValue(value, taint)
 }

@@ -72,7 +72,9 @@ func (r *Ranges) declaration(decl *config.Decl) {
 				r.add(e.Range())
 			}
 		}
-		decl.Constraint.Tree.Defaults(r.literals)
+		for _, optional := range decl.Constraint.Tree.Optionals() {
+			r.literals(optional.Default)
+		}
 	}
 	for _, root := range decl.Expressions() {
 		markingPoints(root, r.literals)
@@ -105,7 +107,7 @@ func markingPoints(root expr.Expr, visit func(expr.Expr)) {
 	})
 }
 
-// literals adds the text and numbers that are in an expression's value.
+// literals adds the text and numbers that are in the value of an expression, which may be nil.
 func (r *Ranges) literals(e expr.Expr) {
 	if earlier := replaced(e); earlier != nil {
 		r.literals(earlier)

@@ -31,7 +31,7 @@ func (c cursor) body(n Node, e *expr.Body, path address.Path) {
 	} else if argument := e.Argument(name); argument != nil && !isKeyOf(rest) {
 		written := n.With(argument.Expr)
 		if !c.Plain(n).GetAttr(name).IsKnown() && c.Value(written).IsWhollyKnown() {
-			c.spoiled(argument.Expr.Range())
+			c.errorHole(argument.Expr.Range(), "")
 			return
 		}
 		if argument.Schema != nil && (argument.Schema.Sensitive || argument.Schema.WriteOnly) {
@@ -76,7 +76,7 @@ func (c cursor) dynamicBlock(block *expr.Block, forEach Node, known bool) {
 		c.via(Step{Range: block.Body.SrcRange})
 		c.computed().visit(forEach, address.Path{shape})
 	} else if !value.CanIterateElements() || value.IsNull() {
-		c.spoiled(forEach.Expr.Range())
+		c.errorHole(forEach.Expr.Range(), "")
 	}
 }
 

@@ -67,10 +67,12 @@ func (v invocation) note(format string, args ...any) {
 	}
 }
 
-// rule traces the calls of one Flow. With neither field set, or if whole
-// declines, the result is taken to be made from all that the arguments hold.
+// rule traces the calls of one Flow. With no field set, or if whole declines,
+// the result is taken to be made from all that the arguments hold.
 type rule struct {
+	// whole sees any result, known only one that is known, and element one part of a known one.
 	whole   func(invocation, address.Path) bool
+	known   func(invocation, address.Path)
 	element func(invocation, address.Step, address.Path)
 }
 
@@ -79,13 +81,13 @@ var rules [funcs.Flows]rule
 // The rules lead back to this table, so Go cannot fill it where it is declared.
 func init() {
 	rules = [funcs.Flows]rule{
-		funcs.Measures:      {whole: invocation.measured},
-		funcs.Tests:         {whole: invocation.measured},
-		funcs.Searches:      {whole: invocation.searched},
+		funcs.Measures:      {known: invocation.measured},
+		funcs.Tests:         {known: invocation.measured},
+		funcs.Searches:      {known: invocation.searched},
 		funcs.Counts:        {whole: invocation.counted},
-		funcs.FileText:      {whole: invocation.file},
-		funcs.FileBytes:     {whole: invocation.file},
-		funcs.Decodes:       {whole: invocation.decoded},
+		funcs.FileText:      {known: invocation.file},
+		funcs.FileBytes:     {known: invocation.file},
+		funcs.Decodes:       {known: invocation.decoded},
 		funcs.Serializes:    {whole: invocation.serialized},
 		funcs.Renders:       {whole: invocation.rendered},
 		funcs.Converts:      {whole: invocation.converted},
@@ -115,9 +117,6 @@ func init() {
 }
 
 func (c cursor) call(n Node, e *expr.Call, path address.Path) {
-	if c.failed(n) {
-		return
-	}
 	v := invocation{cursor: c, node: n, e: e, function: funcs.Lookup(e.Function), result: c.Plain(n)}
 	if v.function.Flow != funcs.FirstValid || e.ExpandFinal { // try does not evaluate the arguments after the one that it takes
 		v.args = c.Arguments(n, e)
@@ -126,6 +125,9 @@ func (c cursor) call(n Node, e *expr.Call, path address.Path) {
 	case rule.whole != nil && rule.whole(v, path):
 	case !v.result.IsKnown():
 		v.unknown()
+	case rule.known != nil:
+		v.note("")
+		rule.known(v, path)
 	case rule.element == nil:
 		v.fromAllArguments()
 	case path.Whole():

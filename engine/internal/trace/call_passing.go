@@ -11,7 +11,7 @@ import (
 )
 
 // The rules here are for calls whose whole result is one argument or a part of
-// one, or else a fact about one. Each reports whether it applied.
+// one, or else a fact about one. One that may not apply reports whether it did.
 
 func (v invocation) converted(path address.Path) bool {
 	if !v.result.IsKnown() && v.args[0].Value.IsKnown() {
@@ -118,24 +118,15 @@ func (v invocation) chosen(path address.Path) bool {
 }
 
 // measured is for functions that look at a value and not into it.
-func (v invocation) measured(address.Path) bool {
-	if !v.result.IsKnown() {
-		return false
-	}
-	v.note("")
+func (v invocation) measured(address.Path) {
 	if _, diags := v.Evaluate(v.args[0].Node); diags.HasErrors() {
 		v.computed().origin(v.e.Range(), v.result)
 	} else {
 		v.computed().argument(v.args[0], address.Path{shape})
 	}
-	return true
 }
 
-func (v invocation) searched(address.Path) bool {
-	if !v.result.IsKnown() {
-		return false
-	}
-	v.note("")
+func (v invocation) searched(address.Path) {
 	list, wanted := v.args[0], v.args[1]
 	path := address.Path{shape}
 	if v.result.Type() != cty.Bool || v.result.True() {
@@ -143,7 +134,6 @@ func (v invocation) searched(address.Path) bool {
 	}
 	v.indented().argument(list, path)
 	v.indented().operand(wanted.Node, wanted.Under)
-	return true
 }
 
 // counted gives the numbers of range no origin, as count.index has none.

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -142,9 +144,6 @@ func (c cursor) firstVisit(cell *eval.Cell, path address.Path) bool {
 		c.holes++
 		return false
 	}
-	if c.visited == nil {
-		c.visited = map[cellKey]bool{}
-	}
 	c.visited[key] = true
 	return true
 }
@@ -156,10 +155,7 @@ func (c cursor) wantsSteps() bool {
 // via adds a step for an expression that the value passed through.
 func (c cursor) via(step Step) {
 	if c.wantsSteps() && c.role == InValue {
-		step.Depth, step.Layer = c.depth, model.NoLayer
-		if step.Kind == "" {
-			step.Kind = model.StepVia
-		}
+		step.Depth, step.Layer, step.Kind = c.depth, model.NoLayer, cmp.Or(step.Kind, model.StepVia)
 		c.trail.Steps = append(c.trail.Steps, step)
 	}
 }
@@ -204,9 +200,9 @@ func (c cursor) hole(source Source) {
 	c.cite(source)
 }
 
-// spoiled ends the walk at an unknown that an error left.
-func (c cursor) spoiled(at hcl.Range) {
-	c.hole(Source{Hole: LeftByError, Range: at, Note: "an error leaves it unknown"})
+// errorHole ends the walk at an unknown that an error left. The name may be empty.
+func (c cursor) errorHole(at hcl.Range, name string) {
+	c.hole(Source{Hole: LeftByError, Range: at, Name: name, Note: "an error leaves it unknown"})
 }
 
 // cite adds a source to the trail, once for each role.
@@ -215,18 +211,13 @@ func (c cursor) cite(source Source) {
 	if c.cited[key] || c.HolesOnly && source.Hole == NoHole {
 		return
 	}
-	if c.cited == nil {
-		c.cited = map[sourceKey]bool{}
-	}
 	c.cited[key] = true
 	source.Secret = c.madeSecret
 	if c.inSecret && source.Value.Type() != cty.NilType {
 		source.Value = source.Value.Mark(funcs.Sensitive)
 	}
-	step := Step{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Note: source.Note, Layer: source.Layer}
-	if step.Note == "" {
-		step.Note = c.note
-	}
+	step := Step{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Layer: source.Layer}
+	step.Note = cmp.Or(source.Note, c.note)
 	switch c.role {
 	case Selects:
 		c.trail.SelectedBy = append(c.trail.SelectedBy, source)

@@ -22,11 +22,7 @@ type documentKey struct {
 	file   string
 }
 
-func (v invocation) decoded(path address.Path) bool {
-	if !v.result.IsKnown() {
-		return false
-	}
-	v.note("")
+func (v invocation) decoded(path address.Path) {
 	part, _ := address.Follow(v.result, path) // the path was matched
 	if n := len(path); n > 1 && path[n-1].Kind == address.KeyOf {
 		part = cty.StringVal(path[n-2].Text())
@@ -34,7 +30,6 @@ func (v invocation) decoded(path address.Path) bool {
 	inner := v.computed()
 	inner.document = &document{v.function.Format, path, part}
 	inner.argument(v.args[0], nil)
-	return true
 }
 
 // serialized sees through a value that is encoded only to be decoded again.
@@ -47,10 +42,7 @@ func (v invocation) serialized(address.Path) bool {
 	return true
 }
 
-func (v invocation) file(address.Path) bool {
-	if !v.result.IsKnown() {
-		return false
-	}
+func (v invocation) file(address.Path) {
 	files := v.Run.Files
 	written, _ := v.text(v.args[0].Node) // the call succeeded
 	name := files.Name(written)
@@ -61,11 +53,9 @@ func (v invocation) file(address.Path) bool {
 		find := v.documents.get(documentKey{format, name}, func() datafile.Locator { return datafile.Open(format, src, name) })
 		at, value = find(v.document.path), v.document.value
 	}
-	v.note("")
 	if v.Value(v.args[0].Node).IsMarked() { // the name itself is the secret
 		at = hcl.RangeBetween(v.e.NameRange, v.e.CloseParenRange)
 	}
 	v.origin(at, value)
 	v.chosenBy(v.args[0])
-	return true
 }

@@ -14,9 +14,10 @@ func (c cursor) block(cell *eval.Cell, path address.Path) {
 	repeat := c.In(cell.Module, cell.Repeat)
 	switch {
 	case cell.State == model.Failed:
-		c.hole(Source{Hole: LeftByError, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
+		c.errorHole(cell.Range, cell.Address())
 	case cell.State == model.Waiting:
-		c.waiting(cell)
+		c.via(Step{Range: cell.Repeat.Range(), Note: string(cell.Repetition) + " is unknown"})
+		c.holesOf(repeat)
 	case cell.Loop == nil && len(cell.Instances) == 1:
 		c.instance(cell.Instances[0], path)
 	case path.Whole():
@@ -32,12 +33,6 @@ func (c cursor) block(cell *eval.Cell, path address.Path) {
 	}
 }
 
-// waiting traces what a block's repetition waits for.
-func (c cursor) waiting(cell *eval.Cell) {
-	c.via(Step{Range: cell.Repeat.Range(), Note: string(cell.Repetition) + " is unknown"})
-	c.holesOf(c.In(cell.Module, cell.Repeat))
-}
-
 func (c cursor) instance(instance *eval.Instance, path address.Path) {
 	cell := instance.Cell
 	if instance.Child != nil {
@@ -45,7 +40,7 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 		case path.Whole() || isKeyOf(path[1:]):
 			c.origin(cell.Range, cty.NilVal)
 		case instance.Child.Cell("output."+path[0].Text()) == nil:
-			c.spoiled(cell.Range)
+			c.errorHole(cell.Range, "")
 		default:
 			c.cell(instance.Child.Cell("output."+path[0].Text()), path[1:])
 		}
@@ -71,18 +66,14 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 }
 
 func (c cursor) supplied(instance *eval.Instance, path address.Path, value cty.Value) {
-	origin := instance.SuppliedBy(path)
+	origin, shown := instance.SuppliedBy(path), path
+	if c.secretKeys && len(path) > 1 {
+		shown = path[:1]
+	}
 	c.cite(Source{
-		Kind: origin.Kind, Range: origin.Range, Layer: model.NoLayer, Name: cmp.Or(origin.Name, c.attributeName(instance, path)),
+		Kind: origin.Kind, Range: origin.Range, Layer: model.NoLayer, Name: cmp.Or(origin.Name, instance.Address+shown.String()),
 		Note: origin.Note, Value: value, Instance: instance, Path: path,
 	})
-}
-
-func (c cursor) attributeName(instance *eval.Instance, path address.Path) string {
-	if c.secretKeys && len(path) > 1 {
-		path = path[:1]
-	}
-	return instance.Address + path.String()
 }
 
 func unknownAttribute(instance *eval.Instance, path address.Path) Source {

@@ -98,9 +98,6 @@ func (t *Tracer) makesElement(l *Loop, i int, e *expr.For) (keep, known bool) {
 const maxUndecided = 50
 
 func (c cursor) loop(n Node, e *expr.For, path address.Path) {
-	if c.failed(n) {
-		return
-	}
 	l := c.Loop(n, e)
 	header := Step{Range: hcl.RangeBetween(e.OpenRange, e.CollExpr.Range())}
 	if e.OpenRange.End.Byte == e.OpenRange.Start.Byte+1 { // a bracket, not a template's directive
@@ -166,9 +163,6 @@ func (c cursor) wholeLoop(n Node, e *expr.For, l *Loop) {
 }
 
 func (c cursor) splat(n Node, e *expr.Splat, path address.Path) {
-	if c.failed(n) {
-		return
-	}
 	if path.Whole() || !c.Value(n).IsKnown() {
 		c.computed().visit(n.With(e.Source), address.Path{shape})
 		return
@@ -208,17 +202,12 @@ func (c cursor) loopVariable(n Node, ref *expr.Ref, path address.Path) {
 		}
 		isKey, path = path[0].Text() == "key", path[1:]
 	}
+	if expr.IsWithin(parent) { // the collection is outside the scope that expr.Within added
+		parent = parent.Parent()
+	}
 	if loop.Kind != expr.LoopCount {
-		c.element(Node{loop.Collection, outside(parent)}, loop, key, isKey, path)
+		c.element(Node{loop.Collection, parent}, loop, key, isKey, path)
 	}
-}
-
-// outside leaves the scope that expr.Within may have added.
-func outside(scope expr.Scope) expr.Scope {
-	if expr.IsWithin(scope) {
-		return scope.Parent()
-	}
-	return scope
 }
 
 // element traces the key or the value of one element of a loop's collection.

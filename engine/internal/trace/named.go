@@ -12,9 +12,6 @@ import (
 )
 
 func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
-	if c.failed(n) {
-		return
-	}
 	if len(ref.Rest) > 0 {
 		path = path.Under(address.FromTraversal(ref.Rest)...)
 	}
@@ -36,11 +33,11 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		module := n.Module()
 		decl := module.Target(ref)
 		if decl == nil {
-			c.spoiled(ref.SrcRange)
+			c.errorHole(ref.SrcRange, "")
 			return
 		}
 		cell := &module.Cells[decl.Index]
-		if whole, _ := cell.Whole(); whole.IsMarked() && !path.Whole() {
+		if whole, _ := cell.Referenced(); whole.IsMarked() && !path.Whole() {
 			c.secretKeys = true
 		}
 		if c.wantsSteps() {
@@ -62,7 +59,7 @@ func (c cursor) linkAddress(cell *eval.Cell, path address.Path) string {
 
 // cell traces a part of what a reference to a declaration gives.
 func (c cursor) cell(cell *eval.Cell, path address.Path) {
-	whole, _ := cell.Whole()
+	whole, _ := cell.Referenced()
 	c.eachLeaf(sequenceKey{cell: cell}, whole, path, func(c cursor, path address.Path, part cty.Value) {
 		if !c.firstVisit(cell, path) || !c.observe(Visit{Cell: cell, Path: path, Value: part}) {
 			return
@@ -73,7 +70,7 @@ func (c cursor) cell(cell *eval.Cell, path address.Path) {
 		}
 		switch {
 		case cell.HasSyntaxError || c.Result.Config.InCycle(cell.Module.Tree, cell.Decl):
-			c.hole(Source{Hole: LeftByError, Range: cell.Range, Name: cell.Address(), Note: "an error leaves it unknown"})
+			c.errorHole(cell.Range, cell.Address())
 		case cell.Kind == model.BlockVariable:
 			c.inputVariable(cell, path)
 		case cell.Kind == model.BlockLocal || cell.Kind == model.BlockOutput:
@@ -91,7 +88,7 @@ func (c cursor) definition(cell *eval.Cell, path address.Path) {
 	}
 	switch {
 	case cell.HasEvalError && !cell.Value.IsKnown(): // evaluating it again might pass a limit again
-		c.hole(Source{Hole: LeftByError, Range: cell.Expr.Range(), Name: cell.Address(), Note: "an error leaves it unknown"})
+		c.errorHole(cell.Expr.Range(), cell.Address())
 	case c.Run.SecretsAsUnknown:
 		c.throughType(n, cell.Constraint.Tree, path)
 	default:

@@ -66,9 +66,6 @@ func (c cursor) template(n Node, e *expr.Template) {
 }
 
 func (c cursor) binary(n Node, e *expr.Binary) {
-	if c.failed(n) {
-		return
-	}
 	c.via(Step{Range: e.SrcRange})
 	left, right := n.With(e.LHS), n.With(e.RHS)
 	var path address.Path

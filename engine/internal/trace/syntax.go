@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -22,6 +24,12 @@ func (c cursor) visit(n Node, path address.Path) {
 }
 
 func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
+	switch n.Expr.(type) {
+	case *expr.Ref, *expr.Select, *expr.Index, *expr.For, *expr.Splat, *expr.Call, *expr.Binary:
+		if c.failed(n) {
+			return
+		}
+	}
 	switch e := n.Expr.(type) {
 	case *expr.Memo:
 		c.observeAndDispatch(c.Inside(n, e), path, part)
@@ -36,16 +44,14 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 		if part.IsKnown() {
 			c.origin(e.SrcRange, part)
 		} else {
-			c.spoiled(e.SrcRange)
+			c.errorHole(e.SrcRange, "")
 		}
 	case *expr.Ref:
 		c.reference(n, e, path)
 	case *expr.Select:
-		if !c.failed(n) {
-			c.visit(n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
-		}
+		c.visit(n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
 	case *expr.Index:
-		c.index(n, n.With(e.Collection), n.With(e.Key), path)
+		c.index(n.With(e.Collection), n.With(e.Key), path)
 	case *hclsyntax.TupleConsExpr:
 		c.tuple(n, e, path, part)
 	case *hclsyntax.ObjectConsExpr:
@@ -74,7 +80,7 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 			c.computed().visit(n.With(e.Val), nil)
 		}
 	default:
-		c.spoiled(n.Expr.Range())
+		c.errorHole(n.Expr.Range(), "")
 	}
 }
 
@@ -95,18 +101,11 @@ func (c cursor) failed(n Node) bool {
 	if value.IsKnown() || !diags.HasErrors() {
 		return false
 	}
-	at := n.Expr.Range()
-	if diags[0].Subject != nil {
-		at = *diags[0].Subject
-	}
-	c.hole(Source{Hole: LeftByError, Range: at, Name: diags[0].Summary, Note: "an error leaves it unknown"})
+	c.errorHole(*cmp.Or(diags[0].Subject, n.Expr.Range().Ptr()), diags[0].Summary)
 	return true
 }
 
-func (c cursor) index(n, collection, key Node, path address.Path) {
-	if c.failed(n) {
-		return
-	}
+func (c cursor) index(collection, key Node, path address.Path) {
 	plain := c.Plain(key)
 	if !isKey(plain) {
 		c.computed().visit(key, nil)

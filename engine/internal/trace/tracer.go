@@ -158,7 +158,7 @@ func (t *Tracer) Written(instance *eval.Instance, path address.Path, query Query
 }
 
 func (t *Tracer) start(query Query, from func(cursor)) *Trail {
-	w := &walk{Tracer: t, Query: query}
+	w := &walk{Tracer: t, Query: query, cited: map[sourceKey]bool{}, visited: map[cellKey]bool{}}
 	from(cursor{walk: w, copied: true, literalOrigin: literalOrigin{kind: model.FromFile, layer: model.NoLayer}})
 	trail := &w.trail
 	for _, sources := range [][]Source{trail.Origins, trail.SelectedBy} {

@@ -71,9 +71,9 @@ func layerOrigin(placed layers.Placed) literalOrigin {
 func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 	source := Source{Range: cell.Range, Name: cell.Address()}
 	switch {
-	case cell.Origin == eval.Later:
+	case cell.Origin == eval.SetByLaterLayer:
 		source.Hole, source.Note = SetLater, fmt.Sprintf("set by layer %d", c.Result.Stack.History(cell.Name)[0].Index)
-	case cell.Origin == eval.Nowhere:
+	case cell.Origin == eval.NotSet:
 		source.Hole, source.Note = Unset, "required, and not set"
 	case cell.HasEvalError && !cell.Value.IsKnown():
 		source.Hole, source.Range, source.Note = LeftByError, cell.SetAt(), "an error leaves it unknown"

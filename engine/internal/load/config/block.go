@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -42,6 +43,20 @@ func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 		d.compiler.Enter(d.Loop)
 	}
 	return conditions
+}
+
+func (d *decoder) ignoreChanges(lifecycle *hclsyntax.Body) {
+	attr := lifecycle.Attributes["ignore_changes"]
+	if attr == nil {
+		return
+	}
+	items := []hclsyntax.Expression{inForce(attr.Expr)}
+	if list, ok := items[0].(*hclsyntax.TupleConsExpr); ok {
+		items = list.Exprs
+	}
+	for _, item := range items {
+		d.ignored = append(d.ignored, cmp.Or(hcl.ExprAsKeyword(syntax.Bare(item)), literalText(item)))
+	}
 }
 
 var schemaKinds = map[model.BlockKind]schema.Kind{

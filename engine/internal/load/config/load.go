@@ -60,7 +60,7 @@ type loader struct {
 
 // Load builds the tree of calls below a root module, which ReadModule(".") gives.
 // Values are those of the root's variables, on which a call's source may depend.
-// Faults in the files are among the Diags.
+// Errors in the files are among the Diags.
 func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	l := &loader{
 		Reader: r, config: &Config{Tofu: r.Library.Tofu}, manifest: r.readManifest(), values: values,

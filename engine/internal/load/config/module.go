@@ -3,6 +3,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -94,6 +96,11 @@ type Decl struct {
 // IsResource reports whether the declaration is a resource of any mode.
 func (d *Decl) IsResource() bool {
 	return d.Kind == model.BlockResource || d.Kind == model.BlockData || d.Kind == model.BlockEphemeral
+}
+
+// Ignores reports whether ignore_changes covers an argument or a type of block.
+func (d *Decl) Ignores(name string) bool {
+	return slices.Contains(d.ignored, name) || slices.Contains(d.ignored, "all")
 }
 
 // Expressions lists the trees that give the declaration its value and instances.

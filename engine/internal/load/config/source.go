@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// IsLocal reports whether a module source is a path from the calling module.
-func IsLocal(source string) bool {
+// isLocal reports whether a module source is a path from the calling module.
+func isLocal(source string) bool {
 	source = strings.ReplaceAll(source, `\`, "/")
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
 }
@@ -32,7 +32,7 @@ func (r *Reader) readManifest() map[string]installedModule {
 
 // locate gives the folder of a call's module, or nothing if it is not at hand.
 func (l *loader) locate(tree *Tree) string {
-	if IsLocal(tree.Source) {
+	if isLocal(tree.Source) {
 		return l.Files.Name(path.Join(tree.Parent.Dir, strings.ReplaceAll(tree.Source, `\`, "/")))
 	}
 	if dir, ok := l.Copies[tree.Source]; ok {

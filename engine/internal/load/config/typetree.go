@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -87,30 +89,22 @@ func newTypeTree(e expr.Expr, compiler *expr.Compiler) *TypeTree {
 	return tree
 }
 
-// Defaults visits the default of each optional attribute.
-func (t *TypeTree) Defaults(visit func(expr.Expr)) {
+// Optionals lists the optional attributes, at any depth.
+func (t *TypeTree) Optionals() (all []*TypeTree) {
 	if t == nil {
-		return
+		return nil
 	}
-	if t.Default != nil {
-		visit(t.Default)
+	if t.Optional != nil {
+		all = append(all, t)
 	}
-	t.element.Defaults(visit)
 	for _, part := range t.parts {
-		part.Defaults(visit)
+		all = append(all, part.Optionals()...)
 	}
+	return append(all, t.element.Optionals()...)
 }
 
 // HasBareOptional reports whether the type has an optional() with no default,
 // which gives a null where the attribute is left out.
 func (t *TypeTree) HasBareOptional() bool {
-	if t == nil {
-		return false
-	}
-	for _, part := range t.parts {
-		if part.HasBareOptional() {
-			return true
-		}
-	}
-	return t.Optional != nil && t.Default == nil || t.element.HasBareOptional()
+	return slices.ContainsFunc(t.Optionals(), func(o *TypeTree) bool { return o.Default == nil })
 }

@@ -26,10 +26,8 @@ func (l *loader) otherMajors() map[string]bool {
 	other := map[string]bool{}
 	for _, versions := range all {
 		for provider, constraint := range versions {
-			if constraint == "" || l.Schemas.Covers(provider) {
-				continue
-			}
-			if rulesOutMajor(constraint, schema.Versions()[strings.TrimSuffix(provider, "-beta")]) {
+			if constraint != "" && !l.Schemas.Covers(provider) &&
+				rulesOutMajor(constraint, schema.Versions()[strings.TrimSuffix(provider, "-beta")]) {
 				other[provider] = true
 			}
 		}

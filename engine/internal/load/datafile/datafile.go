@@ -4,6 +4,7 @@ package datafile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -119,12 +120,7 @@ func (t *lineIndex) inYAML(node *yaml.Node, path address.Path) hcl.Range {
 	return t.yamlRange(followAlias(node))
 }
 
-func followAlias(node *yaml.Node) *yaml.Node {
-	if node.Alias != nil {
-		return node.Alias
-	}
-	return node
-}
+func followAlias(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
 // yamlEntry finds a key of a mapping. As in the decoder, the last mention wins,
 // whether it is the mapping's own or comes through <<.

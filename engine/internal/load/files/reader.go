@@ -4,6 +4,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -85,10 +86,7 @@ func (r Reader) Path(name string) string {
 	case !path.IsAbs(name):
 		name = path.Join("/", r.dir, name)
 	}
-	if name = path.Clean(name)[1:]; name == "" {
-		return "."
-	}
-	return name
+	return cmp.Or(path.Clean(name)[1:], ".")
 }
 
 // Name gives the one name under which a file is shown: relative to the root module.

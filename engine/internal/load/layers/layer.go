@@ -126,6 +126,11 @@ func (s Stack) Values() map[string]cty.Value {
 	return values
 }
 
+// HasSyntaxError reports whether a layer that is on does not parse.
+func (s Stack) HasSyntaxError() bool {
+	return slices.ContainsFunc(s, func(e Entry) bool { return e.HasSyntaxError && !e.Off })
+}
+
 // IndexOfFile gives the last layer that a file is read as, or model.NoLayer.
 func (s Stack) IndexOfFile(name string) int {
 	for i, entry := range slices.Backward(s) {

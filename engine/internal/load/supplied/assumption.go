@@ -53,7 +53,8 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 		return nil, fmt.Errorf(`cannot assume %s: a key that is not a plain name is written ["key"]`, a.Address)
 	}
 	if root := a.pattern[0].Name; len(a.pattern) < 2 || root == "var" || root == "local" || root == "output" {
-		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; a variable is set with -var", a.Address)
+		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; "+
+			"a variable is set with -var", a.Address)
 	}
 	parsed, diags := syntax.ParseExpression([]byte(a.Text+"\n"), "<assumption>")
 	if !diags.HasErrors() {

@@ -20,7 +20,7 @@ func ParseFile(src []byte, name string, run *expr.Run) (all []*Assumption, err e
 	var entry hclsyntax.Tokens
 	depth := 0
 	for _, token := range tokens {
-		depth += nesting(token.Type)
+		depth += nesting[token.Type]
 		ends := token.Type == hclsyntax.TokenEOF || depth <= 0 && bytes.HasSuffix(token.Bytes, []byte("\n"))
 		if !ends || token.Type == hclsyntax.TokenCHeredoc {
 			if len(entry) > 0 || token.Type != hclsyntax.TokenComment {
@@ -42,15 +42,10 @@ func ParseFile(src []byte, name string, run *expr.Run) (all []*Assumption, err e
 	return all, nil
 }
 
-func nesting(token hclsyntax.TokenType) int {
-	switch token {
-	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenOHeredoc:
-		return 1
-	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenCHeredoc:
-		return -1
-	default:
-		return 0
-	}
+// nesting says which tokens open a bracket or a heredoc, and which close one.
+var nesting = map[hclsyntax.TokenType]int{
+	hclsyntax.TokenOBrace: 1, hclsyntax.TokenOBrack: 1, hclsyntax.TokenOParen: 1, hclsyntax.TokenOHeredoc: 1,
+	hclsyntax.TokenCBrace: -1, hclsyntax.TokenCBrack: -1, hclsyntax.TokenCParen: -1, hclsyntax.TokenCHeredoc: -1,
 }
 
 func parseEntry(src []byte, entry hclsyntax.Tokens, run *expr.Run) (*Assumption, error) {

@@ -131,7 +131,7 @@ func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
 	return notes
 }
 
-// addCause adds the iteration that an error was met in, and where the values at fault were written.
+// addCause adds the iteration that an error was met in, and where the offending values were written.
 func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 	d.Iteration = q.Show.Iteration(diag.EvalContext)
 	switch extra := diag.Extra.(type) {
@@ -151,7 +151,7 @@ func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 			addOrigins(q, d, given, append(pathOf(extra.Path), address.Step{Kind: address.Shape}), trace.Query{})
 		}
 		return
-	case eval.Broken:
+	case eval.FailedCondition:
 		addOrigins(q, d, trace.Node{Expr: extra.Test, Scope: diag.EvalContext}, nil, trace.Query{})
 		return
 	}

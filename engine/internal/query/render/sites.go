@@ -4,6 +4,7 @@ package render
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,10 +112,7 @@ func (f *finder) isTemplate(e expr.Expr) bool {
 func (f *finder) holdsTemplate(root expr.Expr) bool {
 	found, seen := f.holds[root]
 	if !seen {
-		found = f.isTemplate(root)
-		for _, child := range expr.Children(root) {
-			found = found || f.holdsTemplate(child)
-		}
+		found = f.isTemplate(root) || slices.ContainsFunc(expr.Children(root), f.holdsTemplate)
 		f.holds[root] = found
 	}
 	return found

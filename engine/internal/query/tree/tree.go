@@ -34,7 +34,7 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 			*instances += len(cell.Instances)
 		case cell.Kind == model.BlockVariable:
 			block.Set = cell.Origin == eval.FromLayer || cell.Origin == eval.FromCaller || cell.Origin == eval.FromNull
-			block.Missing = cell.Origin == eval.Later || cell.Origin == eval.Nowhere
+			block.Missing = cell.Origin == eval.SetByLaterLayer || cell.Origin == eval.NotSet
 			fallthrough
 		case cell.Kind != model.BlockModule:
 			block.Value = q.Show.Value(cell.Value)
