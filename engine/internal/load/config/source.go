@@ -8,12 +8,6 @@ import (
 	"strings"
 )
 
-// isLocal reports whether a module source is a path from the calling module.
-func isLocal(source string) bool {
-	source = strings.ReplaceAll(source, `\`, "/")
-	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == "." || source == ".."
-}
-
 type installedModule struct{ Key, Source, Dir string }
 
 // readManifest gives what init installed. Without a usable list, nothing was.
@@ -32,8 +26,9 @@ func (r *Reader) readManifest() map[string]installedModule {
 
 // locate gives the folder of a call's module, or nothing if it is not at hand.
 func (l *loader) locate(tree *Tree) string {
-	if isLocal(tree.Source) {
-		return l.Files.Name(path.Join(tree.Parent.Dir, strings.ReplaceAll(tree.Source, `\`, "/")))
+	slashed := strings.ReplaceAll(tree.Source, `\`, "/")
+	if first, _, _ := strings.Cut(slashed, "/"); first == "." || first == ".." {
+		return l.Files.Name(path.Join(tree.Parent.Dir, slashed))
 	}
 	if dir, ok := l.Copies[tree.Source]; ok {
 		return l.Files.Name(dir)

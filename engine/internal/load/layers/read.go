@@ -182,12 +182,10 @@ func (r Reader) flag(name, text string) *Layer {
 	return layer
 }
 
-// TypedName is the file name in the ranges of a value that is in no file.
-func TypedName(variable string) string { return "<value for var." + variable + ">" }
-
 // typed reads a value from the command line or the environment.
 func (r Reader) typed(name, text string) *Setting {
-	at := hcl.Range{Filename: TypedName(name), Start: hcl.InitialPos, End: hcl.Pos{Line: 1, Column: len(text) + 1, Byte: len(text)}}
+	end := hcl.Pos{Line: 1, Column: len(text) + 1, Byte: len(text)}
+	at := hcl.Range{Filename: "<value for var." + name + ">", Start: hcl.InitialPos, End: end}
 	var parsed expr.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: at}
 	var diags hcl.Diagnostics
 	if decl := r.Root.Decl("var." + name); decl != nil && !decl.Constraint.TakesText() {

@@ -77,12 +77,9 @@ func (r Reader) apply(typed override, stack Stack) (_ *Setting, err error) {
 	return setting, nil
 }
 
-// ScratchName is the file name in the ranges of what is typed into the scratch layer.
-func ScratchName(variable string) string { return "<scratch value for var." + variable + ">" }
-
 // scratchValue takes a bare word as text, which is what a user means by it.
 func (r Reader) scratchValue(name, text string) (expr.Expr, error) {
-	parsed, diags := syntax.ParseExpression([]byte(text), ScratchName(name))
+	parsed, diags := syntax.ParseExpression([]byte(text), "<scratch value for var."+name+">")
 	if _, word := parsed.(*hclsyntax.ScopeTraversalExpr); word {
 		parsed = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: parsed.Range()}
 	}
