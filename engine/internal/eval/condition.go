@@ -51,7 +51,7 @@ func (c *Cell) check(condition *config.Condition, scope expr.Scope) hcl.Diagnost
 		return nil
 	}
 	diag := syntax.Errorf(condition.Test.Range(), "Resource "+condition.Kind+" failed", "%s", message(condition, scope))
-	blame(diag, condition.Test, scope)
+	diag = blame(diag, condition.Test, scope)
 	switch c.Kind {
 	case model.BlockOutput:
 		diag.Summary = "Module output value precondition failed"

@@ -63,7 +63,7 @@ func (c *Cell) reject(summary, detail string, args ...any) {
 	c.State = model.Failed
 	diag := blame(syntax.Errorf(c.Repeat.Range(), summary, detail, args...), c.Repeat, c.scope())
 	if c.Repetition == model.ForEach {
-		expr.BadForEach.Mark(diag)
+		diag = expr.BadForEach.Mark(diag)
 	}
 	c.fail(diag)
 }
