@@ -78,23 +78,14 @@ type level struct {
 	byLine bool
 }
 
-func closerOf(opener hclsyntax.TokenType) (hclsyntax.TokenType, bool) {
-	switch opener {
-	case hclsyntax.TokenOParen:
-		return hclsyntax.TokenCParen, true
-	case hclsyntax.TokenOBrack:
-		return hclsyntax.TokenCBrack, true
-	case hclsyntax.TokenOBrace:
-		return hclsyntax.TokenCBrace, true
-	case hclsyntax.TokenOQuote:
-		return hclsyntax.TokenCQuote, true
-	case hclsyntax.TokenOHeredoc:
-		return hclsyntax.TokenCHeredoc, true
-	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-		return hclsyntax.TokenTemplateSeqEnd, true
-	default:
-		return hclsyntax.TokenNil, false
-	}
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOParen:          hclsyntax.TokenCParen,
+	hclsyntax.TokenOBrack:          hclsyntax.TokenCBrack,
+	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
+	hclsyntax.TokenOQuote:          hclsyntax.TokenCQuote,
+	hclsyntax.TokenOHeredoc:        hclsyntax.TokenCHeredoc,
+	hclsyntax.TokenTemplateInterp:  hclsyntax.TokenTemplateSeqEnd,
+	hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
 }
 
 func measure(tokens hclsyntax.Tokens) hcl.Diagnostics {
@@ -104,7 +95,7 @@ func measure(tokens hclsyntax.Tokens) hcl.Diagnostics {
 		change := chainChange(top, token, tokens[i+1:])
 		top.chained += change
 		depth += change
-		if closer, opens := closerOf(token.Type); opens {
+		if closer, opens := closers[token.Type]; opens {
 			byLine := token.Type == hclsyntax.TokenOBrace && firstWord(tokens[i+1:]) != "for"
 			stack = append(stack, level{closer: closer, byLine: byLine})
 			depth++

@@ -22,8 +22,8 @@ type Body struct {
 	Groups    []*Group
 
 	layout Layout
-	// faults are against the schema, and count unless it is of another major version.
-	faults hcl.Diagnostics
+	// schemaErrors are reported unless the user's provider is of another major version than the schema.
+	schemaErrors hcl.Diagnostics
 }
 
 // Argument is one name = expression.
@@ -59,8 +59,8 @@ type Block struct {
 	// Label keys a block whose nesting is a map.
 	Label Expr
 
-	// faults are in a dynamic block's content, and count once it is expanded.
-	faults hcl.Diagnostics
+	// contentErrors are in a dynamic block's content, and are reported only if it makes a block.
+	contentErrors hcl.Diagnostics
 }
 
 // Item is one block as it appears in the value.
@@ -105,7 +105,7 @@ func (b *Body) children() []Expr {
 
 // Value implements hcl.Expression.
 func (b *Body) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
-	var diags, faults hcl.Diagnostics
+	var diags, countErrors hcl.Diagnostics
 	written := make(map[string]cty.Value, len(b.Arguments)+len(b.Groups))
 	for _, argument := range b.Arguments {
 		value, more := argument.value(scope)
@@ -117,10 +117,10 @@ func (b *Body) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		if complete {
 			written[group.Name] = group.gather(items)
 		}
-		faults = append(faults, group.checkCount(items)...)
+		countErrors = append(countErrors, group.checkCount(items)...)
 	}
-	if len(faults)+len(b.faults) > 0 && !FrameOf(scope).Run.OtherMajor[b.layout.Provider] {
-		diags = slices.Concat(diags, b.faults, faults)
+	if len(countErrors)+len(b.schemaErrors) > 0 && !FrameOf(scope).Run.OtherMajor[b.layout.Provider] {
+		diags = slices.Concat(diags, b.schemaErrors, countErrors)
 	}
 	return cty.ObjectVal(written), diags
 }
@@ -151,7 +151,8 @@ func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 // mayDiffer reports whether the user's provider may have a type that suits a
 // value. Names in objects change within a major version, and types between two.
 func (a *Argument) mayDiffer(scope Scope, value cty.Value) bool {
-	return !a.layout.Exact && (holdsObject(a.Schema.Type) && !value.Type().IsPrimitiveType() || FrameOf(scope).Run.OtherMajor[a.layout.Provider])
+	return !a.layout.Exact && (holdsObject(a.Schema.Type) && !value.Type().IsPrimitiveType() ||
+		FrameOf(scope).Run.OtherMajor[a.layout.Provider])
 }
 
 func holdsObject(ty cty.Type) bool {
@@ -191,10 +192,9 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 		run.Spend(8 * collection.LengthInt())
 		run.build(collection.LengthInt()*objectBytes(len(block.Body.Arguments)+len(block.Body.Groups)), block.Body.SrcRange)
 		if collection.LengthInt() > 0 {
-			diags = append(diags, block.faults...)
+			diags = append(diags, block.contentErrors...)
 		}
-		for it := collection.ElementIterator(); it.Next(); {
-			key, value := it.Element()
+		for key, value := range collection.Elements() {
 			add(block, block.Loop.Bind(parent, key, value), marks)
 		}
 	}
@@ -233,7 +233,8 @@ func (g *Group) checkCount(items []Item) hcl.Diagnostics {
 	if most == 0 || len(items) <= most {
 		return nil
 	}
-	return hcl.Diagnostics{syntax.Errorf(items[most].Block.Body.SrcRange, summary, "At most %d %q block(s) can be written here, and there are %d.", most, g.Name, len(items))}
+	return hcl.Diagnostics{syntax.Errorf(items[most].Block.Body.SrcRange, summary,
+		"At most %d %q block(s) can be written here, and there are %d.", most, g.Name, len(items))}
 }
 
 func (g *Group) gather(items []Item) cty.Value {

@@ -36,10 +36,10 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 				blocks, c.Diags = append(blocks, more...), append(c.Diags, diags...)
 				continue
 			}
-			body.faults = body.faults.Append(syntax.Errorf(attr.NameRange, "Unsupported argument",
+			body.schemaErrors = body.schemaErrors.Append(syntax.Errorf(attr.NameRange, "Unsupported argument",
 				"%q is a block here, and takes no =. To make blocks from a collection, write dynamic %[1]q.", attr.Name))
 			if nested.MinItems > 0 {
-				body.faults = body.faults.Append(tooFew(header, attr.Name, nested))
+				body.schemaErrors = body.schemaErrors.Append(tooFew(header, attr.Name, nested))
 			}
 		} else if layout.Schema != nil && layout.Schema.Attributes[attr.Name] == nil {
 			c.unsupported(layout, attr.NameRange, "Unsupported argument", "The provider's schema has no argument named %q here.", attr.Name)
@@ -147,7 +147,7 @@ func (c *Compiler) dynamic(src *hclsyntax.Block, layout Layout) *Block {
 		switch attr.Name {
 		case "for_each":
 			if outer != nil {
-				loop.Collection = c.maybe(attr.Expr)
+				loop.Collection = c.compileUncertain(attr.Expr)
 			} else {
 				loop.Collection = c.Compile(attr.Expr)
 			}
@@ -170,13 +170,14 @@ func (c *Compiler) dynamic(src *hclsyntax.Block, layout Layout) *Block {
 	if i := slices.IndexFunc(src.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "content" }); i >= 0 {
 		content = src.Body.Blocks[i].Body
 	} else {
-		loop.Collection = c.invalid(src.DefRange(), "Missing dynamic content block", "A dynamic block needs a content block, which is repeated for each element.")
+		loop.Collection = c.invalid(src.DefRange(), "Missing dynamic content block",
+			"A dynamic block needs a content block, which is repeated for each element.")
 		layout.Exact = false
 	}
 	c.Enter(loop)
 	defer c.Leave()
 	block := &Block{Loop: loop}
-	c.postponed = &block.faults
+	c.postponed = &block.contentErrors
 	block.Body, block.Label = c.Body(content, src.DefRange(), layout), c.Compile(labels)
 	return block
 }

@@ -28,6 +28,7 @@ type Call struct {
 	Function string
 	Traits   *funcs.Function
 
+	// general is a shortcut for any arguments, and plain for those that hold no mark.
 	general, plain funcs.Shortcut
 	// searchesConstant is set where a loop searches one list again and again.
 	searchesConstant bool
@@ -35,10 +36,12 @@ type Call struct {
 
 func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 	if c.Mode == Constant {
-		return c.invalid(e.Range(), "Function calls not allowed", "Only constants can be used here. Move the call to %s into a local value.", e.Name)
+		return c.invalid(e.Range(), "Function calls not allowed", "Only constants can be used here. Move the call to %s into a local value.",
+			e.Name)
 	}
 	name := strings.TrimPrefix(e.Name, "core::")
-	call := &Call{FunctionCallExpr: e, Function: name, Traits: funcs.Lookup(name), general: funcs.ShortcutFor(name), plain: funcs.PlainShortcutFor(name)}
+	call := &Call{FunctionCallExpr: e, Function: name, Traits: funcs.Lookup(name)}
+	call.general, call.plain = funcs.ShortcutFor(name), funcs.PlainShortcutFor(name)
 	if diag := c.checkCall(call); diag != nil {
 		c.report(diag)
 		return syntax.Unknown(e.Range())
@@ -64,7 +67,8 @@ func (c *Compiler) checkCall(e *Call) *hcl.Diagnostic {
 	if !sure || strings.Contains(e.Function, "::") || e.Traits.Has(funcs.NeedsEvaluator) {
 		return nil
 	}
-	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) && f.VarParam() != nil) {
+	if f, ok := c.Library.functions[e.Function]; ok && (len(e.Args) == len(f.Params()) || len(e.Args) > len(f.Params()) &&
+		f.VarParam() != nil) {
 		return nil
 	}
 	hclNode := *e.FunctionCallExpr
@@ -95,7 +99,7 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	case funcs.Tests:
 		return e.can(scope)
 	}
-	operands := make([]outcome, len(e.Operands()))
+	operands := make([]evaluation, len(e.Operands()))
 	for i := range operands {
 		operands[i] = evaluate(e.Args[i], scope)
 		if e.Traits.Has(funcs.NeedsAllKeys) {
@@ -112,16 +116,16 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		}
 	case ready:
 		if value, ok := e.quick(frame, args); ok {
-			e.charge(frame.Run, value)
-			return e.corrected(value, args), nil
+			e.countResult(frame.Run, value)
+			return e.allowForOpenKeys(value, args), nil
 		}
 	}
-	value, diags := e.callWithHoles(scope, operands)
-	return e.corrected(value, args), diags
+	value, diags := e.callWithOpenObjects(scope, operands)
+	return e.allowForOpenKeys(value, args), diags
 }
 
-// charge counts a result that was built, not merely picked out.
-func (e *Call) charge(run *Run, result cty.Value) {
+// countResult counts a result that was built, not merely picked out.
+func (e *Call) countResult(run *Run, result cty.Value) {
 	if e.Traits.Has(funcs.PicksElement) {
 		return
 	}
@@ -135,7 +139,7 @@ func (e *Call) charge(run *Run, result cty.Value) {
 }
 
 // spread gives the arguments with ... expanded, if all of them are there.
-func (e *Call) spread(operands []outcome) (args []cty.Value, ready bool) {
+func (e *Call) spread(operands []evaluation) (args []cty.Value, ready bool) {
 	args = make([]cty.Value, len(operands))
 	for i, operand := range operands {
 		if len(operand.diags) > 0 {
@@ -158,10 +162,11 @@ func (e *Call) spread(operands []outcome) (args []cty.Value, ready bool) {
 }
 
 // callProvider handles all provider functions but the built-in provider's.
-func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, diags hcl.Diagnostics, done bool) {
+func (e *Call) callProvider(scope Scope, operands []evaluation) (value cty.Value, diags hcl.Diagnostics, done bool) {
 	provider, _, _ := strings.Cut(strings.TrimPrefix(e.Function, "provider::"), "::")
 	if !FrameOf(scope).Host.HasProvider(provider) {
-		diag := syntax.Errorf(e.NameRange, "Unknown provider function", "To call %s, add %q to this module's required_providers.", e.Name, provider)
+		diag := syntax.Errorf(e.NameRange, "Unknown provider function", "To call %s, add %q to this module's required_providers.",
+			e.Name, provider)
 		return cty.DynamicVal, hcl.Diagnostics{diag}, true
 	}
 	value = cty.DynamicVal
@@ -172,7 +177,7 @@ func (e *Call) callProvider(scope Scope, operands []outcome) (value cty.Value, d
 	return value, diags, provider != "terraform"
 }
 
-func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnostics) {
+func (e *Call) callHCL(scope Scope, operands []evaluation) (cty.Value, hcl.Diagnostics) {
 	run := FrameOf(scope).Run
 	hclNode := *e.FunctionCallExpr
 	hclNode.Name, hclNode.Args = e.Function, slices.Clone(e.Args)
@@ -181,7 +186,7 @@ func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnost
 		if fastcty.MakesHugeNumber(operand.value, e.wanted(run, i)) {
 			AbortOverLimit(e.Range(), numberLimit, limits.Exponent)
 		}
-		hclNode.Args[i] = &fixed{e.Args[i], operand}
+		hclNode.Args[i] = &evaluatedExpr{e.Args[i], operand}
 	}
 	value, diags := hclNode.Value(scope)
 	for _, diag := range diags {
@@ -192,7 +197,7 @@ func (e *Call) callHCL(scope Scope, operands []outcome) (cty.Value, hcl.Diagnost
 			diag.Expression = e
 		}
 	}
-	e.charge(run, value)
+	e.countResult(run, value)
 	return value, diags
 }
 
@@ -206,8 +211,8 @@ func (e *Call) checkFailure(diag *hcl.Diagnostic, cause error) {
 	if !crashed {
 		return
 	}
-	if fault, ok := crash.Value.(runtime.Error); ok {
-		panic(bug.At(fault, crash.Stack))
+	if runtimeErr, ok := crash.Value.(runtime.Error); ok {
+		panic(bug.At(runtimeErr, crash.Stack))
 	}
 	diag.Detail = fmt.Sprintf("Call to function %q failed: %v.", e.Function, crash.Value)
 }

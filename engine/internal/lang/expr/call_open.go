@@ -16,15 +16,15 @@ func (e *Call) missesInOpenObject(args []cty.Value) bool {
 		return false
 	}
 	key, _ := args[1].Unmark()
-	if !(outcome{value: key}).plain() || !key.Type().IsPrimitiveType() {
+	if !(evaluation{value: key}).plain() || !key.Type().IsPrimitiveType() {
 		return false
 	}
 	return !args[0].Type().IsObjectType() || !args[0].Type().HasAttribute(Text(key))
 }
 
-// callWithHoles lets a function that only moves objects about keep them open.
+// callWithOpenObjects lets a function that only moves objects about keep them open.
 // Any other, or one that fails to convert them, gets them closed.
-func (e *Call) callWithHoles(scope Scope, operands []outcome) (value cty.Value, diags hcl.Diagnostics) {
+func (e *Call) callWithOpenObjects(scope Scope, operands []evaluation) (value cty.Value, diags hcl.Diagnostics) {
 	moves := e.Traits.Has(funcs.PassesThrough|funcs.ChoosesOne|funcs.PicksElement|funcs.MovesElements) && !e.Traits.Has(funcs.TakesType)
 	if moves {
 		value, diags = e.callHCL(scope, operands)
@@ -39,7 +39,7 @@ func (e *Call) callWithHoles(scope Scope, operands []outcome) (value cty.Value, 
 	}
 	value, diags = e.callHCL(scope, operands)
 	all := cty.TupleVal(values)
-	failedItself := diags.HasErrors() && !slices.ContainsFunc(operands, func(o outcome) bool { return len(o.diags) > 0 })
+	failedItself := diags.HasErrors() && !slices.ContainsFunc(operands, func(o evaluation) bool { return len(o.diags) > 0 })
 	if moves && failedItself && !e.Traits.Has(funcs.PicksElement) && KindOf(diags[0]) == OtherError && FrameOf(scope).Taint(e).LacksType(all) {
 		_, marks := all.UnmarkDeep()
 		return cty.DynamicVal.WithMarks(marks), nil
@@ -47,8 +47,8 @@ func (e *Call) callWithHoles(scope Scope, operands []outcome) (value cty.Value, 
 	return value, diags
 }
 
-// corrected allows for the keys that an open argument of a merge may have.
-func (e *Call) corrected(result cty.Value, args []cty.Value) cty.Value {
+// allowForOpenKeys allows for the keys that an open argument of a merge may have.
+func (e *Call) allowForOpenKeys(result cty.Value, args []cty.Value) cty.Value {
 	if e.Traits.Flow == funcs.Merges {
 		return open.Merged(result, args)
 	}

@@ -28,7 +28,7 @@ func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
 
 // search answers contains and index from a table of a list's strings.
 func (e *Call) search(frame *Frame, list, wanted cty.Value) (cty.Value, bool) {
-	isText := func(v cty.Value) bool { return v.Type() == cty.String && (outcome{value: v}).plain() }
+	isText := func(v cty.Value) bool { return v.Type() == cty.String && (evaluation{value: v}).plain() }
 	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || size(list) < 16 || !isText(wanted) {
 		return cty.NilVal, false
 	}
@@ -40,13 +40,10 @@ func (e *Call) search(frame *Frame, list, wanted cty.Value) (cty.Value, bool) {
 				positions[element.AsString()] = i
 			}
 		}
-		if frame.members == nil {
-			frame.members = map[*Call]map[string]int{}
-		}
 		frame.members[e] = positions
 	}
 	at, found := positions[wanted.AsString()]
-	if e.Function == "contains" {
+	if e.Traits.Has(funcs.IgnoresOrder) { // it asks whether, and not where
 		return cty.BoolVal(found), positions != nil
 	}
 	return cty.NumberIntVal(int64(at)), found

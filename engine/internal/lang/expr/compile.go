@@ -50,7 +50,7 @@ type Compiler struct {
 	// uncertain counts the constructs around the current node that may never
 	// evaluate it, or may swallow its errors.
 	uncertain int
-	// postponed, inside a dynamic block, gathers the faults that Terraform meets
+	// postponed, inside a dynamic block, gathers the errors that Terraform meets
 	// only if the block is expanded.
 	postponed *hcl.Diagnostics
 }
@@ -59,19 +59,8 @@ const noLoop = math.MaxInt
 
 // Compile prepares an expression.
 func (c *Compiler) Compile(e Expr) Expr {
-	if e == nil {
-		return nil
-	}
-	outer := c.outermost
-	c.outermost = noLoop
-	c.depth++
-	e = c.rewrite(e)
-	c.depth--
-	if c.outermost > c.Loop.depth() && c.worthKeeping(e) {
-		e = &Memo{e}
-	}
-	c.outermost = min(outer, c.outermost)
-	return e
+	compiled, _ := c.CompileInvariant(e)
+	return compiled
 }
 
 // CompileInvariant also reports whether the result is the same in every
@@ -79,8 +68,13 @@ func (c *Compiler) Compile(e Expr) Expr {
 func (c *Compiler) CompileInvariant(e Expr) (compiled Expr, invariant bool) {
 	outer := c.outermost
 	c.outermost = noLoop
-	compiled = c.Compile(e)
+	c.depth++
+	compiled = c.rewrite(e)
+	c.depth--
 	invariant = c.outermost > c.Loop.depth()
+	if invariant && c.worthKeeping(compiled) {
+		compiled = &Memo{compiled}
+	}
 	c.outermost = min(outer, c.outermost)
 	return compiled, invariant
 }
@@ -130,12 +124,12 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		return &Index{e}
 	case *hclsyntax.ConditionalExpr:
 		e.Condition = c.Compile(e.Condition)
-		e.TrueResult, e.FalseResult = c.maybe(e.TrueResult), c.maybe(e.FalseResult)
+		e.TrueResult, e.FalseResult = c.compileUncertain(e.TrueResult), c.compileUncertain(e.FalseResult)
 		return &Conditional{e}
 	case *hclsyntax.BinaryOpExpr:
 		compile := c.Compile
 		if e.Op.ShortCircuit != nil {
-			compile = c.maybe
+			compile = c.compileUncertain
 		}
 		e.LHS, e.RHS = compile(e.LHS), compile(e.RHS)
 		return &Binary{e}
@@ -154,9 +148,9 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		}
 	case *Override:
 		e.Expression = c.Compile(e.Expression)
-		// What was replaced is only traced, so its faults and references do not count.
-		loser := Compiler{Mode: c.Mode, Loop: c.Loop, SecretRanges: c.SecretRanges}
-		e.Replaced = loser.Compile(e.Replaced)
+		// What was replaced is only traced, so its errors and references do not count.
+		separate := Compiler{Mode: c.Mode, Loop: c.Loop, SecretRanges: c.SecretRanges}
+		e.Replaced = separate.Compile(e.Replaced)
 	case *hclsyntax.TupleConsExpr:
 		c.all(e.Exprs)
 	case *hclsyntax.ObjectConsExpr:
@@ -174,8 +168,8 @@ func (c *Compiler) all(exprs []Expr) {
 	}
 }
 
-// maybe compiles an operand whose errors may not count.
-func (c *Compiler) maybe(e Expr) Expr {
+// compileUncertain compiles an operand whose errors may not count.
+func (c *Compiler) compileUncertain(e Expr) Expr {
 	c.uncertain++
 	defer func() { c.uncertain-- }()
 	return c.Compile(e)
@@ -237,7 +231,7 @@ func (c *Compiler) loop(e *hclsyntax.ForExpr) Expr {
 	}
 	e.CollExpr = c.Compile(e.CollExpr)
 	loop := c.Enter(&Loop{Kind: LoopFor, Collection: e.CollExpr, KeyVar: e.KeyVar, ValVar: e.ValVar, Range: e.SrcRange})
-	e.KeyExpr, e.ValExpr, e.CondExpr = c.maybe(e.KeyExpr), c.maybe(e.ValExpr), c.maybe(e.CondExpr)
+	e.KeyExpr, e.ValExpr, e.CondExpr = c.compileUncertain(e.KeyExpr), c.compileUncertain(e.ValExpr), c.compileUncertain(e.CondExpr)
 	c.Leave()
 	return &For{ForExpr: e, Loop: loop, roundBytes: slotBytes + builtBytes(e.ValExpr)}
 }

@@ -73,12 +73,18 @@ func (l *Loop) Bind(parent Scope, key, value cty.Value) Scope {
 // Binding finds the iteration that a loop variable belongs to. It gives the
 // element's key and the scope of the collection, which is nil if there is none.
 func (r *Ref) Binding(scope Scope) (key cty.Value, parent Scope) {
-	for ; scope != nil; scope = scope.Parent() {
-		if hasVariable(scope, r.Name) {
-			return scope.Variables[r.Loop.KeyVar], scope.Parent()
-		}
+	if scope = scopeWith(scope, r.Name); scope == nil {
+		return cty.NilVal, nil
 	}
-	return cty.NilVal, nil
+	return scope.Variables[r.Loop.KeyVar], scope.Parent()
+}
+
+// scopeWith finds the innermost scope that binds a name, or nil.
+func scopeWith(scope Scope, name string) Scope {
+	for scope != nil && !hasVariable(scope, name) {
+		scope = scope.Parent()
+	}
+	return scope
 }
 
 func hasVariable(scope Scope, name string) bool {
@@ -101,14 +107,7 @@ func Within(scope Scope, collection cty.Value) Scope {
 func IsWithin(scope Scope) bool { return hasVariable(scope, secretVar) }
 
 // InSecret reports whether a scope lies in a loop over a sensitive collection.
-func InSecret(scope Scope) bool {
-	for ; scope != nil; scope = scope.Parent() {
-		if hasVariable(scope, secretVar) {
-			return true
-		}
-	}
-	return false
-}
+func InSecret(scope Scope) bool { return scopeWith(scope, secretVar) != nil }
 
 // Variable is a loop variable and its value.
 type Variable struct {
@@ -168,7 +167,7 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		run.build(rounds*e.roundBytes, e.SrcRange)
 	}
 	hclNode := *e.ForExpr
-	hclNode.CollExpr = &fixed{e.CollExpr, collection}
+	hclNode.CollExpr = &evaluatedExpr{e.CollExpr, collection}
 	value, diags := hclNode.Value(Within(scope, collection.value))
 	made := size(value)
 	run.nest.leave(outer, rounds, made, e.SrcRange)

@@ -41,7 +41,8 @@ func builtBytes(e Expr) (total int) {
 // build counts bytes, and stops the Limited part if they are too many.
 func (r *Run) build(bytes int, at hcl.Range) {
 	if bytes > 0 && r.built+bytes > r.room {
-		AbortOverLimit(at, "This builds more than the memory limit of %d MiB for one value, or %d MiB for a whole configuration.", limits.ValueBuilt>>20, limits.Built>>20)
+		AbortOverLimit(at, "This builds more than the memory limit of %d MiB for one value, or %d MiB for a whole configuration.",
+			limits.ValueBuilt>>20, limits.Built>>20)
 	}
 	r.built += bytes
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
-// nest follows the for expressions that are open, one inside another.
-type nest struct {
+// loopNest follows the for expressions that are open, one inside another.
+type loopNest struct {
 	loops int
 	// tried and made count the rounds and the elements of the loops that have
 	// ended inside the outermost one.
@@ -17,9 +17,9 @@ type nest struct {
 }
 
 // enter opens a loop, and gives what leave needs.
-func (n *nest) enter(length int, at hcl.Range) (outer float64) {
+func (n *loopNest) enter(length int, at hcl.Range) (outer float64) {
 	if n.loops == 0 {
-		*n = nest{rounds: 1}
+		*n = loopNest{rounds: 1}
 	}
 	outer = n.rounds
 	n.loops, n.rounds = n.loops+1, outer*float64(length)
@@ -30,7 +30,7 @@ func (n *nest) enter(length int, at hcl.Range) (outer float64) {
 	return outer
 }
 
-func (n *nest) leave(outer float64, tried, made int, at hcl.Range) {
+func (n *loopNest) leave(outer float64, tried, made int, at hcl.Range) {
 	n.loops, n.rounds, n.tried, n.made = n.loops-1, outer, n.tried+tried, n.made+made
 	if n.made > limits.Elements {
 		AbortOverLimit(at, "These nested loops make more than the limit of %d elements.", limits.Elements)

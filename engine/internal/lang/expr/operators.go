@@ -29,7 +29,7 @@ func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	return e.choose(scope, condition, yes, no)
 }
 
-func (e *Conditional) choose(scope Scope, condition, yes, no outcome) (cty.Value, hcl.Diagnostics) {
+func (e *Conditional) choose(scope Scope, condition, yes, no evaluation) (cty.Value, hcl.Diagnostics) {
 	decided := condition.plain() && condition.value.Type() == cty.Bool
 	taken, other := yes, no
 	if decided && condition.value.False() {
@@ -51,7 +51,8 @@ func (e *Conditional) choose(scope Scope, condition, yes, no outcome) (cty.Value
 		}
 	}
 	hclNode := *e.ConditionalExpr
-	hclNode.Condition, hclNode.TrueResult, hclNode.FalseResult = &fixed{e.Condition, condition}, &fixed{e.TrueResult, yes}, &fixed{e.FalseResult, no}
+	hclNode.Condition = &evaluatedExpr{e.Condition, condition}
+	hclNode.TrueResult, hclNode.FalseResult = &evaluatedExpr{e.TrueResult, yes}, &evaluatedExpr{e.FalseResult, no}
 	value, diags := hclNode.Value(scope)
 	if len(diags) == 1 && KindOf(diags[0]) == InconsistentBranches && doubtful() {
 		return cty.DynamicVal.WithSameMarks(condition.value, yes.value, no.value), condition.diags
@@ -78,14 +79,15 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 	left, right := evaluate(e.LHS, scope), evaluate(e.RHS, scope)
 	value, ok := e.quick(scope, left, right)
 	if !ok {
-		if wanted := e.Op.Impl.Params()[0].Type; fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
+		wanted := e.Op.Impl.Params()[0].Type
+		if fastcty.MakesHugeNumber(left.value, wanted) || fastcty.MakesHugeNumber(right.value, wanted) {
 			AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 		}
 		if !left.value.IsNull() && !right.value.IsNull() {
 			left.value, right.value = open.Close(left.value), open.Close(right.value)
 		}
 		hclNode := *e.BinaryOpExpr
-		hclNode.LHS, hclNode.RHS = &fixed{e.LHS, left}, &fixed{e.RHS, right}
+		hclNode.LHS, hclNode.RHS = &evaluatedExpr{e.LHS, left}, &evaluatedExpr{e.RHS, right}
 		value, diags = hclNode.Value(scope)
 	}
 	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
@@ -94,7 +96,7 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 	return value, diags
 }
 
-func (e *Binary) quick(scope Scope, left, right outcome) (cty.Value, bool) {
+func (e *Binary) quick(scope Scope, left, right evaluation) (cty.Value, bool) {
 	if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
 		equal, ok := e.quickEqual(scope, left, right)
 		return cty.BoolVal(equal == (e.Op == hclsyntax.OpEqual)), ok
@@ -120,7 +122,7 @@ func (e *Binary) quick(scope Scope, left, right outcome) (cty.Value, bool) {
 	return cty.NilVal, false
 }
 
-func (e *Binary) quickEqual(scope Scope, left, right outcome) (equal, ok bool) {
+func (e *Binary) quickEqual(scope Scope, left, right evaluation) (equal, ok bool) {
 	if !left.plain() {
 		left, right = right, left
 	}
@@ -157,7 +159,7 @@ type Template struct{ *hclsyntax.TemplateExpr }
 
 // Value implements hcl.Expression.
 func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
-	var few [8]outcome
+	var few [8]evaluation
 	parts, length, simple := few[:0], 0, true
 	for _, part := range e.Parts {
 		result := evaluate(part, scope)
@@ -181,7 +183,7 @@ func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	}
 	hclNode := hclsyntax.TemplateExpr{SrcRange: e.SrcRange}
 	for i, part := range parts {
-		hclNode.Parts = append(hclNode.Parts, &fixed{e.Parts[i], part})
+		hclNode.Parts = append(hclNode.Parts, &evaluatedExpr{e.Parts[i], part})
 	}
 	value, diags := hclNode.Value(scope)
 	if diags.HasErrors() { // HCL gives the text up to the error

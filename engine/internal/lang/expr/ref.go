@@ -48,7 +48,8 @@ func (c *Compiler) reference(e *hclsyntax.ScopeTraversalExpr) Expr {
 	}
 	switch c.Mode {
 	case Constant:
-		return c.invalid(e.Traversal[0].SourceRange(), "Variables not allowed", "Only constants can be used here. If %s is meant as text, put it in quotes.", root)
+		return c.invalid(e.Traversal[0].SourceRange(), "Variables not allowed",
+			"Only constants can be used here. If %s is meant as text, put it in quotes.", root)
 	case InTemplate:
 		ref.Kind = RefTemplate
 		c.Refs = append(c.Refs, ref)
@@ -61,7 +62,8 @@ func (c *Compiler) reference(e *hclsyntax.ScopeTraversalExpr) Expr {
 		ref.Name = ref.Name[len("resource."):]
 	}
 	if !ref.extend() || (root == "data" || root == "ephemeral") && !ref.extend() {
-		return c.invalid(e.SrcRange, "Invalid reference", "%s must be followed by a dot and a name. If it is meant as text, put it in quotes.", ref.Name)
+		return c.invalid(e.SrcRange, "Invalid reference", "%s must be followed by a dot and a name. If it is meant as text, put it in quotes.",
+			ref.Name)
 	}
 	return c.named(ref, root)
 }
@@ -98,11 +100,14 @@ func (c *Compiler) named(ref *Ref, root string) Expr {
 		}
 		switch ref.Name {
 		case "each.value":
-			return c.invalid(at, "each.value cannot be used in this context", "each is available only in a block that has for_each, and not in the for_each itself.")
+			return c.invalid(at, "each.value cannot be used in this context",
+				"each is available only in a block that has for_each, and not in the for_each itself.")
 		case "each.key":
-			return c.invalid(at, `Reference to "each" in context without for_each`, "each is available only in a block that has for_each, and not in the for_each itself.")
+			return c.invalid(at, `Reference to "each" in context without for_each`,
+				"each is available only in a block that has for_each, and not in the for_each itself.")
 		case "count.index":
-			return c.invalid(at, `Reference to "count" in non-counted context`, "count.index is available only in a block that has count, and not in the count itself.")
+			return c.invalid(at, `Reference to "count" in non-counted context`,
+				"count.index is available only in a block that has count, and not in the count itself.")
 		}
 		return c.invalid(at, `Invalid "`+root+`" attribute`, "There is no %s. A block has each.key and each.value, or count.index.", ref.Name)
 	case "path", "terraform", "tofu":
@@ -237,7 +242,7 @@ func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection, diags := e.Collection.Value(scope)
 	key, more := e.Key.Value(scope)
 	diags = append(diags, more...)
-	if isSequence := collection.Type().IsListType() || collection.Type().IsTupleType(); isSequence && fastcty.MakesHugeNumber(key, cty.Number) {
+	if ty := collection.Type(); (ty.IsListType() || ty.IsTupleType()) && fastcty.MakesHugeNumber(key, cty.Number) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	value, more := hcl.Index(collection, key, &e.BracketRange)

@@ -71,7 +71,7 @@ type InsideTemplate struct {
 // Rendering opens the template of a templatefile or templatestring call. It is
 // nil if the template or the names of its variables are not known.
 func (e *Call) Rendering(scope Scope) *Rendering {
-	operands := make([]outcome, len(e.Args))
+	operands := make([]evaluation, len(e.Args))
 	for i, arg := range e.Args {
 		// An error in one variable leaves the rest worth showing.
 		operands[i].value, _ = arg.Value(scope)
@@ -115,8 +115,7 @@ func (e *Call) openTemplate(scope Scope, args []cty.Value) (*Rendering, *hcl.Dia
 		}
 	}
 	variables := map[string]cty.Value{}
-	for it := vars.ElementIterator(); it.Next(); {
-		name, value := it.Element()
+	for name, value := range vars.Elements() {
 		if !hclsyntax.ValidIdentifier(name.AsString()) {
 			return nil, e.badArgument(scope, 1, "the key "+name.AsString()+" cannot be the name of a template variable")
 		}
@@ -130,7 +129,7 @@ func (e *Call) openTemplate(scope Scope, args []cty.Value) (*Rendering, *hcl.Dia
 	return rendering, nil
 }
 
-func (e *Call) render(scope Scope, operands []outcome, args []cty.Value, ready bool) (cty.Value, hcl.Diagnostics) {
+func (e *Call) render(scope Scope, operands []evaluation, args []cty.Value, ready bool) (cty.Value, hcl.Diagnostics) {
 	run := FrameOf(scope).Run
 	if !ready {
 		var diags hcl.Diagnostics
@@ -144,7 +143,8 @@ func (e *Call) render(scope Scope, operands []outcome, args []cty.Value, ready b
 	}
 	strict := !e.Traits.Has(funcs.ReadsFile) && !run.Tofu
 	if strict && !isReference(e.Args[0]) {
-		return cty.DynamicVal, hcl.Diagnostics{e.badArgument(scope, 0, "it must be a reference to a string, such as a local value; for a file use templatefile")}
+		return cty.DynamicVal, hcl.Diagnostics{e.badArgument(scope, 0,
+			"it must be a reference to a string, such as a local value; for a file use templatefile")}
 	}
 	_, marks := cty.TupleVal(args).UnmarkDeep()
 	rendering, diag := e.openTemplate(scope, args)
@@ -157,7 +157,7 @@ func (e *Call) render(scope Scope, operands []outcome, args []cty.Value, ready b
 	if diags := e.missingVariables(scope, rendering); diags != nil {
 		return cty.DynamicVal, diags
 	}
-	result := outcome{diags: rendering.parsed.diags}
+	result := evaluation{diags: rendering.parsed.diags}
 	if result.diags == nil {
 		run.Descend(100, e.Range())
 		result = evaluate(rendering.Body, rendering.Scope)
@@ -185,7 +185,8 @@ func (e *Call) missingVariables(scope Scope, rendering *Rendering) hcl.Diagnosti
 			continue
 		}
 		diag := e.badArgument(scope, 1, "vars map does not contain key \""+ref.Name+"\", which the template reads")
-		cause := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "%s is not among the variables passed to the template.", ref.Name)
+		cause := syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "%s is not among the variables passed to the template.",
+			ref.Name)
 		diag.Extra = InsideTemplate{Call: e, Cause: cause, Missing: ref.Name, Passed: rendering.passed}
 		return hcl.Diagnostics{diag}
 	}
@@ -201,7 +202,8 @@ func (e *Call) badArgument(scope Scope, i int, reason string) *hcl.Diagnostic {
 		name = "template"
 	}
 	arg := e.Args[min(i, len(e.Args)-1)]
-	diag := syntax.Errorf(arg.StartRange(), "Invalid function argument", "Invalid value for %q parameter: %s.", name, strings.TrimSuffix(reason, "."))
+	diag := syntax.Errorf(arg.StartRange(), "Invalid function argument", "Invalid value for %q parameter: %s.",
+		name, strings.TrimSuffix(reason, "."))
 	diag.Expression, diag.EvalContext = arg, scope
 	return diag
 }

@@ -49,7 +49,7 @@ type Run struct {
 	longest int
 	// depth estimates the stack in use, in levels of expression.
 	depth int
-	nest  nest
+	nest  loopNest
 }
 
 // NewRun starts an evaluation.
@@ -67,8 +67,9 @@ type Frame struct {
 	Caller      *Call
 	CallerScope Scope
 
-	memos   map[*Memo]outcome
-	taints  map[Expr]Taint
+	memos  map[*Memo]evaluation
+	taints map[Expr]Taint
+	// members holds, for a search in a constant list, the first position of each string.
 	members map[*Call]map[string]int
 }
 
@@ -95,6 +96,7 @@ func (r *Run) Scope(host Host) Scope {
 func (r *Run) rootScope(frame *Frame, variables map[string]cty.Value) Scope {
 	variables[frameVar] = cty.CapsuleVal(frameType, frame)
 	frame.Run, frame.Root = r, &hcl.EvalContext{Variables: variables, Functions: r.functions}
+	frame.memos, frame.taints, frame.members = map[*Memo]evaluation{}, map[Expr]Taint{}, map[*Call]map[string]int{}
 	return frame.Root
 }
 
@@ -126,7 +128,7 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 	r.ctx, r.work, r.nextPoll, r.ceiling = ctx, 0, 0, limits.Work
 	r.built, r.room = 0, limits.Built
 	defer func() {
-		r.ctx, r.depth, r.nest = nil, 0, nest{}
+		r.ctx, r.depth, r.nest = nil, 0, loopNest{}
 		switch stop := recover().(type) {
 		case nil:
 		case cancelled:
@@ -147,7 +149,7 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 func (r *Run) Limited(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
 	ceiling, room, depth, outer := r.ceiling, r.room, r.depth, r.nest
 	r.ceiling, r.room = min(limits.Work, r.work+limits.ValueWork), min(limits.Built, r.built+limits.ValueBuilt)
-	r.nest = nest{}
+	r.nest = loopNest{}
 	defer func() {
 		r.ceiling, r.room, r.depth, r.nest = max(ceiling, r.ceiling), max(room, r.room), depth, outer
 		switch stop := recover().(type) {
@@ -177,7 +179,8 @@ func (r *Run) Spend(steps int) {
 	}
 	if r.work > r.ceiling {
 		r.nextPoll = 0
-		AbortOverLimit(hcl.Range{}, "This takes more than the work limit of %d steps for one value, or %d for a whole configuration.", limits.ValueWork, limits.Work)
+		AbortOverLimit(hcl.Range{}, "This takes more than the work limit of %d steps for one value, or %d for a whole configuration.",
+			limits.ValueWork, limits.Work)
 	}
 }
 

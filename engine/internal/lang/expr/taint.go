@@ -69,9 +69,6 @@ func (f *Frame) Taint(e Expr) Taint {
 	for _, child := range Children(e) {
 		taint |= f.Taint(child)
 	}
-	if f.taints == nil {
-		f.taints = map[Expr]Taint{}
-	}
 	f.taints[e] = taint
 	return taint
 }

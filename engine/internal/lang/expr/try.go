@@ -27,7 +27,7 @@ func (e *Call) try(scope Scope) (cty.Value, hcl.Diagnostics) {
 			failures = append(failures, result.diags[0])
 			continue
 		}
-		if !settled(scope, arg, result.value) {
+		if !knownEnoughForTry(scope, arg, result.value) {
 			return cty.DynamicVal, nil
 		}
 		return result.value, nil
@@ -47,16 +47,16 @@ func (e *Call) can(scope Scope) (cty.Value, hcl.Diagnostics) {
 	switch result := evaluate(e.Args[0], scope); {
 	case result.diags.HasErrors():
 		return cty.False, nil
-	case settled(scope, e.Args[0], result.value):
+	case knownEnoughForTry(scope, e.Args[0], result.value):
 		return cty.True, nil
 	default:
 		return cty.UnknownVal(cty.Bool), nil
 	}
 }
 
-// settled reports whether try may return a value. Terraform wants it wholly
+// knownEnoughForTry reports whether try may return a value. Terraform wants it wholly
 // known, but would have had real values in the holes that are ours alone.
-func settled(scope Scope, arg Expr, v cty.Value) bool {
+func knownEnoughForTry(scope Scope, arg Expr, v cty.Value) bool {
 	if !v.IsKnown() || v.Type().IsPrimitiveType() {
 		return v.IsKnown()
 	}

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -44,13 +46,7 @@ func Children(e Expr) []Expr {
 	case *Template:
 		return e.Parts
 	case *For:
-		children := []Expr{e.CollExpr}
-		for _, part := range []Expr{e.KeyExpr, e.ValExpr, e.CondExpr} {
-			if part != nil {
-				children = append(children, part)
-			}
-		}
-		return children
+		return slices.DeleteFunc([]Expr{e.CollExpr, e.KeyExpr, e.ValExpr, e.CondExpr}, func(part Expr) bool { return part == nil })
 	case *Body:
 		return e.children()
 	}
@@ -69,47 +65,44 @@ func Walk(e Expr, visit func(Expr) bool) {
 
 // Unwrap removes the nodes that only pass a value on.
 func Unwrap(e Expr) Expr {
-	for {
-		switch wrapper := e.(type) {
-		case *Memo:
-			e = wrapper.Expression
-		case *Override:
-			e = wrapper.Expression
-		case *fixed:
-			e = wrapper.Expression
-		case *hclsyntax.ParenthesesExpr:
-			e = wrapper.Expression
-		case *hclsyntax.TemplateWrapExpr:
-			e = wrapper.Wrapped
-		default:
-			return e
-		}
+	switch e := e.(type) {
+	case *Memo:
+		return Unwrap(e.Expression)
+	case *Override:
+		return Unwrap(e.Expression)
+	case *evaluatedExpr:
+		return Unwrap(e.Expression)
+	case *hclsyntax.ParenthesesExpr:
+		return Unwrap(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return Unwrap(e.Wrapped)
 	}
+	return e
 }
 
-// outcome is the result of evaluating a node.
-type outcome struct {
+// evaluation is the result of evaluating a node.
+type evaluation struct {
 	value cty.Value
 	diags hcl.Diagnostics
 }
 
-func evaluate(e Expr, scope Scope) outcome {
+func evaluate(e Expr, scope Scope) evaluation {
 	value, diags := e.Value(scope)
-	return outcome{value, diags}
+	return evaluation{value, diags}
 }
 
 // plain reports whether the value is known, not null, unmarked and free of errors.
-func (o outcome) plain() bool {
+func (o evaluation) plain() bool {
 	return len(o.diags) == 0 && !o.value.IsMarked() && o.value.IsKnown() && !o.value.IsNull()
 }
 
-// fixed is an operand that is already evaluated, for handing to HCL's own node.
-type fixed struct {
+// evaluatedExpr is an operand that is already evaluated, for handing to HCL's own node.
+type evaluatedExpr struct {
 	hclsyntax.Expression
-	outcome
+	evaluation
 }
 
-func (f *fixed) Value(Scope) (cty.Value, hcl.Diagnostics) { return f.value, f.diags }
+func (f *evaluatedExpr) Value(Scope) (cty.Value, hcl.Diagnostics) { return f.value, f.diags }
 
 // Memo is an expression that no loop variable around it affects. It is
 // evaluated once for each frame.
@@ -121,13 +114,10 @@ func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	result, ok := frame.memos[m]
 	if !ok {
 		around := frame.Run.nest // the loops around it do not repeat it
-		frame.Run.nest = nest{}
+		frame.Run.nest = loopNest{}
 		result = evaluate(m.Expression, frame.Root)
 		frame.Run.nest = around
-		result.diags = result.diags[:len(result.diags):len(result.diags)] // callers append
-		if frame.memos == nil {
-			frame.memos = map[*Memo]outcome{}
-		}
+		result.diags = slices.Clip(result.diags) // callers append
 		frame.memos[m] = result
 	}
 	return result.value, result.diags
@@ -140,20 +130,14 @@ type Override struct {
 }
 
 // OuterRefs lists an expression's references to its module.
-func OuterRefs(e Expr) (refs []*Ref) {
-	Walk(e, func(node Expr) bool {
-		if ref, ok := node.(*Ref); ok && (ref.Kind == RefDeclared || ref.Kind == RefBuiltin) {
-			refs = append(refs, ref)
-		}
-		return true
-	})
-	return refs
-}
+func OuterRefs(e Expr) []*Ref { return refsOf(e, RefDeclared, RefBuiltin) }
 
 // LoopRefs lists an expression's references to loop variables.
-func LoopRefs(e Expr) (refs []*Ref) {
+func LoopRefs(e Expr) []*Ref { return refsOf(e, RefLoop) }
+
+func refsOf(e Expr, kinds ...RefKind) (refs []*Ref) {
 	Walk(e, func(node Expr) bool {
-		if ref, ok := node.(*Ref); ok && ref.Kind == RefLoop {
+		if ref, ok := node.(*Ref); ok && slices.Contains(kinds, ref.Kind) {
 			refs = append(refs, ref)
 		}
 		return true
@@ -163,7 +147,7 @@ func LoopRefs(e Expr) (refs []*Ref) {
 
 // Operand gives the compiled node that a diagnostic's expression stands for.
 func Operand(e Expr) Expr {
-	if operand, ok := e.(*fixed); ok {
+	if operand, ok := e.(*evaluatedExpr); ok {
 		return operand.Expression
 	}
 	return e

@@ -53,12 +53,10 @@ func objectWithDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 func elementsWithDefaults(v cty.Value, d *typeexpr.Defaults) (cty.Value, bool) {
 	from := v.Type()
 	var keys []string
-	var elems []cty.Value
 	if from.IsObjectType() || from.IsMapType() {
-		keys, elems = entries(v)
-	} else {
-		elems = v.AsValueSlice()
+		keys = Keys(v)
 	}
+	elems := v.AsValueSlice()
 	for i, elem := range elems {
 		elems[i] = withDefaults(elem, d)
 	}

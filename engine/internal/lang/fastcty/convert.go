@@ -1,9 +1,6 @@
 package fastcty
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
@@ -134,7 +131,7 @@ func tupleElements(tuple cty.Value, elemType cty.Type) ([]cty.Value, bool) {
 }
 
 func intoMap(v cty.Value, elemType cty.Type) (cty.Value, bool) {
-	keys, elems := entries(v)
+	keys, elems := Keys(v), v.AsValueSlice()
 	fromObject := v.Type().IsObjectType()
 	if fromObject && elemType == cty.DynamicPseudoType {
 		var ok bool
@@ -188,17 +185,6 @@ func typesOf(values []cty.Value) []cty.Type {
 		types[i] = v.Type()
 	}
 	return types
-}
-
-// entries returns the keys and elements of a map or object, in key order.
-func entries(v cty.Value) ([]string, []cty.Value) {
-	byKey := v.AsValueMap()
-	keys := slices.Sorted(maps.Keys(byKey))
-	elems := make([]cty.Value, len(keys))
-	for i, key := range keys {
-		elems[i] = byKey[key]
-	}
-	return keys, elems
 }
 
 func zip(keys []string, elems []cty.Value) map[string]cty.Value {

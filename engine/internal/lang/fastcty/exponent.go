@@ -37,7 +37,7 @@ func MakesHugeNumber(v cty.Value, ty cty.Type) bool {
 		if v.Type().IsObjectType() || v.Type().IsMapType() {
 			name = key.AsString()
 		}
-		if MakesHugeNumber(part, partType(ty, name, i)) {
+		if MakesHugeNumber(part, PartType(ty, name, i)) {
 			return true
 		}
 	}
@@ -54,7 +54,8 @@ func OutOfRange(v cty.Value) bool {
 	return exponent > limits.Exponent || exponent < -limits.Exponent
 }
 
-func partType(ty cty.Type, name string, i int) cty.Type {
+// PartType is the type that ty wants for the part with a name, or at a position.
+func PartType(ty cty.Type, name string, i int) cty.Type {
 	switch {
 	case ty.IsCollectionType():
 		return ty.ElementType()
@@ -78,13 +79,13 @@ func readsText(from, to cty.Type) bool {
 		return !to.IsCollectionType() || readsText(from.ElementType(), to.ElementType())
 	case from.IsObjectType():
 		for name, part := range from.AttributeTypes() {
-			if readsText(part, partType(to, name, 0)) {
+			if readsText(part, PartType(to, name, 0)) {
 				return true
 			}
 		}
 	case from.IsTupleType():
 		for i, part := range from.TupleElementTypes() {
-			if readsText(part, partType(to, "", i)) {
+			if readsText(part, PartType(to, "", i)) {
 				return true
 			}
 		}

@@ -25,10 +25,10 @@ func source() *ctytest.Source {
 }
 
 // agree reports whether two calls both fail or both give the same value.
-func agree(t *testing.T, fast, stock func() (cty.Value, error)) bool {
+func agree(t *testing.T, fast, library func() (cty.Value, error)) bool {
 	t.Helper()
 	got, gotOK := ctytest.Try(fast)
-	want, wantOK := ctytest.Try(stock)
+	want, wantOK := ctytest.Try(library)
 	if gotOK != wantOK || gotOK && !got.RawEquals(want) {
 		t.Errorf("got  %#v\nwant %#v", got, want)
 		return false

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -30,12 +31,9 @@ func wholeNumber(v cty.Value) (*big.Int, error) {
 }
 
 func cidrHost(args []cty.Value) (cty.Value, error) {
-	host, err := wholeNumber(args[1])
-	if err != nil {
-		return cty.NilVal, err
-	}
-	n, err := parseNetwork(args[0].AsString())
-	if err != nil {
+	host, hostErr := wholeNumber(args[1])
+	n, prefixErr := parseNetwork(args[0].AsString())
+	if err := cmp.Or(hostErr, prefixErr); err != nil {
 		return cty.NilVal, err
 	}
 	if host.Sign() < 0 {
@@ -60,15 +58,10 @@ func cidrNetmask(prefix string) (string, error) {
 
 func cidrSubnet(args []cty.Value) (cty.Value, error) {
 	var newBits int32
-	if err := gocty.FromCtyValue(args[1], &newBits); err != nil {
-		return cty.NilVal, err
-	}
-	number, err := wholeNumber(args[2])
-	if err != nil {
-		return cty.NilVal, err
-	}
-	n, err := parseNetwork(args[0].AsString())
-	if err != nil {
+	bitsErr := gocty.FromCtyValue(args[1], &newBits)
+	number, numberErr := wholeNumber(args[2])
+	n, prefixErr := parseNetwork(args[0].AsString())
+	if err := cmp.Or(bitsErr, numberErr, prefixErr); err != nil {
 		return cty.NilVal, err
 	}
 	sub := network{length: n.length + int(newBits), width: n.width}

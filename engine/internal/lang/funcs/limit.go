@@ -3,9 +3,11 @@ package funcs
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
@@ -40,12 +42,10 @@ func checkDigits(n int) error { return checkLimit(n, longestNumber, "characters 
 
 // checkExponent passes anything but a known number that is too large or small.
 func checkExponent(v cty.Value) error {
-	v, _ = v.Unmark()
-	if v.Type() != cty.Number || !hasValue(v) {
-		return nil
+	if fastcty.OutOfRange(v) {
+		return overLimit(limits.Exponent, "for a number's binary exponent")
 	}
-	exponent := v.AsBigFloat().MantExp(nil)
-	return checkLimit(max(exponent, -exponent), limits.Exponent, "for a number's binary exponent")
+	return nil
 }
 
 // checkParts applies a check to a value and to all that is in it.
@@ -70,13 +70,10 @@ func checkNumeric(v cty.Value) error {
 // checkNumberText passes text that is not a number, for its reader to refuse.
 func checkNumberText(s string) error {
 	if len(s) > longestNumber {
+		number := s[:len(s)-len(strings.TrimLeft(s, "0123456789.eE+-"))]
 		digits := 0
-		for _, c := range []byte(s) {
-			if isDigit(c) {
-				digits++
-			} else if !isNumberByte(c) {
-				break
-			}
+		for _, digit := range "0123456789" {
+			digits += strings.Count(number, string(digit))
 		}
 		if err := checkDigits(digits); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/big"
@@ -15,13 +16,11 @@ import (
 func floatFunc(second string, impl func(a, b float64) float64) function.Function {
 	ps := params{param("num", cty.Number), param(second, cty.Number)}
 	return newFunc(ps, cty.Number, func(args []cty.Value) (cty.Value, error) {
-		var operands [2]float64
-		for i := range operands {
-			if err := gocty.FromCtyValue(args[i], &operands[i]); err != nil {
-				return cty.NilVal, err
-			}
+		var a, b float64
+		if err := cmp.Or(gocty.FromCtyValue(args[0], &a), gocty.FromCtyValue(args[1], &b)); err != nil {
+			return cty.NilVal, err
 		}
-		result := impl(operands[0], operands[1])
+		result := impl(a, b)
 		if math.IsNaN(result) {
 			return cty.NilVal, errors.New("the result is not a real number")
 		}
@@ -75,15 +74,11 @@ func sum(args []cty.Value) (cty.Value, error) {
 			return cty.NilVal, function.NewArgErrorf(0, "element %d is not a number", i)
 		case i == 0:
 			total = term
-		case oppositeInfinities(total.AsBigFloat(), term.AsBigFloat()):
+		case total.AsBigFloat().IsInf() && total.AsBigFloat().Cmp(term.Negate().AsBigFloat()) == 0:
 			return cty.NilVal, errors.New("opposite infinities have no sum")
 		default:
 			total = total.Add(term)
 		}
 	}
 	return total, nil
-}
-
-func oppositeInfinities(a, b *big.Float) bool {
-	return a.IsInf() && b.IsInf() && a.Sign() != b.Sign()
 }

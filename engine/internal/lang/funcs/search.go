@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/zclconf/go-cty/cty"
@@ -32,17 +33,15 @@ func index(args []cty.Value) (cty.Value, error) {
 	return cty.NilVal, errors.New("the list does not hold that value")
 }
 
-func lookupFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: params{
-			{Name: "inputMap", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true},
-			{Name: "key", Type: cty.String, AllowMarked: true, AllowUnknown: true},
-		},
-		VarParam: new(acceptAny(param("default", cty.DynamicPseudoType))),
-		Type:     lookupType,
-		Impl:     lookup,
-	})
-}
+var lookupFunc = function.New(&function.Spec{
+	Params: params{
+		{Name: "inputMap", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true},
+		{Name: "key", Type: cty.String, AllowMarked: true, AllowUnknown: true},
+	},
+	VarParam: new(acceptAny(param("default", cty.DynamicPseudoType))),
+	Type:     lookupType,
+	Impl:     lookup,
+})
 
 func lookupType(args []cty.Value) (cty.Type, error) {
 	if len(args) > 3 {
@@ -120,12 +119,9 @@ func matchKeysFunc() function.Function {
 			return args[0].Type(), nil
 		},
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			keys, err := fastcty.Convert(args[1], keyType(args))
-			if err != nil {
-				return cty.NilVal, err
-			}
-			sought, err := fastcty.Convert(args[2], keyType(args))
-			if err != nil {
+			keys, keysErr := fastcty.Convert(args[1], keyType(args))
+			sought, soughtErr := fastcty.Convert(args[2], keyType(args))
+			if err := cmp.Or(keysErr, soughtErr); err != nil {
 				return cty.NilVal, err
 			}
 			return matchKeys(args[0], keys, sought)

@@ -84,7 +84,7 @@ var functions = map[string]*Function{
 	"element":      {Flow: PicksByIndex, traits: ReadsShapeOnly, impl: stdlib.ElementFunc, shortcut: quickElement},
 	"index":        {Flow: Searches, traits: HoistsMarks, impl: newFunc(listAndValue, cty.Number, index), shortcut: quickIndex},
 	"length":       {Flow: Measures, traits: readsKeys | EmptyWithArgument, impl: lengthFunc(), shortcut: quickLength},
-	"lookup":       {Flow: PicksByKey, traits: ReadsShapeOnly, impl: lookupFunc(), shortcut: quickLookup},
+	"lookup":       {Flow: PicksByKey, traits: ReadsShapeOnly, impl: lookupFunc, shortcut: quickLookup},
 	"one":          {Flow: PicksOnly, traits: IgnoresOrder, impl: oneFunc()},
 
 	// Building collections.

@@ -13,7 +13,7 @@ func Close(v cty.Value) cty.Value {
 	if !Holds(v) {
 		return v
 	}
-	return mapParts(Listed(v), func(_ cty.Value, part cty.Value) cty.Value { return Close(part) })
+	return mapParts(Listed(v), func(_ string, _ int, part cty.Value) cty.Value { return Close(part) })
 }
 
 // Convert fills in the defaults of optional attributes, if there are any, and
@@ -39,7 +39,7 @@ func fit(v cty.Value, ty cty.Type) cty.Value {
 	if ty.IsObjectType() && MayHaveMore(v) && v.IsKnown() && v.Type().IsObjectType() {
 		v = withAttributes(v, ty)
 	}
-	return mapParts(Listed(v), func(key, part cty.Value) cty.Value { return fit(part, partType(ty, key)) })
+	return mapParts(Listed(v), func(name string, i int, part cty.Value) cty.Value { return fit(part, fastcty.PartType(ty, name, i)) })
 }
 
 // withAttributes gives an object just the attributes of a type.
@@ -55,23 +55,9 @@ func withAttributes(v cty.Value, ty cty.Type) cty.Value {
 	return cty.ObjectVal(attrs).WithMarks(marks)
 }
 
-func partType(ty cty.Type, key cty.Value) cty.Type {
-	switch {
-	case ty.IsCollectionType():
-		return ty.ElementType()
-	case ty.IsObjectType() && key.Type() == cty.String && ty.HasAttribute(key.AsString()):
-		return ty.AttributeType(key.AsString())
-	case ty.IsTupleType() && key.Type() == cty.Number:
-		if i, _ := key.AsBigFloat().Int64(); i < int64(ty.Length()) {
-			return ty.TupleElementType(int(i))
-		}
-	}
-	return cty.DynamicPseudoType
-}
-
 // mapParts rebuilds a collection from changed elements. It keeps the kind of
 // collection where the elements still have one type.
-func mapParts(v cty.Value, change func(key, part cty.Value) cty.Value) cty.Value {
+func mapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.Value) cty.Value {
 	plain, marks := v.Unmark()
 	ty := plain.Type()
 	switch {
@@ -82,12 +68,13 @@ func mapParts(v cty.Value, change func(key, part cty.Value) cty.Value) cty.Value
 	}
 	var parts []cty.Value
 	named := map[string]cty.Value{}
-	for it := plain.ElementIterator(); it.Next(); {
-		key, part := it.Element()
-		parts = append(parts, change(key, part))
+	for key, part := range plain.Elements() {
+		name := ""
 		if ty.IsObjectType() || ty.IsMapType() {
-			named[key.AsString()] = parts[len(parts)-1]
+			name = key.AsString()
 		}
+		part = change(name, len(parts), part)
+		parts, named[name] = append(parts, part), part
 	}
 	alike := len(parts) > 0 && cty.CanListVal(parts)
 	switch {

@@ -2,6 +2,8 @@
 package suggest
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,14 +19,9 @@ func Nearest(wrong string, names []string, n int) []string {
 	for _, name := range names {
 		distances[name] = distance(wrong, name)
 	}
-	names = slices.Clone(names)
-	slices.SortFunc(names, func(a, b string) int {
-		if order := distances[a] - distances[b]; order != 0 {
-			return order
-		}
-		return strings.Compare(a, b)
+	names = slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+		return cmp.Or(distances[a]-distances[b], strings.Compare(a, b))
 	})
-	names = slices.Compact(names)
 	return names[:min(n, len(names))]
 }
 

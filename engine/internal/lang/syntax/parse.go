@@ -2,8 +2,10 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -147,15 +149,9 @@ func withCause(src []byte, diags hcl.Diagnostics) hcl.Diagnostics {
 
 // Attributes lists a body's arguments in the order written.
 func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
-	attrs := make([]*hclsyntax.Attribute, 0, len(body.Attributes))
-	for _, attr := range body.Attributes {
-		attrs = append(attrs, attr)
-	}
+	attrs := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(body.Attributes)), maps.Values(body.Attributes))
 	slices.SortFunc(attrs, func(a, b *hclsyntax.Attribute) int {
-		if order := a.NameRange.Start.Byte - b.NameRange.Start.Byte; order != 0 {
-			return order
-		}
-		return strings.Compare(a.Name, b.Name)
+		return cmp.Or(a.NameRange.Start.Byte-b.NameRange.Start.Byte, strings.Compare(a.Name, b.Name))
 	})
 	return attrs
 }

@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
 )
 
 // Block is the content of a resource, or of a block nested in one.
@@ -36,10 +38,10 @@ type Nesting int
 
 // The nestings. A provider's "group" counts as Single.
 const (
-	Single Nesting = iota
-	List
-	Set
-	Map
+	Single = Nesting(wire.Single)
+	List   = Nesting(wire.List)
+	Set    = Nesting(wire.Set)
+	Map    = Nesting(wire.Map)
 )
 
 // Nested is a type of block inside another. A MaxItems of zero means no limit.

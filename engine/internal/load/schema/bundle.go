@@ -12,11 +12,11 @@ var bundle wire.Bundle
 
 // decoded holds the bundled types met so far. Misses are not kept, so it cannot
 // outgrow the bundle.
-var decoded struct {
-	sync.RWMutex
-	blocks map[wire.Key]*Block
-	types  typeCache
-}
+var (
+	decodedMutex sync.RWMutex
+	decoded      = map[wire.Key]*Block{}
+	decodedTypes = typeCache{}
+)
 
 // Versions returns the version of each bundled provider.
 func Versions() map[string]string { return bundle.Versions() }
@@ -25,9 +25,9 @@ func bundled(key wire.Key) *Block {
 	if key.Provider == "google-beta" {
 		key.Provider = "google"
 	}
-	decoded.RLock()
-	block := decoded.blocks[key]
-	decoded.RUnlock()
+	decodedMutex.RLock()
+	block := decoded[key]
+	decodedMutex.RUnlock()
 	if block != nil {
 		return block
 	}
@@ -37,17 +37,14 @@ func bundled(key wire.Key) *Block {
 	if err != nil {
 		return nil
 	}
-	decoded.Lock()
-	defer decoded.Unlock()
-	if decoded.blocks == nil {
-		decoded.blocks, decoded.types = map[wire.Key]*Block{}, typeCache{}
-	}
-	if block = decoded.blocks[key]; block != nil {
+	decodedMutex.Lock()
+	defer decodedMutex.Unlock()
+	if block = decoded[key]; block != nil {
 		return block
 	}
-	if block, err = decode(table, decoded.types); err != nil {
+	if block, err = decode(table, decodedTypes); err != nil {
 		return nil
 	}
-	decoded.blocks[key] = block
+	decoded[key] = block
 	return block
 }

@@ -54,7 +54,7 @@ func (c *Catalog) Lookup(provider string, kind Kind, typeName string) (block *Bl
 	case c.providers[provider]:
 		return c.blocks[key], true
 	case provider == builtinProvider:
-		return builtin(kind, typeName), true
+		return builtins[kind][typeName], true
 	case c.providers == nil:
 		return bundled(key), false
 	default:

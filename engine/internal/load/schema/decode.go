@@ -22,7 +22,7 @@ func decode(table wire.Table, types typeCache) (*Block, error) {
 			if field.Flags&wire.IsBlock != 0 {
 				block.Blocks[field.Name] = &Nested{
 					Block:    blocks[field.Row],
-					Nesting:  nestingOf(field),
+					Nesting:  Nesting(field.Nesting),
 					MinItems: field.MinItems,
 					MaxItems: field.MaxItems,
 				}
@@ -49,25 +49,12 @@ func decodeAttribute(field wire.Field, blocks []*Block, types typeCache) (*Attri
 	}
 	if field.Nesting != wire.NotNested {
 		attr.Nested = blocks[field.Row]
-		attr.Type = nestingOf(field).of(attr.Nested.targetType())
+		attr.Type = Nesting(field.Nesting).of(attr.Nested.targetType())
 		return attr, nil
 	}
 	var err error
 	attr.Type, err = types.parse(field.Type)
 	return attr, err
-}
-
-func nestingOf(field wire.Field) Nesting {
-	switch field.Nesting {
-	case wire.List:
-		return List
-	case wire.Set:
-		return Set
-	case wire.Map:
-		return Map
-	default:
-		return Single
-	}
 }
 
 // typeCache maps a type's JSON to the type. A handful of types cover most

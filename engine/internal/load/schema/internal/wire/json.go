@@ -149,17 +149,11 @@ func (f Flags) when(set bool) Flags {
 	return 0
 }
 
+var nestingModes = map[string]Nesting{"single": Single, "group": Single, "list": List, "set": Set, "map": Map}
+
 func parseNesting(mode string) (Nesting, error) {
-	switch mode {
-	case "single", "group":
-		return Single, nil
-	case "list":
-		return List, nil
-	case "set":
-		return Set, nil
-	case "map":
-		return Map, nil
-	default:
-		return NotNested, fmt.Errorf("unknown nesting mode %q", mode)
+	if nesting, ok := nestingModes[mode]; ok {
+		return nesting, nil
 	}
+	return NotNested, fmt.Errorf("unknown nesting mode %q", mode)
 }

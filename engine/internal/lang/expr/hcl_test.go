@@ -32,7 +32,8 @@ func (v *variables) Taint(ref *Ref) Taint {
 func (v *variables) HasProvider(string) bool { return false }
 
 var forms = []string{
-	"(@ ? @ : @)", "(true ? @ : @)", "(false ? @ : @)", "(@ == @)", "(@ != null)", "(@ + @)", "(@ - @)", "(@ < @)", "(@ > @)", "(-@)", "(@ && @)",
+	"(@ ? @ : @)", "(true ? @ : @)", "(false ? @ : @)", "(@ == @)", "(@ != null)", "(@ + @)", "(@ - @)", "(@ < @)", "(@ > @)", "(-@)",
+	"(@ && @)",
 	`"x${@}${@}"`, "[@, @]", "{ a = @, (@) = 1 }", "(@)[@]", "(@).a", "(@)[*].a", "[for k, v in @ : @]", "{ for k, v in @ : k => @ if @ }",
 	"try(@, @)", "can(@)", "lookup(@, @, @)", "merge(@...)", "length(@)", "contains(@, @)", "distinct(@)",
 	`[for v in ["s3", "no", @] : [contains(var.long, v), index(var.long, "s7"), length(var.a)]]`,
@@ -50,7 +51,7 @@ func randomExpression(r *rand.Rand, depth int) string {
 	return text
 }
 
-func stockValue(e Expr, scope Scope) (value cty.Value, diags hcl.Diagnostics, panicked bool) {
+func valueByHCL(e Expr, scope Scope) (value cty.Value, diags hcl.Diagnostics, panicked bool) {
 	defer func() { panicked = recover() != nil }()
 	value, diags = e.Value(scope)
 	return value, diags, false
@@ -69,13 +70,14 @@ func TestCompiledTreesAgreeWithHCL(t *testing.T) {
 	for seed := range 20_000 {
 		values := ctytest.New(uint64(seed))
 		values.Marks = cty.NewValueMarks(funcs.Sensitive)
-		host := variables{"a": values.Value(values.Type(2)), "b": values.Value(values.Type(2)), "c": values.Value(values.Type(2)), "long": cty.ListVal(long)}
+		host := variables{"a": values.Value(values.Type(2)), "b": values.Value(values.Type(2)), "c": values.Value(values.Type(2)),
+			"long": cty.ListVal(long)}
 		text := randomExpression(r, 2)
 		parse := func() Expr {
 			parsed, _ := hclsyntax.ParseExpression([]byte(text), "f", hcl.InitialPos)
 			return parsed
 		}
-		want, wantDiags, panicked := stockValue(parse(), &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(host)}, Functions: functions})
+		want, wantDiags, panicked := valueByHCL(parse(), &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(host)}, Functions: functions})
 		if panicked {
 			continue
 		}
