@@ -1,6 +1,7 @@
 package address
 
 import (
+	"iter"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -61,27 +62,30 @@ func Follow(v cty.Value, path Path) (part cty.Value, ok bool) {
 	return v, true
 }
 
-// Children calls visit for each element of a known, unmarked collection, until
-// it returns false.
-func Children(v cty.Value, visit func(Step, cty.Value) bool) {
-	ty := v.Type()
-	i := 0
-	for it := v.ElementIterator(); it.Next(); i++ {
-		key, part := it.Element()
-		step := At(i)
-		switch {
-		case open.IsRest(part) && part.IsNull():
-			continue
-		case ty.IsSetType():
-			step = Step{Kind: Member, Index: i, Member: part}
-		case ty.IsMapType() || ty.IsObjectType():
-			step = Name(key.AsString(), ty)
-		}
-		if !visit(step, part) {
-			return
+// Elements gives the parts of a known, unmarked collection, with the step to each.
+func Elements(v cty.Value) iter.Seq2[Step, cty.Value] {
+	return func(yield func(Step, cty.Value) bool) {
+		ty := v.Type()
+		for it, i := v.ElementIterator(), 0; it.Next(); i++ {
+			key, part := it.Element()
+			step := At(i)
+			switch {
+			case open.IsRest(part) && part.IsNull():
+				continue
+			case ty.IsSetType():
+				step = Step{Kind: Member, Index: i, Member: part}
+			case ty.IsMapType() || ty.IsObjectType():
+				step = Name(key.AsString(), ty)
+			}
+			if !yield(step, part) {
+				return
+			}
 		}
 	}
 }
+
+// Children calls visit for each of Elements, until it returns false.
+func Children(v cty.Value, visit func(Step, cty.Value) bool) { Elements(v)(visit) }
 
 // IsLeaf reports whether a value has no parts to step into.
 func IsLeaf(v cty.Value) bool {
@@ -97,11 +101,10 @@ func Leaves(v cty.Value, under Path, visit func(Path, cty.Value)) {
 		return
 	}
 	plain, marks := v.Unmark()
-	Children(plain, func(step Step, part cty.Value) bool {
+	for step, part := range Elements(plain) {
 		if marks != nil {
 			part = part.WithMarks(marks)
 		}
 		Leaves(part, under.Then(step), visit)
-		return true
-	})
+	}
 }
