@@ -102,7 +102,8 @@ func BenchmarkFirstLookup(b *testing.B) {
 	for _, typeName := range []string{"aws_instance", "aws_wafv2_web_acl", "aws_quicksight_dashboard"} {
 		b.Run(typeName, func(b *testing.B) {
 			for b.Loop() {
-				decoded = nil
+				clear(decoded)
+				clear(decodedTypes)
 				bundled(wire.Key{Provider: "aws", Type: typeName}).ImpliedType()
 			}
 		})

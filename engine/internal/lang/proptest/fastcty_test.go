@@ -1,4 +1,4 @@
-package fastcty
+package proptest
 
 import (
 	"errors"
@@ -13,13 +13,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty/ctytest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
 const rounds = 10_000
 
-func source() *ctytest.Source {
-	s := ctytest.New(1)
+func source() *Source {
+	s := newSource(1)
 	s.Marks = cty.NewValueMarks("secret")
 	return s
 }
@@ -27,8 +27,8 @@ func source() *ctytest.Source {
 // agree reports whether two calls both fail or both give the same value.
 func agree(t *testing.T, fast, library func() (cty.Value, error)) bool {
 	t.Helper()
-	got, gotOK := ctytest.Try(fast)
-	want, wantOK := ctytest.Try(library)
+	got, gotOK := Try(fast)
+	want, wantOK := Try(library)
 	if gotOK != wantOK || gotOK && !got.RawEquals(want) {
 		t.Errorf("got  %#v\nwant %#v", got, want)
 		return false
@@ -37,7 +37,7 @@ func agree(t *testing.T, fast, library func() (cty.Value, error)) bool {
 }
 
 // loosen replaces parts of a type with any.
-func loosen(s *ctytest.Source, ty cty.Type) cty.Type {
+func loosen(s *Source, ty cty.Type) cty.Type {
 	switch {
 	case s.IntN(3) == 0:
 		return cty.DynamicPseudoType
@@ -59,7 +59,7 @@ func TestConvertAgreesWithLibrary(t *testing.T) {
 		v := s.Value(ty)
 		ty = loosen(s, ty)
 		if !agree(t,
-			func() (cty.Value, error) { return Convert(v, ty) },
+			func() (cty.Value, error) { return fastcty.Convert(v, ty) },
 			func() (cty.Value, error) { return convert.Convert(v, ty) },
 		) {
 			t.Fatalf("converting %#v\nto %#v", v, ty)
@@ -93,7 +93,7 @@ func TestConformAgreesWithLibrary(t *testing.T) {
 		for range rounds / 10 {
 			v := s.Value(ty)
 			if !agree(t,
-				func() (cty.Value, error) { return Conform(v, ty, defaults) },
+				func() (cty.Value, error) { return fastcty.Conform(v, ty, defaults) },
 				func() (cty.Value, error) { return convert.Convert(defaults.Apply(v), ty) },
 			) {
 				t.Fatalf("conforming %#v\nto %s", v, pattern)
@@ -122,7 +122,7 @@ func TestUnifyAgreesWithConditional(t *testing.T) {
 		a, b := s.Value(ty), s.Value(ty)
 		if !agree(t,
 			func() (cty.Value, error) {
-				x, y, ok := Unify(a, b)
+				x, y, ok := fastcty.Unify(a, b)
 				if !ok {
 					return cty.NilVal, errors.ErrUnsupported
 				}
@@ -154,7 +154,7 @@ func TestNumberTextAgreesWithLibrary(t *testing.T) {
 	}
 	for _, n := range numbers {
 		want, err := convert.Convert(n, cty.String)
-		if got := NumberText(n); err != nil || got != want.AsString() {
+		if got := fastcty.NumberText(n); err != nil || got != want.AsString() {
 			t.Errorf("got %s, want %#v (%v)", got, want, err)
 		}
 	}
@@ -163,7 +163,7 @@ func TestNumberTextAgreesWithLibrary(t *testing.T) {
 func TestKeys(t *testing.T) {
 	elems := map[string]cty.Value{"b": cty.True, "B": cty.True, "10": cty.True, "9": cty.True}
 	for _, v := range []cty.Value{cty.ObjectVal(elems), cty.MapVal(elems)} {
-		if got := Keys(v); !slices.Equal(got, []string{"10", "9", "B", "b"}) {
+		if got := fastcty.Keys(v); !slices.Equal(got, []string{"10", "9", "B", "b"}) {
 			t.Errorf("keys of %#v are %q", v, got)
 		}
 	}
@@ -173,24 +173,24 @@ func TestKeys(t *testing.T) {
 func TestStringSearches(t *testing.T) {
 	a, b, unknown := cty.StringVal("a"), cty.StringVal("b"), cty.UnknownVal(cty.String).RefineNotNull()
 	set := cty.SetVal([]cty.Value{b, a})
-	if got, ok := SetStrings(set); !ok || !slices.Equal(got, []string{"a", "b"}) {
+	if got, ok := fastcty.SetStrings(set); !ok || !slices.Equal(got, []string{"a", "b"}) {
 		t.Errorf("SetStrings = %q, %t", got, ok)
 	}
 	for s, want := range map[string]bool{"a": true, "c": false} {
-		if has, sure := SetHas(set, s); has != want || !sure {
+		if has, sure := fastcty.SetHas(set, s); has != want || !sure {
 			t.Errorf("SetHas(%q) = %t, %t", s, has, sure)
 		}
 	}
-	if at, sure := IndexOf(cty.ListVal([]cty.Value{a, b, b}), "b"); at != 1 || !sure {
+	if at, sure := fastcty.IndexOf(cty.ListVal([]cty.Value{a, b, b}), "b"); at != 1 || !sure {
 		t.Errorf("IndexOf = %d, %t", at, sure)
 	}
 	for _, v := range []cty.Value{
 		set.Mark("secret"), cty.SetVal([]cty.Value{a, unknown}), cty.TupleVal([]cty.Value{a.Mark("secret")}),
 		cty.ListVal([]cty.Value{unknown}), cty.NullVal(set.Type()), cty.UnknownVal(set.Type()), a,
 	} {
-		_, sureOfSet := SetHas(v, "c")
-		_, sureOfList := IndexOf(v, "c")
-		if sureOfSet || sureOfList || IsKnownStringSet(v) {
+		_, sureOfSet := fastcty.SetHas(v, "c")
+		_, sureOfList := fastcty.IndexOf(v, "c")
+		if sureOfSet || sureOfList || fastcty.IsKnownStringSet(v) {
 			t.Errorf("sure of %#v", v)
 		}
 	}

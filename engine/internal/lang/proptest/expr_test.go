@@ -1,4 +1,4 @@
-package expr
+package proptest
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty/ctytest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 )
@@ -20,13 +20,13 @@ import (
 // variables is a module whose unknowns are Terraform's own.
 type variables map[string]cty.Value
 
-func (v *variables) Read(ref *Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
+func (v *variables) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 	return (*v)[strings.TrimPrefix(ref.Name, "var.")], ref.Rest, nil
 }
 
-func (v *variables) Taint(ref *Ref) Taint {
+func (v *variables) Taint(ref *expr.Ref) expr.Taint {
 	value, _, _ := v.Read(ref)
-	return (AfterApply | Secret).Narrow(value)
+	return (expr.AfterApply | expr.Secret).Narrow(value)
 }
 
 func (v *variables) HasProvider(string) bool { return false }
@@ -51,7 +51,7 @@ func randomExpression(r *rand.Rand, depth int) string {
 	return text
 }
 
-func valueByHCL(e Expr, scope Scope) (value cty.Value, diags hcl.Diagnostics, panicked bool) {
+func valueByHCL(e expr.Expr, scope expr.Scope) (value cty.Value, diags hcl.Diagnostics, panicked bool) {
 	defer func() { panicked = recover() != nil }()
 	value, diags = e.Value(scope)
 	return value, diags, false
@@ -59,7 +59,7 @@ func valueByHCL(e Expr, scope Scope) (value cty.Value, diags hcl.Diagnostics, pa
 
 // Every wrapper gives what HCL's own node does, or fails where it fails.
 func TestCompiledTreesAgreeWithHCL(t *testing.T) {
-	library := NewLibrary(files.New(fstest.MapFS{}, ".", ""), false)
+	library := expr.NewLibrary(files.New(fstest.MapFS{}, ".", ""), false)
 	functions := funcs.Table(funcs.Options{})
 	functions["try"], functions["can"] = tryfunc.TryFunc, tryfunc.CanFunc
 	var long []cty.Value
@@ -68,22 +68,23 @@ func TestCompiledTreesAgreeWithHCL(t *testing.T) {
 	}
 	r, succeeded := rand.New(rand.NewPCG(3, 4)), 0
 	for seed := range 20_000 {
-		values := ctytest.New(uint64(seed))
+		values := newSource(uint64(seed))
 		values.Marks = cty.NewValueMarks(funcs.Sensitive)
 		host := variables{"a": values.Value(values.Type(2)), "b": values.Value(values.Type(2)), "c": values.Value(values.Type(2)),
 			"long": cty.ListVal(long)}
 		text := randomExpression(r, 2)
-		parse := func() Expr {
+		parse := func() expr.Expr {
 			parsed, _ := hclsyntax.ParseExpression([]byte(text), "f", hcl.InitialPos)
 			return parsed
 		}
-		want, wantDiags, panicked := valueByHCL(parse(), &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(host)}, Functions: functions})
+		scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(host)}, Functions: functions}
+		want, wantDiags, panicked := valueByHCL(parse(), scope)
 		if panicked {
 			continue
 		}
-		run := NewRun(library)
+		run := expr.NewRun(library)
 		if err := run.Do(t.Context(), func() {
-			got, diags := (&Compiler{}).Compile(parse()).Value(run.Scope(&host))
+			got, diags := (&expr.Compiler{}).Compile(parse()).Value(run.Scope(&host))
 			if diags.HasErrors() != wantDiags.HasErrors() || !diags.HasErrors() && !got.RawEquals(want) {
 				t.Fatalf("%d: %s\nwith %#v\ngot  %#v %v\nwant %#v %v", seed, text, host, got, diags, want, wantDiags)
 			}

@@ -1,7 +1,6 @@
-package funcs
+package proptest
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"testing"
@@ -10,13 +9,24 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty/ctytest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
+func functionScope() *hcl.EvalContext {
+	return &hcl.EvalContext{Functions: funcs.Table(funcs.Options{})}
+}
+
+// functionNames lists Terraform's functions and OpenTofu's, in order.
+func functionNames() []string {
+	names := append(funcs.Names(false), funcs.Names(true)...)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // likelyArgs returns arguments that the function often accepts.
-func likelyArgs(s *ctytest.Source, name string) []cty.Value {
-	elem := s.Type(ctytest.Pick(s, 0, 0, 1, 2))
-	list := ctytest.Pick(s, cty.List(elem), cty.List(elem), cty.Set(elem))
+func likelyArgs(s *Source, name string) []cty.Value {
+	elem := s.Type(Pick(s, 0, 0, 1, 2))
+	list := Pick(s, cty.List(elem), cty.List(elem), cty.Set(elem))
 	types := []cty.Type{list}
 	switch name {
 	case "lower", "upper", "tostring", "tonumber", "tobool":
@@ -44,7 +54,7 @@ func likelyArgs(s *ctytest.Source, name string) []cty.Value {
 	case "range":
 		types = []cty.Type{cty.Number, cty.Number}[:1+s.IntN(2)]
 	case "format":
-		format := ctytest.Pick(s, "%s", "a%%%s-%d", "%03d.", "%d%s", "%", "%5s", "%[1]s", "%00d", "%v", "a")
+		format := Pick(s, "%s", "a%%%s-%d", "%03d.", "%d%s", "%", "%5s", "%[1]s", "%00d", "%v", "a")
 		return []cty.Value{cty.StringVal(format), s.Value(elem), s.Value(cty.Number)}[:1+s.IntN(3)]
 	}
 	if s.IntN(20) == 0 {
@@ -66,21 +76,21 @@ func callThroughHCL(ctx *hcl.EvalContext, name string, args []cty.Value) (cty.Va
 }
 
 func TestShortcutsAgreeWithCalls(t *testing.T) {
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		if ShortcutFor(name) == nil {
+	for _, name := range functionNames() {
+		if funcs.ShortcutFor(name) == nil {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			holdToCall(t, name, ShortcutFor(name), cty.NewValueMarks(Sensitive))
-			holdToCall(t, name, PlainShortcutFor(name), nil)
+			holdToCall(t, name, funcs.ShortcutFor(name), cty.NewValueMarks(funcs.Sensitive))
+			holdToCall(t, name, funcs.PlainShortcutFor(name), nil)
 		})
 	}
 }
 
-func holdToCall(t *testing.T, name string, shortcut Shortcut, marks cty.ValueMarks) {
+func holdToCall(t *testing.T, name string, shortcut funcs.Shortcut, marks cty.ValueMarks) {
 	t.Helper()
 	const rounds = 500
-	ctx, s, taken := scope(Options{}), ctytest.New(1), 0
+	ctx, s, taken := functionScope(), newSource(1), 0
 	s.Marks = marks
 	for range rounds {
 		args := likelyArgs(s, name)
@@ -99,7 +109,7 @@ func holdToCall(t *testing.T, name string, shortcut Shortcut, marks cty.ValueMar
 }
 
 func TestNoShortcut(t *testing.T) {
-	if ShortcutFor("md5") != nil || PlainShortcutFor("nothing") != nil {
+	if funcs.ShortcutFor("md5") != nil || funcs.PlainShortcutFor("nothing") != nil {
 		t.Error("got a shortcut, want nil")
 	}
 }
@@ -136,7 +146,7 @@ func BenchmarkShortcuts(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, ok := PlainShortcutFor(name)(args); !ok {
+				if _, ok := funcs.PlainShortcutFor(name)(args); !ok {
 					b.Fatal("declined")
 				}
 			}

@@ -1,10 +1,12 @@
-package fastcty
+package proptest
 
 import (
 	"strconv"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
 // fleet returns 25,000 objects as an object and as a tuple. If varied is set,
@@ -25,7 +27,7 @@ func fleet(varied bool) (object, tuple cty.Value) {
 func BenchmarkConform(b *testing.B) {
 	const machine = `object({ size = string, zone = optional(string, "b"), tags = optional(map(string), {}) })`
 	object, tuple := fleet(true)
-	typed, err := Convert(object, cty.Map(cty.ObjectWithOptionalAttrs(
+	typed, err := fastcty.Convert(object, cty.Map(cty.ObjectWithOptionalAttrs(
 		map[string]cty.Type{"size": cty.Number, "zone": cty.String}, []string{"zone"})))
 	if err != nil {
 		b.Fatal(err)
@@ -43,7 +45,7 @@ func BenchmarkConform(b *testing.B) {
 		ty, defaults := constraint(b, c.constraint)
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Conform(c.v, ty, defaults); err != nil {
+				if _, err := fastcty.Conform(c.v, ty, defaults); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -59,7 +61,7 @@ func BenchmarkUnify(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, _, ok := Unify(pair[0], pair[1]); !ok {
+				if _, _, ok := fastcty.Unify(pair[0], pair[1]); !ok {
 					b.Fatal("not unified")
 				}
 			}

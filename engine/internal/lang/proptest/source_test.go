@@ -1,5 +1,6 @@
-// Package ctytest makes random values and types for property tests.
-package ctytest
+// Package proptest holds the fast paths of fastcty, funcs and expr to go-cty and
+// HCL, on random values that this file makes.
+package proptest
 
 import (
 	"math/rand/v2"
@@ -17,8 +18,8 @@ type Source struct {
 	Marks cty.ValueMarks
 }
 
-// New returns a source of unmarked values.
-func New(seed uint64) *Source { return &Source{Rand: rand.New(rand.NewPCG(seed, 0))} }
+// newSource returns a source of unmarked values.
+func newSource(seed uint64) *Source { return &Source{Rand: rand.New(rand.NewPCG(seed, 0))} }
 
 // Pick returns one of the choices.
 func Pick[T any](s *Source, choices ...T) T { return choices[s.IntN(len(choices))] }
