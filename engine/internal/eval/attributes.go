@@ -124,15 +124,14 @@ func completeGroup(group *expr.Group, exact bool, bodies []*expr.Body, written, 
 	written, marks := written.Unmark()
 	var list []cty.Value
 	labelled := map[string]cty.Value{}
-	address.Children(written, func(step address.Step, block cty.Value) bool {
+	for step, block := range address.Elements(written) {
 		match := cty.NilVal
 		if present(stored) && (group.Nesting != schema.Set || written.LengthInt() == 1) {
 			match, _ = address.Follow(stored, address.Path{step}) // cty.NilVal if it is not there
 		}
 		list = append(list, one(block, match))
 		labelled[step.Text()] = list[len(list)-1]
-		return true
-	})
+	}
 	switch {
 	case group.Nesting == schema.Map:
 		return cty.ObjectVal(labelled).WithMarks(marks)

@@ -216,10 +216,9 @@ func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
 		return missing
 	}
 	var steps []string
-	address.Children(plain, func(step address.Step, _ cty.Value) bool {
+	for step := range address.Elements(plain) {
 		steps = append(steps, step.String())
-		return true
-	})
+	}
 	missing.Nearest = suggest.Nearest(step.String(), steps, suggestions)
 	for i, nearest := range missing.Nearest {
 		missing.Nearest[i] = base + nearest

@@ -54,10 +54,9 @@ func (p Policy) EachLeaf(v cty.Value, under address.Path, visit func(address.Pat
 		return
 	}
 	plain, marks := v.Unmark()
-	address.Children(plain, func(step address.Step, part cty.Value) bool {
+	for step, part := range address.Elements(plain) {
 		p.EachLeaf(part.WithMarks(marks), under.Then(step), visit)
-		return true
-	})
+	}
 }
 
 // Masks reports whether a value as a whole is masked, with its keys and its length.

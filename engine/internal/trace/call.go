@@ -28,11 +28,10 @@ func (t *Tracer) Arguments(n Node, e *expr.Call) []Argument {
 				args = append(args, arg)
 				continue
 			}
-			address.Children(arg.Value, func(step address.Step, element cty.Value) bool {
+			for step, element := range address.Elements(arg.Value) {
 				element, _ = element.Unmark()
 				args = append(args, Argument{arg.Node, address.Path{step}, element})
-				return true
-			})
+			}
 		}
 		return args
 	})

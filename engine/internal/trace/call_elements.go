@@ -29,15 +29,14 @@ func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
 				continue
 			}
 			t.Run.Spend(arg.Value.LengthInt())
-			address.Children(arg.Value, func(step address.Step, element cty.Value) bool {
+			for step, element := range address.Elements(arg.Value) {
 				element, _ = element.Unmark()
 				if !zips {
 					holders[step.Text()] = append(holders[step.Text()], i)
 				} else if element.IsKnown() && !element.IsNull() {
 					holders[expr.Text(element)] = append(holders[expr.Text(element)], step.Index)
 				}
-				return true
-			})
+			}
 		}
 		return holders
 	})
@@ -116,7 +115,7 @@ func (v invocation) fromPositions(step address.Step, rest address.Path) {
 func (v invocation) sourcePaths() (sources []address.Path) {
 	var gather func(value cty.Value, under address.Path)
 	gather = func(value cty.Value, under address.Path) {
-		address.Children(value, func(step address.Step, element cty.Value) bool {
+		for step, element := range address.Elements(value) {
 			v.Run.Spend(1)
 			element, _ = element.Unmark()
 			switch {
@@ -127,8 +126,7 @@ func (v invocation) sourcePaths() (sources []address.Path) {
 			default:
 				sources = append(sources, under.Then(step))
 			}
-			return true
-		})
+		}
 	}
 	switch v.function.Flow {
 	case funcs.Selects:

@@ -79,12 +79,11 @@ func fingerprint(v cty.Value) string {
 		return "!"
 	}
 	var text strings.Builder
-	address.Children(v, func(step address.Step, part cty.Value) bool {
+	for step, part := range address.Elements(v) {
 		if mark := fingerprint(part); mark != "" {
 			text.WriteString(step.Name + "\x00" + mark + "\x00")
 		}
-		return true
-	})
+	}
 	return "(" + text.String() + ")"
 }
 
@@ -104,18 +103,18 @@ func resembles(raw, converted cty.Value) bool {
 	case !raw.CanIterateElements() || !converted.CanIterateElements():
 		return fingerprint(raw) == fingerprint(converted)
 	}
-	same := true
-	address.Children(converted, func(step address.Step, part cty.Value) bool {
+	for step, part := range address.Elements(converted) {
+		same := part.IsNull()
 		if step.Kind == address.Member || raw.Type().IsSetType() {
 			same = len((&sequence{elements: raw.AsValueSlice()}).positions(part)) > 0
 		} else if before, _, ok := address.Pick(raw, step); ok {
 			same = resembles(before, part)
-		} else {
-			same = part.IsNull()
 		}
-		return same
-	})
-	return same
+		if !same {
+			return false
+		}
+	}
+	return true
 }
 
 func pathKey(path address.Path) string {
@@ -199,14 +198,13 @@ func (c cursor) eachLeaf(key sequenceKey, v cty.Value, path address.Path, next p
 		default:
 			inner := c.computed()
 			inner.secretKeys = c.inSecret
-			address.Children(part, func(step address.Step, child cty.Value) bool {
+			for step, child := range address.Elements(part) {
 				c.Run.Spend(1)
 				inner.matchPath(key, child, path.Then(step), len(path)+1, found)
 				if step.Named() && !c.HolesOnly {
 					next(inner.withoutSteps(), path.Then(step, keyOf), child)
 				}
-				return true
-			})
+			}
 		}
 	}
 	if nearest, ok := c.matchPath(key, v, path, 0, found); !ok {

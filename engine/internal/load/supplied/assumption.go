@@ -127,10 +127,9 @@ func fill(v cty.Value, path address.Path, value cty.Value) cty.Value {
 		v = value
 	case len(path) == 0:
 		if plain, _ := value.Unmark(); !address.IsLeaf(plain) {
-			address.Children(plain, func(step address.Step, part cty.Value) bool {
+			for step, part := range address.Elements(plain) {
 				v = fill(v, address.Path{step}, part)
-				return true
-			})
+			}
 		}
 	case !v.IsKnown():
 		v = open.Object(map[string]cty.Value{path[0].Text(): fill(cty.DynamicVal, path[1:], value)})

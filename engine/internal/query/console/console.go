@@ -61,7 +61,7 @@ func Complete(q *query.Query, typed string, at query.Position) (whole []string) 
 	if split := lastStep(word); split > 0 {
 		if result := Eval(q, word[:split], at); len(result.Diagnostics) == 0 && q.Show.Value(result.Value).Len() > 0 {
 			plain, _ := result.Value.Unmark()
-			address.Children(plain, func(step address.Step, part cty.Value) bool {
+			for step, part := range address.Elements(plain) {
 				if step.Named() && word[split] == '[' {
 					step.Kind = address.Key
 				} else if step.Kind == address.Key && model.IsName(step.Name) {
@@ -70,8 +70,7 @@ func Complete(q *query.Query, typed string, at query.Position) (whole []string) 
 				if candidate := word[:split] + step.String(); step.Kind != address.Member && !open.IsRest(part) {
 					candidates = append(candidates, candidate)
 				}
-				return true
-			})
+			}
 		}
 	}
 	slices.Sort(candidates)

@@ -107,10 +107,9 @@ func fixMissingKey(q *query.Query, diag *hcl.Diagnostic, from cty.Value) string 
 		return fmt.Sprintf("The %s has %d element(s).", strings.Fields(from.Type().FriendlyName())[0], from.LengthInt())
 	}
 	var keys []string
-	address.Children(from, func(step address.Step, _ cty.Value) bool {
+	for step := range address.Elements(from) {
 		keys = append(keys, model.Quote(step.Name))
-		return true
-	})
+	}
 	text := "It has no keys."
 	if len(keys) > shownKeys {
 		text = fmt.Sprintf("Its %d keys begin with %s.", len(keys), strings.Join(keys[:shownKeys], ", "))

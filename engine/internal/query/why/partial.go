@@ -74,10 +74,12 @@ func (w *partialWriter) unknown(path address.Path, ask query.Asker, inText bool)
 		return
 	case *hclsyntax.TemplateJoinExpr:
 		if pieces := maker.With(e.Tuple); w.q.Trace.Value(pieces).IsKnown() {
-			address.Children(w.q.Trace.Plain(pieces), func(step address.Step, piece cty.Value) bool {
+			for step, piece := range address.Elements(w.q.Trace.Plain(pieces)) {
 				w.value(piece, address.Path{step}, w.q.NodeAsker(pieces), true)
-				return w.Len() < partialLength
-			})
+				if w.Len() >= partialLength {
+					break
+				}
+			}
 			return
 		}
 	case *expr.Call:
@@ -136,7 +138,7 @@ func (w *partialWriter) collection(v cty.Value, path address.Path, ask query.Ask
 		separator, closer = "{ ", " }"
 	}
 	plain, _ := v.Unmark()
-	address.Children(plain, func(step address.Step, part cty.Value) bool {
+	for step, part := range address.Elements(plain) {
 		w.WriteString(separator)
 		separator = ", "
 		switch {
@@ -146,8 +148,10 @@ func (w *partialWriter) collection(v cty.Value, path address.Path, ask query.Ask
 			w.WriteString(model.Quote(step.Name) + " = ")
 		}
 		w.value(part, path.Then(step), ask, false)
-		return w.Len() < partialLength
-	})
+		if w.Len() >= partialLength {
+			break
+		}
+	}
 	w.WriteString(closer)
 	w.known = true
 }

@@ -67,13 +67,12 @@ func namesIn(q *query.Query, n trace.Node) (names []string) {
 	value := q.Trace.Value(n.With(choices))
 	add(value)
 	if !value.IsMarked() && !address.IsLeaf(value) {
-		address.Children(value, func(step address.Step, element cty.Value) bool {
+		for step, element := range address.Elements(value) {
 			if step.Named() {
 				element = cty.StringVal(step.Name)
 			}
 			add(element)
-			return true
-		})
+		}
 	}
 	return names
 }
