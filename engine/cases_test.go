@@ -30,7 +30,8 @@ func eachCase(t *testing.T, check func(*testing.T, *casetest.Case)) {
 
 func evaluateCase(t *testing.T, c *casetest.Case) *engine.Snapshot {
 	t.Helper()
-	options := engine.Options{Dir: casetest.Dir, Home: "home", Env: c.Env, Tofu: c.Tofu, ShowSensitive: true}
+	options := engine.Options{Dir: c.Root, Home: "home", Env: c.Env, Tofu: c.Tofu, ShowSensitive: true}
+	options.State, options.Schema = c.Flags["state"], c.Flags["schema"]
 	for _, input := range c.Inputs {
 		options.Inputs = append(options.Inputs, engine.Input(input))
 	}

@@ -25,7 +25,7 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 	}
 	checked := 0
 	for _, c := range cases {
-		options := Options{Dir: casetest.Dir, Env: c.Env, Tofu: c.Tofu}
+		options := Options{Dir: c.Root, Env: c.Env, Tofu: c.Tofu, State: c.Flags["state"], Schema: c.Flags["schema"]}
 		for _, input := range c.Inputs {
 			options.Inputs = append(options.Inputs, Input(input))
 		}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing/fstest"
@@ -19,16 +21,20 @@ import (
 // A panic in the engine must stop a test or a fuzzer where it happens.
 func init() { bug.Repanic = true }
 
-// Dir is the root module's folder in a Case's FS.
+// Dir is the folder that holds a case's files in its FS.
 const Dir = "work/case"
 
 // Case is one configuration and its recorded answer.
 type Case struct {
-	Name   string
-	FS     fstest.MapFS
+	Name string
+	FS   fstest.MapFS
+	// Root is the folder in FS that is planned.
+	Root   string
 	Inputs []Input
-	Env    []string
-	Tofu   bool
+	// Flags holds the other flags, by name without dashes.
+	Flags map[string]string
+	Env   []string
+	Tofu  bool
 	// Want is nil for a case that no oracle could plan.
 	Want *Want
 	// Marks maps a line's name, such as @a, to its file:line.
@@ -86,6 +92,7 @@ func parse(name string, src []byte) (*Case, error) {
 	archive := txtar.Parse(src)
 	c := &Case{Name: name, FS: fstest.MapFS{}, Marks: map[string]string{}, header: string(archive.Comment)}
 	c.Env, c.Tofu = c.Lines("env"), strings.Join(c.Lines("oracle"), "") == "tofu"
+	c.Root, c.Flags = path.Join(Dir, strings.Join(c.Lines("dir"), "")), map[string]string{}
 	for _, file := range archive.Files {
 		if file.Name == "want.json" {
 			if err := json.Unmarshal(file.Data, &c.Want); err != nil {
@@ -94,10 +101,11 @@ func parse(name string, src []byte) (*Case, error) {
 			continue
 		}
 		c.FS[Dir+"/"+file.Name] = &fstest.MapFile{Data: file.Data}
+		fromRoot, _ := filepath.Rel(c.Root, Dir+"/"+file.Name) // both are relative
 		for i, line := range strings.Split(string(file.Data), "\n") {
 			if match := marks.FindStringSubmatch(line); match != nil {
 				for mark := range strings.FieldsSeq(match[1]) {
-					c.Marks[mark] = fmt.Sprintf("%s:%d", file.Name, i+1)
+					c.Marks[mark] = fmt.Sprintf("%s:%d", filepath.ToSlash(fromRoot), i+1)
 				}
 			}
 		}
@@ -109,10 +117,13 @@ func parse(name string, src []byte) (*Case, error) {
 			i++
 			value = words[i]
 		}
-		if strings.HasSuffix(flag, "-var-file") {
+		switch flag = strings.TrimLeft(flag, "-"); flag {
+		case "var-file":
 			c.Inputs = append(c.Inputs, Input{VarFile: value})
-		} else {
+		case "var":
 			c.Inputs = append(c.Inputs, Input{Var: value})
+		default:
+			c.Flags[flag] = value
 		}
 	}
 	return c, err
