@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
 func checkCommand(c *call) command {
@@ -39,7 +40,7 @@ func checkCommand(c *call) command {
 			diagnostics := slices.DeleteFunc(slices.Concat(q.snapshot.Diagnostics, findings), func(d model.Diagnostic) bool {
 				return d.Severity != model.Error && slices.Contains(q.options.Ignore, d.Code)
 			})
-			q.errorsShown, q.failed = true, strict && count(diagnostics, model.Warning) > 0
+			q.errorsShown, q.failed = true, strict && report.Count(diagnostics, model.Warning) > 0
 			if sarif {
 				return q.out.SARIF(diagnostics, programVersion(), q.folder.relativePath())
 			}

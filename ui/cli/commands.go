@@ -10,17 +10,41 @@ import (
 	urfave "github.com/urfave/cli/v3"
 )
 
-// commands lists the commands, in the order of --help. Each is defined in the file of its name.
+// commands lists the commands, in the order of --help. One that needs more than a row has a file of its name.
 func (c *call) commands() []command {
 	return []command{
 		showCommand(),
-		whyCommand(),
-		usesCommand(),
-		layersCommand(),
-		stepsCommand(),
+		{
+			name: "why", argument: "ADDRESS", summary: "Trace a value to the lines that set it, or say why a block has no instance",
+			examples: []string{`why 'google_compute_disk.data["a"].size' -var-file=prod.tfvars`, "why module.bastion"},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Why(ctx, q.snapshot, q.argument) },
+		},
+		{
+			name: "uses", argument: "ADDRESS|FILE:LINE", summary: "List every attribute that an input reaches",
+			examples: []string{"uses var.zone", "uses prod.tfvars:12 -var-file=prod.tfvars"},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Uses(ctx, q.snapshot, q.argument) },
+		},
+		{
+			name: "layers", summary: "List the layers in order, and what each one changes",
+			examples: []string{"layers -var-file=common.tfvars -var-file=prod.tfvars"},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Layers(ctx, q.project, q.snapshot) },
+		},
+		{
+			name: "steps", argument: "ADDRESS", summary: "Show how a block's or a value's keys are produced, one iteration a line",
+			examples: []string{"steps local.volumes -var-file=prod.tfvars", `steps 'aws_security_group.web["a"].ingress'`},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Steps(ctx, q.snapshot, q.argument) },
+		},
 		renderCommand(),
-		disksCommand(),
-		unknownsCommand(),
+		{
+			name: "disks", summary: "List machines and their disks",
+			examples: []string{"disks -var-file=prod.tfvars"},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Disks(ctx, q.snapshot) },
+		},
+		{
+			name: "unknowns", summary: "Rank what cannot be known offline, with the --assume for each",
+			examples: []string{"unknowns", `unknowns --assume 'data.aws_region.*.name="eu-west-1"'`},
+			answer:   func(ctx context.Context, q *query) error { return q.out.Unknowns(ctx, q.snapshot) },
+		},
 		evalCommand(),
 		diffCommand(),
 		checkCommand(c),

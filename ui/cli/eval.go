@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
 func evalCommand() command {
@@ -18,7 +19,7 @@ func evalCommand() command {
 			if err != nil {
 				return err
 			}
-			q.failed = count(result.Diagnostics, model.Error) > 0
+			q.failed = report.Count(result.Diagnostics, model.Error) > 0
 			return q.out.Eval(ctx, q.snapshot, result)
 		},
 	}

@@ -76,7 +76,7 @@ func (q *query) evaluate(ctx context.Context, project *engine.Project) (*engine.
 	if err != nil {
 		return nil, err
 	}
-	q.errorCount += count(snapshot.Diagnostics, model.Error)
+	q.errorCount += report.Count(snapshot.Diagnostics, model.Error)
 	return snapshot, nil
 }
 
@@ -89,13 +89,4 @@ func (f *flags) lastLayer(project *engine.Project) (int, error) {
 		return 0, fmt.Errorf("there is no layer %d: the last is %d, %s", *f.layer, last, project.Layers()[last].Name)
 	}
 	return *f.layer, nil
-}
-
-func count(diagnostics []model.Diagnostic, severity model.Severity) (found int) {
-	for _, diagnostic := range diagnostics {
-		if diagnostic.Severity == severity {
-			found++
-		}
-	}
-	return found
 }

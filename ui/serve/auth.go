@@ -67,9 +67,8 @@ func (a *auth) policy() string {
 		return "to the authorized keys"
 	case len(a.guests) == 0:
 		return "to those who know the passphrase"
-	default:
-		return "to the authorized keys and those who know the passphrase"
 	}
+	return "to the authorized keys and those who know the passphrase"
 }
 
 func (a *auth) install(server *ssh.Server) error {

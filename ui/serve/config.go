@@ -5,7 +5,6 @@ package serve
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log"
 	"time"
@@ -61,13 +60,6 @@ func DefaultLimits() Limits {
 	return Limits{
 		Guests: 256, InputBytes: 1 << 20, Idle: 30 * time.Minute, Visit: 8 * time.Hour, Work: 10 * time.Second, Stall: time.Minute,
 	}
-}
-
-func (l Limits) check() error {
-	if min(l.Guests, l.InputBytes) <= 0 || min(l.Idle, l.Visit, l.Work, l.Stall) <= 0 {
-		return errors.New("every limit must be above zero")
-	}
-	return nil
 }
 
 // The limits that nobody needs to change.

@@ -11,20 +11,9 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-// loadShared loads each module and each tour step once, for all guests. The entries that it returns
-// open engine.Project.Guarded copies and have no Host, so they cannot reach the server's files or editor.
-func loadShared(ctx context.Context, entries []host.Entry, layer *int) ([]host.Entry, error) {
-	shared := make([]host.Entry, len(entries))
-	for i, entry := range entries {
-		var err error
-		if shared[i], err = loadSharedEntry(ctx, entry, layer); err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name, err)
-		}
-	}
-	return shared, nil
-}
-
-func loadSharedEntry(ctx context.Context, entry host.Entry, layer *int) (host.Entry, error) {
+// loadShared loads a module and each step of its tour once, for all guests. The entry that it returns
+// opens engine.Project.Guarded copies and has no Host, so it cannot reach the server's files or editor.
+func loadShared(ctx context.Context, entry host.Entry, layer *int) (host.Entry, error) {
 	project, err := entry.Open()
 	if err != nil {
 		return host.Entry{}, err

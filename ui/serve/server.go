@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,8 +38,8 @@ type Server struct {
 // Listen loads the modules, reads the keys and takes the port, so that whatever
 // is wrong shows before anyone is invited.
 func Listen(ctx context.Context, config Config) (*Server, error) {
-	if err := config.Limits.check(); err != nil {
-		return nil, err
+	if l := config.Limits; min(l.Guests, l.InputBytes) <= 0 || min(l.Idle, l.Visit, l.Work, l.Stall) <= 0 {
+		return nil, errors.New("every limit must be above zero")
 	}
 	s := &Server{
 		config: config, room: room.New(),
@@ -52,8 +53,11 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.config.Entries, err = loadShared(ctx, config.Entries, config.Layer); err != nil {
-		return nil, err
+	s.config.Entries = slices.Clone(config.Entries)
+	for i, entry := range config.Entries {
+		if s.config.Entries[i], err = loadShared(ctx, entry, config.Layer); err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.Name, err)
+		}
 	}
 	if s.hostKey, err = hostKey(config.HostKey); err != nil {
 		return nil, fmt.Errorf("host key: %w", err)

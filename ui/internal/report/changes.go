@@ -27,9 +27,8 @@ func planChanges(changes []model.Change) []model.Change {
 			return !strings.HasPrefix(change.Address, "output.")
 		case model.BlockModule:
 			return change.Kind == model.Changed && loaded[change.Address]
-		default:
-			return false
 		}
+		return false
 	})
 }
 

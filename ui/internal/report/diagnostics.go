@@ -26,16 +26,21 @@ func (p *Printer) Check(ctx context.Context, snapshot *engine.Snapshot, diagnost
 	return nil
 }
 
-// tally counts each severity that occurs.
-func tally(diagnostics []model.Diagnostic) []string {
-	counts := map[model.Severity]int{}
+// Count gives the number of diagnostics that have a severity.
+func Count(diagnostics []model.Diagnostic, severity model.Severity) (found int) {
 	for _, diagnostic := range diagnostics {
-		counts[diagnostic.Severity]++
+		if diagnostic.Severity == severity {
+			found++
+		}
 	}
-	var parts []string
+	return found
+}
+
+// tally counts each severity that occurs.
+func tally(diagnostics []model.Diagnostic) (parts []string) {
 	for _, severity := range draw.Severities {
-		if counts[severity] > 0 {
-			parts = append(parts, draw.Count(counts[severity], string(severity)))
+		if found := Count(diagnostics, severity); found > 0 {
+			parts = append(parts, draw.Count(found, string(severity)))
 		}
 	}
 	return parts

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -10,7 +11,11 @@ import (
 )
 
 // Disks prints each machine with its disks, and then the disks that none uses.
-func (p *Printer) Disks(snapshot *engine.Snapshot, disks *model.Disks) error {
+func (p *Printer) Disks(ctx context.Context, snapshot *engine.Snapshot) error {
+	disks, err := snapshot.Disks(ctx)
+	if err != nil {
+		return err
+	}
 	if p.JSON {
 		return p.document(struct {
 			header

@@ -18,8 +18,7 @@ func (p *Printer) Eval(ctx context.Context, snapshot *engine.Snapshot, result *e
 			valueJSON
 		}{headerWith(slices.Concat(result.Diagnostics, snapshot.Diagnostics)), result.Value.TypeName(), toValueJSON(result.Value)})
 	}
-	failed := slices.ContainsFunc(result.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
-	if !failed {
+	if Count(result.Diagnostics, model.Error) == 0 {
 		for line := range strings.SplitSeq(result.Value.Pretty(), "\n") {
 			p.line(plain(line))
 		}

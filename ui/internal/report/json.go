@@ -28,11 +28,10 @@ func headerOf(snapshot *engine.Snapshot) header { return headerWith(snapshot.Dia
 // document prints a whole answer.
 func (p *Printer) document(answer any) error {
 	encoded, err := encode(answer)
-	if err != nil {
-		return err
+	if err == nil {
+		p.write(string(encoded) + "\n")
 	}
-	p.write(string(encoded) + "\n")
-	return nil
+	return err
 }
 
 // encode also escapes what JSON allows but a terminal would act on.

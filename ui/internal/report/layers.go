@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// A LayerEffect is one layer with what it sets and what that changes.
-type LayerEffect struct {
+// A layerEffect is one layer with what it sets and what that changes.
+type layerEffect struct {
 	Layer    model.Layer
 	Settings []model.Setting
 	// Changes are from the layer before.
@@ -19,8 +20,33 @@ type LayerEffect struct {
 	Instances, Errors int
 }
 
-// Layers prints each layer's effect. The snapshot is that of the last.
-func (p *Printer) Layers(snapshot *engine.Snapshot, effects []LayerEffect) error {
+func layerEffects(ctx context.Context, project *engine.Project, last int) (effects []layerEffect, err error) {
+	var previous *engine.Snapshot
+	for index, layer := range project.Layers()[:last+1] {
+		snapshot, err := project.At(ctx, index)
+		if err != nil {
+			return nil, err
+		}
+		effect := layerEffect{Layer: layer, Instances: snapshot.Instances, Errors: Count(snapshot.Diagnostics, model.Error)}
+		if previous != nil {
+			effect.Changes = engine.Diff(previous, snapshot)
+		}
+		effects, previous = append(effects, effect), snapshot
+	}
+	for _, setting := range project.Settings() {
+		if setting.Layer <= last {
+			effects[setting.Layer].Settings = append(effects[setting.Layer].Settings, setting)
+		}
+	}
+	return effects, nil
+}
+
+// Layers prints the effect of each layer up to the snapshot's.
+func (p *Printer) Layers(ctx context.Context, project *engine.Project, snapshot *engine.Snapshot) error {
+	effects, err := layerEffects(ctx, project, snapshot.Layer)
+	if err != nil {
+		return err
+	}
 	if p.JSON {
 		return p.document(struct {
 			header
@@ -70,7 +96,7 @@ type settingJSON struct {
 	Undeclared bool        `json:"undeclared,omitempty"`
 }
 
-func toLayerEffectJSON(effect LayerEffect) layerEffectJSON {
+func toLayerEffectJSON(effect layerEffect) layerEffectJSON {
 	settings := each(effect.Settings, func(s model.Setting) settingJSON {
 		return settingJSON{s.Variable, toPlaceJSON(s.Place), s.Value, s.Undeclared}
 	})

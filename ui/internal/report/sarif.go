@@ -104,8 +104,7 @@ func toSARIFResult(d model.Diagnostic, dir string) sarifResult {
 	return result
 }
 
-func toSARIFLocation(place model.Place, dir string) sarifLocation {
-	var location sarifLocation
+func toSARIFLocation(place model.Place, dir string) (location sarifLocation) {
 	location.Physical.Artifact.URI = (&url.URL{Path: path.Join(dir, place.File)}).String()
 	location.Physical.Region = sarifRegion{place.Start.Line, place.Start.Column, place.End.Line, place.End.Column}
 	return location

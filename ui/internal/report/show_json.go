@@ -62,14 +62,11 @@ func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot) e
 		return err
 	}
 	p.write(string(opening[:len(opening)-len("\n}")]))
-	p.streamInstances("modules", calls, appendCall)
-	p.streamInstances("instances", resources, appendResource)
+	p.streamInstances("modules", calls)
+	p.streamInstances("instances", resources)
 	p.write("\n}\n")
 	return nil
 }
-
-// A fieldWriter appends what an instance has between its address and its flags.
-type fieldWriter func([]byte, *model.Block, model.Value) []byte
 
 type blockInstance struct {
 	block *model.Block
@@ -77,7 +74,7 @@ type blockInstance struct {
 }
 
 // streamInstances encodes a batch on each processor, and writes them in order.
-func (p *Printer) streamInstances(name string, blocks []*model.Block, appendFields fieldWriter) {
+func (p *Printer) streamInstances(name string, blocks []*model.Block) {
 	const batchSize = 512
 	var instances []blockInstance
 	for _, block := range blocks {
@@ -92,7 +89,7 @@ func (p *Printer) streamInstances(name string, blocks []*model.Block, appendFiel
 		batches := slices.Collect(slices.Chunk(round, batchSize))
 		var encoding sync.WaitGroup
 		for i, batch := range batches {
-			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch, appendFields) })
+			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch) })
 		}
 		encoding.Wait()
 		for _, buffer := range buffers[:len(batches)] {
@@ -106,39 +103,33 @@ func (p *Printer) streamInstances(name string, blocks []*model.Block, appendFiel
 }
 
 // appendInstances puts a comma before each, the first included.
-func appendInstances(out []byte, batch []blockInstance, appendFields fieldWriter) []byte {
+func appendInstances(out []byte, batch []blockInstance) []byte {
 	for _, instance := range batch {
 		out = appendString(append(out, ",\n    {\"address\":"...), instance.Address)
-		out = appendFlags(appendFields(out, instance.block, instance.Value), instance.Value)
+		out = appendValue(appendBlock(out, instance.block), instance.Value)
 	}
 	return out
 }
 
-func appendResource(out []byte, block *model.Block, value model.Value) []byte {
+// appendBlock describes an instance's block, and ends with the key of its value.
+func appendBlock(out []byte, block *model.Block) []byte {
+	if block.Kind == model.BlockModule {
+		out = appendString(append(out, `,"source":`...), block.Source)
+		out = strconv.AppendBool(append(out, `,"loaded":`...), block.Loaded)
+		return append(out, `,"inputs":`...)
+	}
 	out = appendString(append(out, `,"mode":`...), string(block.Kind))
 	out = appendString(append(out, `,"type":`...), block.Type)
 	out = appendString(append(out, `,"name":`...), block.Name)
-	return appendObject(append(out, `,"values":`...), value)
+	return append(out, `,"values":`...)
 }
 
-func appendCall(out []byte, block *model.Block, inputs model.Value) []byte {
-	out = appendString(append(out, `,"source":`...), block.Source)
-	out = strconv.AppendBool(append(out, `,"loaded":`...), block.Loaded)
-	return appendObject(append(out, `,"inputs":`...), inputs)
-}
-
-func appendObject(out []byte, value model.Value) []byte {
+// appendValue ends an instance with its value and that value's flags.
+func appendValue(out []byte, value model.Value) []byte {
 	if value.Kind() == model.KindAbsent {
-		return append(out, "{}"...)
+		return append(out, `{},"unknown":{},"sensitive":{}}`...)
 	}
-	return value.AppendJSON(out)
-}
-
-func appendFlags(out []byte, value model.Value) []byte {
-	if value.Kind() == model.KindAbsent {
-		return append(out, `,"unknown":{},"sensitive":{}}`...)
-	}
-	out = value.AppendUnknownJSON(append(out, `,"unknown":`...))
+	out = value.AppendUnknownJSON(append(value.AppendJSON(out), `,"unknown":`...))
 	out = value.AppendSensitiveJSON(append(out, `,"sensitive":`...))
 	return append(out, '}')
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +26,14 @@ const mostExpansions = 40
 
 // Steps prints how a loop's keys are produced, one iteration a line, and then
 // the expansions that build its collection. Loops are nested, the outermost first.
-func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, loops []engine.Stepper) error {
+func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, address string) error {
+	loops, err := snapshot.Expand(ctx, address)
+	if errors.Is(err, engine.ErrNoLoop) {
+		return fmt.Errorf("%s has no steps: %w", address, err)
+	}
+	if err != nil {
+		return err
+	}
 	// For a value, start at the outermost loop. For a block, start at the one that the address names.
 	queue := loops[:1:1]
 	if kind := loops[0].Kind; kind == model.ExpandBlock || kind == model.ExpandOnce {

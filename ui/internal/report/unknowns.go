@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -17,8 +18,12 @@ type unknownJSON struct {
 	Assume string   `json:"assume,omitempty"`
 }
 
-// Unknowns prints what cannot be known offline, in the order given.
-func (p *Printer) Unknowns(snapshot *engine.Snapshot, unknowns []model.Unknown) error {
+// Unknowns prints what cannot be known offline, as the engine ranks it.
+func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error {
+	unknowns, err := snapshot.Unknowns(ctx)
+	if err != nil {
+		return err
+	}
 	if p.JSON {
 		return p.document(struct {
 			header
@@ -41,13 +46,13 @@ func (p *Printer) Unknowns(snapshot *engine.Snapshot, unknowns []model.Unknown) 
 			p.line(draw.Space(4), dim(block))
 		}
 		if unknown.Assume != "" {
-			p.line(draw.Space(2), draw.Text(draw.Warning, assumeFlag(unknown.Assume)))
+			p.assumeFlag(unknown.Assume)
 		}
 	}
 	return nil
 }
 
-// assumeFlag can be pasted into a shell.
-func assumeFlag(assumption string) string {
-	return "--assume '" + strings.ReplaceAll(assumption, "'", `'\''`) + "'"
+// assumeFlag prints a flag that can be pasted into a shell.
+func (p *Printer) assumeFlag(assumption string) {
+	p.line(draw.Space(2), draw.Text(draw.Warning, "--assume '"+strings.ReplaceAll(assumption, "'", `'\''`)+"'"))
 }

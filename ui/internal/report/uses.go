@@ -1,6 +1,8 @@
 package report
 
 import (
+	"context"
+
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -19,7 +21,11 @@ var roleHeadings = []struct{ role, verb string }{
 }
 
 // Uses prints the leaves that an input reaches, grouped by its role in them.
-func (p *Printer) Uses(snapshot *engine.Snapshot, input string, uses []model.Use) error {
+func (p *Printer) Uses(ctx context.Context, snapshot *engine.Snapshot, input string) error {
+	uses, err := snapshot.Uses(ctx, input)
+	if err != nil {
+		return err
+	}
 	if p.JSON {
 		return p.document(struct {
 			header

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,9 +13,19 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// Why prints the provenance of some leaves or, if there is an absence, why a
-// block has no instance.
-func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, absence *model.Absence) error {
+// Why prints the provenance of an address's leaves, or why the block there has no instance.
+func (p *Printer) Why(ctx context.Context, snapshot *engine.Snapshot, address string) error {
+	absence, err := snapshot.WhyNot(ctx, address)
+	// An address that is no block may still be a value, which Why decides.
+	if err != nil && !errors.As(err, new(*engine.AddressError)) {
+		return err
+	}
+	var leaves []model.Provenance
+	if absence == nil {
+		if leaves, err = snapshot.Why(ctx, address); err != nil {
+			return err
+		}
+	}
 	if p.JSON {
 		return p.document(struct {
 			header
@@ -21,7 +34,12 @@ func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, abse
 		}{headerOf(snapshot), each(leaves, toLeafJSON), toAbsenceJSON(absence)})
 	}
 	if absence != nil {
-		p.absence(absence)
+		p.line(bold(absence.Address), plain(" has no instance  "), accent(absence.Place.String()))
+		p.prose(draw.Space(2), absence.Text)
+		for _, assumption := range absence.Assume {
+			p.assumeFlag(assumption)
+		}
+		leaves = absence.Reasons
 	} else if len(leaves) == 0 {
 		p.line(plain("No value is written there."))
 	}
@@ -29,17 +47,6 @@ func (p *Printer) Why(snapshot *engine.Snapshot, leaves []model.Provenance, abse
 		p.provenance(leaf)
 	}
 	return nil
-}
-
-func (p *Printer) absence(absence *model.Absence) {
-	p.line(bold(absence.Address), plain(" has no instance  "), accent(absence.Place.String()))
-	p.prose(draw.Space(2), absence.Text)
-	for _, assumption := range absence.Assume {
-		p.line(draw.Space(2), draw.Text(draw.Warning, assumeFlag(assumption)))
-	}
-	for _, reason := range absence.Reasons {
-		p.provenance(reason)
-	}
 }
 
 func (p *Printer) provenance(leaf model.Provenance) {
@@ -89,10 +96,7 @@ func originName(origin model.Origin) string {
 			return origin.Name
 		}
 	}
-	if origin.Place.IsZero() {
-		return string(origin.Kind)
-	}
-	return origin.Place.String()
+	return cmp.Or(origin.Place.String(), string(origin.Kind))
 }
 
 // originList names the first few origins of a leaf.

@@ -47,15 +47,12 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 			wants[n] = max(wants[n], cell.Width())
 		}
 	}
-	room := width + columnGap
-	for _, want := range wants {
-		if want > 0 {
+	room, weights := width+columnGap, slices.Repeat([]int{2}, len(columns))
+	for n, column := range columns {
+		if wants[n] > 0 {
 			room -= columnGap
 		}
-	}
-	// A name or a place that is cut says less than a value that is, so they get more room.
-	weights := slices.Repeat([]int{2}, len(columns))
-	for n, column := range columns {
+		// A name or a place that is cut says less than a value that is, so they get more room.
 		if column == Path {
 			weights[n] = 3
 		}

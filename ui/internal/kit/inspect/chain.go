@@ -62,10 +62,7 @@ func DiagnosticLink(diag *model.Diagnostic) widget.Link {
 
 // addProvenance adds the rows of a provenance, and gives the row of its first origin, where the cursor starts.
 func (c *chain) addProvenance(provenance *model.Provenance, width int) int {
-	start, lead := -1, model.Place{}
-	if len(provenance.Origins) > 0 {
-		lead = provenance.Origins[0].Place
-	}
+	start, lead := -1, widget.At(provenance.Origins, 0).Place
 	for n, branch := range branches(provenance.Steps) {
 		step := provenance.Steps[n]
 		isSource := step.Kind == model.StepOrigin || step.Kind == model.StepUnknown

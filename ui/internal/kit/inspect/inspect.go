@@ -3,6 +3,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -46,8 +47,7 @@ const (
 type Inspector struct {
 	Focus Focus
 
-	shell   view.Shell
-	scene   *view.Scene
+	base    view.Base
 	subject *Subject
 	leaves  leafList
 	chain   chain
@@ -60,12 +60,12 @@ type Inspector struct {
 
 // New returns an inspector with nothing to show yet.
 func New(shell view.Shell) *Inspector {
-	return &Inspector{shell: shell, subject: &Subject{}, leaves: newLeafList(shell)}
+	return &Inspector{base: view.Base{Shell: shell}, subject: &Subject{}, leaves: newLeafList(shell)}
 }
 
 // Show changes the subject. The cursor stays on the same path if it can.
 func (i *Inspector) Show(scene *view.Scene, subject Subject) {
-	i.scene, i.subject = scene, &subject
+	i.base.Scene, i.subject = scene, &subject
 	i.leaves.show(i.subject)
 	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.Filter.On() {
 		i.Focus = Outside
@@ -117,10 +117,10 @@ func (i *Inspector) Leave() {
 // Bindings gives the keys of the focused pane. All are disabled while it is Outside.
 func (i *Inspector) Bindings() []view.Binding {
 	descend := view.Key("go from an attribute to its why chain", func() { i.Enter() }, "enter", "l", "right")
-	follow := view.Key("follow a step to its value or its source", func() { i.shell.Follow(i.chain.Target()) }, "enter", "l", "right")
+	follow := view.Key("follow a step to its value or its source", func() { i.base.Shell.Follow(i.chain.Target()) }, "enter", "l", "right")
 	return slices.Concat(
 		[]view.Binding{descend.Hinted("why").When(i.Focus == OnLeaves), follow.Hinted("follow").When(i.Focus == OnChain)},
-		widget.While(i.Focus == OnLeaves, i.leaves.Bindings(i.shell)),
+		widget.While(i.Focus == OnLeaves, i.leaves.Bindings(i.base.Shell)),
 		widget.While(i.Focus == OnChain, i.chain.Bindings(len(i.chain.Rows), nil)),
 		[]view.Binding{view.Key("go to the pane before", i.Leave, "h", "left", "shift+tab").When(i.Focus != Outside)})
 }
@@ -132,25 +132,20 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	for _, note := range i.subject.Notes {
 		notes = append(notes, draw.Indent(note.Wrap(width-2))...)
 	}
-	panes := []draw.Pane{i.leaves.pane(i.scene, notes, i.Focus == OnLeaves)}
+	panes := []draw.Pane{i.leaves.pane(i.base.Scene, notes, i.Focus == OnLeaves)}
 
 	leaf := i.leaves.selected()
-	i.chain.show(chainKey{i.subject, leaf.path, i.leaves.provenance(leaf), width}, i.scene.Problems.Around(i.address(leaf)))
+	i.chain.show(chainKey{i.subject, leaf.path, i.leaves.provenance(leaf), width}, i.base.Scene.Problems.Around(i.address(leaf)))
 	traceable := i.subject.Trace != nil && !i.IsEmpty()
 	if !traceable || i.leaves.provenance(leaf) != nil || leaf.change == model.Removed {
-		i.lastRows, i.lastPlace = len(i.chain.Rows), i.place()
+		i.lastRows, i.lastPlace = len(i.chain.Rows), cmp.Or(i.chain.Target().Place, i.subject.Place)
 	}
 	if len(i.chain.Rows) > 0 || traceable {
 		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
 		chain.Rows, chain.Priority = i.lastRows, i.Focus == OnLeaves
 		panes = append(panes, chain)
 	}
-	if !i.lastPlace.IsZero() {
-		source := i.source.Pane(i.shell, i.scene.Snapshot, i.lastPlace)
-		source.Optional = i.Focus != OnChain
-		panes = append(panes, source)
-	}
-	return panes
+	return i.source.After(panes, i.base, i.lastPlace, i.Focus != OnChain)
 }
 
 func (i *Inspector) chainTitle(leaf leaf) draw.Line {
@@ -171,17 +166,10 @@ func (i *Inspector) address(leaf leaf) string {
 	return i.subject.Address + leaf.path
 }
 
-func (i *Inspector) place() model.Place {
-	if place := i.chain.Target().Place; !place.IsZero() {
-		return place
-	}
-	return i.subject.Place
-}
-
 // Here describes the whole subject while the focus is Outside, and else the leaf.
 func (i *Inspector) Here() view.Spot {
 	leaf := i.leaves.selected()
-	selection := view.Spot{Address: i.address(leaf), Value: leaf.value, Place: i.place()}
+	selection := view.Spot{Address: i.address(leaf), Value: leaf.value, Place: cmp.Or(i.chain.Target().Place, i.subject.Place)}
 	selection.Input = input(i.leaves.provenance(leaf), selection.Address, leaf.value)
 	if i.Focus == Outside {
 		selection.Address, selection.Value = i.subject.Address, i.subject.Value

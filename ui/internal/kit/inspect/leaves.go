@@ -45,7 +45,7 @@ type leafList struct {
 }
 
 func newLeafList(shell view.Shell) leafList {
-	return leafList{shell: shell, FilterList: widget.FilterList[*leaf]{
+	return leafList{shell: shell, cancel: func() {}, FilterList: widget.FilterList[*leaf]{
 		Key:  func(leaf *leaf) string { return leaf.path },
 		Text: func(leaf *leaf) string { return leaf.text },
 		Near: func(leaf *leaf, path string) bool { return view.Overlap(leaf.path, path) },
@@ -53,8 +53,8 @@ func newLeafList(shell view.Shell) leafList {
 }
 
 func (l *leafList) show(subject *Subject) {
-	l.stopTracing()
-	l.subject, l.traced = subject, map[string]*model.Provenance{}
+	l.cancel()
+	l.subject, l.traced, l.asked = subject, map[string]*model.Provenance{}, ""
 	l.set(searchable(flatten(subject, firstLeaves)))
 	l.partial = len(l.All) >= firstLeaves
 }
@@ -159,10 +159,7 @@ func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.
 }
 
 func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
-	name := strings.TrimPrefix(leaf.path, ".")
-	if name == "" {
-		name = "value"
-	}
+	name := cmp.Or(strings.TrimPrefix(leaf.path, "."), "value")
 	if leaf.change == model.Removed {
 		gone := draw.Dim | draw.Strike
 		return []draw.Line{draw.ChangeSign(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}

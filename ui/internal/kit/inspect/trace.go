@@ -29,7 +29,7 @@ func (l *leafList) trace(visible []*leaf) {
 	if len(paths) == 0 || trace == nil || asked == l.asked {
 		return
 	}
-	l.stopTracing()
+	l.cancel()
 	l.asked = asked
 	l.cancel = view.Run(l.shell, func(ctx context.Context) (map[string]*model.Provenance, error) {
 		found := make(map[string]*model.Provenance, len(paths))
@@ -43,13 +43,6 @@ func (l *leafList) trace(visible []*leaf) {
 			l.shell.Fail(err)
 		}
 	})
-}
-
-func (l *leafList) stopTracing() {
-	if l.cancel != nil {
-		l.cancel()
-	}
-	l.asked = ""
 }
 
 // firstOrError turns an error into a chain that says so, as one leaf's error must

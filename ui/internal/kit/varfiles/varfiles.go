@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 // The search is bounded, since a module may sit at the top of a huge tree.
@@ -29,6 +30,11 @@ type Candidate struct {
 	Files int
 }
 
+// Add puts the candidate on top of a project's layers.
+func (c Candidate) Add(project *engine.Project) (*engine.Project, error) {
+	return project.WithInputs(engine.Input{VarFile: c.Path})
+}
+
 // About describes a folder, and is empty for a file.
 func (c Candidate) About() string {
 	if c.Files == 0 {
@@ -40,46 +46,37 @@ func (c Candidate) About() string {
 // Find lists what is below the module or in the usual folders beside it, and
 // is not a layer yet. A folder that cannot be read is passed over.
 func Find(ctx context.Context, files fs.FS, project *engine.Project) ([]Candidate, error) {
-	s := search{files: files, root: project.Dir(), used: map[string]bool{}}
-	for _, layer := range project.Layers() {
-		s.used[layer.Name] = true
+	var found []Candidate
+	layers, visited := project.Layers(), 0
+	var search func(dir string, depth int)
+	search = func(dir string, depth int) {
+		if visited++; visited > mostFolders || depth > deepest || ctx.Err() != nil {
+			return
+		}
+		entries, _ := fs.ReadDir(files, path.Join(project.Dir(), dir))
+		var here []Candidate
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			holdsInputs := !entry.IsDir() && (strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json"))
+			if holdsInputs && !slices.ContainsFunc(layers, func(layer model.Layer) bool { return layer.Name == name }) {
+				here = append(here, Candidate{Path: name})
+			}
+		}
+		if len(here) > 1 && depth > 0 {
+			found = append(found, Candidate{Path: dir + "/", Files: len(here)})
+		}
+		found = append(found, here...)
+		for _, entry := range entries {
+			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules" {
+				search(path.Join(dir, entry.Name()), depth+1)
+			}
+		}
 	}
-	s.folder(ctx, ".", 0)
+	search(".", 0)
 	for _, name := range neighbours {
-		if name != path.Base(s.root) {
-			s.folder(ctx, "../"+name, 1)
+		if name != path.Base(project.Dir()) {
+			search("../"+name, 1)
 		}
 	}
-	return s.found, ctx.Err()
-}
-
-type search struct {
-	files   fs.FS
-	root    string
-	used    map[string]bool
-	visited int
-	found   []Candidate
-}
-
-func (s *search) folder(ctx context.Context, dir string, depth int) {
-	if s.visited++; s.visited > mostFolders || depth > deepest || ctx.Err() != nil {
-		return
-	}
-	entries, _ := fs.ReadDir(s.files, path.Join(s.root, dir))
-	var here []Candidate
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		if !entry.IsDir() && !s.used[name] && (strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")) {
-			here = append(here, Candidate{Path: name})
-		}
-	}
-	if len(here) > 1 && depth > 0 {
-		here = slices.Insert(here, 0, Candidate{Path: dir + "/", Files: len(here)})
-	}
-	s.found = append(s.found, here...)
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules" {
-			s.folder(ctx, path.Join(dir, entry.Name()), depth+1)
-		}
-	}
+	return found, ctx.Err()
 }

@@ -43,24 +43,20 @@ func Compare(before, after *engine.Snapshot) Changes {
 				c.below[whole] = model.Changed
 			}
 		}
-		c.count(change)
+		switch {
+		case !IsInstance(change.Block):
+		case change.Kind == model.Added:
+			c.Added++
+		case change.Kind == model.Removed:
+			c.Removed++
+		default:
+			c.Changed++
+		}
 	}
 	// Values may move onto a key that is new, or off one that is gone.
 	uncounted := after.Instances - before.Instances - c.Added + c.Removed
 	c.Added, c.Changed, c.Removed = c.Added+max(uncounted, 0), c.Changed-max(uncounted, 0), c.Removed-min(uncounted, 0)
 	return c
-}
-
-func (c *Changes) count(change *model.Change) {
-	switch {
-	case !IsInstance(change.Block):
-	case change.Kind == model.Added:
-		c.Added++
-	case change.Kind == model.Removed:
-		c.Removed++
-	default:
-		c.Changed++
-	}
 }
 
 // IsInstance reports whether blocks of a kind make the instances that are counted.

@@ -51,6 +51,16 @@ func (s *Source) Pane(shell view.Shell, snapshot *engine.Snapshot, place model.P
 	return draw.Pane{Title: draw.Text(draw.Plain, place.String()), Rows: sourceRows, Body: s.Body(shell, snapshot, place.File, around)}
 }
 
+// After adds Pane to the end of some panes, unless there is no place to show.
+func (s *Source) After(panes []draw.Pane, in view.Base, place model.Place, optional bool) []draw.Pane {
+	if place.IsZero() {
+		return panes
+	}
+	source := s.Pane(in.Shell, in.Scene.Snapshot, place)
+	source.Optional = optional
+	return append(panes, source)
+}
+
 // Body gives a pane's body that draws a file once it has been read, or says why it cannot be.
 func (s *Source) Body(
 	shell view.Shell, snapshot *engine.Snapshot, file string, show func(*Code, draw.Size) draw.Block,

@@ -70,8 +70,5 @@ func withFile(scene *view.Scene, candidate varfiles.Candidate) Side {
 	for index := max(current, 1); index < len(layers); index++ {
 		changes = append(changes, func(p *engine.Project) (*engine.Project, error) { return p.WithLayerOff(index, true) })
 	}
-	add := func(p *engine.Project) (*engine.Project, error) {
-		return p.WithInputs(engine.Input{VarFile: candidate.Path})
-	}
-	return Whole(name, scene.Project, append(changes, add)...)
+	return Whole(name, scene.Project, append(changes, candidate.Add)...)
 }

@@ -105,11 +105,10 @@ func sharedPrefix(texts []string) string {
 	if len(texts) == 0 {
 		return ""
 	}
-	shared := texts[0]
-	for _, text := range texts[1:] {
-		for !strings.HasPrefix(text, shared) {
-			shared = shared[:len(shared)-1]
-		}
+	// What the first and the last in order share, all do.
+	shared, last := slices.Min(texts), slices.Max(texts)
+	for !strings.HasPrefix(last, shared) {
+		shared = shared[:len(shared)-1]
 	}
 	return strings.ToValidUTF8(shared, "")
 }

@@ -20,11 +20,12 @@ type chart struct {
 // row is a machine, a disk, a block that is not loaded or not expanded (hidden),
 // or with nothing set the heading of the unattached disks.
 type row struct {
-	machine *model.Machine
-	disk    *model.Disk
-	hidden  string
-	total   float64
-	last    bool
+	address      string
+	place        model.Place
+	machine      *model.Machine
+	disk         *model.Disk
+	total        float64
+	hidden, last bool
 }
 
 func newChart(disks *model.Disks) *chart {
@@ -32,11 +33,11 @@ func newChart(disks *model.Disks) *chart {
 	// A disk that two machines share counts once.
 	counted := map[string]bool{}
 	add := func(machine *model.Machine, list []model.Disk) {
-		head := len(c.rows)
-		c.rows = append(c.rows, row{machine: machine})
+		head, owner := len(c.rows), cmp.Or(machine, &model.Machine{})
+		c.rows = append(c.rows, row{address: owner.Address, place: owner.Place, machine: machine})
 		for n := range list {
-			disk := &list[n]
-			c.rows = append(c.rows, row{machine: machine, disk: disk, last: n == len(list)-1})
+			disk, address := &list[n], cmp.Or(list[n].Address, list[n].Via)
+			c.rows = append(c.rows, row{address: address, place: disk.Place, machine: machine, disk: disk, last: n == len(list)-1})
 			c.rows[head].total += disk.SizeGB
 			c.largest = max(c.largest, disk.SizeGB)
 			if disk.Address == "" || !counted[disk.Address] {
@@ -52,7 +53,7 @@ func newChart(disks *model.Disks) *chart {
 		add(nil, disks.Unattached)
 	}
 	for _, address := range disks.Hidden {
-		c.rows = append(c.rows, row{hidden: address})
+		c.rows = append(c.rows, row{address: address, hidden: true})
 	}
 	return c
 }
@@ -66,36 +67,16 @@ func (c *chart) totals() draw.Line {
 	return line
 }
 
-func (r row) address() string {
-	switch {
-	case r.disk != nil:
-		return cmp.Or(r.disk.Address, r.disk.Via)
-	case r.machine != nil:
-		return r.machine.Address
-	}
-	return r.hidden
-}
-
 // via is the address of the attribute that attaches a disk.
 func (r row) via() string { return cmp.Or(r.disk, &model.Disk{}).Via }
 
 // concerns reports whether the row and an address lie one inside the other.
 func (r row) concerns(address string) bool {
-	return r.address() != "" && view.Overlap(address, r.address())
-}
-
-func (r row) place() model.Place {
-	switch {
-	case r.disk != nil:
-		return r.disk.Place
-	case r.machine != nil:
-		return r.machine.Place
-	}
-	return model.Place{}
+	return r.address != "" && view.Overlap(address, r.address)
 }
 
 func (r row) searchText() string {
-	text := r.address()
+	text := r.address
 	if r.machine != nil {
 		text += " " + r.machine.Address + " " + r.machine.Name + " " + r.machine.Type
 	}
@@ -113,18 +94,15 @@ func (r row) machineName() string {
 }
 
 func diskName(disk *model.Disk) string {
-	switch {
-	case disk.Name != "":
-		return disk.Name
-	case disk.Boot:
-		return "boot"
+	if disk.Boot {
+		return cmp.Or(disk.Name, "boot")
 	}
-	return cmp.Or(disk.Address, "disk")
+	return cmp.Or(disk.Name, disk.Address, "disk")
 }
 
 func (r row) explain() string {
 	switch {
-	case r.hidden != "":
+	case r.hidden:
 		return "This is not loaded, or waits for something unknown, so any machines and disks in it are missing here."
 	case r.disk == nil:
 		return r.machineName() + " has " + draw.Count(len(r.machine.Disks), "disk") + "."
@@ -144,17 +122,6 @@ func (r row) explain() string {
 		text += " Its image is " + r.disk.Image + "."
 	}
 	return text
-}
-
-func linkLabel(disk *model.Disk) draw.Line {
-	label := draw.DiskLink(disk.Link)
-	if disk.Possible {
-		label = label.Add(draw.Unknown, " (possible)")
-	}
-	if disk.ReadOnly {
-		label = label.Add(draw.Dim, " read-only")
-	}
-	return label
 }
 
 func bar(size, largest float64, width int) draw.Line {

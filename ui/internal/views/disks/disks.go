@@ -24,7 +24,8 @@ type View struct {
 
 // New returns the view.
 func New(shell view.Shell) *View {
-	return &View{Base: view.Base{Shell: shell}, list: widget.FilterList[row]{Key: row.address, Text: row.searchText, Near: row.concerns}}
+	address := func(r row) string { return r.address }
+	return &View{Base: view.Base{Shell: shell}, list: widget.FilterList[row]{Key: address, Text: row.searchText, Near: row.concerns}}
 }
 
 // Go implements [view.Tab].
@@ -36,7 +37,7 @@ func (v *View) Go(address string) {
 // Here implements [view.View].
 func (v *View) Here() view.Spot {
 	r := v.list.Current()
-	return view.Spot{Address: r.address(), Place: r.place()}
+	return view.Spot{Address: r.address, Place: r.place}
 }
 
 // Bindings implements [view.View].
@@ -46,7 +47,7 @@ func (v *View) Bindings() []view.Binding {
 		return func() { v.Shell.Follow(view.Target{Address: address}) }
 	}
 	return slices.Concat([]view.Binding{
-		view.Key("inspect the machine or the disk", follow(r.address()), "enter").Hinted("inspect"),
+		view.Key("inspect the machine or the disk", follow(r.address), "enter").Hinted("inspect"),
 		view.Key("inspect the attribute that attaches the disk", follow(r.via()), "a").Hinted("attachment").When(r.via() != ""),
 	}, v.list.Bindings(v.Shell))
 }
@@ -67,7 +68,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	if v.chart != v.answer.Value && v.answer.Value != nil {
 		v.chart = v.answer.Value
 		v.list.Set(v.chart.rows)
-		v.list.Wanted = cmp.Or(v.list.Wanted, v.list.Current().address())
+		v.list.Wanted = cmp.Or(v.list.Wanted, v.list.Current().address)
 	}
 	switch {
 	case v.chart == nil:
@@ -79,15 +80,10 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	cells := func(r row) []draw.Line { return v.cells(r, max((size.Width-2)/8, 4)) }
 	panes := []draw.Pane{v.list.Pane("Disks", "", true, cells, draw.Path, draw.Prose, draw.Figure, draw.Prose, draw.Prose, draw.Prose)}
 	panes[0].Note = v.chart.totals()
-	if r := v.list.Current(); r.address() != "" {
+	if r := v.list.Current(); r.address != "" {
 		panes = append(panes, v.details(r, size.Width-4))
 	}
-	if place := v.list.Current().place(); !place.IsZero() {
-		source := v.source.Pane(v.Shell, snapshot, place)
-		source.Optional = true
-		panes = append(panes, source)
-	}
-	return draw.Stack(size, panes...)
+	return draw.Stack(size, v.source.After(panes, v.Base, v.list.Current().place, true)...)
 }
 
 // detailRows is fixed, so that the chart holds still as the cursor moves.
@@ -95,18 +91,18 @@ const detailRows = 3
 
 func (v *View) details(r row, width int) draw.Pane {
 	var lines draw.Block
-	for _, diag := range v.Scene.Problems.Around(r.address(), r.via()) {
+	for _, diag := range v.Scene.Problems.Around(r.address, r.via()) {
 		lines = append(lines, draw.Summary(diag))
 	}
 	lines = append(lines, draw.Wrap(draw.Plain, r.explain(), width)...)
-	return draw.TextPane(draw.Text(draw.Plain, r.address()), detailRows, lines)
+	return draw.TextPane(draw.Text(draw.Plain, r.address), detailRows, lines)
 }
 
 func (v *View) cells(r row, barWidth int) []draw.Line {
-	name := draw.ChangeSign(v.Scene.Changes.Kind(r.address())).Join(draw.Space(1))
+	name := draw.ChangeSign(v.Scene.Changes.Kind(r.address)).Join(draw.Space(1))
 	switch {
-	case r.hidden != "":
-		return []draw.Line{name.Add(draw.Unknown, draw.SignUnknown+" "+r.hidden), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
+	case r.hidden:
+		return []draw.Line{name.Add(draw.Unknown, draw.SignUnknown+" "+r.address), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
 	case r.disk == nil && r.machine == nil:
 		return []draw.Line{name.Add(draw.Bold, "unattached")}
 	case r.disk == nil:
@@ -117,8 +113,14 @@ func (v *View) cells(r row, barWidth int) []draw.Line {
 	}
 	disk := r.disk
 	kind := cmp.Or(disk.Type, disk.Image[strings.LastIndex(disk.Image, "/")+1:])
-	link := linkLabel(disk)
-	if diagnostics := v.Scene.Problems.Around(r.address(), r.via()); len(diagnostics) > 0 {
+	link := draw.DiskLink(disk.Link)
+	if disk.Possible {
+		link = link.Add(draw.Unknown, " (possible)")
+	}
+	if disk.ReadOnly {
+		link = link.Add(draw.Dim, " read-only")
+	}
+	if diagnostics := v.Scene.Problems.Around(r.address, r.via()); len(diagnostics) > 0 {
 		link = link.Join(draw.Badge(diagnostics[0].Severity))
 	}
 	return []draw.Line{

@@ -19,15 +19,14 @@ func (v *View) detailPane(width int, tall bool) draw.Pane {
 	if stepper.Kind == model.ExpandDynamic {
 		header = strings.TrimPrefix(header, stepper.Name+" ") // the source pane's title has it
 	}
-	pane := draw.Pane{Title: draw.Text(draw.Plain, header).Cut(width - 2), Body: func(draw.Size) draw.Block { return nil }}
-	step, ok := v.shown()
-	switch {
-	case v.inspection.Err != nil:
-		return draw.Message("Step", draw.Bad, v.inspection.Err.Error())
-	case !ok:
-		return pane
+	if err := v.inspection.Err; err != nil {
+		return draw.Message("Step", draw.Bad, err.Error())
 	}
-	pane.Body = func(size draw.Size) draw.Block {
+	step, ok := v.shown()
+	return draw.Pane{Title: draw.Text(draw.Plain, header).Cut(width - 2), Body: func(size draw.Size) draw.Block {
+		if !ok {
+			return nil
+		}
 		remarks := v.remarks(step, width)
 		if stepper.Len == 0 {
 			return draw.Indent(append(remarks, variableLines(step.Outer, width, true)...))
@@ -57,8 +56,7 @@ func (v *View) detailPane(width int, tall bool) draw.Pane {
 			}
 		}
 		return draw.Indent(block)
-	}
-	return pane
+	}}
 }
 
 // variableLines gives the variables a line each, or shares one line among them.

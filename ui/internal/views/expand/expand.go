@@ -191,7 +191,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		v.play()
 	}
 	if v.links.of != v.current().Place {
-		v.links = links{first: -1, behind: -1}
+		v.links = links{behind: -1}
 	}
 	switch {
 	case v.wanted == nil:

@@ -15,6 +15,7 @@ func (v *View) Bindings() []view.Binding {
 	step, _ := v.shown()
 	by := func(n int) func() { return v.whenReady(action{do: func() { v.moveTo(v.current().Step + n) }}) }
 	enter := v.whenReady(action{v.enter, true})
+	inspectItem := func() { v.Shell.Follow(view.Target{Address: v.Here().Address}) }
 	playHint, escHint := "play", "out"
 	if v.player.on {
 		playHint = "pause"
@@ -47,7 +48,7 @@ func (v *View) Bindings() []view.Binding {
 			view.Key("jump to a key", v.askForKey, "/").Hinted("key").When(stepper.Len > 1),
 			view.Key("go to the step's links, or back to the steps", func() { v.links.focused = !inLinks }, "tab", "shift+tab").
 				Hinted("links").When(len(v.links.Rows) > 0),
-			view.Key("inspect what the step made", v.inspectItem, "x", "i").Hinted("inspect").When(step.Inspection != nil),
+			view.Key("inspect what the step made", inspectItem, "x", "i").Hinted("inspect").When(step.Inspection != nil),
 			view.Key("list all that can be stepped", v.showList, "L").Hinted("list"),
 		}),
 		widget.While(!stepping,
@@ -98,10 +99,9 @@ func (v *View) moveTo(step int) {
 func (v *View) enter() {
 	switch {
 	case v.links.choices > 1:
-		v.links.focused = true
-		v.links.Select(v.links.first, len(v.links.Rows))
-	case v.links.first >= 0 && len(v.links.Rows) > 0:
-		v.follow(v.links.first)
+		v.links.focused, v.links.Cursor = true, 0
+	case len(v.links.steppers) > 0:
+		v.follow(0)
 	default:
 		v.Shell.Say("This step holds no loop, and its element is built nowhere else.")
 	}
@@ -144,8 +144,6 @@ func (v *View) goOut() {
 		v.showList()
 	}
 }
-
-func (v *View) inspectItem() { v.Shell.Follow(view.Target{Address: v.Here().Address}) }
 
 func (v *View) askForKey() {
 	v.player.stop()

@@ -22,8 +22,8 @@ type links struct {
 	// steppers holds the loop that each row opens. The rows after these lead to findings.
 	steppers []engine.Stepper
 	focused  bool
-	// first is the row that enter follows, and behind that of b. Either may be -1.
-	first, behind int
+	// behind is the row that b follows, or -1. Enter follows the first.
+	behind int
 	// choices counts the loops in the body. With several, enter offers them.
 	choices int
 }
@@ -56,7 +56,7 @@ func findLinkTargets(ctx context.Context, stepper engine.Stepper) (found linkTar
 // show puts first the link that says the most: a loop that runs, then where the
 // element is built, then a function in the body, and last a loop with no steps.
 func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*model.Diagnostic, at engine.Stepper) {
-	l.of, l.Rows, l.steppers, l.first, l.behind = at.Place, l.Rows[:0], l.steppers[:0], -1, -1
+	l.of, l.Rows, l.steppers, l.behind = at.Place, l.Rows[:0], l.steppers[:0], -1
 	inside := func(calls, empty bool) {
 		for _, inner := range found.inside {
 			isCall := inner.Kind == model.ExpandCall
@@ -93,9 +93,6 @@ func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*mod
 }
 
 func (l *links) add(to engine.Stepper, left draw.Line) {
-	if l.first < 0 {
-		l.first = len(l.Rows)
-	}
 	l.Rows = append(l.Rows, widget.Link{Left: left, Right: draw.Place(to.Place, model.NoLayer)})
 	l.steppers = append(l.steppers, to)
 }
@@ -106,15 +103,13 @@ func insideLine(inner, at engine.Stepper, step model.Iteration) draw.Line {
 		text = strings.TrimPrefix(inner.Address, step.Address+".")
 	}
 	if inner.Kind == model.ExpandCall && at.Kind != model.ExpandFor && at.Kind != model.ExpandLiteral {
-		text = lastName(inner.Address) + " = " + text
+		text = inner.Address[strings.LastIndex(inner.Address, ".")+1:] + " = " + text
 	}
 	return line.Add(draw.Plain, text).Cut(longestText).Add(draw.Dim, "  "+draw.Count(inner.Len, "step"))
 }
 
 // longestText leaves a link room for its value.
 const longestText = 48
-
-func lastName(address string) string { return address[strings.LastIndex(address, ".")+1:] }
 
 func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper) draw.Line {
 	line := draw.Text(draw.Accent, draw.SignFrom+" ").Add(draw.Plain, expansionName(earlier, at))
@@ -146,17 +141,17 @@ func (l *links) enterHint() string {
 	switch {
 	case l.choices > 1:
 		return "choose a loop"
-	case l.first < 0 || l.first >= len(l.Rows):
+	case len(l.steppers) == 0:
 		return ""
-	case l.steppers[l.first].Kind == model.ExpandLiteral:
+	case l.steppers[0].Kind == model.ExpandLiteral:
 		return "source"
 	}
-	name, _, _ := strings.Cut(l.steppers[l.first].Name, " ")
+	name, _, _ := strings.Cut(l.steppers[0].Name, " ")
 	return "into " + name
 }
 
 func (l *links) behindHint() string {
-	if l.behind < 0 || l.behind == l.first || len(l.Rows) == 0 {
+	if l.behind <= 0 {
 		return ""
 	}
 	return "built by"
@@ -171,7 +166,7 @@ func (l *links) pane() draw.Pane {
 	}
 	return draw.Pane{Title: title, Note: note, Focused: l.focused, Rows: len(l.Rows), Body: func(size draw.Size) draw.Block {
 		if !l.focused {
-			l.List = widget.List{Cursor: max(l.first, 0)}
+			l.List = widget.List{}
 		}
 		return l.Draw(size, len(l.Rows), l.focused, func(n int) draw.Line {
 			row, width := l.Rows[n], size.Width-widget.Gutter-1

@@ -33,10 +33,7 @@ func (v *View) drawList(size draw.Size) draw.Block {
 	})
 	const empty = "Nothing here has a for_each, a count, a dynamic block or a for."
 	panes := []draw.Pane{v.list.Pane("Loops", empty, true, v.listCells, draw.Path, draw.Figure, draw.Prose)}
-	if place := v.list.Current().Place; !place.IsZero() {
-		panes = append(panes, v.source.Pane(v.Shell, snapshot, place))
-	}
-	return draw.Stack(size, panes...)
+	return draw.Stack(size, v.source.After(panes, v.Base, v.list.Current().Place, false)...)
 }
 
 func (v *View) listCells(e model.Expansion) []draw.Line {

@@ -52,10 +52,9 @@ func (v *View) play() {
 	v.player.cancel = v.Shell.Start(func(ctx context.Context) error {
 		select {
 		case <-time.After(pace):
-			return nil
 		case <-ctx.Done():
-			return ctx.Err()
 		}
+		return ctx.Err()
 	}, func(error) {
 		v.player.cancel = nil
 		v.moveTo(v.current().Step + 1)

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -39,10 +40,8 @@ func (v *View) stepsPane() draw.Pane {
 		noun := map[model.ExpansionKind]string{model.ExpandBlock: "instance", model.ExpandDynamic: "block"}[stepper.Kind]
 		if noun == "" && len(step.Keys) > 0 {
 			noun = "key"
-		} else if noun == "" {
-			noun = "item"
 		}
-		_, noun, _ = strings.Cut(draw.Count(step.Total, noun), " ")
+		_, noun, _ = strings.Cut(draw.Count(step.Total, cmp.Or(noun, "item")), " ")
 		pane.Note = draw.Text(draw.Dim, formatCount(step.Total)+" "+noun+" so far")
 	}
 	return pane

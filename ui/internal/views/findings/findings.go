@@ -134,10 +134,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		title = title.Add(draw.Plain, " "+diag.Code)
 	}
 	panes := []draw.Pane{v.details.Pane(title, v.inDetails)}
-	if place := v.place(diag); !place.IsZero() {
-		panes = append(panes, v.source.Pane(v.Shell, v.Scene.Snapshot, place))
-	}
-	return draw.ListAbove(size, list, panes...)
+	return draw.ListAbove(size, list, v.source.After(panes, v.Base, v.place(diag), false)...)
 }
 
 func cells(diag *model.Diagnostic) []draw.Line {

@@ -15,8 +15,7 @@ func (v *View) unfold() {
 	case r.folds && !r.open:
 		v.setOpen(true)
 	case r.folds:
-		v.list.Select(v.list.Cursor+1, len(v.rows))
-		v.moved()
+		v.moveTo(v.list.Cursor + 1)
 	default:
 		v.nextPane()
 	}
@@ -26,8 +25,7 @@ func (v *View) fold() {
 	if r := v.selected(); r.open && !v.filter.On() {
 		v.setOpen(false)
 	} else if r.parent >= 0 {
-		v.list.Select(int(r.parent), len(v.rows))
-		v.moved()
+		v.moveTo(int(r.parent))
 	}
 }
 
@@ -72,6 +70,5 @@ func (v *View) seekChange(direction int) {
 		v.Shell.Say("Nothing changed here.")
 		return
 	}
-	v.list.Cursor = at
-	v.moved()
+	v.moveTo(at)
 }

@@ -86,7 +86,8 @@ func (v *View) selected() row {
 	return v.rows[v.list.Cursor]
 }
 
-func (v *View) moved() {
+func (v *View) moveTo(row int) {
+	v.list.Select(row, len(v.rows))
 	v.wanted = v.selected().id
 	v.inspect()
 }
@@ -151,7 +152,7 @@ func (v *View) Bindings() []view.Binding {
 		view.Key("fold everything", v.foldAll, "-"),
 		view.Key("go to the next changed row", func() { v.seekChange(1) }, "n"),
 		view.Key("go to the previous changed row", func() { v.seekChange(-1) }, "p"),
-	}, v.list.Bindings(len(v.rows), v.moved), v.filter.Bindings(v.Shell, v.refilter))
+	}, v.list.Bindings(len(v.rows), func() { v.moveTo(v.list.Cursor) }), v.filter.Bindings(v.Shell, v.refilter))
 	return slices.Concat(tree, v.inspector.Bindings(), []view.Binding{
 		view.Key("go to the next pane", v.nextPane, "tab").Hinted("pane"),
 		view.Key("go back a pane", v.previousPane, "esc").Hinted("back").When(!inTree),

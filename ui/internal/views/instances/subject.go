@@ -1,6 +1,7 @@
 package instances
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -69,7 +70,11 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	case isNamedValue(r.block):
 		v.traceable(&subject, r.id, r.block.Value)
 	case absence != nil:
-		describeAbsence(&subject, absence)
+		subject.Title, subject.Reasons, subject.Place = "Why no "+r.id, absence.Reasons, cmp.Or(absence.Place, subject.Place)
+		subject.Notes = draw.Block{draw.Text(draw.Plain, absence.Text)}
+		if len(absence.Assume) > 0 {
+			subject.Notes = append(subject.Notes, draw.Text(draw.Dim, "Press = to assume ").Add(draw.Unknown, absence.Assume[0]))
+		}
 	case len(r.block.Instances) > 0:
 		subject.Notes = v.summary(r.block)
 	}
@@ -108,17 +113,6 @@ func (v *View) describeInstance(subject *inspect.Subject, r row) {
 	v.traceable(subject, r.id, r.instance.Value)
 }
 
-func describeAbsence(subject *inspect.Subject, absence *model.Absence) {
-	subject.Title, subject.Reasons = "Why no "+subject.Address, absence.Reasons
-	subject.Notes = draw.Block{draw.Text(draw.Plain, absence.Text)}
-	if !absence.Place.IsZero() {
-		subject.Place = absence.Place
-	}
-	if len(absence.Assume) > 0 {
-		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, "Press = to assume ").Add(draw.Unknown, absence.Assume[0]))
-	}
-}
-
 func (v *View) summary(block *model.Block) draw.Block {
 	notes := draw.Block{draw.Text(draw.Plain, fmt.Sprintf("%s makes %s. ", block.Repetition, draw.Count(len(block.Instances), "instance"))).
 		Add(draw.Dim, "Press x to watch the keys being made.")}
@@ -139,10 +133,7 @@ func groupSubject(g *group) inspect.Subject {
 		subject.Title += " of " + g.module
 	}
 	for _, block := range g.blocks[:min(len(g.blocks), mostListed)] {
-		line := draw.Text(draw.Plain, block.Address[len(g.module):])
-		if g.module != "" {
-			line = line.Slice(1, line.Width())
-		}
+		line := draw.Text(draw.Plain, strings.TrimPrefix(block.Address, g.module+"."))
 		if isNamedValue(block) {
 			line = line.Add(draw.Dim, " = ").Join(draw.Value(block.Value))
 		}

@@ -128,7 +128,7 @@ func (b *builder) group(g *group, parent int) {
 // block adds a block's rows. One that is alone in its module starts open.
 func (b *builder) block(block *model.Block, parent int, alone bool) {
 	removed := b.scene.Changes.RemovedFrom(block.Address)
-	if block.Kind != model.BlockModule && !block.IsResource() {
+	if isNamedValue(block) {
 		removed = nil
 	}
 	open := alone || len(block.Instances) <= fewKeys && (block.IsResource() || b.scene.Snapshot.Instances <= fewInstances)

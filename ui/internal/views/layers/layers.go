@@ -100,7 +100,10 @@ func (v *View) Bindings() []view.Binding {
 	setLayer := func() { v.Shell.SetLayer(v.stack.Cursor) }
 	moveFocus := func(by focus) func() { return func() { v.focus = (v.focus + by) % paneCount } }
 	return slices.Concat(
-		widget.While(v.focus == onStack, v.whatIfBindings(), []view.Binding{
+		widget.While(v.focus == onStack, []view.Binding{
+			view.Key("turn the layer off or on", v.toggle, "space").Hinted("off/on"),
+			view.Key("move the layer later", func() { v.move(1) }, "J").HintedAs("J K", "reorder"),
+			view.Key("move the layer earlier", func() { v.move(-1) }, "K"),
 			view.Key("go to the variables", moveFocus(1), "enter"),
 		}, v.stack.Bindings(len(v.layers), setLayer)),
 		widget.While(v.focus != onStack, []view.Binding{view.Key("inspect a variable or a change", v.follow, "enter").Hinted("inspect")}),
@@ -139,12 +142,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		v.variables.pane(v.Scene, v.layers, layer.Index, v.focus == onVariables),
 		v.changes.pane(title, v.Scene, v.focus == onChanges),
 	}
-	if place := v.place(); !place.IsZero() {
-		source := v.source.Pane(v.Shell, v.Scene.Snapshot, place)
-		source.Optional = v.focus != onVariables
-		details = append(details, source)
-	}
-	return draw.ListBeside(size, stack, details...)
+	return draw.ListBeside(size, stack, v.source.After(details, v.Base, v.place(), v.focus != onVariables)...)
 }
 
 func (v *View) drawStack(size draw.Size) draw.Block {

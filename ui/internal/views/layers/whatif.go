@@ -10,14 +10,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
-func (v *View) whatIfBindings() []view.Binding {
-	return []view.Binding{
-		view.Key("turn the layer off or on", v.toggle, "space").Hinted("off/on"),
-		view.Key("move the layer later", func() { v.move(1) }, "J").HintedAs("J K", "reorder"),
-		view.Key("move the layer earlier", func() { v.move(-1) }, "K"),
-	}
-}
-
 func (v *View) toggle() {
 	layer := v.layers[v.stack.Cursor]
 	if layer.Index == 0 {
@@ -69,11 +61,8 @@ func (v *View) add() {
 func (v *View) choices(found []varfiles.Candidate) []page.Choice {
 	choices := make([]page.Choice, len(found))
 	for n, candidate := range found {
-		choices[n] = page.Choice{Name: candidate.Path, About: candidate.About(), Do: func() {
-			v.Shell.Try(candidate.Path+" added", func(p *engine.Project) (*engine.Project, error) {
-				return p.WithInputs(engine.Input{VarFile: candidate.Path})
-			})
-		}}
+		add := func() { v.Shell.Try(candidate.Path+" added", candidate.Add) }
+		choices[n] = page.Choice{Name: candidate.Path, About: candidate.About(), Do: add}
 	}
 	return choices
 }

@@ -54,15 +54,14 @@ func (v *View) emphasised() (place model.Place) {
 }
 
 func (v *View) sourcePane() draw.Pane {
-	pane := draw.Pane{Title: draw.Text(draw.Plain, v.shown.Name), Note: draw.Place(v.shown.Place, model.NoLayer)}
-	pane.Body = func(size draw.Size) draw.Block {
+	title, note := draw.Text(draw.Plain, v.shown.Name), draw.Place(v.shown.Place, model.NoLayer)
+	return draw.Pane{Title: title, Note: note, Body: func(size draw.Size) draw.Block {
 		place := v.emphasised()
 		if place.File != v.shown.Source.Name && v.shown.Place.File == v.shown.Source.Name {
 			place = v.shown.Place
 		}
 		return v.shown.code.Around(place, size)
-	}
-	return pane
+	}}
 }
 
 func (v *View) outputPane() draw.Pane {

@@ -191,17 +191,13 @@ func (v *View) enter() {
 	if v.shown == nil {
 		return
 	}
-	if !v.traceLine() {
-		v.inOrigins = true // they are on their way
-		return
-	}
-	switch len(v.origins.Rows) {
-	case 0:
+	switch {
+	case !v.traceLine() || len(v.origins.Rows) > 1:
+		v.inOrigins = true // there are several, or they are on their way
+	case len(v.origins.Rows) == 0:
 		v.Shell.Say("This line is the template's own text. o shows it in its file.")
-	case 1:
-		v.Shell.Follow(v.origins.Target())
 	default:
-		v.inOrigins = true
+		v.Shell.Follow(v.origins.Target())
 	}
 }
 
