@@ -4,10 +4,10 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 )
 
 // Cache loads many projects from one file system. It reads each file once, so

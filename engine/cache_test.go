@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 )
 
 const sharedModule = `-- ../../modules/app/main.tf --

@@ -86,7 +86,7 @@ func (r *Result) Why(ctx context.Context, path string) (leaves []model.Provenanc
 		return nil, err
 	}
 	defer r.mu.Unlock()
-	err = q.Run.Do(ctx, func() { leaves = why.Leaves(q, name, part.Path, part.Value, q.NodeAsker(r.typed.Node)) })
+	err = q.Run.Do(ctx, func() { leaves = why.Leaves(q, name, part.Path, part.Value, q.NodeTraceFunc(r.typed.Node)) })
 	return leaves, err
 }
 

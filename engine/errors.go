@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+import "github.com/tfpeel/tfpeel/engine/internal/base/bug"
 
 // InternalError is a bug in tfpeel, which any function of this package may
 // return. Its Stack method gives what a bug report needs.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 )
 

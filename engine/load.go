@@ -7,13 +7,13 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 )
 
@@ -46,9 +46,15 @@ type Options struct {
 	ShowSensitive bool
 }
 
-// Input is one flag, with one of two strings set: Var, as NAME=VALUE, or VarFile,
-// which may be a folder or a glob.
-type Input = layers.Input
+// Input is one flag, with one field set. VarFile may be a folder or a glob.
+type Input struct{ VarFile, Var string }
+
+func layerInputs(inputs []Input) (converted []layers.Input) {
+	for _, input := range inputs {
+		converted = append(converted, layers.Input(input))
+	}
+	return converted
+}
 
 // Load reads a root module, the modules that it calls and its layers. It fails
 // only for a wrong call, such as a missing folder or var-file. What is wrong
@@ -78,7 +84,7 @@ func load(p Project) (_ *Project, err error) {
 	if p.root, err = modules.ReadModule("."); err != nil {
 		return nil, err
 	}
-	stack, err := p.layerReader().Stack(env, p.options.Inputs)
+	stack, err := p.layerReader().Stack(env, layerInputs(p.options.Inputs))
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func checkCopies(t *testing.T, x *query.Query, name string, target query.Target)
 		if !leaf.IsKnown() || leaf.IsNull() || !leaf.Type().IsPrimitiveType() {
 			return
 		}
-		x.Asker(target)(path, trace.Query{Observe: func(v trace.Visit) bool {
+		x.TraceFunc(target)(path, trace.Query{Observe: func(v trace.Visit) bool {
 			if v.Copied && len(v.Path.Parts()) == len(v.Path) {
 				checked++
 				if !convertsTo(v.Value, leaf) {

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
@@ -69,7 +69,7 @@ func (p *Project) WithLayerMoved(from, to int) (*Project, error) {
 // WithInputs adds layers on top.
 func (p *Project) WithInputs(inputs ...Input) (*Project, error) {
 	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
-		return r.Add(stack, inputs)
+		return r.Add(stack, layerInputs(inputs))
 	})
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/anmitsu/go-shlex"
 	"golang.org/x/tools/txtar"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 )
 
 // A panic in the engine must stop a test or a fuzzer where it happens.

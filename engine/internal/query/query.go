@@ -63,11 +63,11 @@ func (q *Query) isolated(cell *eval.Cell, visit func()) {
 	}
 }
 
-// Asker traces a part of one value.
-type Asker func(address.Path, trace.Query) *trace.Trail
+// TraceFunc traces a part of one value.
+type TraceFunc func(address.Path, trace.Query) *trace.Trail
 
-// Asker gives the way to trace the parts of a target's whole value.
-func (q *Query) Asker(target Target) Asker {
+// TraceFunc gives the way to trace the parts of a target's whole value.
+func (q *Query) TraceFunc(target Target) TraceFunc {
 	return func(path address.Path, want trace.Query) *trace.Trail {
 		switch {
 		case target.Instance == nil:
@@ -80,8 +80,8 @@ func (q *Query) Asker(target Target) Asker {
 	}
 }
 
-// NodeAsker gives the way to trace the parts of an expression's value.
-func (q *Query) NodeAsker(n trace.Node) Asker {
+// NodeTraceFunc gives the way to trace the parts of an expression's value.
+func (q *Query) NodeTraceFunc(n trace.Node) TraceFunc {
 	return func(path address.Path, want trace.Query) *trace.Trail { return q.Trace.Node(n, path, want) }
 }
 

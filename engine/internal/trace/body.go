@@ -30,7 +30,7 @@ func (c cursor) body(n Node, e *expr.Body, path address.Path) {
 		c.group(n, group, rest)
 	} else if argument := e.Argument(name); argument != nil && !isKeyOf(rest) {
 		written := n.With(argument.Expr)
-		if !c.Plain(n).GetAttr(name).IsKnown() && c.Value(written).IsWhollyKnown() {
+		if !c.Unmarked(n).GetAttr(name).IsKnown() && c.Value(written).IsWhollyKnown() {
 			c.errorHole(argument.Expr.Range(), "")
 			return
 		}
@@ -42,7 +42,7 @@ func (c cursor) body(n Node, e *expr.Body, path address.Path) {
 }
 
 func (c cursor) group(n Node, group *expr.Group, path address.Path) {
-	value, _ := c.Plain(n).GetAttr(group.Name).Unmark()
+	value, _ := c.Unmarked(n).GetAttr(group.Name).Unmark()
 	items := c.Items(group, n.Scope)
 	single := group.IsSingle() && len(items) > 0
 	if isKeyOf(path) {
@@ -72,8 +72,8 @@ func (c cursor) group(n Node, group *expr.Group, path address.Path) {
 
 // dynamicBlock traces what decided how many blocks there are, or what left that unknown.
 func (c cursor) dynamicBlock(block *expr.Block, forEach Node, known bool) {
-	if value := c.Plain(forEach); known || !value.IsWhollyKnown() {
-		c.via(Step{Range: block.Body.SrcRange})
+	if value := c.Unmarked(forEach); known || !value.IsWhollyKnown() {
+		c.via(TrailStep{Range: block.Body.SrcRange})
 		c.computed().visit(forEach, address.Path{shape})
 	} else if !value.CanIterateElements() || value.IsNull() {
 		c.errorHole(forEach.Expr.Range(), "")

@@ -23,7 +23,7 @@ type Argument struct {
 func (t *Tracer) Arguments(n Node, e *expr.Call) []Argument {
 	return t.arguments.get(n, func() (args []Argument) {
 		for i, operand := range e.Operands() {
-			arg := Argument{Node: n.With(operand), Value: t.Plain(n.With(operand))}
+			arg := Argument{Node: n.With(operand), Value: t.Unmarked(n.With(operand))}
 			if !e.ExpandFinal || i < len(e.Args)-1 || !arg.Value.IsKnown() || arg.Value.IsNull() || !isSequence(arg.Value.Type()) {
 				args = append(args, arg)
 				continue
@@ -62,7 +62,7 @@ type invocation struct {
 // note adds the call to the steps.
 func (v invocation) note(format string, args ...any) {
 	if v.wantsSteps() {
-		v.via(Step{Range: v.e.Range(), Note: fmt.Sprintf(format, args...)})
+		v.via(TrailStep{Range: v.e.Range(), Note: fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -116,7 +116,7 @@ func init() {
 }
 
 func (c cursor) call(n Node, e *expr.Call, path address.Path) {
-	v := invocation{cursor: c, node: n, e: e, function: funcs.Lookup(e.Function), result: c.Plain(n)}
+	v := invocation{cursor: c, node: n, e: e, function: funcs.Lookup(e.Function), result: c.Unmarked(n)}
 	if v.function.Flow != funcs.FirstValid || e.ExpandFinal { // try does not evaluate the arguments after the one that it takes
 		v.args = c.Arguments(n, e)
 	}

@@ -15,9 +15,9 @@ import (
 // The rules here are for functions that move elements about. Each gets the step
 // to an element of the result, and the path beyond it.
 
-// Holders maps each key of a merge to the arguments that have it, and each key
+// KeyPositions maps each key of a merge to the arguments that have it, and each key
 // of a zipmap to its positions. The last one wins.
-func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
+func (t *Tracer) KeyPositions(n Node, e *expr.Call) map[string][]int {
 	return t.holders.get(n, func() map[string][]int {
 		args, holders := t.Arguments(n, e), map[string][]int{}
 		zips := funcs.Lookup(e.Function).Flow == funcs.Zips
@@ -42,10 +42,10 @@ func (t *Tracer) Holders(n Node, e *expr.Call) map[string][]int {
 	})
 }
 
-// mergeHolders lists the arguments that have a key. Asking a few is cheaper than building Holders.
+// mergeHolders lists the arguments that have a key. Asking a few is cheaper than building KeyPositions.
 func (v invocation) mergeHolders(step address.Step) (holders []int) {
 	if len(v.args) > 8 {
-		return v.Holders(v.node, v.e)[step.Text()]
+		return v.KeyPositions(v.node, v.e)[step.Text()]
 	}
 	for i, arg := range v.args {
 		if _, _, ok := address.Pick(arg.Value, step); ok {
@@ -82,7 +82,7 @@ func (v invocation) merge(step address.Step, rest address.Path) {
 }
 
 func (v invocation) zipmap(step address.Step, rest address.Path) {
-	positions := v.Holders(v.node, v.e)[step.Text()]
+	positions := v.KeyPositions(v.node, v.e)[step.Text()]
 	if len(positions) == 0 {
 		return
 	}

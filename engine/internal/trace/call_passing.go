@@ -96,7 +96,7 @@ func (v invocation) chosen(path address.Path) bool {
 	if i < 0 || isTry && v.e.ExpandFinal {
 		return !v.e.ExpandFinal && isTry
 	}
-	arg := Argument{Node: ops[i].Node, Value: v.Plain(ops[i].Node)}
+	arg := Argument{Node: ops[i].Node, Value: v.Unmarked(ops[i].Node)}
 	if !isTry {
 		arg = v.args[i]
 	}
@@ -107,7 +107,7 @@ func (v invocation) chosen(path address.Path) bool {
 	}
 	v.note("argument %d is taken", i+1)
 	for _, skipped := range ops[:i] {
-		v.via(Step{Kind: model.StepSkipped, Range: skipped.Node.Expr.Range(), Note: skipped.Why})
+		v.via(TrailStep{Kind: model.StepSkipped, Range: skipped.Node.Expr.Range(), Note: skipped.Why})
 	}
 	if waits {
 		v.holesOf(arg.Node)

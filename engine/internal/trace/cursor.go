@@ -153,7 +153,7 @@ func (c cursor) wantsSteps() bool {
 }
 
 // via adds a step for an expression that the value passed through.
-func (c cursor) via(step Step) {
+func (c cursor) via(step TrailStep) {
 	if c.wantsSteps() && c.role == InValue {
 		step.Depth, step.Layer, step.Kind = c.depth, model.NoLayer, cmp.Or(step.Kind, model.StepVia)
 		c.trail.Steps = append(c.trail.Steps, step)
@@ -216,7 +216,7 @@ func (c cursor) cite(source Source) {
 	if c.inSecret && source.Value.Type() != cty.NilType {
 		source.Value = source.Value.Mark(funcs.Sensitive)
 	}
-	step := Step{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Layer: source.Layer}
+	step := TrailStep{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Layer: source.Layer}
 	step.Note = cmp.Or(source.Note, c.note)
 	switch c.role {
 	case Selects:

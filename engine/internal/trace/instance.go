@@ -16,12 +16,12 @@ func (c cursor) block(cell *eval.Cell, path address.Path) {
 	case cell.State == model.Failed:
 		c.errorHole(cell.Range, cell.Address())
 	case cell.State == model.Waiting:
-		c.via(Step{Range: cell.Repeat.Range(), Note: string(cell.Repetition) + " is unknown"})
+		c.via(TrailStep{Range: cell.Repeat.Range(), Note: string(cell.Repetition) + " is unknown"})
 		c.holesOf(repeat)
 	case cell.Loop == nil && len(cell.Instances) == 1:
 		c.instance(cell.Instances[0], path)
 	case path.Whole():
-		c.via(Step{Range: cell.Repeat.Range(), Note: string(cell.Repetition)})
+		c.via(TrailStep{Range: cell.Repeat.Range(), Note: string(cell.Repetition)})
 		c.computed().visit(repeat, address.Path{shape})
 	default:
 		instance := cell.Instance(path[0])

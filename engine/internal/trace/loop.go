@@ -99,7 +99,7 @@ const maxUndecided = 50
 
 func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 	l := c.Loop(n, e)
-	header := Step{Range: hcl.RangeBetween(e.OpenRange, e.CollExpr.Range())}
+	header := TrailStep{Range: hcl.RangeBetween(e.OpenRange, e.CollExpr.Range())}
 	if e.OpenRange.End.Byte == e.OpenRange.Start.Byte+1 { // a bracket, not a template's directive
 		header.Range.Start = e.OpenRange.End
 	}
@@ -110,13 +110,13 @@ func (c cursor) loop(n Node, e *expr.For, path address.Path) {
 	}
 	made, rest := l.ByKey[path[0].Text()], path[1:]
 	if e.KeyExpr == nil {
-		_, step, ok := address.Pick(c.Plain(n), path[0])
+		_, step, ok := address.Pick(c.Unmarked(n), path[0])
 		if !ok || isKeyOf(rest) {
 			return
 		}
 		made = l.Made[step.Index : step.Index+1]
 	} else if e.Group && !rest.Whole() {
-		group, _, _ := address.Pick(c.Plain(n), path[0]) // the path was matched
+		group, _, _ := address.Pick(c.Unmarked(n), path[0]) // the path was matched
 		_, step, _ := address.Pick(group, rest[0])
 		made, rest = made[step.Index:step.Index+1], rest[1:]
 		if isKeyOf(rest) {
@@ -168,8 +168,8 @@ func (c cursor) splat(n Node, e *expr.Splat, path address.Path) {
 		return
 	}
 	l := c.loops.get(n, func() *Loop { return c.newLoop(n, e.Loop) })
-	if _, step, ok := address.Pick(c.Plain(n), path[0]); ok && !isKeyOf(path[1:]) {
-		c.via(Step{Range: e.SrcRange})
+	if _, step, ok := address.Pick(c.Unmarked(n), path[0]); ok && !isKeyOf(path[1:]) {
+		c.via(TrailStep{Range: e.SrcRange})
 		c.visit(Node{e.Each, l.Scope(step.Index)}, path[1:])
 	}
 }
@@ -189,7 +189,7 @@ func (c cursor) loopVariable(n Node, ref *expr.Ref, path address.Path) {
 	}
 	isKey := ref.Name == loop.KeyVar
 	if loop.Kind != expr.LoopSplat {
-		step := Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)}
+		step := TrailStep{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)}
 		keys := map[expr.LoopKind]string{expr.LoopForEach: "each.key", expr.LoopCount: "count.index", expr.LoopDynamic: ref.Name + ".key"}
 		if name := keys[loop.Kind]; name != "" {
 			step.Bindings = []Binding{{name, c.markKeyIfSecret(key, n.Scope)}}

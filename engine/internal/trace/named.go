@@ -20,14 +20,14 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		c.loopVariable(n, ref, path)
 	case expr.RefTemplate:
 		frame := expr.FrameOf(n.Scope)
-		c.via(Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)})
+		c.via(TrailStep{Range: ref.SrcRange, Text: c.pathText(ref.Name, path)})
 		vars := c.Arguments(Node{frame.Caller, frame.CallerScope}, frame.Caller)[1]
 		c.argument(vars, path.Under(address.Step{Kind: address.Attr, Name: ref.Name}))
 	case expr.RefBuiltin:
 		if strings.HasSuffix(ref.Name, ".workspace") {
 			c.cite(Source{Kind: model.FromWorkspace, Layer: model.NoLayer, Name: ref.Name, Note: "the workspace", Value: c.Value(n)})
 		} else {
-			c.origin(ref.SrcRange, c.Plain(n))
+			c.origin(ref.SrcRange, c.Unmarked(n))
 		}
 	default:
 		module := n.Module()
@@ -41,7 +41,7 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 			c.secretKeys = true
 		}
 		if c.wantsSteps() {
-			c.via(Step{Range: ref.SrcRange, Text: c.pathText(ref.Name, path), Address: c.linkAddress(cell, path)})
+			c.via(TrailStep{Range: ref.SrcRange, Text: c.pathText(ref.Name, path), Address: c.linkAddress(cell, path)})
 		}
 		c.cell(cell, path)
 	}

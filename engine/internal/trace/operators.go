@@ -11,7 +11,7 @@ import (
 
 // Truth gives a node's value as a condition.
 func (t *Tracer) Truth(n Node) (truth, known bool) {
-	value, err := convert.Convert(t.Plain(n), cty.Bool)
+	value, err := convert.Convert(t.Unmarked(n), cty.Bool)
 	if err != nil || !value.IsKnown() || value.IsNull() {
 		return false, false
 	}
@@ -27,7 +27,7 @@ func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
 		if taken.Expr == e.TrueResult {
 			note = "is true"
 		}
-		c.via(Step{Range: e.Condition.Range(), Note: note})
+		c.via(TrailStep{Range: e.Condition.Range(), Note: note})
 		c.visit(taken, path)
 		c.selectedBy(condition)
 	case c.failed(n):
@@ -35,7 +35,7 @@ func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
 		c.holesOf(taken)
 		c.holesOf(other)
 	default:
-		c.via(Step{Range: e.Condition.Range(), Note: "this condition is unknown"})
+		c.via(TrailStep{Range: e.Condition.Range(), Note: "this condition is unknown"})
 		c.computed().visit(condition, nil)
 	}
 }
@@ -48,13 +48,13 @@ func (c cursor) template(n Node, e *expr.Template) {
 		}
 	}
 	if operands == 0 {
-		c.origin(e.SrcRange, c.Plain(n))
+		c.origin(e.SrcRange, c.Unmarked(n))
 		return
 	}
 	if c.failed(n) {
 		return
 	}
-	c.via(Step{Range: e.SrcRange})
+	c.via(TrailStep{Range: e.SrcRange})
 	inner := c.oneOf(operands)
 	for _, part := range e.Parts {
 		if text, ok := part.(*hclsyntax.LiteralValueExpr); ok && text.Val.IsKnown() {
@@ -66,7 +66,7 @@ func (c cursor) template(n Node, e *expr.Template) {
 }
 
 func (c cursor) binary(n Node, e *expr.Binary) {
-	c.via(Step{Range: e.SrcRange})
+	c.via(TrailStep{Range: e.SrcRange})
 	left, right := n.With(e.LHS), n.With(e.RHS)
 	var path address.Path
 	if c.Value(left).IsNull() || c.Value(right).IsNull() {

@@ -76,7 +76,7 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 		if _, signed := e.Val.(*hclsyntax.LiteralValueExpr); signed {
 			c.origin(e.SrcRange, part)
 		} else {
-			c.via(Step{Range: e.SrcRange})
+			c.via(TrailStep{Range: e.SrcRange})
 			c.computed().visit(n.With(e.Val), nil)
 		}
 	default:
@@ -94,7 +94,7 @@ func (c cursor) observeAndDispatch(n Node, path address.Path, part cty.Value) {
 // failed reports whether an error in the node itself left its whole value
 // unknown, and if so ends the walk.
 func (c cursor) failed(n Node) bool {
-	if n == c.PastError {
+	if n == c.FollowFailed {
 		return false
 	}
 	value, diags := c.Evaluate(n)
@@ -106,7 +106,7 @@ func (c cursor) failed(n Node) bool {
 }
 
 func (c cursor) index(collection, key Node, path address.Path) {
-	plain := c.Plain(key)
+	plain := c.Unmarked(key)
 	if !isKey(plain) {
 		c.computed().visit(key, nil)
 		return
@@ -121,7 +121,7 @@ func (c cursor) tuple(n Node, e *hclsyntax.TupleConsExpr, path address.Path, par
 		c.origin(e.SrcRange, part)
 		return
 	}
-	if _, step, ok := address.Pick(c.Plain(n), path[0]); ok && !isKeyOf(path[1:]) {
+	if _, step, ok := address.Pick(c.Unmarked(n), path[0]); ok && !isKeyOf(path[1:]) {
 		c.visit(n.With(e.Exprs[step.Index]), path[1:])
 	}
 }
@@ -130,7 +130,7 @@ func isKeyOf(path address.Path) bool { return len(path) == 1 && path[0].Kind == 
 
 // text gives a node's value as a key.
 func (t *Tracer) text(n Node) (string, bool) {
-	key := t.Plain(n)
+	key := t.Unmarked(n)
 	if !isKey(key) {
 		return "", false
 	}

@@ -91,8 +91,8 @@ func (t *Tracer) Value(n Node) cty.Value {
 	return value
 }
 
-// Plain gives a node's value without its outer marks.
-func (t *Tracer) Plain(n Node) cty.Value {
+// Unmarked gives a node's value without its outer marks.
+func (t *Tracer) Unmarked(n Node) cty.Value {
 	value, _ := t.Value(n).Unmark()
 	return value
 }

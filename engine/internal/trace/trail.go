@@ -33,8 +33,8 @@ type Query struct {
 	Steps, Overridden, SelectedBy bool
 	// HolesOnly follows only what is unknown.
 	HolesOnly bool
-	// PastError is a failed selection to follow as far as it got.
-	PastError Node
+	// FollowFailed is a failed selection to follow as far as it got.
+	FollowFailed Node
 	// Observe, if set, sees each place that the walk passes. If it returns
 	// false, the walk goes no further from there.
 	Observe func(Visit) bool
@@ -60,7 +60,7 @@ type Visit struct {
 // Trail is what a walk found.
 type Trail struct {
 	Origins, Overridden, SelectedBy []Source
-	Steps                           []Step
+	Steps                           []TrailStep
 }
 
 // Hole says why a value is unknown.
@@ -105,8 +105,8 @@ type Source struct {
 	UnsetOptional bool
 }
 
-// Step is a model.Step before its text is cut from the source.
-type Step struct {
+// TrailStep is a model.Step before its text is cut from the source.
+type TrailStep struct {
 	Depth int
 	Kind  model.StepKind
 	Range hcl.Range

@@ -84,9 +84,6 @@ func Elements(v cty.Value) iter.Seq2[Step, cty.Value] {
 	}
 }
 
-// Children calls visit for each of Elements, until it returns false.
-func Children(v cty.Value, visit func(Step, cty.Value) bool) { Elements(v)(visit) }
-
 // IsLeaf reports whether a value has no parts to step into.
 func IsLeaf(v cty.Value) bool {
 	v, _ = v.Unmark()

@@ -3,7 +3,7 @@ package expr
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
 // positionAttribute sorts after every name in a schema, so it breaks only ties.

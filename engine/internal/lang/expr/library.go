@@ -6,8 +6,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 )
 
 // Library is what every Run of one project shares. It is safe for concurrent use.

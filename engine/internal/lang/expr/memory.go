@@ -5,8 +5,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
 // Rough sizes in go-cty. A slot of a tuple or an object holds a type and a value.

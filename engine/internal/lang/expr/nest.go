@@ -3,7 +3,7 @@ package expr
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
 // loopNest follows the for expressions that are open, one inside another.

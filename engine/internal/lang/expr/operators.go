@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
 // mostLinks is the most symbolic links to follow in one path. It is below

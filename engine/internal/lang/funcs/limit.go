@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
 // ErrLimit is wrapped by the error of a call that would pass one of the bounds

@@ -6,8 +6,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
 )
 
 // The shortcuts here build a string.

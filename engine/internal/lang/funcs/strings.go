@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
 var maybeUnknownString = function.Parameter{Name: "str", Type: cty.String, AllowUnknown: true}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 )
 
 const lockFile = ".terraform.lock.hcl"

@@ -38,11 +38,11 @@ func Open(format funcs.Format, src []byte, name string) Locator {
 	case funcs.CSV:
 		return t.csvLocator(src)
 	}
-	return func(address.Path) hcl.Range { return Whole(src, name) }
+	return func(address.Path) hcl.Range { return WholeFile(src, name) }
 }
 
-// Whole is the range of all of a file.
-func Whole(src []byte, name string) hcl.Range {
+// WholeFile is the range of all of a file.
+func WholeFile(src []byte, name string) hcl.Range {
 	src = bytes.TrimRight(src, "\r\n")
 	last := src[bytes.LastIndexByte(src, '\n')+1:]
 	end := hcl.Pos{Line: bytes.Count(src, []byte("\n")) + 1, Column: utf8.RuneCount(last) + 1, Byte: len(src)}
@@ -196,7 +196,7 @@ func (t *lineIndex) csvLocator(src []byte) Locator {
 	return func(path address.Path) hcl.Range {
 		parts := path.Parts()
 		if len(parts) == 0 || parts[0].Index+1 >= len(rows) {
-			return Whole(src, t.name)
+			return WholeFile(src, t.name)
 		}
 		row := rows[parts[0].Index+1]
 		if len(parts) == 1 || !slices.Contains(header, parts[1].Text()) {

@@ -84,7 +84,7 @@ func TestPlaces(t *testing.T) {
 
 func TestWholeCSVCoversTheFileAsSaved(t *testing.T) {
 	src := []byte("a,b\r\n1,2\r\n3,4\r\n")
-	if got := Open(funcs.CSV, src, "data")(nil); got != Whole(src, "data") {
+	if got := Open(funcs.CSV, src, "data")(nil); got != WholeFile(src, "data") {
 		t.Errorf("got %#v", got)
 	}
 }

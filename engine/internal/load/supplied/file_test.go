@@ -4,8 +4,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/load/files"
 )
 
 // FuzzParseFile holds that whatever is read can be saved and read again.

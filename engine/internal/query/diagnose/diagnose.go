@@ -173,7 +173,7 @@ func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 		}
 		addOrigins(q, d, n, whole, trace.Query{})
 	default:
-		addOrigins(q, d, n, whole, trace.Query{PastError: n})
+		addOrigins(q, d, n, whole, trace.Query{FollowFailed: n})
 	}
 }
 

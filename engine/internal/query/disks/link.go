@@ -83,7 +83,7 @@ func (l *Layout) nestedBlocks(outer block, blockType string) (found []block) {
 		found = append(found, nested)
 	}
 	for _, dynamic := range group.Blocks {
-		if !complete && dynamic.Loop != nil && !isExpandable(l.Trace.Plain(trace.Node{Expr: dynamic.Loop.Collection, Scope: outer.scope})) {
+		if !complete && dynamic.Loop != nil && !isExpandable(l.Trace.Unmarked(trace.Node{Expr: dynamic.Loop.Collection, Scope: outer.scope})) {
 			found = append(found, l.unexpanded(outer.holder, name, dynamic.Body, dynamic.Loop, outer.scope))
 		}
 	}

@@ -82,7 +82,7 @@ func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where location) 
 	}
 	text, known := plainText(l.Trace.Value(n))
 	if !known {
-		text = strings.Trim(why.Partial(l.Query, nil, l.NodeAsker(n)), `"`)
+		text = strings.Trim(why.Partial(l.Query, nil, l.NodeTraceFunc(n)), `"`)
 	}
 	name, where, ok := p.parse(text, wanted, where)
 	if !ok {

@@ -131,16 +131,15 @@ func (s *search) branch(v trace.Visit, e *expr.Conditional) {
 
 // anyElement follows each element of a collection whose key is unknown.
 func (s *search) anyElement(v trace.Visit, collection trace.Node) {
-	elements := s.Trace.Plain(collection)
+	elements := s.Trace.Unmarked(collection)
 	s.possible = true
 	if address.IsLeaf(elements) || elements.LengthInt() > maxCandidates {
 		s.undecided = true
 		return
 	}
-	address.Children(elements, func(step address.Step, element cty.Value) bool {
+	for step, element := range address.Elements(elements) {
 		if _, ok := address.Follow(element, v.Path); ok {
 			s.follow(collection, v.Path.Under(step))
 		}
-		return true
-	})
+	}
 }

@@ -93,7 +93,7 @@ func isResult(cell *eval.Cell) bool {
 }
 
 func (c *confirmer) leaves(target query.Target, value cty.Value, under address.Path) {
-	ask := c.Asker(target)
+	ask := c.TraceFunc(target)
 	c.Show.EachLeaf(value, under, func(path address.Path, _ cty.Value) {
 		c.follow(&traceHits{}, ask, path, target.Base(), path.String())
 	})
@@ -101,7 +101,7 @@ func (c *confirmer) leaves(target query.Target, value cty.Value, under address.P
 
 // keys traces the keys of a block's instances, which are a part of each.
 func (c *confirmer) keys(cell *eval.Cell) {
-	ask, isSet := c.NodeAsker(c.Trace.In(cell.Module, cell.Repeat)), cell.Value.Type().IsSetType()
+	ask, isSet := c.NodeTraceFunc(c.Trace.In(cell.Module, cell.Repeat)), cell.Value.Type().IsSetType()
 	for _, instance := range cell.Instances {
 		path := address.Path{address.FromKey(instance.Key), keyOf}
 		if isSet {
@@ -111,7 +111,7 @@ func (c *confirmer) keys(cell *eval.Cell) {
 	}
 }
 
-func (c *confirmer) follow(t *traceHits, ask query.Asker, path address.Path, result, part string) {
+func (c *confirmer) follow(t *traceHits, ask query.TraceFunc, path address.Path, result, part string) {
 	t.orderLostAt = math.MaxInt
 	ask(path, trace.Query{Observe: func(v trace.Visit) bool { return c.observe(t, v) }})
 	for _, found := range t.hits {
@@ -179,7 +179,7 @@ func (c *confirmer) followMisses(t *traceHits, n trace.Node) {
 		switch operand.Node.Expr.(type) {
 		case *expr.Ref, *expr.Select, *expr.Index:
 			if operand.Use == trace.Failed {
-				c.Trace.Node(operand.Node, nil, trace.Query{Observe: observe, PastError: operand.Node})
+				c.Trace.Node(operand.Node, nil, trace.Query{Observe: observe, FollowFailed: operand.Node})
 			}
 		}
 		if operand.Use == trace.Empty {

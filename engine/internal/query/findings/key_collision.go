@@ -80,7 +80,7 @@ func findZipmapCollisions(p *Pass, n occurrence) {
 	if len(args) != 2 || !isList(args[0].Value) || !isList(args[1].Value) || p.fails(n.Node) {
 		return
 	}
-	holders := p.Trace.Holders(n.Node, call)
+	holders := p.Trace.KeyPositions(n.Node, call)
 	repeated := slices.DeleteFunc(slices.Collect(maps.Keys(holders)), func(name string) bool { return len(holders[name]) < 2 })
 	slices.Sort(repeated)
 	for _, name := range repeated {

@@ -12,7 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -56,7 +56,7 @@ func findBlockOrder(p *Pass, n occurrence) {
 				continue
 			}
 			collection := n.With(mapBehind(block.Loop.Collection))
-			if pair, found := misordered(p.Trace.Plain(collection), nil); found {
+			if pair, found := misordered(p.Trace.Unmarked(collection), nil); found {
 				describe := func() model.Diagnostic {
 					return describeTextOrder(p, collection, pair, "The "+group.Name+" blocks are")
 				}
@@ -69,9 +69,9 @@ func findBlockOrder(p *Pass, n occurrence) {
 func findListOrder(p *Pass, n occurrence) {
 	loop := n.Expr.(*expr.For)
 	collection := n.With(mapBehind(loop.CollExpr))
-	pair, found := misordered(p.Trace.Plain(collection), nil)
+	pair, found := misordered(p.Trace.Unmarked(collection), nil)
 	if found && loop.CondExpr != nil {
-		pair, found = misordered(p.Trace.Plain(collection), p.Trace.Loop(n.Node, loop))
+		pair, found = misordered(p.Trace.Unmarked(collection), p.Trace.Loop(n.Node, loop))
 	}
 	if found {
 		p.Propose(candidate{

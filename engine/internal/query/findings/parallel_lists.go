@@ -80,7 +80,7 @@ func indexVariable(e expr.Expr) *expr.Ref {
 
 func (seen *indexings) note(p *Pass, n occurrence) {
 	index := n.Expr.(*expr.Index)
-	list, key := p.Trace.Plain(n.With(index.Collection)), p.Trace.Plain(n.With(index.Key))
+	list, key := p.Trace.Unmarked(n.With(index.Collection)), p.Trace.Unmarked(n.With(index.Key))
 	if !isList(list) || !isText(key) {
 		return
 	}
@@ -112,7 +112,7 @@ func compareLengths(p *Pass, all []*indexing) {
 		shorter := collection
 		if i := slices.IndexFunc(group.lists, func(l *indexedList) bool { return l.length == iterations }); i >= 0 {
 			shorter = group.lists[i].list
-		} else if !group.walksList() || !isList(p.Trace.Plain(collection)) {
+		} else if !group.walksList() || !isList(p.Trace.Unmarked(collection)) {
 			continue
 		}
 		for _, longer := range group.lists {
@@ -124,7 +124,7 @@ func compareLengths(p *Pass, all []*indexing) {
 }
 
 func iterationCount(p *Pass, loop *expr.Loop, collection trace.Node) int {
-	value := p.Trace.Plain(collection)
+	value := p.Trace.Unmarked(collection)
 	if loop.Kind != expr.LoopCount || !isText(value) {
 		return size(value)
 	}

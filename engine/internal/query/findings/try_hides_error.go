@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -124,7 +124,7 @@ func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (fo
 	if call := callOf(text.Expr, funcs.Decodes); call != nil && functionOf(call).Format == format && len(call.Args) == 1 {
 		text.Expr = call.Args[0]
 	}
-	if text.Expr == nil || !isText(p.Trace.Plain(text)) || isBlank(expr.Text(p.Trace.Plain(text))) {
+	if text.Expr == nil || !isText(p.Trace.Unmarked(text)) || isBlank(expr.Text(p.Trace.Unmarked(text))) {
 		return found, false
 	}
 	// With a second decoder at hand, failing is how the format is told.
@@ -149,7 +149,7 @@ func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (fo
 	return mistake{
 		what: fmt.Sprintf("%s is not valid %s", model.Printable(name), format),
 		mend: "Correct the file. To allow for one that is missing, test with fileexists() in place of try.",
-		at:   datafile.Whole(src, name), quote: true,
+		at:   datafile.WholeFile(src, name), quote: true,
 	}, read && name != ""
 }
 

@@ -34,7 +34,7 @@ func isList(v cty.Value) bool {
 func children(v cty.Value) iter.Seq2[address.Step, cty.Value] {
 	return func(yield func(address.Step, cty.Value) bool) {
 		if !address.IsLeaf(v) {
-			address.Children(plain(v), yield)
+			address.Elements(plain(v))(yield)
 		}
 	}
 }

@@ -42,10 +42,10 @@ func New(q *query.Query, hole func(trace.Source) string) *Namer {
 
 // Value gives a target's value with an identity in each unknown.
 func (n *Namer) Value(target query.Target) cty.Value {
-	return n.identify(target.Value, target.Path, n.q.Asker(target))
+	return n.identify(target.Value, target.Path, n.q.TraceFunc(target))
 }
 
-func (n *Namer) identify(v cty.Value, path address.Path, ask query.Asker) cty.Value {
+func (n *Namer) identify(v cty.Value, path address.Path, ask query.TraceFunc) cty.Value {
 	plain, marks := v.Unmark()
 	switch {
 	case plain.IsWhollyKnown():
@@ -55,11 +55,10 @@ func (n *Namer) identify(v cty.Value, path address.Path, ask query.Asker) cty.Va
 	}
 	var list []cty.Value
 	named := map[string]cty.Value{}
-	address.Children(plain, func(step address.Step, part cty.Value) bool {
+	for step, part := range address.Elements(plain) {
 		list = append(list, n.identify(part, path.Then(step), ask))
 		named[step.Name] = list[len(list)-1]
-		return true
-	})
+	}
 	if ty := plain.Type(); ty.IsMapType() || ty.IsObjectType() {
 		return cty.ObjectVal(named).WithMarks(marks)
 	}
@@ -67,7 +66,7 @@ func (n *Namer) identify(v cty.Value, path address.Path, ask query.Asker) cty.Va
 }
 
 // leaf follows an unknown back to the attribute that it is, or to the expression that made it.
-func (n *Namer) leaf(path address.Path, ask query.Asker) string {
+func (n *Namer) leaf(path address.Path, ask query.TraceFunc) string {
 	var last trace.Visit
 	trail := ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Copied {
@@ -124,7 +123,7 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) string {
 			text += "(" + n.spell(operand, loops) + ")"
 			continue
 		}
-		for path, leaf := range model.Reveal(n.identify(n.q.Trace.Value(operand), nil, n.q.NodeAsker(operand))).Leaves() {
+		for path, leaf := range model.Reveal(n.identify(n.q.Trace.Value(operand), nil, n.q.NodeTraceFunc(operand))).Leaves() {
 			text += path + "=" + leaf.String() + leaf.Identity()
 		}
 		text += ";"

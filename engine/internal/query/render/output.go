@@ -120,7 +120,7 @@ func (o *Output) Iteration(i int) *Iteration { return o.lines[i].iteration }
 // Why traces what is interpolated in a line. Each Address is the expression as written.
 func (o *Output) Why(i int) (all []model.Provenance) {
 	for _, n := range o.lines[i].interpolated {
-		all = append(all, why.Provenance(o.q, o.q.Show.Snippet(n.Expr.Range()), o.q.Trace.Value(n), nil, o.q.NodeAsker(n)))
+		all = append(all, why.Provenance(o.q, o.q.Show.Snippet(n.Expr.Range()), o.q.Trace.Value(n), nil, o.q.NodeTraceFunc(n)))
 	}
 	return all
 }

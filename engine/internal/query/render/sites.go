@@ -236,7 +236,7 @@ func canonical(text string) string {
 
 // stringSite finds the expression that made any string.
 func stringSite(q *query.Query, target query.Target) site {
-	s := site{node: maker(q.Asker(target), target.Path), address: target.Base() + target.Path.String()}
+	s := site{node: maker(q.TraceFunc(target), target.Path), address: target.Base() + target.Path.String()}
 	if s.node.Expr == nil || q.Show.Masks(target.Value) && !q.Trace.Value(s.node).IsMarked() {
 		whole := &hclsyntax.LiteralValueExpr{Val: target.Value, SrcRange: target.Cell.Range}
 		s.node = q.Trace.In(target.Cell.Module, &hclsyntax.TemplateWrapExpr{Wrapped: whole, SrcRange: target.Cell.Range})
@@ -247,7 +247,7 @@ func stringSite(q *query.Query, target query.Target) site {
 
 // maker finds the template that a string was copied from, or else the nearest
 // expression that gives it.
-func maker(ask query.Asker, path address.Path) (n trace.Node) {
+func maker(ask query.TraceFunc, path address.Path) (n trace.Node) {
 	found := false
 	ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if found || !v.Copied || v.Role != trace.InValue {

@@ -191,7 +191,7 @@ func (w writer) interpolation(n trace.Node) {
 
 // hole writes all that is known of an unknown string.
 func (w writer) hole(n trace.Node) {
-	ask, inner := w.q.NodeAsker(n), maker(w.q.NodeAsker(n), nil)
+	ask, inner := w.q.NodeTraceFunc(n), maker(w.q.NodeTraceFunc(n), nil)
 	if call, ok := isCall(inner.Expr); ok {
 		if rendering := w.q.Trace.Rendering(inner, call); rendering != nil && rendering.Body != nil {
 			inner = trace.Node{Expr: rendering.Body, Scope: rendering.Scope}

@@ -145,7 +145,7 @@ func (ls *Loops) filteredItems(arg trace.Argument, function *funcs.Function) (it
 // resultItems lists the result of any other function. The tracer knows where
 // each element came from.
 func (ls *Loops) resultItems(l *Loop, e *expr.Call) (items []item) {
-	result := ls.Trace.Plain(l.node)
+	result := ls.Trace.Unmarked(l.node)
 	from := l.node
 	if funcs.Lookup(e.Function).Flow == funcs.Counts && len(e.Args) == 1 {
 		if list := ls.counted(l.node.With(e.Args[0]), elementsOf(result).len()); list != nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -86,7 +86,7 @@ func (it *dynamicIterator) address(i int) string {
 }
 
 func (it *dynamicIterator) outcomeAt(i int) outcome {
-	if _, ok := it.place(i); !ok && it.loop.q.Trace.Plain(it.loop.node).IsWhollyKnown() {
+	if _, ok := it.place(i); !ok && it.loop.q.Trace.Unmarked(it.loop.node).IsWhollyKnown() {
 		return outcome{kind: model.ItemDuplicate}
 	}
 	return positional

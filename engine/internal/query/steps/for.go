@@ -142,7 +142,7 @@ func (it *forIterator) finish(step *model.Iteration) {
 	step.Value, step.Place = ls.Show.ValueAt(value, it.value.Range()), placeOf(at, scope)
 	step.Problem = diagnose.First(ls.Query, diags, scope)
 	if step.Value.Kind() == model.KindUnknown && step.Problem == nil {
-		step.Partial = why.Partial(ls.Query, nil, ls.NodeAsker(trace.Node{Expr: it.value, Scope: it.scope(i)}))
+		step.Partial = why.Partial(ls.Query, nil, ls.NodeTraceFunc(trace.Node{Expr: it.value, Scope: it.scope(i)}))
 	}
 	if step.Outcome == model.ItemFailed {
 		step.Problem = &model.Diagnostic{

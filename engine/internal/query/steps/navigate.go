@@ -40,13 +40,13 @@ func (l *Loop) Behind(i int) []LoopAt {
 	if !ok {
 		return nil
 	}
-	chain := l.loops.chain(l.q.NodeAsker(n), path, l.Address, true)
+	chain := l.loops.chain(l.q.NodeTraceFunc(n), path, l.Address, true)
 	chain = slices.DeleteFunc(chain, func(f LoopAt) bool { return f.Loop == l })
 	if len(chain) > 0 {
 		return chain
 	}
 	if l.Kind == model.ExpandLiteral {
-		if maker := l.loops.maker(l.q.NodeAsker(n), l.Address); maker != nil && !slices.Contains(l.iterator.inside(i), maker) {
+		if maker := l.loops.maker(l.q.NodeTraceFunc(n), l.Address); maker != nil && !slices.Contains(l.iterator.inside(i), maker) {
 			return []LoopAt{maker.start()}
 		}
 	}
@@ -56,7 +56,7 @@ func (l *Loop) Behind(i int) []LoopAt {
 // Inputs gives the loops that make the collections that the loop reads.
 func (l *Loop) Inputs() (way []LoopAt) {
 	for _, input := range l.inputs {
-		if maker := l.loops.maker(l.q.NodeAsker(input), l.Address); maker != nil {
+		if maker := l.loops.maker(l.q.NodeTraceFunc(input), l.Address); maker != nil {
 			way = append(way, maker.start())
 		}
 	}
@@ -93,7 +93,7 @@ func (ls *Loops) loopOf(n trace.Node, owner string) *Loop {
 	case *expr.Call:
 		function := funcs.Lookup(e.Function)
 		passesOn := function.Has(funcs.PassesThrough | funcs.ChoosesOne | funcs.PicksElement)
-		if function.Has(funcs.Regroups|funcs.DropsDuplicates) || !passesOn && ls.Trace.Plain(n).CanIterateElements() {
+		if function.Has(funcs.Regroups|funcs.DropsDuplicates) || !passesOn && ls.Trace.Unmarked(n).CanIterateElements() {
 			return ls.callLoop(n, e, owner)
 		}
 	}
@@ -128,7 +128,7 @@ func (f *follower) passes(v trace.Visit, wanted bool) (_ *Loop, ok bool) {
 
 // chain lists the steps that an element passes through. Unless it goes on past
 // loop variables, it ends with the loops that made the element.
-func (ls *Loops) chain(ask query.Asker, path address.Path, owner string, pastVariables bool) (way []LoopAt) {
+func (ls *Loops) chain(ask query.TraceFunc, path address.Path, owner string, pastVariables bool) (way []LoopAt) {
 	f := follower{loops: ls, owner: owner}
 	ask(path.Then(shape), trace.Query{Observe: func(v trace.Visit) bool {
 		if ref, ok := v.Node.Expr.(*expr.Ref); ok && ref.Kind == expr.RefLoop && !pastVariables || len(way) == longestChain {
@@ -146,7 +146,7 @@ func (ls *Loops) chain(ask query.Asker, path address.Path, owner string, pastVar
 }
 
 // maker finds the loop that makes the whole of a value, or gives nil.
-func (ls *Loops) maker(ask query.Asker, owner string) (found *Loop) {
+func (ls *Loops) maker(ask query.TraceFunc, owner string) (found *Loop) {
 	f := follower{loops: ls, owner: owner}
 	ask(address.Path{shape}, trace.Query{Observe: func(v trace.Visit) (ok bool) {
 		if found != nil {
@@ -156,7 +156,7 @@ func (ls *Loops) maker(ask query.Asker, owner string) (found *Loop) {
 		// The tracer stops at an error, and that is just what is worth stepping.
 		if ok && found == nil && v.Cell != nil && v.Cell.HasEvalError && v.Path.Whole() && !isBlock(v.Cell) {
 			if n, defined := ls.Definition(v.Cell); defined {
-				found = ls.maker(ls.NodeAsker(n), v.Cell.Address())
+				found = ls.maker(ls.NodeTraceFunc(n), v.Cell.Address())
 			}
 			return false
 		}

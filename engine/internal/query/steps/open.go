@@ -22,7 +22,7 @@ func (ls *Loops) rootLoop(cell *eval.Cell) *Loop {
 	if isBlock(cell) {
 		return ls.blockLoop(cell)
 	}
-	if maker := ls.maker(ls.Asker(query.Target{Cell: cell}), cell.Address()); maker != nil {
+	if maker := ls.maker(ls.TraceFunc(query.Target{Cell: cell}), cell.Address()); maker != nil {
 		return maker
 	}
 	return ls.onceLoop(cell)
@@ -113,7 +113,7 @@ func (f LoopAt) intoDynamics(wanted string) []LoopAt {
 func (ls *Loops) intoValue(way []LoopAt, target query.Target) []LoopAt {
 	last, base := way[len(way)-1], len(way)
 	inside := last.Inside(last.Step)
-	for _, f := range ls.chain(ls.Asker(target), target.Path, target.Base(), false) {
+	for _, f := range ls.chain(ls.TraceFunc(target), target.Path, target.Base(), false) {
 		// The tracer binds scopes of its own, so its loops are matched by place.
 		at := slices.IndexFunc(inside, func(inner LoopAt) bool { return inner.Place == f.Place })
 		switch {

@@ -46,7 +46,7 @@ func List(q *query.Query) []model.Unknown {
 		}
 		address.Leaves(target.Value, nil, func(path address.Path, leaf cty.Value) {
 			if !leaf.IsKnown() {
-				each(q.Asker(target)(path, trace.Query{HolesOnly: true}).Origins, func(u *model.Unknown) { u.Values++ })
+				each(q.TraceFunc(target)(path, trace.Query{HolesOnly: true}).Origins, func(u *model.Unknown) { u.Values++ })
 			}
 		})
 	})

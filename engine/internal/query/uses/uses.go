@@ -72,7 +72,7 @@ func find(q *query.Query, wanted input) (uses []model.Use) {
 		if cell.Repeat == nil {
 			return
 		}
-		ask := q.NodeAsker(q.Trace.In(cell.Module, cell.Repeat))
+		ask := q.NodeTraceFunc(q.Trace.In(cell.Module, cell.Repeat))
 		if role, ok := reaches(wanted, address.Path{{Kind: address.Shape}}, ask); ok && role != trace.Overridden {
 			uses = append(uses, model.Use{Address: cell.Address(), Value: q.Show.Value(cell.Value), Role: roleNames[trace.Selects]})
 			return
@@ -94,7 +94,7 @@ func find(q *query.Query, wanted input) (uses []model.Use) {
 	uses = nil
 	q.EachResult(func(target query.Target) {
 		q.Show.EachLeaf(target.Value, nil, func(path address.Path, leaf cty.Value) {
-			if role, ok := reaches(wanted, path, q.Asker(target)); ok {
+			if role, ok := reaches(wanted, path, q.TraceFunc(target)); ok {
 				uses = append(uses, model.Use{Address: target.Base() + path.String(), Value: q.Show.Value(leaf), Role: roleNames[role]})
 			}
 		})
@@ -103,7 +103,7 @@ func find(q *query.Query, wanted input) (uses []model.Use) {
 }
 
 // reaches gives the strongest role that the input plays for a leaf.
-func reaches(wanted input, path address.Path, ask query.Asker) (role trace.Role, found bool) {
+func reaches(wanted input, path address.Path, ask query.TraceFunc) (role trace.Role, found bool) {
 	var played [3]bool
 	trail := ask(path, trace.Query{Overridden: true, SelectedBy: true, Observe: func(v trace.Visit) bool {
 		played[v.Role] = played[v.Role] || wanted.passes(v)

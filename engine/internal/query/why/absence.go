@@ -51,7 +51,7 @@ func Absence(q *query.Query, cell *eval.Cell) *model.Absence {
 		if address.IsLeaf(value) {
 			path = nil
 		}
-		absence.Reasons = append(absence.Reasons, Provenance(q, name, value, path, q.NodeAsker(n)))
+		absence.Reasons = append(absence.Reasons, Provenance(q, name, value, path, q.NodeTraceFunc(n)))
 		if _, literal := expr.Unwrap(n.Expr).(*hclsyntax.LiteralValueExpr); !literal {
 			clauses = append(clauses, name+" is "+q.Show.Brief(value))
 		}
@@ -150,9 +150,9 @@ func describeWait(q *query.Query, absence *model.Absence, cell *eval.Cell, repea
 	if len(names) > 0 {
 		absence.Text += ": it waits for " + strings.Join(names, ", ")
 	}
-	reason := Provenance(q, q.Show.Snippet(repeat.Expr.Range()), cty.DynamicVal, nil, q.Asker(query.Target{Cell: cell}))
+	reason := Provenance(q, q.Show.Snippet(repeat.Expr.Range()), cty.DynamicVal, nil, q.TraceFunc(query.Target{Cell: cell}))
 	if !cell.Value.IsKnown() && !cell.Value.IsMarked() {
-		reason.Partial = Partial(q, nil, q.NodeAsker(repeat))
+		reason.Partial = Partial(q, nil, q.NodeTraceFunc(repeat))
 	}
 	absence.Reasons = []model.Provenance{reason}
 }

@@ -27,7 +27,7 @@ type partialWriter struct {
 }
 
 // Partial shows the known parts of an unknown leaf. It is empty if there are none.
-func Partial(q *query.Query, path address.Path, ask query.Asker) string {
+func Partial(q *query.Query, path address.Path, ask query.TraceFunc) string {
 	w := partialWriter{q: q}
 	w.unknown(path, ask, false)
 	if !w.known {
@@ -51,7 +51,7 @@ func HoleName(trail *trace.Trail) string {
 
 // unknown writes the expression that made a leaf. Inside another string, inText
 // is set, and it has no quotes of its own.
-func (w *partialWriter) unknown(path address.Path, ask query.Asker, inText bool) {
+func (w *partialWriter) unknown(path address.Path, ask query.TraceFunc, inText bool) {
 	var maker trace.Node
 	trail := ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Copied && v.Role == trace.InValue {
@@ -74,8 +74,8 @@ func (w *partialWriter) unknown(path address.Path, ask query.Asker, inText bool)
 		return
 	case *hclsyntax.TemplateJoinExpr:
 		if pieces := maker.With(e.Tuple); w.q.Trace.Value(pieces).IsKnown() {
-			for step, piece := range address.Elements(w.q.Trace.Plain(pieces)) {
-				w.value(piece, address.Path{step}, w.q.NodeAsker(pieces), true)
+			for step, piece := range address.Elements(w.q.Trace.Unmarked(pieces)) {
+				w.value(piece, address.Path{step}, w.q.NodeTraceFunc(pieces), true)
 				if w.Len() >= partialLength {
 					break
 				}
@@ -97,7 +97,7 @@ func (w *partialWriter) node(n trace.Node, inText bool) {
 		w.WriteString(redact.Mask)
 		return
 	}
-	w.value(w.q.Trace.Value(n), nil, w.q.NodeAsker(n), inText)
+	w.value(w.q.Trace.Value(n), nil, w.q.NodeTraceFunc(n), inText)
 }
 
 func (w *partialWriter) call(n trace.Node, e *expr.Call) {
@@ -114,7 +114,7 @@ func (w *partialWriter) call(n trace.Node, e *expr.Call) {
 	w.WriteByte(')')
 }
 
-func (w *partialWriter) value(v cty.Value, path address.Path, ask query.Asker, inText bool) {
+func (w *partialWriter) value(v cty.Value, path address.Path, ask query.TraceFunc, inText bool) {
 	shown := w.q.Show.Value(v)
 	switch kind := shown.Kind(); {
 	case w.Len() > partialLength:
@@ -132,7 +132,7 @@ func (w *partialWriter) value(v cty.Value, path address.Path, ask query.Asker, i
 	}
 }
 
-func (w *partialWriter) collection(v cty.Value, path address.Path, ask query.Asker, keyed bool) {
+func (w *partialWriter) collection(v cty.Value, path address.Path, ask query.TraceFunc, keyed bool) {
 	separator, closer := "[", "]"
 	if keyed {
 		separator, closer = "{ ", " }"

@@ -18,7 +18,7 @@ import (
 // Of traces each leaf under a target.
 func Of(q *query.Query, target query.Target) (leaves []model.Provenance) {
 	if target.Value.Type() != cty.NilType {
-		return Leaves(q, target.Base(), target.Path, target.Value, q.Asker(target))
+		return Leaves(q, target.Base(), target.Path, target.Value, q.TraceFunc(target))
 	}
 	for _, instance := range target.Cell.Instances {
 		leaves = append(leaves, Of(q, query.Whole(instance))...)
@@ -27,7 +27,7 @@ func Of(q *query.Query, target query.Target) (leaves []model.Provenance) {
 }
 
 // Leaves traces each leaf of the part of a value that is at a path.
-func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask query.Asker) (leaves []model.Provenance) {
+func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask query.TraceFunc) (leaves []model.Provenance) {
 	q.Show.EachLeaf(part, path, func(path address.Path, leaf cty.Value) {
 		leaves = append(leaves, Provenance(q, base+path.String(), leaf, path, ask))
 	})
@@ -35,7 +35,7 @@ func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask 
 }
 
 // Provenance traces one leaf.
-func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.Asker) model.Provenance {
+func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.TraceFunc) model.Provenance {
 	trail := ask(path, trace.Everything)
 	p := model.Provenance{
 		Address: name, Value: q.Show.Value(leaf),
@@ -56,7 +56,7 @@ func origins(q *query.Query, sources []trace.Source) []model.Origin {
 	return shown
 }
 
-func steps(q *query.Query, all []trace.Step) []model.Step {
+func steps(q *query.Query, all []trace.TrailStep) []model.Step {
 	shown := make([]model.Step, 0, len(all))
 	for _, step := range all {
 		text := step.Text

@@ -3,7 +3,7 @@ package schema
 import (
 	"fmt"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 // Kind tells apart the blocks that may share a type name.

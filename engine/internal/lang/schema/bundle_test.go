@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 func TestBundledLookup(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"os"
 	"path"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 func main() {

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"sync"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 //go:embed bundle.bin

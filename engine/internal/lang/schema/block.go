@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/load/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 // Block is the content of a resource, or of a block nested in one.
