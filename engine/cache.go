@@ -36,5 +36,9 @@ func (c *Cache) WithFS(fsys fs.FS) *Cache { return &Cache{files.NewStore(fsys), 
 // Load is like the function Load, on the Cache's file system.
 func (c *Cache) Load(options Options) (*Project, error) {
 	options.Dir = path.Clean(options.Dir)
-	return load(Project{cache: c, options: options, files: c.store.Reader(options.Dir, options.Home)})
+	return load(Project{cache: c, options: options, files: c.reader(options)})
+}
+
+func (c *Cache) reader(options Options) files.Reader {
+	return c.store.Reader(options.Dir, options.Home).With(options.access())
 }

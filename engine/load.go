@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
@@ -25,6 +30,11 @@ var ErrNoModule = config.ErrNoModule
 type Options struct {
 	// Dir is the root module and Home is "~", as paths in the file system.
 	Dir, Home string
+	// Cwd is path.cwd, the folder that the command was typed in, as such a path. It defaults to Dir.
+	Cwd string
+	// Within, if set, lists the only folders that may be read, as such paths. A symbolic link
+	// cannot lead out of them. Files and folders that these options name are allowed too.
+	Within []string
 	// Inputs are the -var and -var-file flags, in the order typed.
 	Inputs []Input
 	// Env holds KEY=VALUE pairs, of which Terraform's own are read.
@@ -35,6 +45,10 @@ type Options struct {
 	Tofu bool
 	// Modules maps the sources of remote modules to local copies.
 	Modules map[string]string
+	// ModuleCache is the folder of downloaded modules.
+	ModuleCache string
+	// Plan names the output of "show -json" for a saved plan.
+	Plan string
 	// State and Schema name the output of "show -json" or a state file, and of
 	// "providers schema -json".
 	State, Schema string
@@ -44,14 +58,49 @@ type Options struct {
 	Ignore []string
 	// ShowSensitive turns masking off.
 	ShowSensitive bool
+	// MaskEnv masks whatever is made from the value of an environment variable.
+	MaskEnv bool
+	// MissingIsUnknown makes a required variable that nothing sets an unknown with a note, and no error.
+	MissingIsUnknown bool
+	// NoTerragrunt opens a folder as a plain module even if it has a terragrunt.hcl.
+	NoTerragrunt bool
+	// Features holds NAME=VALUE pairs for Terragrunt's feature blocks.
+	Features []string
+
+	declared *declaredVars
+}
+
+// access says what the options let a project read.
+func (o Options) access() files.Access {
+	named := slices.Concat([]string{o.State, o.Schema, o.Plan, o.ModuleCache}, o.AssumeFiles, slices.Collect(maps.Values(o.Modules)))
+	for _, input := range o.Inputs {
+		named = append(named, input.VarFile)
+	}
+	return files.Access{Cwd: o.Cwd, Within: o.Within, Named: slices.DeleteFunc(named, func(name string) bool { return name == "" })}
 }
 
 // Input is one flag, with one field set. VarFile may be a folder or a glob.
 type Input struct{ VarFile, Var string }
 
+// declaredVars is a layer that a tfpeel.hcl declares.
+type declaredVars struct {
+	file string
+	// after is how many of Options.Inputs go beneath it.
+	after      int
+	attributes func(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics)
+}
+
+func (o Options) layerInputs() []layers.Input {
+	inputs := layerInputs(o.Inputs)
+	if o.declared == nil {
+		return inputs
+	}
+	return slices.Insert(inputs, o.declared.after, layers.Input{VarFile: o.declared.file, Declared: o.declared.attributes})
+}
+
 func layerInputs(inputs []Input) (converted []layers.Input) {
 	for _, input := range inputs {
-		converted = append(converted, layers.Input(input))
+		converted = append(converted, layers.Input{VarFile: input.VarFile, Var: input.Var})
 	}
 	return converted
 }
@@ -84,7 +133,7 @@ func load(p Project) (_ *Project, err error) {
 	if p.root, err = modules.ReadModule("."); err != nil {
 		return nil, err
 	}
-	stack, err := p.layerReader().Stack(env, layerInputs(p.options.Inputs))
+	stack, err := p.layerReader().Stack(env, p.options.layerInputs())
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +151,7 @@ func load(p Project) (_ *Project, err error) {
 }
 
 func (p *Project) layerReader() layers.Reader {
-	reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.root, SecretRanges: p.secretRanges}
+	reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.root, SecretRanges: p.secretRanges, MaskEnv: p.options.MaskEnv}
 	if p.secretRanges == nil {
 		reader.Cache = &p.cache.varFiles
 	}

@@ -143,8 +143,8 @@ func (p *Project) Reload() (*Project, error) {
 		return p, nil
 	}
 	fresh := p.clone()
-	fresh.cache = p.cache.WithFS(p.cache.store.FS)
-	fresh.files = fresh.cache.store.Reader(p.options.Dir, p.options.Home)
+	fresh.cache = &Cache{p.cache.store.Fresh(), p.cache.parses}
+	fresh.files = fresh.cache.reader(p.options)
 	return fresh.loadAgain()
 }
 

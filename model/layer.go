@@ -10,7 +10,18 @@ const (
 	LayerFile     LayerKind = "file"
 	LayerFlag     LayerKind = "flag"
 	LayerScratch  LayerKind = "scratch"
+	// LayerDeclared is the vars of an environment in tfpeel.hcl.
+	LayerDeclared LayerKind = "declared"
+	// LayerPlan is the variables of a saved plan.
+	LayerPlan LayerKind = "plan"
+	// LayerTerragrunt is the inputs of a unit, or of a file that it includes.
+	LayerTerragrunt LayerKind = "terragrunt"
 )
+
+// IsInFile reports whether a layer of this kind is written in a file, whose name it has.
+func (k LayerKind) IsInFile() bool {
+	return k != LayerDefaults && k != LayerEnv && k != LayerFlag && k != LayerScratch
+}
 
 // NoLayer stands for the layer of something that is in none.
 const NoLayer = -1

@@ -24,7 +24,7 @@ func (c *Cell) SetAt() hcl.Range {
 		if argument := c.Module.Call.Body.Argument(c.Name); argument != nil {
 			return argument.Expr.Range()
 		}
-	} else if history := c.History(); len(history) > 0 && history[len(history)-1].Layer.Kind == model.LayerFile {
+	} else if history := c.History(); len(history) > 0 && history[len(history)-1].Layer.Kind.IsInFile() {
 		return history[len(history)-1].Expr.Range()
 	}
 	return c.Range
@@ -74,7 +74,7 @@ func (c *Cell) rootVariable() {
 		c.fail(winner.Diags...)
 		c.HasEvalError = c.HasEvalError || winner.Layer.HasSyntaxError && !winner.Value.IsKnown()
 		var taint expr.Taint
-		if c.HasEvalError || winner.SecretsAsUnknown {
+		if c.HasEvalError || winner.SecretsAsUnknown || winner.Value.IsMarked() {
 			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
 		}
 		c.setGiven(winner.Value, taint, FromLayer)

@@ -36,6 +36,7 @@ const (
 type Reader struct {
 	store     *Store
 	dir, home string
+	access    Access
 	*record
 	// reading and listing are the uses that ReadFile and ReadDir record.
 	reading, listing use
@@ -131,7 +132,7 @@ func (r Reader) Cached(name string) ([]byte, bool) {
 	if !read {
 		return nil, false
 	}
-	content, err := r.store.content(resolved)
+	content, err := r.content(resolved)
 	return content, err == nil
 }
 
@@ -140,6 +141,9 @@ var errConfined = fmt.Errorf("%w: only what the served configuration reads is av
 // touch records a use of a name and gives its path, or refuses it to a confined Reader.
 func (r Reader) touch(name string, how use) (string, error) {
 	resolved := r.Path(name)
+	if !r.allowed(resolved) {
+		return "", renamed(name, errOutside)
+	}
 	withheld := r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -187,7 +191,7 @@ func (r Reader) ReadFile(name string) ([]byte, error) {
 	if content, ok := r.Cached(name); ok {
 		return content, nil
 	}
-	content, err := r.store.content(resolved)
+	content, err := r.content(resolved)
 	if err != nil {
 		return nil, renamed(name, err)
 	}
@@ -215,6 +219,7 @@ func (r Reader) Glob(pattern string) ([]string, error) {
 		return nil, err
 	}
 	matches, err := doublestar.Glob(r.store, resolved, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	matches = slices.DeleteFunc(matches, func(match string) bool { return !r.allowed(match) })
 	for i, match := range matches {
 		matches[i] = "/" + match
 	}

@@ -18,10 +18,16 @@ type Store struct {
 	infos    Parses[string, fs.FileInfo]
 	listings Parses[string, []fs.DirEntry]
 	contents Parses[string, []byte]
+	targets  Parses[string, string]
+	// piped outlives a reload, since a pipe can be read only once.
+	piped *Parses[string, []byte]
 }
 
 // NewStore gives a Store that has read nothing yet.
-func NewStore(fsys fs.FS) *Store { return &Store{FS: fsys} }
+func NewStore(fsys fs.FS) *Store { return &Store{FS: fsys, piped: &Parses[string, []byte]{}} }
+
+// Fresh gives a Store for the same file system as it is now.
+func (s *Store) Fresh() *Store { return &Store{FS: s.FS, piped: s.piped} }
 
 // Stat describes a file, following symbolic links.
 func (s *Store) Stat(path string) (fs.FileInfo, error) {
@@ -34,6 +40,8 @@ func (s *Store) ReadDir(path string) ([]fs.DirEntry, error) {
 	return slices.Clone(entries), err
 }
 
+var errTooLarge = fmt.Errorf("is larger than the file size limit of %d MiB", limits.FileBytes>>20)
+
 // content gives a plain file's bytes, which must not be modified.
 func (s *Store) content(path string) ([]byte, error) {
 	return s.contents.Get(path, nil, func() ([]byte, error) {
@@ -45,7 +53,7 @@ func (s *Store) content(path string) ([]byte, error) {
 		case !info.Mode().IsRegular():
 			return nil, errors.New("is a device, pipe or socket, not a regular file")
 		case info.Size() > limits.FileBytes:
-			return nil, fmt.Errorf("is larger than the file size limit of %d MiB", limits.FileBytes>>20)
+			return nil, errTooLarge
 		}
 		return fs.ReadFile(s.FS, path)
 	})

@@ -49,7 +49,8 @@ type Setting struct {
 // Setting gives the layer's assignment to a variable, or nil.
 func (l *Layer) Setting(name string) *Setting { return l.byName[name] }
 
-func (l *Layer) add(setting *Setting) {
+// Add is for making a layer. The setting replaces any of the same name.
+func (l *Layer) Add(setting *Setting) {
 	if l.byName == nil {
 		l.byName = map[string]*Setting{}
 	}
@@ -96,6 +97,11 @@ func (s Stack) newID(kind model.LayerKind, name string, added bool) ID {
 	return id
 }
 
+// With gives a stack with a layer on top.
+func (s Stack) With(layer *Layer) Stack {
+	return append(slices.Clip(s), Entry{Layer: layer, ID: s.newID(layer.Kind, layer.Name, false)})
+}
+
 // Placed is a setting and the index of its layer.
 type Placed struct {
 	*Setting
@@ -134,7 +140,7 @@ func (s Stack) HasSyntaxError() bool {
 // IndexOfFile gives the last layer that a file is read as, or model.NoLayer.
 func (s Stack) IndexOfFile(name string) int {
 	for i, entry := range slices.Backward(s) {
-		if entry.Kind == model.LayerFile && entry.Name == name {
+		if entry.Kind.IsInFile() && entry.Name == name {
 			return i
 		}
 	}

@@ -21,7 +21,11 @@ import (
 )
 
 // Input is a -var-file or a -var. One of the two is set.
-type Input struct{ VarFile, Var string }
+type Input struct {
+	VarFile, Var string
+	// Declared, if set, finds the assignments in VarFile, which is then no var-file.
+	Declared func(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics)
+}
 
 // Reader makes layers for one root module.
 type Reader struct {
@@ -32,7 +36,14 @@ type Reader struct {
 	SecretRanges func(hcl.Range) bool
 	// Cache must be nil if SecretRanges is set.
 	Cache *Cache
+	// MaskEnv marks the values of environment variables as Private.
+	MaskEnv bool
 }
+
+type mark string
+
+// Private marks a value that is masked although Terraform does not hold it sensitive.
+const Private mark = "private"
 
 // Cache holds the layers made from files, for Readers to share.
 type Cache = files.Parses[fileKey, *Layer]
@@ -79,6 +90,15 @@ func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
 				return nil, errors.New("a -var is written NAME=VALUE, and this one has no =")
 			}
 			stack = append(stack, Entry{Layer: r.flag(name, text), ID: stack.newID(model.LayerFlag, name, added)})
+			continue
+		}
+		if input.Declared != nil {
+			src, err := r.Files.ReadFile(input.VarFile)
+			if err != nil {
+				return nil, fmt.Errorf("cannot read %w", err)
+			}
+			attrs, diags := input.Declared(src, r.Files.Name(input.VarFile))
+			stack = stack.With(r.Constants(model.LayerDeclared, r.Files.Name(input.VarFile), attrs, diags))
 			continue
 		}
 		names, err := r.expand(input.VarFile)
@@ -151,22 +171,31 @@ func (r Reader) file(name string, id ID) (*Layer, error) {
 	}
 	return r.Cache.Get(fileKey{r.Files.Path(name), id}, []files.Source{{Content: src}}, func() (*Layer, error) {
 		attrs, diags := syntax.ParseValues(src, id.Name)
-		layer := &Layer{Kind: model.LayerFile, Name: id.Name, Diags: diags, HasSyntaxError: diags.HasErrors()}
-		run := expr.NewRun(r.Library)
-		for _, attr := range attrs {
-			setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
-			setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
-			layer.add(setting)
-		}
-		return layer, nil
+		return r.Constants(model.LayerFile, id.Name, attrs, diags), nil
 	})
+}
+
+// Constants makes a layer of assignments that refer to nothing. The diagnostics are those of parsing them.
+func (r Reader) Constants(kind model.LayerKind, name string, attrs []*hclsyntax.Attribute, diags hcl.Diagnostics) *Layer {
+	layer := &Layer{Kind: kind, Name: name, Diags: diags, HasSyntaxError: diags.HasErrors()}
+	run := expr.NewRun(r.Library)
+	for _, attr := range attrs {
+		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
+		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
+		layer.Add(setting)
+	}
+	return layer
 }
 
 func (r Reader) environment(env map[string]string) *Layer {
 	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
 	for _, name := range r.Root.Names(model.BlockVariable) {
 		if text, ok := env["TF_VAR_"+name]; ok {
-			layer.add(r.typed(name, text))
+			setting := r.typed(name, text)
+			if r.MaskEnv {
+				setting.Value = setting.Value.Mark(Private)
+			}
+			layer.Add(setting)
 		}
 	}
 	return layer
@@ -174,7 +203,7 @@ func (r Reader) environment(env map[string]string) *Layer {
 
 func (r Reader) flag(name, text string) *Layer {
 	layer := &Layer{Kind: model.LayerFlag, Name: "-var " + name}
-	layer.add(r.typed(name, text))
+	layer.Add(r.typed(name, text))
 	if r.Root.Decl("var."+name) == nil && !r.Root.HasSyntaxError {
 		layer.Diags = layer.Diags.Append(syntax.Errorf(hcl.Range{}, "Value for undeclared variable",
 			"-var sets %q, and the root module has no such variable.%s", name, suggest.Question(name, r.Root.Names(model.BlockVariable))))

@@ -52,7 +52,7 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 			layer.Diags = layer.Diags.Append(warning)
 			continue
 		}
-		layer.add(setting)
+		layer.Add(setting)
 	}
 	for _, setting := range layer.Settings {
 		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(setting.Host, setting.Expr)
