@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Environments lists the environments of the root modules at or below a folder, by root and then by name,
+// or as declared. It evaluates nothing. With the mistakes in a tfpeel.hcl it still gives all that does not depend on them.
+func (c *Cache) Environments(dir string) ([]model.Environment, error) {
+	dir = path.Clean(dir)
+	all, err := c.repositoryEnvironments(dir)
+	return slices.DeleteFunc(all, func(e model.Environment) bool { return !discover.Within(dir, e.Root) }), err
+}
+
+// Siblings lists a root module's environments, with their alternatives in other folders.
+func (c *Cache) Siblings(root string) ([]model.Environment, error) {
+	root = path.Clean(root)
+	all, err := c.repositoryEnvironments(root)
+	if at := slices.IndexFunc(all, func(e model.Environment) bool { return e.Root == root }); at >= 0 {
+		return all[at].Siblings(all), err
+	}
+	return nil, err
+}
+
+func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err error) {
+	defer bug.Catch(&err)
+	if _, err := c.store.Reader(".", "").ReadDir("/" + dir); err != nil {
+		return nil, fmt.Errorf("cannot read the folder %w", err)
+	}
+	top := c.top(dir)
+	// The search goes round the Store, which would keep every file in memory.
+	tree := discover.Scan(c.store.FS, dir, top)
+	var all []model.Environment
+	var mistakes []error
+	units := map[string]string{}
+	all = append(all, tree.Environments(dir)...)
+	for i := range all {
+		all[i].ReadsWorkspace = tree.ReadsWorkspace(all[i].Root)
+	}
+	slices.SortStableFunc(all, func(a, b model.Environment) int {
+		return cmp.Or(strings.Compare(a.Root, b.Root), cmp.Compare(a.Line, b.Line), strings.Compare(a.Name, b.Name))
+	})
+	discover.Relate(all, top, units)
+	tree.MarkSharedNames(all)
+	return all, errors.Join(mistakes...)
+}
+
+// top gives the top of the repository that holds a folder. Outside of one it is the
+// nearest folder above with a tfpeel.hcl or, close by, with a folder for var-files.
+func (c *Cache) top(dir string) string {
+	for _, search := range []struct {
+		names  []string
+		levels int
+	}{{[]string{".git"}, len(dir)}, {[]string{"tfpeel.hcl"}, len(dir)}, {discover.InputFolders, 3}} {
+		for above, level := dir, 0; level <= search.levels; above, level = path.Dir(above), level+1 {
+			exists := func(name string) bool {
+				_, err := c.store.Stat(path.Join(above, name))
+				return err == nil
+			}
+			if slices.ContainsFunc(search.names, exists) {
+				return above
+			}
+			if above == "." {
+				break
+			}
+		}
+	}
+	return dir
+}
+
+// In gives the options that load an environment, with o's own inputs on top. The
+// names of files in o still mean the same files.
+func (o Options) In(e model.Environment) Options {
+	if path.Clean(o.Dir) != e.Root {
+		o = o.withAbsoluteNames()
+	}
+	var inputs []Input
+	for _, file := range e.VarFiles {
+		inputs = append(inputs, Input{VarFile: "/" + file})
+	}
+	var assumeFiles []string
+	for _, file := range e.AssumeFiles {
+		assumeFiles = append(assumeFiles, "/"+file)
+	}
+	o.Dir, o.Inputs, o.AssumeFiles = e.Root, append(inputs, o.Inputs...), append(assumeFiles, o.AssumeFiles...)
+	o.Workspace = cmp.Or(o.Workspace, e.Workspace)
+	return o.withSettings(e.Modules, e.Ignore)
+}
+
+// withSettings adds what a tfpeel.hcl says of all its roots. What was typed wins.
+func (o Options) withSettings(modules map[string]string, ignore []string) Options {
+	merged := map[string]string{}
+	for source, dir := range modules {
+		merged[source] = "/" + dir
+	}
+	maps.Copy(merged, o.Modules)
+	o.Modules, o.Ignore = merged, slices.Concat(ignore, o.Ignore)
+	return o
+}
+
+func (o Options) withAbsoluteNames() Options {
+	absolute := func(name string) string {
+		if name == "" || path.IsAbs(name) || strings.HasPrefix(name, "~/") {
+			return name
+		}
+		return path.Join("/", o.Dir, name)
+	}
+	o.Inputs, o.AssumeFiles, o.Modules = slices.Clone(o.Inputs), slices.Clone(o.AssumeFiles), maps.Clone(o.Modules)
+	for i := range o.Inputs {
+		o.Inputs[i].VarFile = absolute(o.Inputs[i].VarFile)
+	}
+	for i := range o.AssumeFiles {
+		o.AssumeFiles[i] = absolute(o.AssumeFiles[i])
+	}
+	for source, dir := range o.Modules {
+		o.Modules[source] = absolute(dir)
+	}
+	o.State, o.Schema = absolute(o.State), absolute(o.Schema)
+	return o
+}

@@ -1,0 +1,249 @@
+package discover
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+)
+
+type varFile struct {
+	path string
+	// names parses the file when first asked.
+	names func() []string
+}
+
+func (f *varFile) stem() string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(path.Base(f.path), ".json"), ".tfvars"), ".auto")
+}
+
+// isShared reports whether the file goes under the others, and is no alternative to them.
+func (f *varFile) isShared() bool {
+	return slices.Contains([]string{"common", "global", "globals", "shared", "defaults"}, f.stem())
+}
+
+func (f *varFile) stemHas(words ...string) bool {
+	parts := strings.FieldsFunc(f.stem(), func(r rune) bool { return strings.ContainsRune(".-_", r) })
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
+}
+
+// share is the part of a file's names that the module declares. An empty file suits any module.
+func (m *module) share(f *varFile) float64 {
+	declared := 0
+	for _, name := range f.names() {
+		if m.variables[name] {
+			declared++
+		}
+	}
+	if declared == len(f.names()) {
+		return 1
+	}
+	return float64(declared) / float64(len(f.names()))
+}
+
+func (m *module) declaresHalf(f *varFile) bool { return len(f.names()) > 0 && m.share(f) >= 0.5 }
+
+// Environments lists those of every root module in the tree. Where no root at or below dir
+// has a backend or a provider, any folder there that none calls is a root, or else dir itself.
+func (t *Tree) Environments(dir string) (all []model.Environment) {
+	roots := t.roots(dir)
+	own, suited := t.assign(roots)
+	shared := map[string][]*varFile{}
+	for _, file := range t.varFiles {
+		if file.isShared() {
+			shared[path.Dir(file.path)] = append(shared[path.Dir(file.path)], file)
+		}
+	}
+	for _, root := range roots {
+		files := own[root]
+		if len(alternatives(root, files)) == 0 {
+			files = append(files, suited[root]...)
+		}
+		if chosen := alternatives(root, files); len(chosen) > 0 {
+			files = chosen
+		}
+		stacks := stack(files)
+		for i, name := range environmentNames(root.dir, stacks) {
+			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stacks[i], shared)}
+			for _, file := range stacks[i] {
+				environment.VarFiles = append(environment.VarFiles, file.path)
+			}
+			all = append(all, environment)
+		}
+		if len(stacks) == 0 {
+			all = append(all, model.Environment{Name: model.DefaultEnvironment, Root: root.dir})
+		}
+	}
+	return all
+}
+
+func alternatives(root *module, files []*varFile) []*varFile {
+	return slices.DeleteFunc(slices.Clone(files), func(f *varFile) bool { return f.isShared() && f.stem() != path.Base(root.dir) })
+}
+
+func (t *Tree) roots(dir string) (roots []*module) {
+	withFiles := map[*module]bool{}
+	for _, file := range t.varFiles {
+		if m := t.nearestModule(file.path); m != nil && m.hasResourcesFor(file) && t.isCandidate(file) {
+			withFiles[m] = true
+		}
+	}
+	inModules := func(m *module) bool { return strings.Contains("/"+strings.TrimPrefix(m.dir, dir), "/modules/") }
+	rules := []func(*module) bool{
+		func(m *module) bool {
+			return m.declares() && !t.called[m.dir] && (m.configured || withFiles[m] && !inModules(m))
+		},
+		func(m *module) bool { return m.declares() && !t.called[m.dir] && Within(dir, m.dir) && !inModules(m) },
+		func(m *module) bool { return m.dir == dir },
+		func(m *module) bool { return m.declares() && Within(dir, m.dir) },
+	}
+	folders := slices.Sorted(maps.Keys(t.modules))
+	found := false
+	for i, isRoot := range rules {
+		if i > 0 && (found || slices.ContainsFunc(t.Units, func(unit string) bool { return Within(dir, unit) })) {
+			break
+		}
+		for _, folder := range folders {
+			if m := t.modules[folder]; isRoot(m) && !slices.Contains(t.Units, folder) {
+				roots, found = append(roots, m), found || Within(dir, folder)
+			}
+		}
+	}
+	return roots
+}
+
+// hasResourcesFor tells a root with no provider block from a folder that only holds variables for others to link to.
+func (m *module) hasResourcesFor(f *varFile) bool { return m.builds && m.declaresHalf(f) }
+
+func (t *Tree) nearestModule(name string) *module {
+	for name != "." {
+		if name = path.Dir(name); t.modules[name] != nil {
+			return t.modules[name]
+		}
+	}
+	return nil
+}
+
+// isCandidate is false for what Terraform reads by itself, and for samples and fixtures.
+func (t *Tree) isCandidate(f *varFile) bool {
+	base := strings.TrimSuffix(path.Base(f.path), ".json")
+	if t.IsRunnable(path.Dir(f.path)) && (base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars")) {
+		return false
+	}
+	if m := t.nearestModule(f.path); m != nil {
+		below := "/" + strings.TrimPrefix(f.path, m.dir+"/")
+		if strings.Contains(below, "/tests/") || strings.Contains(below, "/fixtures/") {
+			return false
+		}
+	}
+	return !f.stemHas("example", "sample", "template")
+}
+
+// assign gives each root the files that are below it or named after it, and those that only suit its variables.
+func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
+	own, suited = map[*module][]*varFile{}, map[*module][]*varFile{}
+	byName, isRoot := map[string][]*module{}, map[*module]bool{}
+	for _, root := range roots {
+		byName[path.Base(root.dir)], isRoot[root] = append(byName[path.Base(root.dir)], root), true
+	}
+	for _, file := range t.varFiles {
+		if !t.isCandidate(file) {
+			continue
+		}
+		// A backend's settings, such as region, can share a name with a variable.
+		fits := func(m *module) bool { return m.share(file) > 0 && (!file.stemHas("backend") || m.declaresHalf(file)) }
+		nearest := t.nearestModule(file.path)
+		if isRoot[nearest] && fits(nearest) {
+			own[nearest] = append(own[nearest], file)
+			continue
+		}
+		if nearest != nil && nearest.builds && slices.IndexFunc(roots, func(m *module) bool { return m != nearest && Within(nearest.dir, m.dir) }) < 0 {
+			continue // it belongs to a module, and no root lies below that
+		}
+		named := false
+		for _, word := range slices.Compact(append(strings.Split(path.Dir(file.path), "/"), file.stem())) {
+			for _, root := range byName[word] {
+				if !Within(root.dir, file.path) && slices.Contains(distinctWords(file, root.dir), word) && fits(root) {
+					own[root], named = append(own[root], file), true
+				}
+			}
+		}
+		for _, root := range roots {
+			if !named && root.declaresHalf(file) {
+				suited[root] = append(suited[root], file)
+			}
+		}
+	}
+	return own, suited
+}
+
+// stack makes one stack of each file. Where folders are the alternatives, the files
+// of one folder that set no name twice are the layers of one stack.
+func stack(files []*varFile) (stacks [][]*varFile) {
+	byFolder := map[string][]*varFile{}
+	for _, file := range files {
+		byFolder[path.Dir(file.path)] = append(byFolder[path.Dir(file.path)], file)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		group := slices.Compact(byFolder[folder])
+		if len(byFolder) > 1 && areLayers(group) {
+			stacks = append(stacks, group)
+			continue
+		}
+		stacks = slices.AppendSeq(stacks, slices.Chunk(group, 1))
+	}
+	return stacks
+}
+
+func areLayers(files []*varFile) bool {
+	var names []string
+	for _, file := range files {
+		if len(file.names()) == 0 || isEnvironmentWord(file.stem()) && file.stem() != path.Base(path.Dir(file.path)) {
+			return false
+		}
+		names = append(names, file.names()...)
+	}
+	slices.Sort(names)
+	return len(names) == len(slices.Compact(names))
+}
+
+// sharedUnder lists the shared files in a stack's folder and those above it, the outermost first.
+func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (paths []string) {
+	for dir := path.Dir(stack[0].path); ; dir = path.Dir(dir) {
+		for _, file := range slices.Backward(shared[dir]) {
+			if !slices.Contains(stack, file) && m.share(file) > 0 && !strings.Contains(path.Base(file.path), ".auto.") {
+				paths = slices.Insert(paths, 0, file.path)
+			}
+		}
+		if Within(dir, m.dir) {
+			return paths
+		}
+	}
+}
+
+// MarkSharedNames fills in each environment's SharedNames.
+func (t *Tree) MarkSharedNames(all []model.Environment) {
+	readers := map[string][]*module{}
+	for _, environment := range all {
+		for _, file := range environment.VarFiles {
+			if m := t.modules[environment.Root]; m != nil && !slices.Contains(readers[file], m) {
+				readers[file] = append(readers[file], m)
+			}
+		}
+	}
+	shared := map[string][]string{}
+	for _, file := range t.varFiles {
+		if len(readers[file.path]) > 1 {
+			shared[file.path] = slices.DeleteFunc(slices.Clone(file.names()), func(name string) bool {
+				return !slices.ContainsFunc(readers[file.path], func(m *module) bool { return m.variables[name] })
+			})
+		}
+	}
+	for i := range all {
+		for _, file := range all[i].VarFiles {
+			all[i].SharedNames = append(all[i].SharedNames, shared[file]...)
+		}
+	}
+}

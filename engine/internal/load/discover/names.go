@@ -1,0 +1,123 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfpeel/tfpeel/model"
+)
+
+var (
+	// environmentFolders hold one folder or file for each environment.
+	environmentFolders = []string{"env", "envs", "environment", "environments", "stages", "workspaces"}
+	// InputFolders are the folders in which people keep var-files.
+	InputFolders = append([]string{"tfvars", "vars", "variables", "config", "configs"}, environmentFolders...)
+
+	environmentWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
+			`stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
+	})
+)
+
+func isEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
+
+// distinctWords gives a file's folders and stem, without the folders that it shares with a root.
+func distinctWords(f *varFile, root string) []string {
+	words, rootWords := append(strings.Split(path.Dir(f.path), "/"), f.stem()), strings.Split(root, "/")
+	for len(words) > 1 && len(rootWords) > 0 && words[0] == rootWords[0] {
+		words, rootWords = words[1:], rootWords[1:]
+	}
+	return words
+}
+
+// environmentNames gives each stack the part of its path that tells it from the others.
+func environmentNames(root string, stacks [][]*varFile) []string {
+	paths := make([][]string, len(stacks))
+	for i, stack := range stacks {
+		words := distinctWords(stack[0], root)
+		if len(stack) > 1 || stack[0].isShared() {
+			words = words[:len(words)-1]
+		}
+		paths[i] = slices.DeleteFunc(slices.Compact(words), func(word string) bool {
+			isRootName := word == path.Base(root) && !isEnvironmentWord(word)
+			return isRootName || slices.Contains(InputFolders, word) || slices.Contains([]string{".", "terraform", "main", "inputs"}, word)
+		})
+	}
+	names := tellApart(paths, "-")
+	for i, name := range slices.Clone(names) {
+		if slices.Contains(names[:i], name) {
+			names[i] = strings.TrimPrefix(stacks[i][0].path, root+"/")
+		}
+	}
+	return names
+}
+
+// tellApart joins the words of each path that not all of them have. With none left, it takes the last.
+func tellApart(paths [][]string, separator string) []string {
+	counts := map[string]int{}
+	for _, words := range paths {
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
+			counts[word]++
+		}
+	}
+	names := make([]string, len(paths))
+	for i, words := range paths {
+		kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return counts[word] == len(paths) })
+		if len(kept) == 0 {
+			kept = words[max(0, len(words)-1):]
+		}
+		names[i] = cmp.Or(strings.Join(kept, separator), model.DefaultEnvironment)
+	}
+	return names
+}
+
+// Relate fills in each environment's Family and Label. Roots with one environment each are a family if their
+// paths differ only in the name of an environment, or if they are units of one module, which units gives by folder.
+func Relate(all []model.Environment, top string, units map[string]string) {
+	perRoot, members := map[string]int{}, map[string][]int{}
+	for _, environment := range all {
+		perRoot[environment.Root]++
+	}
+	for i, environment := range all {
+		all[i].Family, all[i].Label = environment.Root, environment.Name
+		if perRoot[environment.Root] == 1 {
+			family := folderPattern(top, environment.Root)
+			if module := units[environment.Root]; module != "" {
+				family = "module " + module
+			}
+			members[family] = append(members[family], i)
+		}
+	}
+	for family, indexes := range members {
+		if len(indexes) < 2 {
+			continue
+		}
+		var paths [][]string
+		for _, i := range indexes {
+			paths = append(paths, strings.Split(all[i].Root, "/"))
+		}
+		labels := tellApart(paths, "/")
+		for at, i := range indexes {
+			all[i].Family, all[i].Label = family, labels[at]
+			if slices.Contains(labels[:at], labels[at]) {
+				all[i].Label = strings.TrimPrefix(all[i].Root, top+"/")
+			}
+		}
+	}
+}
+
+// folderPattern puts * for each folder below top that names an environment.
+func folderPattern(top, root string) string {
+	words := strings.Split(strings.TrimPrefix(root, top+"/"), "/")
+	for i, word := range slices.Backward(words) {
+		words[i] = environmentWord().ReplaceAllString(word, "$1*$4")
+		if i > 0 && slices.Contains(environmentFolders, words[i-1]) {
+			words[i] = "*"
+		}
+	}
+	return path.Join(top, path.Join(words...))
+}

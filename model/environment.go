@@ -1,0 +1,44 @@
+package model
+
+// DefaultEnvironment names the one environment of a root module that has no var-files to choose from.
+const DefaultEnvironment = "default"
+
+// Environment is a root module and the inputs that it is planned with. Its
+// folders and files are paths in the file system.
+type Environment struct {
+	Name, Root string
+	// Family is the same for environments that are alternatives: those of one root,
+	// a folder for each environment, or the Terragrunt units of one module.
+	Family string
+	// Label tells the environment apart in its family. It is Name, unless folders tell them apart.
+	Label string
+
+	// VarFiles are in the order applied.
+	VarFiles []string
+	// Vars names the variables that File sets, above the var-files.
+	Vars        []string
+	Workspace   string
+	AssumeFiles []string
+	// Modules and Ignore hold for all that File declares.
+	Modules map[string]string
+	Ignore  []string
+
+	// File is the tfpeel.hcl that declares the environment, at Line. It is empty for one that was found.
+	File string
+	Line int
+
+	// ReadsWorkspace is set where the root's text names terraform.workspace.
+	ReadsWorkspace bool
+	// SharedNames holds the names in VarFiles that another root declares and is given by the same file.
+	SharedNames []string
+}
+
+// Siblings picks the environments of e's family, in the order given.
+func (e Environment) Siblings(all []Environment) (family []Environment) {
+	for _, other := range all {
+		if other.Family == e.Family {
+			family = append(family, other)
+		}
+	}
+	return family
+}
