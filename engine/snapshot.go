@@ -38,7 +38,8 @@ type answers struct {
 	// long one does not hold up those about the value under the cursor.
 	pointQueries, globalQueries worker
 	// warm holds the loops that the evaluation has run already, until a worker takes it.
-	warm atomic.Pointer[query.Query]
+	warm  atomic.Pointer[query.Query]
+	shown redact.Policy
 	// secrets gives the source text to mask.
 	secrets func() *redact.Ranges
 
@@ -53,6 +54,10 @@ type answers struct {
 // snapshotOf makes the snapshot of an evaluation.
 func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapshot, error) {
 	a := &answers{result: result, pointQueries: worker{mu: newCtxMutex()}, globalQueries: worker{mu: newCtxMutex()}}
+	a.shown = redact.NewPolicy(p.options.ShowSensitive)
+	if p.host != nil {
+		a.shown = a.shown.ForGuest()
+	}
 	a.secrets = sync.OnceValue(func() *redact.Ranges {
 		all := []*redact.Ranges{p.writtenSecrets()}
 		if p.host != nil {

@@ -16,7 +16,7 @@ type worker struct {
 	query *query.Query
 }
 
-func (s *Snapshot) policy() redact.Policy { return redact.NewPolicy(s.project.options.ShowSensitive) }
+func (s *Snapshot) policy() redact.Policy { return s.shown }
 
 func (s *Snapshot) newQuery(run *expr.Run) *query.Query {
 	return query.New(trace.New(s.result, run), s.policy(), s.secrets)

@@ -1,5 +1,11 @@
 package model
 
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
 // ChangeKind says how something differs between two snapshots.
 type ChangeKind string
 
@@ -31,41 +37,66 @@ type LeafChange struct {
 	// Path continues the address of the whole, as in .metadata[0].name.
 	Path          string
 	Before, After Value
+	// From is the Path of Before, where an element of a list changed its position too.
+	From string
+}
+
+// Briefs gives both sides, cut to about limit bytes. Of two long texts it leaves
+// out the start that they share, so that the difference shows.
+func (c LeafChange) Briefs(limit int) (before, after string) {
+	before, after = c.Before.String(), c.After.String()
+	shared := 0
+	for shared < min(len(before), len(after)) && before[shared] == after[shared] {
+		shared++
+	}
+	if shared <= limit/2 || max(len(before), len(after)) <= limit {
+		return c.Before.Brief(limit), c.After.Brief(limit)
+	}
+	start := shared - limit/4
+	for start > 0 && !utf8.RuneStart(before[start]) {
+		start--
+	}
+	rest := func(text string) string {
+		if text = text[start:]; len(text) > limit {
+			text = strings.ToValidUTF8(text[:limit], "") + "…"
+		}
+		return "…" + text
+	}
+	return rest(before), rest(after)
 }
 
 // Leaves compares Before with After. It gives nothing unless both are present.
+// Lists are aligned, so an element that only moves up or down is no change.
+// A removed leaf has the path that it had, and any other the path that it has.
 func (c Change) Leaves() []LeafChange {
 	if c.Before.Kind() == KindAbsent || c.After.Kind() == KindAbsent {
 		return nil
 	}
-	return compare(nil, "", c.Before, c.After)
+	return compare(nil, Child{Value: c.Before}, Child{Value: c.After})
 }
 
-func compare(found []LeafChange, path string, before, after Value) []LeafChange {
+// compare takes two parts, each with its whole path as its Step.
+func compare(found []LeafChange, old, now Child) []LeafChange {
+	before, after := old.Value, now.Value
 	switch {
 	case before.Equal(after):
 		return found
-	case before.Len() == 0 && after.Len() == 0:
-		return append(found, LeafChange{Changed, path, before, after})
+	case before.Len() == 0 && after.Len() == 0 && before.Kind() != KindAbsent && after.Kind() != KindAbsent:
+		change := LeafChange{Kind: Changed, Path: now.Step, Before: before, After: after}
+		if old.Step != now.Step {
+			change.From = old.Step
+		}
+		return append(found, change)
 	case before.Kind() != after.Kind():
-		return oneSided(oneSided(found, Removed, path, before), Added, path, after)
+		return oneSided(oneSided(found, Removed, old.Step, before), Added, now.Step, after)
 	}
-	earlier := make(map[string]Value, before.Len())
-	for child := range before.Children() {
-		earlier[child.Key] = child.Value
+	pairUp := pairByKey
+	if before.Kind() == KindList {
+		pairUp = align
 	}
-	for child := range after.Children() {
-		if old, both := earlier[child.Key]; both {
-			found = compare(found, path+child.Step, old, child.Value)
-			delete(earlier, child.Key)
-		} else {
-			found = oneSided(found, Added, path+child.Step, child.Value)
-		}
-	}
-	for child := range before.Children() {
-		if _, gone := earlier[child.Key]; gone {
-			found = oneSided(found, Removed, path+child.Step, child.Value)
-		}
+	for _, p := range pairUp(slices.Collect(before.Children()), slices.Collect(after.Children())) {
+		p.old.Step, p.now.Step = old.Step+p.old.Step, now.Step+p.now.Step
+		found = compare(found, p.old, p.now)
 	}
 	return found
 }

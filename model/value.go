@@ -13,10 +13,15 @@ import (
 type Value struct {
 	raw    cty.Value
 	reveal bool
+	sealed bool
 }
 
 // Mask wraps a value and hides the parts that carry a mark.
 func Mask(v cty.Value) Value { return Value{raw: v} }
+
+// Seal is Mask for a value that a guest had a hand in. Its secrets are Equal to any
+// other secret, so that no comparison tells whether a guess was right.
+func Seal(v cty.Value) Value { return Value{raw: v, sealed: true} }
 
 // Reveal wraps a value and hides nothing.
 func Reveal(v cty.Value) Value { return Value{raw: v, reveal: true} }
@@ -103,13 +108,16 @@ func (v Value) Content() string {
 	return plain.AsString()
 }
 
-// Equal reports whether two values are the same, secrets included. Unknowns
+// Equal reports whether two values are the same, secrets included unless one was made by Seal. Unknowns
 // are equal if they have the same Identity.
 func (v Value) Equal(other Value) bool {
-	return sameValue(v.raw, other.raw)
+	return sameValue(v.raw, other.raw, v.sealed || other.sealed)
 }
 
-func sameValue(a, b cty.Value) bool {
+func sameValue(a, b cty.Value, sealed bool) bool {
+	if sealed && a.IsMarked() && b.IsMarked() {
+		return true
+	}
 	x, y := Reveal(a), Reveal(b)
 	kind := x.Kind()
 	if kind != y.Kind() || a.IsMarked() != b.IsMarked() || x.Len() != y.Len() {
@@ -132,7 +140,7 @@ func sameValue(a, b cty.Value) bool {
 		for left.Next() && right.Next() {
 			leftKey, leftValue := left.Element()
 			rightKey, rightValue := right.Element()
-			if kind == KindMap && leftKey.AsString() != rightKey.AsString() || !sameValue(leftValue, rightValue) {
+			if kind == KindMap && leftKey.AsString() != rightKey.AsString() || !sameValue(leftValue, rightValue, sealed) {
 				return false
 			}
 		}
@@ -140,15 +148,27 @@ func sameValue(a, b cty.Value) bool {
 	return true
 }
 
-// Identity tells an unknown from those that wait for something else. It is not for
-// showing. Only the values in a Change have one.
-func (v Value) Identity() string {
+// Pending is what a comparison knows of an unknown. The engine puts it in a capsule in the unknown's place.
+type Pending struct {
+	// Identity tells it from those that wait for something else. It is not for showing.
+	Identity string
+	// Text is shown in place of (unknown), if set. It is as Provenance.Partial.
+	Text string
+}
+
+// Identity is that of an unknown's Pending. Only the values in a Change have one.
+func (v Value) Identity() string { return v.pending().Identity }
+
+func (v Value) pending() Pending {
 	if plain, _ := v.raw.Unmark(); v.Kind() == KindUnknown && plain.IsKnown() {
-		if identity, ok := plain.EncapsulatedValue().(*string); ok {
-			return *identity
+		switch held := plain.EncapsulatedValue().(type) {
+		case *Pending:
+			return *held
+		case *string:
+			return Pending{Identity: *held}
 		}
 	}
-	return ""
+	return Pending{}
 }
 
 // Child is one element of a collection.
@@ -204,7 +224,7 @@ func (v Value) elements() iter.Seq2[string, Value] {
 			if marks != nil {
 				element = element.WithMarks(marks)
 			}
-			if !yield(name, Value{element, v.reveal}) {
+			if !yield(name, Value{element, v.reveal, v.sealed}) {
 				return
 			}
 		}

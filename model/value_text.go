@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -93,7 +94,7 @@ func (v Value) leafText(limit int) string {
 	case KindMasked:
 		return "(sensitive)"
 	case KindUnknown:
-		return "(unknown)"
+		return cmp.Or(Printable(v.pending().Text), "(unknown)")
 	case KindNull:
 		return "null"
 	case KindBool:

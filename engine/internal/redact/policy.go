@@ -18,15 +18,29 @@ const briefLength = 80
 
 // Policy is the part of a Redactor that needs no tracer, so goroutines may share
 // it. The zero Policy masks secrets.
-type Policy struct{ reveal bool }
+type Policy struct{ reveal, sealed bool }
 
 // NewPolicy gives the policy for the value of --show-sensitive.
-func NewPolicy(showSensitive bool) Policy { return Policy{showSensitive} }
+func NewPolicy(showSensitive bool) Policy { return Policy{reveal: showSensitive} }
+
+// ForGuest gives the policy for an evaluation that a guest changed.
+func (p Policy) ForGuest() Policy { return Policy{p.reveal, !p.reveal} }
+
+// Sealed reports whether no answer may depend on two secrets being equal, since one may be a guess.
+func (p Policy) Sealed() bool { return p.sealed }
+
+// Compared wraps a value to compare, and never to show. Its text has its secrets, unless they are Sealed.
+func (p Policy) Compared(v cty.Value) model.Value {
+	if p.sealed {
+		return model.Seal(v)
+	}
+	return model.Reveal(v)
+}
 
 // Value wraps a value for a reader.
 func (p Policy) Value(v cty.Value) model.Value {
-	if p.reveal {
-		return model.Reveal(v)
+	if p.reveal || p.sealed {
+		return p.Compared(v)
 	}
 	return model.Mask(v)
 }

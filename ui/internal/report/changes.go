@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
@@ -32,6 +34,20 @@ func planChanges(changes []model.Change) []model.Change {
 	})
 }
 
+// shownChanges is planChanges, or the root's locals where the later snapshot has nothing else to show.
+func shownChanges(after *engine.Snapshot, changes []model.Change) []model.Change {
+	if planned := planChanges(changes); len(planned) > 0 || !hasOnlyLocals(after) {
+		return planned
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool { return !strings.HasPrefix(change.Address, "local.") })
+}
+
+func hasOnlyLocals(snapshot *engine.Snapshot) bool {
+	return !slices.ContainsFunc(snapshot.Root.Blocks, func(b *model.Block) bool {
+		return b.Kind != model.BlockLocal && b.Kind != model.BlockVariable
+	})
+}
+
 func changeTally(changes []model.Change) []string {
 	counts := map[model.ChangeKind]int{}
 	for _, change := range changes {
@@ -55,14 +71,15 @@ func changeHeading(change model.Change) draw.Line {
 }
 
 func leafChangeRow(leaf model.LeafChange) row {
-	return row{plain(strings.TrimPrefix(leaf.Path, ".")), valueOrAbsent(leaf.Before), dim(draw.SignTo), valueOrAbsent(leaf.After)}
+	before, after := leaf.Briefs(valueLimit)
+	return row{plain(strings.TrimPrefix(leaf.Path, ".")), sideText(leaf.Before, before), dim(draw.SignTo), sideText(leaf.After, after)}
 }
 
-func valueOrAbsent(v model.Value) draw.Line {
+func sideText(v model.Value, text string) draw.Line {
 	if v.Kind() == model.KindAbsent {
 		return dim("(absent)")
 	}
-	return briefValue(v)
+	return draw.Text(draw.ValueStyle(v), text)
 }
 
 type changeJSON struct {
@@ -82,6 +99,8 @@ type leafChangeJSON struct {
 
 type sideJSON struct {
 	valueJSON
+	// Partial is what an unknown waits for, with the text around it.
+	Partial string       `json:"partial,omitempty"`
 	Origins []originJSON `json:"origins,omitempty"`
 }
 
@@ -90,8 +109,8 @@ func toChangeJSON(change model.Change) changeJSON { return tracedChangeJSON(chan
 // tracedChangeJSON adds the origins on each side, which are by leaf address.
 func tracedChangeJSON(change model.Change, before, after map[string][]model.Origin) changeJSON {
 	leaves := each(change.Leaves(), func(leaf model.LeafChange) leafChangeJSON {
-		address := change.Address + leaf.Path
-		return leafChangeJSON{leaf.Kind, address, toSideJSON(leaf.Before, before[address]), toSideJSON(leaf.After, after[address])}
+		address, old := change.Address+leaf.Path, before[change.Address+cmp.Or(leaf.From, leaf.Path)]
+		return leafChangeJSON{leaf.Kind, address, toSideJSON(leaf.Before, old), toSideJSON(leaf.After, after[address])}
 	})
 	return changeJSON{change.Kind, change.Block, change.Address, change.From, leaves}
 }
@@ -100,5 +119,9 @@ func toSideJSON(v model.Value, origins []model.Origin) *sideJSON {
 	if v.Kind() == model.KindAbsent {
 		return nil
 	}
-	return &sideJSON{toValueJSON(v), each(origins, toOriginJSON)}
+	side := &sideJSON{valueJSON: toValueJSON(v), Origins: each(origins, toOriginJSON)}
+	if v.Identity() != "" {
+		side.Partial = v.String()
+	}
+	return side
 }

@@ -41,7 +41,7 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 		})
 	}
 	p.table(0, []row{sideRow(removed("left"), left), sideRow(added("right"), right)})
-	changes = planChanges(changes)
+	changes = shownChanges(right.Snapshot, changes)
 	for i, change := range changes {
 		if i == 0 || change.Kind == model.Changed || changes[i-1].Kind == model.Changed {
 			p.line()
@@ -76,13 +76,17 @@ func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side
 func tracedLeafRows(change model.Change, before, after map[string][]model.Origin) []row {
 	var rows []row
 	for _, leaf := range change.Leaves() {
-		name, address := strings.TrimPrefix(leaf.Path, "."), change.Address+leaf.Path
+		was := cmp.Or(leaf.From, leaf.Path)
+		old, now := leaf.Briefs(valueLimit)
 		if leaf.Kind != model.Added {
-			rows = append(rows, row{plain(name), removed(leaf.Before.Brief(valueLimit)), accent(originList(before[address]))})
+			rows = append(rows, row{plain(strings.TrimPrefix(was, ".")), removed(old), accent(originList(before[change.Address+was]))})
+		}
+		name := strings.TrimPrefix(leaf.Path, ".")
+		if leaf.Kind == model.Changed && leaf.From == "" {
 			name = ""
 		}
 		if leaf.Kind != model.Removed {
-			rows = append(rows, row{plain(name), added(leaf.After.Brief(valueLimit)), accent(originList(after[address]))})
+			rows = append(rows, row{plain(name), added(now), accent(originList(after[change.Address+leaf.Path]))})
 		}
 	}
 	return rows

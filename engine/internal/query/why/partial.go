@@ -28,15 +28,25 @@ type partialWriter struct {
 
 // Partial shows the known parts of an unknown leaf. It is empty if there are none.
 func Partial(q *query.Query, path address.Path, ask query.TraceFunc) string {
+	if text, known := writePartial(q, path, ask); known {
+		return text
+	}
+	return ""
+}
+
+// Awaited is Partial, or just ‹address› for an unknown with no known part.
+func Awaited(q *query.Query, path address.Path, ask query.TraceFunc) string {
+	text, _ := writePartial(q, path, ask)
+	return text
+}
+
+func writePartial(q *query.Query, path address.Path, ask query.TraceFunc) (text string, known bool) {
 	w := partialWriter{q: q}
 	w.unknown(path, ask, false)
-	if !w.known {
-		return ""
-	}
 	if w.Len() > partialLength {
-		return strings.ToValidUTF8(w.String()[:partialLength], "") + "…"
+		return strings.ToValidUTF8(w.String()[:partialLength], "") + "…", w.known
 	}
-	return w.String()
+	return w.String(), w.known
 }
 
 // HoleName names what an unknown leaf waits for.
