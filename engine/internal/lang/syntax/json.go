@@ -128,14 +128,16 @@ func jsonLabels(parent, name string) (labels int, isBlock bool) {
 		parent = "resource"
 	}
 	switch parent + " " + name {
-	case "file resource", "file data", "file ephemeral":
+	case "file resource", "file data", "file ephemeral", "file action", "check data":
 		return 2, true
-	case "file variable", "file output", "file module", "resource provisioner",
-		"resource dynamic", "content dynamic":
+	case "file variable", "file output", "file module", "file provider", "file check", "terraform backend",
+		"resource provisioner", "removed provisioner", "resource dynamic", "provider dynamic", "content dynamic":
 		return 1, true
-	case "file locals", "file terraform", "terraform required_providers", "variable validation",
-		"output precondition", "resource lifecycle", "module lifecycle", "resource connection",
-		"lifecycle precondition", "lifecycle postcondition", "dynamic content":
+	case "file locals", "file terraform", "file moved", "file removed", "file import",
+		"terraform required_providers", "terraform cloud", "cloud workspaces", "variable validation", "output precondition",
+		"resource lifecycle", "module lifecycle", "removed lifecycle", "resource _", "module _", "provider _", "check assert",
+		"resource connection", "provisioner connection", "removed connection",
+		"lifecycle precondition", "lifecycle postcondition", "lifecycle action_trigger", "dynamic content":
 		return 0, true
 	}
 	return 0, false

@@ -161,6 +161,13 @@ func Errorf(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at}
 }
 
+// Notef makes a diagnostic that does not fail a plan.
+func Notef(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic {
+	note := Errorf(at, summary, detail, args...)
+	note.Severity = hcl.DiagWarning
+	return note
+}
+
 // StartOf is the range of an error about a file as a whole.
 func StartOf(name string) hcl.Range {
 	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}

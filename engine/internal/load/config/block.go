@@ -1,35 +1,34 @@
 package config
 
 import (
-	"cmp"
 	"maps"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // repetition reads the meta-arguments that resources and calls share, and leaves
-// the compiler inside the block's loop. It gives the lifecycle's own blocks.
-func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
+// the compiler inside the block's loop.
+func (d *decoder) repetition(lifecycle *hclsyntax.Body) {
 	if count, each := d.body.Attributes["count"], d.body.Attributes["for_each"]; count != nil && each != nil {
 		d.errorf(each.NameRange, `Invalid combination of "count" and "for_each"`, "A block has one of the two, not both.")
 		d.HasSyntaxError = true
 	}
-	for _, lifecycle := range d.takeBlocks("lifecycle") {
-		conditions = append(conditions, lifecycle.Body.Blocks...)
-		d.ignoreChanges(lifecycle.Body)
-		if enabled := lifecycle.Body.Attributes["enabled"]; enabled != nil && d.Library.Tofu {
-			d.Repetition, d.Repeat = model.Enabled, d.compiler.Compile(enabled.Expr)
-		} else if enabled != nil {
-			d.errorf(enabled.NameRange, "Unsupported argument", "enabled is OpenTofu's. Pass --tofu to read that dialect.")
+	if enabled := lifecycle.Attributes["enabled"]; enabled != nil && d.Library.Tofu {
+		d.Repetition, d.Repeat = model.Enabled, d.compiler.Compile(enabled.Expr)
+		for _, name := range []string{"count", "for_each"} {
+			if other := d.body.Attributes[name]; other != nil {
+				d.errorf(other.NameRange, `Invalid combination of "`+name+`" and "enabled"`, "A block has one of the two, not both.")
+			}
 		}
+	} else if enabled != nil {
+		d.errorf(enabled.NameRange, "Unsupported argument", "enabled is OpenTofu's. Pass --tofu to read that dialect.")
 	}
+	take(lifecycle, "enabled")
 	if count := d.take("count"); count != nil {
 		d.Repetition, d.Repeat = model.Count, d.compiler.Compile(count)
 		d.Loop = expr.NewCount(d.Repeat, count.Range())
@@ -41,21 +40,6 @@ func (d *decoder) repetition() (conditions []*hclsyntax.Block) {
 	d.dependsOn()
 	if d.Loop != nil {
 		d.compiler.Enter(d.Loop)
-	}
-	return conditions
-}
-
-func (d *decoder) ignoreChanges(lifecycle *hclsyntax.Body) {
-	attr := lifecycle.Attributes["ignore_changes"]
-	if attr == nil {
-		return
-	}
-	items := []hclsyntax.Expression{inForce(attr.Expr)}
-	if list, ok := items[0].(*hclsyntax.TupleConsExpr); ok {
-		items = list.Exprs
-	}
-	for _, item := range items {
-		d.ignored = append(d.ignored, cmp.Or(hcl.ExprAsKeyword(syntax.Bare(item)), literalText(item)))
 	}
 }
 
@@ -70,18 +54,13 @@ func (d *decoder) resourceHeader() {
 			d.Repetition = repetition
 		}
 	}
-	d.Provider, _, _ = strings.Cut(d.Type, "_")
 	if chosen := inForce(d.take("provider")); chosen != nil {
-		if index, ok := chosen.(*hclsyntax.IndexExpr); ok {
-			chosen = index.Collection
-		}
-		if name, diags := hcl.AbsTraversalForExpr(syntax.Bare(chosen)); !diags.HasErrors() {
-			d.Provider = name.RootName()
-		}
+		d.ProviderRef = d.providerRef(chosen)
 	}
-	if provider, ok := d.module.Providers[d.Provider]; ok {
-		d.Provider = provider
+	if d.ProviderRef.Name == "" {
+		d.ProviderRef.Name, _, _ = strings.Cut(d.Type, "_")
 	}
+	d.Provider = d.module.providerType(d.ProviderRef.Name)
 	d.Layout.Provider = d.Provider
 	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
 	if d.Layout.Schema == nil && d.Layout.Exact {
@@ -94,12 +73,15 @@ func (d *decoder) resourceHeader() {
 }
 
 func (d *decoder) resource() {
-	conditions := d.repetition()
+	lifecycle := d.takeLifecycle()
+	d.repetition(lifecycle)
+	d.ProviderRef.Instance = d.compiler.Compile(d.ProviderRef.Instance)
 	d.takeBlocks("provisioner", "connection")
 	d.unescape()
 	d.Body = d.compiler.Body(d.body, d.Range, d.Layout)
 	d.needs = d.takeRefs()
-	d.conditions(conditions)
+	d.lifecycle(lifecycle)
+	d.conditions(lifecycle.Blocks)
 }
 
 // unescape opens the _ block, which holds arguments named like meta-arguments.
@@ -120,10 +102,12 @@ func (d *decoder) call() {
 			d.Source, d.SourceExpr = literalText(literal), nil
 		}
 	}
-	d.take("version")
-	d.take("providers")
+	d.VersionExpr = d.compiler.Compile(inForce(d.take("version")))
 	d.take("ignore_nested_deprecations")
-	d.repetition()
+	d.repetition(d.takeLifecycle())
+	if providers := inForce(d.take("providers")); providers != nil {
+		d.passedProviders(providers)
+	}
 	d.needs = d.takeRefs()
 	d.unescape()
 	for _, block := range d.body.Blocks {

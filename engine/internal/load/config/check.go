@@ -17,7 +17,7 @@ import (
 // Target gives the declaration that a reference names, or nil.
 func (m *Module) Target(ref *expr.Ref) *Decl {
 	decl := m.byKey[ref.Name]
-	if decl == nil || decl.Kind == model.BlockOutput {
+	if decl == nil || decl.Kind == model.BlockOutput || decl.Kind == BlockProvider {
 		return nil
 	}
 	return decl
@@ -65,14 +65,21 @@ func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
 	if rest[0].Kind != address.Attr {
 		at = 1
 	}
-	known := target.Layout.Schema
-	exact := target.Layout.Exact && known != nil
-	if !exact || at == len(rest) || rest[at].Kind != address.Attr || known.ImpliedType().HasAttribute(rest[at].Name) {
+	if at == len(rest) || rest[at].Kind != address.Attr {
 		return diags
 	}
+	return append(diags, checkAttribute(target, rest[at].Name, ref.Rest[at].SourceRange())...)
+}
+
+// checkAttribute reports a name that a resource's exact schema lacks.
+func checkAttribute(resource *Decl, name string, at hcl.Range) hcl.Diagnostics {
+	known := resource.Layout.Schema
+	if !resource.Layout.Exact || known == nil || known.ImpliedType().HasAttribute(name) {
+		return nil
+	}
 	names := slices.Collect(maps.Keys(known.ImpliedType().AttributeTypes()))
-	return diags.Append(syntax.Errorf(ref.Rest[at].SourceRange(), "Unsupported attribute",
-		"%s has no attribute named %q.%s", target.Type, rest[at].Name, suggest.Question(rest[at].Name, names)))
+	return hcl.Diagnostics{syntax.Errorf(at, "Unsupported attribute",
+		"%s has no attribute named %q.%s", resource.Type, name, suggest.Question(name, names))}
 }
 
 // Names lists the names of the declarations of one kind.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
@@ -22,22 +23,30 @@ type constants struct {
 }
 
 // source gives a call's source, or nothing if it cannot be worked out.
-func (l *loader) source(parent *Tree, call *Decl) (source string) {
+func (l *loader) source(parent *Tree, call *Decl) string {
 	if call.SourceExpr == nil {
 		return call.Source
+	}
+	return l.constantText(parent, call.SourceExpr)
+}
+
+// constantText gives a call's source or version, which may be nil, or nothing if it cannot be worked out.
+func (l *loader) constantText(parent *Tree, e expr.Expr) (text string) {
+	if _, isLiteral := e.(*hclsyntax.LiteralValueExpr); isLiteral || e == nil {
+		return literalText(e)
 	}
 	l.config.HasComputedSource = true
 	host := &constants{parent, l.values, expr.NewRun(l.Library), map[*Decl]cty.Value{}}
 	err := host.run.Do(context.Background(), func() {
-		value := host.evaluate(call.SourceExpr)
+		value := host.evaluate(e)
 		if value.Type() == cty.String && !value.IsMarked() && value.IsKnown() && !value.IsNull() {
-			source = value.AsString()
+			text = value.AsString()
 		}
 	})
 	if _, isBug := errors.AsType[*bug.Error](err); isBug { // a limit is met again, and reported, when the call is evaluated
 		panic(err)
 	}
-	return source
+	return text
 }
 
 func (c *constants) evaluate(e expr.Expr) cty.Value {

@@ -10,7 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
-	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -26,7 +25,9 @@ type decoder struct {
 	run *expr.Run
 }
 
-var kindOrder = map[model.BlockKind]int{model.BlockModule: 1, model.BlockVariable: 2, model.BlockLocal: 3, model.BlockOutput: 4}
+var kindOrder = map[model.BlockKind]int{
+	model.BlockModule: 1, BlockProvider: 2, model.BlockVariable: 3, model.BlockLocal: 4, model.BlockOutput: 5,
+}
 
 // compile makes a module of a folder's parsed files, which it uses up.
 func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.File) *Module {
@@ -41,6 +42,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	slices.SortStableFunc(g.rawDecls, func(a, b *rawDecl) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
 	run := expr.NewRun(r.Library)
+	compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library}
 	decoders := make([]decoder, len(g.rawDecls))
 	for i, raw := range g.rawDecls {
 		raw.Index, module.byKey[raw.Key] = i, raw.Decl
@@ -48,7 +50,6 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		if raw.Kind != model.BlockOutput {
 			module.FirstOutput = i + 1
 		}
-		compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library}
 		decoders[i] = decoder{rawDecl: raw, Reader: r, module: module, run: run, compiler: compiler}
 		if raw.IsResource() && !raw.HasSyntaxError {
 			decoders[i].resourceHeader()
@@ -66,6 +67,11 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		module.UsesWorkspace = module.UsesWorkspace || slices.ContainsFunc(decl.refs(), func(ref *expr.Ref) bool {
 			return ref.Kind == expr.RefBuiltin && strings.HasSuffix(ref.Name, ".workspace")
 		})
+	}
+	for _, block := range g.statements {
+		d := decoder{rawDecl: &rawDecl{&Decl{Range: block.DefRange()}, block.Body}, Reader: r, module: module, compiler: compiler}
+		statementDecoders[block.Type](&d)
+		d.report(d.compiler.Diags...)
 	}
 	return module
 }
@@ -94,24 +100,24 @@ func (d *decoder) decode() {
 		d.output()
 	case model.BlockModule:
 		d.call()
+	case BlockProvider:
+		d.provider()
 	default:
 		d.resource()
 	}
 }
 
 func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
-	d.compiler.Diags = d.compiler.Diags.Append(syntax.Errorf(at, summary, detail, args...))
+	d.report(syntax.Errorf(at, summary, detail, args...))
 }
 
-// take removes an argument from the body. It gives nil if there is none.
-func (d *decoder) take(name string) expr.Expr {
-	attr := d.body.Attributes[name]
-	if attr == nil {
-		return nil
-	}
-	delete(d.body.Attributes, name)
-	return attr.Expr
+func (d *decoder) notef(at hcl.Range, summary, detail string, args ...any) {
+	d.report(syntax.Notef(at, summary, detail, args...))
 }
+
+func (d *decoder) report(diags ...*hcl.Diagnostic) { d.module.diags = append(d.module.diags, diags...) }
+
+func (d *decoder) take(name string) expr.Expr { return take(d.body, name) }
 
 // takeBlocks removes the nested blocks of some types from the body.
 func (d *decoder) takeBlocks(types ...string) (taken []*hclsyntax.Block) {
@@ -130,35 +136,7 @@ func (d *decoder) takeRefs() []*expr.Ref {
 	return refs
 }
 
-// inForce gives the expression that an override file left in force. It is for
-// arguments that are read as syntax and never evaluated, such as a type.
-func inForce(e expr.Expr) expr.Expr {
-	if override, ok := e.(*expr.Override); ok {
-		return override.Expression
-	}
-	return e
-}
-
-// literalText gives a constant primitive as text, or nothing.
-func literalText(e hcl.Expression) string {
-	value, diags := e.Value(nil)
-	if diags.HasErrors() || !value.Type().IsPrimitiveType() || !value.IsKnown() || value.IsNull() || value.Type() == cty.Number {
-		return ""
-	}
-	return expr.Text(value)
-}
-
-func (d *decoder) flag(name string, otherwise bool) bool {
-	e := d.take(name)
-	if e == nil {
-		return otherwise
-	}
-	text := literalText(e)
-	if text != "true" && text != "false" {
-		d.errorf(e.Range(), "Unsuitable value type", "%s must be true or false.", name)
-	}
-	return text != "false"
-}
+func (d *decoder) flag(name string, otherwise bool) bool { return d.boolean(d.body, name, otherwise) }
 
 func (d *decoder) output() {
 	d.Sensitive, d.Ephemeral = d.flag("sensitive", false), d.flag("ephemeral", false)
@@ -171,28 +149,7 @@ func (d *decoder) output() {
 	d.dependsOn()
 	d.needs = d.takeRefs()
 	d.conditions(d.body.Blocks)
-	d.reportTypos("value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated")
-}
-
-// reportTypos reports a misspelt argument. One that is like no known name may be
-// from a newer Terraform, and is passed over.
-func (d *decoder) reportTypos(known ...string) {
-	for _, attr := range syntax.Attributes(d.body) {
-		if meant := suggest.Typo(attr.Name, known); meant != "" && meant != attr.Name {
-			d.errorf(attr.NameRange, "Unsupported argument", "There is no argument named %q here. Did you mean %s?", attr.Name, meant)
-		}
-	}
-}
-
-func (d *decoder) dependsOn() {
-	if list, ok := inForce(d.take("depends_on")).(*hclsyntax.TupleConsExpr); ok {
-		for _, item := range list.Exprs {
-			if literal := literalText(item); literal != "" { // the quoted form of old versions
-				item = syntax.JSONString{LiteralValueExpr: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(literal), SrcRange: item.Range()}}
-			}
-			d.compiler.Compile(syntax.Bare(item))
-		}
-	}
+	d.checkNames(d.body, []string{"value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated"}, "precondition")
 }
 
 func (d *decoder) conditions(blocks []*hclsyntax.Block) {

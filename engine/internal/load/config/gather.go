@@ -27,6 +27,8 @@ type gatherer struct {
 	module   *Module
 	rawDecls []*rawDecl
 	byKey    map[string]*rawDecl
+	// statements are the blocks that declare no name.
+	statements []*hclsyntax.Block
 }
 
 // blockForm describes one type of top-level block.
@@ -51,12 +53,17 @@ var blockForms = map[string]blockForm{
 		"Duplicate variable declaration", "Missing base variable declaration to override"},
 	"output": {model.BlockOutput, "output.", 1, "output",
 		"Duplicate output definition", "Missing base output definition to override"},
+	"provider": {BlockProvider, "provider.", 1, "provider",
+		"Duplicate provider configuration", "Missing base provider configuration for override"},
 	"locals": {model.BlockLocal, "local.", 0, "local value",
 		"Duplicate local value definition", "Missing base local value definition to override"},
 }
 
-// ignoredBlocks are the types of block that affect no value.
-var ignoredBlocks = []string{"provider", "moved", "import", "removed", "check", "action"}
+// statementDecoders read the types of block that declare no name.
+var statementDecoders = map[string]func(*decoder){
+	"moved": (*decoder).moved, "removed": (*decoder).removed, "import": (*decoder).importBlock,
+	"check": func(*decoder) {}, "action": func(*decoder) {},
+}
 
 func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
 	g.module.diags = g.module.diags.Append(syntax.Errorf(at, summary, detail, args...))
@@ -77,8 +84,10 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 	form, declares := blockForms[block.Type]
 	switch {
 	case block.Type == "terraform":
-		g.requirements(block.Body)
-	case slices.Contains(ignoredBlocks, block.Type), broken && (!declares || len(block.Labels) != form.labels):
+		g.settings(block.Body)
+	case broken && (!declares || len(block.Labels) != form.labels):
+	case statementDecoders[block.Type] != nil:
+		g.statements = append(g.statements, block)
 	case !declares:
 		g.unknownBlock(block)
 	case len(block.Labels) < form.labels:
@@ -106,6 +115,12 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 		}
 		if form.labels == 2 {
 			decl.Type = block.Labels[0]
+		}
+		if form.kind == BlockProvider {
+			decl.ProviderRef = ProviderRef{Name: decl.Name, Alias: literalText(take(block.Body, "alias")), Range: decl.Range}
+			decl.Name, decl.Key = decl.ProviderRef.String(), decl.ProviderRef.Key()
+			override = override && (decl.ProviderRef.Alias != "" || g.byKey[decl.Key] != nil) // a default one is always implied
+			g.module.HasProviderBlock = true
 		}
 		g.add(&rawDecl{decl, block.Body}, form, override)
 	}
@@ -168,26 +183,4 @@ func madeType(block *hclsyntax.Block) string {
 		return block.Labels[0]
 	}
 	return block.Type
-}
-
-func (g *gatherer) requirements(settings *hclsyntax.Body) {
-	for _, block := range settings.Blocks {
-		if block.Type != "required_providers" || block.Body == nil {
-			continue
-		}
-		for name, attr := range block.Body.Attributes {
-			g.module.Providers[name] = name
-			pairs, _ := hcl.ExprMap(attr.Expr) // a bare version string names no source
-			constraint := literalText(attr.Expr)
-			for _, pair := range pairs {
-				switch text := literalText(pair.Value); {
-				case literalText(pair.Key) == "source" && text != "":
-					g.module.Providers[name] = providerType(text)
-				case literalText(pair.Key) == "version":
-					constraint = text
-				}
-			}
-			g.module.versions[g.module.Providers[name]] = constraint
-		}
-	}
 }

@@ -131,7 +131,7 @@ func (l *loader) loadLevel(level []*Tree) (next []*Tree) {
 				Path:        strings.TrimPrefix(parent.Path+"."+call.Key, "."),
 				manifestKey: strings.TrimPrefix(parent.manifestKey+"."+call.Name, "."),
 			}
-			tree.Source = l.source(parent, call)
+			tree.Source, tree.Version = l.source(parent, call), l.constantText(parent, call.VersionExpr)
 			wanted, dirs = append(wanted, tree), append(dirs, l.locate(tree))
 		}
 	}

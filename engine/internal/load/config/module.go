@@ -3,8 +3,6 @@
 package config
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -30,6 +28,15 @@ type Module struct {
 	Providers map[string]string
 	// UsesWorkspace is set if an expression reads the workspace's name.
 	UsesWorkspace bool
+	// Backend is the type of the backend block, "cloud" for a cloud block, or empty.
+	Backend string
+	// CloudWorkspace is the one workspace that a cloud block names.
+	CloudWorkspace   string
+	HasProviderBlock bool
+
+	Moves    []Move
+	Removals []Removal
+	Imports  []*Import
 
 	byKey map[string]*Decl
 	// versions holds the constraint on each provider's version, by its type.
@@ -40,7 +47,7 @@ type Module struct {
 // Decl finds a declaration by its key.
 func (m *Module) Decl(key string) *Decl { return m.byKey[key] }
 
-// Decl is a variable, local, output, resource or module call.
+// Decl is a variable, local, output, resource, module call or provider block.
 type Decl struct {
 	Kind       model.BlockKind
 	Type, Name string
@@ -70,8 +77,10 @@ type Decl struct {
 	// Body holds a resource's content or a call's inputs.
 	Body *expr.Body
 
-	Provider string
-	Layout   expr.Layout
+	// Provider is the provider's type. ProviderRef is the configuration that a resource uses, or that a provider block is.
+	Provider    string
+	ProviderRef ProviderRef
+	Layout      expr.Layout
 	// Remarks are about names that a bundled schema lacks. They matter only to a
 	// resource that has instances.
 	Remarks hcl.Diagnostics
@@ -80,10 +89,13 @@ type Decl struct {
 	Source      string
 	SourceExpr  expr.Expr
 	SourceRange hcl.Range
+	// VersionExpr is nil for a call with no version. Tree.Version is its value.
+	VersionExpr     expr.Expr
+	PassedProviders []PassedProvider
 
 	Conditions []*Condition
-	// ignored holds the names in ignore_changes.
-	ignored []string
+	Lifecycle  Lifecycle
+	DependsOn  []*expr.Ref
 
 	// needs are the references without which the declaration has no value.
 	needs []*expr.Ref
@@ -96,11 +108,6 @@ type Decl struct {
 // IsResource reports whether the declaration is a resource of any mode.
 func (d *Decl) IsResource() bool {
 	return d.Kind == model.BlockResource || d.Kind == model.BlockData || d.Kind == model.BlockEphemeral
-}
-
-// Ignores reports whether ignore_changes covers an argument or a type of block.
-func (d *Decl) Ignores(name string) bool {
-	return slices.Contains(d.ignored, name) || slices.Contains(d.ignored, "all")
 }
 
 // Expressions lists the trees that give the declaration its value and instances.
@@ -144,8 +151,8 @@ type Tree struct {
 	Call *Decl
 	// Path is the address of the calls without keys, as in module.a.module.b.
 	Path string
-	// Source is the call's, as it was worked out with every layer.
-	Source string
+	// Source and Version are the call's, as they were worked out with every layer.
+	Source, Version string
 	// Children holds the calls that are loaded.
 	Children map[*Decl]*Tree
 

@@ -22,7 +22,7 @@ func (d *decoder) variable() {
 	d.constraint()
 	d.conditions(d.body.Blocks)
 	written := d.take("default")
-	d.reportTypos("type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated")
+	d.checkNames(d.body, []string{"type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated"}, "validation")
 	if slices.Contains(reservedNames, d.Name) {
 		d.errorf(d.Range, "Invalid variable name",
 			"%q has a meaning of its own in a module call, so no variable can have that name.", d.Name)
