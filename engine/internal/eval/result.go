@@ -33,6 +33,9 @@ type Inputs struct {
 	Assumptions []*supplied.Assumption
 	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.
 	SecretsAsUnknown bool
+	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
+	// that nothing sets is then an unknown, and a count on an id waits, each with a note and no error.
+	MissingIsUnknown bool
 }
 
 // Result is an evaluated configuration.
