@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -36,6 +37,8 @@ type Inputs struct {
 	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
 	// that nothing sets is then an unknown, and a count on an id waits, each with a note and no error.
 	MissingIsUnknown bool
+	// Generated holds the files that Terragrunt generates, by name.
+	Generated map[string]link.Generated
 }
 
 // Result is an evaluated configuration.

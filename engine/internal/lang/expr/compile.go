@@ -38,6 +38,8 @@ type Compiler struct {
 	Check func(*Ref) hcl.Diagnostics
 	// Library, if set, is what calls are checked against.
 	Library *Library
+	// Foreign, if set, gives the node for each reference that no loop binds, and for each compiled call.
+	Foreign func(Expr) Expr
 
 	// Refs gathers the references to things outside the expression, and Diags
 	// the errors that hold whether or not it is evaluated.
@@ -109,6 +111,9 @@ func (c *Compiler) rewrite(e Expr) Expr {
 	case *hclsyntax.AnonSymbolExpr:
 		return c.splatItem(e)
 	case *hclsyntax.FunctionCallExpr:
+		if c.Foreign != nil {
+			return c.Foreign(c.call(e))
+		}
 		return c.call(e)
 	case *hclsyntax.ForExpr:
 		return c.loop(e)

@@ -46,6 +46,9 @@ func (c *Compiler) reference(e *hclsyntax.ScopeTraversalExpr) Expr {
 	if c.bind(ref) {
 		return ref
 	}
+	if c.Foreign != nil {
+		return c.Foreign(ref)
+	}
 	switch c.Mode {
 	case Constant:
 		return c.invalid(e.Traversal[0].SourceRange(), "Variables not allowed",

@@ -74,8 +74,8 @@ func (r *Reader) ReadModule(dir string) (*Module, error) {
 	}
 	var sources []files.Source
 	for _, name := range found.names(r.Library.Tofu) {
-		source := files.Source{Name: path.Join(dir, name)}
-		if source.Content, err = r.Files.ReadFile(source.Name); err != nil {
+		source := files.Source{Name: r.Files.Name(path.Join(dir, name))}
+		if source.Content, err = r.Files.ReadFile(path.Join(dir, name)); err != nil {
 			source.Failure = err.Error()
 		}
 		sources = append(sources, source)

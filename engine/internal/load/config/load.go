@@ -29,6 +29,8 @@ type Reader struct {
 	Copies map[string]string
 	// DataDir is where init keeps what it installed.
 	DataDir string
+	// Workspace is there for the sources that read it.
+	Workspace string
 	// SecretRanges, if set, picks the literals to read as unknown secrets.
 	SecretRanges func(hcl.Range) bool
 	// Cache must be nil if SecretRanges is set.
@@ -75,6 +77,10 @@ func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
 	return l.config
+}
+
+func (l *loader) errorf(at hcl.Range, summary, detail string, args ...any) {
+	l.config.Diags = l.config.Diags.Append(syntax.Errorf(at, summary, detail, args...))
 }
 
 // readFolders reads, in parallel, the folders that no earlier call led to.
@@ -131,7 +137,7 @@ func (l *loader) loadLevel(level []*Tree) (next []*Tree) {
 				Path:        strings.TrimPrefix(parent.Path+"."+call.Key, "."),
 				manifestKey: strings.TrimPrefix(parent.manifestKey+"."+call.Name, "."),
 			}
-			tree.Source, tree.Version = l.source(parent, call), l.constantText(parent, call.VersionExpr)
+			l.resolve(tree)
 			wanted, dirs = append(wanted, tree), append(dirs, l.locate(tree))
 		}
 	}

@@ -97,6 +97,8 @@ type Decl struct {
 	Lifecycle  Lifecycle
 	DependsOn  []*expr.Ref
 
+	// isConst is set for a variable that a source may be built from.
+	isConst bool
 	// needs are the references without which the declaration has no value.
 	needs []*expr.Ref
 	// orderOnlyRefs are those in its conditions: Terraform waits for them, but they give it no value.

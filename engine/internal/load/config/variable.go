@@ -19,6 +19,13 @@ var reservedNames = []string{"source", "version", "providers", "count", "for_eac
 
 func (d *decoder) variable() {
 	d.Sensitive, d.Ephemeral, d.Nullable = d.flag("sensitive", false), d.flag("ephemeral", false), d.flag("nullable", true)
+	d.isConst = d.flag("const", false)
+	if d.isConst && d.Sensitive {
+		d.errorf(d.Range, "Const variable cannot be sensitive", "A const variable is read at init, which keeps no secrets.")
+	}
+	if d.isConst && d.Ephemeral {
+		d.errorf(d.Range, "Const variable cannot be ephemeral", "What init installs by a const variable outlasts the run.")
+	}
 	d.constraint()
 	d.conditions(d.body.Blocks)
 	written := d.take("default")
