@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
+	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -40,10 +41,8 @@ func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err e
 	top := c.top(dir)
 	// The search goes round the Store, which would keep every file in memory.
 	tree := discover.Scan(c.store.FS, dir, top)
-	var all []model.Environment
-	var mistakes []error
 	units := map[string]string{}
-	all = append(all, tree.Environments(dir)...)
+	all, err := c.withDeclared(tree, tree.Environments(dir), dir)
 	for i := range all {
 		all[i].ReadsWorkspace = tree.ReadsWorkspace(all[i].Root)
 	}
@@ -51,8 +50,40 @@ func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err e
 		return cmp.Or(strings.Compare(a.Root, b.Root), cmp.Compare(a.Line, b.Line), strings.Compare(a.Name, b.Name))
 	})
 	discover.Relate(all, top, units)
-	tree.MarkSharedNames(all)
+	tree.RelateNames(all)
+	return all, err
+}
+
+// withDeclared replaces the found environments of each root that a tfpeel.hcl names. The file nearest to a root wins.
+func (c *Cache) withDeclared(tree *discover.Tree, found []model.Environment, dir string) (all []model.Environment, _ error) {
+	slices.SortFunc(tree.Declarations, func(a, b string) int { return len(b) - len(a) })
+	var files []*environments.File
+	var mistakes []error
+	declaredBy, folders := map[string]string{}, tree.Folders()
+	for _, name := range tree.Declarations {
+		file := c.readDeclarations(name, dir)
+		for _, e := range file.Environments(folders) {
+			if declaredBy[e.Root] = cmp.Or(declaredBy[e.Root], name); declaredBy[e.Root] == name {
+				all = append(all, e)
+			}
+		}
+		files = append(files, file)
+		if discover.Within(dir, name) || discover.Within(path.Dir(name), dir) {
+			mistakes = append(mistakes, mistakesIn(file))
+		}
+	}
+	all = append(all, slices.DeleteFunc(found, func(e model.Environment) bool { return declaredBy[e.Root] != "" })...)
+	for i, e := range all {
+		if at := slices.IndexFunc(files, func(f *environments.File) bool { return discover.Within(path.Dir(f.Path), e.Root) }); at >= 0 {
+			all[i].Modules, all[i].Ignore = files[at].Modules, files[at].Ignore
+		}
+	}
 	return all, errors.Join(mistakes...)
+}
+
+func (c *Cache) holds(dir, name string) bool {
+	_, err := c.store.Stat(path.Join(dir, name))
+	return err == nil
 }
 
 // top gives the top of the repository that holds a folder. Outside of one it is the
@@ -61,13 +92,9 @@ func (c *Cache) top(dir string) string {
 	for _, search := range []struct {
 		names  []string
 		levels int
-	}{{[]string{".git"}, len(dir)}, {[]string{"tfpeel.hcl"}, len(dir)}, {discover.InputFolders, 3}} {
+	}{{[]string{".git"}, len(dir)}, {[]string{EnvironmentsFile}, len(dir)}, {discover.InputFolders, 3}} {
 		for above, level := dir, 0; level <= search.levels; above, level = path.Dir(above), level+1 {
-			exists := func(name string) bool {
-				_, err := c.store.Stat(path.Join(above, name))
-				return err == nil
-			}
-			if slices.ContainsFunc(search.names, exists) {
+			if slices.ContainsFunc(search.names, func(name string) bool { return c.holds(above, name) }) {
 				return above
 			}
 			if above == "." {
@@ -83,6 +110,7 @@ func (c *Cache) top(dir string) string {
 func (o Options) In(e model.Environment) Options {
 	if path.Clean(o.Dir) != e.Root {
 		o = o.withAbsoluteNames()
+		o.Cwd = ""
 	}
 	var inputs []Input
 	for _, file := range e.VarFiles {
@@ -93,7 +121,7 @@ func (o Options) In(e model.Environment) Options {
 		assumeFiles = append(assumeFiles, "/"+file)
 	}
 	o.Dir, o.Inputs, o.AssumeFiles = e.Root, append(inputs, o.Inputs...), append(assumeFiles, o.AssumeFiles...)
-	o.Workspace = cmp.Or(o.Workspace, e.Workspace)
+	o.Workspace, o.MissingIsUnknown, o.declared = cmp.Or(o.Workspace, e.Workspace), true, declaredLayer(e)
 	return o.withSettings(e.Modules, e.Ignore)
 }
 
@@ -125,6 +153,6 @@ func (o Options) withAbsoluteNames() Options {
 	for source, dir := range o.Modules {
 		o.Modules[source] = absolute(dir)
 	}
-	o.State, o.Schema = absolute(o.State), absolute(o.Schema)
+	o.State, o.Schema, o.Plan, o.ModuleCache = absolute(o.State), absolute(o.Schema), absolute(o.Plan), absolute(o.ModuleCache)
 	return o
 }

@@ -31,6 +31,8 @@ type Environment struct {
 	ReadsWorkspace bool
 	// SharedNames holds the names in VarFiles that another root declares and is given by the same file.
 	SharedNames []string
+	// SetBy names, for each variable, the environments of Root that set it.
+	SetBy map[string][]string
 }
 
 // Siblings picks the environments of e's family, in the order given.

@@ -129,7 +129,7 @@ func (t *Tree) nearestModule(name string) *module {
 // isCandidate is false for what Terraform reads by itself, and for samples and fixtures.
 func (t *Tree) isCandidate(f *varFile) bool {
 	base := strings.TrimSuffix(path.Base(f.path), ".json")
-	if t.IsRunnable(path.Dir(f.path)) && (base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars")) {
+	if t.isRunnable(path.Dir(f.path)) && (base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars")) {
 		return false
 	}
 	if m := t.nearestModule(f.path); m != nil {
@@ -223,8 +223,8 @@ func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (pa
 	}
 }
 
-// MarkSharedNames fills in each environment's SharedNames.
-func (t *Tree) MarkSharedNames(all []model.Environment) {
+// RelateNames fills in each environment's SharedNames and SetBy.
+func (t *Tree) RelateNames(all []model.Environment) {
 	readers := map[string][]*module{}
 	for _, environment := range all {
 		for _, file := range environment.VarFiles {
@@ -233,17 +233,30 @@ func (t *Tree) MarkSharedNames(all []model.Environment) {
 			}
 		}
 	}
-	shared := map[string][]string{}
+	names, shared := map[string][]string{}, map[string][]string{}
 	for _, file := range t.varFiles {
+		if len(readers[file.path]) > 0 {
+			names[file.path] = file.names()
+		}
 		if len(readers[file.path]) > 1 {
 			shared[file.path] = slices.DeleteFunc(slices.Clone(file.names()), func(name string) bool {
 				return !slices.ContainsFunc(readers[file.path], func(m *module) bool { return m.variables[name] })
 			})
 		}
 	}
-	for i := range all {
-		for _, file := range all[i].VarFiles {
-			all[i].SharedNames = append(all[i].SharedNames, shared[file]...)
+	setBy := map[string]map[string][]string{}
+	for i, e := range all {
+		set := slices.Clone(e.Vars)
+		for _, file := range e.VarFiles {
+			all[i].SharedNames, set = append(all[i].SharedNames, shared[file]...), append(set, names[file]...)
 		}
+		if setBy[e.Root] == nil {
+			setBy[e.Root] = map[string][]string{}
+		}
+		slices.Sort(set)
+		for _, name := range slices.Compact(set) {
+			setBy[e.Root][name] = append(setBy[e.Root][name], e.Name)
+		}
+		all[i].SetBy = setBy[e.Root]
 	}
 }

@@ -5,6 +5,7 @@ package discover
 import (
 	"bytes"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -74,9 +75,15 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 	return t
 }
 
-// IsRunnable reports whether a folder holds configuration or a Terragrunt unit.
-func (t *Tree) IsRunnable(dir string) bool {
+func (t *Tree) isRunnable(dir string) bool {
 	return t.modules[dir] != nil || slices.Contains(t.Units, dir)
+}
+
+// Folders lists those that hold configuration or a Terragrunt unit, in order.
+func (t *Tree) Folders() []string {
+	folders := slices.AppendSeq(slices.Clone(t.Units), maps.Keys(t.modules))
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 // ReadsWorkspace reports whether a folder's own files name the workspace.

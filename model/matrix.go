@@ -1,0 +1,32 @@
+package model
+
+// MatrixKind says what a row of a matrix is about.
+type MatrixKind string
+
+// The kinds of row. An instance row says which environments have the instance: its
+// value is true, or unknown where its block could not be expanded.
+const (
+	MatrixVariable  MatrixKind = "variable"
+	MatrixInstance  MatrixKind = "instance"
+	MatrixAttribute MatrixKind = "attribute"
+	MatrixOutput    MatrixKind = "output"
+	MatrixDisk      MatrixKind = "disk"
+)
+
+// MatrixRow is one thing that differs between environments.
+type MatrixRow struct {
+	Kind MatrixKind
+	// Address continues Parent, which is a variable, an instance or an output.
+	// A disk row has a machine for Parent, and " disks" after it.
+	Address, Parent string
+	// Values are distinct, the commonest first.
+	Values []MatrixValue
+	// Absent lists the environments that have nothing at the address.
+	Absent []string
+}
+
+// MatrixValue is a value and the environments that have it.
+type MatrixValue struct {
+	Value        Value
+	Environments []string
+}
