@@ -60,6 +60,9 @@ func (r *results) snapshotAt(layer int) *lazySnapshot {
 func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 	inputs := p.inputs
 	inputs.Last = layer
+	if layer < len(p.earlierConfigs) {
+		inputs.Config = p.earlierConfigs[layer]
+	}
 	result, err := eval.Evaluate(ctx, inputs)
 	if err != nil {
 		return nil, err

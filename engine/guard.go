@@ -23,6 +23,14 @@ func (p *Project) Guarded() *Project {
 	return &guest
 }
 
+func (p *Project) findWrittenSecrets() *redact.Ranges {
+	all := []*redact.Ranges{redact.Written(p.inputs.Config, p.inputs.Stack, p.files)}
+	for _, earlier := range p.earlierConfigs {
+		all = append(all, redact.Written(earlier, p.inputs.Stack, p.files))
+	}
+	return redact.Union(all...)
+}
+
 // findAllSecrets evaluates each layer to find its secrets. That also completes
 // the record of the files that a guest may read.
 func (p *Project) findAllSecrets() *redact.Ranges {

@@ -58,8 +58,10 @@ type Options struct {
 	Ignore []string
 	// ShowSensitive turns masking off.
 	ShowSensitive bool
-	// MaskEnv masks whatever is made from the value of an environment variable.
-	MaskEnv bool
+	// HideEnv leaves unknown each value that comes from an environment variable.
+	HideEnv bool
+	// Peers, if set, is shared with the other roots that read the same var-files.
+	Peers *Peers
 	// MissingIsUnknown makes a required variable that nothing sets an unknown with a note, and no error.
 	MissingIsUnknown bool
 	// NoTerragrunt opens a folder as a plain module even if it has a terragrunt.hcl.
@@ -122,7 +124,7 @@ func load(p Project) (_ *Project, err error) {
 	earlier := p.inputs.Stack
 	p.files = p.files.Edited(p.edits)
 	p.resetResults()
-	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil}
+	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil, MissingIsUnknown: p.options.MissingIsUnknown}
 	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
 	p.inputs.Library.Guarded = p.secretRanges != nil
 
@@ -138,20 +140,34 @@ func load(p Project) (_ *Project, err error) {
 		return nil, err
 	}
 	p.inputs.Stack = p.layerReader().Restore(stack, earlier)
-	p.inputs.Config = modules.Load(p.root, p.inputs.Stack.Values())
 	selected, _ := p.files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
-	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], strings.TrimSpace(string(selected)), "default")
+	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], p.root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")
+	p.loadCalls(modules)
 	if err := p.readState(); err != nil {
 		return nil, err
 	}
 	if err := p.readAssumptions(); err != nil {
 		return nil, err
 	}
+	p.options.Peers.join(&p)
 	return &p, nil
 }
 
+// loadCalls builds the tree of calls, and one for each earlier layer if a variable may choose a source.
+func (p *Project) loadCalls(modules *config.Reader) {
+	p.inputs.Config, p.earlierConfigs = modules.Load(p.root, p.inputs.Stack.Values()), nil
+	if !p.inputs.Config.HasComputedSource {
+		return
+	}
+	otherMajor := p.inputs.Library.OtherMajor
+	for last := range p.inputs.Stack[1:] {
+		p.earlierConfigs = append(p.earlierConfigs, modules.Load(p.root, p.inputs.Stack[:last+1].Values()))
+	}
+	p.inputs.Library.OtherMajor = otherMajor
+}
+
 func (p *Project) layerReader() layers.Reader {
-	reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.root, SecretRanges: p.secretRanges, MaskEnv: p.options.MaskEnv}
+	reader := layers.Reader{Files: p.files, Library: p.inputs.Library, Root: p.root, SecretRanges: p.secretRanges, HideEnv: p.options.HideEnv}
 	if p.secretRanges == nil {
 		reader.Cache = &p.cache.varFiles
 	}

@@ -8,8 +8,10 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
@@ -25,6 +27,8 @@ type Project struct {
 	options Options
 	// inputs lacks only the last layer to apply.
 	inputs eval.Inputs
+	// earlierConfigs, if set, takes the place of inputs.Config at each layer but the last.
+	earlierConfigs []*config.Config
 	// edits holds the text that stands in for a file, by the file's name.
 	edits map[string]string
 
@@ -49,7 +53,7 @@ type results struct {
 func (p *Project) resetResults() {
 	p.results = &results{
 		snapshots:      map[int]*lazySnapshot{},
-		writtenSecrets: sync.OnceValue(func() *redact.Ranges { return redact.Written(p.inputs.Config, p.inputs.Stack, p.files) }),
+		writtenSecrets: sync.OnceValue(p.findWrittenSecrets),
 		allSecrets:     sync.OnceValue(p.findAllSecrets),
 	}
 }
@@ -92,13 +96,22 @@ func (p *Project) Settings() (all []model.Setting) {
 	}
 	for i, entry := range p.inputs.Stack {
 		for _, setting := range entry.Settings {
+			value := setting.Value
+			if p.hides(entry.Layer, setting) {
+				value = value.Mark(funcs.Sensitive)
+			}
 			all = append(all, model.Setting{
 				Variable: setting.Name, Layer: i, Place: syntax.PlaceOf(setting.Range),
-				Value: p.shownSetting(setting.Name, setting.Value), Undeclared: p.root.Decl("var."+setting.Name) == nil,
+				Value: p.shownSetting(setting.Name, value), Undeclared: p.root.Decl("var."+setting.Name) == nil,
 			})
 		}
 	}
 	return all
+}
+
+// hides reports whether a setting is masked although its variable may not be sensitive.
+func (p *Project) hides(layer *layers.Layer, setting *layers.Setting) bool {
+	return p.options.Peers.hides(p, layer, setting)
 }
 
 func (p *Project) shownSetting(variable string, value cty.Value) model.Value {

@@ -95,6 +95,9 @@ func (p *Project) WithWorkspace(name string) (*Project, error) {
 	}
 	changed := p.clone()
 	changed.options.Workspace, changed.inputs.Workspace = name, name
+	if p.inputs.Config.HasComputedSource {
+		return changed.loadAgain()
+	}
 	return changed, nil
 }
 

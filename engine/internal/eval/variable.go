@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -74,7 +75,8 @@ func (c *Cell) rootVariable() {
 		c.fail(winner.Diags...)
 		c.HasEvalError = c.HasEvalError || winner.Layer.HasSyntaxError && !winner.Value.IsKnown()
 		var taint expr.Taint
-		if c.HasEvalError || winner.SecretsAsUnknown || winner.Value.IsMarked() {
+		_, isTerm := winner.Expr.(*link.Term)
+		if c.HasEvalError || winner.SecretsAsUnknown || isTerm || winner.Layer.Kind == model.LayerScratch {
 			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
 		}
 		c.setGiven(winner.Value, taint, FromLayer)
@@ -87,7 +89,13 @@ func (c *Cell) rootVariable() {
 	switch {
 	case len(r.Stack.History(c.Name)) > 0:
 		c.Origin, c.State = SetByLaterLayer, model.Waiting
-	case r.Last == len(r.Stack)-1 && !r.Stack.HasSyntaxError():
+	case r.Last < len(r.Stack)-1 || r.Stack.HasSyntaxError():
+	case r.MissingIsUnknown:
+		c.State = model.Waiting
+		note := syntax.Errorf(c.Range, "Required variable is unknown", "No layer sets %s, so it must be passed when planning.", c.Key)
+		note.Severity = hcl.DiagWarning
+		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(note)})
+	default:
 		diag := syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)
 		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(diag)})
 	}

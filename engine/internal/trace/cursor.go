@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -41,6 +42,7 @@ func (s Source) key(role Role) sourceKey {
 
 type cellKey struct {
 	cell *eval.Cell
+	term *link.Term
 	path string
 	role Role
 	ends address.StepKind
@@ -78,6 +80,8 @@ type cursor struct {
 	owner *eval.Module
 	// document is set while the value is text that a decoder read.
 	document *document
+	// linked is the call of the link last passed, whose arguments a term may name.
+	linked Node
 }
 
 // computed is for an operand from which the value is computed, and not copied.
@@ -132,11 +136,11 @@ func (c cursor) observe(visit Visit) bool {
 }
 
 // firstVisit keeps a value that is read by many ways from being walked by each.
-func (c cursor) firstVisit(cell *eval.Cell, path address.Path) bool {
+func (c cursor) firstVisit(key cellKey, path address.Path) bool {
 	if c.copied && c.role == InValue || c.document != nil {
 		return true
 	}
-	key := cellKey{cell: cell, path: pathKey(path), role: c.role}
+	key.path, key.role = pathKey(path), c.role
 	if len(path) > 0 {
 		key.ends = path[len(path)-1].Kind
 	}

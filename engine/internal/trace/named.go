@@ -61,7 +61,7 @@ func (c cursor) linkAddress(cell *eval.Cell, path address.Path) string {
 func (c cursor) cell(cell *eval.Cell, path address.Path) {
 	whole, _ := cell.Referenced()
 	c.eachLeaf(sequenceKey{cell: cell}, whole, path, func(c cursor, path address.Path, part cty.Value) {
-		if !c.firstVisit(cell, path) || !c.observe(Visit{Cell: cell, Path: path, Value: part}) {
+		if !c.firstVisit(cellKey{cell: cell}, path) || !c.observe(Visit{Cell: cell, Path: path, Value: part}) {
 			return
 		}
 		c.literalOrigin = literalOrigin{kind: model.FromFile, layer: model.NoLayer}

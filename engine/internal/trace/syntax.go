@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 )
 
 // visit traces a part of a node's value.
@@ -25,7 +26,7 @@ func (c cursor) visit(n Node, path address.Path) {
 
 func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 	switch n.Expr.(type) {
-	case *expr.Ref, *expr.Select, *expr.Index, *expr.For, *expr.Splat, *expr.Call, *expr.Binary:
+	case *expr.Ref, *expr.Select, *expr.Index, *expr.For, *expr.Splat, *expr.Call, *expr.Binary, *link.Link:
 		if c.failed(n) {
 			return
 		}
@@ -48,6 +49,10 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 		}
 	case *expr.Ref:
 		c.reference(n, e, path)
+	case *link.Link:
+		c.link(n, e, path)
+	case *link.Term:
+		c.term(e, path, part)
 	case *expr.Select:
 		c.visit(n.With(e.Source), path.Under(address.FromTraversal(e.Traversal)...))
 	case *expr.Index:

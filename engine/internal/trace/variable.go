@@ -30,8 +30,7 @@ func (t *Tracer) candidates(cell *eval.Cell) (all []candidate) {
 		}
 	} else {
 		for _, placed := range cell.History() {
-			n := Node{placed.Expr, t.Run.Scope(placed.Host)}
-			all = append(all, candidate{t.remember(n, placed.Value), layerOrigin(placed)})
+			all = append(all, candidate{t.remember(t.Constant(placed.Expr), placed.Value), layerOrigin(placed)})
 		}
 	}
 	if cell.Origin == eval.FromNull && len(all) > 0 { // with nullable = false, the default replaces a null

@@ -138,17 +138,22 @@ func (r Reader) Cached(name string) ([]byte, bool) {
 
 var errConfined = fmt.Errorf("%w: only what the served configuration reads is available, and no secret", fs.ErrPermission)
 
+// ErrWithheld is for a file that a confined Reader may not read as data.
+var ErrWithheld = fmt.Errorf("%w: it holds a secret", fs.ErrPermission)
+
 // touch records a use of a name and gives its path, or refuses it to a confined Reader.
 func (r Reader) touch(name string, how use) (string, error) {
 	resolved := r.Path(name)
 	if !r.allowed(resolved) {
 		return "", renamed(name, errOutside)
 	}
-	withheld := r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData
+	if r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData {
+		return "", renamed(name, ErrWithheld)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	repeated := r.uses[resolved]&how != 0 || how == statted && r.uses[resolved] != 0
-	if r.withheld != nil && (withheld || !repeated) {
+	if r.withheld != nil && !repeated {
 		return "", renamed(name, errConfined)
 	}
 	r.uses[resolved] |= how

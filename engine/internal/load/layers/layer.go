@@ -22,6 +22,8 @@ type Layer struct {
 	Diags hcl.Diagnostics
 	// HasSyntaxError is set for a file that does not parse.
 	HasSyntaxError bool
+	// Over, if set, makes the layer again, since its values depend on the layers beneath it.
+	Over func(beneath Stack) *Layer
 
 	byName map[string]*Setting
 	// overrides are what a scratch layer's settings are worked out from.
@@ -31,10 +33,8 @@ type Layer struct {
 // Setting is one assignment to a root variable.
 type Setting struct {
 	Name string
-	// Expr is evaluated in the scope of Host, as a module's argument is in its
-	// caller's. Host is nil for a constant, which all that Terraform reads are.
+	// Expr needs no module to be evaluated in.
 	Expr  expr.Expr
-	Host  expr.Host
 	Value cty.Value
 	// Range covers the name and the value.
 	Range hcl.Range
@@ -100,6 +100,13 @@ func (s Stack) newID(kind model.LayerKind, name string, added bool) ID {
 // With gives a stack with a layer on top.
 func (s Stack) With(layer *Layer) Stack {
 	return append(slices.Clip(s), Entry{Layer: layer, ID: s.newID(layer.Kind, layer.Name, false)})
+}
+
+// WithAutomatic is With for a layer that no flag names.
+func (s Stack) WithAutomatic(layer *Layer) Stack {
+	s = s.With(layer)
+	s[len(s)-1].Automatic = len(s) - 1
+	return s
 }
 
 // Placed is a setting and the index of its layer.

@@ -3,6 +3,7 @@ package layers
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -25,6 +27,9 @@ type Input struct {
 	VarFile, Var string
 	// Declared, if set, finds the assignments in VarFile, which is then no var-file.
 	Declared func(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics)
+
+	// presetBy is the environment variable that holds the flag, if one does.
+	presetBy string
 }
 
 // Reader makes layers for one root module.
@@ -36,14 +41,9 @@ type Reader struct {
 	SecretRanges func(hcl.Range) bool
 	// Cache must be nil if SecretRanges is set.
 	Cache *Cache
-	// MaskEnv marks the values of environment variables as Private.
-	MaskEnv bool
+	// HideEnv leaves unknown the values that are in environment variables.
+	HideEnv bool
 }
-
-type mark string
-
-// Private marks a value that is masked although Terraform does not hold it sensitive.
-const Private mark = "private"
 
 // Cache holds the layers made from files, for Readers to share.
 type Cache = files.Parses[fileKey, *Layer]
@@ -57,28 +57,57 @@ type fileKey struct {
 
 // Stack reads the layers that Terraform would, given its environment and flags.
 func (r Reader) Stack(env map[string]string, inputs []Input) (Stack, error) {
-	stack := Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}, ID: ID{Kind: model.LayerDefaults}}}
-	if layer := r.environment(env); len(layer.Settings) > 0 {
-		stack = append(stack, Entry{Layer: layer, ID: ID{Kind: model.LayerEnv}, Automatic: 1})
-	}
-	names, err := r.automaticFiles()
+	stack := r.WithEnvironment(Defaults(), env)
+	names, err := AutomaticFiles(r.Files)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		id := ID{Kind: model.LayerFile, Name: name}
-		layer, err := r.file(name, id)
-		if err != nil {
-			layer = &Layer{Kind: model.LayerFile, Name: name, HasSyntaxError: true}
-			layer.Diags = layer.Diags.Append(syntax.Errorf(syntax.StartOf(name), "Failed to read variables file", "%v.", err))
-		}
-		stack = append(stack, Entry{Layer: layer, ID: id, Automatic: len(stack)})
+		stack = r.WithAutomaticFile(stack, name, syntax.StartOf(name))
 	}
+	return r.WithFlags(stack, env, inputs)
+}
+
+// Defaults gives the stack that all others begin with.
+func Defaults() Stack {
+	return Stack{{Layer: &Layer{Kind: model.LayerDefaults, Name: "defaults"}, ID: ID{Kind: model.LayerDefaults}}}
+}
+
+// WithEnvironment adds the layer of TF_VAR_ variables, if any is set.
+func (r Reader) WithEnvironment(stack Stack, env map[string]string) Stack {
+	if layer := r.environment(env); len(layer.Settings) > 0 {
+		return stack.WithAutomatic(layer)
+	}
+	return stack
+}
+
+// WithAutomaticFile adds a var-file that no flag names. If it cannot be read, that is an error at a place.
+func (r Reader) WithAutomaticFile(stack Stack, name string, at hcl.Range) Stack {
+	layer, err := r.file(name, stack.newID(model.LayerFile, name, false))
+	if err != nil {
+		layer = &Layer{Kind: model.LayerFile, Name: name, HasSyntaxError: true}
+		layer.Diags = layer.Diags.Append(syntax.Errorf(at, "Failed to read variables file", "%v.", err))
+	}
+	return stack.WithAutomatic(layer)
+}
+
+// WithFlags adds the flags that the environment presets, and then those typed.
+func (r Reader) WithFlags(stack Stack, env map[string]string, inputs []Input) (Stack, error) {
 	preset, err := presetInputs(env)
 	if err != nil {
 		return nil, err
 	}
 	return r.extend(stack, append(preset, inputs...), false)
+}
+
+// WithPlan adds the variables of a saved plan.
+func (r Reader) WithPlan(stack Stack, values map[string]cty.Value) Stack {
+	var attrs []*hclsyntax.Attribute
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		at := valueRange(name, "plan")
+		attrs = append(attrs, &hclsyntax.Attribute{Name: name, Expr: &hclsyntax.LiteralValueExpr{Val: values[name], SrcRange: at}, SrcRange: at})
+	}
+	return stack.With(r.Constants(model.LayerPlan, "plan", attrs, nil))
 }
 
 func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
@@ -89,7 +118,11 @@ func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
 			if !ok {
 				return nil, errors.New("a -var is written NAME=VALUE, and this one has no =")
 			}
-			stack = append(stack, Entry{Layer: r.flag(name, text), ID: stack.newID(model.LayerFlag, name, added)})
+			layer := r.flag(name, text)
+			if input.presetBy != "" {
+				r.hidden(layer.Settings[0], input.presetBy)
+			}
+			stack = append(stack, Entry{Layer: layer, ID: stack.newID(model.LayerFlag, name, added)})
 			continue
 		}
 		if input.Declared != nil {
@@ -121,8 +154,9 @@ func isValuesFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
-func (r Reader) automaticFiles() ([]string, error) {
-	entries, err := r.Files.ReadDir(".")
+// AutomaticFiles lists the var-files that Terraform reads by itself, in order.
+func AutomaticFiles(folder files.Reader) ([]string, error) {
+	entries, err := folder.ReadDir(".")
 	var first, auto []string
 	for _, entry := range entries {
 		switch stem := strings.TrimSuffix(entry.Name(), ".json"); {
@@ -191,11 +225,7 @@ func (r Reader) environment(env map[string]string) *Layer {
 	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
 	for _, name := range r.Root.Names(model.BlockVariable) {
 		if text, ok := env["TF_VAR_"+name]; ok {
-			setting := r.typed(name, text)
-			if r.MaskEnv {
-				setting.Value = setting.Value.Mark(Private)
-			}
-			layer.Add(setting)
+			layer.Add(r.hidden(r.typed(name, text), "TF_VAR_"+name))
 		}
 	}
 	return layer
@@ -211,10 +241,25 @@ func (r Reader) flag(name, text string) *Layer {
 	return layer
 }
 
+// hidden changes a setting that an environment variable holds, if those are to be unknown.
+func (r Reader) hidden(setting *Setting, variable string) *Setting {
+	if r.HideEnv {
+		unknown := link.New(cty.DynamicVal, setting.Range)
+		unknown.Kind, unknown.Name, unknown.Note = model.FromEnv, variable, "set in the environment"
+		setting.Expr, setting.Value, setting.Text, setting.Diags = unknown, unknown.Val, "", nil
+	}
+	return setting
+}
+
+// valueRange is the range of a value that is in no file.
+func valueRange(name, text string) hcl.Range {
+	end := hcl.Pos{Line: 1, Column: len(text) + 1, Byte: len(text)}
+	return hcl.Range{Filename: "<value for var." + name + ">", Start: hcl.InitialPos, End: end}
+}
+
 // typed reads a value from the command line or the environment.
 func (r Reader) typed(name, text string) *Setting {
-	end := hcl.Pos{Line: 1, Column: len(text) + 1, Byte: len(text)}
-	at := hcl.Range{Filename: "<value for var." + name + ">", Start: hcl.InitialPos, End: end}
+	at := valueRange(name, text)
 	var parsed expr.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: at}
 	var diags hcl.Diagnostics
 	if decl := r.Root.Decl("var." + name); decl != nil && !decl.Constraint.TakesText() {
@@ -244,7 +289,7 @@ func presetInputs(env map[string]string) (inputs []Input, err error) {
 				value = words[i]
 			}
 			if flag == "var" {
-				inputs = append(inputs, Input{Var: value})
+				inputs = append(inputs, Input{Var: value, presetBy: variable})
 			} else {
 				inputs = append(inputs, Input{VarFile: value})
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -55,7 +56,7 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 		layer.Add(setting)
 	}
 	for _, setting := range layer.Settings {
-		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(setting.Host, setting.Expr)
+		setting.Value, setting.Diags = expr.NewRun(r.Library).Evaluate(nil, setting.Expr)
 	}
 	return layer
 }
@@ -69,7 +70,7 @@ func (r Reader) apply(typed override, stack Stack) (_ *Setting, err error) {
 	}
 	setting := &Setting{Name: typed.variable, Expr: decl.Expr, Range: typed.value.Range(), SecretsAsUnknown: r.SecretRanges != nil}
 	if history := stack.History(typed.variable); len(history) > 0 {
-		setting.Expr, setting.Host = history[len(history)-1].Expr, history[len(history)-1].Host
+		setting.Expr = history[len(history)-1].Expr
 	}
 	if setting.Expr, err = patch(setting.Expr, typed.path, typed.value); err != nil {
 		return nil, fmt.Errorf("cannot set var.%s%s: %w", typed.variable, typed.path, err)
@@ -98,6 +99,9 @@ func patch(base expr.Expr, path address.Path, replacement expr.Expr) (expr.Expr,
 		return replacement, nil
 	}
 	step := path[0]
+	if term, ok := base.(*link.Term); ok {
+		base = term.Constructor()
+	}
 	if literal, ok := base.(*hclsyntax.LiteralValueExpr); base == nil || ok && literal.Val.IsNull() {
 		base = &hclsyntax.ObjectConsExpr{SrcRange: replacement.Range()}
 	}

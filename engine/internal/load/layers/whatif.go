@@ -9,13 +9,15 @@ import (
 // Add gives a stack with a what-if's layers on top.
 func (r Reader) Add(stack Stack, inputs []Input) (Stack, error) { return r.extend(stack, inputs, true) }
 
-// Rebase gives a stack whose scratch layers are worked out again, for when the
+// Rebase gives a stack whose scratch and merged layers are worked out again, for when the
 // layers beneath them have changed.
 func (r Reader) Rebase(stack Stack) Stack {
 	stack = slices.Clone(stack)
 	for i, entry := range stack {
 		if entry.Kind == model.LayerScratch {
 			stack[i].Layer = r.scratch(entry.overrides, stack[:i])
+		} else if entry.Over != nil {
+			stack[i].Layer = entry.Over(stack[:i])
 		}
 	}
 	return stack

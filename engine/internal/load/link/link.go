@@ -73,11 +73,13 @@ type Term struct {
 	Argument int
 	Under    address.Path
 	Change   Change
+	// Replaced, if set, is what a merge put this in the place of.
+	Replaced *Term
 	// Parts are the elements that a merge or a block put together. They go before the source.
 	Parts []Part
 
 	// Kind, Name and Note, if set, describe the origins from here on, as in model.Origin.
-	// An unknown with a Name can be assumed under it.
+	// An unknown of the kind FromUnknown can be assumed under its Name.
 	Kind       model.OriginKind
 	Name, Note string
 	// Layer, if set, names the layer that the origins from here on are in.
