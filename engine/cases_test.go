@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -178,7 +179,7 @@ func checkWhy(t *testing.T, c *casetest.Case, s *engine.Snapshot, line string) {
 	leaf := why(t, s, address)
 	marked := slices.Collect(maps.Values(c.Marks))
 	origins := slices.DeleteFunc(places(leaf.Origins), func(place string) bool {
-		return !slices.Contains(marked, place) && !strings.Contains(place, ".tfvars")
+		return !slices.Contains(marked, place) && !strings.Contains(place, ".tfvars") && !strings.Contains(place, ".hcl:")
 	})
 	if slices.Sort(want["from"]); !slices.Equal(origins, slices.Compact(want["from"])) {
 		t.Errorf("%s comes from %v, want %v", address, origins, want["from"])
@@ -254,12 +255,13 @@ func TestTaggedTextCitesItsLine(t *testing.T) {
 	eachCase(t, func(t *testing.T, c *casetest.Case) {
 		for path, file := range c.FS {
 			original := string(file.Data)
+			name, _ := filepath.Rel(c.Root, path) // both are relative
 			if !strings.HasSuffix(path, ".tfvars") {
 				continue
 			}
 			for _, at := range quotedString.FindAllStringIndex(original, -1) {
 				file.Data = []byte(original[:at[1]-1] + tag + original[at[1]-1:])
-				place := fmt.Sprintf("%s:%d", strings.TrimPrefix(path, casetest.Dir+"/"), strings.Count(original[:at[0]], "\n")+1)
+				place := fmt.Sprintf("%s:%d", name, strings.Count(original[:at[0]], "\n")+1)
 				s := evaluateCase(t, c)
 				for address, leaf := range allLeaves(s) {
 					if leaf.Kind() == model.KindString && strings.Contains(strings.ToLower(leaf.Content()), tag) && !slices.Contains(places(why(t, s, address).Origins), place) {

@@ -14,6 +14,9 @@ func (p *Project) CommandLine() string {
 	if p.inputs.Config.Tofu {
 		words[0] = "tofu"
 	}
+	if p.unit != nil {
+		words[0] = "terragrunt"
+	}
 	if p.Workspace() != "default" {
 		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Workspace()))
 	}

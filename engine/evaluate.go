@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -62,6 +63,10 @@ func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 	inputs.Last = layer
 	if layer < len(p.earlierConfigs) {
 		inputs.Config = p.earlierConfigs[layer]
+	}
+	if p.unit != nil { // the rest are for the module, which notes those that it has no use for
+		used := func(a *supplied.Assumption) bool { return slices.Contains(p.unit.Assumed, a) }
+		inputs.Assumptions = slices.DeleteFunc(slices.Clone(inputs.Assumptions), used)
 	}
 	result, err := eval.Evaluate(ctx, inputs)
 	if err != nil {

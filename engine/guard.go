@@ -15,12 +15,26 @@ func (p *Project) Guarded() *Project {
 	if p.host != nil {
 		return p
 	}
+	if p.unit != nil && p.unit.ReadsEnv && !p.maskEnv {
+		return p.withEnvMasked().Guarded()
+	}
 	guest := *p
 	guest.host = p
-	guest.files = p.files.Confined(func(name string) bool { return p.allSecrets().InFile(name) })
-	guest.inputs.Library = p.inputs.Library.Reading(guest.files)
+	withheld := func(name string) bool { return p.allSecrets().InFile(name) }
+	guest.files = p.files.Confined(withheld)
+	guest.inputs.Library = p.inputs.Library.Reading(p.inputs.Library.Files.Confined(withheld))
 	guest.inputs.Library.Guarded = !p.options.ShowSensitive
 	return &guest
+}
+
+func (p *Project) loadWithEnvMasked() *Project {
+	masked := *p
+	masked.maskEnv = true
+	loaded, err := load(masked)
+	if err != nil {
+		panic(err) // the same files loaded before, so this is a bug
+	}
+	return loaded
 }
 
 func (p *Project) findWrittenSecrets() *redact.Ranges {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -20,6 +21,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 )
 
 // ErrNoModule is returned for a folder with no configuration in it.
@@ -37,7 +39,7 @@ type Options struct {
 	Within []string
 	// Inputs are the -var and -var-file flags, in the order typed.
 	Inputs []Input
-	// Env holds KEY=VALUE pairs, of which Terraform's own are read.
+	// Env holds KEY=VALUE pairs, of which Terraform's own are read, and those that a unit asks for.
 	Env []string
 	// Workspace takes the place of TF_WORKSPACE and of the selected one.
 	Workspace string
@@ -117,51 +119,74 @@ func load(p Project) (_ *Project, err error) {
 	defer bug.Catch(&err)
 	env := map[string]string{}
 	for _, pair := range p.options.Env {
-		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "TF_") {
-			env[name] = value
-		}
+		name, value, _ := strings.Cut(pair, "=")
+		env[name] = value
 	}
 	earlier := p.inputs.Stack
-	p.files = p.files.Edited(p.edits)
+	p.files, p.unit = p.files.Edited(p.edits).WithGenerated(nil), nil
 	p.resetResults()
 	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil, MissingIsUnknown: p.options.MissingIsUnknown}
-	p.inputs.Library = expr.NewLibrary(p.files, p.options.Tofu || config.NeedsTofu(p.files))
-	p.inputs.Library.Guarded = p.secretRanges != nil
-
-	modules, err := p.moduleReader(cmp.Or(env["TF_DATA_DIR"], ".terraform"))
-	if err != nil {
+	p.setLibrary(p.files)
+	if err := p.readAssumptions(); err != nil {
 		return nil, err
 	}
-	if p.root, err = modules.ReadModule("."); err != nil {
-		return nil, err
+	read := p.readModule
+	if p.wantsUnit() {
+		read = p.readUnit
 	}
-	stack, err := p.layerReader().Stack(env, p.options.layerInputs())
+	modules, stack, err := read(env)
+	if errors.Is(err, ErrNoModule) {
+		err = cmp.Or(terragrunt.CheckStack(p.files), err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	p.inputs.Stack = p.layerReader().Restore(stack, earlier)
-	selected, _ := p.files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
+	selected, _ := modules.Files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
 	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], p.root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")
+	modules.Workspace = p.inputs.Workspace
 	p.loadCalls(modules)
 	if err := p.readState(); err != nil {
-		return nil, err
-	}
-	if err := p.readAssumptions(); err != nil {
 		return nil, err
 	}
 	p.options.Peers.join(&p)
 	return &p, nil
 }
 
+// setLibrary makes the functions, which read from the root module's folder.
+func (p *Project) setLibrary(folder files.Reader) {
+	p.inputs.Library = expr.NewLibrary(folder, p.options.Tofu || config.NeedsTofu(folder))
+	p.inputs.Library.Guarded = p.secretRanges != nil
+}
+
+// readModule reads the root module and its layers, and gives the reader for the modules that it calls.
+func (p *Project) readModule(env map[string]string) (modules *config.Reader, stack layers.Stack, err error) {
+	if modules, err = p.moduleReader(env); err != nil {
+		return nil, nil, err
+	}
+	if p.root, err = modules.ReadModule("."); err != nil {
+		return nil, nil, err
+	}
+	stack, err = p.layerReader().Stack(env, p.options.layerInputs())
+	return modules, stack, err
+}
+
 // loadCalls builds the tree of calls, and one for each earlier layer if a variable may choose a source.
 func (p *Project) loadCalls(modules *config.Reader) {
-	p.inputs.Config, p.earlierConfigs = modules.Load(p.root, p.inputs.Stack.Values()), nil
+	upTo := func(last int) *config.Config {
+		tree := modules.Load(p.root, p.inputs.Stack[:last+1].Values())
+		if p.unit != nil {
+			p.unit.Complete(tree)
+		}
+		return tree
+	}
+	p.inputs.Config, p.earlierConfigs = upTo(len(p.inputs.Stack)-1), nil
 	if !p.inputs.Config.HasComputedSource {
 		return
 	}
 	otherMajor := p.inputs.Library.OtherMajor
 	for last := range p.inputs.Stack[1:] {
-		p.earlierConfigs = append(p.earlierConfigs, modules.Load(p.root, p.inputs.Stack[:last+1].Values()))
+		p.earlierConfigs = append(p.earlierConfigs, upTo(last))
 	}
 	p.inputs.Library.OtherMajor = otherMajor
 }
@@ -174,10 +199,13 @@ func (p *Project) layerReader() layers.Reader {
 	return reader
 }
 
-func (p *Project) moduleReader(dataDir string) (reader *config.Reader, err error) {
+func (p *Project) moduleReader(env map[string]string) (reader *config.Reader, err error) {
 	reader = &config.Reader{
 		Files: p.files, Library: p.inputs.Library, Schemas: schema.Bundled(),
-		Copies: p.options.Modules, DataDir: dataDir, SecretRanges: p.secretRanges,
+		Copies: map[string]string{}, DataDir: cmp.Or(env["TF_DATA_DIR"], ".terraform"), SecretRanges: p.secretRanges,
+	}
+	for source, dir := range p.options.Modules { // a unit's modules are read from another folder
+		reader.Copies[source] = p.files.Abs(dir)
 	}
 	if p.secretRanges == nil {
 		reader.Cache = &p.cache.modules

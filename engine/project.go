@@ -13,6 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -22,6 +23,8 @@ type Project struct {
 	cache *Cache
 	files files.Reader
 	root  *config.Module
+	// unit is nil unless the folder is opened as a Terragrunt unit.
+	unit *terragrunt.Unit
 	// What-ifs are kept as data, which a reload starts from: a workspace and
 	// assumptions in options, changes to the layers in inputs.Stack, and edits.
 	options Options
@@ -34,6 +37,8 @@ type Project struct {
 
 	// host is the project that this one is a guest's view of, or nil.
 	host *Project
+	// maskEnv masks what a unit reads from the environment.
+	maskEnv bool
 	// secretRanges, if set, picks the literals that were read as unknown secrets.
 	secretRanges func(hcl.Range) bool
 
@@ -48,6 +53,8 @@ type results struct {
 
 	// writtenSecrets are those that show without evaluating, and allSecrets those of every layer.
 	writtenSecrets, allSecrets func() *redact.Ranges
+	// withEnvMasked is the same project with maskEnv set.
+	withEnvMasked func() *Project
 }
 
 func (p *Project) resetResults() {
@@ -55,6 +62,7 @@ func (p *Project) resetResults() {
 		snapshots:      map[int]*lazySnapshot{},
 		writtenSecrets: sync.OnceValue(p.findWrittenSecrets),
 		allSecrets:     sync.OnceValue(p.findAllSecrets),
+		withEnvMasked:  sync.OnceValue(p.loadWithEnvMasked),
 	}
 }
 

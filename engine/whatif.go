@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 )
 
@@ -108,6 +109,9 @@ func (p *Project) WithAssumption(assumption string) (_ *Project, err error) {
 	changed.options.Assume = append(slices.Clip(p.options.Assume), assumption)
 	if err := changed.assume(assumption); err != nil {
 		return nil, err
+	}
+	if p.unit != nil && terragrunt.MayRead(changed.inputs.Assumptions[len(changed.inputs.Assumptions)-1]) {
+		return changed.loadAgain()
 	}
 	return changed, nil
 }

@@ -189,6 +189,9 @@ func (c cursor) origin(at hcl.Range, value cty.Value) {
 	if at.Filename == expr.InlineTemplate { // the string that holds it is cited
 		return
 	}
+	if c.generated(at, value) {
+		return
+	}
 	for _, earlier := range c.earlier {
 		if written := earlier.node.Expr.Range(); written.Filename == at.Filename && written.ContainsOffset(at.Start.Byte) {
 			c.literalOrigin = earlier.literalOrigin

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -93,4 +94,29 @@ func (c cursor) termEnd(t *link.Term, path address.Path, part cty.Value) {
 	default:
 		c.hole(Source{Hole: Unset, Range: t.SrcRange, Name: t.Name, Note: cmp.Or(t.Note, c.note)})
 	}
+}
+
+// generated goes on from a place in a generated file to what put the text there, and reports whether it is one.
+func (c cursor) generated(at hcl.Range, value cty.Value) bool {
+	file, ok := c.Result.Generated[at.Filename]
+	if !ok {
+		return false
+	}
+	if c.madeSecret { // so that the generated text is masked too
+		c.withoutSteps().cite(Source{Kind: c.kind, Range: at, Layer: c.layer, Value: value})
+	}
+	for _, piece := range c.pieces.get(at.Filename, func() []link.Piece { return file.Pieces(c.Run) }) {
+		switch {
+		case !piece.Overlaps(at):
+		case piece.Written.Filename == "":
+			c.via(TrailStep{Range: at, Note: "generated"})
+			c.computed().visit(Node{piece.Expr, piece.Scope}, nil)
+		case value.Type() == cty.NilType || value.IsKnown():
+			src, _ := c.Run.Files.Cached(piece.Written.Filename) // it was read to be parsed
+			if written, ok := piece.Locate(at, src); ok {
+				c.cite(Source{Kind: c.kind, Range: written, Layer: c.layer, Name: c.name, Value: value})
+			}
+		}
+	}
+	return true
 }

@@ -44,7 +44,7 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 	case *hclsyntax.LiteralValueExpr:
 		if part.IsKnown() {
 			c.origin(e.SrcRange, part)
-		} else {
+		} else if !c.generated(e.SrcRange, part) {
 			c.errorHole(e.SrcRange, "")
 		}
 	case *expr.Ref:

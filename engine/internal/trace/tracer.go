@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -46,6 +47,7 @@ type Tracer struct {
 	groups     cache[groupKey, []expr.Item]
 	renderings cache[Node, *expr.Rendering]
 	sequences  cache[sequenceKey, *sequence]
+	pieces     cache[string, []link.Piece]
 	documents  cache[documentKey, datafile.Locator]
 }
 

@@ -40,8 +40,13 @@ func (r Reader) With(access Access) Reader {
 	return r
 }
 
-// Cwd gives the absolute form of the folder that the command was typed in.
-func (r Reader) Cwd() string { return path.Join("/", cmp.Or(r.access.Cwd, r.dir)) }
+// Cwd gives the absolute form of the folder that Terraform is started in.
+func (r Reader) Cwd() string {
+	if r.overlay != nil || r.access.Cwd == "" {
+		return r.Abs(".")
+	}
+	return path.Join("/", r.access.Cwd)
+}
 
 var errOutside = fmt.Errorf("%w: it is outside the folders that may be read", fs.ErrPermission)
 

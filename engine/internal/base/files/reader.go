@@ -27,6 +27,7 @@ const (
 	listedAsData
 	readAsConfig
 	readAsData
+	readAsState
 	// hasContent is added once a read has succeeded.
 	hasContent
 )
@@ -41,6 +42,9 @@ type Reader struct {
 	// reading and listing are the uses that ReadFile and ReadDir record.
 	reading, listing use
 	edits            map[string]string
+	// generated holds the files that are in no folder, by path.
+	generated map[string][]byte
+	overlay   *Overlay
 	// withheld is set on a confined Reader.
 	withheld func(name string) bool
 }
@@ -65,6 +69,12 @@ func (r Reader) ForData() Reader {
 	return r
 }
 
+// ForState returns a Reader for state files, whose content Cached never gives.
+func (r Reader) ForState() Reader {
+	r.reading = readAsState
+	return r
+}
+
 // Edited returns a Reader in which some files, by name, have other content.
 func (r Reader) Edited(edits map[string]string) Reader {
 	r.edits = edits
@@ -80,19 +90,41 @@ func (r Reader) Confined(withheld func(name string) bool) Reader {
 
 // Path turns a name into a path in the file system.
 func (r Reader) Path(name string) string {
+	if r.overlay != nil {
+		return r.source(r.written(name))
+	}
+	return r.written(name)
+}
+
+// written gives the path that a name spells, even if it is in an overlay.
+func (r Reader) written(name string) string {
+	if r.overlay != nil {
+		return r.join(r.overlay.Work, name)
+	}
+	return r.join(r.dir, name)
+}
+
+func (r Reader) join(dir, name string) string {
 	name = filepath.ToSlash(name[len(filepath.VolumeName(name)):])
 	switch {
 	case r.home != "" && (name == "~" || strings.HasPrefix(name, "~/")):
 		name = path.Join("/", r.home, name[1:])
 	case !path.IsAbs(name):
-		name = path.Join("/", r.dir, name)
+		name = path.Join("/", dir, name)
 	}
 	return cmp.Or(path.Clean(name)[1:], ".")
 }
 
 // Name gives the one name under which a file is shown: relative to the root module.
+// In an overlay, a folder's name is for reading from, and so starts at the working folder.
 func (r Reader) Name(name string) string {
-	relative, err := filepath.Rel(r.dir, r.Path(name))
+	from, to := r.dir, r.Path(name)
+	if _, generated := r.generated[to]; r.overlay != nil && !generated {
+		if info, err := r.store.Stat(to); err != nil || info.IsDir() {
+			from, to = r.overlay.Work, r.written(name)
+		}
+	}
+	relative, err := filepath.Rel(from, to)
 	if err != nil {
 		return r.Abs(name)
 	}
@@ -100,7 +132,7 @@ func (r Reader) Name(name string) string {
 }
 
 // Abs gives a name's absolute form.
-func (r Reader) Abs(name string) string { return path.Join("/", r.Path(name)) }
+func (r Reader) Abs(name string) string { return path.Join("/", r.written(name)) }
 
 // Home gives the absolute form of "~", or nothing if there is none.
 func (r Reader) Home() string {
@@ -120,12 +152,16 @@ func (r Reader) Paths() []string {
 // Cached gives the content of a file that this configuration has read. What only
 // another root module has read is not given.
 func (r Reader) Cached(name string) ([]byte, bool) {
+	r.overlay = nil
 	if len(r.edits) > 0 {
 		if text, ok := r.edits[r.Name(name)]; ok {
 			return []byte(text), true
 		}
 	}
 	resolved := r.Path(name)
+	if content, ok := r.generated[resolved]; ok {
+		return content, true
+	}
 	r.mu.Lock()
 	read := r.uses[resolved]&hasContent != 0
 	r.mu.Unlock()
@@ -166,6 +202,9 @@ func (r Reader) Stat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if content, ok := r.generated[resolved]; ok {
+		return generatedFile{path.Base(resolved), len(content)}, nil
+	}
 	info, err := r.store.Stat(resolved)
 	return info, renamed(name, err)
 }
@@ -184,6 +223,9 @@ func (r Reader) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	entries, err := r.store.ReadDir(resolved)
+	if err == nil && r.overlay != nil {
+		entries = r.overlaid(r.written(name), entries)
+	}
 	return entries, renamed(name, err)
 }
 
@@ -193,7 +235,7 @@ func (r Reader) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if content, ok := r.Cached(name); ok {
+	if content, ok := r.Cached("/" + resolved); ok {
 		return content, nil
 	}
 	content, err := r.content(resolved)
@@ -202,7 +244,9 @@ func (r Reader) ReadFile(name string) ([]byte, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.uses[resolved] |= hasContent
+	if r.reading != readAsState {
+		r.uses[resolved] |= hasContent
+	}
 	return content, nil
 }
 

@@ -1,6 +1,10 @@
 package link
 
 import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -36,6 +40,33 @@ type Piece struct {
 // Overlaps reports whether the piece has a part in a range of its file.
 func (p Piece) Overlaps(at hcl.Range) bool {
 	return p.Start < at.End.Byte && at.Start.Byte < p.Start+len(p.Text)
+}
+
+// Locate gives where a range of the file is in src, the text that the piece is written in.
+// It gives false if the piece adds only quotes to the range.
+func (p Piece) Locate(at hcl.Range, src []byte) (hcl.Range, bool) {
+	from, to := max(at.Start.Byte-p.Start, 0), min(at.End.Byte-p.Start, len(p.Text))
+	wanted := p.Text[from:to]
+	if to-from < at.End.Byte-at.Start.Byte && strings.Trim(wanted, `"`) == "" {
+		return at, false
+	}
+	if p.Written.Start.Line == p.Written.End.Line {
+		return p.Written, true
+	}
+	start := p.Written.Start
+	for range strings.Count(p.Text[:from], "\n") {
+		start = hcl.Pos{Line: start.Line + 1, Column: 1, Byte: start.Byte + bytes.IndexByte(src[min(start.Byte, len(src)):], '\n') + 1}
+	}
+	rest, _, _ := strings.Cut(string(src[min(start.Byte, len(src)):]), "\n")
+	wanted, _, _ = strings.Cut(wanted, "\n")
+	before, _, found := strings.Cut(rest, wanted)
+	if !found { // it is written with escapes
+		before, wanted = "", rest
+	}
+	after := func(text string) hcl.Pos {
+		return hcl.Pos{Line: start.Line, Column: start.Column + utf8.RuneCountInString(text), Byte: start.Byte + len(text)}
+	}
+	return hcl.Range{Filename: p.Written.Filename, Start: after(before), End: after(before + wanted)}, true
 }
 
 // Pieces gives the file's text after its header, in order. It is called inside Run.Do.

@@ -1,0 +1,217 @@
+package terragrunt
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/model/safehcl"
+)
+
+// file is one reading of a configuration file. An included file is read as a part of the one that includes it.
+type file struct {
+	*Unit
+	// path is absolute, and shown is the name in its ranges.
+	path, shown string
+	// broken is set if some of it could not be read.
+	broken bool
+	// top is the file that includes this one, or else itself.
+	top      *file
+	includes []*file
+	// label and strategy are those of the block that includes it.
+	label, strategy string
+
+	// names holds what its expressions see, own its sections as written, and
+	// config those with the includes merged in.
+	names       map[string]*name
+	own, config *name
+}
+
+// parse gives all that can be read of a file.
+func (f *file) parse() *hclsyntax.Body {
+	src, err := f.Files.ReadFile(f.shown)
+	if err != nil {
+		f.broken = true
+		f.errorf(syntax.StartOf(f.shown), "Failed to read file", "%v.", err)
+		return &hclsyntax.Body{}
+	}
+	if !syntax.IsJSON(f.shown) && safehcl.Check(src, f.shown) == nil {
+		parsed, diags := hclsyntax.ParseConfig(src, f.shown, hcl.InitialPos)
+		if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
+			return body
+		}
+	}
+	attrs, diags := syntax.ParseValues(src, f.shown)
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, attr := range attrs {
+		body.Attributes[attr.Name] = attr
+	}
+	if f.broken = diags.HasErrors(); f.broken && !syntax.IsJSON(f.shown) {
+		body.Blocks = syntax.ParseConfig(src, f.shown).Blocks
+	}
+	f.report(diags...)
+	f.hasSyntaxError = f.hasSyntaxError || f.broken
+	return body
+}
+
+// open reads a file. It evaluates only the include blocks.
+func (u *Unit) open(absolute string, includer *file) *file {
+	f := &file{Unit: u, path: absolute, shown: u.Files.Name(absolute)}
+	f.top = cmp.Or(includer, f)
+	body, start := f.parse(), syntax.StartOf(f.shown)
+	group := func() *name { return &name{at: start, members: map[string]*name{}, incomplete: f.broken} }
+	locals, own := group(), group()
+	f.own, f.config, f.names = own, own, map[string]*name{"local": locals, "include": group()}
+	own.members["locals"] = locals
+	if values := path.Join(path.Dir(absolute), "terragrunt.values.hcl"); isFile(u.Files, values) {
+		f.names["values"] = &name{at: start, compute: func() *link.Term { return u.assignments(values) }}
+	}
+	byType := map[string][]*hclsyntax.Block{}
+	for _, block := range body.Blocks {
+		byType[block.Type] = append(byType[block.Type], block)
+	}
+	for _, block := range byType["locals"] {
+		for key, attr := range block.Body.Attributes {
+			locals.members[key] = &name{label: "local." + key, at: attr.NameRange, compute: func() *link.Term { return f.evaluate(attr.Expr, true) }}
+		}
+	}
+	for key, blocks := range byType {
+		if key != "locals" && key != "include" {
+			own.members[key] = &name{label: key, at: blocks[0].TypeRange, compute: func() *link.Term { return f.blocks(blocks) }}
+		}
+	}
+	for key, attr := range body.Attributes {
+		own.members[key] = &name{label: key, at: attr.NameRange, compute: func() *link.Term { return f.evaluate(attr.Expr, false) }}
+	}
+	if f.broken && own.members["inputs"] == nil {
+		own.members["inputs"] = &name{term: unknown(start)}
+	}
+	f.names["feature"] = f.features(own.members["feature"])
+	for _, block := range byType["include"] {
+		f.include(block)
+	}
+	if includer == nil {
+		f.mergeIncludes()
+	}
+	return f
+}
+
+// assignments reads a file that holds nothing else.
+func (u *Unit) assignments(absolute string) *link.Term {
+	f := &file{Unit: u, path: absolute, shown: u.Files.Name(absolute)}
+	f.top = f
+	return f.body(f.parse(), syntax.StartOf(f.shown))
+}
+
+// blocks gives the content of a block, or of several by their labels.
+func (f *file) blocks(all []*hclsyntax.Block) *link.Term {
+	if len(all[0].Labels) == 0 {
+		return f.body(all[0].Body, all[0].DefRange())
+	}
+	var parts []link.Part
+	for _, block := range all {
+		switch {
+		case len(block.Labels) == 0:
+			f.errorf(block.DefRange(), "Missing name for "+block.Type, "This block needs a label.")
+		case link.Index(parts, block.Labels[0]) >= 0 && block.Type == "generate":
+			f.errorf(block.DefRange(), "Duplicate generate block", "Another generate block is named %q.", block.Labels[0])
+		default:
+			parts = append(parts, link.Part{Key: block.Labels[0], KeyRange: block.LabelRanges[0], Term: f.body(block.Body, block.DefRange())})
+		}
+	}
+	return link.Object(parts, nil, all[0].DefRange())
+}
+
+func (f *file) body(body *hclsyntax.Body, at hcl.Range) *link.Term {
+	var parts []link.Part
+	for _, attr := range syntax.Attributes(body) {
+		parts = append(parts, link.Part{Key: attr.Name, KeyRange: attr.NameRange, Term: f.evaluate(attr.Expr, false)})
+	}
+	for _, block := range body.Blocks {
+		if link.Index(parts, block.Type) < 0 {
+			same := slices.DeleteFunc(slices.Clone(body.Blocks), func(other *hclsyntax.Block) bool { return other.Type != block.Type })
+			parts = append(parts, link.Part{Key: block.Type, KeyRange: block.TypeRange, Term: f.blocks(same)})
+		}
+	}
+	return link.Object(parts, nil, at)
+}
+
+func (f *file) include(block *hclsyntax.Block) {
+	content := f.body(block.Body, block.DefRange())
+	written, known := text(content.Get("path"))
+	absolute := absoluteIn(f.dir(), written)
+	included := &file{Unit: f.Unit, shown: f.shown, broken: true, names: map[string]*name{"local": {}}}
+	included.own = &name{at: content.SrcRange, members: map[string]*name{"inputs": {term: content.Get("path")}}, incomplete: true}
+	switch {
+	case content.Get("path") == nil:
+		f.errorf(block.DefRange(), "Missing required argument", "An include block needs a path.")
+		return
+	case known && (absolute == f.path || absolute == f.top.path):
+		f.errorf(block.DefRange(), "Cycle of includes", "%s includes %s, which includes %s.", f.top.shown, f.shown, f.Files.Name(absolute))
+		return
+	case f.top != f:
+		f.errorf(block.DefRange(), "Nested include", "%s includes %s, and an included file cannot include another.", f.top.shown, f.shown)
+		return
+	case known && isFile(f.Files, absolute):
+		included = f.open(absolute, f)
+	case known:
+		f.errorf(content.Get("path").SrcRange, "Included file not found", "There is no file at this path.")
+		included.own.members["inputs"].term = unknown(content.SrcRange)
+	}
+	included.strategy, _ = text(content.Get("merge_strategy"))
+	if !slices.Contains([]string{"", shallow, deep, noMerge}, included.strategy) {
+		f.errorf(content.Get("merge_strategy").SrcRange, "Invalid merge_strategy", "It is one of %s, %s and %s.", shallow, deep, noMerge)
+	}
+	if len(block.Labels) > 0 {
+		included.label = block.Labels[0]
+	}
+	f.includes = append(f.includes, included)
+	if exposed := included.own; is(content.Get("expose"), "true") && included.label == "" {
+		f.names["include"] = exposed
+	} else if is(content.Get("expose"), "true") {
+		f.names["include"].members[included.label] = exposed
+	}
+}
+
+// merged lists the includes that are merged, and then the file itself.
+func (f *file) merged() []*file {
+	return append(slices.DeleteFunc(slices.Clone(f.includes), func(i *file) bool { return i.strategy == noMerge }), f)
+}
+
+// mergeIncludes sets config, and the names that a file and its includes share.
+func (f *file) mergeIncludes() {
+	f.config = &name{at: f.own.at, members: maps.Clone(f.own.members), incomplete: f.broken}
+	for _, from := range f.merged() {
+		for key, section := range from.own.members {
+			if key != "locals" {
+				f.config.members[key] = &name{at: section.at, compute: func() *link.Term { return f.mergeSection(key, f.merged()) }}
+			}
+		}
+	}
+	features, dependencies := f.features(f.config.members["feature"]), f.dependencies(f.config.members["dependency"])
+	for _, sharing := range append(slices.Clip(f.includes), f) {
+		sharing.names["feature"], sharing.names["dependency"] = features, dependencies
+	}
+	if dependencies != nil {
+		f.config.members["dependency"] = dependencies
+	}
+	if features != nil {
+		f.config.members["feature"] = features
+	}
+}
+
+// dir is the folder that searches and relative names start in.
+func (f *file) dir() string { return path.Dir(f.top.path) }
+
+func absoluteIn(dir, name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(dir, name)
+}

@@ -1,0 +1,203 @@
+package terragrunt
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// name is something that an expression can refer to. It is worked out when first read.
+type name struct {
+	label string
+	at    hcl.Range
+	// A name has compute, or else members, which can be read one at a time.
+	compute func() *link.Term
+	members map[string]*name
+	// incomplete is set if a syntax error may have hidden some members.
+	incomplete bool
+
+	term *link.Term
+}
+
+func unknown(at hcl.Range) *link.Term { return link.New(cty.DynamicVal, at) }
+
+// value gives the term of a name. Both may be nil.
+func (u *Unit) value(n *name) *link.Term {
+	switch {
+	case n == nil:
+		return nil
+	case n.term != nil:
+		return n.term
+	case u.sealed:
+		return unknown(n.at)
+	case slices.Contains(u.evaluating, n):
+		var chain []string
+		for _, waiting := range append(slices.Clip(u.evaluating[slices.Index(u.evaluating, n):]), n) {
+			if waiting.label != "" {
+				chain = append(chain, waiting.label+" in "+waiting.at.Filename)
+			}
+		}
+		u.errorf(n.at, "Cycle in a Terragrunt configuration", "Each of these needs the next: %s.", strings.Join(chain, ", "))
+		return unknown(n.at)
+	}
+	depth, term := len(u.evaluating), unknown(n.at)
+	u.evaluating = append(u.evaluating, n)
+	over := u.run.Limited(n.at, func() {
+		u.run.Descend(20, n.at)
+		term = u.workOut(n)
+		u.run.CheckSize(term.Val, 1, n.at)
+	})
+	if over != nil {
+		u.report(over)
+		term = unknown(n.at)
+	}
+	n.term, u.evaluating = term, u.evaluating[:depth]
+	return term
+}
+
+func (u *Unit) workOut(n *name) *link.Term {
+	if n.compute != nil {
+		return n.compute()
+	}
+	var parts []link.Part
+	for _, key := range slices.Sorted(maps.Keys(n.members)) {
+		parts = append(parts, link.Part{Key: key, KeyRange: n.members[key].at, Term: u.value(n.members[key])})
+	}
+	if n.incomplete {
+		return link.Object(parts, unknown(n.at), n.at)
+	}
+	return link.Object(parts, nil, n.at)
+}
+
+// evaluate compiles and evaluates an expression of a file. It is called once for each.
+func (f *file) evaluate(e expr.Expr, inLocals bool) *link.Term {
+	l := &linker{file: f, inLocals: inLocals, catching: catchingCalls(e)}
+	compiler := expr.Compiler{Mode: expr.InModule, SecretRanges: f.SecretRanges, Foreign: l.link}
+	compiled := compiler.Compile(e)
+	value, diags := compiled.Value(f.run.Scope(nil))
+	f.report(append(compiler.Diags, diags...)...)
+	return link.Of(compiled, value)
+}
+
+// catchingCalls gives the ranges of the calls of try and can.
+func catchingCalls(e expr.Expr) (calls []hcl.Range) {
+	_ = hclsyntax.VisitAll(e, func(node hclsyntax.Node) hcl.Diagnostics { // it gives only what the function does
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && funcs.Lookup(call.Name).Has(funcs.CatchesErrors) {
+			calls = append(calls, call.Range())
+		}
+		return nil
+	})
+	return calls
+}
+
+// linker replaces the names and functions in one expression.
+type linker struct {
+	*file
+	inLocals bool
+	catching []hcl.Range
+}
+
+// caught reports whether an error at a place would only make try or can choose.
+func (l *linker) caught(at hcl.Range) bool { return slices.ContainsFunc(l.catching, at.Overlaps) }
+
+func (l *linker) link(e expr.Expr) expr.Expr {
+	switch e := e.(type) {
+	case *expr.Ref:
+		return l.reference(e)
+	case *expr.Call:
+		return l.call(e)
+	}
+	return e
+}
+
+func (l *linker) reference(ref *expr.Ref) expr.Expr {
+	path, steps, found := address.FromTraversal(ref.Rest), 0, l.names[ref.Name]
+	var diag *hcl.Diagnostic
+	if found == nil || ref.Name == "dependency" && l.inLocals {
+		diag = syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "There is no %s here.%s", ref.Name, l.advice(ref.Name))
+	}
+	for ; diag == nil && found.members != nil && steps < len(path); steps++ {
+		key := path[steps].Text()
+		if found.members[key] == nil && found.incomplete {
+			break
+		}
+		if found.members[key] == nil {
+			diag = syntax.Errorf(ref.Rest[steps].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.%s",
+				ref.Name+path[:steps].String(), key, l.adviceOnMember(ref.Name, key, found))
+		}
+		found = found.members[key]
+	}
+	linked := &link.Link{Expression: ref.ScopeTraversalExpr, Name: ref.Name + path[:steps].String()}
+	linked.Resolve = func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
+		switch {
+		case diag != nil && l.broken || diag == nil && found.incomplete && steps < len(path):
+			return unknown(ref.SrcRange), nil
+		case diag != nil:
+			return nil, diag
+		case ref.Name == "dependency" && len(path) > 2 && !l.caught(ref.SrcRange):
+			return withRealOutputs(l.value(found)), nil
+		}
+		return l.value(found), nil
+	}
+	if steps == len(path) {
+		return linked
+	}
+	return &expr.Select{RelativeTraversalExpr: &hclsyntax.RelativeTraversalExpr{Source: linked, Traversal: ref.Rest[steps:], SrcRange: ref.SrcRange}}
+}
+
+func (l *linker) advice(root string) string {
+	switch root {
+	case "dependency":
+		if l.inLocals {
+			return " Terragrunt works out locals before it reads any dependency."
+		}
+	case "values":
+		return " It comes from the terragrunt.values.hcl that a stack generates beside the file."
+	case "var":
+		return " Terraform's variables cannot be read in a Terragrunt file."
+	}
+	return suggest.Question(root, slices.Collect(maps.Keys(l.names)))
+}
+
+func (l *linker) adviceOnMember(root, key string, holder *name) string {
+	for _, included := range l.includes {
+		if root == "local" && included.names["local"].members[key] != nil {
+			return " " + model.Printable(included.shown) + " has one, but locals are not inherited: set expose = true in its include block."
+		}
+		if root == "include" && included.label == key {
+			return " Set expose = true in that include block."
+		}
+	}
+	return suggest.Question(key, slices.Collect(maps.Keys(holder.members)))
+}
+
+// text gives a term, which may be nil, as a string, if it is known.
+func text(t *link.Term) (string, bool) {
+	plain := t.Plain()
+	if !plain.IsKnown() || plain.IsNull() || !plain.Type().IsPrimitiveType() {
+		return "", false
+	}
+	return expr.Text(plain), true
+}
+
+func is(t *link.Term, want string) bool {
+	got, known := text(t)
+	return known && got == want
+}
+
+// has reports whether a list, which may be nil, holds a string.
+func has(list *link.Term, want string) bool {
+	return slices.ContainsFunc(list.Elements(), func(p link.Part) bool { return is(p.Term, want) })
+}

@@ -1,0 +1,114 @@
+package terragrunt
+
+import (
+	"crypto/sha1"
+	"encoding/base64"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+)
+
+// Source is where a unit's module is.
+type Source struct {
+	// Written is empty if the unit's own folder is the module, or if the source is unknown.
+	Written string
+	Range   hcl.Range
+	// Unknown is set if it cannot be worked out, and Secret if it must not be shown.
+	Unknown, Secret bool
+
+	// root is all that is copied, as an absolute path or a URL, and subdir the module in that.
+	root, subdir, query string
+	unitDir             string
+}
+
+func (u *Unit) terraform() *link.Term { return u.value(u.main.config.members["terraform"]) }
+
+// Source works out where the module is.
+func (u *Unit) Source() (source Source, err error) {
+	err = u.do(func() { source = u.source() })
+	return source, err
+}
+
+var (
+	remoteSource = regexp.MustCompile(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)/|[\w.-]+\.(amazonaws|googleapis)\.com/)`)
+	scpSource    = regexp.MustCompile(`^(?:git::)?([\w.-]+@[\w.-]+):/?`)
+	forgeSource  = regexp.MustCompile(`^(?:git::)?((?:github|gitlab)\.com/[^/]+/[^/]+?)(?:\.git)?$`)
+)
+
+func (u *Unit) source() Source {
+	source, term := Source{unitDir: u.Files.Abs(".")}, u.terraform().Get("source")
+	if term == nil {
+		source.Unknown = slices.ContainsFunc(u.main.merged(), func(f *file) bool { return f.broken })
+		source.Range = u.main.own.at
+		return source
+	}
+	source.Written, _ = text(term)
+	source.Range, source.Unknown, source.Secret = term.SrcRange, !term.Plain().IsKnown(), term.Val.IsMarked()
+	address, query, _ := strings.Cut(strings.TrimPrefix(source.Written, "file://"), "?")
+	scheme, rest, hasScheme := strings.Cut(address, "://")
+	if scheme += "://"; !hasScheme {
+		scheme, rest = "", address
+	}
+	rest, subdir, _ := strings.Cut(rest, "//")
+	source.root, source.subdir, source.query = scheme+rest, path.Clean("/" + subdir)[1:], query
+	if !remoteSource.MatchString(address) {
+		source.root = absoluteIn(source.unitDir, source.root)
+	}
+	return source
+}
+
+// IsRemote reports whether the module has to be downloaded.
+func (s Source) IsRemote() bool { return s.Written != "" && !path.IsAbs(s.root) }
+
+// Module names the module, whatever its version: a folder's absolute path, or a URL.
+func (s Source) Module() string {
+	switch {
+	case s.Written == "":
+		return s.unitDir
+	case s.IsRemote():
+		return strings.TrimSuffix(s.root+"//"+s.subdir, "//")
+	}
+	return path.Join(s.root, s.subdir)
+}
+
+// AsCall gives the source and version that a module block would have.
+func (s Source) AsCall() (source, version string) {
+	if address, ok := strings.CutPrefix(s.Module(), "tfr://"); ok {
+		query, _ := url.ParseQuery(s.query) // it keeps the pairs that are right
+		return strings.TrimPrefix(address, "/"), query.Get("version")
+	}
+	return s.Written, ""
+}
+
+func digest(text string) string {
+	sum := sha1.Sum([]byte(text))
+	return base64.RawURLEncoding.EncodeToString(sum[:])
+}
+
+// copyDir is the folder that Terragrunt copies the source to.
+func (s Source) copyDir() string {
+	full := "file://" + s.root
+	if s.IsRemote() {
+		full = forgeSource.ReplaceAllString(scpSource.ReplaceAllString(s.root, "git::ssh://$1/"), "git::https://$1.git")
+	}
+	return path.Join(s.unitDir, ".terragrunt-cache", digest(s.unitDir), digest(full))
+}
+
+// versionDigest is what Terragrunt writes beside a copy, to tell whether it is still current.
+func (s Source) versionDigest() string {
+	query, _ := url.ParseQuery(s.query) // it keeps the pairs that are right
+	return digest(query.Encode())
+}
+
+func (s Source) workingDir() string {
+	if s.Written == "" {
+		return s.unitDir
+	}
+	return path.Join(s.copyDir(), s.subdir)
+}

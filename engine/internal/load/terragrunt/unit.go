@@ -1,0 +1,136 @@
+// Package terragrunt reads a Terragrunt unit: its inputs as layers, and the folder
+// that Terraform would run in. It runs no command and writes no file.
+//
+// A unit does not depend on the layers, so it is evaluated once, while loading.
+// Its names and functions become links, through which a trace goes on.
+package terragrunt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+)
+
+// FileName is the file that makes a folder a unit.
+const FileName = "terragrunt.hcl"
+
+// command is the Terraform command that a unit is read for.
+const command = "plan"
+
+// ErrStack is returned for a folder that has only a stack file.
+var ErrStack = errors.New("this folder holds a Terragrunt stack")
+
+// Options is what a unit can see.
+type Options struct {
+	// Files names files from the unit's folder.
+	Files files.Reader
+	Env   map[string]string
+	// MaskEnv marks what get_env reads, and HideEnv leaves it unknown.
+	MaskEnv, HideEnv bool
+	// Features holds NAME=VALUE pairs.
+	Features    []string
+	Assumptions []*supplied.Assumption
+	// SecretRanges, if set, picks the literals to read as unknown secrets.
+	SecretRanges func(hcl.Range) bool
+}
+
+// Unit is a terragrunt.hcl and the files that it includes and reads.
+type Unit struct {
+	Options
+	Diags hcl.Diagnostics
+	// ReadsEnv is set if get_env has found a variable.
+	ReadsEnv bool
+	// Assumed holds the assumptions that it has used.
+	Assumed []*supplied.Assumption
+	// Generated holds the files that it generates, by name.
+	Generated map[string]link.Generated
+
+	run  *expr.Run
+	main *file
+	// read holds what read_terragrunt_config and read_tfvars_file have opened.
+	read map[readKey]*name
+	// evaluating lists the names whose values are being worked out, the innermost last.
+	evaluating                []*name
+	hasSecret, hasSyntaxError bool
+	// sealed is set between the steps of loading and after the last. Links are then
+	// resolved from many goroutines, so nothing may change.
+	sealed bool
+}
+
+// IsIn reports whether a folder has a unit's file.
+func IsIn(folder files.Reader) bool { return isFile(folder, FileName) }
+
+var moduleFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+
+// HasModule reports whether a folder has configuration files of its own.
+func HasModule(folder files.Reader) bool {
+	entries, _ := folder.ReadDir(".") // what cannot be listed has none
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return moduleFile.MatchString(entry.Name()) })
+}
+
+func isFile(reader files.Reader, name string) bool {
+	info, err := reader.Stat(name)
+	return err == nil && !info.IsDir()
+}
+
+// CheckStack says what to do about a folder that has a stack file, and gives nil for any other.
+func CheckStack(folder files.Reader) error {
+	if !isFile(folder, "terragrunt.stack.hcl") {
+		return nil
+	}
+	if _, err := folder.Stat(".terragrunt-stack"); err == nil {
+		return fmt.Errorf("%w: open one of its units, in .terragrunt-stack", ErrStack)
+	}
+	return fmt.Errorf("%w that has not been generated: run `terragrunt stack generate`, then open a unit in .terragrunt-stack", ErrStack)
+}
+
+// Open reads a unit's file and those that it includes. What is wrong inside them is among the Diags.
+func Open(options Options) (*Unit, error) {
+	if _, err := options.Files.ReadFile(FileName); err != nil {
+		return nil, err
+	}
+	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}}
+	u.run = expr.NewRun(expr.NewLibrary(options.Files, true)) // like Terragrunt, OpenTofu lets a template render another
+	return u, u.do(func() { u.main = u.open(u.Files.Abs(FileName), nil) })
+}
+
+// do runs one step of loading. It fails only past a limit.
+func (u *Unit) do(step func()) error {
+	u.sealed = false
+	defer func() { u.sealed = true }()
+	return u.run.Do(context.Background(), step)
+}
+
+func (u *Unit) errorf(at hcl.Range, summary, detail string, args ...any) {
+	u.report(syntax.Errorf(at, summary, detail, args...))
+}
+
+func (u *Unit) notef(at hcl.Range, summary, detail string, args ...any) {
+	note := syntax.Errorf(at, summary, detail, args...)
+	note.Severity = hcl.DiagWarning
+	u.report(note)
+}
+
+// report keeps diagnostics without their scopes, which belong to the unit's own run.
+func (u *Unit) report(diags ...*hcl.Diagnostic) {
+	for _, diag := range diags {
+		kept := &hcl.Diagnostic{Severity: diag.Severity, Summary: diag.Summary, Detail: diag.Detail, Subject: diag.Subject}
+		if _, isMiss := diag.Extra.(expr.Miss); u.hasSecret && diag.Expression != nil && !isMiss {
+			kept.Detail = "The detail is hidden, since it may quote a secret."
+		}
+		if !u.sealed && !slices.ContainsFunc(u.Diags, func(d *hcl.Diagnostic) bool { return d.Error() == kept.Error() }) {
+			u.Diags = append(u.Diags, kept)
+		}
+	}
+}
