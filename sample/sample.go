@@ -1,8 +1,8 @@
 // Package sample embeds the modules that tfpeel demonstrates itself on.
 //
 // Each sample is a Terraform root module that plans cleanly yet holds a trap.
-// Its first-attempt folder is a second root module, which fails on purpose,
-// and its tour.hcl leads from one to the other.
+// Its tour.hcl leads there, in most from a first-attempt folder: a second root
+// module, which fails on purpose.
 package sample
 
 import (
@@ -10,7 +10,7 @@ import (
 	"io/fs"
 )
 
-//go:embed disks secrets egress inventory
+//go:embed disks secrets egress inventory environments
 var files embed.FS
 
 // FS returns the samples, one folder each, named as in [Names].
@@ -20,5 +20,5 @@ func FS() fs.FS {
 
 // Names returns the samples' names in the order they are best taught.
 func Names() []string {
-	return []string{"disks", "secrets", "egress", "inventory"}
+	return []string{"disks", "secrets", "egress", "inventory", "environments"}
 }

@@ -20,9 +20,9 @@ func TestNamesAreTheFolders(t *testing.T) {
 	}
 }
 
-func TestEachSampleHasBothFormsAndATour(t *testing.T) {
+func TestEachSampleHasAModuleAndATour(t *testing.T) {
 	for _, name := range sample.Names() {
-		for _, file := range []string{"main.tf", "first-attempt/main.tf", "tour.hcl"} {
+		for _, file := range []string{"main.tf", "tour.hcl"} {
 			if _, err := fs.Stat(sample.FS(), path.Join(name, file)); err != nil {
 				t.Error(err)
 			}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 )
 
 // Config describes a server.
@@ -26,9 +26,9 @@ type Config struct {
 	// Public allows an address other than loopback with no keys or passphrase.
 	Public bool
 
-	// Entries are the modules. Each is loaded once, and guests get its
+	// Entries are the modules. Each, and each of its environments, is loaded once, and guests get its
 	// engine.Project.Guarded copy, without its Host.
-	Entries []host.Entry
+	Entries []app.Entry
 	// Layer is the one that a guest's explorer opens on. Nil means the last.
 	Layer *int
 	// Answer runs a guest's command line on a module, and gives the exit status.

@@ -25,7 +25,7 @@ func (s *Server) explore(session ssh.Session, entry *host.Entry, light bool) int
 	p, screen := programOf(session), stdoutOf(session)
 	config := app.Config{
 		Renderer: newRenderer(session.Environ(), light), Clipboard: screen,
-		Entries: s.config.Entries, Layer: s.config.Layer, TimeLimit: s.config.Limits.Work,
+		Entries: s.entries, Layer: s.config.Layer, TimeLimit: s.config.Limits.Work,
 		Room: s.room, Role: s.auth.role(session),
 		OnBug: func(bug *engine.InternalError) { s.config.Log.Printf("%v\n%s", bug, bug.Stack()) },
 	}

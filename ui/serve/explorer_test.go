@@ -61,7 +61,7 @@ func TestModulesAreLoadedOnceAndGuestsArePrivate(t *testing.T) {
 		entry.OpenStep = func(step tour.Step) (*engine.Project, error) { loads.Add(1); return openStep(step) }
 	})
 	atStart := loads.Load()
-	first, second := s.join("secrets").sees("1/"), s.join("").sees("inventory").press("j\r").sees("1/")
+	first, second := s.join("secrets").sees("1/"), s.join("").sees("inventory").press("secrets\r").sees("1/")
 	first.press(strings.Repeat(">", 20)).sees("Not yet").press("S").sees("Solved")
 	second.press(strings.Repeat(">", 20)).sees("Not yet").neverSaw("Solved")
 	if now := loads.Load(); now != atStart {
@@ -90,7 +90,7 @@ func TestEachGuestHasTheirOwnColours(t *testing.T) {
 }
 
 func TestKeysTypedAheadAreKept(t *testing.T) {
-	start(t).join("").press("jj\r").sees("egress/first-attempt")
+	start(t).join("").press("egr\r").sees("egress/first-attempt")
 }
 
 func TestResizeIsFollowedAndClamped(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
@@ -25,6 +25,7 @@ const defaultListen = "127.0.0.1:23234"
 // A Server holds its port from Listen until Serve returns.
 type Server struct {
 	config   Config
+	entries  []host.Entry // as guests get them
 	auth     *auth
 	hostKey  gossh.Signer
 	listener net.Listener
@@ -53,11 +54,8 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.config.Entries = slices.Clone(config.Entries)
-	for i, entry := range config.Entries {
-		if s.config.Entries[i], err = loadShared(ctx, entry, config.Layer); err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name, err)
-		}
+	if s.entries, err = loadShared(ctx, config); err != nil {
+		return nil, err
 	}
 	if s.hostKey, err = hostKey(config.HostKey); err != nil {
 		return nil, fmt.Errorf("host key: %w", err)
@@ -93,7 +91,7 @@ func (s *Server) connectCommand(user string) string {
 // terminal, which is the caller's to fill in.
 func (s *Server) Presenter() app.Config {
 	return app.Config{
-		Entries: s.config.Entries, Layer: s.config.Layer, Room: s.room, Role: room.Presenter,
+		Entries: s.entries, Layer: s.config.Layer, Room: s.room, Role: room.Presenter,
 		Title: "Guests join with: " + s.connectCommand(""),
 	}
 }

@@ -45,6 +45,7 @@ func New(ctx context.Context, config Config) *Model {
 	s.session = session.Session{Runner: s, Show: s.nav.show, Fail: s.Fail, Evaluated: (&liveReload{shell: s}).watchFiles}
 	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
 	m.opener = &opener{shell: s, config: config, onArrival: func() { m.tour.showHint = false }}
+	s.onSaved = func() { m.opener.findAgain(func() {}) }
 	m.tour, m.presenter = tourState{opener: m.opener}, presenterState{opener: m.opener, following: true}
 	if config.Room != nil {
 		m.presenter.member = config.Room.Join(config.Role)

@@ -9,6 +9,7 @@
 package app
 
 import (
+	"context"
 	"io"
 	"time"
 
@@ -16,8 +17,12 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/host/recent"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
+
+// Entry is a [host.Entry] under the name that serve.Config gives it.
+type Entry = host.Entry
 
 // Config describes one explorer. Only Renderer and Entries are required.
 type Config struct {
@@ -26,8 +31,18 @@ type Config struct {
 	Renderer *lipgloss.Renderer
 	// Entries are the modules on offer. One opens directly; several give a picker.
 	Entries []host.Entry
+	// Find, if set, looks for the entries again, in the background. It follows each save, and also the start if
+	// Entries are Incomplete: workspaces are found only by evaluating.
+	Find       func(context.Context) ([]host.Entry, error)
+	Incomplete bool
 	// Start names the entry to open first, skipping the picker.
 	Start string
+	// Environment names the environment to open first. Without it, an entry that has several gives a picker.
+	Environment string
+	// Recent keeps the user's last choice, which the picker offers first.
+	Recent recent.File
+	// Warning, if set, is shown above the picker: what went wrong in looking for the entries.
+	Warning string
 	// Title is the sentence above the picker. There is a default.
 	Title string
 	// Layer is the layer that the first entry opens on. Nil means the last.

@@ -21,6 +21,8 @@ type footer struct {
 	message  *message
 	question *view.Question
 	field    widget.Field
+	// replies, if set, take the next key, whatever it is.
+	replies []view.Binding
 }
 
 type message struct {
@@ -30,6 +32,11 @@ type message struct {
 
 func (f *footer) Say(text string) { f.message = &message{draw.Accent, text} }
 func (f *footer) Fail(err error)  { f.message = &message{draw.Bad, err.Error()} }
+
+// confirm puts a warning that one key answers.
+func (f *footer) confirm(text string, replies ...view.Binding) {
+	f.message, f.replies = &message{draw.Warning, text}, replies
+}
 
 func (f *footer) Ask(question view.Question) {
 	f.question = &question
@@ -69,6 +76,11 @@ func (f *footer) drawFooter(width int) draw.Block {
 	if f.message != nil {
 		block = draw.Indent(draw.Wrap(f.message.style, f.message.text, width-2))
 		block = block[:min(len(block), maxMessageRows)]
+	}
+	for _, reply := range f.replies {
+		if reply.Enabled() {
+			block[len(block)-1] = block[len(block)-1].Join(draw.Space(1), hint(reply.Keys()[0], reply.Hint))
+		}
 	}
 	if f.question == nil {
 		return block

@@ -1,7 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
@@ -31,15 +33,22 @@ func (h header) draw(at destination, status draw.Line) draw.Block {
 	if project := h.session.Project; project.UsesWorkspace() {
 		notes = draw.Text(draw.Dim, "  workspace ").Add(draw.Keyword|draw.Bold, project.Workspace()).Join(notes)
 	}
+	module, environment := at.name(), scene.Environments.Named(scene.Environment)
+	if at.entry.Tour == nil {
+		module = cmp.Or(environment.Root, module)
+	}
+	if len(scene.Environments.All()) == 1 && environment.Name != model.DefaultEnvironment {
+		notes = draw.Text(draw.Accent|draw.Bold, "  "+environment.Name).Join(notes)
+	}
 	right := counts(scene)
 	if len(status) > 0 && title.Width()+notes.Width()+status.Width()+right.Width() < width-20 {
 		right = status.Join(draw.Space(3), right)
 	} else if len(status) > 0 {
 		right = status
 	}
-	name := draw.Text(draw.Bold, at.name()).CutMiddle(max(width-title.Width()-notes.Width()-right.Width()-5, 12))
+	name := draw.Text(draw.Bold, module).CutMiddle(max(width-title.Width()-notes.Width()-right.Width()-5, 12))
 	top := draw.Spread(title.Join(draw.Space(2), name, notes), right, width-1)
-	return append(draw.Block{top, h.drawStrip(), h.drawTabs()}, h.drawBanners()...)
+	return slices.Concat(draw.Block{top}, h.drawStrips(), draw.Block{h.drawTabs()}, h.drawBanners())
 }
 
 func counts(scene *view.Scene) draw.Line {
@@ -66,25 +75,29 @@ func counts(scene *view.Scene) draw.Line {
 // drawTabs brackets the current tab, so that it shows without colour.
 func (h header) drawTabs() draw.Line {
 	current := h.nav.currentTab()
-	tabs := func(withTitles bool) draw.Line {
-		line := draw.Space(1)
+	tabs := func(withTitles bool, gap int) draw.Line {
+		line := draw.Space(gap)
 		for _, s := range h.nav.tabs {
 			switch {
 			case s == current:
-				line = line.Add(draw.Accent|draw.Bold|draw.Selected, "["+s.tab.key+" "+s.tab.title+"]")
+				line = line.Join(draw.Space(1-gap)).Add(draw.Accent|draw.Bold|draw.Selected, "["+s.tab.key+" "+s.tab.title+"]")
+			case withTitles && gap == 0:
+				line = line.Add(draw.Accent, " "+s.tab.key).Add(draw.Dim, " "+s.tab.title)
 			case withTitles:
 				line = line.Add(draw.Accent, " "+s.tab.key).Add(draw.Dim, " "+s.tab.title+" ")
 			default:
 				line = line.Add(draw.Accent, " "+s.tab.key+" ")
 			}
-			line = line.Join(draw.Space(1))
+			line = line.Join(draw.Space(gap))
 		}
 		return line
 	}
-	if line := tabs(true); line.Width() <= h.width {
-		return line
+	for _, line := range []draw.Line{tabs(true, 1), tabs(true, 0)} {
+		if line.Width() <= h.width {
+			return line
+		}
 	}
-	return tabs(false)
+	return tabs(false, 1)
 }
 
 // drawBanners says when the screen is not what the files on disk would give.
@@ -98,6 +111,9 @@ func (h header) drawBanners() draw.Block {
 		var keys draw.Line
 		if !h.typing() {
 			keys = hint("z", "undo").Join(hint("P", "plan command"))
+			if h.access.SaveEnvironment != nil && h.session.Unsaved() > 0 {
+				keys = keys.Join(hint("ctrl+s", "save"))
+			}
 		}
 		banners = append(banners, draw.Spread(line, keys, h.width))
 	}

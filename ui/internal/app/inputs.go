@@ -18,7 +18,13 @@ import (
 type inputActions struct{ *shell }
 
 func (a inputActions) layerKeys() []view.Binding {
+	environmentHint := ""
+	if len(a.session.Environments()) > 1 {
+		environmentHint = "environment"
+	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
+		view.Key("go to the previous environment", func() { a.stepEnvironment(-1) }, "(").HintedAs("( )", environmentHint),
+		view.Key("go to the next environment", func() { a.stepEnvironment(1) }, ")"),
 		view.Key("peel off a layer", func() { a.stepLayer(-1) }, "[").HintedAs("[ ]", "layer"),
 		view.Key("put the next layer on", func() { a.stepLayer(1) }, "]"),
 		view.Key("go to the defaults", func() { a.SetLayer(0) }, "{"),
@@ -36,10 +42,19 @@ func (a inputActions) whatIfKeys() []view.Binding {
 		view.Key("override a variable, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
 		view.Key("undo the last what-if", a.session.Undo, "z"),
 		workspace,
-		view.Key("compare with another stack or workspace", a.chooseComparison, "c").Hinted("compare"),
+		view.Key("compare with another environment, stack or workspace", a.chooseComparison, "c").Hinted("compare"),
 		view.Key("copy the terraform plan command for this stack", func() { a.copy("the plan command", project.CommandLine) }, "P"),
+		view.Key("save the files, variables and assumptions in tfpeel.hcl", a.askToSave, "ctrl+s"),
 		view.Key("read the files again", func() { a.session.Reload("reloaded") }, "r").When(a.access.OSPath != nil),
 	})
+}
+
+func (a inputActions) stepEnvironment(by int) {
+	if len(a.session.Environments()) < 2 {
+		a.Say("There is no other environment here.")
+		return
+	}
+	a.session.Step(by)
 }
 
 func (a inputActions) stepLayer(by int) {
@@ -86,18 +101,20 @@ func (a inputActions) chooseWorkspace() {
 	switchTo := func(name string) {
 		a.Try("workspace "+name, func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) })
 	}
-	a.openMenu("Switch the workspace", func(ctx context.Context) ([]page.Choice, error) {
-		names, err := scene.Snapshot.WorkspaceNames(ctx)
+	choice := func(name, remark string) page.Choice {
+		return page.Choice{Name: name, Remark: remark, Do: func() { switchTo(name) }}
+	}
+	runThen(a.shell, scene.Snapshot.WorkspaceNames, func(names []string) {
 		var choices []page.Choice
 		for _, name := range names {
-			choice := page.Choice{Name: name, Do: func() { switchTo(name) }}
+			choices = append(choices, choice(name, ""))
 			if name == scene.Project.Workspace() {
-				choice.About = "current"
+				choices[len(choices)-1].Remark = "current"
 			}
-			choices = append(choices, choice)
 		}
-		ask := func() { a.Ask(view.Question{Label: "workspace", Done: switchTo}) }
-		return append(choices, page.Choice{Name: "another…", About: "type its name", Do: ask}), err
+		menu := page.NewMenu(a.shell, "Switch the workspace: choose one, or type its name", choices)
+		menu.Other = func(name string) page.Choice { return choice(name, "as typed") }
+		a.Open(menu)
 	})
 }
 
@@ -109,19 +126,19 @@ func (a inputActions) chooseComparison() {
 		if n == 0 {
 			name = "the stack without what-ifs"
 		}
-		earlier = append(earlier, compare.Whole(name, whatIf.Before))
+		earlier = append(earlier, compare.Before(name, whatIf.Before))
 	}
-	a.openMenu("Compare this stack with", func(ctx context.Context) ([]page.Choice, error) {
-		sides, err := compare.Sides(ctx, scene, files)
+	find := func(ctx context.Context) ([]compare.Side, error) { return compare.Sides(ctx, scene, files) }
+	runThen(a.shell, find, func(sides []compare.Side) {
 		var choices []page.Choice
 		for _, side := range append(earlier, sides...) {
-			choices = append(choices, page.Choice{Name: side.Name, Do: func() { a.Open(compare.New(a.shell, side)) }})
+			choices = append(choices, page.Choice{Name: side.Name, Remark: side.Remark, Do: func() {
+				if side.Whole && a.session.Layer != a.session.LastLayer() {
+					a.SetLayer(a.session.LastLayer())
+				}
+				a.Open(compare.New(a.shell, side))
+			}})
 		}
-		return choices, err
+		a.Open(page.NewMenu(a.shell, "Compare "+cmp.Or(scene.Environment, "this stack")+" with", choices))
 	})
-}
-
-// openMenu opens a menu once find has listed its choices, off the UI goroutine.
-func (a inputActions) openMenu(title string, find func(context.Context) ([]page.Choice, error)) {
-	runThen(a.shell, find, func(choices []page.Choice) { a.Open(page.NewMenu(a.shell, title, choices)) })
 }

@@ -12,7 +12,7 @@ import (
 // splitKeys undoes what a fast link does to typing: several letters arrive as
 // one message, and esc before a letter arrives as alt.
 func (m *Model) splitKeys(msg tea.KeyMsg) {
-	if msg.Type != tea.KeyRunes || m.typing() {
+	if msg.Type != tea.KeyRunes || m.typing() && m.replies == nil {
 		m.routeKey(msg)
 		return
 	}
@@ -32,11 +32,14 @@ func (m *Model) routeKey(msg tea.KeyMsg) {
 	if name == " " {
 		name = "space"
 	}
-	m.message = nil
+	replies := m.replies
+	m.message, m.replies = nil, nil
 	m.presenter.noteKey(name)
 	switch {
 	case name == "ctrl+c":
 		m.quit()
+	case replies != nil:
+		view.Press(replies, name)
 	case m.question != nil && m.question.Done == nil && (name == "up" || name == "down"):
 		// The arrows move through a list while its filter is being typed.
 		view.Press(m.nav.current.Bindings(), name)
@@ -93,12 +96,16 @@ func (m *Model) navigationKeys() []view.Binding {
 	if m.nav.scene != nil && m.nav.scene.Waiting > 0 && m.nav.current.tab != nil {
 		unknowns.Hint = "unknowns"
 	}
-	picker := view.Key("choose another module", m.opener.showPicker, "m").When(len(m.opener.config.Entries) > 1 && m.nav.scene != nil)
+	picker := view.Key("choose another module or environment", m.opener.showPicker, "m").When(m.opener.hasPicker() && m.nav.scene != nil)
 	return append(bindings, unknowns, picker)
 }
 
 func (m *Model) helpAndQuitKeys() []view.Binding {
-	return []view.Binding{view.Key("show the keys", m.showHelp, "?"), view.Key("quit", m.quit, "q", "ctrl+c")}
+	return []view.Binding{
+		view.Key("show the keys", m.showHelp, "?"),
+		view.Key("quit, asking first if what-ifs would be lost", func() { m.unlessUnsaved("quit", m.quit) }, "q"),
+		view.Key("quit at once", m.quit, "ctrl+c"),
+	}
 }
 
 func (m *Model) quit() { m.jobs.Send(tea.Quit) }

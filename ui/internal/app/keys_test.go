@@ -39,6 +39,7 @@ func keysPage(ctx context.Context) string {
 		own = append(own, page.Section{Title: t.title, Bindings: t.view.Bindings()})
 	}
 	own = append(own,
+		page.Section{Title: "Pickers, where letters filter", Bindings: page.NewMenu(shell, "", nil).Bindings()},
 		page.Section{Title: "Console", Bindings: console.New(shell).Bindings()},
 		page.Section{Title: "Unknowns", Bindings: page.NewUnknowns(shell, nil).Bindings()},
 		page.Section{Title: "Uses", Bindings: page.NewUses(shell, "").Bindings()},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
@@ -20,10 +21,11 @@ import (
 
 // destination is everything needed to put the explorer somewhere.
 type destination struct {
-	entry  *host.Entry
-	step   int // an index into the tour's steps, their count for the exercise, or room.NoStep
-	layer  int // may be tour.LastLayer
-	target view.Target
+	entry       *host.Entry
+	environment string // one of the entry's, or "" for the entry itself
+	step        int    // an index into the tour's steps, their count for the exercise, or room.NoStep
+	layer       int    // may be tour.LastLayer
+	target      view.Target
 }
 
 // tourStep gives the step that the destination is, or nil for the exercise or no tour.
@@ -43,7 +45,7 @@ func stepOf(entry *host.Entry, index int) destination {
 	case step == nil:
 		to.target.View = view.Findings
 	default:
-		to.layer, to.target = step.Layer, view.Target{View: step.View, Address: step.Address}
+		to.environment, to.layer, to.target = step.Environment, step.Layer, view.Target{View: step.View, Address: step.Address}
 	}
 	return to
 }
@@ -57,6 +59,12 @@ func (d destination) name() string {
 }
 
 func (d destination) load() (*engine.Project, error) {
+	if d.environment != "" {
+		if open := (*view.Environments)(&d.entry.Environments).Named(d.environment).Open; open != nil {
+			return open()
+		}
+		return nil, fmt.Errorf("there is no environment called %q", d.environment)
+	}
 	if step := d.tourStep(); step != nil {
 		return d.entry.OpenStep(*step)
 	}
@@ -71,6 +79,7 @@ type opener struct {
 	at, wanted destination
 	loading    jobs.Latest
 	err        error
+	picker     *page.Menu
 	onArrival  func()
 }
 
@@ -89,43 +98,58 @@ func (o *opener) find(name string) *host.Entry {
 	return nil
 }
 
+// start shows the picker at once if there is sure to be one, and else waits until the entries are complete.
 func (o *opener) start() {
-	switch entries, name := o.config.Entries, o.config.Start; {
+	switch {
+	case !o.config.Incomplete:
+		o.openOrPick()
+	case o.hasPicker() && o.config.Environment == "":
+		o.openOrPick()
+		o.findAgain(func() {})
+	default:
+		o.findAgain(o.openOrPick)
+	}
+}
+
+func (o *opener) openOrPick() {
+	entries, name := o.config.Entries, o.config.Start
+	entry := o.find(name)
+	if len(entries) == 1 {
+		entry = &entries[0]
+	}
+	switch {
 	case len(entries) == 0:
 		o.err = errors.New("there is no module to explore")
-	case len(entries) == 1:
-		o.openEntry(&entries[0])
-	case name == "":
-		o.showPicker()
-	case o.find(name) != nil:
-		o.openEntry(o.find(name))
-	default:
+	case entry == nil && name != "":
 		o.showPicker()
 		o.Fail(fmt.Errorf("there is no module called %q", name))
+	case entry == nil || o.config.Warning != "" || o.config.Environment == "" && hasAlternatives(entry):
+		o.showPicker()
+		o.picker.Find(strings.TrimSpace(name + " " + o.config.Environment))
+	default:
+		o.openEntry(entry, o.config.Environment)
 	}
 }
 
-func (o *opener) showPicker() {
-	choices := make([]page.Choice, len(o.config.Entries))
-	for n := range choices {
-		entry := &o.config.Entries[n]
-		choices[n] = page.Choice{Name: entry.Name, About: entry.Description, Do: func() { o.openEntry(entry) }}
-	}
-	o.Open(page.NewMenu(o.shell, cmp.Or(o.config.Title, "Choose a module to explore"), choices))
-}
-
-func (o *opener) openEntry(entry *host.Entry) {
+// openEntry opens an entry on an environment, or for "" on its tour, its only environment or itself.
+func (o *opener) openEntry(entry *host.Entry, environment string) {
 	to := stepOf(entry, 0)
+	if entry.Tour == nil && len(entry.Own) > 0 {
+		to.environment = cmp.Or(environment, entry.Own[0])
+	}
 	if o.config.Layer != nil && o.at.entry == nil {
 		to.layer = *o.config.Layer
 	}
-	o.goTo(to, nil)
+	o.goTo(to, o.rememberChoice)
 }
 
 // goTo loads a destination, and runs then on arrival if it is set. What is on screen stays until then.
 func (o *opener) goTo(to destination, then func()) {
 	o.wanted = to // A step that fails still counts as taken, so that the tour can go on past it.
-	scene := &view.Scene{}
+	scene := &view.Scene{Environment: to.environment}
+	if to.environment != "" {
+		scene.Environments = (*view.Environments)(&to.entry.Environments)
+	}
 	o.loading.Replace(o.Start(func(ctx context.Context) error {
 		project, err := to.load()
 		if err != nil {
@@ -139,7 +163,12 @@ func (o *opener) goTo(to destination, then func()) {
 			return
 		}
 		o.at, o.access, o.question = to, to.entry.Host, nil
-		o.session.Reset(scene)
+		var baseline session.Baseline
+		// Marks against the defaults would read as a plan, so an environment has none until the user steps.
+		if to.environment == "" || to.layer != tour.LastLayer {
+			baseline = session.Stack{Project: scene.Project, Layer: to.layer}.LayerBelow()
+		}
+		o.session.Reset(scene, baseline)
 		o.nav.reset(o.shell, o.access, scene)
 		o.nav.jump(to.target.View, to.target.Address)
 		o.onArrival()

@@ -30,7 +30,7 @@ func (p *presenterState) listen() {
 	}
 	jobs.Listen(&p.jobs, p.member.Wait, func(state room.State) {
 		p.room = state
-		if p.typing() || len(p.session.WhatIfs) > 0 {
+		if p.nav.scene != nil && p.typing() || p.session.Unsaved() > 0 {
 			p.following = false // Following would discard the guest's work.
 		}
 		if p.canFollow() && p.following {
@@ -43,18 +43,28 @@ func (p *presenterState) listen() {
 func (p *presenterState) follow() {
 	p.following = true
 	position := p.room.Position
-	to := destination{p.find(position.Entry), position.Step, position.Layer, view.Target{View: position.View, Address: position.Address}}
-	switch {
-	case to.entry == nil:
-	case to.entry != p.at.entry || to.step != p.at.step || len(p.session.WhatIfs) > 0:
-		p.goTo(to, nil)
-	default:
-		p.loading.Replace(nil)
-		p.wanted = p.at
+	to := destination{
+		entry: p.find(position.Entry), environment: position.Environment, step: position.Step, layer: position.Layer,
+		target: view.Target{View: position.View, Address: position.Address},
+	}
+	goThere := func() {
 		if to.layer != p.session.Layer {
 			p.SetLayer(to.layer)
 		}
 		p.nav.restartAt(to.target)
+	}
+	switch {
+	case to.entry == nil:
+	case to.entry != p.at.entry || to.step != p.at.step || p.session.Unsaved() > 0:
+		p.goTo(to, nil)
+	default:
+		p.loading.Replace(nil)
+		p.wanted = p.at
+		if to.environment == p.session.Environment {
+			goThere()
+		} else {
+			p.session.SetEnvironment(to.environment, goThere)
+		}
 	}
 }
 
@@ -78,7 +88,8 @@ func (p *presenterState) tellRoom(lastSolved *host.Entry) {
 	case p.is(room.Presenter) && current != nil && current.tab != nil:
 		// Pages stay private: guests remain on the tab that one was opened from.
 		p.member.Publish(room.Position{
-			Entry: p.at.entry.Name, Step: p.at.step, Layer: p.session.Layer, View: current.tab.name, Address: p.nav.here().Address,
+			Entry: p.at.entry.Name, Environment: p.session.Environment, Step: p.at.step, Layer: p.session.Layer,
+			View: current.tab.name, Address: p.nav.here().Address,
 		})
 	}
 }
@@ -88,7 +99,7 @@ func (p *presenterState) status() draw.Line {
 	case p.is(room.Presenter):
 		counts := fmt.Sprint(n.Connected, " connected", separator, n.Following, " following", separator, n.Finished, " finished")
 		return draw.Text(draw.Good, counts)
-	case !p.canFollow():
+	case !p.canFollow() || !p.following && p.typing():
 		return nil
 	case p.following:
 		return draw.Text(draw.Good, draw.SignLive+" following the presenter")

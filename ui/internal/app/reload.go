@@ -15,9 +15,9 @@ type liveReload struct {
 	watcher *watch.Watcher
 }
 
-// watchFiles adds the files that the project has read so far.
+// watchFiles adds the files that the project has read so far, and those of the other environments.
 func (l *liveReload) watchFiles() {
-	osPath, project := l.access.OSPath, l.session.Project
+	osPath, project, environments := l.access.OSPath, l.session.Project, l.session.Environments()
 	if osPath == nil {
 		return
 	}
@@ -42,6 +42,11 @@ func (l *liveReload) watchFiles() {
 		var paths []string
 		for _, name := range project.Files() {
 			paths = append(paths, osPath(name))
+		}
+		for _, environment := range environments {
+			for _, name := range environment.Files {
+				paths = append(paths, osPath(name))
+			}
 		}
 		return l.watcher.Add(paths)
 	}, report)

@@ -19,7 +19,8 @@ type shell struct {
 	session   session.Session
 	access    host.Access // that of the open entry
 	clipboard io.Writer
-	hadBug    bool // a job has panicked, which the header says from then on
+	onSaved   func() // follows a change to tfpeel.hcl
+	hadBug    bool   // a job has panicked, which the header says from then on
 }
 
 func (s *shell) Start(work func(context.Context) error, done func(error)) func() {
@@ -34,6 +35,10 @@ func (s *shell) Follow(target view.Target) {
 	switch {
 	case target.IsZero():
 		s.Say("This leads no further.")
+	case target.Environment != "":
+		name := target.Environment
+		target.Environment = ""
+		s.session.SetEnvironment(name, func() { s.Follow(target) })
 	case target.View == "" && target.Address == "":
 		s.Open(page.NewFile(s, target.Place))
 	default:

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/views/findings"
 	"github.com/tfpeel/tfpeel/ui/internal/views/instances"
 	"github.com/tfpeel/tfpeel/ui/internal/views/layers"
+	"github.com/tfpeel/tfpeel/ui/internal/views/matrix"
 	"github.com/tfpeel/tfpeel/ui/internal/views/templates"
 )
 
@@ -27,5 +28,6 @@ func newTabs(shell view.Shell, access host.Access) []tab {
 		{"4", "Disks", view.Disks, disks.New(shell)},
 		{"5", "Templates", view.Templates, templates.New(shell)},
 		{"6", "Findings", view.Findings, findings.New(shell)},
+		{"7", "Matrix", view.Matrix, matrix.New(shell)},
 	}
 }

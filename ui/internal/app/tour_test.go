@@ -73,8 +73,8 @@ func TestAFileWithASecretCannotBeEdited(t *testing.T) {
 }
 
 func TestPicker(t *testing.T) {
-	d := drive.Start(t, app.Config{Entries: tours(t)}).On("disks", "Turn lists").Press("?").See("Keys").Press("esc", "/").Type("ansible")
-	d.Press("enter", "enter").See("inventory/first-attempt", "1/8").Press("m", "enter").See("disks/first-attempt")
+	d := drive.Start(t, app.Config{Entries: tours(t)}).On("disks", "Turn lists").Type("ansible")
+	d.Press("enter").See("inventory/first-attempt", "1/8").Press("m", "enter").See("disks/first-attempt")
 	drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(sample.FS(), "disks", "lost.tfvars")}}).See("Cannot open", "lost.tfvars")
 }
 

@@ -17,8 +17,8 @@ func TestWhatIfsLeaveTheFolderAlone(t *testing.T) {
 	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("2", "k", "space")
 	d.See("what if base.tfvars off", "+1 ~0 -2").On("base.tfvars", "off").Press("space").See("+2 ~0 -1")
 	d.Press("J").On("L2", "base.tfvars").Row("zone", `"b"`)
-	d.Press("a").See("env/", "all 2 files")
-	d.Press("/").Type("extra").Press("enter", "enter").Row("+", "acme_backup.nightly[0]")
+	d.Press("a").On("env/extra.tfvars").Lack("in name order")
+	d.Type("extra").Press("enter").Row("+", "acme_backup.nightly[0]")
 	set(d, "var.sizes.db = 64").Row("~", `acme_server.web["db"]`, "8 → 64")
 	d.Type("zzzzz").Lack("z undo").Row("L1 base.tfvars", "[L2 prod.tfvars]").Press("z").See("no what-if to undo")
 	if after := contents(t, dir); !maps.Equal(before, after) {
@@ -70,14 +70,14 @@ func TestWorkspacesSwitchAndCompare(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `
 locals { sizes = { default = 1, live = 9 } }
 resource "acme_server" "web" { size = local.sizes[terraform.workspace] }`})
-	d.Press("c", "/").Type("live").Press("enter", "enter").On("acme_server.web", "differs")
-	d.Row("size", "1", "9").Row("here main.tf:2", "there main.tf:2")
-	d.Press("esc", "w", "/").Type("live").Press("enter", "enter").See("workspace live").Row("size", "9 was 1")
+	d.Press("c").Type("live").Press("enter").On("acme_server.web", "differs")
+	d.Row("size", "1", "9").Row("default main.tf:2", "live main.tf:2")
+	d.Press("esc", "w").Type("live").Press("enter").See("workspace live").Row("size", "9 was 1")
 	startFleet(t).Press("w").See("does not read terraform.workspace")
 }
 
 func TestComparingWithAnotherFile(t *testing.T) {
-	d := startFleet(t).Press("c", "/").Type("second").Press("enter").On("env/second.tfvars in place of prod.tfvars").Press("enter")
+	d := startFleet(t).Press("c").Type("second").On("env/second.tfvars in place of prod.tfvars").Press("enter")
 	d.Resize(160, 40).Row("zone", `"c"`, "prod.tfvars:1", `"z"`, "env/second.tfvars:1")
-	d.Press("{").Row(`["old"]`, "only here").Row(`["db"]`, "only there")
+	d.Press("{").Row(`["old"]`, "only in defaults").Row(`["db"]`, "only in env/second.tfvars")
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
@@ -18,9 +19,13 @@ type Entry struct {
 	// Open loads the module. With a Tour, it applies the tour's VarFiles: this
 	// is the project that the exercise edits.
 	Open func() (*engine.Project, error)
+	// Environments are alternatives to step between, each of which reads the files again when it is opened.
+	// Own names those of this module, one of which opens in place of Open. The others are in other folders.
+	Environments []view.Environment
+	Own          []string
 	// Tour, if set, starts when the entry opens. It needs OpenStep.
 	Tour *tour.Tour
-	// OpenStep loads the step's Dir with its VarFiles and State.
+	// OpenStep loads the step's Dir with its VarFiles and State, unless it names one of Environments.
 	OpenStep func(step tour.Step) (*engine.Project, error)
 	Host     Access
 }
@@ -38,4 +43,6 @@ type Access struct {
 	Editor string
 	// SaveAssumptions writes an assumption file under the name that the user typed.
 	SaveAssumptions func(name string, content []byte) error
+	// SaveEnvironment declares a project's inputs under a name in tfpeel.hcl, and gives that file's name.
+	SaveEnvironment func(name string, project *engine.Project) (file string, err error)
 }

@@ -22,9 +22,7 @@ func (e *ReloadError) Error() string { return e.Message }
 // a syntax error as a half-typed file does, the project stays and ReloadError is set.
 func (s *Session) Reload(cause string) {
 	before := s.Project
-	for n := range s.WhatIfs {
-		s.WhatIfs[n].stale = true
-	}
+	s.markStale()
 	work := func(ctx context.Context) (*engine.Project, error) { return reload(ctx, before) }
 	s.reloading.Replace(view.Run(s.Runner, work, func(after *engine.Project, err error) {
 		s.ReloadError = nil
@@ -35,11 +33,18 @@ func (s *Session) Reload(cause string) {
 		case err != nil:
 			s.ReloadError = &ReloadError{Message: err.Error()}
 		case s.Layer == s.LastLayer():
-			s.replace(Stack{after, allLayers}, cause, s.Stack)
+			s.replace(Stack{after, allLayers}, Against(cause, s.snapshot), true)
 		default:
-			s.replace(Stack{after, s.Layer}, cause, s.Stack)
+			s.replace(Stack{after, s.Layer}, Against(cause, s.snapshot), true)
 		}
 	}))
+}
+
+// markStale notes that files have changed on disk since the projects that undoing returns to were loaded.
+func (s *State) markStale() {
+	for n := range s.WhatIfs {
+		s.WhatIfs[n].stale = true
+	}
 }
 
 func reload(ctx context.Context, before *engine.Project) (*engine.Project, error) {

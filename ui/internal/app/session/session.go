@@ -1,5 +1,5 @@
-// Package session holds what the user is exploring: a project, its what-ifs and
-// the chosen layer. It evaluates them in the background into scenes, and knows
+// Package session holds what the user is exploring: a module's environments, and in each
+// a project, its what-ifs and the chosen layer. It evaluates them in the background into scenes, and knows
 // nothing of keys or drawing.
 package session
 
@@ -31,9 +31,13 @@ func (s Stack) clamped() Stack {
 	return s
 }
 
+func (s Stack) snapshot(ctx context.Context) (*engine.Snapshot, error) {
+	return s.Project.At(ctx, s.clamped().Layer)
+}
+
 // Evaluate fills in a scene, except for its changes and findings.
 func (s Stack) Evaluate(ctx context.Context, scene *view.Scene) error {
-	snapshot, err := s.Project.At(ctx, s.clamped().Layer)
+	snapshot, err := s.snapshot(ctx)
 	if err != nil {
 		return err
 	}
@@ -53,6 +57,9 @@ type State struct {
 	WhatIfs []Applied
 	// ReloadError, if set, is why the project is older than the files on disk.
 	ReloadError *ReloadError
+
+	finished map[int]*view.Scene // by layer and marked against the one below, so that returning to one costs nothing
+	whole    *view.Scene         // the last with every layer
 }
 
 // Session must be used on the UI goroutine, where it also calls its functions. Only its methods change State.
@@ -65,19 +72,36 @@ type Session struct {
 	// Evaluated follows each evaluation, which may have read more of the project's files.
 	Evaluated func()
 
-	finished map[int]*view.Scene // by layer, so that returning to one costs nothing
-	queue    []WhatIf            // the one being applied, then those asked for meanwhile
+	// Environment names the one that State belongs to. It is empty if the module has none.
+	Environment string
 
-	evaluating, applying, reloading jobs.Latest
+	onDisk       []view.Environment // as the host opens them
+	environments *view.Environments
+	left         map[string]*State // of each other environment that was visited
+	wanted       string            // the environment last asked for
+	queue        []WhatIf          // the one being applied, then those asked for meanwhile
+
+	evaluating, applying, reloading, stepping jobs.Latest
 }
 
-// Reset starts over from a scene that the caller shows, dropping what-ifs and unfinished work.
-func (s *Session) Reset(scene *view.Scene) {
+// Reset starts over from a scene, which it completes for the caller to show. It drops what-ifs and unfinished work.
+func (s *Session) Reset(scene *view.Scene, baseline Baseline) {
+	s.stepping.Replace(nil)
+	s.enter(scene.Environment, State{Stack: Stack{scene.Project, scene.Snapshot.Layer}})
+	s.left, s.onDisk, s.environments = map[string]*State{}, scene.Environments.All(), scene.Environments
+	s.renewEnvironments(true)
+	*scene = s.frame(*scene, baseline)
+	s.annotate(scene, baseline)
+}
+
+// enter makes a state the current one, and abandons the work for the one before.
+func (s *Session) enter(environment string, state State) {
 	s.applying.Replace(nil)
 	s.reloading.Replace(nil)
-	s.State = State{Stack: Stack{scene.Project, scene.Snapshot.Layer}}
-	s.finished, s.queue = map[int]*view.Scene{}, nil
-	s.annotate(scene, s.layerBelow())
+	s.Environment, s.wanted, s.State, s.queue = environment, environment, state, nil
+	if s.finished == nil {
+		s.finished = map[int]*view.Scene{}
+	}
 }
 
 // SetLayer shows a layer, marking what differs from the one below it.
@@ -88,42 +112,58 @@ func (s *Session) SetLayer(layer int) {
 		s.Show(scene)
 		return
 	}
-	s.evaluate("", s.layerBelow())
+	s.evaluate(s.LayerBelow())
 }
 
-func (s *Session) layerBelow() Stack { return Stack{s.Project, max(s.Layer-1, 0)} }
-
-// replace shows another version of the project, marking what differs from baseline.
-func (s *Session) replace(stack Stack, cause string, baseline Stack) {
-	s.Stack, s.finished = stack.clamped(), map[int]*view.Scene{}
-	s.evaluate(cause, baseline.clamped())
+// replace shows another version of the project.
+func (s *Session) replace(stack Stack, baseline Baseline, filesChanged bool) {
+	s.Stack, s.finished, s.whole = stack.clamped(), map[int]*view.Scene{}, nil
+	s.renewEnvironments(filesChanged)
+	s.evaluate(baseline)
 }
 
-func (s *Session) evaluate(cause string, baseline Stack) {
-	s.amend(view.Scene{Cause: cause}, s.Evaluate, func(scene *view.Scene) { s.annotate(scene, baseline) })
+// frame gives a copy of a scene that is among the current environments and awaits the baseline's marks.
+func (s *Session) frame(scene view.Scene, baseline Baseline) view.Scene {
+	scene.Environment, scene.Environments = s.Environment, s.environments
+	scene.Cause, scene.Unmarked, scene.Changes = baseline.Cause, baseline.Changes == nil, view.Changes{}
+	return scene
+}
+
+func (s *Session) evaluate(baseline Baseline) {
+	s.amend(s.frame(view.Scene{}, baseline), s.Evaluate, func(scene *view.Scene) { s.annotate(scene, baseline) })
 }
 
 // annotate adds the changes and then the findings to a scene that is already
 // on screen, since either may cost as much again as the scene did.
-func (s *Session) annotate(scene *view.Scene, baseline Stack) {
+func (s *Session) annotate(scene *view.Scene, baseline Baseline) {
 	s.Evaluated()
-	addChanges := func(ctx context.Context, next *view.Scene) error {
-		before, err := baseline.Project.At(ctx, baseline.Layer)
-		if err == nil {
-			next.Changes = view.Compare(before, next.Snapshot)
+	addChanges := func(ctx context.Context, next *view.Scene) (err error) {
+		if !next.Unmarked {
+			next.Changes, err = baseline.Changes(ctx, next.Snapshot)
 		}
 		return err
 	}
+	s.keepIfWhole(scene)
 	s.amend(*scene, addChanges, func(scene *view.Scene) {
 		s.amend(*scene, addFindings, func(scene *view.Scene) {
-			if scene.Cause == "" {
+			s.keepIfWhole(scene)
+			if scene.Cause == "" && !scene.Unmarked {
 				s.finished[scene.Snapshot.Layer] = scene
 			}
 		})
 	})
 }
 
+func (s *Session) keepIfWhole(scene *view.Scene) {
+	if scene.Snapshot.Layer == s.LastLayer() {
+		s.whole = scene
+	}
+}
+
 func addFindings(ctx context.Context, scene *view.Scene) error {
+	if scene.Problems.Complete {
+		return nil
+	}
 	findings, err := scene.Snapshot.Findings(ctx)
 	if err == nil {
 		scene.Problems = view.IndexProblems(scene.Snapshot.Diagnostics, findings)

@@ -43,7 +43,7 @@ resource "acme_server" "web" { count = var.n }`)
 	if err := (session.Stack{Project: project, Layer: -1}).Evaluate(t.Context(), f.scene); err != nil {
 		t.Fatal(err)
 	}
-	f.Reset(f.scene)
+	f.Reset(f.scene, session.Stack{Project: project, Layer: -1}.LayerBelow())
 	f.expect("L2: 5 instances, +3 -0")
 	return f
 }

@@ -24,6 +24,7 @@ type WhatIf struct {
 type Applied struct {
 	Description string
 	Before      *engine.Project
+	saved       bool
 	stale       bool // files have changed on disk since Before was loaded
 }
 
@@ -59,7 +60,7 @@ func (s *Session) applyNext() {
 		default:
 			s.record(w.Description, isUndo)
 			// A what-if is about the outcome, so it shows the whole stack.
-			s.replace(Stack{after, allLayers}, w.Description, Stack{before, allLayers})
+			s.replace(Stack{after, allLayers}, Against(w.Description, Stack{before, allLayers}.snapshot), false)
 		}
 		s.queue = s.queue[1:]
 		s.applyNext()

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
@@ -20,8 +22,17 @@ func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.E
 		return host.Entry{Name: name, Open: func() (*engine.Project, error) { return engine.Load(fsys, options) }}
 	}
 	openStep := func(step tour.Step) (*engine.Project, error) { return engine.Load(fsys, forStep(options, step)) }
+	var environments []view.Environment
+	if slices.ContainsFunc(t.Steps, func(step tour.Step) bool { return step.Environment != "" }) {
+		// A step says so if a mistake in tfpeel.hcl has cost it its environment.
+		family, _ := engine.NewCache(fsys).Siblings(options.Dir)
+		for _, entry := range (Repository{FS: fsys, Typed: options, Name: name}).Entries(family) {
+			environments = entry.Environments
+		}
+	}
 	return host.Entry{
-		Name: name, Description: t.Summary, Tour: t, OpenStep: openStep,
+		Environments: environments,
+		Name:         name, Description: t.Summary, Tour: t, OpenStep: openStep,
 		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: t.VarFiles}) },
 	}
 }

@@ -25,7 +25,15 @@ type Changes struct {
 
 // Compare takes time in proportion to the two snapshots.
 func Compare(before, after *engine.Snapshot) Changes {
-	all := engine.Diff(before, after)
+	c := IndexChanges(engine.Diff(before, after))
+	// Values may move onto a key that is new, or off one that is gone.
+	uncounted := after.Instances - before.Instances - c.Added + c.Removed
+	c.Added, c.Changed, c.Removed = c.Added+max(uncounted, 0), c.Changed-max(uncounted, 0), c.Removed-min(uncounted, 0)
+	return c
+}
+
+// IndexChanges prepares a list of changes for drawing.
+func IndexChanges(all []model.Change) Changes {
 	c := Changes{
 		Known: true, All: all, at: make(map[string]*model.Change, len(all)),
 		below: map[string]model.ChangeKind{}, removed: map[string][]*model.Change{},
@@ -53,9 +61,6 @@ func Compare(before, after *engine.Snapshot) Changes {
 			c.Changed++
 		}
 	}
-	// Values may move onto a key that is new, or off one that is gone.
-	uncounted := after.Instances - before.Instances - c.Added + c.Removed
-	c.Added, c.Changed, c.Removed = c.Added+max(uncounted, 0), c.Changed-max(uncounted, 0), c.Removed-min(uncounted, 0)
 	return c
 }
 

@@ -35,9 +35,14 @@ type View interface {
 type Scene struct {
 	Project  *engine.Project
 	Snapshot *engine.Snapshot
-	// Cause describes the what-if or reload that Changes come from. It is empty
-	// if they are the layer's own.
+	// Environment names the one of Environments that is shown. Both are zero if the module has none.
+	Environment  string
+	Environments *Environments
+	// Cause says what Changes come from: a what-if, a reload, or a comparison with
+	// another environment. It is empty if they are the layer's own.
 	Cause string
+	// Unmarked is set where nothing is compared, so no Changes will come.
+	Unmarked bool
 	// Waiting counts the blocks that cannot expand until something unknown is assumed.
 	Waiting  int
 	Changes  Changes
@@ -82,10 +87,11 @@ const (
 	Disks     Name = "disks"
 	Templates Name = "templates"
 	Findings  Name = "findings"
+	Matrix    Name = "matrix"
 )
 
 // Tabs lists the tabs in the order of their keys.
-var Tabs = []Name{Instances, Layers, Expand, Disks, Templates, Findings}
+var Tabs = []Name{Instances, Layers, Expand, Disks, Templates, Findings, Matrix}
 
 // Spot is what is selected. The explorer's keys act on it, and any part may be zero.
 type Spot struct {
@@ -107,6 +113,8 @@ type Target struct {
 	View    Name
 	Address string
 	Place   model.Place
+	// Environment, if set, is stepped to first.
+	Environment string
 }
 
 // IsZero reports whether the target leads nowhere.

@@ -1,4 +1,4 @@
-// Package compare shows the stack on screen beside another stack or workspace.
+// Package compare shows the stack on screen beside another environment, stack or workspace.
 package compare
 
 import (
@@ -14,12 +14,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// Side is the stack to compare with.
-type Side struct {
-	Name     string
-	Evaluate func(context.Context) (*engine.Snapshot, error)
-}
-
 // Page has the scene on the left, which follows the layer strip, and a fixed
 // Side on the right.
 type Page struct {
@@ -34,9 +28,10 @@ type Page struct {
 }
 
 type comparison struct {
-	left, right *engine.Snapshot
-	changes     []*model.Change
-	tally       draw.Line
+	left, right         *engine.Snapshot
+	leftName, rightName string
+	changes             []*model.Change
+	tally               draw.Line
 }
 
 // New returns the page.
@@ -76,14 +71,14 @@ func (p *Page) follow() {
 	if selection := p.Here(); selection.Value.Kind() != model.KindAbsent {
 		p.Shell.Follow(view.Target{Address: selection.Address})
 	} else {
-		p.Shell.Say("This is only on the other side.")
+		p.Shell.Say("This is only in " + p.other.Label + ".")
 	}
 }
 
 // newComparison lists the outcomes, and then the root's variables that cause them.
-func newComparison(left, right *engine.Snapshot) *comparison {
+func newComparison(left, right *engine.Snapshot, leftName, rightName string) *comparison {
 	changes := engine.Diff(left, right)
-	c := &comparison{left: left, right: right, changes: view.Outcomes(changes)}
+	c := &comparison{left: left, right: right, leftName: leftName, rightName: rightName, changes: view.Outcomes(changes)}
 	counts := map[model.ChangeKind]int{}
 	for n, change := range changes {
 		if view.IsInstance(change.Block) {
@@ -92,22 +87,26 @@ func newComparison(left, right *engine.Snapshot) *comparison {
 			c.changes = append(c.changes, &changes[n])
 		}
 	}
-	here, differ, there := counts[model.Removed], counts[model.Changed]+counts[model.Moved], counts[model.Added]
-	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d here %s %d differ %[2]s %[4]d there", here, draw.SignSeparator, differ, there))
+	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d differ", counts[model.Changed]+counts[model.Moved]))
+	for n, count := range []int{counts[model.Removed], counts[model.Added]} {
+		if count > 0 {
+			c.tally = c.tally.Add(draw.Dim, fmt.Sprintf(" %s %d only in %s", draw.SignSeparator, count, []string{leftName, rightName}[n]))
+		}
+	}
 	return c
 }
 
 // Draw implements [view.View].
 func (p *Page) Draw(size draw.Size) draw.Block {
-	left, other := p.Scene.Snapshot, p.other
+	left, leftName, other := p.Scene.Snapshot, p.other.OwnLabel(p.Scene), p.other
 	ready := p.answer.Get(p.Shell, left, func(ctx context.Context) (*comparison, error) {
 		right, err := other.Evaluate(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return newComparison(left, right), nil
+		return newComparison(left, right, leftName, other.Label), nil
 	})
-	title := "There: " + other.Name
+	title := leftName + " and " + other.Label
 	switch {
 	case ready && p.answer.Err != nil:
 		return draw.Stack(size, draw.Message(title, draw.Bad, p.answer.Err.Error()))
@@ -118,7 +117,7 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 		p.list.Set(p.listed.changes)
 		p.inLeaves = p.inLeaves && len(p.list.Rows) > 0
 	}
-	list := p.list.Pane(title, "The two sides are the same.", !p.inLeaves, cells, draw.Path, draw.Prose)
+	list := p.list.Pane(title, "The two sides are the same.", !p.inLeaves, p.listed.cells, draw.Path, draw.Prose)
 	list.Note = p.listed.tally
 	if len(p.list.Rows) == 0 {
 		return draw.Stack(size, list)
@@ -126,15 +125,15 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	return draw.ListAbove(size, list, p.leaves.pane(p.Shell, p.listed, p.list.Current(), p.inLeaves))
 }
 
-func cells(change *model.Change) []draw.Line {
+func (c *comparison) cells(change *model.Change) []draw.Line {
 	outcome := draw.Text(draw.Warning, "differs")
 	switch change.Kind {
 	case model.Removed:
-		outcome = draw.Text(draw.Accent, "only here")
+		outcome = draw.Text(draw.Accent, "only in "+c.leftName)
 	case model.Added:
-		outcome = draw.Text(draw.Keyword, "only there")
+		outcome = draw.Text(draw.Keyword, "only in "+c.rightName)
 	case model.Moved:
-		outcome = draw.Text(draw.Warning, "moved: here it is "+strings.TrimPrefix(change.From, change.Parent))
+		outcome = draw.Text(draw.Warning, "in "+c.leftName+" its key is "+strings.TrimPrefix(change.From, change.Parent))
 	}
 	return []draw.Line{draw.Text(draw.Plain, change.Address), outcome}
 }

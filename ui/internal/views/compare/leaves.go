@@ -76,13 +76,14 @@ func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Chan
 		}
 		from, to := t.Window(len(t.rows), size.Height)
 		origins := t.trace(shell, sides, from, to)
-		table := [][]draw.Line{{nil, draw.Text(draw.Accent, "here").Fit(half), draw.Text(draw.Keyword, "there").Fit(half)}}
+		left, right := draw.Text(draw.Accent, sides.leftName).CutMiddle(half), draw.Text(draw.Keyword, sides.rightName).CutMiddle(half)
+		table := [][]draw.Line{{nil, left.Fit(half), right.Fit(half)}}
 		var footer draw.Line
 		for n, leaf := range t.rows[from:to] {
 			here, there := origins[n][0], origins[n][1]
 			if !inline {
 				if from+n == t.Cursor {
-					footer = labelled(draw.Accent, "  here ", here).Join(labelled(draw.Keyword, "  there ", there))
+					footer = labelled(left, here, width/2).Join(labelled(right, there, width/2))
 				}
 				here, there = nil, nil
 			}
@@ -114,11 +115,12 @@ func (t *leafTable) trace(shell view.Shell, sides *comparison, from, to int) [][
 	return t.origins.Value
 }
 
-func labelled(style draw.Style, label string, line draw.Line) draw.Line {
-	if len(line) == 0 {
-		return nil
+// labelled gives an origin after the name of its side, or alone if there is no room for both.
+func labelled(name, origin draw.Line, width int) draw.Line {
+	if line := draw.Space(2).Join(name, draw.Space(1), origin); len(origin) > 0 && line.Width() <= width {
+		return line
 	}
-	return draw.Text(style, label).Join(line)
+	return draw.Space(2).Join(origin).CutMiddle(width)
 }
 
 func sideCell(value model.Value, origin draw.Line, width int) draw.Line {

@@ -22,6 +22,8 @@ func (c *changeList) show(changes []model.Change) {
 func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw.Pane {
 	body := func(size draw.Size) draw.Block {
 		switch {
+		case scene.Unmarked:
+			return widget.Empty("Press [ and ] to see what each layer changes.", size)
 		case !scene.Changes.Known:
 			return widget.Empty("Comparing…", size)
 		case scene.Snapshot.Layer == 0 && scene.Cause == "":

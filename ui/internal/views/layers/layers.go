@@ -49,7 +49,7 @@ func New(shell view.Shell, files fs.FS) *View {
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) {
-	if v.Scene == nil || scene.Cause == "" && scene.Snapshot != v.Scene.Snapshot {
+	if v.Scene == nil || scene.Environment != v.Scene.Environment || scene.Cause == "" && scene.Snapshot != v.Scene.Snapshot {
 		v.stack.Cursor = scene.Snapshot.Layer
 	}
 	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
@@ -108,7 +108,7 @@ func (v *View) Bindings() []view.Binding {
 		}, v.stack.Bindings(len(v.layers), setLayer)),
 		widget.While(v.focus != onStack, []view.Binding{view.Key("inspect a variable or a change", v.follow, "enter").Hinted("inspect")}),
 		[]view.Binding{
-			view.Key("add a tfvars file or a folder of them as a layer", v.add, "a").Hinted("add"),
+			view.Key("add a tfvars file as a layer", v.add, "a").Hinted("add"),
 			view.Key("go to the next pane", moveFocus(1), "tab").Hinted("pane"),
 			view.Key("go to the pane before", moveFocus(paneCount-1), "shift+tab"),
 		},
@@ -136,7 +136,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	shown := v.Scene.Snapshot.Layer
 	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(shown), draw.LayerTag(shown)).Add(draw.Plain, " changes")
 	if v.Scene.Cause != "" {
-		title = draw.Text(draw.Plain, "What changed: "+v.Scene.Cause)
+		title = draw.Text(draw.Plain, "Changes: "+v.Scene.Cause)
 	}
 	details := []draw.Pane{
 		v.variables.pane(v.Scene, v.layers, layer.Index, v.focus == onVariables),

@@ -43,26 +43,23 @@ func (v *View) add() {
 		v.Shell.Say("Files cannot be added here. Press = to override a value.")
 		return
 	}
-	files, project := v.files, v.Scene.Project
-	view.Run(v.Shell, func(ctx context.Context) ([]varfiles.Candidate, error) {
-		return varfiles.Find(ctx, files, project)
-	}, func(found []varfiles.Candidate, err error) {
-		switch {
-		case err != nil:
+	files, scene := v.files, v.Scene
+	find := func(ctx context.Context) ([]string, error) { return varfiles.Find(ctx, files, scene) }
+	view.Run(v.Shell, find, func(found []string, err error) {
+		if err != nil {
 			v.Shell.Fail(err)
-		case len(found) == 0:
-			v.Shell.Say("There is no other tfvars file in or beside this module.")
-		default:
-			v.Shell.Open(page.NewMenu(v.Shell, "Add a layer", v.choices(found)))
+			return
 		}
+		var choices []page.Choice
+		for _, name := range found {
+			choices = append(choices, v.addition(name, ""))
+		}
+		menu := page.NewMenu(v.Shell, "Add a layer: choose a file, or type its path", choices)
+		menu.Other = func(name string) page.Choice { return v.addition(name, "as typed") }
+		v.Shell.Open(menu)
 	})
 }
 
-func (v *View) choices(found []varfiles.Candidate) []page.Choice {
-	choices := make([]page.Choice, len(found))
-	for n, candidate := range found {
-		add := func() { v.Shell.Try(candidate.Path+" added", candidate.Add) }
-		choices[n] = page.Choice{Name: candidate.Path, About: candidate.About(), Do: add}
-	}
-	return choices
+func (v *View) addition(name, remark string) page.Choice {
+	return page.Choice{Name: name, Remark: remark, Do: func() { v.Shell.Try(name+" added", varfiles.Add(name)) }}
 }

@@ -41,7 +41,7 @@ var legend = []struct {
 	signs   []string
 	meaning string
 }{
-	{[]string{draw.SignAdded, draw.SignChanged, draw.SignRemoved, draw.SignTo}, "added, changed, removed, moved: by a layer or what-if"},
+	{[]string{draw.SignAdded, draw.SignChanged, draw.SignRemoved, draw.SignTo}, "added, changed, removed, moved: the header says by what"},
 	{[]string{draw.SignError, draw.SignWarning, draw.SignNote}, "an error, a warning or a note concerns this"},
 	{[]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown}, "in a why chain: origin, overridden, skipped, unknown"},
 	{[]string{draw.LayerTag(2)}, "a layer, always in its own colour"},

@@ -3,6 +3,12 @@
 package page
 
 import (
+	"slices"
+	"strings"
+	"unicode"
+
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
@@ -10,44 +16,211 @@ import (
 
 // Choice is one row of a menu. Do runs after the menu has closed.
 type Choice struct {
-	Name, About string
-	Do          func()
+	// Group, if set, goes before the name, as a root module does before its environment.
+	Group, Name string
+	// Remark is a word or two, and About may be long.
+	Remark, About string
+	Do            func()
+	// Members stand in for Do. Choosing the row lists them, and typing searches them.
+	Members []Choice
 }
 
-// Menu is a list to filter and choose from. It needs no scene.
+// Menu is a list to choose from, which narrows as letters are typed. It needs no scene.
 type Menu struct {
 	view.Base
-	title string
-	list  widget.FilterList[Choice]
+	// Other, if set, turns what is typed into one more choice, such as a path.
+	Other func(text string) Choice
+	// Warning, if set, goes above the list.
+	Warning string
+
+	title     string
+	all, rows []Choice
+	// inside is the choice whose members are listed, if any.
+	inside *Choice
+	field  widget.Field
+	list   widget.List
 }
 
 // NewMenu returns a menu with its cursor on the first choice.
 func NewMenu(shell view.Shell, title string, choices []Choice) *Menu {
-	text := func(c Choice) string { return c.Name + " " + c.About }
-	return &Menu{view.Base{Shell: shell}, title, widget.FilterList[Choice]{Key: text, All: choices, Rows: choices}}
+	m := &Menu{Base: view.Base{Shell: shell}, title: title, all: choices}
+	m.listMembers(nil)
+	return m
+}
+
+// Set replaces the title and the choices, and keeps what is typed and selected.
+func (m *Menu) Set(title string, choices []Choice) {
+	selected := widget.At(m.rows, m.list.Cursor)
+	m.title, m.all = title, choices
+	m.narrow()
+	m.list.Select(slices.IndexFunc(m.rows, func(c Choice) bool { return c.Group == selected.Group && c.Name == selected.Name }), len(m.rows))
+}
+
+// Find narrows the list as if text had been typed.
+func (m *Menu) Find(text string) {
+	m.field.Set(text)
+	m.narrow()
+}
+
+func (m *Menu) listMembers(of *Choice) {
+	m.inside = of
+	m.Find("")
+}
+
+// Typing implements [view.TextInput].
+func (m *Menu) Typing() bool { return true }
+
+// Type implements [view.TextInput].
+func (m *Menu) Type(key tea.KeyMsg) {
+	before := m.field.Text()
+	m.field.Type(key)
+	if m.field.Text() != before {
+		m.narrow()
+	}
+}
+
+func (m *Menu) narrow() {
+	m.rows, m.list = m.all, widget.List{}
+	if m.inside != nil {
+		m.rows = m.inside.Members
+	}
+	text := strings.TrimSpace(m.field.Text())
+	// A / starts the filter of any other list, so people type one here too.
+	if words := strings.Fields(strings.ToLower(strings.TrimPrefix(text, "/"))); len(words) > 0 {
+		m.rows = search(m.rows, words)
+	}
+	if m.Other != nil && text != "" && !slices.ContainsFunc(m.rows, func(c Choice) bool { return c.Name == text }) {
+		m.rows = append(slices.Clip(m.rows), m.Other(text))
+	}
+}
+
+// search gives the choices that hold every word, the closest first.
+func search(choices []Choice, words []string) []Choice {
+	byDistance, seen := make([][]Choice, len(words)*inAbout+1), map[[2]string]bool{}
+	for _, choice := range choices {
+		members := choice.Members
+		if members == nil {
+			members = []Choice{choice}
+		}
+		for _, member := range members {
+			if distance, found := member.distance(words); found && !seen[[2]string{member.Group, member.Name}] {
+				seen[[2]string{member.Group, member.Name}] = true
+				byDistance[distance] = append(byDistance[distance], member)
+			}
+		}
+	}
+	return slices.Concat(byDistance...)
+}
+
+// How closely a word matches, so that "prod" finds prod, then production, then nonprod.
+const (
+	wholeName = iota
+	wholePart
+	startOfPart
+	inName
+	inAbout
+)
+
+func (c Choice) distance(words []string) (sum int, found bool) {
+	name, group := strings.ToLower(c.Name), strings.ToLower(c.Group)
+	parts := strings.FieldsFunc(group+" "+name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for _, word := range words {
+		switch {
+		case word == name || strings.HasSuffix("/"+group, "/"+word):
+			sum += wholeName
+		case slices.Contains(parts, word):
+			sum += wholePart
+		case slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(part, word) }):
+			sum += startOfPart
+		case strings.Contains(group+" "+name, word):
+			sum += inName
+		case strings.Contains(strings.ToLower(c.About), word):
+			sum += inAbout
+		default:
+			return 0, false
+		}
+	}
+	return sum, true
 }
 
 // Bindings implements [view.View].
 func (m *Menu) Bindings() []view.Binding {
-	choose := func() {
-		m.Shell.Back()
-		m.list.Current().Do()
+	typed := m.field.Text() != ""
+	return []view.Binding{
+		view.Key("choose", m.choose, "enter").Hinted("choose").When(len(m.rows) > 0),
+		view.Key("move down", m.move(1), "down", "ctrl+n", "tab").HintedAs(draw.SignUp+" "+draw.SignDown, "move"),
+		view.Key("move up", m.move(-1), "up", "ctrl+p", "shift+tab"),
+		view.Key("move ten rows down", m.move(10), "pgdown"),
+		view.Key("move ten rows up", m.move(-10), "pgup"),
+		view.Key("clear what is typed", func() { m.listMembers(m.inside) }, "esc").Hinted("clear").When(typed),
+		view.Key("go back", m.back, "esc").Hinted("back").When(m.inside != nil || m.Scene != nil),
 	}
-	return append(
-		[]view.Binding{view.Key("choose", choose, "enter").Hinted("choose").When(len(m.list.Rows) > 0)},
-		m.list.Bindings(m.Shell)...)
+}
+
+func (m *Menu) move(by int) func() { return func() { m.list.Select(m.list.Cursor+by, len(m.rows)) } }
+
+func (m *Menu) choose() {
+	choice := m.rows[m.list.Cursor]
+	if choice.Members != nil {
+		m.listMembers(&choice)
+		return
+	}
+	m.Shell.Back()
+	choice.Do()
+}
+
+func (m *Menu) back() {
+	if m.inside == nil {
+		m.Shell.Back()
+		return
+	}
+	group := m.inside.Group
+	m.listMembers(nil)
+	m.list.Select(slices.IndexFunc(m.rows, func(c Choice) bool { return c.Members != nil && c.Group == group }), len(m.rows))
 }
 
 // Draw implements [view.View].
 func (m *Menu) Draw(size draw.Size) draw.Block {
-	cells := func(c Choice) []draw.Line {
-		return []draw.Line{draw.Text(draw.Bold, c.Name), draw.Text(draw.Dim, c.About)}
+	title := m.title
+	if m.inside != nil {
+		title = m.inside.Group
 	}
-	list := m.list.Pane(m.title, "There is nothing to choose from.", true, cells, draw.Path, draw.Prose)
-	list.Rows = len(m.list.All)
+	panes := []draw.Pane{{
+		Title: draw.Text(draw.Plain, title), Note: m.list.Position(len(m.rows)), Focused: true, Rows: size.Height, Body: m.drawRows,
+	}}
 	// What the row has no room for is repeated in full.
-	if choice := m.list.Current(); draw.Text(draw.Plain, choice.About).Width() > size.Width/2 {
-		return draw.Stack(size, list, draw.Message(choice.Name, draw.Plain, choice.About))
+	if choice := widget.At(m.rows, m.list.Cursor); choice.About != "" {
+		panes = append(panes, draw.Message(strings.TrimSpace(choice.Group+" "+choice.Name), draw.Plain, choice.About))
 	}
-	return draw.Stack(size, list)
+	if m.Warning != "" {
+		lines := draw.Wrap(draw.Bad, m.Warning, size.Width-4)
+		panes = slices.Insert(panes, 0, draw.TextPane(draw.Text(draw.Bad, draw.SignError+" Error"), len(lines), lines))
+	}
+	return draw.Stack(size, panes...)
+}
+
+func (m *Menu) drawRows(size draw.Size) draw.Block {
+	prompt := draw.Text(draw.Accent|draw.Bold, "  find ")
+	prompt = prompt.Join(m.field.Line(size.Width - prompt.Width()))
+	if m.field.Text() == "" {
+		prompt = prompt.Add(draw.Dim, "type a few letters")
+	}
+	size.Height--
+	if len(m.rows) == 0 {
+		return append(draw.Block{prompt}, draw.Indent(widget.Empty("Nothing matches.", size))...)
+	}
+	from, to := m.list.Window(len(m.rows), size.Height)
+	var cells [][]draw.Line
+	for _, c := range m.rows[from:to] {
+		group := draw.Text(draw.Plain, c.Group)
+		if m.inside != nil {
+			group = nil
+		}
+		cells = append(cells, []draw.Line{group, draw.Text(draw.Accent|draw.Bold, c.Name), draw.Text(draw.Dim, c.Remark)})
+	}
+	// Names come first, and About gets what they leave.
+	names := draw.Table(cells, size.Width-widget.Gutter-1, draw.Path, draw.Path, draw.Prose)
+	return append(draw.Block{prompt}, m.list.Draw(size, len(m.rows), true, func(n int) draw.Line {
+		return names[n-from].Add(draw.Dim, "  "+m.rows[n].About).Cut(size.Width - widget.Gutter - 1)
+	})...)
 }

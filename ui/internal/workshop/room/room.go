@@ -17,11 +17,12 @@ const NoStep = -1
 // Position is where the presenter is. It says nothing of sizes or scrolling, so
 // each guest shows it in their own way.
 type Position struct {
-	Entry   string
-	Step    int
-	Layer   int
-	View    view.Name
-	Address string
+	Entry       string
+	Environment string
+	Step        int
+	Layer       int
+	View        view.Name
+	Address     string
 }
 
 // Counts describes the guests. Presenters are not counted.

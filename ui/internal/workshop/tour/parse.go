@@ -15,7 +15,7 @@ const format = 1
 
 var (
 	formatSchema   = schema([]string{"format"}, nil)
-	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "state", "layer", "view", "address"})
+	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "environment", "state", "layer", "view", "address"})
 	checkSchema    = schema([]string{"condition", "message"}, nil)
 	solutionSchema = schema([]string{"replace", "with"}, nil)
 	tourSchema     = schema([]string{"title", "summary"}, []string{"var_files"},
@@ -111,6 +111,13 @@ func (d *decoder) step(block *hcl.Block, varFiles []string) Step {
 		step.VarFiles = d.list(attr, d.pathIn(step.Dir))
 	}
 	step.State = one(attrs["state"], d.pathIn(step.Dir))
+	if attr := attrs["environment"]; attr != nil {
+		step.Environment, step.VarFiles = d.name(attr.Expr), nil
+		if attrs["dir"] != nil || attrs["var_files"] != nil || attrs["state"] != nil {
+			d.errorf(attr.NameRange, "Environment with other inputs",
+				"An environment brings its own files, so this step cannot have dir, var_files or state.")
+		}
+	}
 	if layer, ok := d.wholeNumber(attrs["layer"]); ok {
 		step.Layer = layer
 	}

@@ -38,7 +38,7 @@ func TestSampleTours(t *testing.T) {
 				if step.State != "" {
 					read(step.Dir, step.State)
 				}
-				if step.Layer > len(step.VarFiles) {
+				if step.Layer > len(step.VarFiles) && step.Environment == "" {
 					t.Errorf("%s: there is no layer %d", step.Title, step.Layer)
 				}
 				// 76 columns are left inside a border on an 80-column screen.

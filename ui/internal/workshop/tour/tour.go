@@ -31,12 +31,13 @@ type Tour struct {
 // A Step is some narration and the place in the explorer that it is about.
 // Whatever the file leaves out is filled in with its default.
 type Step struct {
-	Title    string
-	Text     string
-	Dir      string   // the root module to show: "." or a folder below it
-	VarFiles []string // relative to Dir; the tour's unless the step has its own
-	State    string   // a state file relative to Dir, or "" for none
-	Layer    int      // 0 is the defaults; or LastLayer
-	View     view.Name
-	Address  string // what to select, or "" for nothing in particular
+	Title       string
+	Text        string
+	Dir         string   // the root module to show: "." or a folder below it
+	VarFiles    []string // relative to Dir; the tour's unless the step has its own
+	Environment string   // one of the module's environments, in place of Dir, VarFiles and State; or ""
+	State       string   // a state file relative to Dir, or "" for none
+	Layer       int      // 0 is the defaults; or LastLayer
+	View        view.Name
+	Address     string // what to select, or "" for nothing in particular
 }

@@ -1,0 +1,117 @@
+package matrix
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+const (
+	// leastName and leastValue are the narrowest columns that are worth reading.
+	leastName, leastValue = 24, 13
+	// mostValue keeps the columns together on a very wide screen.
+	mostValue = 40
+)
+
+func hasValueColumns(environments, width int) bool {
+	return (width-leastName)/environments >= leastValue
+}
+
+// drawRows gives each environment a column of values if they fit, and else one letter.
+func (v *View) drawRows(size draw.Size) draw.Block {
+	rows, names := v.list.Rows, v.table.names
+	if len(rows) == 0 {
+		return v.list.Filter.Empty("Nothing differs between these environments.", size)
+	}
+	size.Height = max(size.Height-1, 1)
+	v.scroll(size.Height)
+	width := size.Width - widget.Gutter - 1
+	current := slices.Index(names, v.Scene.Environment)
+	nameWidth, head, cells := letterColumns(names, current, width)
+	if hasValueColumns(len(names), width) {
+		nameWidth, head, cells = valueColumns(names, current, width)
+	}
+	var lines draw.Block
+	var cursor widget.List
+	for n := v.top; n < len(rows) && len(lines) < size.Height; n++ {
+		if v.startsGroup(n) && size.Height > 1 {
+			lines = append(lines, draw.Text(draw.Function, rows[n].heading).CutMiddle(width))
+		}
+		if n == v.list.Cursor {
+			cursor.Cursor = len(lines)
+		}
+		name := draw.Space(2).Join(draw.Text(draw.Plain, rows[n].name).CutMiddle(nameWidth - 2))
+		lines = append(lines, name.Fit(nameWidth).Join(cells(rows[n])))
+	}
+	lines = lines[:min(len(lines), size.Height)]
+	body := cursor.Draw(size, len(lines), !v.inValues, func(n int) draw.Line { return lines[n] })
+	return append(draw.Block{draw.Space(widget.Gutter + nameWidth).Join(head)}, body...)
+}
+
+// startsGroup reports whether a heading goes above a row. The first on screen always has one.
+func (v *View) startsGroup(n int) bool {
+	return n == v.top || v.list.Rows[n].heading != v.list.Rows[n-1].heading
+}
+
+// scroll keeps the cursor on screen, among rows that take two lines where they start a group.
+func (v *View) scroll(height int) {
+	v.list.Window(len(v.list.Rows), height/2) // which sets the length of a page
+	cursor := v.list.Cursor
+	for v.top = max(min(v.top, cursor), cursor-height); v.top < cursor; v.top++ {
+		lines := 0
+		for n := v.top; n <= cursor; n++ {
+			if lines++; v.startsGroup(n) {
+				lines++
+			}
+		}
+		if lines <= height {
+			return
+		}
+	}
+}
+
+func valueColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
+	column := min(max(width*3/5/len(names), min((width-leastName)/len(names), 16)), mostValue)
+	for n, name := range names {
+		style := draw.Bold
+		if n == current {
+			style |= draw.Accent | draw.Underline
+		}
+		head = head.Join(draw.Space(2).Join(draw.Text(style, name).CutMiddle(column - 2)).Fit(column))
+	}
+	return min(width-column*len(names), 2*mostValue), head, func(r *row) (line draw.Line) {
+		for _, name := range names {
+			line = line.Join(draw.Space(2).Join(r.show(r.valueIn(name)).CutMiddle(column - 2)).Fit(column))
+		}
+		return line
+	}
+}
+
+// letterColumns shows which environments agree, and spells out the value in the current one.
+func letterColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
+	count := min(len(names), max(width/2, 1))
+	first := max(min(current-count/2, len(names)-count), 0)
+	rest := width - count - 4
+	nameWidth = min(rest*3/5, 2*mostValue)
+	valueWidth, own := rest-nameWidth, widget.At(names, max(current, 0))
+	head = draw.Space(2).Join(draw.Space(current-first)).Add(draw.Accent|draw.Bold, draw.SignDown).Fit(count + 4).
+		Join(draw.Text(draw.Accent|draw.Bold, own).Cut(valueWidth))
+	return nameWidth, head, func(r *row) draw.Line {
+		line := draw.Space(2)
+		for _, name := range names[first : first+count] {
+			line = line.Join(letter(r.valueIn(name)))
+		}
+		spread := strconv.Itoa(len(r.Values)) + " values"
+		if r.Kind == model.MatrixInstance || len(r.Values) == 1 {
+			spread = "in " + strconv.Itoa(len(r.Values[0].Environments))
+		}
+		value := r.show(r.valueIn(own))
+		if valueWidth < 2*leastValue {
+			return line.Join(draw.Space(2), value.CutMiddle(valueWidth))
+		}
+		return line.Join(draw.Space(2), draw.Spread(value, draw.Text(draw.Dim, spread), min(valueWidth, 2*mostValue)))
+	}
+}

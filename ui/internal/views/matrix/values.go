@@ -1,0 +1,122 @@
+package matrix
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// valueList is the pane of one row's distinct values, with who has each and where it is set.
+type valueList struct {
+	widget.List
+	row     *row
+	sources []source
+	traced  view.Answer[*row, []source]
+}
+
+// source is some environments that get the same value from the same line.
+type source struct {
+	index        int // among the row's values, or -1 for those that have none
+	value        model.Value
+	environments []string
+	origin       draw.Line
+	place        model.Place
+}
+
+func (l *valueList) current() source { return widget.At(l.sources, l.Cursor) }
+
+func (l *valueList) of(environment string) source {
+	for _, s := range l.sources {
+		if slices.Contains(s.environments, environment) {
+			return s
+		}
+	}
+	return source{}
+}
+
+// untraced gives one source for each value, which is enough to draw until the origins arrive.
+func untraced(r *row) (sources []source) {
+	for n, value := range r.Values {
+		sources = append(sources, source{index: n, value: value.Value, environments: value.Environments})
+	}
+	if len(r.Absent) > 0 {
+		sources = append(sources, source{index: -1, environments: r.Absent})
+	}
+	return sources
+}
+
+// trace splits each value's environments by the line that sets it.
+func (t *table) trace(ctx context.Context, r *row) (sources []source, _ error) {
+	for _, whole := range untraced(r) {
+		if whole.index < 0 || r.Kind == model.MatrixInstance || r.Kind == model.MatrixDisk {
+			sources = append(sources, whole)
+			continue
+		}
+		start := len(sources)
+		for _, name := range whole.environments {
+			part := source{index: whole.index, value: whole.value}
+			part.origin, part.place = origin(ctx, t.snapshots[slices.Index(t.names, name)], r.Address)
+			at := slices.IndexFunc(sources[start:], func(s source) bool { return s.origin.String() == part.origin.String() })
+			if at < 0 {
+				at, sources = len(sources)-start, append(sources, part)
+			}
+			sources[start+at].environments = append(sources[start+at].environments, name)
+		}
+	}
+	return sources, ctx.Err()
+}
+
+// origin is blank where it cannot be traced: the value still says enough.
+func origin(ctx context.Context, snapshot *engine.Snapshot, address string) (draw.Line, model.Place) {
+	found, err := snapshot.Why(ctx, address)
+	if err != nil || len(found) == 0 {
+		return nil, model.Place{}
+	}
+	return draw.Origins(found[0].Origins), widget.At(found[0].Origins, 0).Place
+}
+
+func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, focused bool) draw.Pane {
+	if r != l.row {
+		l.row, l.sources, l.List = r, untraced(r), widget.List{}
+	}
+	if l.traced.Get(shell, r, func(ctx context.Context) ([]source, error) { return t.trace(ctx, r) }) && l.traced.Err == nil {
+		l.sources = l.traced.Value
+	}
+	body := func(size draw.Size) draw.Block {
+		lettered := !hasValueColumns(len(t.names), size.Width-widget.Gutter-1)
+		block := l.DrawTable(size, len(l.sources), focused, func(n int) []draw.Line {
+			s, value := l.sources[n], r.show(l.sources[n].index)
+			if lettered {
+				value = letter(s.index).Join(draw.Space(1), value)
+			}
+			return []draw.Line{value, s.origin, nameList(s.environments, current)}
+		}, draw.Path, draw.Path, draw.Prose)
+		// A list of names that was cut is repeated in full, where there is room.
+		names := nameList(l.current().environments, current)
+		if len(l.current().environments) > 1 && names.Width() > size.Width/3 {
+			block = append(block, draw.Indent(draw.Indent(names.Wrap(size.Width-4)))...)
+		}
+		return block
+	}
+	return draw.Pane{Title: draw.Text(draw.Plain, r.Address), Note: l.Position(len(l.sources)), Focused: focused, Body: body}
+}
+
+// nameList puts the current environment first, and counts a long list.
+func nameList(names []string, current string) draw.Line {
+	var line draw.Line
+	if len(names) > 3 {
+		line = draw.Text(draw.Dim, draw.Count(len(names), "environment")+": ")
+	}
+	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == current })
+	if len(others) < len(names) {
+		line = line.Add(draw.Accent|draw.Bold, current)
+		others = slices.Insert(others, 0, "")
+	}
+	return line.Add(draw.Plain, strings.Join(others, ", "))
+}
