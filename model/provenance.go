@@ -30,6 +30,8 @@ const (
 	FromWorkspace OriginKind = "workspace"
 	FromState     OriginKind = "state"
 	FromAssumed   OriginKind = "assumed"
+	FromMock      OriginKind = "mock"
+	FromPlan      OriginKind = "plan"
 	FromUnknown   OriginKind = "unknown"
 )
 
@@ -113,4 +115,8 @@ type Unknown struct {
 	Values int
 	// Assume is an ADDRESS=EXPR to fill in. It is empty if none would help.
 	Assume string
+	// Get is set for a module that is not loaded: the command or the flag that supplies it.
+	// Fetchable is set if that is "tfpeel get".
+	Get       string
+	Fetchable bool
 }

@@ -1,6 +1,9 @@
 package model
 
-import "iter"
+import (
+	"iter"
+	"time"
+)
 
 // Snapshot is a configuration evaluated with its first layers. It never
 // changes, and may be shared.
@@ -34,6 +37,7 @@ const (
 	BlockVariable  BlockKind = "variable"
 	BlockLocal     BlockKind = "local"
 	BlockOutput    BlockKind = "output"
+	BlockProvider  BlockKind = "provider"
 )
 
 // Repetition is the argument that decides a block's instances, if it has one.
@@ -58,7 +62,7 @@ const (
 	Failed    BlockState = "failed"
 )
 
-// Block is a resource, data source, module call, variable, local or output.
+// Block is a resource, data source, module call, provider block, variable, local or output.
 type Block struct {
 	Kind BlockKind
 	// Address is complete, as in module.m["a"].var.v or output.o.
@@ -68,13 +72,17 @@ type Block struct {
 	Place      Place
 	State      BlockState
 
-	// Repetition and Instances belong to resources and module calls.
+	// Repetition and Instances belong to resources and module calls. A provider block has instances too.
 	Repetition Repetition
 	Instances  []Instance
 
 	// Source is a module call's. Loaded is false if its files are not at hand.
 	Source string
 	Loaded bool
+	// Fetchable is set for a call that is not loaded, if "tfpeel get" can get its module.
+	Fetchable bool
+	// Fetched is when the module was fetched, if its ref or version may since have moved.
+	Fetched time.Time
 
 	// Value belongs to variables, locals and outputs.
 	Value Value

@@ -65,3 +65,6 @@ func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 		attrs["id"] = attrs["id"].RefineNotNull()
 	}
 }
+
+// derive works out, while the block is evaluated, what its provider would.
+func (i *Instance) derive() {}

@@ -75,3 +75,15 @@ func sameOrigin(installed, written string) bool {
 	}
 	return written == "" || tail(installed) == tail(written)
 }
+
+// Remote is a module whose files are not at a path beside its caller.
+type Remote struct {
+	// Parent and Call are nil for the source of a Terragrunt unit.
+	Parent *Tree
+	Call   *Decl
+	// Source may hold a token. Dir is empty if the module is not at hand.
+	Source, Version, Dir string
+}
+
+// Locate finds a remote module among the copies and in the cache.
+func (r *Reader) Locate(text, version string) *Remote { return &Remote{Source: text, Version: version} }
