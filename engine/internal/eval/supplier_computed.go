@@ -68,3 +68,6 @@ func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 
 // derive works out, while the block is evaluated, what its provider would.
 func (i *Instance) derive() {}
+
+// Formula is an expression that gives a computed attribute, and through which it is traced.
+type Formula struct{}
