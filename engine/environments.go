@@ -122,6 +122,10 @@ func (o Options) In(e model.Environment) Options {
 	}
 	o.Dir, o.Inputs, o.AssumeFiles = e.Root, append(inputs, o.Inputs...), append(assumeFiles, o.AssumeFiles...)
 	o.Workspace, o.MissingIsUnknown, o.declared = cmp.Or(o.Workspace, e.Workspace), true, declaredLayer(e)
+	o.Peers = cmp.Or(o.Peers, &Peers{})
+	for _, setting := range e.Shared {
+		o.Peers.declare(peerSetting{setting.File, setting.Name}, setting.Secret)
+	}
 	return o.withSettings(e.Modules, e.Ignore)
 }
 

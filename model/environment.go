@@ -29,10 +29,17 @@ type Environment struct {
 
 	// ReadsWorkspace is set where the root's text names terraform.workspace.
 	ReadsWorkspace bool
-	// SharedNames holds the names in VarFiles that another root declares and is given by the same file.
-	SharedNames []string
+	// Shared holds what several roots declare of the settings in VarFiles that they all read.
+	Shared []SharedSetting
 	// SetBy names, for each variable, the environments of Root that set it.
 	SetBy map[string][]string
+}
+
+// SharedSetting is a name in a var-file that several roots read, and that one of them declares.
+type SharedSetting struct {
+	File, Name string
+	// Secret is set if any of them declares it sensitive or ephemeral.
+	Secret bool
 }
 
 // Siblings picks the environments of e's family, in the order given.

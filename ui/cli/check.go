@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -13,16 +15,24 @@ import (
 
 func checkCommand(c *call) command {
 	var strict, sarif bool
+	var known []string
 	codes := "\n\nCodes for --ignore:"
 	for _, rule := range engine.Rules() {
+		known = append(known, rule.Code)
 		codes += "\n  " + rule.Code + ": " + rule.Description
 	}
 	return command{
 		name: "check", summary: "Report errors, and the mistakes that Terraform lets through", moreHelp: codes,
-		examples: []string{"check --strict -var-file=prod.tfvars", "check --ignore lexical-order --format sarif"},
+		examples: []string{"check --strict -var-file=prod.tfvars", "check --all", "check --ignore lexical-order --format sarif"},
 		guestFlags: []flag{
 			switchFlag("strict", "exit with 1 for warnings too", &strict),
-			listFlag("ignore", "leave out the findings with this `CODE`; repeats", &c.options.Ignore),
+			parsedFlag("ignore", "leave out the findings with this `CODE`; repeats", func(code string) error {
+				if !slices.Contains(known, code) {
+					return fmt.Errorf("no finding has that code; the codes are %s", strings.Join(known, ", "))
+				}
+				c.options.Ignore = append(c.options.Ignore, code)
+				return nil
+			}),
 			parsedFlag("format", "print as `FORMAT`: text, json or sarif", func(format string) error {
 				if !slices.Contains([]string{"text", "json", "sarif"}, format) {
 					return errors.New("expected text, json or sarif")
@@ -32,21 +42,53 @@ func checkCommand(c *call) command {
 			}),
 		},
 		answer: func(ctx context.Context, q *query) error {
-			findings, err := q.snapshot.Findings(ctx)
+			diagnostics, err := diagnosticsOf(ctx, q.snapshot, q.opened, q.options.Ignore)
 			if err != nil {
 				return err
 			}
-			// The engine applies --ignore too, but a served module was loaded before its guest typed the flag.
-			diagnostics := slices.DeleteFunc(slices.Concat(q.snapshot.Diagnostics, findings), func(d model.Diagnostic) bool {
-				return d.Severity != model.Error && slices.Contains(q.options.Ignore, d.Code)
-			})
 			q.errorsShown, q.failed = true, strict && report.Count(diagnostics, model.Warning) > 0
 			if sarif {
 				return q.out.SARIF(diagnostics, programVersion(), q.folder.relativePath())
 			}
 			return q.out.Check(ctx, q.snapshot, diagnostics)
 		},
+		answerAll: func(ctx context.Context, s *survey) error {
+			answers, err := askAll(ctx, s, func(e model.Environment, snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
+				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, e, s.options.Ignore); err == nil && !s.json {
+					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)
+				}
+				return err
+			})
+			hasWarning := func(a report.Answer[report.Excerpts]) bool { return report.Count(a.Diagnostics, model.Warning) > 0 }
+			s.errorsShown, s.failed = true, strict && slices.ContainsFunc(answers, hasWarning)
+			if sarif {
+				return errors.Join(err, s.out.SARIF(report.MergedDiagnostics(answers), programVersion(), s.repository.folder.relativePath()))
+			}
+			return errors.Join(err, s.out.CheckAll(ctx, answers))
+		},
 	}
+}
+
+func diagnosticsOf(ctx context.Context, snapshot *engine.Snapshot, e model.Environment, ignored []string) ([]model.Diagnostic, error) {
+	findings, err := snapshot.Findings(ctx)
+	diagnostics := slices.Concat(snapshot.Diagnostics, findings)
+	for _, block := range snapshot.Root.Blocks {
+		if !block.Missing || len(e.SetBy[block.Name]) == 0 {
+			continue
+		}
+		// What CI passes is in no environment's files, so this one has more likely forgotten it.
+		for i, d := range diagnostics {
+			if d.Severity == model.Note && d.Address == block.Address && d.Code == "" {
+				diagnostics[i].Severity, diagnostics[i].Summary = model.Warning, "Required variable is set only in other environments"
+				diagnostics[i].Detail = fmt.Sprintf("No layer sets %s here, and it is set in %s.", block.Address, report.Some(e.SetBy[block.Name], 4))
+				diagnostics[i].Mend = "Set it in this environment's files too, unless it is passed when planning."
+			}
+		}
+	}
+	// The engine applies --ignore too, but a served module was loaded before its guest typed the flag.
+	return slices.DeleteFunc(diagnostics, func(d model.Diagnostic) bool {
+		return d.Severity != model.Error && slices.Contains(ignored, d.Code)
+	}), err
 }
 
 // relativePath leads from the working folder to the module, since SARIF viewers look for files from the top of the repository.

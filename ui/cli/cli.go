@@ -41,6 +41,8 @@ type call struct {
 	stdout, stderr io.Writer
 	// guestProject is the module that an SSH guest asks about, and nil for the host.
 	guestProject *engine.Project
+	// opened is the environment that load last opened, if any.
+	opened model.Environment
 	// serverLog takes the details of a bug that a guest meets.
 	serverLog *log.Logger
 	// withoutEnvironment keeps TF_* variables and the home folder out of modules that guests will see.

@@ -13,6 +13,7 @@ import (
 // commands lists the commands, in the order of --help. One that needs more than a row has a file of its name.
 func (c *call) commands() []command {
 	return []command{
+		envsCommand(c),
 		showCommand(),
 		{
 			name: "why", argument: "ADDRESS", summary: "Trace a value to the lines that set it, or say why a block has no instance",
@@ -35,18 +36,16 @@ func (c *call) commands() []command {
 			answer:   func(ctx context.Context, q *query) error { return q.out.Steps(ctx, q.snapshot, q.argument) },
 		},
 		renderCommand(),
-		{
-			name: "disks", summary: "List machines and their disks",
-			examples: []string{"disks -var-file=prod.tfvars"},
-			answer:   func(ctx context.Context, q *query) error { return q.out.Disks(ctx, q.snapshot) },
-		},
+		disksCommand(),
 		{
 			name: "unknowns", summary: "Rank what cannot be known offline, with the --assume for each",
 			examples: []string{"unknowns", `unknowns --assume 'data.aws_region.*.name="eu-west-1"'`},
 			answer:   func(ctx context.Context, q *query) error { return q.out.Unknowns(ctx, q.snapshot) },
 		},
 		evalCommand(),
+		findCommand(),
 		diffCommand(),
+		matrixCommand(c),
 		checkCommand(c),
 		demoCommand(c),
 		serveCommand(c),
@@ -63,8 +62,10 @@ type command struct {
 	hostFlags, guestFlags []flag
 	// answer makes the command a query: it gets one loaded module, only reads, and is open to SSH guests.
 	answer func(context.Context, *query) error
-	// noSnapshot leaves query.snapshot nil, for an answer that calls query.evaluate itself.
-	noSnapshot bool
+	// answerAll gives a query the flag --all, and answers for every environment below the folder.
+	answerAll func(context.Context, *survey) error
+	// loadsItself leaves query.project and query.snapshot nil, for an answer that loads and evaluates more than one.
+	loadsItself bool
 	// run is for a command that finds its own modules or writes files. SSH guests cannot use it.
 	run func(ctx context.Context, args []string) error
 }
@@ -76,7 +77,7 @@ func (c *call) hostRoot() *urfave.Command {
 		UsageText: "tfpeel [DIR] [flags]\ntfpeel COMMAND [flags]",
 		Description: examples([]string{
 			"demo", "infra -var-file=common.tfvars -var-file=prod.tfvars",
-			`why 'aws_instance.web["a"].instance_type' -var-file=prod.tfvars`, "check --strict",
+			`why 'aws_instance.web["a"].instance_type' -var-file=prod.tfvars`, "matrix", "check --all --strict",
 		}),
 		Version:               programVersion(),
 		Flags:                 slices.Concat(c.guestFlags(), c.hostFlags(), planFlags(), []flag{c.tourFlag()}),
@@ -118,6 +119,9 @@ func (c *call) run(ctx context.Context, root *urfave.Command, args []string) err
 
 func (c *call) subcommand(row command) *urfave.Command {
 	argument, flags := cmp.Or(row.argument, "[DIR]"), slices.Concat(row.hostFlags, row.guestFlags)
+	if row.answerAll != nil {
+		flags = append(flags, switchFlag("all", "ask every environment at or below the folder", &c.all))
+	}
 	if c.isGuest() {
 		argument, flags = row.argument, row.guestFlags
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,12 +13,15 @@ import (
 
 // A side is what one half of a comparison puts on top of the common inputs.
 type side struct {
-	varFiles  []string
-	workspace string
+	varFiles               []string
+	environment, workspace string
 }
 
 func (s side) name() string {
 	parts := slices.Clone(s.varFiles)
+	if s.environment != "" {
+		parts = slices.Insert(parts, 0, s.environment)
+	}
 	if s.workspace != "" {
 		parts = append(parts, "workspace "+s.workspace)
 	}
@@ -27,9 +31,14 @@ func (s side) name() string {
 func diffCommand() command {
 	var left, right side
 	return command{
-		name: "diff", summary: "Compare two stacks of layers, or two workspaces",
-		examples: []string{"diff --left staging.tfvars --right prod.tfvars", "diff --left-workspace dev --right-workspace prod"},
+		name: "diff", summary: "Compare two environments, stacks of layers or workspaces",
+		examples: []string{
+			"diff --left-env staging --right-env prod",
+			"diff --left staging.tfvars --right prod.tfvars", "diff --left-workspace dev --right-workspace prod",
+		},
 		hostFlags: []flag{
+			textFlag("left-env", "the left side's environment `NAME`", &left.environment),
+			textFlag("right-env", "the right side's environment `NAME`", &right.environment),
 			listFlag("left", "add a tfvars `FILE` to the left side; repeats", &left.varFiles),
 			listFlag("right", "add a tfvars `FILE` to the right side; repeats", &right.varFiles),
 		},
@@ -37,10 +46,10 @@ func diffCommand() command {
 			textFlag("left-workspace", "the left side's workspace `NAME`", &left.workspace),
 			textFlag("right-workspace", "the right side's workspace `NAME`", &right.workspace),
 		},
-		noSnapshot: true,
+		loadsItself: true,
 		answer: func(ctx context.Context, q *query) error {
 			if left.name() == "" && right.name() == "" {
-				return errors.New("diff needs --left, --right, --left-workspace or --right-workspace")
+				return errors.New("diff needs --left, --right, --left-workspace or --right-workspace, or --left-env and --right-env")
 			}
 			before, err := left.evaluate(ctx, q)
 			if err != nil {
@@ -57,14 +66,17 @@ func diffCommand() command {
 }
 
 func (s side) evaluate(ctx context.Context, q *query) (report.Side, error) {
-	added := engine.Options{Workspace: s.workspace}
-	for _, name := range s.varFiles {
-		added.Inputs = append(added.Inputs, engine.Input{VarFile: q.folder.engineName(name)})
-	}
-	project, err := whatIf(q.project, added)
+	place, project, err := q.load(ctx, q.dir, cmp.Or(s.environment, q.environment))
 	if err != nil {
 		return report.Side{}, err
 	}
+	added := engine.Options{Workspace: s.workspace}
+	for _, name := range s.varFiles {
+		added.Inputs = append(added.Inputs, engine.Input{VarFile: place.engineName(name)})
+	}
+	if project, err = whatIf(project, added); err != nil {
+		return report.Side{}, err
+	}
 	snapshot, err := q.evaluate(ctx, project)
-	return report.Side{Name: s.name(), Snapshot: snapshot}, err
+	return report.Side{Name: cmp.Or(s.name(), q.environment), Snapshot: snapshot}, err
 }

@@ -15,9 +15,11 @@ type flags struct {
 	// options has file names as they were typed. loadOptions completes it.
 	options     engine.Options
 	chdir, tour string
+	// environment is the name that --env gives.
+	environment string
 	// layer is nil for all layers.
-	layer *int
-	json  bool
+	layer               *int
+	json, all, checkout bool
 }
 
 type flag = urfave.Flag
@@ -48,12 +50,16 @@ func (f *flags) hostFlags() []flag {
 		repeatedFlag("var-file", "add a tfvars `FILE`, or a folder or glob of them; repeats", func(name string) {
 			f.options.Inputs = append(f.options.Inputs, engine.Input{VarFile: name})
 		}),
+		textFlag("env", "use the inputs of the environment `NAME`, under those typed", &f.environment),
 		textFlag("chdir", "the root module's `DIR`, from which other files are found", &f.chdir),
 		listFlag("assume-file", "read assumptions from `FILE`; repeats", &f.options.AssumeFiles),
 		textFlag("state", "fill in applied values from a state or 'show -json' `FILE`", &f.options.State),
+		textFlag("plan", "explain the real plan in `FILE`, from 'show -json'", &f.options.Plan),
 		textFlag("schema", "use the 'providers schema -json' output in `FILE`", &f.options.Schema),
 		parsedFlag("module", "use a local copy of a remote module, as `SOURCE=DIR`; repeats", f.addModule),
 		switchFlag("tofu", "read OpenTofu's dialect", &f.options.Tofu),
+		switchFlag("no-terragrunt", "open a folder as a plain module, even if it has a terragrunt.hcl", &f.options.NoTerragrunt),
+		listFlag("feature", "set a Terragrunt feature, as `NAME=VALUE`; repeats", &f.options.Features),
 		switchFlag("show-sensitive", "reveal secrets", &f.options.ShowSensitive),
 	}
 }
@@ -79,8 +85,10 @@ func (f *flags) addModule(text string) error {
 // planFlags are those of terraform plan that mean nothing here. They are
 // accepted so that a command line can be pasted.
 func planFlags() []flag {
-	const switches = "input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise"
-	const withValue = "out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out"
+	const switches = "input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise " +
+		"consolidate-warnings consolidate-errors"
+	const withValue = "out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out " +
+		"state-out backup deprecation"
 	var ignored []flag
 	for name := range strings.FieldsSeq(switches) {
 		ignored = append(ignored, &urfave.BoolFlag{Name: name, Hidden: true})

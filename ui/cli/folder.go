@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -51,7 +52,22 @@ func absolute(base, name string) string {
 }
 
 func (d folder) volumeRoot() string { return filepath.VolumeName(d.path) + string(filepath.Separator) }
-func (d folder) volume() fs.FS      { return os.DirFS(d.volumeRoot()) }
+
+func (d folder) volume() fs.FS {
+	open := func(volume string) fs.FS { return os.DirFS(volume + string(filepath.Separator)) }
+	if volume := filepath.VolumeName(d.path); volume != "" {
+		return drives{volume, open}
+	}
+	return open("")
+}
+
+// inFS turns an absolute path on any volume into one for the folder's fs.FS.
+func (d folder) inFS(name string) string {
+	if volume := filepath.VolumeName(name); !strings.EqualFold(volume, filepath.VolumeName(d.path)) {
+		return path.Join(driveFolder(volume), inVolume(name))
+	}
+	return inVolume(name)
+}
 
 // inVolume turns an absolute path into one for the volume's fs.FS.
 func inVolume(path string) string {
@@ -74,7 +90,7 @@ func (d folder) engineName(name string) string {
 	}
 	name = expandHome(name)
 	if located := d.locate(name); filepath.IsAbs(name) || located != absolute(d.path, name) {
-		return "/" + inVolume(filepath.Clean(located))
+		return "/" + d.inFS(filepath.Clean(located))
 	}
 	return filepath.ToSlash(name)
 }
@@ -89,7 +105,11 @@ func exists(pattern string) bool {
 
 // create writes a new file, and never replaces one.
 func (d folder) create(name string, content []byte) error {
-	file, err := os.OpenFile(absolute(d.path, expandHome(name)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	return d.createWithMode(name, content, 0o600)
+}
+
+func (d folder) createWithMode(name string, content []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(absolute(d.path, expandHome(name)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

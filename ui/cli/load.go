@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +14,7 @@ import (
 
 // load gives the project that the flags describe. The host's is read from a folder,
 // and a guest's is the served one with their flags on top.
-func (c *call) load(dir string) (place folder, project *engine.Project, err error) {
+func (c *call) load(ctx context.Context, dir, environment string) (place folder, project *engine.Project, err error) {
 	if c.isGuest() {
 		if dir != "" {
 			return folder{}, nil, errors.New("a guest cannot name a folder")
@@ -21,11 +22,23 @@ func (c *call) load(dir string) (place folder, project *engine.Project, err erro
 		project, err = whatIf(c.guestProject, c.options)
 		return folder{}, project, err
 	}
-	if place, err = c.findFolder(dir); err != nil {
+	r, err := c.openRepository(dir)
+	if err != nil {
 		return folder{}, nil, err
 	}
-	project, err = engine.Load(place.volume(), c.loadOptions(place))
-	return place, project, place.withAdvice(err)
+	if environment != "" {
+		if c.opened, err = r.choose(ctx, environment); err != nil {
+			return folder{}, nil, err
+		}
+		project, err = r.cache.LoadEnvironment(c.opened, r.options)
+		return r.folderOf(c.opened), project, err
+	}
+	options, err := r.cache.WithSettings(r.options)
+	if err != nil {
+		return folder{}, nil, err
+	}
+	project, err = r.cache.Load(options)
+	return r.folder, project, r.folder.withAdvice(err)
 }
 
 // loadOptions turns the flags into the engine's options for the module in a folder. The commands, the explorer
@@ -34,6 +47,7 @@ func (c *call) loadOptions(place folder) engine.Options {
 	typed, options := c.options, c.options
 	options.Dir = inVolume(place.path)
 	options.State, options.Schema = place.engineName(typed.State), place.engineName(typed.Schema)
+	options.Plan = place.engineName(typed.Plan)
 	options.Inputs, options.AssumeFiles, options.Modules = nil, nil, map[string]string{}
 	for _, input := range typed.Inputs {
 		options.Inputs = append(options.Inputs, engine.Input{Var: input.Var, VarFile: place.engineName(input.VarFile)})
@@ -44,12 +58,18 @@ func (c *call) loadOptions(place folder) engine.Options {
 	for source, dir := range typed.Modules {
 		options.Modules[source] = place.engineName(dir)
 	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		options.ModuleCache = place.engineName(filepath.Join(dir, "tfpeel", "modules"))
+	}
 	if c.withoutEnvironment {
 		return options
 	}
-	options.Env = terraformEnvironment()
-	if home, err := os.UserHomeDir(); err == nil && filepath.VolumeName(home) == filepath.VolumeName(place.path) {
-		options.Home = inVolume(filepath.Clean(home))
+	options.Env = os.Environ()
+	if home, err := os.UserHomeDir(); err == nil {
+		options.Home = place.inFS(filepath.Clean(home))
+	}
+	if shell, err := os.Getwd(); err == nil && c.chdir != "" {
+		options.Cwd = place.inFS(shell)
 	}
 	return options
 }
@@ -83,7 +103,7 @@ func whatIf(project *engine.Project, added engine.Options) (_ *engine.Project, e
 // withAdvice adds what to do to the error for a folder with no module. Other errors pass through.
 func (d folder) withAdvice(err error) error {
 	if errors.Is(err, engine.ErrNoModule) {
-		return fmt.Errorf("%s: %w\nGive the folder of a root module, or try 'tfpeel demo'", d.path, engine.ErrNoModule)
+		return fmt.Errorf("%s: %w\nGive the folder of a root module, which 'tfpeel envs' lists, or try 'tfpeel demo'", d.path, engine.ErrNoModule)
 	}
 	return err
 }

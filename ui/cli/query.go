@@ -14,7 +14,8 @@ import (
 // A query is what a command's answer is given: one loaded module, and the printer for the output.
 type query struct {
 	*call
-	argument string
+	// argument is the command's own, and dir the DIR that was typed, if any.
+	argument, dir string
 	// folder is zero for a guest.
 	folder  folder
 	project *engine.Project
@@ -40,14 +41,19 @@ func (c *call) runQuery(ctx context.Context, row command, args []string) error {
 		}
 		q.argument, dir = dir, ""
 	}
-	if q.folder, q.project, err = c.load(dir); err != nil {
-		return err
+	if c.all {
+		return c.runSurvey(ctx, row, q.argument, dir)
+	}
+	if q.dir = dir; !row.loadsItself {
+		if q.folder, q.project, err = c.load(ctx, dir, c.environment); err != nil {
+			return err
+		}
 	}
 	return q.print(ctx, row)
 }
 
 func (q *query) print(ctx context.Context, row command) (err error) {
-	if !row.noSnapshot {
+	if !row.loadsItself {
 		if q.snapshot, err = q.evaluate(ctx, q.project); err != nil {
 			return err
 		}

@@ -68,6 +68,7 @@ func inFolder(t *testing.T, files map[string]string) string {
 		}
 	}
 	t.Chdir(dir)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TF_") {
 			t.Setenv(name, "") // This puts the value back afterwards.

@@ -16,6 +16,8 @@ type layerEffect struct {
 	Settings []model.Setting
 	// Changes are from the layer before.
 	Changes []model.Change
+	// Shown are those that the text lists.
+	Shown []model.Change
 	// Instances and Errors are the totals once the layer is applied.
 	Instances, Errors int
 }
@@ -30,6 +32,7 @@ func layerEffects(ctx context.Context, project *engine.Project, last int) (effec
 		effect := layerEffect{Layer: layer, Instances: snapshot.Instances, Errors: Count(snapshot.Diagnostics, model.Error)}
 		if previous != nil {
 			effect.Changes = engine.Diff(previous, snapshot)
+			effect.Shown = shownChanges(snapshot, effect.Changes)
 		}
 		effects, previous = append(effects, effect), snapshot
 	}
@@ -54,7 +57,7 @@ func (p *Printer) Layers(ctx context.Context, project *engine.Project, snapshot 
 		}{headerOf(snapshot), each(effects, toLayerEffectJSON)})
 	}
 	for _, effect := range effects {
-		changes := planChanges(effect.Changes)
+		changes := effect.Shown
 		totals := append([]string{draw.Count(effect.Instances, "instance")}, changeTally(changes)...)
 		if effect.Errors > 0 {
 			totals = append(totals, draw.Count(effect.Errors, "error"))

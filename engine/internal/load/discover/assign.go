@@ -223,7 +223,7 @@ func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (pa
 	}
 }
 
-// RelateNames fills in each environment's SharedNames and SetBy.
+// RelateNames fills in each environment's Shared and SetBy.
 func (t *Tree) RelateNames(all []model.Environment) {
 	readers := map[string][]*module{}
 	for _, environment := range all {
@@ -233,22 +233,30 @@ func (t *Tree) RelateNames(all []model.Environment) {
 			}
 		}
 	}
-	names, shared := map[string][]string{}, map[string][]string{}
+	secrets := map[*module][]string{}
+	names, shared := map[string][]string{}, map[string][]model.SharedSetting{}
 	for _, file := range t.varFiles {
-		if len(readers[file.path]) > 0 {
+		roots := readers[file.path]
+		if len(roots) > 0 {
 			names[file.path] = file.names()
 		}
-		if len(readers[file.path]) > 1 {
-			shared[file.path] = slices.DeleteFunc(slices.Clone(file.names()), func(name string) bool {
-				return !slices.ContainsFunc(readers[file.path], func(m *module) bool { return m.variables[name] })
-			})
+		for _, m := range roots {
+			if _, known := secrets[m]; !known && len(roots) > 1 {
+				secrets[m] = t.secretsOf(m)
+			}
+		}
+		for _, name := range names[file.path] {
+			if len(roots) > 1 && slices.ContainsFunc(roots, func(m *module) bool { return m.variables[name] }) {
+				secret := slices.ContainsFunc(roots, func(m *module) bool { return slices.Contains(secrets[m], name) })
+				shared[file.path] = append(shared[file.path], model.SharedSetting{File: file.path, Name: name, Secret: secret})
+			}
 		}
 	}
 	setBy := map[string]map[string][]string{}
 	for i, e := range all {
 		set := slices.Clone(e.Vars)
 		for _, file := range e.VarFiles {
-			all[i].SharedNames, set = append(all[i].SharedNames, shared[file]...), append(set, names[file]...)
+			all[i].Shared, set = append(all[i].Shared, shared[file]...), append(set, names[file]...)
 		}
 		if setBy[e.Root] == nil {
 			setBy[e.Root] = map[string][]string{}

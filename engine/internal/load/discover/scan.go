@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
@@ -35,6 +37,8 @@ type Tree struct {
 type module struct {
 	dir       string
 	variables map[string]bool
+	// secretSources are the files that may declare a secret.
+	secretSources []string
 	// configured is set by a backend, cloud or provider block.
 	configured bool
 	// builds is set by any block but a variable or those that configure.
@@ -145,6 +149,9 @@ func (t *Tree) addSource(dir, name string) {
 		t.called[path.Join(dir, source)] = true
 	}
 	m.readsWorkspace = m.readsWorkspace || bytes.Contains(text, []byte("terraform.workspace")) || bytes.Contains(text, []byte("tofu.workspace"))
+	if bytes.Contains(text, []byte("sensitive")) || bytes.Contains(text, []byte("ephemeral")) {
+		m.secretSources = append(m.secretSources, name)
+	}
 	if syntax.IsJSON(name) {
 		m.builds = true
 		m.configured = m.configured || bytes.Contains(text, []byte(`"backend"`))
@@ -162,6 +169,27 @@ func (t *Tree) addSource(dir, name string) {
 	isInText := func(pattern *regexp.Regexp) bool { return len(matches(pattern, text)) > 0 }
 	m.configured = m.configured || slices.ContainsFunc(p.configured, isInText)
 	m.builds = m.builds || text == nil || slices.ContainsFunc(p.builds, isInText)
+}
+
+// secretsOf parses what it must to list a module's sensitive and ephemeral variables, since none may be missed.
+func (t *Tree) secretsOf(m *module) (names []string) {
+	for _, source := range m.secretSources {
+		file := syntax.ParseConfig(t.read(source), source)
+		for _, block := range append(file.Blocks, file.BrokenBlocks...) {
+			isSet := func(name string) bool {
+				attribute := block.Body.Attributes[name]
+				if attribute == nil {
+					return false
+				}
+				value, _ := attribute.Expr.Value(nil)
+				return !value.RawEquals(cty.False)
+			}
+			if block.Type == "variable" && len(block.Labels) > 0 && (isSet("sensitive") || isSet("ephemeral")) {
+				names = append(names, block.Labels[0])
+			}
+		}
+	}
+	return names
 }
 
 func (t *Tree) namesIn(file string) (names []string) {
