@@ -41,8 +41,19 @@ func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err e
 	top := c.top(dir)
 	// The search goes round the Store, which would keep every file in memory.
 	tree := discover.Scan(c.store.FS, dir, top)
+	var all []model.Environment
 	units := map[string]string{}
-	all, err := c.withDeclared(tree, tree.Environments(dir), dir)
+	for _, unit := range tree.Units {
+		module, isUnit, err := c.unitModule(unit)
+		if _, isBug := errors.AsType[*InternalError](err); isBug {
+			return nil, err
+		}
+		if isUnit { // one that is broken says so when it is opened
+			units[unit], all = module, append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
+			tree.MarkCalled(strings.TrimPrefix(module, "/"))
+		}
+	}
+	all, err = c.withDeclared(tree, append(all, tree.Environments(dir)...), dir)
 	for i := range all {
 		all[i].ReadsWorkspace = tree.ReadsWorkspace(all[i].Root)
 	}

@@ -94,6 +94,10 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 			"a/main.tf", rootWith()+`locals { size = { dev = 1, prod = 2 }[terraform.workspace] }`,
 			"b/main.tf", rootWith("a")+`locals { big = terraform.workspace == "prod" }`, "b/prod.tfvars", a, "b/qa.tfvars", a,
 		), ".", []string{"a dev workspace=dev", "a prod workspace=prod", "b prod b/prod.tfvars workspace=prod", "b qa b/qa.tfvars"}},
+		"Terragrunt units": {repository(
+			"root.hcl", "", "m/main.tf", rootWith(), "live/eu/db/terragrunt.hcl", `terraform { source = "../../../m" }`,
+			"live/us/db/terragrunt.hcl", `terraform { source = "../../../m" }`, "live/us/db/.terragrunt-cache/x/terragrunt.hcl", "",
+		), ".", []string{"live/eu/db default label=eu", "live/us/db default label=us"}},
 		"no backend and no provider": {
 			repository("app/main.tf", `module "m" { source = "../m" }`, "m/main.tf", "locals {}", "versions.tf", "terraform {}"),
 			".", []string{"app default"},

@@ -78,6 +78,7 @@ func tellApart(paths [][]string, separator string) []string {
 // Relate fills in each environment's Family and Label. Roots with one environment each are a family if their
 // paths differ only in the name of an environment, or if they are units of one module, which units gives by folder.
 func Relate(all []model.Environment, top string, units map[string]string) {
+	firstUnit := map[string]string{}
 	perRoot, members := map[string]int{}, map[string][]int{}
 	for _, environment := range all {
 		perRoot[environment.Root]++
@@ -87,7 +88,9 @@ func Relate(all []model.Environment, top string, units map[string]string) {
 		if perRoot[environment.Root] == 1 {
 			family := folderPattern(top, environment.Root)
 			if module := units[environment.Root]; module != "" {
-				family = "module " + module
+				// The source is not kept, since it may hold a token.
+				firstUnit[module] = cmp.Or(firstUnit[module], environment.Root)
+				family = "units like " + firstUnit[module]
 			}
 			members[family] = append(members[family], i)
 		}

@@ -61,7 +61,7 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
 			switch extension := path.Ext(strings.TrimSuffix(name, ".json")); {
-			case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "terraform.tfstate.d":
+			case isSkipped(entry.Name()):
 			case entry.IsDir():
 				queue = append(queue, name)
 			case extension == ".tf" || extension == ".tofu":
@@ -77,6 +77,10 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 	}
 	slices.SortFunc(t.varFiles, func(a, b *varFile) int { return strings.Compare(a.path, b.path) })
 	return t
+}
+
+func isSkipped(name string) bool {
+	return strings.HasPrefix(name, ".") && name != ".terragrunt-stack" || name == "node_modules" || name == "terraform.tfstate.d"
 }
 
 func (t *Tree) isRunnable(dir string) bool {
