@@ -48,7 +48,7 @@ func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err e
 		if _, isBug := errors.AsType[*InternalError](err); isBug {
 			return nil, err
 		}
-		if isUnit { // one that is broken says so when it is opened
+		if isUnit || err != nil { // one that is broken says so when it is opened
 			units[unit], all = module, append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
 			tree.MarkCalled(strings.TrimPrefix(module, "/"))
 		}

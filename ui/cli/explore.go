@@ -18,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/host/recent"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
@@ -38,7 +39,19 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 	if err != nil {
 		return err
 	}
-	project, err := entry.Open()
+	if entry.Tour == nil && c.interactive() {
+		if config, found := c.offerEnvironments(place); found {
+			return c.runExplorer(ctx, config)
+		}
+	}
+	open := entry.Open
+	if c.environment != "" && entry.Tour == nil {
+		open = func() (*engine.Project, error) {
+			_, project, err := c.load(ctx, dir, c.environment)
+			return project, err
+		}
+	}
+	project, err := open()
 	config := app.Config{Entries: []host.Entry{preloaded(entry, project)}}
 	switch {
 	case errors.Is(err, engine.ErrNoModule) && c.interactive():
@@ -89,13 +102,39 @@ func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
 
 func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
 	entry := catalog.Entry(name, place.volume(), c.loadOptions(place), guided)
-	entry.Host = host.Access{
-		FS:              place.volume(),
-		OSPath:          func(name string) string { return filepath.Join(place.volumeRoot(), filepath.FromSlash(name)) },
-		Editor:          cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
-		SaveAssumptions: place.create,
-	}
+	entry.Host = place.access()
 	return entry
+}
+
+// access is what the user may do on this machine, from the explorer of a module in or below the folder.
+func (d folder) access() host.Access {
+	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
+	return host.Access{
+		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
+		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(inVolume(d.path), osPath),
+	}
+}
+
+// findEnvironments looks at and below a folder, unless typed inputs take the place of environments.
+func (c *call) findEnvironments(place folder) (catalog.Repository, catalog.Found) {
+	repository := catalog.Repository{FS: place.volume(), Typed: c.loadOptions(place), Name: filepath.Base(place.path), Host: place.access()}
+	if len(c.options.Inputs) > 0 && c.environment == "" {
+		return repository, catalog.Found{}
+	}
+	return repository, repository.Find()
+}
+
+// offerEnvironments describes an explorer of the environments at or below a folder, if there are any to offer.
+func (c *call) offerEnvironments(place folder) (app.Config, bool) {
+	repository, found := c.findEnvironments(place)
+	config := app.Config{
+		Entries: repository.Entries(found.Environments), Environment: c.environment, Layer: c.layer,
+		Recent: recent.For(place.path), Find: repository.Complete, Incomplete: found.MayHaveWorkspaces(),
+	}
+	if found.Mistakes != nil {
+		config.Warning = found.Mistakes.Error()
+	}
+	return config, len(config.Entries) > 0
 }
 
 // preloaded makes an entry's first Open give a project that is loaded already. Later ones read the files again.
@@ -125,10 +164,11 @@ func (c *call) rootsBelow(place folder, sub string) []host.Entry {
 
 func (c *call) pickBelow(ctx context.Context, place folder) error {
 	config := app.Config{Entries: c.rootsBelow(place, "."), Layer: c.layer}
-	config.Title = "There is no module in this folder. Pick one below it, or a sample."
-	if len(config.Entries) == 0 {
-		config.Title = "There is no module in or below this folder. Try a sample."
+	if len(config.Entries) > 0 {
+		config.Title = "There is no module in this folder. Pick one below it."
+		return c.runExplorer(ctx, config)
 	}
+	config.Title = "There is no module in or below this folder. Try a sample."
 	samples, err := catalog.Samples(engine.Options{ShowSensitive: c.options.ShowSensitive})
 	if err != nil {
 		return err

@@ -106,14 +106,16 @@ func TestExplorerOpens(t *testing.T) {
 }
 
 func TestPickerOffersRootModules(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	inFolder(t, map[string]string{
 		"envs/prod/main.tf":    `module "m" { source = "../../called" }`,
+		"envs/test/main.tf":    `module "m" { source = "../../called" }`,
 		"called/main.tf":       `resource "terraform_data" "inner" {}`,
 		"modules/idle/main.tf": "",
 		".terraform/x/main.tf": "",
 	})
-	p := onTerminal(t, "").shows("envs/prod", "sample: disks")
-	for _, hidden := range []string{"called", "modules/idle", ".terraform"} {
+	p := onTerminal(t, "").shows("envs/prod", "envs/test")
+	for _, hidden := range []string{"called", "modules/idle", ".terraform", "sample"} {
 		if strings.Contains(p.output.String(), hidden) {
 			t.Errorf("the picker offers %s", hidden)
 		}

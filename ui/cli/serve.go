@@ -17,6 +17,7 @@ import (
 	urfave "github.com/urfave/cli/v3"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/serve"
@@ -66,8 +67,8 @@ func serveCommand(c *call) command {
 }
 
 func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error {
-	c.withoutEnvironment = true
-	config, err := c.serverConfig(s, dirs)
+	c.withoutEnvironment, c.options.Peers = true, &engine.Peers{}
+	config, err := c.serverConfig(ctx, s, dirs)
 	if err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 	return errors.Join(err, <-served)
 }
 
-func (c *call) serverConfig(s *serveSettings, dirs []string) (_ serve.Config, err error) {
+func (c *call) serverConfig(ctx context.Context, s *serveSettings, dirs []string) (_ serve.Config, err error) {
 	config := s.config
 	config.Answer, config.Layer = c.answerGuest, c.layer
 	config.Log = log.New(c.stderr, "", log.LstdFlags)
@@ -114,7 +115,10 @@ func (c *call) serverConfig(s *serveSettings, dirs []string) (_ serve.Config, er
 	if config.Passphrase, err = s.passphrase(); err != nil {
 		return config, err
 	}
-	config.Entries, err = c.servedEntries(dirs)
+	entries, err := c.servedEntries(ctx, dirs)
+	for _, entry := range entries {
+		config.Entries = append(config.Entries, app.Entry(entry))
+	}
 	return config, err
 }
 
@@ -133,7 +137,7 @@ func (s *serveSettings) passphrase() (string, error) {
 	return passphrase, nil
 }
 
-func (c *call) servedEntries(dirs []string) ([]host.Entry, error) {
+func (c *call) servedEntries(ctx context.Context, dirs []string) ([]host.Entry, error) {
 	switch {
 	case len(dirs) == 0 && c.chdir == "" && c.tour == "":
 		return catalog.Samples(c.options)
@@ -144,7 +148,7 @@ func (c *call) servedEntries(dirs []string) ([]host.Entry, error) {
 	}
 	var entries []host.Entry
 	for _, dir := range dirs {
-		found, err := c.entriesAt(dir)
+		found, err := c.entriesAt(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
@@ -159,11 +163,17 @@ func (c *call) servedEntries(dirs []string) ([]host.Entry, error) {
 	return entries, nil
 }
 
-// entriesAt offers the module in a folder, or else the root modules below it.
-func (c *call) entriesAt(dir string) ([]host.Entry, error) {
+// entriesAt offers the module in a folder, or else the root modules below it, with their environments.
+func (c *call) entriesAt(ctx context.Context, dir string) ([]host.Entry, error) {
 	place, entry, err := c.moduleEntry(dir)
 	if err != nil {
 		return nil, err
+	}
+	if repository, found := c.findEnvironments(place); entry.Tour == nil && len(found.Environments) > 0 {
+		if found.Mistakes != nil {
+			return nil, found.Mistakes
+		}
+		return repository.Complete(ctx)
 	}
 	project, err := entry.Open()
 	if errors.Is(err, engine.ErrNoModule) && c.tour == "" {

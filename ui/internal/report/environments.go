@@ -164,7 +164,11 @@ func (p *Printer) AllDisks(answers []Answer[*model.Disks]) error {
 		}
 		if !p.JSON && len(a.Value.Machines)+len(a.Value.Unattached) > 0 {
 			p.environmentHeading(a.where())
-			p.diskText(a.Value)
+			for _, m := range a.Value.Machines {
+				p.line(bold(m.Address))
+				p.diskTree(m.Disks)
+			}
+			p.diskTree(a.Value.Unattached)
 		}
 	}
 	if p.JSON {
