@@ -16,13 +16,11 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 		return p.showJSON(project, snapshot)
 	}
 	p.layerNames(project, snapshot.Layer)
-	outputs, off, showsLocals := 0, 0, hasOnlyLocals(snapshot)
+	outputs, off := 0, 0
 	for block := range snapshot.Root.All() {
 		switch {
 		case block.Kind == model.BlockOutput && strings.HasPrefix(block.Address, "output."):
 			outputs++
-			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String())
-		case block.Kind == model.BlockLocal && showsLocals:
 			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String())
 		case !block.IsResource() && block.Kind != model.BlockModule:
 		case len(block.Instances) > 0:
