@@ -153,7 +153,10 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 			continue
 		}
 		// A backend's settings, such as region, can share a name with a variable.
-		fits := func(m *module) bool { return m.share(file) > 0 && (!file.stemHas("backend") || m.declaresHalf(file)) }
+		isBackends := func(m *module) bool {
+			return file.stemHas("backend") && file.stem() != path.Base(m.dir) && (file.stem() == "backend" || !m.declaresHalf(file))
+		}
+		fits := func(m *module) bool { return m.share(file) > 0 && !isBackends(m) }
 		nearest := t.nearestModule(file.path)
 		if isRoot[nearest] && fits(nearest) {
 			own[nearest] = append(own[nearest], file)

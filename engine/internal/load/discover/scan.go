@@ -66,7 +66,7 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 				queue = append(queue, name)
 			case extension == ".tf" || extension == ".tofu":
 				t.addSource(dir, name)
-			case extension == ".tfvars":
+			case extension == ".tfvars" && (entry.Type().IsRegular() || t.read(name) != nil):
 				t.varFiles = append(t.varFiles, &varFile{path: name, names: sync.OnceValue(func() []string { return t.namesIn(name) })})
 			case entry.Name() == "terragrunt.hcl":
 				t.Units = append(t.Units, dir)
