@@ -29,6 +29,8 @@ type Reader struct {
 	Copies map[string]string
 	// DataDir is where init keeps what it installed.
 	DataDir string
+	// ModuleCache is the folder that tfpeel get fills.
+	ModuleCache string
 	// Workspace is there for the sources that read it.
 	Workspace string
 	// SecretRanges, if set, picks the literals to read as unknown secrets.

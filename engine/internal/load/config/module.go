@@ -179,6 +179,8 @@ type Config struct {
 	Modules []*Module
 	// Trees lists each place in the tree of calls, after its parent.
 	Trees []*Tree
+	// Remotes lists the calls whose source is not a local folder.
+	Remotes []*Remote
 
 	graph *graph
 }
