@@ -24,6 +24,9 @@ type problemKey struct {
 }
 
 func (r *Result) report(cell *Cell, address string, diags hcl.Diagnostics) {
+	if len(diags) == 0 || cell != nil && r.Config.IsUnusedProvider(cell.Decl) {
+		return
+	}
 	for _, diag := range diags {
 		key := problemKey{summary: diag.Summary}
 		if diag.Subject != nil {

@@ -146,6 +146,7 @@ func Evaluate(ctx context.Context, inputs Inputs) (*Result, error) {
 		for i := 0; i < len(r.Modules); i++ { // calls add to it
 			r.Modules[i].finish()
 		}
+		r.validate()
 	})
 	if err != nil {
 		return nil, err

@@ -32,6 +32,9 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 				if nested.Nesting == schema.Map {
 					labels = 1
 				}
+				if override, ok := attr.Expr.(*Override); ok {
+					attr.Expr = override.Expression
+				}
 				more, diags := syntax.JSONBlocks(attr, labels)
 				blocks, c.Diags = append(blocks, more...), append(c.Diags, diags...)
 				continue

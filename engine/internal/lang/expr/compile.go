@@ -2,13 +2,16 @@ package expr
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -38,6 +41,8 @@ type Compiler struct {
 	Check func(*Ref) hcl.Diagnostics
 	// Library, if set, is what calls are checked against.
 	Library *Library
+	// WantsNewer is set if the module is written for a later release than Library is of.
+	WantsNewer bool
 	// Foreign, if set, gives the node for each reference that no loop binds, and for each compiled call.
 	Foreign func(Expr) Expr
 
@@ -45,6 +50,8 @@ type Compiler struct {
 	// the errors that hold whether or not it is evaluated.
 	Refs  []*Ref
 	Diags hcl.Diagnostics
+	// ReadsFileOrSecret is set by a call that reads a file or makes a secret.
+	ReadsFileOrSecret bool
 
 	// outermost is the depth of the outermost loop that the current node reads.
 	outermost int
@@ -114,7 +121,7 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		if c.Foreign != nil {
 			return c.Foreign(c.call(e))
 		}
-		return c.call(e)
+		return c.moduleCall(e)
 	case *hclsyntax.ForExpr:
 		return c.loop(e)
 	case *hclsyntax.SplatExpr:
@@ -165,6 +172,21 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		}
 	}
 	return e
+}
+
+// moduleCall is call, except that a function that a newer release may have is a note and an unknown.
+func (c *Compiler) moduleCall(e *hclsyntax.FunctionCallExpr) Expr {
+	name := strings.TrimPrefix(e.Name, "core::")
+	if c.WantsNewer && !strings.Contains(name, "::") {
+		if known := c.Library.FunctionNames(); !slices.Contains(known, name) && suggest.Typo(name, known) == "" {
+			c.all(e.Args)
+			c.report(UnknownFunction.Mark(syntax.Notef(e.NameRange, "Call to unknown function",
+				"%s may be from the newer release that required_version asks for. Its result is unknown.", name)))
+			return syntax.Unknown(e.Range())
+		}
+	}
+	c.ReadsFileOrSecret = c.ReadsFileOrSecret || funcs.Lookup(name).Has(funcs.ReadsFile|funcs.MarksSensitive)
+	return c.call(e)
 }
 
 func (c *Compiler) all(exprs []Expr) {

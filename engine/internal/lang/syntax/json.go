@@ -91,33 +91,43 @@ func fromJSON(e hcl.Expression, src []byte) hclsyntax.Expression {
 	return literal
 }
 
-func parseJSONObject(src []byte, name string) (*hclsyntax.ObjectConsExpr, hcl.Diagnostics) {
+// parseJSONBody reads a file that holds an object, or an array of objects that count as one.
+func parseJSONBody(kind string, src []byte, name string) (*hclsyntax.Body, hcl.Diagnostics) {
 	root, diags := ParseJSON(src, name)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	object, ok := root.(*hclsyntax.ObjectConsExpr)
-	if !ok {
-		return nil, hcl.Diagnostics{Errorf(root.StartRange(), "Root value must be object", "The file must hold one JSON object.")}
+	parts := []hclsyntax.Expression{root}
+	if array, ok := root.(*hclsyntax.TupleConsExpr); ok && kind == "file" {
+		parts = array.Exprs
 	}
-	return object, nil
+	whole := &hclsyntax.ObjectConsExpr{SrcRange: root.Range()}
+	for _, part := range parts {
+		object, ok := part.(*hclsyntax.ObjectConsExpr)
+		if !ok {
+			return nil, hcl.Diagnostics{Errorf(part.StartRange(), "Root value must be object", "The file must hold one JSON object.")}
+		}
+		whole.Items = append(whole.Items, object.Items...)
+	}
+	return jsonBody(kind, whole)
 }
 
 func parseJSONValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics) {
-	object, diags := parseJSONObject(src, name)
-	if object == nil {
+	body, diags := parseJSONBody("", src, name)
+	if body == nil {
 		return nil, diags
 	}
-	body, diags := jsonBody("", object)
 	return Attributes(body), diags
 }
 
 func parseJSONConfig(src []byte, name string) *File {
-	object, diags := parseJSONObject(src, name)
-	if object == nil {
+	body, diags := parseJSONBody("file", src, name)
+	if body == nil {
 		return &File{Diags: diags, Unparsed: []hcl.Range{{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Byte: len(src)}}}}
 	}
-	body, diags := jsonBody("file", object)
+	for _, attr := range Attributes(body) { // at the top of a file, each property is a type of block
+		body.Blocks = append(body.Blocks, &hclsyntax.Block{Type: attr.Name, TypeRange: attr.NameRange, Body: &hclsyntax.Body{}})
+	}
 	return &File{Blocks: body.Blocks, Diags: diags}
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -61,6 +62,9 @@ func (d *decoder) resourceHeader() {
 		d.ProviderRef.Name, _, _ = strings.Cut(d.Type, "_")
 	}
 	d.Provider = d.module.providerType(d.ProviderRef.Name)
+	if !slices.ContainsFunc(d.module.providerUses, d.ProviderRef.is) {
+		d.module.providerUses = append(d.module.providerUses, d.ProviderRef)
+	}
 	d.Layout.Provider = d.Provider
 	d.Layout.Schema, d.Layout.Exact = d.Schemas.Lookup(d.Provider, schemaKinds[d.Kind], d.Type)
 	if d.Layout.Schema == nil && d.Layout.Exact {
@@ -76,12 +80,20 @@ func (d *decoder) resource() {
 	lifecycle := d.takeLifecycle()
 	d.repetition(lifecycle)
 	d.ProviderRef.Instance = d.compiler.Compile(d.ProviderRef.Instance)
-	d.takeBlocks("provisioner", "connection")
+	d.needs = d.takeRefs()
+	d.provisioners()
+	d.refuseBlocks(strings.Replace(string(d.Kind), "managed", "resource", 1), "locals")
 	d.unescape()
 	d.Body = d.compiler.Body(d.body, d.Range, d.Layout)
-	d.needs = d.takeRefs()
+	d.needs = append(d.needs, d.takeRefs()...)
 	d.lifecycle(lifecycle)
-	d.conditions(lifecycle.Blocks)
+	d.conditions(lifecycle.Blocks, "precondition", "postcondition")
+}
+
+func (d *decoder) refuseBlocks(within string, types ...string) {
+	for _, block := range d.takeBlocks(types...) {
+		d.errorf(block.TypeRange, "Reserved block type name in "+within+" block", "A %s block cannot hold a %s block.", within, block.Type)
+	}
 }
 
 // unescape opens the _ block, which holds arguments named like meta-arguments.
@@ -102,9 +114,16 @@ func (d *decoder) call() {
 			d.Source, d.SourceExpr = literalText(literal), nil
 		}
 	}
-	d.VersionExpr = d.compiler.Compile(inForce(d.take("version")))
+	version := inForce(d.take("version"))
+	if literalText(version) != "" && (strings.HasPrefix(d.Source, "./") || strings.HasPrefix(d.Source, "../")) {
+		d.errorf(d.SourceRange, "Invalid registry module source address", "Only a module from a registry has a version, and this is a folder.")
+	}
+	d.VersionExpr = d.compiler.Compile(version)
 	d.take("ignore_nested_deprecations")
-	d.repetition(d.takeLifecycle())
+	lifecycle := d.takeLifecycle()
+	if d.repetition(lifecycle); d.Lifecycle.Range.Filename != "" && !d.Library.Tofu {
+		d.errorf(d.Lifecycle.Range, "Reserved block type name in module block", "In Terraform a module call has no lifecycle.")
+	}
 	if providers := inForce(d.take("providers")); providers != nil {
 		d.passedProviders(providers)
 	}

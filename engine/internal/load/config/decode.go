@@ -26,13 +26,15 @@ type decoder struct {
 }
 
 var kindOrder = map[model.BlockKind]int{
-	model.BlockModule: 1, BlockProvider: 2, model.BlockVariable: 3, model.BlockLocal: 4, model.BlockOutput: 5,
+	model.BlockModule: 1, model.BlockProvider: 2, model.BlockVariable: 3, model.BlockLocal: 4, model.BlockOutput: 5,
 }
 
 // compile makes a module of a folder's parsed files, which it uses up.
 func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.File) *Module {
-	module := &Module{Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, byKey: map[string]*Decl{}}
-	g := gatherer{module: module, byKey: map[string]*rawDecl{}}
+	module := &Module{
+		Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, namespaces: map[string]string{}, byKey: map[string]*Decl{},
+	}
+	g := gatherer{module: module, byKey: map[string]*rawDecl{}, firstSetting: map[string]*hclsyntax.Block{}, tofu: r.Library.Tofu}
 	for _, override := range []bool{false, true} {
 		for i, file := range parsed {
 			if isOverride(sources[i].Name) == override {
@@ -42,7 +44,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	slices.SortStableFunc(g.rawDecls, func(a, b *rawDecl) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
 	run := expr.NewRun(r.Library)
-	compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library}
+	compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library, WantsNewer: g.wantsNewer}
 	decoders := make([]decoder, len(g.rawDecls))
 	for i, raw := range g.rawDecls {
 		raw.Index, module.byKey[raw.Key] = i, raw.Decl
@@ -57,8 +59,9 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	for i, decl := range module.Decls {
 		decoders[i].decode()
+		decl.ReadsFileOrSecret = decoders[i].compiler.ReadsFileOrSecret
 		for _, diag := range decoders[i].compiler.Diags {
-			if diag.Severity == hcl.DiagError {
+			if diag.Severity == hcl.DiagError || expr.KindOf(diag) == expr.UnknownFunction {
 				module.diags = module.diags.Append(diag)
 			} else {
 				decl.Remarks = decl.Remarks.Append(diag)
@@ -69,10 +72,12 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		})
 	}
 	for _, block := range g.statements {
-		d := decoder{rawDecl: &rawDecl{&Decl{Range: block.DefRange()}, block.Body}, Reader: r, module: module, compiler: compiler}
+		raw := &rawDecl{Decl: &Decl{Range: block.DefRange()}, body: block.Body}
+		d := decoder{rawDecl: raw, Reader: r, module: module, compiler: compiler}
 		statementDecoders[block.Type](&d)
 		d.report(d.compiler.Diags...)
 	}
+	module.checkMoves()
 	return module
 }
 
@@ -100,7 +105,7 @@ func (d *decoder) decode() {
 		d.output()
 	case model.BlockModule:
 		d.call()
-	case BlockProvider:
+	case model.BlockProvider:
 		d.provider()
 	default:
 		d.resource()
@@ -148,29 +153,9 @@ func (d *decoder) output() {
 	}
 	d.dependsOn()
 	d.needs = d.takeRefs()
-	d.conditions(d.body.Blocks)
-	d.checkNames(d.body, []string{"value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated"}, "precondition")
-}
-
-func (d *decoder) conditions(blocks []*hclsyntax.Block) {
-	for _, block := range blocks {
-		if block.Type != "validation" && block.Type != "precondition" && block.Type != "postcondition" {
-			continue
-		}
-		test, message := block.Body.Attributes["condition"], block.Body.Attributes["error_message"]
-		if test == nil || message == nil {
-			d.errorf(block.DefRange(), "Missing required argument", "A %s needs a condition and an error_message.", block.Type)
-			continue
-		}
-		condition := &Condition{Kind: block.Type, Range: block.DefRange()}
-		if block.Type == "postcondition" {
-			condition.Self = d.compiler.Enter(expr.NewSelf())
-		}
-		condition.Test, condition.Message = d.compiler.Compile(test.Expr), d.compiler.Compile(message.Expr)
-		if condition.Self != nil {
-			d.compiler.Leave()
-		}
-		d.Conditions = append(d.Conditions, condition)
+	for _, block := range d.takeBlocks("postcondition") {
+		d.errorf(block.TypeRange, "Postconditions are not allowed", "An output can have only preconditions.")
 	}
-	d.orderOnlyRefs = append(d.orderOnlyRefs, d.takeRefs()...)
+	d.conditions(d.body.Blocks, "precondition")
+	d.checkNames(d.body, []string{"value", "type", "description", "sensitive", "ephemeral", "depends_on", "deprecated"}, "precondition")
 }

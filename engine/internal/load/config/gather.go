@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -20,6 +19,8 @@ import (
 type rawDecl struct {
 	*Decl
 	body *hclsyntax.Body
+	// earlierTypes are those that a variable had before overrides. Its default is converted by each in turn.
+	earlierTypes []expr.Expr
 }
 
 // gatherer collects the declarations of a module's files.
@@ -29,6 +30,11 @@ type gatherer struct {
 	byKey    map[string]*rawDecl
 	// statements are the blocks that declare no name.
 	statements []*hclsyntax.Block
+	// firstSetting holds the first block of each type within the terraform blocks.
+	firstSetting map[string]*hclsyntax.Block
+	tofu         bool
+	// wantsNewer is set if required_version asks for a later release than tfpeel follows.
+	wantsNewer bool
 }
 
 // blockForm describes one type of top-level block.
@@ -53,16 +59,19 @@ var blockForms = map[string]blockForm{
 		"Duplicate variable declaration", "Missing base variable declaration to override"},
 	"output": {model.BlockOutput, "output.", 1, "output",
 		"Duplicate output definition", "Missing base output definition to override"},
-	"provider": {BlockProvider, "provider.", 1, "provider",
+	"provider": {model.BlockProvider, "provider.", 1, "provider",
 		"Duplicate provider configuration", "Missing base provider configuration for override"},
 	"locals": {model.BlockLocal, "local.", 0, "local value",
 		"Duplicate local value definition", "Missing base local value definition to override"},
 }
 
+// nestedBlocks are types of block that Terraform has, and not at the top of a file.
+var nestedBlocks = []string{"backend", "cloud", "lifecycle", "provisioner", "connection", "dynamic", "validation", "precondition", "postcondition"}
+
 // statementDecoders read the types of block that declare no name.
 var statementDecoders = map[string]func(*decoder){
 	"moved": (*decoder).moved, "removed": (*decoder).removed, "import": (*decoder).importBlock,
-	"check": func(*decoder) {}, "action": func(*decoder) {},
+	"check": (*decoder).check, "action": func(*decoder) {},
 }
 
 func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
@@ -84,12 +93,21 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 	form, declares := blockForms[block.Type]
 	switch {
 	case block.Type == "terraform":
-		g.settings(block.Body)
+		g.settings(block.Body, override)
 	case broken && (!declares || len(block.Labels) != form.labels):
+	case override && block.Type == "check":
+		g.errorf(block.DefRange(), "Can't override check blocks", "An override file cannot hold a check.")
+	case override && (block.Type == "moved" || block.Type == "import"):
+		g.errorf(block.DefRange(), "Cannot override '"+block.Type+"' blocks", "An override file cannot hold a %s block.", block.Type)
 	case statementDecoders[block.Type] != nil:
 		g.statements = append(g.statements, block)
+	case block.Type == "required_providers":
+		g.errorf(block.TypeRange, "Invalid required_providers block", "required_providers belongs inside a terraform block.")
+	case slices.Contains(nestedBlocks, block.Type):
+		g.errorf(block.TypeRange, "Unsupported block type", "A %s block belongs inside another block. Is there a } too many above it?", block.Type)
 	case !declares:
-		g.unknownBlock(block)
+		known := slices.AppendSeq(slices.AppendSeq([]string{"terraform"}, maps.Keys(blockForms)), maps.Keys(statementDecoders))
+		g.module.diags = g.module.diags.Append(unknownName(block.TypeRange, "block type", block.Type, known))
 	case len(block.Labels) < form.labels:
 		g.errorf(block.OpenBraceRange, "Missing name for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
 	case len(block.Labels) > form.labels:
@@ -106,7 +124,7 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 		}
 		for _, attr := range syntax.Attributes(block.Body) {
 			decl := &Decl{Kind: form.kind, Name: attr.Name, Key: form.prefix + attr.Name, Range: attr.NameRange}
-			g.add(&rawDecl{decl, &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
+			g.add(&rawDecl{Decl: decl, body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}}}, form, override)
 		}
 	default:
 		decl := &Decl{
@@ -116,26 +134,14 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 		if form.labels == 2 {
 			decl.Type = block.Labels[0]
 		}
-		if form.kind == BlockProvider {
+		if form.kind == model.BlockProvider {
 			decl.ProviderRef = ProviderRef{Name: decl.Name, Alias: literalText(take(block.Body, "alias")), Range: decl.Range}
 			decl.Name, decl.Key = decl.ProviderRef.String(), decl.ProviderRef.Key()
 			override = override && (decl.ProviderRef.Alias != "" || g.byKey[decl.Key] != nil) // a default one is always implied
 			g.module.HasProviderBlock = true
 		}
-		g.add(&rawDecl{decl, block.Body}, form, override)
+		g.add(&rawDecl{Decl: decl, body: block.Body}, form, override)
 	}
-}
-
-// unknownBlock is an error for a misspelt type, and a warning for any other,
-// which may be from a newer Terraform.
-func (g *gatherer) unknownBlock(block *hclsyntax.Block) {
-	diag := syntax.Errorf(block.TypeRange, "Unsupported block type", "Terraform 1.15 has no %q block, so it is passed over.", block.Type)
-	question := suggest.Question(block.Type, slices.Collect(maps.Keys(blockForms)))
-	diag.Detail += question
-	if question == "" {
-		diag.Severity = hcl.DiagWarning
-	}
-	g.module.diags = g.module.diags.Append(diag)
 }
 
 func (g *gatherer) add(d *rawDecl, form blockForm, override bool) {
@@ -144,43 +150,11 @@ func (g *gatherer) add(d *rawDecl, form blockForm, override bool) {
 	case override && base == nil && !g.module.HasSyntaxError:
 		g.errorf(d.Range, form.noBase, "An override file can change only what another file declares, and none declares %s.", d.Key)
 	case override && base != nil:
-		base.HasSyntaxError = base.HasSyntaxError || d.HasSyntaxError
-		mergeOverride(base.body, d.body)
+		g.override(base, d)
 	case base != nil:
 		summary := strings.Replace(form.duplicate, "%q", `"`+d.Type+`"`, 1)
 		g.errorf(d.Range, summary, "%s is already declared at %s.", d.Key, syntax.PlaceOf(base.Range))
 	case !override:
 		g.rawDecls, g.byKey[d.Key] = append(g.rawDecls, d), d
 	}
-}
-
-// mergeOverride replaces arguments one by one, and nested blocks type by type.
-func mergeOverride(base, override *hclsyntax.Body) {
-	if base.Attributes == nil {
-		base.Attributes = hclsyntax.Attributes{}
-	}
-	for name, attr := range override.Attributes {
-		if old := base.Attributes[name]; old != nil {
-			attr.Expr = &expr.Override{Expression: attr.Expr, Replaced: old.Expr}
-		}
-		base.Attributes[name] = attr
-	}
-	var added hclsyntax.Blocks
-	for _, block := range override.Blocks {
-		same := func(b *hclsyntax.Block) bool { return madeType(b) == madeType(block) }
-		if i := slices.IndexFunc(base.Blocks, same); i >= 0 && block.Type == "lifecycle" {
-			mergeOverride(base.Blocks[i].Body, block.Body)
-			continue
-		}
-		base.Blocks, added = slices.DeleteFunc(base.Blocks, same), append(added, block)
-	}
-	base.Blocks = append(base.Blocks, added...)
-}
-
-// madeType is the type of the blocks that a static or dynamic block stands for.
-func madeType(block *hclsyntax.Block) string {
-	if block.Type == "dynamic" && len(block.Labels) > 0 {
-		return block.Labels[0]
-	}
-	return block.Type
 }

@@ -3,12 +3,10 @@ package config
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -18,9 +16,13 @@ import (
 type graph struct {
 	trees  []*Tree
 	cyclic map[int]bool
+	// hasProviderBlock spares the search for one where there is none.
+	hasProviderBlock bool
 }
 
-func newGraph(trees []*Tree) *graph { return &graph{trees: trees, cyclic: map[int]bool{}} }
+func newGraph(trees []*Tree) *graph {
+	return &graph{trees, map[int]bool{}, slices.ContainsFunc(trees, func(t *Tree) bool { return t.HasProviderBlock })}
+}
 
 func (t *Tree) node(decl *Decl) int { return t.firstNode + decl.Index }
 func (t *Tree) completion() int     { return t.firstNode + len(t.Decls) }
@@ -73,6 +75,11 @@ func (g *graph) edges(node int, kind edgeKind) (to []int) {
 		return to
 	}
 	to = tree.targets(to, decl.needs, kind)
+	if decl.IsResource() && g.hasProviderBlock {
+		if owner, block := tree.ProviderBlock(decl.ProviderRef); block != nil {
+			to = append(to, owner.node(block))
+		}
+	}
 	if kind == orderEdges {
 		to = tree.targets(to, decl.orderOnlyRefs, kind)
 		if decl.Kind == model.BlockModule && tree.Children[decl] == nil {
@@ -144,73 +151,4 @@ func (c *Config) Waits(tree *Tree, decl *Decl, forTree *Tree, forDecl *Decl) boo
 		}
 	}
 	return false
-}
-
-// findCycles is Tarjan's search for strongly connected components.
-func (g *graph) findCycles() (diags hcl.Diagnostics) {
-	const finished = -1
-	order := make([]int, g.trees[len(g.trees)-1].completion()+1)
-	var stack []int
-	var visit func(node int) (low int)
-	visit = func(node int) int {
-		stack = append(stack, node)
-		position := len(stack)
-		order[node] = position
-		low, looped := position, false
-		for _, next := range g.edges(node, cycleEdges) {
-			looped = looped || next == node
-			switch {
-			case order[next] == 0:
-				low = min(low, visit(next))
-			case order[next] != finished:
-				low = min(low, order[next])
-			}
-		}
-		if low < position {
-			return low
-		}
-		members := stack[position-1:]
-		if len(members) > 1 || looped {
-			diags = diags.Append(g.report(members))
-		}
-		for _, member := range members {
-			order[member] = finished
-		}
-		stack = stack[:position-1]
-		return low
-	}
-	for _, tree := range g.trees {
-		for _, decl := range tree.Decls {
-			if order[tree.node(decl)] == 0 {
-				visit(tree.node(decl))
-			}
-		}
-	}
-	return diags
-}
-
-func (g *graph) report(members []int) *hcl.Diagnostic {
-	const named = 12
-	var names []string
-	for _, member := range members {
-		g.cyclic[member] = true
-		if tree, decl := g.at(member); len(names) < named {
-			names = append(names, strings.TrimPrefix(tree.Path+"."+decl.Key, "."))
-		}
-	}
-	_, first := g.at(members[0])
-	if i := slices.IndexFunc(first.needs, func(r *expr.Ref) bool { return r.Name == first.Key }); i >= 0 && len(members) == 1 {
-		if first.IsResource() {
-			return syntax.Errorf(first.needs[i].SrcRange, "Self-referential block",
-				"%s cannot refer to itself, not even to another of its instances.", first.Key)
-		}
-		if first.Kind == model.BlockLocal {
-			return syntax.Errorf(first.needs[i].SrcRange, "Self-referencing local value", "%s cannot use its own value.", first.Key)
-		}
-	}
-	if len(members) > named {
-		names = append(names, "…")
-	}
-	return syntax.Errorf(first.Range, "Cycle: "+strings.Join(names, ", "),
-		"Each of these needs the value of another, so none can be worked out.")
 }

@@ -53,10 +53,13 @@ func (d *decoder) lifecycle(body *hclsyntax.Body) {
 				d.errorf(attr.NameRange, "Invalid "+string(d.Kind)+" resource lifecycle argument", "Only a managed resource has %s.", attr.Name)
 			}
 		}
+		if i := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "action_trigger" }); i >= 0 {
+			d.errorf(body.Blocks[i].TypeRange, "Invalid "+string(d.Kind)+" resource lifecycle nested block", "Only a managed resource has actions.")
+		}
 		return
 	}
 	d.Lifecycle.CreateBeforeDestroy = d.boolean(body, "create_before_destroy", false)
-	if prevent := body.Attributes["prevent_destroy"]; prevent != nil && d.Library.Tofu && len(inForce(prevent.Expr).Variables()) > 0 {
+	if prevent := body.Attributes["prevent_destroy"]; prevent != nil && d.Library.Tofu && len(variablesOf(inForce(prevent.Expr))) > 0 {
 		d.notef(prevent.Expr.Range(), "Variables not allowed", "OpenTofu 1.11 takes only true or false here. A later one may take this.")
 	} else {
 		d.Lifecycle.PreventDestroy = d.boolean(body, "prevent_destroy", false)
@@ -86,14 +89,27 @@ func (d *decoder) ignoreChanges(written expr.Expr) {
 }
 
 func (d *decoder) replaceTrigger(item expr.Expr) expr.Expr {
-	const summary = "Invalid replace_triggered_by expression"
 	item = syntax.Bare(item)
+	resources := 0
 	for _, steps := range item.Variables() {
-		if slices.Contains([]string{"var", "local", "module", "path", "terraform"}, steps.RootName()) {
-			d.errorf(item.Range(), summary, "Only a resource can trigger a replacement. Put the value in a terraform_data's input, and name that.")
-			return syntax.Unknown(item.Range())
+		switch root := steps.RootName(); {
+		case startsWith(steps, "each.value"), slices.Contains([]string{"var", "local", "module", "path", "terraform"}, root):
+			d.errorf(steps.SourceRange(), "Invalid reference in replace_triggered_by expression",
+				"Only a resource, count.index and each.key can be read here. To go by a value, put it in a terraform_data's input.")
+		case root != "each" && root != "count":
+			resources++
 		}
 	}
+	if resources != 1 {
+		d.errorf(item.Range(), "Invalid replace_triggered_by expression", "Each element must refer to one resource.")
+	}
+	d.compiler.Check = func(ref *expr.Ref) hcl.Diagnostics { // Terraform looks the resource up for each instance
+		if d.module.Target(ref) == nil {
+			d.Remarks = append(d.Remarks, d.module.CheckRef(ref)...)
+		}
+		return nil
+	}
+	defer func() { d.compiler.Check = d.module.CheckRef }()
 	return d.compiler.Compile(item)
 }
 

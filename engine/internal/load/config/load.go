@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -67,13 +68,20 @@ type loader struct {
 // Errors in the files are among the Diags.
 func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	l := &loader{
-		Reader: r, config: &Config{Tofu: r.Library.Tofu}, manifest: r.readManifest(), values: values,
+		Reader: r, config: &Config{Tofu: r.Library.Tofu, usedProviders: map[*Decl]bool{}}, manifest: r.readManifest(), values: values,
 		folders: map[string]*folder{".": {module: root}}, checked: map[callTo]bool{},
 	}
 	l.addModule(root)
 	l.config.Root = l.addTree(&Tree{Module: root})
 	for level := l.config.Trees; len(level) > 0; {
 		level = l.loadLevel(level)
+	}
+	for _, tree := range l.config.Trees {
+		l.checkProviders(tree)
+		l.checkRefactoring(tree)
+	}
+	if i := slices.IndexFunc(l.config.Modules, func(m *Module) bool { return m.versionNote != nil }); i >= 0 {
+		l.config.Diags = l.config.Diags.Append(l.config.Modules[i].versionNote)
 	}
 	l.Library.OtherMajor = l.otherMajors()
 	l.config.graph = newGraph(l.config.Trees)
@@ -111,9 +119,8 @@ func (l *loader) addModule(module *Module) {
 	l.config.UsesWorkspace = l.config.UsesWorkspace || module.UsesWorkspace
 	found, _ := list(l.Files, module.Dir) // it was listed to be read
 	if len(found.tofu) > 0 && !l.Library.Tofu && !l.notedTofuFiles {
-		note := syntax.Errorf(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",
+		note := syntax.Notef(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",
 			"Terraform does not read %s. Pass --tofu to read them.", strings.Join(found.tofu, ", "))
-		note.Severity = hcl.DiagWarning
 		l.config.Diags, l.notedTofuFiles = l.config.Diags.Append(note), true
 	}
 }

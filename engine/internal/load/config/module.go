@@ -3,6 +3,8 @@
 package config
 
 import (
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -41,7 +43,17 @@ type Module struct {
 	byKey map[string]*Decl
 	// versions holds the constraint on each provider's version, by its type.
 	versions map[string]string
-	diags    hcl.Diagnostics
+	// namespaces holds the owner in each required provider's source, by its local name.
+	namespaces map[string]string
+	// aliases are those that a call must pass, and providerUses those that resources name, each once.
+	aliases, providerUses []ProviderRef
+	providerBlocks        []*Decl
+	// versionNote is set if required_version rules out the release that tfpeel follows.
+	versionNote *hcl.Diagnostic
+	diags       hcl.Diagnostics
+
+	// Validations keeps the results of eval's first check, which depend on the module alone.
+	Validations sync.Map
 }
 
 // Decl finds a declaration by its key.
@@ -81,8 +93,7 @@ type Decl struct {
 	Provider    string
 	ProviderRef ProviderRef
 	Layout      expr.Layout
-	// Remarks are about names that a bundled schema lacks. They matter only to a
-	// resource that has instances.
+	// Remarks matter only to a resource that has instances, as do names that a bundled schema lacks.
 	Remarks hcl.Diagnostics
 
 	// Source is a call's, unless it is worked out from SourceExpr.
@@ -97,6 +108,10 @@ type Decl struct {
 	Lifecycle  Lifecycle
 	DependsOn  []*expr.Ref
 
+	// ReadsFileOrSecret is set if an expression calls a function that reads a file or makes a secret.
+	ReadsFileOrSecret bool
+	// errorsIfUsed are those of a provider block.
+	errorsIfUsed hcl.Diagnostics
 	// isConst is set for a variable that a source may be built from.
 	isConst bool
 	// needs are the references without which the declaration has no value.
@@ -133,16 +148,6 @@ type Constraint struct {
 	// Expr is as written, and nil if no type is.
 	Expr expr.Expr
 	Tree *TypeTree
-}
-
-// Condition is a validation, precondition or postcondition.
-type Condition struct {
-	// Kind is the type of the block.
-	Kind          string
-	Test, Message expr.Expr
-	// Self binds self in a postcondition.
-	Self  *expr.Loop
-	Range hcl.Range
 }
 
 // Tree is a module at one place among the calls.
@@ -182,5 +187,6 @@ type Config struct {
 	// Remotes lists the calls whose source is not a local folder.
 	Remotes []*Remote
 
-	graph *graph
+	graph         *graph
+	usedProviders map[*Decl]bool
 }

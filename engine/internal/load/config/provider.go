@@ -8,11 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/model"
 )
-
-// BlockProvider is the kind of a provider block.
-const BlockProvider model.BlockKind = "provider"
 
 // ProviderRef names a provider's configuration within a module.
 type ProviderRef struct {
@@ -28,6 +24,10 @@ func (p ProviderRef) String() string { return strings.TrimSuffix(p.Name+"."+p.Al
 // Key is that of the provider block's declaration.
 func (p ProviderRef) Key() string { return "provider." + p.String() }
 
+func (p ProviderRef) is(other ProviderRef) bool {
+	return p.Name == other.Name && p.Alias == other.Alias
+}
+
 // PassedProvider is one entry in a call's providers.
 type PassedProvider struct{ InChild, InParent ProviderRef }
 
@@ -35,22 +35,30 @@ type PassedProvider struct{ InChild, InParent ProviderRef }
 // inheritance and through the calls' providers. It gives nils if none does.
 func (t *Tree) ProviderBlock(ref ProviderRef) (*Tree, *Decl) {
 	decl := t.Decl(ref.Key())
-	if decl != nil && (t.Parent == nil || decl.configures()) {
+	if decl != nil && (t.Parent == nil || decl.configures() || decl.HasSyntaxError) {
 		return t, decl
 	}
 	if t.Parent == nil {
 		return nil, nil
 	}
-	for _, passed := range t.Call.PassedProviders {
-		if passed.InChild.Key() == ref.Key() {
-			return t.Parent.ProviderBlock(passed.InParent)
-		}
+	if outer, ok := t.Call.passed(ref); ok {
+		return t.Parent.ProviderBlock(outer)
 	}
 	if ref.Alias != "" || decl != nil && t.Call.PassedProviders != nil {
 		return t.ifDeclared(decl)
 	}
 	// A default configuration is inherited by the provider's type, whatever its local name.
 	return t.Parent.ProviderBlock(ProviderRef{Name: t.Parent.localName(t.providerType(ref.Name))})
+}
+
+// passed gives the configuration that a call passes for one of its module's.
+func (d *Decl) passed(inChild ProviderRef) (inParent ProviderRef, ok bool) {
+	for _, passed := range d.PassedProviders {
+		if passed.InChild.is(inChild) {
+			return passed.InParent, true
+		}
+	}
+	return inParent, false
 }
 
 func (t *Tree) ifDeclared(decl *Decl) (*Tree, *Decl) {
@@ -62,7 +70,7 @@ func (t *Tree) ifDeclared(decl *Decl) (*Tree, *Decl) {
 
 // configures is false for an empty provider block, which only says that the caller passes one.
 func (d *Decl) configures() bool {
-	return d.Body == nil || len(d.Body.Arguments)+len(d.Body.Groups) > 0
+	return d.Body != nil && len(d.Body.Arguments)+len(d.Body.Groups) > 0
 }
 
 func (m *Module) providerType(name string) string {
@@ -108,6 +116,7 @@ func (d *decoder) providerRef(e expr.Expr) ProviderRef {
 	if ref.Name = steps.RootName(); len(steps) == 2 {
 		ref.Alias = pathOf(steps)[1].Name
 	}
+	d.report(checkProviderName(ref.Name, ref.Range)...)
 	return ref
 }
 
@@ -135,8 +144,12 @@ func (d *decoder) provider() {
 			d.take(name)
 		}
 	}
+	d.report(checkProviderName(d.ProviderRef.Name, d.Range)...)
+	d.refuseBlocks("provider", "lifecycle", "locals")
 	d.repetition(&hclsyntax.Body{})
 	d.unescape()
 	d.Body = d.compiler.Body(d.body, d.Range, expr.Layout{})
 	d.needs = d.takeRefs()
+	d.errorsIfUsed, d.compiler.Diags = d.compiler.Diags, nil
+	d.module.providerBlocks = append(d.module.providerBlocks, d.Decl)
 }

@@ -27,7 +27,7 @@ func (d *decoder) variable() {
 		d.errorf(d.Range, "Const variable cannot be ephemeral", "What init installs by a const variable outlasts the run.")
 	}
 	d.constraint()
-	d.conditions(d.body.Blocks)
+	d.conditions(d.body.Blocks, "validation")
 	written := d.take("default")
 	d.checkNames(d.body, []string{"type", "default", "description", "sensitive", "ephemeral", "nullable", "const", "deprecated"}, "validation")
 	if slices.Contains(reservedNames, d.Name) {
@@ -40,6 +40,13 @@ func (d *decoder) variable() {
 	compiled, value, diags := d.run.Constant(written, d.SecretRanges)
 	d.compiler.Diags = append(d.compiler.Diags, diags...)
 	d.Expr, d.Default = compiled, cty.DynamicVal
+	for _, earlier := range d.earlierTypes {
+		if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(syntax.Bare(earlier)); !diags.HasErrors() {
+			if converted, err := open.Convert(value, ty, defaults); err == nil {
+				value = converted
+			}
+		}
+	}
 	switch converted, err := d.Constraint.Apply(value); {
 	case err != nil:
 		d.errorf(written.Range(), "Invalid default value for variable",

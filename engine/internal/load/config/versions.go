@@ -54,7 +54,13 @@ func rulesOutMajor(constraint, bundled string) bool {
 	}
 	// A pin on another release of the same major version does not rule it out.
 	return !slices.ContainsFunc(wanted, func(part *version.Constraint) bool {
-		named, err := version.NewVersion(strings.TrimLeft(part.String(), "~<>=! "))
-		return err == nil && named.Segments()[0] == have.Segments()[0] && wanted.Check(named)
+		named := namedVersion(part)
+		return named != nil && named.Segments()[0] == have.Segments()[0] && wanted.Check(named)
 	})
+}
+
+// namedVersion gives the version after a constraint's operator, or nil.
+func namedVersion(part *version.Constraint) *version.Version {
+	named, _ := version.NewVersion(strings.TrimLeft(part.String(), "~<>=! ")) // nil after an error
+	return named
 }
