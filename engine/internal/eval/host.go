@@ -93,7 +93,7 @@ func (m *Module) builtin(name string) cty.Value {
 	case "path.root":
 		return cty.StringVal(".")
 	case "path.cwd":
-		return cty.StringVal(m.Result.Library.Files.Abs("."))
+		return cty.StringVal(m.Result.Library.Files.Cwd())
 	case "terraform.workspace", "tofu.workspace":
 		return cty.StringVal(m.Result.Workspace)
 	default:

@@ -108,10 +108,13 @@ func (c *Cell) expandCount() {
 	}
 }
 
+// isSecret tells Terraform's own marks from those that only mask a value.
+func isSecret(v cty.Value) bool { return v.HasMark(funcs.Sensitive) || v.HasMark(funcs.Ephemeral) }
+
 func (c *Cell) expandEnabled() {
 	plain, _ := c.Value.Unmark()
 	switch enabled, err := convert.Convert(plain, cty.Bool); {
-	case err != nil || enabled.IsNull() || c.Value.IsMarked():
+	case err != nil || enabled.IsNull() || isSecret(c.Value):
 		c.reject("Invalid enabled argument", "enabled must be true or false, and not sensitive.")
 	case enabled.IsKnown():
 		c.State = model.Evaluated
@@ -127,14 +130,14 @@ func (c *Cell) expandForEach() {
 	value := open.Listed(c.Value)
 	ty := value.Type()
 	switch {
-	case value.IsMarked() && (value.IsKnown() || c.Taint&expr.Offline == 0):
+	case isSecret(value) && (value.IsKnown() || c.Taint&expr.Offline == 0):
 		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. "+
 			"Iterate over plain keys, and look the secret up by each.key.")
 	case value.IsNull():
 		c.reject(summary, "for_each is null. For no instances, give an empty map or set.")
 	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
 		c.reject(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
-	case !value.IsKnown():
+	case !value.IsKnown() || value.IsMarked(): // the addresses would show what is masked
 	case ty.IsSetType():
 		c.expandSet()
 	default:

@@ -20,6 +20,8 @@ const (
 	Offline
 	// Secret is a sensitive or ephemeral mark.
 	Secret
+	// Generated is the name of a file that a data source writes while planning.
+	Generated
 )
 
 // Narrow drops the taints that a value turns out not to have.
@@ -28,7 +30,7 @@ func (t Taint) Narrow(v cty.Value) Taint {
 		t &^= Secret
 	}
 	if t&(AfterApply|Offline) != 0 && v.IsWhollyKnown() {
-		t &= Secret
+		t &^= AfterApply | Offline
 	}
 	return t
 }
@@ -63,11 +65,16 @@ func (f *Frame) Taint(e Expr) Taint {
 	if ok {
 		return taint
 	}
-	if call, ok := e.(*Call); ok {
-		taint = ownTaint(call.Traits)
-	}
 	for _, child := range Children(e) {
 		taint |= f.Taint(child)
+	}
+	switch e := e.(type) {
+	case *Call:
+		if taint |= ownTaint(e.Traits); e.Traits.Has(funcs.ReadsFile) && (f.Run.Guarded || taint&Generated != 0) {
+			taint |= Offline
+		}
+	case Foreign:
+		taint |= Offline | Secret
 	}
 	f.taints[e] = taint
 	return taint

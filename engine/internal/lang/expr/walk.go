@@ -49,9 +49,14 @@ func Children(e Expr) []Expr {
 		return slices.DeleteFunc([]Expr{e.CollExpr, e.KeyExpr, e.ValExpr, e.CondExpr}, func(part Expr) bool { return part == nil })
 	case *Body:
 		return e.children()
+	case Foreign:
+		return e.Operands()
 	}
 	return nil
 }
+
+// Foreign is a node that Compiler.Foreign made.
+type Foreign interface{ Operands() []Expr }
 
 // Walk visits a compiled tree from the top. It skips the children of a node for
 // which visit returns false.

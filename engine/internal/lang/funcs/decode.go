@@ -58,6 +58,20 @@ func yamlDecode(args []cty.Value) (cty.Value, error) {
 	return out, checkParts(out, checkExponent)
 }
 
+// YAMLKey gives the name that yamldecode makes of a key: no becomes "false", and 1.10 becomes "1.1".
+func YAMLKey(key *yaml.Node) string {
+	if key.Style != 0 || key.Tag == "!!str" && len(key.Value) > len("off") && !isDigit(key.Value[0]) {
+		return key.Value
+	}
+	decoded, err := ctyyaml.Standard.Unmarshal([]byte(key.Value+": 0"), cty.DynamicPseudoType)
+	if err == nil && decoded.Type().IsObjectType() {
+		for name := range decoded.Type().AttributeTypes() {
+			return name
+		}
+	}
+	return key.Value
+}
+
 // checkYAML measures a document that might be deep or might expand, using a
 // parser that bounds its own depth and leaves aliases as links.
 func checkYAML(src string) error {

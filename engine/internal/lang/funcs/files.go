@@ -88,6 +88,9 @@ func readBytes(files Files, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if cleaned == "/dev/null" { // other devices are refused, since they may never end
+		return nil, nil
+	}
 	data, err := files.ReadFile(cleaned)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no file at %q", name)

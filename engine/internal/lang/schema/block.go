@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
@@ -76,6 +77,23 @@ func (b *Block) imply() {
 		b.dynamic = b.dynamic || nested.dynamic
 	}
 	b.implied = cty.Object(types)
+}
+
+// IndexesSet reports whether a path into the block's value picks from blocks that are kept in a set.
+func (b *Block) IndexesSet(path address.Path) bool {
+	if len(path) < 2 || path[0].Kind != address.Attr {
+		return false
+	}
+	switch nested := b.Blocks[path[0].Name]; {
+	case nested == nil:
+		return false
+	case nested.Nesting == Single:
+		return nested.IndexesSet(path[1:])
+	case nested.Nesting == Set:
+		return path[1].Kind != address.Attr
+	default:
+		return nested.IndexesSet(path[2:])
+	}
 }
 
 // targetType is the type of one element of a nested attribute as it is written.

@@ -1,0 +1,157 @@
+// Package moves follows the addresses in a prior state through moved blocks.
+package moves
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Move says where an instance ends up.
+type Move struct {
+	To string
+	// Blocks are the moved blocks that it went through. The implied move between no key and [0] has none.
+	Blocks []hcl.Range
+}
+
+// Apply gives the moves of those prior resource instances that move, by their prior address.
+// An instance stops short of an address that is occupied.
+func Apply(c *config.Config, prior []string) map[string]Move {
+	paths, occupied := map[string]address.Path{}, map[string]bool{}
+	for _, name := range prior {
+		if path, err := address.Parse(name); err == nil {
+			paths[name], occupied[name], occupied[withoutKey(path).Address()+anyKey] = path, true, true
+			for _, module := range modulesOf(c, path) {
+				occupied[path[:module.steps].Address()] = true
+			}
+		}
+	}
+	moved, taken := map[string]Move{}, map[string]bool{}
+	for _, name := range slices.Sorted(slices.Values(prior)) {
+		var move Move
+		for path := paths[name]; path != nil; {
+			next := nextHop(c, path, move.Blocks)
+			if next.to == nil || occupied[next.needsFree] || taken[next.to.Address()] {
+				break
+			}
+			path, move = next.to, Move{next.to.Address(), append(move.Blocks, next.block)}
+		}
+		if move.To == "" {
+			move.To = implied(c, paths[name]).Address()
+		}
+		if move.To != "" && !occupied[move.To] && !taken[move.To] {
+			moved[name], taken[move.To] = move, true
+		}
+	}
+	return moved
+}
+
+// anyKey follows a resource's address to stand for all of its instances.
+const anyKey = "[*]"
+
+// module is a module instance that an address passes through.
+type module struct {
+	// tree is nil if the configuration no longer has the call, or it is not loaded.
+	tree *config.Tree
+	// steps is the length of the module instance's own address.
+	steps int
+}
+
+// modulesOf lists the module instances that hold a resource instance, from the root.
+func modulesOf(c *config.Config, path address.Path) []module {
+	all := []module{{tree: c.Root}}
+	for m := all[0]; m.steps+2 < len(path) && path[m.steps].Name == "module"; all = append(all, m) {
+		if m.tree != nil {
+			m.tree = m.tree.Children[m.tree.Decl(path[m.steps:m.steps+2].Address())]
+		}
+		if m.steps += 2; path[m.steps].Kind != address.Attr {
+			m.steps++
+		}
+	}
+	return all
+}
+
+type hop struct {
+	to    address.Path
+	block hcl.Range
+	// needsFree is the module instance, resource or resource instance that must not exist yet.
+	needsFree string
+}
+
+// nextHop applies the unused block that names an address most closely.
+func nextHop(c *config.Config, path address.Path, used []hcl.Range) (next hop) {
+	longest := 0
+	for _, m := range modulesOf(c, path) {
+		if m.tree == nil {
+			break
+		}
+		for _, block := range m.tree.Moves {
+			end := m.steps + len(block.From)
+			if end <= longest || !hasPrefix(path[m.steps:], block.From) || slices.Contains(used, block.Range) {
+				continue
+			}
+			// With a key on neither side a block moves all instances. Otherwise a side with none means the instance with none.
+			whole, keyFollows := !hasKey(block.From) && !hasKey(block.To), end < len(path) && path[end].Kind != address.Attr
+			if keyFollows && !whole {
+				continue
+			}
+			to := slices.Concat(path[:m.steps], block.To, path[end:])
+			longest, next = end, hop{to, block.Range, to.Address()}
+			switch target, _ := config.EndpointOf(block.To); { // it was checked when read
+			case target.IsCall && keyFollows:
+				next.needsFree = to[:m.steps+len(block.To)+1].Address()
+			case target.IsCall:
+				next.needsFree = to[:m.steps+len(block.To)].Address()
+			case whole:
+				next.needsFree = withoutKey(to).Address() + anyKey
+			}
+		}
+	}
+	return next
+}
+
+// implied gives the address of an instance whose resource gained or lost count, or nil.
+func implied(c *config.Config, path address.Path) address.Path {
+	modules := modulesOf(c, path)
+	own, resource := modules[len(modules)-1], withoutKey(path)
+	if own.tree == nil {
+		return nil
+	}
+	for _, m := range modules {
+		if slices.ContainsFunc(m.tree.Moves, func(block config.Move) bool {
+			return equal(withoutKey(block.From), resource[m.steps:]) || equal(withoutKey(block.To), resource[m.steps:])
+		}) {
+			return nil
+		}
+	}
+	first := resource.Then(address.At(0))
+	switch decl := own.tree.Decl(resource[own.steps:].Address()); {
+	case decl == nil || decl.Repetition == model.ForEach:
+	case decl.Repetition == model.Count && !hasKey(path):
+		return first
+	case decl.Repetition != model.Count && equal(path, first):
+		return resource
+	}
+	return nil
+}
+
+func hasKey(path address.Path) bool { return len(path) > 0 && path[len(path)-1].Kind != address.Attr }
+
+func withoutKey(path address.Path) address.Path {
+	if hasKey(path) {
+		return path[:len(path)-1]
+	}
+	return path
+}
+
+func equal(a, b address.Path) bool {
+	return slices.EqualFunc(a, b, func(a, b address.Step) bool { return a.Kind == b.Kind && a.Text() == b.Text() })
+}
+
+func hasPrefix(path, prefix address.Path) bool {
+	return len(path) >= len(prefix) && equal(path[:len(prefix)], prefix)
+}
