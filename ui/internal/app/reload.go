@@ -51,3 +51,24 @@ func (l *liveReload) watchFiles() {
 		return l.watcher.Add(paths)
 	}, report)
 }
+
+// Fetch implements [view.Shell]. It reloads after a failure too, since some modules may have arrived.
+func (s *shell) Fetch() {
+	fetch, project := s.access.Fetch, s.session.Project
+	switch {
+	case fetch == nil:
+		s.Say("Modules cannot be fetched from here.")
+	case s.fetching:
+		s.Say("The modules are still being fetched.")
+	default:
+		s.fetching = true
+		s.Say("Fetching the modules that are not loaded…")
+		s.Start(func(ctx context.Context) error { return fetch(ctx, project) }, func(err error) {
+			s.fetching, s.message = false, nil
+			s.session.Reload("modules fetched")
+			if err != nil {
+				s.Fail(err)
+			}
+		})
+	}
+}

@@ -26,7 +26,12 @@ func (a selectionActions) keys() []view.Binding {
 	showIn := func(name view.Name) func() {
 		return func() { a.Follow(view.Target{View: name, Address: a.nav.here().Address}) }
 	}
+	fetch := view.Key("fetch the modules that are not loaded", a.Fetch, "F")
+	if a.access.Fetch != nil && a.nav.here().Fetchable {
+		fetch.Hint = "fetch"
+	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
+		fetch,
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
 		view.Key("list what the selection reaches", a.showUses, "u").Hinted("uses"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),

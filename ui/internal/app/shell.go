@@ -20,7 +20,8 @@ type shell struct {
 	access    host.Access // that of the open entry
 	clipboard io.Writer
 	onSaved   func() // follows a change to tfpeel.hcl
-	hadBug    bool   // a job has panicked, which the header says from then on
+	fetching  bool
+	hadBug    bool // a job has panicked, which the header says from then on
 }
 
 func (s *shell) Start(work func(context.Context) error, done func(error)) func() {

@@ -27,8 +27,11 @@ func (h header) drawStrips() draw.Block {
 		if len(tally) == 0 {
 			labelled = nil
 		}
-		// The count always gets its room, so that the strip does not move when it appears.
-		room := h.width - 3 - max(labelled.Width(), min(h.width/2, 44))
+		room := h.width - 2
+		if !scene.Unmarked {
+			// The count gets its room before it is known, so that the strip does not move when it appears.
+			room -= 1 + max(labelled.Width(), min(h.width/2, 44))
+		}
 		return draw.Block{
 			draw.Spread(draw.Space(1).Join(environmentStrip(scene, room)), labelled, h.width-1),
 			draw.Space(1).Join(strip(layers, h.session.Layer, h.width-2)),

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"context"
 	"io/fs"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -43,6 +44,8 @@ type Access struct {
 	Editor string
 	// SaveAssumptions writes an assumption file under the name that the user typed.
 	SaveAssumptions func(name string, content []byte) error
+	// Fetch gets the remote modules that a project lacks, over the network.
+	Fetch func(context.Context, *engine.Project) error
 	// SaveEnvironment declares a project's inputs under a name in tfpeel.hcl, and gives that file's name.
 	SaveEnvironment func(name string, project *engine.Project) (file string, err error)
 }

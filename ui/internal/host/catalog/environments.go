@@ -45,7 +45,7 @@ func (r Repository) Find() (found Found) {
 	found.Environments, found.Mistakes = cache.Environments(dir)
 	at := slices.IndexFunc(found.Environments, func(e model.Environment) bool { return e.Root == dir })
 	switch {
-	case at < 0 && !DeclaresNothing(r.FS, dir):
+	case at < 0 && !DeclaresNothing(r.FS, dir) && !holdsUnit(r.FS, dir):
 		return Found{}
 	case at < 0 || DeclaresNothing(r.FS, dir) && found.Environments[len(found.Environments)-1].Root != dir:
 		return found
@@ -59,6 +59,12 @@ func (r Repository) Find() (found Found) {
 		}
 	}
 	return found
+}
+
+// holdsUnit is also true at the top of a Terragrunt repository, whose file the units below include.
+func holdsUnit(fsys fs.FS, dir string) bool {
+	_, err := fs.Stat(fsys, path.Join(dir, unitFile))
+	return err == nil
 }
 
 // Complete finds the entries afresh, with an environment for each workspace that a root module knows.

@@ -36,7 +36,7 @@ func Roots(fsys fs.FS, top string) []string {
 				queue = append(queue, path.Join(dir, name))
 			case isConfiguration(name):
 				text := smallFile(fsys, path.Join(top, dir, name), entry)
-				isModule = isModule || mayDeclare(text)
+				isModule = isModule || name == unitFile || mayDeclare(text)
 				for _, match := range localSource.FindAllSubmatch(text, -1) {
 					called[path.Join(dir, string(match[1]))] = true
 				}
@@ -61,7 +61,7 @@ func Roots(fsys fs.FS, top string) []string {
 func DeclaresNothing(fsys fs.FS, dir string) bool {
 	entries, err := fs.ReadDir(fsys, dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return isConfiguration(entry.Name()) && mayDeclare(smallFile(fsys, path.Join(dir, entry.Name()), entry))
+		return entry.Name() == unitFile || isConfiguration(entry.Name()) && mayDeclare(smallFile(fsys, path.Join(dir, entry.Name()), entry))
 	})
 }
 
@@ -79,9 +79,12 @@ func mayDeclare(text []byte) bool {
 	return text == nil
 }
 
+// unitFile makes a folder a Terragrunt unit.
+const unitFile = "terragrunt.hcl"
+
 func isConfiguration(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
+	return extension == ".tf" || extension == ".tofu" || name == unitFile
 }
 
 // smallFile gives nothing for what is large, unreadable or not a plain file.

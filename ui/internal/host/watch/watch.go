@@ -23,7 +23,7 @@ import (
 const debounce = 60 * time.Millisecond
 
 // inputExtensions are the kinds of file whose arrival in a watched folder matters.
-var inputExtensions = []string{".tf", ".tofu", ".tfvars", ".json", ".yaml", ".yml", ".tftpl"}
+var inputExtensions = []string{".tf", ".tofu", ".tfvars", ".json", ".yaml", ".yml", ".tftpl", ".hcl"}
 
 // Watcher is safe for concurrent use.
 type Watcher struct {

@@ -47,10 +47,10 @@ func Place(place model.Place, layer int) Line {
 // longestPlace is about the width that a row has for a place. The source pane has the whole path.
 const longestPlace = 30
 
-// shortPlace drops folders from the front of a long path.
+// shortPlace drops folders from the front of a long path. It keeps the last, which often names an environment or a module.
 func shortPlace(place model.Place) string {
 	text := place.String()
-	for rest := text; len(text) > longestPlace && strings.Contains(rest, "/"); text = SignCut + "/" + rest {
+	for rest := text; len(text) > longestPlace && strings.Count(rest, "/") > 1; text = SignCut + "/" + rest {
 		_, rest, _ = strings.Cut(rest, "/")
 	}
 	return text
@@ -64,6 +64,10 @@ func Origin(origin model.Origin) Line {
 	switch origin.Kind {
 	case model.FromAssumed:
 		return Text(Warning, "assumed")
+	case model.FromMock:
+		return Text(Warning|Bold, "mock ").Join(Place(origin.Place, model.NoLayer))
+	case model.FromPlan:
+		return Text(Warning, "from the plan")
 	case model.FromState:
 		return Text(Warning, "from state")
 	case model.FromWorkspace:
@@ -79,13 +83,13 @@ func Origin(origin model.Origin) Line {
 }
 
 // Origins gives the origin that matters most, and counts the rest. One that is
-// unknown, assumed or from state comes first, so that it is always shown.
+// unknown, assumed, a mock, or from state or a plan comes first, so that it is always shown.
 func Origins(origins []model.Origin) Line {
 	if len(origins) == 0 {
 		return nil
 	}
 	lead := origins[max(slices.IndexFunc(origins, func(o model.Origin) bool {
-		return o.Kind == model.FromUnknown || o.Kind == model.FromAssumed || o.Kind == model.FromState
+		return slices.Contains([]model.OriginKind{model.FromUnknown, model.FromAssumed, model.FromMock, model.FromState, model.FromPlan}, o.Kind)
 	}), 0)]
 	if len(origins) == 1 {
 		return Origin(lead)
@@ -143,7 +147,8 @@ func Difference(change model.Change) Line {
 	first := leaves[0]
 	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
 	if first.Kind == model.Changed {
-		line = line.Add(Dim, first.Before.Brief(30)+" "+SignTo+" ").Join(Value(first.After).Cut(30))
+		before, after := first.Briefs(30)
+		line = line.Add(Dim, before+" "+SignTo+" ").Add(ValueStyle(first.After), after)
 	} else {
 		line = line.Add(Dim, string(first.Kind))
 	}

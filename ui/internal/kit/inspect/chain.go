@@ -131,8 +131,10 @@ func stepLink(branch string, step model.Step, origins []model.Origin, width int)
 	target := view.Target{Place: step.Place}
 	switch step.Kind {
 	case model.StepOrigin:
-		if n := slices.IndexFunc(origins, func(o model.Origin) bool { return o.Place == step.Place }); n >= 0 && step.Place.IsZero() {
-			right = draw.Origin(origins[n])
+		if n := slices.IndexFunc(origins, func(o model.Origin) bool { return o.Place == step.Place }); n >= 0 {
+			if step.Place.IsZero() || origins[n].Kind == model.FromMock {
+				right = draw.Origin(origins[n])
+			}
 		}
 	case model.StepVia, model.StepUnknown:
 		target.Address = step.Address

@@ -192,7 +192,7 @@ func input(provenance *model.Provenance, address string, value model.Value) stri
 		return ""
 	}
 	for _, origin := range provenance.Origins {
-		if origin.Kind == model.FromUnknown || origin.Kind == model.FromAssumed {
+		if origin.Kind == model.FromUnknown || origin.Kind == model.FromAssumed || origin.Kind == model.FromMock && origin.Name != "" {
 			return Assignment(origin.Name, origin.Value)
 		}
 	}

@@ -103,7 +103,7 @@ func markChanges(leaves []leaf, subject *Subject) []leaf {
 		index[leaf.path] = n
 	}
 	for _, change := range changes {
-		if n, ok := index[change.Path]; ok {
+		if n, ok := index[change.Path]; ok && change.Kind != model.Removed {
 			leaves[n].change, leaves[n].before = change.Kind, change.Before
 		} else if change.Kind == model.Removed {
 			leaves = append(leaves, leaf{path: change.Path, value: change.Before, change: model.Removed})

@@ -14,6 +14,9 @@ func (l *leafList) provenance(leaf leaf) *model.Provenance {
 	if leaf.reason != nil {
 		return leaf.reason
 	}
+	if leaf.change == model.Removed {
+		return nil // Another leaf may have its path now.
+	}
 	return l.traced[leaf.path]
 }
 

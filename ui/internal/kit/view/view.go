@@ -103,6 +103,8 @@ type Spot struct {
 	Scope engine.Scope
 	// Input is an ADDRESS = EXPR to offer when the user asks to change the value.
 	Input string
+	// Fetchable is set on a module call that Shell.Fetch would load.
+	Fetchable bool
 	// Return puts the view back exactly here. Without it, going back uses Go.
 	Return func()
 }
@@ -157,4 +159,6 @@ type Shell interface {
 	Try(description string, change Change)
 	// Set asks for an ADDRESS = EXPR, starting from text, and tries it.
 	Set(text string)
+	// Fetch gets the modules that are not loaded, and then reloads.
+	Fetch()
 }

@@ -70,7 +70,10 @@ func (v *View) firstOfInterest() int {
 	for _, wanted := range []func(row) bool{
 		func(r row) bool { return r.block != nil && r.block.Missing },
 		func(r row) bool { return r.instance != nil && r.block.Kind == model.BlockResource },
-		func(r row) bool { return r.instance != nil && r.instance.Value.Len() > 0 },
+		func(r row) bool {
+			return r.instance != nil && r.block.Kind != model.BlockProvider && r.instance.Value.Len() > 0
+		},
+		func(r row) bool { return r.block != nil && r.block.Kind == model.BlockVariable },
 	} {
 		if at := slices.IndexFunc(v.rows, wanted); at >= 0 {
 			return at
@@ -122,6 +125,7 @@ func (v *View) Here() view.Spot {
 	case v.shown.absence != nil && len(v.shown.absence.Assume) > 0:
 		selection.Input = v.shown.absence.Assume[0]
 	}
+	selection.Fetchable = r.block != nil && r.block.Fetchable
 	entryFocus, inner := v.entryFocus, selection.Return
 	selection.Return = func() {
 		v.wanted, v.entryFocus = r.id, entryFocus

@@ -36,7 +36,7 @@ func (v *View) drawRow(r *row, width int) draw.Line {
 }
 
 func isNamedValue(block *model.Block) bool {
-	return block.Kind != model.BlockModule && !block.IsResource()
+	return block.Kind != model.BlockModule && block.Kind != model.BlockProvider && !block.IsResource()
 }
 
 // name is the part of a row's address that the rows above it do not give.
@@ -57,6 +57,9 @@ func (v *View) name(r *row) draw.Line {
 		return draw.Text(draw.Plain, "var."+block.Name)
 	case block.Kind == model.BlockModule:
 		return draw.Text(draw.Keyword, "module.").Add(draw.Bold, block.Name).Add(draw.Plain, key)
+	case block.Kind == model.BlockProvider:
+		_, name, _ := strings.Cut("."+block.Address, ".provider.")
+		return draw.Text(draw.Keyword, "provider.").Add(draw.Plain, name+key)
 	case !block.IsResource():
 		return draw.Text(draw.Plain, block.Name)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -102,8 +103,16 @@ func (v *View) describeInstance(subject *inspect.Subject, r row) {
 			// By its bare name, an input could be taken for an output.
 			subject.Address += ".var"
 		} else {
+			advice := "Run terraform init, or pass --module SOURCE=DIR."
+			if r.block.Fetchable {
+				advice = "F fetches it, as tfpeel get does."
+			}
 			subject.Notes = draw.Block{draw.Text(draw.Warning, r.block.Source+" is not loaded. ").
-				Add(draw.Dim, "Run terraform init, or pass --module SOURCE=DIR.")}
+				Add(draw.Dim, advice)}
+		}
+		if fetched := r.block.Fetched; !fetched.IsZero() {
+			text := "Fetched on " + fetched.Format(time.DateOnly) + ". Its ref or version may have moved since."
+			subject.Notes = append(subject.Notes, draw.Text(draw.Dim, text))
 		}
 	}
 	if r.instance.Value.Len() == 0 {

@@ -98,12 +98,13 @@ func (b *builder) module(module *model.Module, parent int) {
 	for _, g := range []group{waiting, empty, variables, untouched, locals, outputs} {
 		g.module = module.Address
 		if len(g.blocks) > 0 {
-			b.group(&g, parent)
+			b.group(&g, parent, parent < 0 && len(shown) == 0 && g.name == variables.name)
 		}
 	}
 }
 
-func (b *builder) group(g *group, parent int) {
+// group adds a group's rows. It starts open where there is nothing else to see, as in a unit whose module is not at hand.
+func (b *builder) group(g *group, parent int, open bool) {
 	holdsWanted := false
 	for _, block := range g.blocks {
 		holdsWanted = holdsWanted || view.Within(b.reveal, block.Address)
@@ -118,7 +119,7 @@ func (b *builder) group(g *group, parent int) {
 	if holdsWanted {
 		b.revealed[id] = true
 	}
-	b.branch(row{id: id, group: g}, parent, false, func(self int) {
+	b.branch(row{id: id, group: g}, parent, open, func(self int) {
 		for _, block := range g.blocks {
 			b.block(block, self, false)
 		}

@@ -128,9 +128,9 @@ func (v *View) Draw(size draw.Size) draw.Block {
 	}
 	// The heights do not depend on the row, so that the table holds still as the cursor moves.
 	values := v.values.pane(v.Shell, v.table, r, v.Scene.Environment, v.inValues)
-	values.Rows = min(len(v.table.names), cmp.Or(size.Height/3, 1))
+	values.Rows = min(len(v.table.names)+1, size.Height/3)
 	if v.inValues {
-		values.Rows = min(len(v.table.names), size.Height*3/5)
+		values.Rows = min(2*len(v.table.names), size.Height/2)
 	}
 	values.Priority, rows.Priority = true, true
 	rows.Rows = size.Height - values.Rows - 3

@@ -2,16 +2,14 @@ package matrix
 
 import (
 	"slices"
-	"strconv"
 
-	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
 const (
 	// leastName and leastValue are the narrowest columns that are worth reading.
-	leastName, leastValue = 24, 13
+	leastName, leastValue = 24, 16
 	// mostValue keeps the columns together on a very wide screen.
 	mostValue = 40
 )
@@ -74,7 +72,7 @@ func (v *View) scroll(height int) {
 }
 
 func valueColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
-	column := min(max(width*3/5/len(names), min((width-leastName)/len(names), 16)), mostValue)
+	column := min(max(width*3/5/len(names), leastValue), mostValue)
 	for n, name := range names {
 		style := draw.Bold
 		if n == current {
@@ -84,7 +82,7 @@ func valueColumns(names []string, current, width int) (nameWidth int, head draw.
 	}
 	return min(width-column*len(names), 2*mostValue), head, func(r *row) (line draw.Line) {
 		for _, name := range names {
-			line = line.Join(draw.Space(2).Join(r.show(r.valueIn(name)).CutMiddle(column - 2)).Fit(column))
+			line = line.Join(draw.Space(2).Join(r.show(r.valueIn(name), column-2)).Fit(column))
 		}
 		return line
 	}
@@ -92,26 +90,21 @@ func valueColumns(names []string, current, width int) (nameWidth int, head draw.
 
 // letterColumns shows which environments agree, and spells out the value in the current one.
 func letterColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
-	count := min(len(names), max(width/2, 1))
+	count, step := min(len(names), max(width/2, 1)), 1
+	if count*2 <= width/4 {
+		step = 2
+	}
 	first := max(min(current-count/2, len(names)-count), 0)
-	rest := width - count - 4
-	nameWidth = min(rest*3/5, 2*mostValue)
-	valueWidth, own := rest-nameWidth, widget.At(names, max(current, 0))
-	head = draw.Space(2).Join(draw.Space(current-first)).Add(draw.Accent|draw.Bold, draw.SignDown).Fit(count + 4).
-		Join(draw.Text(draw.Accent|draw.Bold, own).Cut(valueWidth))
+	rest := width - count*step - 4
+	nameWidth = min(rest*11/20, 2*mostValue)
+	valueWidth, own := min(rest-nameWidth, 2*mostValue), widget.At(names, max(current, 0))
+	head = draw.Space(2+(current-first)*step).Add(draw.Accent|draw.Bold, draw.SignDown).Fit(count*step + 4).
+		Join(draw.Text(draw.Accent|draw.Bold, "in "+own).Cut(valueWidth))
 	return nameWidth, head, func(r *row) draw.Line {
 		line := draw.Space(2)
 		for _, name := range names[first : first+count] {
-			line = line.Join(letter(r.valueIn(name)))
+			line = line.Join(letter(r.valueIn(name)).Fit(step))
 		}
-		spread := strconv.Itoa(len(r.Values)) + " values"
-		if r.Kind == model.MatrixInstance || len(r.Values) == 1 {
-			spread = "in " + strconv.Itoa(len(r.Values[0].Environments))
-		}
-		value := r.show(r.valueIn(own))
-		if valueWidth < 2*leastValue {
-			return line.Join(draw.Space(2), value.CutMiddle(valueWidth))
-		}
-		return line.Join(draw.Space(2), draw.Spread(value, draw.Text(draw.Dim, spread), min(valueWidth, 2*mostValue)))
+		return line.Join(draw.Space(2), r.show(r.valueIn(own), valueWidth))
 	}
 }

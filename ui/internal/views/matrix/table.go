@@ -61,22 +61,28 @@ func newTable(ctx context.Context, environments []view.Environment) (*table, err
 	for _, found := range engine.Matrix(t.names, t.snapshots, "") {
 		t.rows = append(t.rows, newRow(found))
 	}
+	// Plain variables go first, and under one heading, since they explain most of the rest.
+	isPlain := func(r *row) bool { return r.heading == variablesHeading }
+	plain := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return !isPlain(r) })
+	t.rows = append(plain, slices.DeleteFunc(t.rows, isPlain)...)
 	return t, nil
 }
 
+const variablesHeading = "variables"
+
 func newRow(found model.MatrixRow) *row {
 	r := &row{MatrixRow: found, name: found.Address, text: found.Address}
-	switch found.Kind {
-	case model.MatrixVariable:
-		r.heading, r.name = "variables", strings.TrimPrefix(found.Address, "var.")
-	case model.MatrixOutput:
-		r.heading, r.name = "outputs", strings.TrimPrefix(found.Address, "output.")
-	case model.MatrixInstance:
+	switch kind := found.Kind; {
+	case kind == model.MatrixInstance:
 		r.heading = "instances"
-	case model.MatrixDisk:
+	case kind == model.MatrixDisk:
 		r.heading, r.name = "disks", found.Parent
+	case found.Address != found.Parent:
+		r.heading, r.name = found.Parent, strings.TrimPrefix(found.Address[len(found.Parent):], ".")
+	case kind == model.MatrixVariable:
+		r.heading, r.name = variablesHeading, strings.TrimPrefix(found.Address, "var.")
 	default:
-		r.heading, r.name = found.Parent, strings.TrimPrefix(strings.TrimPrefix(found.Address, found.Parent), ".")
+		r.heading, r.name = string(kind)+"s", strings.TrimPrefix(found.Address, "output.")
 	}
 	for _, value := range found.Values {
 		r.text += " " + value.Value.Brief(100)
@@ -90,8 +96,32 @@ func (r *row) valueIn(environment string) int {
 	return slices.IndexFunc(r.Values, func(v model.MatrixValue) bool { return slices.Contains(v.Environments, environment) })
 }
 
-// show gives one of the row's values, or for -1 its absence. An instance is only there or not.
-func (r *row) show(index int) draw.Line {
+// show fits one of the row's values into a width, or for -1 its absence. An instance is only there or not.
+func (r *row) show(index, width int) draw.Line {
+	line := r.whole(index)
+	if line.Width() <= width || index < 0 {
+		return line.Cut(width)
+	}
+	switch value := r.Values[index].Value; value.Kind() {
+	case model.KindMap:
+		return draw.Text(draw.Plain, "{ "+draw.Count(value.Len(), "key")+" }").Cut(width)
+	case model.KindList:
+		return draw.Text(draw.Plain, "[ "+draw.Count(value.Len(), "item")+" ]").Cut(width)
+	}
+	// What is cut first is the start that all the values share, as it tells them apart least.
+	shared := line.String()
+	for n := range r.Values {
+		for other := r.whole(n).String(); !strings.HasPrefix(other, shared); {
+			shared = shared[:len(shared)-1]
+		}
+	}
+	if skip := draw.Text(draw.Plain, strings.ToValidUTF8(shared, "")).Width() - 2; skip > 2 && len(r.Values) > 1 {
+		line = draw.Text(draw.Dim, draw.SignCut).Join(line.Slice(min(skip, line.Width()-width+1), line.Width()))
+	}
+	return line.Cut(width)
+}
+
+func (r *row) whole(index int) draw.Line {
 	switch {
 	case index < 0:
 		return draw.Text(draw.Dim, "absent")

@@ -3,6 +3,7 @@ package matrix
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -14,10 +15,11 @@ import (
 
 // valueList is the pane of one row's distinct values, with who has each and where it is set.
 type valueList struct {
-	widget.List
-	row     *row
-	sources []source
-	traced  view.Answer[*row, []source]
+	widget.List             // among the sources
+	lines       widget.List // among the lines that they take
+	row         *row
+	sources     []source
+	traced      view.Answer[*row, []source]
 }
 
 // source is some environments that get the same value from the same line.
@@ -83,40 +85,56 @@ func origin(ctx context.Context, snapshot *engine.Snapshot, address string) (dra
 
 func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, focused bool) draw.Pane {
 	if r != l.row {
-		l.row, l.sources, l.List = r, untraced(r), widget.List{}
+		l.row, l.sources, l.List, l.lines = r, untraced(r), widget.List{}, widget.List{}
 	}
 	if l.traced.Get(shell, r, func(ctx context.Context) ([]source, error) { return t.trace(ctx, r) }) && l.traced.Err == nil {
 		l.sources = l.traced.Value
 	}
 	body := func(size draw.Size) draw.Block {
-		lettered := !hasValueColumns(len(t.names), size.Width-widget.Gutter-1)
-		block := l.DrawTable(size, len(l.sources), focused, func(n int) []draw.Line {
-			s, value := l.sources[n], r.show(l.sources[n].index)
-			if lettered {
-				value = letter(s.index).Join(draw.Space(1), value)
-			}
-			return []draw.Line{value, s.origin, nameList(s.environments, current)}
-		}, draw.Path, draw.Path, draw.Prose)
-		// A list of names that was cut is repeated in full, where there is room.
-		names := nameList(l.current().environments, current)
-		if len(l.current().environments) > 1 && names.Width() > size.Width/3 {
-			block = append(block, draw.Indent(draw.Indent(names.Wrap(size.Width-4)))...)
-		}
-		return block
+		lines := l.layOut(size.Width-widget.Gutter-1, len(t.names), current)
+		return l.lines.Draw(size, len(lines), focused, func(n int) draw.Line { return lines[n] })
 	}
 	return draw.Pane{Title: draw.Text(draw.Plain, r.Address), Note: l.Position(len(l.sources)), Focused: focused, Body: body}
+}
+
+// layOut gives each source a line, with its environments beside it or, if they do not fit, under it.
+func (l *valueList) layOut(width, environments int, current string) (lines draw.Block) {
+	l.Select(l.Cursor, len(l.sources))
+	cells := make([][]draw.Line, len(l.sources))
+	for n, s := range l.sources {
+		value := l.row.whole(s.index)
+		if !hasValueColumns(environments, width) {
+			value = letter(s.index).Join(draw.Space(1), value)
+		}
+		cells[n] = []draw.Line{value.Cut(width * 3 / 5), s.origin}
+	}
+	for n, line := range draw.Table(cells, width, draw.Prose, draw.Path) {
+		if n == l.Cursor {
+			l.lines.Cursor = len(lines)
+		}
+		names := nameList(l.sources[n].environments, current)
+		if line.Width()+2+names.Width() <= width {
+			lines = append(lines, line.Join(draw.Space(2), names))
+			continue
+		}
+		lines = append(lines, line)
+		for _, part := range names.Wrap(width - 4) {
+			lines = append(lines, draw.Space(4).Join(part))
+		}
+	}
+	return lines
 }
 
 // nameList puts the current environment first, and counts a long list.
 func nameList(names []string, current string) draw.Line {
 	var line draw.Line
 	if len(names) > 3 {
-		line = draw.Text(draw.Dim, draw.Count(len(names), "environment")+": ")
+		line = draw.Text(draw.Dim, strconv.Itoa(len(names))+": ")
 	}
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == current })
 	if len(others) < len(names) {
 		line = line.Add(draw.Accent|draw.Bold, current)
 		others = slices.Insert(others, 0, "")
 	}
-	return line.Add(draw.Plain, strings.Join(others, ", "))
+	return line.Add(draw.Dim, strings.Join(others, ", "))
 }

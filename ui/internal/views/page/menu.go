@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,6 +38,8 @@ type Menu struct {
 	all, rows []Choice
 	// inside is the choice whose members are listed, if any.
 	inside *Choice
+	// widest is the width that the rows need.
+	widest int
 	field  widget.Field
 	list   widget.List
 }
@@ -92,6 +95,13 @@ func (m *Menu) narrow() {
 	if m.Other != nil && text != "" && !slices.ContainsFunc(m.rows, func(c Choice) bool { return c.Name == text }) {
 		m.rows = append(slices.Clip(m.rows), m.Other(text))
 	}
+	var widths [4]int
+	for _, c := range m.rows {
+		for n, cell := range []string{c.Group, c.Name, c.Remark, c.About} {
+			widths[n] = max(widths[n], draw.Text(draw.Plain, cell).Width()+2)
+		}
+	}
+	m.widest = widths[0] + widths[1] + widths[2] + widths[3]
 }
 
 // search gives the choices that hold every word, the closest first.
@@ -189,8 +199,8 @@ func (m *Menu) Draw(size draw.Size) draw.Block {
 		Title: draw.Text(draw.Plain, title), Note: m.list.Position(len(m.rows)), Focused: true, Rows: size.Height, Body: m.drawRows,
 	}}
 	// What the row has no room for is repeated in full.
-	if choice := widget.At(m.rows, m.list.Cursor); choice.About != "" {
-		panes = append(panes, draw.Message(strings.TrimSpace(choice.Group+" "+choice.Name), draw.Plain, choice.About))
+	if choice := widget.At(m.rows, m.list.Cursor); choice.About != "" && m.widest > size.Width {
+		panes = append(panes, draw.Message(cmp.Or(choice.Group, choice.Name), draw.Plain, choice.About))
 	}
 	if m.Warning != "" {
 		lines := draw.Wrap(draw.Bad, m.Warning, size.Width-4)

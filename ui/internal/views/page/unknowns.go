@@ -27,12 +27,13 @@ func NewUnknowns(shell view.Shell, save func(name string, content []byte) error)
 // Here implements [view.View].
 func (u *Unknowns) Here() view.Spot {
 	unknown := u.list.Current()
-	return view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume}
+	return view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume, Fetchable: unknown.Fetchable}
 }
 
 // Bindings implements [view.View].
 func (u *Unknowns) Bindings() []view.Binding {
 	return slices.Concat([]view.Binding{
+		view.Key("fetch a module that is not loaded", func() { u.Shell.Fetch() }, "enter").Hinted("fetch").When(u.list.Current().Fetchable),
 		view.Key("assume a value", u.assume, "enter").Hinted("assume").When(len(u.list.Rows) > 0),
 		view.Key("save the assumptions for --assume-file", u.askToSave, "s").Hinted("save"),
 	}, u.list.Bindings(u.Shell))
@@ -41,6 +42,8 @@ func (u *Unknowns) Bindings() []view.Binding {
 func (u *Unknowns) assume() {
 	if unknown := u.list.Current(); unknown.Assume != "" {
 		u.Shell.Set(unknown.Assume)
+	} else if unknown.Get != "" {
+		u.Shell.Say("To load this module: " + unknown.Get)
 	} else {
 		u.Shell.Say("No assumption would supply this: " + unknown.Reason)
 	}
@@ -90,6 +93,9 @@ func unknownCells(unknown model.Unknown) []draw.Line {
 
 func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
 	lines := draw.Wrap(draw.Plain, unknown.Reason, size.Width-4)
+	if unknown.Get != "" {
+		lines = append(lines, draw.Text(draw.Dim, "to load it: ").Add(draw.Plain, unknown.Get).Wrap(size.Width-4)...)
+	}
 	if unknown.Assume != "" {
 		lines = append(lines, draw.Text(draw.Dim, "enter assumes ").Add(draw.Plain, unknown.Assume).Wrap(size.Width-4)...)
 	}
