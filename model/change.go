@@ -29,6 +29,12 @@ type Change struct {
 	From string
 	// Before or After is absent for what is on one side only.
 	Before, After Value
+	// Kept is set if a moved block, or the implied move to or from [0], carries From to Address, so
+	// that Terraform keeps the object. Kind is then Moved if the values are equal, and otherwise Changed.
+	Kept bool
+	// Forgotten is set if a removed block leaves the object in place, Protected if prevent_destroy
+	// forbids destroying it, and Ignored if it changes only under ignore_changes.
+	Forgotten, Protected, Ignored bool
 }
 
 // LeafChange is one leaf that differs between two values.

@@ -64,9 +64,16 @@ func changeTally(changes []model.Change) []string {
 
 func changeHeading(change model.Change) draw.Line {
 	heading := draw.ChangeSign(change.Kind).Add(draw.Plain, " "+change.Address)
-	if change.Kind == model.Moved {
-		heading = heading.Add(draw.Dim, "  has the values of "+change.From)
+	remark := func(applies bool, text string) {
+		if applies {
+			heading = heading.Add(draw.Dim, "  "+text)
+		}
 	}
+	remark(change.Kept, "moved from "+change.From)
+	remark(change.Kind == model.Moved && !change.Kept, "has the values of "+change.From)
+	remark(change.Forgotten, "forgotten, not destroyed")
+	remark(change.Protected, "prevent_destroy forbids this")
+	remark(change.Ignored, "ignore_changes hides this")
 	return heading
 }
 
@@ -83,11 +90,15 @@ func sideText(v model.Value, text string) draw.Line {
 }
 
 type changeJSON struct {
-	Kind    model.ChangeKind `json:"kind"`
-	Block   model.BlockKind  `json:"block"`
-	Address string           `json:"address"`
-	From    string           `json:"from,omitempty"`
-	Leaves  []leafChangeJSON `json:"leaves,omitempty"`
+	Kind      model.ChangeKind `json:"kind"`
+	Block     model.BlockKind  `json:"block"`
+	Address   string           `json:"address"`
+	From      string           `json:"from,omitempty"`
+	Leaves    []leafChangeJSON `json:"leaves,omitempty"`
+	Kept      bool             `json:"kept,omitempty"`
+	Forgotten bool             `json:"forgotten,omitempty"`
+	Protected bool             `json:"protected,omitempty"`
+	Ignored   bool             `json:"ignored,omitempty"`
 }
 
 type leafChangeJSON struct {
@@ -112,7 +123,9 @@ func tracedChangeJSON(change model.Change, before, after map[string][]model.Orig
 		address, old := change.Address+leaf.Path, before[change.Address+cmp.Or(leaf.From, leaf.Path)]
 		return leafChangeJSON{leaf.Kind, address, toSideJSON(leaf.Before, old), toSideJSON(leaf.After, after[address])}
 	})
-	return changeJSON{change.Kind, change.Block, change.Address, change.From, leaves}
+	return changeJSON{
+		change.Kind, change.Block, change.Address, change.From, leaves, change.Kept, change.Forgotten, change.Protected, change.Ignored,
+	}
 }
 
 func toSideJSON(v model.Value, origins []model.Origin) *sideJSON {

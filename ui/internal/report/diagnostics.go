@@ -46,13 +46,18 @@ func tally(diagnostics []model.Diagnostic) (parts []string) {
 	return parts
 }
 
-func (p *Printer) diagnostics(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) {
+// sources gives the files that diagnostics quote.
+type sources interface {
+	Source(context.Context, string) (*model.Source, error)
+}
+
+func (p *Printer) diagnostics(ctx context.Context, snapshot sources, diagnostics []model.Diagnostic) {
 	for _, diagnostic := range slices.SortedStableFunc(slices.Values(diagnostics), draw.WorstFirst) {
 		p.diagnostic(ctx, snapshot, diagnostic)
 	}
 }
 
-func (p *Printer) diagnostic(ctx context.Context, snapshot *engine.Snapshot, d model.Diagnostic) {
+func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diagnostic) {
 	style, _ := draw.Severity(d.Severity)
 	heading := draw.Text(style, string(d.Severity)+": ").Add(draw.Bold, d.Summary)
 	if d.Code != "" {

@@ -24,6 +24,11 @@ func (p *Printer) Disks(ctx context.Context, snapshot *engine.Snapshot) error {
 			Hidden     []string      `json:"hidden"`
 		}{headerOf(snapshot), each(disks.Machines, toMachineJSON), each(disks.Unattached, toDiskJSON), orEmpty(disks.Hidden)})
 	}
+	p.diskText(disks)
+	return nil
+}
+
+func (p *Printer) diskText(disks *model.Disks) {
 	for _, machine := range disks.Machines {
 		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " "+draw.SignSeparator+" ")
 		p.section(bold(machine.Address), dim(strings.TrimRight("  "+facts, " ")))
@@ -45,7 +50,6 @@ func (p *Printer) Disks(ctx context.Context, snapshot *engine.Snapshot) error {
 	if !p.started {
 		p.line(plain("No machines and no disks."))
 	}
-	return nil
 }
 
 func (p *Printer) diskTree(disks []model.Disk) {
