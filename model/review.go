@@ -1,0 +1,85 @@
+package model
+
+// Action is what a plan does to an instance.
+type Action string
+
+// The actions. A move changes nothing but the address. Only a real plan has the last two.
+const (
+	ActionCreate  Action = "create"
+	ActionUpdate  Action = "update"
+	ActionReplace Action = "replace"
+	ActionDestroy Action = "destroy"
+	ActionMove    Action = "move"
+	ActionForget  Action = "forget"
+	ActionRead    Action = "read"
+	ActionNone    Action = "no-op"
+)
+
+// Destroys reports whether the action deletes an object that exists.
+func (a Action) Destroys() bool { return a == ActionDestroy || a == ActionReplace }
+
+// Review is the plan that Terraform would show for a head, if its base were applied and nothing had drifted.
+type Review struct {
+	// Effects are in the order of the head's tree, and then of the base's for what is gone.
+	Effects []Effect
+	// Errors are the head's that the base does not have. BaseErrors are all of the base's.
+	Errors, BaseErrors []Diagnostic
+	Gaps               []Gap
+}
+
+// Effect is what happens to one managed instance.
+type Effect struct {
+	Address string
+	Action  Action
+	// From is the address in the state, where a moved block or the implied move to or from [0] applies.
+	From string
+	// RekeyedFrom, on a create, is the destroyed address that has the same values, and RekeyedTo leads the other way.
+	RekeyedFrom, RekeyedTo string
+	// MoveFrom is what a moved block that saves a re-keyed instance names as its from.
+	MoveFrom string
+	// Protected is set if prevent_destroy forbids the action.
+	Protected bool
+	// MayReplace is set if the configuration surely changes, and the provider decides how.
+	MayReplace bool
+	// Possible is set if it cannot be decided offline whether anything changes.
+	Possible bool
+	// HoldsData is set for a disk, or a machine with its boot disk.
+	HoldsData bool
+	// EveryPlan is set for a change that no edit causes, such as one from timestamp().
+	EveryPlan bool
+	// Note explains an action that the leaves do not.
+	Note string
+	// ReplacePaths are the parts that force a replacement, as in .boot_disk[0].source.
+	ReplacePaths []string
+	Causes       []Cause
+	// Leaves is empty unless the instance is on both sides.
+	Leaves []LeafChange
+}
+
+// Cause is an edited line.
+type Cause struct {
+	// File is relative to the root module.
+	File string
+	Line int
+	// InBase is set for a line that only the base has.
+	InBase bool
+	// Text is the line without its indent, and with secrets masked.
+	Text string
+}
+
+// Gap is a block whose instances could not be compared.
+type Gap struct {
+	Address, Reason string
+	// Edited is set if what the block is given differs, so that it may well hide a change.
+	Edited bool
+}
+
+// EnvironmentReview is the Review of one environment.
+type EnvironmentReview struct {
+	Environment
+	Review
+	// Presence is Added or Removed for an environment that is on one side only.
+	Presence ChangeKind
+	// Untouched is set if it reads no file that differs, so that it was not compared.
+	Untouched bool
+}
