@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/model"
@@ -20,7 +21,7 @@ import (
 func (c *Cache) Environments(dir string) ([]model.Environment, error) {
 	dir = path.Clean(dir)
 	all, err := c.repositoryEnvironments(dir)
-	return slices.DeleteFunc(all, func(e model.Environment) bool { return !discover.Within(dir, e.Root) }), err
+	return slices.DeleteFunc(all, func(e model.Environment) bool { return !files.Contains(dir, e.Root) }), err
 }
 
 // Siblings lists a root module's environments, with their alternatives in other folders.
@@ -68,7 +69,7 @@ func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err e
 // withDeclared replaces the found environments of each root that a tfpeel.hcl names. The file nearest to a root wins.
 func (c *Cache) withDeclared(tree *discover.Tree, found []model.Environment, dir string) (all []model.Environment, _ error) {
 	slices.SortFunc(tree.Declarations, func(a, b string) int { return len(b) - len(a) })
-	var files []*environments.File
+	var read []*environments.File
 	var mistakes []error
 	declaredBy, folders := map[string]string{}, tree.Folders()
 	for _, name := range tree.Declarations {
@@ -78,15 +79,15 @@ func (c *Cache) withDeclared(tree *discover.Tree, found []model.Environment, dir
 				all = append(all, e)
 			}
 		}
-		files = append(files, file)
-		if discover.Within(dir, name) || discover.Within(path.Dir(name), dir) {
+		read = append(read, file)
+		if files.Contains(dir, name) || files.Contains(path.Dir(name), dir) {
 			mistakes = append(mistakes, mistakesIn(file))
 		}
 	}
 	all = append(all, slices.DeleteFunc(found, func(e model.Environment) bool { return declaredBy[e.Root] != "" })...)
 	for i, e := range all {
-		if at := slices.IndexFunc(files, func(f *environments.File) bool { return discover.Within(path.Dir(f.Path), e.Root) }); at >= 0 {
-			all[i].Modules, all[i].Ignore = files[at].Modules, files[at].Ignore
+		if at := slices.IndexFunc(read, func(f *environments.File) bool { return files.Contains(path.Dir(f.Path), e.Root) }); at >= 0 {
+			all[i].Modules, all[i].Ignore = read[at].Modules, read[at].Ignore
 		}
 	}
 	return all, errors.Join(mistakes...)

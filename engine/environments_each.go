@@ -23,7 +23,7 @@ func InParallel(ctx context.Context, c *Cache, environments []model.Environment,
 	for i, environment := range environments {
 		if i > 0 && environment.Root != environments[i-1].Root {
 			if roots++; roots%rootsPerCache == 0 {
-				c = NewCache(c.store.FS)
+				c = &Cache{c.store.Fresh(), &parses{}}
 			}
 		}
 		if slots <- struct{}{}; ctx.Err() != nil {

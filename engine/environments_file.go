@@ -105,7 +105,7 @@ func (p *Project) Declare(name string) (file string, content map[string][]byte, 
 	if p.host != nil || strings.TrimSpace(name) == "" {
 		return "", nil, errors.New("only the host can save an environment, and it needs a name")
 	}
-	c, root := p.cache.WithFS(p.cache.store.FS), p.options.Dir
+	c, root := NewCache(p.cache.store.FS), p.options.Dir
 	all, err := c.repositoryEnvironments(root)
 	if err != nil {
 		return "", nil, err

@@ -73,6 +73,9 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 		), ".", []string{
 			"components/x prod environments/prod/prod.tfvars", "components/y prod environments/prod/prod.tfvars", "components/z default",
 		}},
+		"a shared file with a few names for one more root": {repository(
+			"x/main.tf", rootWith("a", "b"), "y/main.tf", rootWith("a", "b"), "z/main.tf", rootWith("c"), "env/prod.tfvars", a+b+"c = 1",
+		), "z", []string{"z prod env/prod.tfvars"}},
 		"a folder named after the root, seen from the root": {repository(
 			"components/x/main.tf", rootWith("a"), "components/y/main.tf", rootWith("a"),
 			"environments/x/prod.tfvars", a, "environments/x/dev.tfvars", a, "environments/y/prod.tfvars", a,

@@ -41,6 +41,8 @@ type call struct {
 	stdout, stderr io.Writer
 	// guestProject is the module that an SSH guest asks about, and nil for the host.
 	guestProject *engine.Project
+	// cache is shared by all that a command loads, since a pipe can be read only once.
+	cache *engine.Cache
 	// opened is the environment that load last opened, if any.
 	opened model.Environment
 	// serverLog takes the details of a bug that a guest meets.

@@ -27,7 +27,10 @@ func (c *call) openRepository(dir string) (repository, error) {
 	if err != nil {
 		return repository{}, err
 	}
-	return repository{place, engine.NewCache(place.volume()), c.loadOptions(place)}, nil
+	if c.cache == nil {
+		c.cache = engine.NewCache(place.volume())
+	}
+	return repository{place, c.cache, c.loadOptions(place)}, nil
 }
 
 // below lists the environments at or below the folder. It gives what it can along with the mistakes of a tfpeel.hcl.

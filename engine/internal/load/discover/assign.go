@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -57,14 +60,14 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 		}
 	}
 	for _, root := range roots {
-		files := own[root]
-		if len(alternatives(root, files)) == 0 {
-			files = append(files, suited[root]...)
+		given := own[root]
+		if len(alternatives(root, given)) == 0 {
+			given = append(given, suited[root]...)
 		}
-		if chosen := alternatives(root, files); len(chosen) > 0 {
-			files = chosen
+		if chosen := alternatives(root, given); len(chosen) > 0 {
+			given = chosen
 		}
-		stacks := stack(files)
+		stacks := stack(given)
 		for i, name := range environmentNames(root.dir, stacks) {
 			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stacks[i], shared)}
 			for _, file := range stacks[i] {
@@ -79,8 +82,8 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 	return all
 }
 
-func alternatives(root *module, files []*varFile) []*varFile {
-	return slices.DeleteFunc(slices.Clone(files), func(f *varFile) bool { return f.isShared() && f.stem() != path.Base(root.dir) })
+func alternatives(root *module, given []*varFile) []*varFile {
+	return slices.DeleteFunc(slices.Clone(given), func(f *varFile) bool { return f.isShared() && f.stem() != path.Base(root.dir) })
 }
 
 func (t *Tree) roots(dir string) (roots []*module) {
@@ -95,19 +98,21 @@ func (t *Tree) roots(dir string) (roots []*module) {
 		func(m *module) bool {
 			return m.declares() && !t.called[m.dir] && (m.configured || withFiles[m] && !inModules(m))
 		},
-		func(m *module) bool { return m.declares() && !t.called[m.dir] && Within(dir, m.dir) && !inModules(m) },
+		func(m *module) bool {
+			return m.declares() && !t.called[m.dir] && files.Contains(dir, m.dir) && !inModules(m)
+		},
 		func(m *module) bool { return m.dir == dir },
-		func(m *module) bool { return m.declares() && Within(dir, m.dir) },
+		func(m *module) bool { return m.declares() && files.Contains(dir, m.dir) },
 	}
 	folders := slices.Sorted(maps.Keys(t.modules))
 	found := false
 	for i, isRoot := range rules {
-		if i > 0 && (found || slices.ContainsFunc(t.Units, func(unit string) bool { return Within(dir, unit) })) {
+		if i > 0 && (found || slices.ContainsFunc(t.Units, func(unit string) bool { return files.Contains(dir, unit) })) {
 			break
 		}
 		for _, folder := range folders {
 			if m := t.modules[folder]; isRoot(m) && !slices.Contains(t.Units, folder) {
-				roots, found = append(roots, m), found || Within(dir, folder)
+				roots, found = append(roots, m), found || files.Contains(dir, folder)
 			}
 		}
 	}
@@ -144,6 +149,7 @@ func (t *Tree) isCandidate(f *varFile) bool {
 // assign gives each root the files that are below it or named after it, and those that only suit its variables.
 func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 	own, suited = map[*module][]*varFile{}, map[*module][]*varFile{}
+	takers := map[*varFile][]*module{}
 	byName, isRoot := map[string][]*module{}, map[*module]bool{}
 	for _, root := range roots {
 		byName[path.Base(root.dir)], isRoot[root] = append(byName[path.Base(root.dir)], root), true
@@ -162,31 +168,49 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 			own[nearest] = append(own[nearest], file)
 			continue
 		}
-		if nearest != nil && nearest.builds && slices.IndexFunc(roots, func(m *module) bool { return m != nearest && Within(nearest.dir, m.dir) }) < 0 {
+		if nearest != nil && nearest.builds && slices.IndexFunc(roots, func(m *module) bool { return m != nearest && files.Contains(nearest.dir, m.dir) }) < 0 {
 			continue // it belongs to a module, and no root lies below that
 		}
 		named := false
 		for _, word := range slices.Compact(append(strings.Split(path.Dir(file.path), "/"), file.stem())) {
 			for _, root := range byName[word] {
-				if !Within(root.dir, file.path) && slices.Contains(distinctWords(file, root.dir), word) && fits(root) {
+				if !files.Contains(root.dir, file.path) && slices.Contains(distinctWords(file, root.dir), word) && fits(root) {
 					own[root], named = append(own[root], file), true
 				}
 			}
 		}
 		for _, root := range roots {
 			if !named && root.declaresHalf(file) {
-				suited[root] = append(suited[root], file)
+				suited[root], takers[file] = append(suited[root], file), append(takers[file], root)
 			}
+		}
+	}
+	for _, root := range roots {
+		if len(own[root]) == 0 && len(suited[root]) == 0 {
+			suited[root] = t.leftFor(root, takers)
 		}
 	}
 	return own, suited
 }
 
+// leftFor lists the files that other roots take, in which only this one declares some name.
+func (t *Tree) leftFor(root *module, takers map[*varFile][]*module) (left []*varFile) {
+	for _, file := range t.varFiles {
+		isOnlyItsOwn := func(name string) bool {
+			return root.variables[name] && !slices.ContainsFunc(takers[file], func(m *module) bool { return m.variables[name] })
+		}
+		if len(takers[file]) > 1 && slices.ContainsFunc(file.names(), isOnlyItsOwn) {
+			left = append(left, file)
+		}
+	}
+	return left
+}
+
 // stack makes one stack of each file. Where folders are the alternatives, the files
 // of one folder that set no name twice are the layers of one stack.
-func stack(files []*varFile) (stacks [][]*varFile) {
+func stack(given []*varFile) (stacks [][]*varFile) {
 	byFolder := map[string][]*varFile{}
-	for _, file := range files {
+	for _, file := range given {
 		byFolder[path.Dir(file.path)] = append(byFolder[path.Dir(file.path)], file)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
@@ -200,9 +224,9 @@ func stack(files []*varFile) (stacks [][]*varFile) {
 	return stacks
 }
 
-func areLayers(files []*varFile) bool {
+func areLayers(given []*varFile) bool {
 	var names []string
-	for _, file := range files {
+	for _, file := range given {
 		if len(file.names()) == 0 || isEnvironmentWord(file.stem()) && file.stem() != path.Base(path.Dir(file.path)) {
 			return false
 		}
@@ -220,7 +244,7 @@ func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (pa
 				paths = slices.Insert(paths, 0, file.path)
 			}
 		}
-		if Within(dir, m.dir) {
+		if files.Contains(dir, m.dir) {
 			return paths
 		}
 	}

@@ -203,8 +203,3 @@ func (t *Tree) namesIn(file string) (names []string) {
 	}
 	return names
 }
-
-// Within reports whether a path is dir or lies below it.
-func Within(dir, name string) bool {
-	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
-}
