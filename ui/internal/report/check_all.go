@@ -135,11 +135,7 @@ func (p *Printer) CheckAll(ctx context.Context, answers []Answer[Excerpts]) erro
 		return p.document(allHeaderOf(causes))
 	}
 	for _, c := range causes {
-		d := fromFolder(c.where[0].Root, c.Diagnostic)
-		place := d.Place
-		d.Place = model.Place{}
-		p.diagnostic(ctx, nil, d)
-		p.line(dim("  at     "), accent(place.String()))
+		p.diagnostic(ctx, answers[c.answer].Value[c.Place.File], fromFolder(c.where[0].Root, c.Diagnostic))
 		p.prose(dim("  envs   "), strings.Join(whereLines(c.where), "\n"))
 	}
 	instances := 0

@@ -164,11 +164,7 @@ func (p *Printer) AllDisks(answers []Answer[*model.Disks]) error {
 		}
 		if !p.JSON && len(a.Value.Machines)+len(a.Value.Unattached) > 0 {
 			p.environmentHeading(a.where())
-			for _, m := range a.Value.Machines {
-				p.line(bold(m.Address))
-				p.diskTree(m.Disks)
-			}
-			p.diskTree(a.Value.Unattached)
+			p.diskText(a.Value)
 		}
 	}
 	if p.JSON {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 
-	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/model"
 )
 
