@@ -16,6 +16,7 @@ type unknownJSON struct {
 	Blocks []string `json:"blocks"`
 	Values int      `json:"values"`
 	Assume string   `json:"assume,omitempty"`
+	Get string `json:"get,omitempty"`
 }
 
 // Unknowns prints what cannot be known offline, as the engine ranks it.
@@ -29,7 +30,7 @@ func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error
 			header
 			Unknowns []unknownJSON `json:"unknowns"`
 		}{headerOf(snapshot), each(unknowns, func(u model.Unknown) unknownJSON {
-			return unknownJSON{u.Address, u.Reason, toPlaceJSON(u.Place), orEmpty(u.Blocks), u.Values, u.Assume}
+			return unknownJSON{u.Address, u.Reason, toPlaceJSON(u.Place), orEmpty(u.Blocks), u.Values, u.Assume, u.Get}
 		})})
 	}
 	if len(unknowns) == 0 {
@@ -44,6 +45,9 @@ func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error
 		p.prose(draw.Space(2), strings.TrimSuffix(unknown.Reason, ".")+"; holds back "+held)
 		for _, block := range unknown.Blocks {
 			p.line(draw.Space(4), dim(block))
+		}
+		if unknown.Get != "" {
+			p.line(draw.Space(2), draw.Text(draw.Warning, unknown.Get))
 		}
 		if unknown.Assume != "" {
 			p.assumeFlag(unknown.Assume)

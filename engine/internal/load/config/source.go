@@ -1,80 +1,21 @@
 package config
 
 import (
-	"encoding/json"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/modcache"
+	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 )
 
-type installedModule struct{ Key, Source, Dir string }
-
-// readManifest gives what init installed. Without a usable list, nothing was.
-func (r *Reader) readManifest() map[string]installedModule {
-	var manifest struct{ Modules []installedModule }
-	src, err := r.Files.ReadFile(path.Join(r.DataDir, "modules", "modules.json"))
-	if err != nil || json.Unmarshal(src, &manifest) != nil {
-		return nil
-	}
-	installed := map[string]installedModule{}
-	for _, module := range manifest.Modules {
-		installed[module.Key] = module
-	}
-	return installed
-}
-
-// locate gives the folder of a call's module, or nothing if it is not at hand.
-func (l *loader) locate(tree *Tree) string {
-	slashed := strings.ReplaceAll(tree.Source, `\`, "/")
-	if first, _, _ := strings.Cut(slashed, "/"); first == "." || first == ".." {
-		return l.Files.Name(path.Join(tree.Parent.Dir, slashed))
-	}
-	if dir, ok := l.Copies[tree.Source]; ok {
-		return l.Files.Name(dir)
-	}
-	pkg, subdir := splitSource(tree.Source)
-	for _, source := range slices.Sorted(maps.Keys(l.Copies)) {
-		copied, within := splitSource(source)
-		if rest, ok := strings.CutPrefix(subdir+"/", within+"/"); ok && copied == pkg {
-			return l.Files.Name(path.Join(l.Copies[source], rest))
-		}
-	}
-	if installed, ok := l.manifest[tree.manifestKey]; ok && sameOrigin(installed.Source, tree.Source) {
-		if _, err := l.Files.Stat(installed.Dir); err == nil {
-			return l.Files.Name(installed.Dir)
-		}
-	}
-	if path.IsAbs(tree.Source) {
-		return l.Files.Name(tree.Source)
-	}
-	return ""
-}
-
-// splitSource parts a remote source into its package, without a revision, and
-// the folder within it, which begins with a slash or is empty.
-func splitSource(source string) (pkg, subdir string) {
-	source, _, _ = strings.Cut(source, "?")
-	start := 0
-	if at := strings.Index(source, "://"); at >= 0 {
-		start = at + len("://")
-	}
-	if at := strings.Index(source[start:], "//"); at >= 0 {
-		return source[:start+at], strings.TrimSuffix(source[start+at+1:], "/")
-	}
-	return source, ""
-}
-
-// sameOrigin guards against a call whose source changed since init. Init expands
-// a source's scheme and host, so only its last name and its folder are compared.
-// A source that is not a literal is taken on trust.
-func sameOrigin(installed, written string) bool {
-	tail := func(source string) string {
-		pkg, subdir := splitSource(source)
-		return strings.ToLower(strings.TrimSuffix(path.Base(pkg), ".git")) + subdir
-	}
-	return written == "" || tail(installed) == tail(written)
-}
+type installedModule = modcache.Record
 
 // Remote is a module whose files are not at a path beside its caller.
 type Remote struct {
@@ -83,7 +24,145 @@ type Remote struct {
 	Call   *Decl
 	// Source may hold a token. Dir is empty if the module is not at hand.
 	Source, Version, Dir string
+	// Fetched is set if Dir is in the cache.
+	Fetched time.Time
+}
+
+// Remote finds the module that a call needs from elsewhere, or gives nil.
+func (c *Config) Remote(parent *Tree, call *Decl) *Remote {
+	if i := slices.IndexFunc(c.Remotes, func(r *Remote) bool { return r.Parent == parent && r.Call == call }); i >= 0 {
+		return c.Remotes[i]
+	}
+	return nil
+}
+
+// readManifest gives what init installed.
+func (r *Reader) readManifest() map[string]installedModule {
+	return modcache.ReadManifest(r.Files, path.Join(r.DataDir, "modules"))
 }
 
 // Locate finds a remote module among the copies and in the cache.
-func (r *Reader) Locate(text, version string) *Remote { return &Remote{Source: text, Version: version} }
+func (r *Reader) Locate(text, version string) *Remote {
+	remote := &Remote{Source: text, Version: version, Dir: r.copyOf(text)}
+	if remote.Dir == "" && r.ModuleCache != "" {
+		remote.Dir, remote.Fetched = modcache.Find(r.Files, r.ModuleCache, text, version)
+	}
+	return remote
+}
+
+// locate gives the folder of a call's module, or nothing if it is not at hand.
+func (l *loader) locate(tree *Tree) string {
+	var remote *Remote
+	if source.IsLocal(tree.Source) || path.IsAbs(tree.Source) {
+		dir := l.localFolder(tree)
+		if remote = l.throughInstalled(dir); remote == nil {
+			return dir
+		}
+	} else if remote = l.remote(tree); tree.Source == "" {
+		return remote.Dir
+	}
+	remote.Parent, remote.Call = tree.Parent, tree.Call
+	l.config.Remotes = append(l.config.Remotes, remote)
+	return remote.Dir
+}
+
+// remote takes a copy before what init installed, and that before the cache.
+func (l *loader) remote(tree *Tree) *Remote {
+	remote := l.Locate(tree.Source, tree.Version)
+	installed, ok := l.manifest[tree.manifestKey]
+	if !ok || remote.Dir != "" && remote.Fetched.IsZero() {
+		return remote
+	}
+	if _, err := l.Files.Stat(installed.Dir); err != nil {
+		return remote
+	}
+	if matches(installed, tree) {
+		remote.Dir, remote.Fetched = l.Files.Name(installed.Dir), time.Time{}
+	} else if remote.Dir == "" {
+		note := syntax.Errorf(tree.Call.SourceRange, "Installed module is out of date",
+			"init installed %s, which is not what this call asks for, so it is not read. Run init again, or tfpeel get.",
+			strings.TrimSpace(source.Mask(installed.Source)+" "+installed.Version))
+		note.Severity = hcl.DiagWarning
+		l.config.Diags = l.config.Diags.Append(note)
+	}
+	return remote
+}
+
+// matches guards against a call that changed since init. A source that cannot be worked out is taken on trust.
+func matches(installed installedModule, tree *Tree) bool {
+	have, want := source.Parse(installed.Source), source.Parse(tree.Source)
+	return tree.Source == "" || have.Location() == want.Location() && have.Subdir == want.Subdir && have.Ref() == want.Ref() &&
+		source.Allows(tree.Version, installed.Version)
+}
+
+// copyOf gives the folder that the user named for a source. A copy for the same ref wins, and then the one of the nearest folder.
+func (r *Reader) copyOf(text string) string {
+	if dir, ok := r.Copies[text]; ok {
+		return r.Files.Name(dir)
+	}
+	want, found := source.Parse(text), ""
+	for _, copied := range slices.Sorted(maps.Keys(r.Copies)) {
+		have := source.Parse(copied)
+		rest, within := strings.CutPrefix(want.Subdir+"/", have.Subdir+"/")
+		if !within || have.Location() != want.Location() {
+			continue
+		}
+		if found = r.Files.Name(path.Join(r.Copies[copied], rest)); have.Ref() != "" && have.Ref() == want.Ref() {
+			break
+		}
+	}
+	return found
+}
+
+// localFolder follows a path. One with no module at its end, as in a submodule that is not
+// checked out, may have a copy, under its name from the root module or as it is written.
+func (l *loader) localFolder(tree *Tree) string {
+	written := path.Clean(strings.ReplaceAll(tree.Source, `\`, "/"))
+	dir := l.Files.Name(written)
+	if !path.IsAbs(written) {
+		dir = l.Files.Name(path.Join(tree.Parent.Dir, written))
+	}
+	if len(l.Copies) == 0 || l.holdsModule(dir) {
+		return dir
+	}
+	for _, copied := range slices.Backward(slices.Sorted(maps.Keys(l.Copies))) {
+		for _, name := range []string{dir, written} {
+			if rest, ok := strings.CutPrefix(name+"/", path.Clean(copied)+"/"); ok {
+				return l.Files.Name(path.Join(l.Copies[copied], rest))
+			}
+		}
+	}
+	return dir
+}
+
+func (l *loader) holdsModule(dir string) bool {
+	found, _ := list(l.Files, dir) // a folder that cannot be read holds none
+	return len(found.terraform)+len(found.tofu) > 0
+}
+
+// throughInstalled finds .terraform/modules/x/sub in the package of the call x. It gives nil for any other folder.
+func (l *loader) throughInstalled(dir string) *Remote {
+	rest, ok := strings.CutPrefix(dir, ".terraform/modules/")
+	if !ok {
+		return nil
+	}
+	key, subdir, _ := strings.Cut(rest, "/")
+	for _, parent := range l.config.Trees {
+		name, within := strings.CutPrefix("."+key, strings.TrimSuffix("."+parent.manifestKey, ".")+".")
+		call := parent.Decl("module." + name)
+		if !within || call == nil || source.IsLocal(cmp.Or(call.Source, ".")) {
+			continue
+		}
+		owner := &Tree{Parent: parent, Call: call, manifestKey: key, Source: call.Source, Version: l.constantText(parent, call.VersionExpr)}
+		if installed, ok := l.manifest[key]; (!ok || matches(installed, owner)) && l.holdsModule(dir) {
+			return nil
+		}
+		remote := l.Locate(owner.Source, owner.Version)
+		if remote.Dir != "" {
+			up := strings.Repeat("../", strings.Count(source.Parse(owner.Source).Subdir, "/"))
+			remote.Dir = l.Files.Name(path.Join(remote.Dir, up, subdir))
+		}
+		return remote
+	}
+	return nil
+}

@@ -4,6 +4,7 @@ package tree
 import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/model"
@@ -24,10 +25,10 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 		module.Blocks[i] = block
 		*block = model.Block{
 			Kind: cell.Kind, Address: cell.Address(), Type: cell.Type, Name: cell.Name, Place: syntax.PlaceOf(cell.Range),
-			State: cell.State, Repetition: cell.Repetition, Source: cell.Source, Loaded: m.Children[cell.Decl] != nil,
+			State: cell.State, Repetition: cell.Repetition, Loaded: m.Children[cell.Decl] != nil,
 		}
-		if cell.SourceExpr != nil {
-			block.Source = q.Show.Snippet(cell.SourceRange)
+		if cell.Kind == model.BlockModule {
+			describeSource(q, cell, block)
 		}
 		switch {
 		case cell.IsResource():
@@ -36,7 +37,7 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 			block.Set = cell.Origin == eval.FromLayer || cell.Origin == eval.FromCaller || cell.Origin == eval.FromNull
 			block.Missing = cell.Origin == eval.SetByLaterLayer || cell.Origin == eval.NotSet
 			fallthrough
-		case cell.Kind != model.BlockModule:
+		case cell.Kind != model.BlockModule && cell.Kind != model.BlockProvider:
 			block.Value = q.Show.Value(cell.Value)
 			continue
 		}
@@ -50,4 +51,17 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 		}
 	}
 	return module
+}
+
+func describeSource(q *query.Query, call *eval.Cell, block *model.Block) {
+	block.Source = source.Mask(call.Source)
+	if call.SourceExpr != nil {
+		block.Source = source.Mask(q.Show.Snippet(call.SourceRange))
+	}
+	if remote := q.Result.Config.Remote(call.Module.Tree, call.Decl); remote != nil {
+		block.Fetchable = remote.Dir == ""
+		if source.Parse(remote.Source).MayMove(remote.Version) {
+			block.Fetched = remote.Fetched
+		}
+	}
 }

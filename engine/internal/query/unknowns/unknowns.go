@@ -16,21 +16,31 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// List lists what cannot be known offline, first the unknowns that keep most blocks from
-// being expanded, then those that reach most values.
+// List lists what cannot be known offline: first the modules that are not loaded, then the
+// unknowns that keep most blocks from being expanded, then those that reach most values.
 func List(q *query.Query) []model.Unknown {
+	modules := missingModules(q)
 	byAddress := map[string]*model.Unknown{}
+	for _, module := range modules {
+		byAddress[module.Address] = module
+	}
 	each := func(holes []trace.Source, count func(*model.Unknown)) {
 		counted := map[string]bool{}
 		for _, hole := range holes {
 			name := commonAddress(hole)
+			switch {
+			case hole.Instance == nil:
+			case modules[callOf(hole.Instance.Cell)] != nil:
+				module := modules[callOf(hole.Instance.Cell)]
+				name, module.Assume = module.Address, cmp.Or(module.Assume, Assumption(hole))
+			}
 			if hole.Hole == trace.LeftByError || name == "" || counted[name] {
 				continue
 			}
 			counted[name] = true
 			if byAddress[name] == nil {
 				place := syntax.PlaceOf(hole.Range)
-				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: place, Assume: Assumption(hole)}
+				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: place, Assume: assumptionAt(name, hole)}
 			}
 			count(byAddress[name])
 		}
@@ -55,7 +65,7 @@ func List(q *query.Query) []model.Unknown {
 		unknowns = append(unknowns, *unknown)
 	}
 	slices.SortFunc(unknowns, func(a, b model.Unknown) int {
-		return cmp.Or(len(b.Blocks)-len(a.Blocks), b.Values-a.Values, strings.Compare(a.Address, b.Address))
+		return cmp.Or(min(len(b.Get), 1)-min(len(a.Get), 1), len(b.Blocks)-len(a.Blocks), b.Values-a.Values, strings.Compare(a.Address, b.Address))
 	})
 	return unknowns
 }
@@ -88,15 +98,20 @@ func commonAddress(hole trace.Source) string {
 	if cell.Kind == model.BlockData && len(cell.Instances) > 1 {
 		return hole.Instance.Address + path.String()
 	}
-	return strings.TrimPrefix(cell.Module.Tree.Path+"."+cell.Key, ".") + path.String()
+	return callOf(cell) + path.String()
 }
 
 // Assumption gives an ADDRESS=EXPR whose value is a blank of the right type.
-func Assumption(hole trace.Source) string {
-	if hole.Instance == nil {
+func Assumption(hole trace.Source) string { return assumptionAt(commonAddress(hole), hole) }
+
+func assumptionAt(name string, hole trace.Source) string {
+	blank := `"…"`
+	switch {
+	case hole.Instance == nil && hole.Hole == trace.DataSource && name != "": // what a Terragrunt unit waits for
+		return name + "=" + blank
+	case hole.Instance == nil:
 		return ""
 	}
-	blank := `"…"`
 	switch path, ty := attributeOf(hole); {
 	case ty == cty.Number:
 		blank = "0"
@@ -107,5 +122,5 @@ func Assumption(hole trace.Source) string {
 	case ty.IsCollectionType() || len(path) < len(hole.Path) && !hole.Path[len(path)].Named():
 		blank = `["…"]`
 	}
-	return commonAddress(hole) + "=" + blank
+	return name + "=" + blank
 }

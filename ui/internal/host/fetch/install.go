@@ -1,0 +1,124 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+var errNoProgram = errors.New("fetching needs terraform or tofu on the PATH, and neither is there; --module SOURCE=DIR reads a local copy")
+
+// callName is that of the one call in the generated configuration, and so of its package's folder.
+const callName = "src"
+
+type manifest struct{ Modules []record }
+
+type record struct{ Key, Version, Dir string }
+
+// install fetches a package into a folder beside its entry, which one rename then makes the entry.
+func install(ctx context.Context, download engine.Download) (version string, err error) {
+	program, err := findProgram(download.Tofu)
+	if err != nil {
+		return "", err
+	}
+	entry := filepath.FromSlash(download.Entry)
+	if err := os.MkdirAll(filepath.Dir(entry), 0o700); err != nil {
+		return "", err
+	}
+	work, err := os.MkdirTemp(filepath.Dir(entry), ".fetching-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(work)) }()
+	got, err := get(ctx, program, work, download)
+	if err != nil {
+		return "", err
+	}
+	made := filepath.Join(work, "entry")
+	if err := assemble(made, filepath.Join(work, ".terraform", "modules", callName), got); err != nil {
+		return "", err
+	}
+	if err := os.Rename(entry, filepath.Join(work, "replaced")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if err := os.Rename(made, entry); err != nil && !errors.Is(err, fs.ErrExist) { // another tfpeel may have been first
+		return "", err
+	}
+	return got.Version, nil
+}
+
+func findProgram(tofu bool) (string, error) {
+	names := []string{"terraform", "tofu"}
+	if tofu {
+		slices.Reverse(names)
+	}
+	for _, name := range names {
+		if program, err := exec.LookPath(name); err == nil {
+			return program, nil
+		}
+	}
+	return "", errNoProgram
+}
+
+// get runs the program on a configuration of one call. The record's Dir leads from the entry to the top of the package.
+func get(ctx context.Context, program, work string, download engine.Download) (record, error) {
+	call := "module \"" + callName + "\" {\n  source = " + model.Quote(download.Source) + "\n"
+	if download.Version != "" {
+		call += "  version = " + model.Quote(download.Version) + "\n"
+	}
+	if err := os.WriteFile(filepath.Join(work, "main.tf"), []byte(call+"}\n"), 0o600); err != nil {
+		return record{}, err
+	}
+	command := exec.CommandContext(ctx, program, "get", "-no-color")
+	command.Dir, command.WaitDelay = work, time.Second
+	command.Env = append(command.Environ(),
+		"TF_DATA_DIR=.terraform", "TF_CLI_ARGS=", "TF_CLI_ARGS_get=", "CHECKPOINT_DISABLE=1", "GIT_TERMINAL_PROMPT=0")
+	var complaints strings.Builder
+	command.Stderr = &complaints
+	runErr := command.Run()
+
+	// The program also fails for what it dislikes in a package that it has fetched, such as a provider that the call does not pass.
+	var installed manifest
+	src, _ := os.ReadFile(filepath.Join(work, ".terraform", "modules", "modules.json")) // with no list, nothing was fetched
+	at := -1
+	if json.Unmarshal(src, &installed) == nil && ctx.Err() == nil {
+		at = slices.IndexFunc(installed.Modules, func(r record) bool { return r.Key == callName })
+	}
+	if at < 0 {
+		said := cmp.Or(strings.TrimSpace(complaints.String()), fmt.Sprint(cmp.Or(runErr, errors.New("it installed nothing"))))
+		return record{}, fmt.Errorf("%s get: %s", filepath.Base(program), download.Mask(said))
+	}
+	got := installed.Modules[at]
+	dir := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(got.Dir), ".terraform/modules/"), download.Subdir)
+	return record{Version: got.Version, Dir: dir}, nil
+}
+
+// assemble makes an entry of a package. It leaves out git's own files, which hold the source with its token.
+func assemble(entry, fetched string, got record) error {
+	err := filepath.WalkDir(fetched, func(name string, found fs.DirEntry, err error) error {
+		if err == nil && found.Name() == ".git" && found.IsDir() {
+			return cmp.Or(os.RemoveAll(name), fs.SkipDir)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(entry, 0o700); err != nil {
+		return err
+	}
+	list, err := json.Marshal(manifest{[]record{got}})
+	return cmp.Or(err, os.Rename(fetched, filepath.Join(entry, callName)), os.WriteFile(filepath.Join(entry, "modules.json"), list, 0o600))
+}
