@@ -27,19 +27,15 @@ func getCommand(c *call) command {
 			switchFlag("upgrade", "fetch branches and ranges of versions again", &upgrade),
 		},
 		run: func(ctx context.Context, args []string) error {
-			dir, err := atMostOne(args)
-			if err != nil {
-				return err
-			}
 			// An interrupt must leave time to remove what is half fetched.
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return c.get(ctx, dir, all, upgrade)
+			return c.get(ctx, args, all, upgrade)
 		},
 	}
 }
 
-func (c *call) get(ctx context.Context, dir string, all, upgrade bool) error {
+func (c *call) get(ctx context.Context, args []string, all, upgrade bool) error {
 	out := report.New(c.stdout, c.printOptions())
 	var rows []report.Fetched
 	var failed error
@@ -54,7 +50,7 @@ func (c *call) get(ctx context.Context, dir string, all, upgrade bool) error {
 			}
 		},
 	}
-	loaders, err := c.loadersForGet(dir, all)
+	loaders, err := c.loadersForGet(ctx, args, all)
 	if err != nil {
 		return err
 	}
@@ -78,21 +74,20 @@ func (c *call) get(ctx context.Context, dir string, all, upgrade bool) error {
 }
 
 // loadersForGet gives a way to load each project in its turn, since it must see what was fetched for those before it.
-func (c *call) loadersForGet(dir string, all bool) (loaders []func() (*engine.Project, error), _ error) {
+func (c *call) loadersForGet(ctx context.Context, args []string, all bool) (loaders []func() (*engine.Project, error), _ error) {
 	if !all {
+		dir, err := atMostOne(args)
 		return append(loaders, func() (*engine.Project, error) {
-			_, project, err := c.load(dir)
+			_, project, err := c.load(ctx, dir, c.environment)
 			return project, err
-		}), nil
+		}), err
 	}
-	place, err := c.findFolder(dir)
-	if err != nil {
-		return nil, err
+	r, environments, mistakes, err := c.environmentsBelow(ctx, args)
+	for _, e := range environments {
+		loaders = append(loaders, func() (*engine.Project, error) { return r.cache.WithFS(r.folder.volume()).LoadEnvironment(e, r.options) })
 	}
-	cache, options := engine.NewCache(place.volume()), c.loadOptions(place)
-	environments, err := cache.Environments(options.Dir)
-	for _, environment := range environments {
-		loaders = append(loaders, func() (*engine.Project, error) { return cache.WithFS(place.volume()).LoadEnvironment(environment, options) })
+	if mistakes != nil {
+		loaders = append(loaders, func() (*engine.Project, error) { return nil, mistakes })
 	}
 	return loaders, err
 }

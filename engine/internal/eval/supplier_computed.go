@@ -16,6 +16,10 @@ type computedType struct {
 	compute func(i *Instance, attrs map[string]cty.Value)
 	// exact is set if a plan, too, lacks all that compute leaves unknown.
 	exact bool
+	// formulas gives the attributes that follow from the block's arguments and its provider block's.
+	formulas func(*Instance) map[string]Formula
+	// aboutCaller is set for a data source that describes the credentials or the settings of its provider block.
+	aboutCaller bool
 }
 
 type typeKey struct {
@@ -23,23 +27,54 @@ type typeKey struct {
 	name string
 }
 
-var computedTypes = map[typeKey]computedType{
-	{model.BlockResource, "terraform_data"}: {compute: computeTerraformData, exact: true},
+var computedTypes map[typeKey]computedType
+
+// The formulas evaluate cells, which lead back to this table, so Go cannot fill it where it is declared.
+func init() {
+	computedTypes = map[typeKey]computedType{
+		{model.BlockResource, "terraform_data"}:      {compute: computeTerraformData, exact: true},
+		{model.BlockResource, "aws_acm_certificate"}: {formulas: certificateDomains},
+
+		{model.BlockData, "local_file"}:             {formulas: localFile},
+		{model.BlockData, "template_file"}:          {formulas: templateFile},
+		{model.BlockData, "terraform_remote_state"}: {formulas: remoteState},
+
+		{model.BlockData, "aws_region"}:            {formulas: awsRegion, aboutCaller: true},
+		{model.BlockData, "aws_partition"}:         {formulas: awsPartition, aboutCaller: true},
+		{model.BlockData, "aws_caller_identity"}:   {aboutCaller: true},
+		{model.BlockData, "azurerm_client_config"}: {formulas: fromProvider("subscription_id"), aboutCaller: true},
+		{model.BlockData, "azurerm_subscription"}:  {aboutCaller: true},
+		{model.BlockData, "azuread_client_config"}: {aboutCaller: true},
+		{model.BlockData, "google_client_config"}:  {formulas: fromProvider("project", "region", "zone"), aboutCaller: true},
+		{model.BlockData, "google_project"}:        {aboutCaller: true},
+	}
 }
 
 func computedFor(i *Instance) computedType { return computedTypes[typeKey{i.Cell.Kind, i.Cell.Type}] }
 
 func (computedSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
 	compute := computedFor(i).compute
-	if compute == nil {
+	if compute == nil && len(i.formulas) == 0 {
 		return attrs
 	}
 	byName := attrs.AsValueMap()
-	compute(i, byName)
+	if compute != nil {
+		compute(i, byName)
+	}
+	for name, formula := range i.formulas {
+		// A state holds what a resource was given, but only what a data source gave the last time.
+		stored, has := byName[name]
+		if !has || !stored.IsKnown() || i.Cell.Kind == model.BlockData && formula.Value.IsWhollyKnown() {
+			byName[name] = formula.Value
+		}
+	}
 	return cty.ObjectVal(byName)
 }
 
-func (computedSupplier) Origin(i *Instance, _ address.Path) SuppliedOrigin {
+func (computedSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
+	if !path.Whole() && i.formulas[path[0].Text()].origin.Kind != "" {
+		return i.formulas[path[0].Text()].origin
+	}
 	return SuppliedOrigin{Kind: model.FromDefault, Range: i.Cell.Range, Note: "not set"}
 }
 
@@ -65,9 +100,3 @@ func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 		attrs["id"] = attrs["id"].RefineNotNull()
 	}
 }
-
-// derive works out, while the block is evaluated, what its provider would.
-func (i *Instance) derive() {}
-
-// Formula is an expression that gives a computed attribute, and through which it is traced.
-type Formula struct{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -54,10 +55,17 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 		return
 	}
 	written, isWritten := address.Follow(instance.Written, path)
-	isWritten = isWritten && cell.IsResource() && written.IsNull() == part.IsNull() && written.IsKnown() == part.IsKnown()
+	isWritten = isWritten && cell.Kind != model.BlockModule && written.IsNull() == part.IsNull() && written.IsKnown() == part.IsKnown()
+	formula, hasFormula := instance.FormulaAt(path, part)
 	switch {
 	case isWritten:
 		c.visit(c.Body(instance), path)
+	case hasFormula:
+		holes := c.holes
+		c.visit(Node{formula.Expr, formula.Scope(instance, c.Run)}, path[1:])
+		if !part.IsKnown() && c.holes == holes {
+			c.hole(unknownAttribute(instance, path))
+		}
 	case !part.IsKnown():
 		c.hole(unknownAttribute(instance, path))
 	case len(path.Parts()) > 1 || !isKeyOf(path[len(path.Parts()):]):
@@ -76,6 +84,24 @@ func (c cursor) supplied(instance *eval.Instance, path address.Path, value cty.V
 	})
 }
 
+// derived goes on to the arguments that a provider would have made a part from.
+func (c cursor) derived(e *eval.Derived, path address.Path, part cty.Value) {
+	inputs := e.From(path)
+	if len(inputs) == 0 && part.IsKnown() && !isKeyOf(path[len(path.Parts()):]) {
+		c.cite(Source{Kind: model.FromDefault, Range: e.SrcRange, Layer: model.NoLayer, Note: "set by the provider", Value: part})
+	}
+	for _, input := range inputs {
+		inner := c
+		if !input.Copied {
+			inner = c.oneOf(len(inputs))
+		}
+		if input.InJSON != nil {
+			inner.document = &document{funcs.JSON, input.InJSON, part}
+		}
+		inner.visit(c.Body(input.Instance), input.Path)
+	}
+}
+
 func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 	cell := instance.Cell
 	path = path.Parts()
@@ -86,6 +112,8 @@ func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 	switch {
 	case cell.Kind == model.BlockModule:
 		source.Hole, source.Note = NotLoaded, "the module is not loaded"
+	case instance.IsReadAtApply():
+		source.Hole, source.Note = Computed, "read during apply, since it waits for a resource"
 	case cell.Kind != model.BlockResource:
 		source.Hole, source.Note = DataSource, "read while planning"
 	case instance.KnownAfterApply(path):

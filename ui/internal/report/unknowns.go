@@ -16,7 +16,7 @@ type unknownJSON struct {
 	Blocks []string `json:"blocks"`
 	Values int      `json:"values"`
 	Assume string   `json:"assume,omitempty"`
-	Get string `json:"get,omitempty"`
+	Get    string   `json:"get,omitempty"`
 }
 
 // Unknowns prints what cannot be known offline, as the engine ranks it.

@@ -153,7 +153,8 @@ func (l *loader) throughInstalled(dir string) *Remote {
 		if !within || call == nil || source.IsLocal(cmp.Or(call.Source, ".")) {
 			continue
 		}
-		owner := &Tree{Parent: parent, Call: call, manifestKey: key, Source: call.Source, Version: l.constantText(parent, call.VersionExpr)}
+		owner := &Tree{Parent: parent, Call: call, manifestKey: key}
+		l.resolve(owner)
 		if installed, ok := l.manifest[key]; (!ok || matches(installed, owner)) && l.holdsModule(dir) {
 			return nil
 		}

@@ -11,7 +11,9 @@ import (
 )
 
 // callOf gives a cell's address without keys.
-func callOf(cell *eval.Cell) string { return strings.TrimPrefix(cell.Module.Tree.Path+"."+cell.Key, ".") }
+func callOf(cell *eval.Cell) string {
+	return strings.TrimPrefix(cell.Module.Tree.Path+"."+cell.Key, ".")
+}
 
 // missingModules gives the row for each call that is not loaded, by callOf. Calls with one source share a row.
 func missingModules(q *query.Query) map[string]*model.Unknown {
