@@ -47,7 +47,7 @@ func (p *Printer) GotAll(rows []Fetched) error {
 	if p.JSON {
 		return p.document(struct {
 			Modules []Fetched `json:"modules"`
-		}{orEmpty(rows)})
+		}{append([]Fetched{}, rows...)})
 	}
 	if len(rows) == 0 {
 		p.line(draw.Text(draw.Good, "There is no remote module to fetch."))
