@@ -141,7 +141,8 @@ func load(p Project) (_ *Project, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.inputs.Stack = p.layerReader().Restore(stack, earlier)
+	p.inputs.Stack = stack
+	p.inputs.Stack = p.layerReader().Restore(p.inputs.Stack, earlier)
 	selected, _ := modules.Files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
 	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], p.root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")
 	modules.Workspace = p.inputs.Workspace

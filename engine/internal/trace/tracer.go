@@ -176,7 +176,7 @@ func (s Source) rank() int {
 	switch s.Kind {
 	case model.FromUnknown:
 		return aboveAnyLayer + 1
-	case model.FromAssumed, model.FromState:
+	case model.FromAssumed, model.FromState, model.FromPlan, model.FromMock:
 		return aboveAnyLayer
 	default:
 		return s.Layer

@@ -27,6 +27,8 @@ type Link struct {
 	Args []expr.Expr
 	// Resolve must give the same answer each time, from any goroutine.
 	Resolve func(args []cty.Value) (*Term, *hcl.Diagnostic)
+	// Loaded is what it last stood for while loading. Outside a loop, it stands for nothing else.
+	Loaded *Term
 }
 
 // Operands lists the arguments.
@@ -215,17 +217,11 @@ func written(e expr.Expr) expr.Expr {
 	case *expr.Select:
 		source, steps = e.Source, address.FromTraversal(e.Traversal)
 	case *Link:
-		args := make([]cty.Value, len(e.Args))
-		for i := range args {
-			args[i] = cty.DynamicVal
-		}
-		switch term, _ := e.Resolve(args); { // a link that fails has no term
-		case term != nil && term.Argument > 0 && term.Change == Copied:
-			source = e.Args[term.Argument-1]
-		case term != nil && len(args) == 0:
-			source = term
-		default:
+		if e.Loaded == nil {
 			return e
+		}
+		if source = e.Loaded; e.Loaded.Argument > 0 {
+			source = e.Args[e.Loaded.Argument-1]
 		}
 	default:
 		return e

@@ -78,7 +78,8 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	}
 	for _, block := range byType["locals"] {
 		for key, attr := range block.Body.Attributes {
-			locals.members[key] = &name{label: "local." + key, at: attr.NameRange, compute: func() *link.Term { return f.evaluate(attr.Expr, true) }}
+			compute := func() *link.Term { return f.evaluate(attr.Expr, attr.Expr.Range().Ptr()) }
+			locals.members[key] = &name{label: "local." + key, at: attr.NameRange, compute: compute}
 		}
 	}
 	for key, blocks := range byType {
@@ -87,7 +88,7 @@ func (u *Unit) open(absolute string, includer *file) *file {
 		}
 	}
 	for key, attr := range body.Attributes {
-		own.members[key] = &name{label: key, at: attr.NameRange, compute: func() *link.Term { return f.evaluate(attr.Expr, false) }}
+		own.members[key] = &name{label: key, at: attr.NameRange, compute: func() *link.Term { return f.evaluate(attr.Expr, nil) }}
 	}
 	if f.broken && own.members["inputs"] == nil {
 		own.members["inputs"] = &name{term: unknown(start)}
@@ -131,7 +132,7 @@ func (f *file) blocks(all []*hclsyntax.Block) *link.Term {
 func (f *file) body(body *hclsyntax.Body, at hcl.Range) *link.Term {
 	var parts []link.Part
 	for _, attr := range syntax.Attributes(body) {
-		parts = append(parts, link.Part{Key: attr.Name, KeyRange: attr.NameRange, Term: f.evaluate(attr.Expr, false)})
+		parts = append(parts, link.Part{Key: attr.Name, KeyRange: attr.NameRange, Term: f.evaluate(attr.Expr, nil)})
 	}
 	for _, block := range body.Blocks {
 		if link.Index(parts, block.Type) < 0 {
@@ -143,10 +144,11 @@ func (f *file) body(body *hclsyntax.Body, at hcl.Range) *link.Term {
 }
 
 func (f *file) include(block *hclsyntax.Block) {
+	before := len(f.Diags)
 	content := f.body(block.Body, block.DefRange())
 	written, known := text(content.Get("path"))
 	absolute := absoluteIn(f.dir(), written)
-	included := &file{Unit: f.Unit, shown: f.shown, broken: true, names: map[string]*name{"local": {}}}
+	included := &file{Unit: f.Unit, top: f, shown: f.shown, broken: true, names: map[string]*name{"local": {}}}
 	included.own = &name{at: content.SrcRange, members: map[string]*name{"inputs": {term: content.Get("path")}}, incomplete: true}
 	switch {
 	case content.Get("path") == nil:
@@ -163,6 +165,10 @@ func (f *file) include(block *hclsyntax.Block) {
 	case known:
 		f.errorf(content.Get("path").SrcRange, "Included file not found", "There is no file at this path.")
 		included.own.members["inputs"].term = unknown(content.SrcRange)
+	case f.Diags[before:].HasErrors():
+		f.errorf(content.Get("path").SrcRange, "Unsuitable value type", "An error leaves this path unknown, and so what the file sets.")
+	default:
+		f.notef(content.Get("path").SrcRange, "An included file is unknown", "It may set any input. tfpeel unknowns lists what to assume.")
 	}
 	included.strategy, _ = text(content.Get("merge_strategy"))
 	if !slices.Contains([]string{"", shallow, deep, noMerge}, included.strategy) {

@@ -78,6 +78,7 @@ func (u *Unit) evaluateAll() {
 		u.value(f.own.members["inputs"])
 	}
 	u.value(u.main.config.members["inputs"])
+	u.noteMocks()
 	for _, hook := range u.terraform().Get("before_hook").Elements() {
 		if has(hook.Get("commands"), command) {
 			u.notef(hook.SrcRange, "A hook is not run", "Terragrunt runs it before %s. Any files that it would change are read as they are.", command)
@@ -93,8 +94,7 @@ func (u *Unit) overlay(source Source, locate func(Source) string) *files.Overlay
 	case source.Unknown:
 		return nil
 	case source.Written == "":
-		o.Root, o.Lower = o.Work, o.Work
-		o.FromLower = func(name string) bool { return name != nullFile }
+		o.Root, o.Lower, o.FromLower = o.Work, o.Work, o.FromUpper
 	case !source.IsRemote():
 		if _, err := u.Files.ReadDir(u.Files.Name(source.Module())); err != nil {
 			u.errorf(source.Range, "Unreadable module directory", "There is no folder at this source.")
@@ -110,7 +110,7 @@ func (u *Unit) overlay(source Source, locate func(Source) string) *files.Overlay
 		}
 	default:
 		written, _ := u.Files.ReadFile(path.Join(source.copyDir(), ".terragrunt-source-version")) // with none there is no copy
-		if string(written) != source.versionDigest() {
+		if strings.TrimSpace(string(written)) != source.versionDigest() {
 			return nil
 		}
 		o.Lower = o.Root

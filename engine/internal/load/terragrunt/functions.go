@@ -12,7 +12,6 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -107,39 +106,37 @@ func (l *linker) call(e *expr.Call) expr.Expr {
 	f, own := functions[e.Function]
 	switch {
 	case own:
-		linked := &link.Link{Expression: e.FunctionCallExpr, Args: e.Args}
-		linked.Resolve = func(args []cty.Value) (*link.Term, *hcl.Diagnostic) {
+		return l.newLink(e.FunctionCallExpr, e.Args, func(args []cty.Value) (*link.Term, *hcl.Diagnostic) {
 			term, err := call{linker: l, at: e.Range(), args: args}.apply(f, e.ExpandFinal)
 			if err != nil {
 				return nil, syntax.Errorf(e.Range(), "Error in function call", "Call to function %q failed: %v.", e.Function, err)
 			}
 			return term, nil
-		}
-		return linked
+		})
 	case strings.Contains(e.Function, "::"):
 		l.errorf(e.NameRange, "Call to unknown function", "A provider's function cannot be called in a Terragrunt file.")
 		return syntax.Unknown(e.Range())
 	case e.Traits.Has(funcs.Impure):
-		return &link.Link{Expression: e.FunctionCallExpr, Resolve: func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
+		return l.newLink(e.FunctionCallExpr, nil, func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
 			return call{linker: l, at: e.Range()}.unknown(cty.String, "differs on each run", "terragrunt", e.Function), nil
-		}}
+		})
 	case e.ExpandFinal || len(e.Args) == 0:
 	case e.Traits.Has(funcs.ReadsFile) || e.Function == "abspath":
-		e.Args[0] = adapt(e.Args[0], l.besideFile)
+		e.Args[0] = l.adapt(e.Args[0], l.besideFile)
 	case e.Traits.Flow == funcs.Merges:
 		for i, arg := range e.Args {
-			e.Args[i] = adapt(arg, openIfUnknown)
+			e.Args[i] = l.adapt(arg, openIfUnknown)
 		}
 	}
 	return e
 }
 
 // adapt changes an argument of one of Terraform's functions.
-func adapt(arg expr.Expr, change func(cty.Value) cty.Value) expr.Expr {
-	return &link.Link{Expression: arg, Args: []expr.Expr{arg}, Resolve: func(args []cty.Value) (*link.Term, *hcl.Diagnostic) {
+func (l *linker) adapt(arg expr.Expr, change func(cty.Value) cty.Value) expr.Expr {
+	return l.newLink(arg, []expr.Expr{arg}, func(args []cty.Value) (*link.Term, *hcl.Diagnostic) {
 		plain, marks := args[0].Unmark()
-		return &link.Term{LiteralValueExpr: hclsyntax.LiteralValueExpr{Val: change(plain).WithMarks(marks), SrcRange: arg.Range()}, Argument: 1}, nil
-	}}
+		return call{at: arg.Range(), args: []cty.Value{change(plain).WithMarks(marks)}}.argument(1), nil
+	})
 }
 
 // besideFile makes a name start at the file that it is written in, even an included one.
@@ -419,4 +416,3 @@ func (c call) checkConstraint() (*link.Term, error) {
 	constraint, err := version.NewConstraint(c.texts[1])
 	return link.New(cty.BoolVal(constraint.Check(found)), c.at), err
 }
-

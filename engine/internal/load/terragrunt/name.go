@@ -43,13 +43,7 @@ func (u *Unit) value(n *name) *link.Term {
 	case u.sealed:
 		return unknown(n.at)
 	case slices.Contains(u.evaluating, n):
-		var chain []string
-		for _, waiting := range append(slices.Clip(u.evaluating[slices.Index(u.evaluating, n):]), n) {
-			if waiting.label != "" {
-				chain = append(chain, waiting.label+" in "+waiting.at.Filename)
-			}
-		}
-		u.errorf(n.at, "Cycle in a Terragrunt configuration", "Each of these needs the next: %s.", strings.Join(chain, ", "))
+		u.reportCycle(u.evaluating[slices.Index(u.evaluating, n):])
 		return unknown(n.at)
 	}
 	depth, term := len(u.evaluating), unknown(n.at)
@@ -67,6 +61,23 @@ func (u *Unit) value(n *name) *link.Term {
 	return term
 }
 
+func (u *Unit) reportCycle(cycle []*name) {
+	cycle = slices.DeleteFunc(slices.Clone(cycle), func(n *name) bool { return n.label == "" })
+	var chain []string
+	amongLocals := true
+	for _, n := range append(cycle, cycle[0]) {
+		chain = append(chain, n.label+" in "+n.at.Filename)
+		amongLocals = amongLocals && strings.HasPrefix(n.label, "local.") && n.at.Filename == cycle[0].at.Filename
+	}
+	summary := badLocal
+	if !amongLocals {
+		summary, cycle = "Cycle of reads", cycle[:1]
+	}
+	for _, n := range cycle {
+		u.errorf(n.at, summary, "This is a cycle, in which each needs the next: %s.", strings.Join(chain, ", "))
+	}
+}
+
 func (u *Unit) workOut(n *name) *link.Term {
 	if n.compute != nil {
 		return n.compute()
@@ -82,8 +93,8 @@ func (u *Unit) workOut(n *name) *link.Term {
 }
 
 // evaluate compiles and evaluates an expression of a file. It is called once for each.
-func (f *file) evaluate(e expr.Expr, inLocals bool) *link.Term {
-	l := &linker{file: f, inLocals: inLocals, catching: catchingCalls(e)}
+func (f *file) evaluate(e expr.Expr, local *hcl.Range) *link.Term {
+	l := &linker{file: f, local: local, catching: catchingCalls(e)}
 	compiler := expr.Compiler{Mode: expr.InModule, SecretRanges: f.SecretRanges, Foreign: l.link}
 	compiled := compiler.Compile(e)
 	value, diags := compiled.Value(f.run.Scope(nil))
@@ -105,7 +116,8 @@ func catchingCalls(e expr.Expr) (calls []hcl.Range) {
 // linker replaces the names and functions in one expression.
 type linker struct {
 	*file
-	inLocals bool
+	// local is the range of the expression, if it is a local's.
+	local    *hcl.Range
 	catching []hcl.Range
 }
 
@@ -122,10 +134,25 @@ func (l *linker) link(e expr.Expr) expr.Expr {
 	return e
 }
 
+func (l *linker) newLink(written expr.Expr, args []expr.Expr, resolve func([]cty.Value) (*link.Term, *hcl.Diagnostic)) *link.Link {
+	linked := &link.Link{Expression: written, Args: args}
+	linked.Resolve = func(values []cty.Value) (*link.Term, *hcl.Diagnostic) {
+		term, diag := resolve(values)
+		if !l.sealed {
+			linked.Loaded = term
+		}
+		return term, diag
+	}
+	return linked
+}
+
+// badLocal is Terragrunt's summary for a local that reads what it cannot.
+const badLocal = "Can't evaluate expression"
+
 func (l *linker) reference(ref *expr.Ref) expr.Expr {
 	path, steps, found := address.FromTraversal(ref.Rest), 0, l.names[ref.Name]
 	var diag *hcl.Diagnostic
-	if found == nil || ref.Name == "dependency" && l.inLocals {
+	if found == nil || ref.Name == "dependency" && l.local != nil {
 		diag = syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "There is no %s here.%s", ref.Name, l.advice(ref.Name))
 	}
 	for ; diag == nil && found.members != nil && steps < len(path); steps++ {
@@ -139,8 +166,10 @@ func (l *linker) reference(ref *expr.Ref) expr.Expr {
 		}
 		found = found.members[key]
 	}
-	linked := &link.Link{Expression: ref.ScopeTraversalExpr, Name: ref.Name + path[:steps].String()}
-	linked.Resolve = func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
+	if diag != nil && l.local != nil && !slices.Contains([]string{"include", "values", "feature"}, ref.Name) {
+		diag.Summary, diag.Subject = badLocal, l.local
+	}
+	linked := l.newLink(ref.ScopeTraversalExpr, nil, func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
 		switch {
 		case diag != nil && l.broken || diag == nil && found.incomplete && steps < len(path):
 			return unknown(ref.SrcRange), nil
@@ -150,7 +179,8 @@ func (l *linker) reference(ref *expr.Ref) expr.Expr {
 			return withRealOutputs(l.value(found)), nil
 		}
 		return l.value(found), nil
-	}
+	})
+	linked.Name = ref.Name + path[:steps].String()
 	if steps == len(path) {
 		return linked
 	}
@@ -160,7 +190,7 @@ func (l *linker) reference(ref *expr.Ref) expr.Expr {
 func (l *linker) advice(root string) string {
 	switch root {
 	case "dependency":
-		if l.inLocals {
+		if l.local != nil {
 			return " Terragrunt works out locals before it reads any dependency."
 		}
 	case "values":

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -95,12 +96,23 @@ func (u *Unit) outputs(block link.Part) *link.Term {
 		return realOutputs(block)
 	}
 	mock := link.Of(mocks, mocks.Val)
-	mock.Kind, mock.Name, mock.Note = "mock", attributes("dependency", block.Key).Address(), "a mock output"
-	if !skipsOutputs(block) {
-		u.notef(block.SrcRange, "Mock outputs of "+model.Printable(block.Key),
-			"The real ones are in that unit's state, and replace these once it is applied. --assume %s.outputs.NAME=VALUE gives one.", mock.Name)
-	}
+	mock.Kind, mock.Name, mock.Note = model.FromMock, attributes("dependency", block.Key).Address(), "a mock output"
 	return mock
+}
+
+// noteMocks says which dependencies have mocks in the place of their state.
+func (u *Unit) noteMocks() {
+	var mocked []string
+	var at hcl.Range
+	for _, block := range u.value(u.main.names["dependency"]).Elements() {
+		if block.Get("outputs").Kind == model.FromMock && !skipsOutputs(block) {
+			mocked, at = append(mocked, model.Printable(block.Key)), cmp.Or(at, block.SrcRange)
+		}
+	}
+	if mocked != nil {
+		u.notef(at, "Mocks stand for the outputs of "+strings.Join(mocked, ", "),
+			"The real outputs are in the state of those units. --assume dependency.%s.outputs.NAME=VALUE gives one.", mocked[0])
+	}
 }
 
 // withRealOutputs lets a dependency have outputs that its mocks lack, as it may once it is applied.
