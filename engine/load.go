@@ -205,6 +205,9 @@ func (p *Project) moduleReader(env map[string]string) (reader *config.Reader, er
 		Files: p.files, Library: p.inputs.Library, Schemas: schema.Bundled(),
 		Copies: map[string]string{}, DataDir: cmp.Or(env["TF_DATA_DIR"], ".terraform"), SecretRanges: p.secretRanges,
 	}
+	if p.options.ModuleCache != "" {
+		reader.ModuleCache = p.files.Abs(p.options.ModuleCache)
+	}
 	for source, dir := range p.options.Modules { // a unit's modules are read from another folder
 		reader.Copies[source] = p.files.Abs(dir)
 	}

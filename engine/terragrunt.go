@@ -3,10 +3,7 @@ package engine
 import (
 	"maps"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
@@ -36,12 +33,7 @@ func (p *Project) readUnit(env map[string]string) (modules *config.Reader, stack
 	if modules, err = p.moduleReader(terraformEnv); err != nil {
 		return nil, nil, err
 	}
-	folder, err := p.unit.Folder(func(source terragrunt.Source) string {
-		if dir, ok := modules.Copies[source.Written]; ok {
-			return dir
-		}
-		return ""
-	})
+	folder, err := p.unit.Folder(modules)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,25 +43,12 @@ func (p *Project) readUnit(env map[string]string) (modules *config.Reader, stack
 	if p.root, err = p.unit.ReadModule(*modules, folder); err != nil {
 		return nil, nil, err
 	}
-	if folder.Missing != nil {
-		p.unit.Diags = append(p.unit.Diags, missingModule(folder.Missing))
-	}
 	if stack, err = p.unit.Stack(p.layerReader(), folder); err != nil {
 		return nil, nil, err
 	}
 	maps.Copy(env, terraformEnv)
 	stack, err = p.layerReader().WithFlags(stack, env, p.options.layerInputs())
 	return modules, stack, err
-}
-
-func missingModule(source *terragrunt.Source) *hcl.Diagnostic {
-	advice := "Run tfpeel get, or pass --module SOURCE=DIR."
-	if !source.IsRemote() {
-		advice = "Its source is unknown or wrong."
-	}
-	note := syntax.Errorf(source.Range, "The unit's module is not loaded", "Only the inputs are shown, as they are written. %s", advice)
-	note.Severity = hcl.DiagWarning
-	return note
 }
 
 // unitModule gives a name that is the same for all units of one module. It reads no module.

@@ -110,7 +110,7 @@ func TestUnitValues(t *testing.T) {
 			archive = "\ufeff" + unitSource + rest
 		}
 		p := mustProject(t)(loadUnit(archive, engine.Options{Features: []string{"f=7"}}))
-		if a, s := explained(t, p, "output.a"), explained(t, p, "output.s"); a != c.a || s != c.s || errorsOf(last(t, p)) != nil {
+		if a, s := explained(t, p, "output.a"), explained(t, p, "output.s"); a != c.a || s != c.s || len(errorsOf(last(t, p))) > 0 {
 			t.Errorf("%s:\ngot %q and %q, want %q and %q; errors: %v", c.unit, a, s, c.a, c.s, errorsOf(last(t, p)))
 		}
 	}
@@ -179,7 +179,7 @@ func TestRemoteSourceOfAUnit(t *testing.T) {
 		"stale":  {files: cached("ref=v0")},
 	} {
 		p := mustProject(t)(loadUnit(unit+c.files, engine.Options{Modules: c.modules}))
-		if _, _, _, err := last(t, p).Locate("output.s"); (err == nil) != c.loaded || errorsOf(last(t, p)) != nil {
+		if _, _, _, err := last(t, p).Locate("output.s"); (err == nil) != c.loaded || len(errorsOf(last(t, p))) > 0 {
 			t.Errorf("%s: %v, %v", name, err, errorsOf(last(t, p)))
 		}
 		if !c.loaded && (explained(t, p, "var.s") != `"x" file` || strings.Contains(explained(t, p, "var.db_password"), "hunter2")) {
@@ -220,7 +220,7 @@ func TestGetEnvIsNotShownToAGuestOrAReview(t *testing.T) {
 		"guest": guest, "edit": edited, "review": mustProject(t)(loadUnit(unit, engine.Options{Env: env, HideEnv: true})),
 	} {
 		shown := fmt.Sprint(p.Settings(), why(t, last(t, p), "output.s"), last(t, p).Diagnostics, p.CommandLine())
-		if strings.Contains(shown, "hunter2") || errorsOf(last(t, p)) != nil {
+		if strings.Contains(shown, "hunter2") || len(errorsOf(last(t, p))) > 0 {
 			t.Errorf("%s: %s", name, shown)
 		}
 	}

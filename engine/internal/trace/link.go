@@ -67,10 +67,12 @@ func (c cursor) term(t *link.Term, path address.Path, part cty.Value) {
 		}
 	case t.Change == link.Encoded && c.document != nil:
 		c.computed().visit(source, c.document.path)
-	case t.Change == link.Decoded:
+	case t.Change == link.Decoded && part.IsKnown():
 		inner := c.computed()
 		inner.document = &document{funcs.JSON, path, part}
 		inner.visit(source, nil)
+	case !part.IsKnown() && c.Value(source).IsWhollyKnown():
+		c.errorHole(t.SrcRange, "")
 	default:
 		c.via(TrailStep{Range: t.SrcRange, Note: t.Note})
 		c.computed().visit(source, nil)

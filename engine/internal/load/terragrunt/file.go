@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -41,6 +42,7 @@ func (f *file) parse() *hclsyntax.Body {
 		f.errorf(syntax.StartOf(f.shown), "Failed to read file", "%v.", err)
 		return &hclsyntax.Body{}
 	}
+	f.Parsed = append(f.Parsed, f.shown)
 	if !syntax.IsJSON(f.shown) && safehcl.Check(src, f.shown) == nil {
 		parsed, diags := hclsyntax.ParseConfig(src, f.shown, hcl.InitialPos)
 		if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
@@ -149,7 +151,7 @@ func (f *file) include(block *hclsyntax.Block) {
 	written, known := text(content.Get("path"))
 	absolute := absoluteIn(f.dir(), written)
 	included := &file{Unit: f.Unit, top: f, shown: f.shown, broken: true, names: map[string]*name{"local": {}}}
-	included.own = &name{at: content.SrcRange, members: map[string]*name{"inputs": {term: content.Get("path")}}, incomplete: true}
+	included.own = &name{at: content.SrcRange, members: map[string]*name{"inputs": {}}, incomplete: true}
 	switch {
 	case content.Get("path") == nil:
 		f.errorf(block.DefRange(), "Missing required argument", "An include block needs a path.")
@@ -164,11 +166,13 @@ func (f *file) include(block *hclsyntax.Block) {
 		included = f.open(absolute, f)
 	case known:
 		f.errorf(content.Get("path").SrcRange, "Included file not found", "There is no file at this path.")
-		included.own.members["inputs"].term = unknown(content.SrcRange)
 	case f.Diags[before:].HasErrors():
 		f.errorf(content.Get("path").SrcRange, "Unsuitable value type", "An error leaves this path unknown, and so what the file sets.")
 	default:
 		f.notef(content.Get("path").SrcRange, "An included file is unknown", "It may set any input. tfpeel unknowns lists what to assume.")
+	}
+	if included.path == "" {
+		included.own.members["inputs"].term = content.Get("path").Changed(link.Computed, cty.DynamicVal)
 	}
 	included.strategy, _ = text(content.Get("merge_strategy"))
 	if !slices.Contains([]string{"", shallow, deep, noMerge}, included.strategy) {

@@ -26,9 +26,9 @@ import (
 type Folder struct {
 	// Files starts its names there.
 	Files files.Reader
-	// Missing is the source, if the module is not at hand. The folder then only declares a variable for each input.
-	Missing *Source
 
+	// missing is set if the module is not at hand. The folder then only declares a variable for each input.
+	missing  bool
 	contents map[string][]byte
 	// gaps holds the unknown pieces of each generated file.
 	gaps map[string][]link.Piece
@@ -43,19 +43,19 @@ const (
 	unknownFile = "(unknown).tf"
 )
 
-// Folder lays the unit's files and generated files over its module. locate gives
-// the folder of a remote source's module, or nothing.
-func (u *Unit) Folder(locate func(Source) string) (*Folder, error) {
+// Folder lays the unit's files and generated files over its module. The reader finds a remote one.
+func (u *Unit) Folder(modules *config.Reader) (*Folder, error) {
 	folder := &Folder{contents: map[string][]byte{}, gaps: map[string][]link.Piece{}}
 	return folder, u.do(func() {
-		u.evaluateAll()
 		source := u.source()
-		overlay := u.overlay(source, locate)
+		overlay := u.overlay(source, modules)
 		if overlay == nil {
 			dir, none := u.Files.Path("."), func(string) bool { return false }
-			overlay, folder.Missing = &files.Overlay{Lower: dir, Root: dir, Work: dir, FromLower: isValuesFile, FromUpper: none}, &source
-			folder.contents[inputsFile] = u.declareInputs()
+			overlay = &files.Overlay{Lower: dir, Root: dir, Work: dir, FromLower: isValuesFile, FromUpper: none}
+			u.noteMissing(source)
+			folder.missing, folder.contents[inputsFile] = true, u.declareInputs()
 		}
+		u.evaluateAll()
 		folder.Files = u.Files.InOverlay(overlay)
 		for _, block := range u.value(u.main.config.members["generate"]).Elements() {
 			u.generate(folder, block)
@@ -65,6 +65,18 @@ func (u *Unit) Folder(locate func(Source) string) (*Folder, error) {
 		}
 		u.Files, folder.Files = u.Files.WithGenerated(folder.contents), folder.Files.WithGenerated(folder.contents)
 	})
+}
+
+func (u *Unit) noteMissing(source Source) {
+	const summary, shown = "The unit's module is not loaded", "Only the inputs are shown, as they are written."
+	switch {
+	case source.IsRemote():
+		u.notef(source.Range, summary, shown+" Run tfpeel get, or pass --module SOURCE=DIR.")
+	case source.Unknown && len(u.unsupplied) > 0:
+		u.notef(source.Range, summary, shown+" Its source is unknown, and may need --assume for %s.", strings.Join(u.unsupplied, " or "))
+	case source.Unknown:
+		u.notef(source.Range, summary, shown+" Its source is unknown.")
+	}
 }
 
 func isValuesFile(name string) bool {
@@ -87,7 +99,15 @@ func (u *Unit) evaluateAll() {
 }
 
 // overlay gives nil if the module is not at hand.
-func (u *Unit) overlay(source Source, locate func(Source) string) *files.Overlay {
+func (u *Unit) overlay(source Source, modules *config.Reader) *files.Overlay {
+	remote := &config.Remote{}
+	if source.IsRemote() {
+		remote = modules.Locate(source.asCall())
+		remote.Dir = cmp.Or(modules.Copies[source.Written], remote.Dir)
+		if !source.Secret {
+			u.remotes = append(u.remotes, remote)
+		}
+	}
 	all := func(string) bool { return true }
 	o := &files.Overlay{Root: u.Files.Path(source.copyDir()), Work: u.Files.Path(source.workingDir()), FromLower: all, FromUpper: u.copied()}
 	switch {
@@ -101,8 +121,8 @@ func (u *Unit) overlay(source Source, locate func(Source) string) *files.Overlay
 			return nil
 		}
 		o.Lower, o.FromLower = u.Files.Path(source.root), o.FromUpper
-	case locate(source) != "":
-		o.Lower = u.Files.Path(locate(source))
+	case remote.Dir != "":
+		o.Lower = u.Files.Path(remote.Dir)
 		if root, ok := strings.CutSuffix(o.Lower, "/"+source.subdir); ok {
 			o.Lower = root
 		} else { // only the module was given, under another name
@@ -113,7 +133,7 @@ func (u *Unit) overlay(source Source, locate func(Source) string) *files.Overlay
 		if strings.TrimSpace(string(written)) != source.versionDigest() {
 			return nil
 		}
-		o.Lower = o.Root
+		o.Lower, remote.Dir = o.Root, u.Files.Name(source.workingDir())
 		o.FromLower = func(name string) bool {
 			return path.Base(name) != nullFile && !u.wasGenerated(path.Join(source.copyDir(), name))
 		}
@@ -161,7 +181,7 @@ func (u *Unit) generate(folder *Folder, block link.Part) {
 	case block.Get("path") == nil || contents == nil || block.Get("if_exists") == nil:
 		u.errorf(block.SrcRange, "Missing required argument", "A generate block needs path, if_exists and contents.")
 		return
-	case folder.Missing != nil && !isValuesFile(name), ifExists == "skip" && (exists || folder.contents[name] != nil):
+	case folder.missing && !isValuesFile(name), ifExists == "skip" && (exists || folder.contents[name] != nil):
 		return
 	case !named || !block.Get("disable").Plain().IsKnown():
 		folder.partial = true
@@ -225,7 +245,7 @@ func (f *Folder) blank(root expr.Expr) (blanked bool) {
 
 // ReadModule reads the root module, with unknowns for the gaps in its generated files.
 func (u *Unit) ReadModule(reader config.Reader, folder *Folder) (*config.Module, error) {
-	if len(folder.gaps) > 0 || folder.Missing != nil { // it is changed below
+	if len(folder.gaps) > 0 || folder.missing { // it is changed below
 		reader.Cache = nil
 	}
 	module, err := reader.ReadModule(".")
@@ -241,7 +261,7 @@ func (u *Unit) ReadModule(reader config.Reader, folder *Folder) (*config.Module,
 		for _, condition := range decl.Conditions {
 			folder.blank(condition.Test)
 		}
-		if folder.Missing != nil {
+		if folder.missing {
 			decl.Range = cmp.Or(u.inputKeys()[decl.Name], decl.Range)
 		}
 	}
@@ -253,7 +273,7 @@ func (u *Unit) Complete(tree *config.Config) {
 	all := len(tree.Diags)
 	tree.Diags = slices.DeleteFunc(tree.Diags, func(d *hcl.Diagnostic) bool { return d.Subject != nil && d.Subject.Filename == unknownFile })
 	tree.HasSyntaxError = tree.HasSyntaxError && (len(tree.Diags) == all || tree.Diags.HasErrors()) || u.hasSyntaxError
-	tree.Diags = slices.Concat(u.Diags, tree.Diags)
+	tree.Diags, tree.Remotes = slices.Concat(u.Diags, tree.Diags), slices.Concat(u.remotes, tree.Remotes)
 }
 
 // inputKeys gives the place of each input's name.

@@ -221,8 +221,11 @@ func (c call) unknown(ty cty.Type, why string, names ...string) *link.Term {
 	return c.withAssumed(assumable(c.at, ty, at, why), at)
 }
 
+// hidden masks a value that is not sensitive to Terraform, and so breaks none of its rules.
+const hidden funcs.Mark = "hidden"
+
 // marked gives a copy of a term that is masked. Where a guest's own text may read it, it is unknown too.
-func (c call) marked(term *link.Term, mark funcs.Mark) *link.Term {
+func (c call) marked(term *link.Term) *link.Term {
 	if !c.sealed {
 		c.hasSecret = true
 	}
@@ -230,7 +233,7 @@ func (c call) marked(term *link.Term, mark funcs.Mark) *link.Term {
 	if c.SecretRanges != nil {
 		masked.Val = cty.UnknownVal(cty.String)
 	}
-	masked.Val = masked.Val.Mark(mark)
+	masked.Val = masked.Val.Mark(hidden)
 	return &masked
 }
 
@@ -247,7 +250,7 @@ func (c call) getEnv() (*link.Term, error) {
 			term.Name, term.Note = "", "an environment variable"
 		}
 		if c.MaskEnv {
-			return c.marked(term, funcs.Sensitive), nil
+			return c.marked(term), nil
 		}
 		return term, nil
 	}
@@ -284,7 +287,7 @@ func (c call) runCommand() (*link.Term, error) {
 
 func (c call) decrypt() (*link.Term, error) {
 	name := c.Files.Name(absoluteIn(c.dir(), c.texts[0]))
-	return c.marked(c.unknown(cty.String, "encrypted with sops", "sops_decrypt_file", name), funcs.Sensitive), nil
+	return c.marked(c.unknown(cty.String, "encrypted with sops", "sops_decrypt_file", name)), nil
 }
 
 func (c call) findInParentFolders() (*link.Term, error) {

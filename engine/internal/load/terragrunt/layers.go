@@ -90,7 +90,7 @@ func (s stacker) setting(name string, key hcl.Range, input *link.Term) *layers.S
 	}
 	plain, decl := input.Plain(), s.layers.Root.Decl("var."+name)
 	switch {
-	case decl == nil || s.folder.Missing != nil || plain.IsNull():
+	case decl == nil || s.folder.missing || plain.IsNull():
 	case decl.Constraint.TakesText() && plain.Type() != cty.String && (decl.Constraint.Expr == nil || !plain.Type().IsPrimitiveType()):
 		input = asJSON(input)
 	case decl.Constraint.TakesText():
@@ -298,7 +298,7 @@ func (s stacker) withArguments(stack layers.Stack, block link.Part) layers.Stack
 			addFile(after(word, skip), true)
 		case !assigns:
 			s.errorf(word.SrcRange, "Invalid -var option", "A -var is written NAME=VALUE, and this one has no =.")
-		case s.layers.Root.Decl("var."+variable) == nil && !s.layers.Root.HasSyntaxError && s.folder.Missing == nil:
+		case s.layers.Root.Decl("var."+variable) == nil && !s.layers.Root.HasSyntaxError && !s.folder.missing:
 			s.errorf(word.SrcRange, "Value for undeclared variable", "This -var sets a name that no variable of the module has.")
 		default:
 			if stack[len(stack)-1].Layer != flags {

@@ -140,6 +140,9 @@ func (l *linker) newLink(written expr.Expr, args []expr.Expr, resolve func([]cty
 		term, diag := resolve(values)
 		if !l.sealed {
 			linked.Loaded = term
+			if term != nil && term.Kind == model.FromUnknown && !slices.Contains(l.unsupplied, term.Name) {
+				l.unsupplied = append(l.unsupplied, term.Name)
+			}
 		}
 		return term, diag
 	}

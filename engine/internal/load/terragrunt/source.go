@@ -77,8 +77,8 @@ func (s Source) Module() string {
 	return path.Join(s.root, s.subdir)
 }
 
-// AsCall gives the source and version that a module block would have.
-func (s Source) AsCall() (source, version string) {
+// asCall gives the source and version that a module block would have.
+func (s Source) asCall() (source, version string) {
 	if address, ok := strings.CutPrefix(s.Module(), "tfr://"); ok {
 		query, _ := url.ParseQuery(s.query) // it keeps the pairs that are right
 		return strings.TrimPrefix(address, "/"), query.Get("version")

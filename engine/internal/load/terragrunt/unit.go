@@ -18,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 )
@@ -53,13 +54,18 @@ type Unit struct {
 	ReadsEnv bool
 	// Assumed holds the assumptions that it has used.
 	Assumed []*supplied.Assumption
+	// Parsed lists the Terragrunt files that it has read.
+	Parsed []string
 	// Generated holds the files that it generates, by name.
 	Generated map[string]link.Generated
 
 	run  *expr.Run
 	main *file
 	// read holds what read_terragrunt_config and read_tfvars_file have opened.
-	read map[readKey]*name
+	read    map[readKey]*name
+	remotes []*config.Remote
+	// unsupplied lists the addresses of the calls that have given an unknown so far.
+	unsupplied []string
 	// evaluating lists the names whose values are being worked out, the innermost last.
 	evaluating                []*name
 	hasSecret, hasSyntaxError bool
