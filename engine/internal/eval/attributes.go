@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"cmp"
+	"strconv"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -31,25 +34,35 @@ func attribute(object cty.Value, name string) cty.Value {
 // schema the names are not known, and the object is left open.
 func complete(written, stored cty.Value, layout expr.Layout, bodies []*expr.Body) cty.Value {
 	attrs, block := map[string]cty.Value{}, layout.Schema
-	switch {
-	case block != nil:
-		for name, attr := range block.Attributes {
-			attrs[name] = unwritten(attribute(stored, name), attr.Type.WithoutOptionalAttributesDeep(), attr.Sensitive)
-		}
-		for name, nested := range block.Blocks {
-			attrs[name] = unwritten(attribute(stored, name), block.ImpliedType().AttributeType(name), false)
-			if !address.IsLeaf(attrs[name]) && holdsSensitive(nested.Block) { // stored blocks are masked as a whole
-				attrs[name] = attrs[name].Mark(funcs.Sensitive)
-			}
-		}
-	case present(stored) && stored.Type().IsObjectType() && !address.IsLeaf(stored):
+	if present(stored) && stored.Type().IsObjectType() && !address.IsLeaf(stored) && (block == nil || !layout.Exact) {
 		plain, marks := stored.Unmark()
 		for name, value := range plain.AsValueMap() {
 			attrs[name] = value.WithMarks(marks)
 		}
 	}
+	if block != nil {
+		for name, attr := range block.Attributes {
+			attrs[name] = unwritten(attribute(stored, name), layout, name)
+			if attr.WriteOnly { // the provider takes it, and gives back null
+				attrs[name] = cty.NullVal(attrs[name].Type())
+			}
+			if attr.Sensitive {
+				attrs[name] = attrs[name].Mark(funcs.Sensitive)
+			}
+		}
+		for name := range block.Blocks {
+			attrs[name] = unwritten(attribute(stored, name), layout, name)
+		}
+	}
 	for name := range written.Type().AttributeTypes() {
 		value := written.GetAttr(name)
+		if block != nil && block.Attributes[name] != nil {
+			attr := block.Attributes[name]
+			if attr.WriteOnly {
+				continue
+			}
+			value = completeNested(value, attribute(stored, name), attr.Nested, attr.Nesting, layout.Exact)
+		}
 		switch group, inner := groupOf(bodies, name); {
 		case group == nil || !value.IsKnown():
 		case address.IsLeaf(value) && !group.IsSingle():
@@ -72,32 +85,64 @@ func complete(written, stored cty.Value, layout expr.Layout, bodies []*expr.Body
 	return cty.ObjectVal(attrs)
 }
 
-func unwritten(stored cty.Value, ty cty.Type, sensitive bool) cty.Value {
-	value := cty.UnknownVal(ty)
-	if present(stored) {
-		value = stored
-		if converted, err := fastcty.Convert(stored, ty); err == nil {
-			value = converted
-		}
+func unwritten(stored cty.Value, layout expr.Layout, name string) cty.Value {
+	if !present(stored) {
+		return cty.UnknownVal(layout.Schema.TypeOf(name, layout.Exact))
 	}
-	if sensitive {
-		return value.Mark(funcs.Sensitive)
-	}
-	return value
+	return typed(stored, layout.Schema.TypeOf(name, true))
 }
 
-func holdsSensitive(block *schema.Block) bool {
-	for _, attr := range block.Attributes {
-		if attr.Sensitive {
-			return true
+// typed gives a stored value the types of a schema. Its objects keep their own
+// attributes, which are those of the user's provider.
+func typed(stored cty.Value, ty cty.Type) cty.Value {
+	if !address.IsLeaf(stored) {
+		stored = open.MapParts(stored, func(name string, i int, part cty.Value) cty.Value { return typed(part, fastcty.PartType(ty, name, i)) })
+		switch {
+		case ty.IsListType():
+			ty = cty.List(cty.DynamicPseudoType)
+		case ty.IsSetType():
+			ty = cty.Set(cty.DynamicPseudoType)
+		case ty.IsMapType():
+			ty = cty.Map(cty.DynamicPseudoType)
+		default:
+			return stored
 		}
 	}
-	for _, nested := range block.Blocks {
-		if holdsSensitive(nested.Block) {
-			return true
-		}
+	if converted, err := fastcty.Convert(stored, ty); err == nil {
+		return converted
 	}
-	return false
+	return stored
+}
+
+// completeNested leaves to the provider the computed parts of a nested attribute that are not written.
+func completeNested(written, stored cty.Value, block *schema.Block, nesting schema.Nesting, exact bool) cty.Value {
+	if block == nil || address.IsLeaf(written) {
+		return written
+	}
+	bare, _ := written.Unmark()
+	ambiguous := nesting == schema.Set && bare.LengthInt() > 1
+	completed := open.MapParts(written, func(name string, i int, part cty.Value) cty.Value {
+		step, match := address.Step{Kind: address.Key, Name: cmp.Or(name, strconv.Itoa(i))}, cty.NilVal
+		if present(stored) && !ambiguous {
+			match, _ = address.Follow(stored, address.Path{step}) // cty.NilVal if it is not there
+		}
+		switch attr := block.Attributes[name]; {
+		case nesting != schema.Single:
+			return completeNested(part, match, block, schema.Single, exact)
+		case attr == nil:
+			return part
+		case attr.WriteOnly:
+			return cty.NullVal(part.Type())
+		case attr.Computed && part.IsNull():
+			return unwritten(match, expr.Layout{Schema: block, Exact: exact}, name)
+		default:
+			return completeNested(part, match, attr.Nested, attr.Nesting, exact)
+		}
+	})
+	if plain, marks := completed.Unmark(); !exact && nesting == schema.Single && plain.Type().IsObjectType() {
+		return open.Approximate(plain.AsValueMap()).WithMarks(marks)
+	}
+	return completed
 }
 
 // groupOf finds the blocks of a type in any of the bodies.

@@ -19,6 +19,7 @@ func (c *Cell) resource() {
 	}
 	r := c.Module.Result
 	r.report(nil, "", c.Remarks)
+	c.referenced.readAtApply = c.Kind == model.BlockData && c.waitsForCreation()
 	taint := expr.FrameOf(c.scope()).Taint(c.Body)
 	for _, instance := range c.Instances {
 		if c.evaluateBody(instance) {
@@ -37,6 +38,9 @@ func (c *Cell) evaluateBody(instance *Instance) (failed bool) {
 	written, diags := c.Body.Value(instance.Scope(r.Run))
 	r.Run.Spend(instanceCost + r.Run.CheckSize(written, len(c.Instances), c.Range)/8)
 	instance.Written = written
+	if !c.ReadAtApply() {
+		instance.derive()
+	}
 	r.report(c, instance.Address, diags)
 	return diags.HasErrors()
 }

@@ -22,7 +22,8 @@ type referenced struct {
 	value cty.Value
 	taint expr.Taint
 	// forced is set once a call's outputs are evaluated.
-	forced bool
+	forced      bool
+	readAtApply bool
 
 	keysOnce sync.Once
 	keys     cty.Value
@@ -116,8 +117,8 @@ func (c *Cell) Referenced() (cty.Value, expr.Taint) {
 		w := c.referenced
 		w.value = c.gather((*Instance).Value)
 		switch {
-		case c.Kind == model.BlockResource:
-			w.taint = (w.taint | expr.AfterApply | expr.Secret).Narrow(w.value)
+		case c.IsResource():
+			w.taint = (w.taint | c.unwrittenTaint() | expr.Secret).Narrow(w.value)
 		case c.Module.Children[c.Decl] == nil || c.Module.Children[c.Decl].HasSyntaxError:
 			w.taint = (expr.Offline | expr.Secret).Narrow(w.value)
 		default:

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -22,6 +23,7 @@ func (i *Instance) Value() cty.Value {
 		for _, supplier := range suppliers {
 			i.value = supplier.Supply(i, i.value)
 		}
+		i.value = expr.MarkSecrets(i.value, i.Cell.Layout.Schema, schema.Single)
 		if i.Cell.Kind == model.BlockEphemeral {
 			i.value = i.value.Mark(funcs.Ephemeral)
 		}

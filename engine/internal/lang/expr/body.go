@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -137,15 +137,13 @@ func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			value = converted
 		case a.mayDiffer(scope, value):
 		default:
-			diag := syntax.Errorf(a.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.", a.Name, err)
+			diag := syntax.Errorf(a.Expr.Range(), "Incorrect attribute value type", "Inappropriate value for attribute %q: %s.",
+				a.Name, fastcty.Describe(err))
 			diag.Expression, diag.EvalContext, diag.Extra = a.Expr, scope, a
 			value, diags = cty.UnknownVal(a.Schema.Type.WithoutOptionalAttributesDeep()), append(diags, diag)
 		}
 	}
-	if (a.Schema.Sensitive || a.Schema.WriteOnly) && !value.IsNull() {
-		value = value.Mark(funcs.Sensitive)
-	}
-	return value, diags
+	return markAttribute(value, a.Schema), diags
 }
 
 // mayDiffer reports whether the user's provider may have a type that suits a
@@ -182,7 +180,8 @@ func (g *Group) Items(scope Scope) (items []Item, complete bool, diags hcl.Diagn
 			continue
 		}
 		collection, more := block.collection(scope)
-		if diags = append(diags, more...); !collection.IsKnown() {
+		disordered := g.Nesting != schema.Set && orderIsUnknown(scope, block.Loop.Collection, collection)
+		if diags = append(diags, more...); !collection.IsKnown() || disordered {
 			complete = false
 			continue
 		}
@@ -215,8 +214,6 @@ func (b *Block) collection(scope Scope) (cty.Value, hcl.Diagnostics) {
 		reason = "It is null. For no blocks, give an empty collection."
 	case ty != cty.DynamicPseudoType && !plain.CanIterateElements():
 		reason = "It is a " + ty.FriendlyName() + ", and must be a list, set or map."
-	case ty.IsSetType() && !plain.Length().IsKnown():
-		return cty.DynamicVal, diags
 	default:
 		return value, diags
 	}

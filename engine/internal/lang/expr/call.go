@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -88,6 +89,33 @@ func (e *Call) Operands() []Expr {
 
 // Value implements hcl.Expression.
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	value, diags := e.value(scope)
+	if e.Traits.Has(funcs.ReadsFile) && len(e.Args) > 0 && e.fileIsUnknown(scope, diags.HasErrors()) {
+		return cty.DynamicVal.WithSameMarks(value), nil
+	}
+	return value, diags
+}
+
+// fileIsUnknown picks a file that is kept from a guest, and one that a data source writes
+// while planning. An archive that is on disk is left from an earlier plan.
+func (e *Call) fileIsUnknown(scope Scope, failed bool) bool {
+	frame := FrameOf(scope)
+	generated := frame.Taint(e.Args[0])&Generated != 0
+	if !failed {
+		return generated && e.Traits.Flow != funcs.FileText && e.Traits.Flow != funcs.Renders
+	}
+	if !generated && !frame.Run.Guarded {
+		return false
+	}
+	name := evaluate(e.Args[0], scope)
+	if name.value, _ = name.value.Unmark(); !name.plain() || name.value.Type() != cty.String {
+		return false
+	}
+	_, err := frame.Run.Files.ReadFile(name.value.AsString())
+	return errors.Is(err, files.ErrWithheld) || generated && err != nil
+}
+
+func (e *Call) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	frame.Run.Spend(1)
 	if frame.Caller != nil && !frame.allows(e) {
@@ -104,6 +132,11 @@ func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		operands[i] = evaluate(e.Args[i], scope)
 		if e.Traits.Has(funcs.NeedsAllKeys) {
 			operands[i].value = open.Listed(operands[i].value)
+		}
+		inOrder := e.ExpandFinal && i == len(operands)-1 || !e.Traits.Has(funcs.IgnoresOrder|funcs.PassesThrough|funcs.ChoosesOne)
+		if set := operands[i].value; inOrder && e.Traits.Flow != funcs.Measures && e.Traits.Flow != funcs.PicksByKey &&
+			orderIsUnknown(scope, e.Args[i], set) {
+			operands[i].value = cty.UnknownVal(set.Type()).WithSameMarks(set)
 		}
 	}
 	args, ready := e.spread(operands)
@@ -193,12 +226,23 @@ func (e *Call) callHCL(scope Scope, operands []evaluation) (cty.Value, hcl.Diagn
 		if extra, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); ok {
 			e.checkFailure(diag, extra.FunctionCallError())
 		}
+		if i := slices.IndexFunc(hclNode.Args, func(arg Expr) bool { return arg == diag.Expression }); i >= 0 && i < len(operands) {
+			e.rewordMismatch(run, diag, i, operands[i].value)
+		}
 		if diag.Expression == &hclNode {
 			diag.Expression = e
 		}
 	}
 	e.countResult(run, value)
 	return value, diags
+}
+
+// rewordMismatch names the first part of an argument that has the wrong type, where HCL names any.
+func (e *Call) rewordMismatch(run *Run, diag *hcl.Diagnostic, i int, arg cty.Value) {
+	opening, _, aboutParameter := strings.Cut(diag.Detail, " parameter: ")
+	if _, err := fastcty.Convert(arg, e.wanted(run, i)); err != nil && aboutParameter {
+		diag.Detail = opening + " parameter: " + fastcty.Describe(err) + "."
+	}
 }
 
 // checkFailure tells a limit and a bug from an ordinary error. go-cty recovers every

@@ -207,7 +207,13 @@ type Splat struct {
 
 // Value implements hcl.Expression.
 func (e *Splat) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
-	value, diags := e.SplatExpr.Value(scope)
+	source := evaluate(e.Source, scope)
+	if orderIsUnknown(scope, e.Source, source.value) {
+		return cty.DynamicVal.WithSameMarks(source.value), source.diags
+	}
+	hclNode := *e.SplatExpr
+	hclNode.Source = &evaluatedExpr{e.Source, source}
+	value, diags := hclNode.Value(scope)
 	FrameOf(scope).Run.Spend(size(value))
 	return value, diags
 }

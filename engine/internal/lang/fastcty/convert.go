@@ -16,6 +16,9 @@ func Convert(v cty.Value, ty cty.Type) (cty.Value, error) {
 	if out, ok := into(v, ty); ok {
 		return out, nil
 	}
+	if convert.GetConversionUnsafe(v.Type(), ty) == nil {
+		return cty.NilVal, mismatch(v.Type(), ty, nil)
+	}
 	return convert.Convert(v, ty)
 }
 

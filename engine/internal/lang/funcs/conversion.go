@@ -88,7 +88,7 @@ func convertFunc() function.Function {
 			}
 			out, err := fastcty.Conform(args[0], want.ty, want.defaults)
 			if err != nil {
-				return cty.NilVal, function.NewArgError(0, err)
+				return cty.NilVal, function.NewArgErrorf(0, "%s", fastcty.Describe(err))
 			}
 			return out, checkParts(out, checkExponent)
 		},

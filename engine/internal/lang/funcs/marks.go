@@ -61,3 +61,8 @@ func ephemeralAsNull(v cty.Value) (cty.Value, error) {
 		return stand.WithSameMarks(without(part, Ephemeral)), nil
 	})
 }
+
+type hidden struct{}
+
+// Hidden masks a value that Terraform does not take for a secret, so it breaks none of Terraform's rules.
+var Hidden = hidden{}

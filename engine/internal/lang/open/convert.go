@@ -13,7 +13,7 @@ func Close(v cty.Value) cty.Value {
 	if !Holds(v) {
 		return v
 	}
-	return mapParts(Listed(v), func(_ string, _ int, part cty.Value) cty.Value { return Close(part) })
+	return MapParts(Listed(v), func(_ string, _ int, part cty.Value) cty.Value { return Close(part) })
 }
 
 // Convert fills in the defaults of optional attributes, if there are any, and
@@ -39,7 +39,7 @@ func fit(v cty.Value, ty cty.Type) cty.Value {
 	if ty.IsObjectType() && MayHaveMore(v) && v.IsKnown() && v.Type().IsObjectType() {
 		v = withAttributes(v, ty)
 	}
-	return mapParts(Listed(v), func(name string, i int, part cty.Value) cty.Value { return fit(part, fastcty.PartType(ty, name, i)) })
+	return MapParts(Listed(v), func(name string, i int, part cty.Value) cty.Value { return fit(part, fastcty.PartType(ty, name, i)) })
 }
 
 // withAttributes gives an object just the attributes of a type.
@@ -55,9 +55,9 @@ func withAttributes(v cty.Value, ty cty.Type) cty.Value {
 	return cty.ObjectVal(attrs).WithMarks(marks)
 }
 
-// mapParts rebuilds a collection from changed elements. It keeps the kind of
+// MapParts rebuilds a collection from changed elements. It keeps the kind of
 // collection where the elements still have one type.
-func mapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.Value) cty.Value {
+func MapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.Value) cty.Value {
 	plain, marks := v.Unmark()
 	ty := plain.Type()
 	switch {
@@ -78,9 +78,9 @@ func mapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.V
 	}
 	alike := len(parts) > 0 && cty.CanListVal(parts)
 	switch {
-	case ty.IsMapType() && alike:
-		plain = cty.MapVal(named)
-	case ty.IsMapType() || ty.IsObjectType():
+	case ty.IsMapType():
+		plain = MapOf(named)
+	case ty.IsObjectType():
 		plain = cty.ObjectVal(named)
 	case ty.IsListType() && alike:
 		plain = cty.ListVal(parts)
@@ -90,4 +90,12 @@ func mapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.V
 		plain = cty.TupleVal(parts)
 	}
 	return plain.WithMarks(marks)
+}
+
+// MapOf makes a map if there are elements and they have one type, and otherwise an object.
+func MapOf(named map[string]cty.Value) cty.Value {
+	if len(named) > 0 && cty.CanMapVal(named) {
+		return cty.MapVal(named)
+	}
+	return cty.ObjectVal(named)
 }

@@ -36,6 +36,12 @@ func Approximate(listed map[string]cty.Value) cty.Value {
 	return cty.ObjectVal(listed)
 }
 
+// ApproximateType is the type of an approximate object. It takes over the map.
+func ApproximateType(listed map[string]cty.Type) cty.Type {
+	listed[model.RestKey] = restType
+	return cty.Object(listed)
+}
+
 // Is reports whether a value's keys are not all known.
 func Is(v cty.Value) bool {
 	if !MayHaveMore(v) || !v.IsKnown() {

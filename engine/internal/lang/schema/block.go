@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
@@ -19,6 +20,9 @@ type Block struct {
 	// dynamic is implied.HasDynamicTypes(), which would walk a shared block
 	// once for each place that it appears.
 	dynamic bool
+	// approximate is implied, with every object an approximate one.
+	approximate cty.Type
+	sensitive   bool
 }
 
 // Attribute is one named value of a block.
@@ -31,7 +35,8 @@ type Attribute struct {
 
 	// Nested describes one element of an attribute whose parts have flags of
 	// their own. It is nil for all others.
-	Nested *Block
+	Nested  *Block
+	Nesting Nesting
 }
 
 // Nesting is the way that repeated blocks are gathered into a value.
@@ -60,23 +65,61 @@ func (b *Block) ImpliedType() cty.Type {
 	return b.implied
 }
 
+// TypeOf gives the type of an attribute or of nested blocks, as a reference sees it. If the
+// schema is not exact, its objects may have more attributes.
+func (b *Block) TypeOf(name string, exact bool) cty.Type {
+	if b.once.Do(b.imply); exact {
+		return b.implied.AttributeType(name)
+	}
+	return b.approximate.AttributeType(name)
+}
+
+// HoldsSensitive reports whether an attribute at any depth is sensitive or write-only.
+func (b *Block) HoldsSensitive() bool {
+	b.once.Do(b.imply)
+	return b.sensitive
+}
+
 func (b *Block) imply() {
+	loose := make(map[string]cty.Type, len(b.Attributes)+len(b.Blocks)+1)
 	types := make(map[string]cty.Type, len(b.Attributes)+len(b.Blocks))
 	for name, attr := range b.Attributes {
 		types[name] = attr.Type
 		if attr.Nested != nil {
 			types[name] = attr.Type.WithoutOptionalAttributesDeep()
 		}
+		loose[name] = approximate(attr.Type)
+		b.sensitive = b.sensitive || attr.Sensitive || attr.WriteOnly || attr.Nested != nil && attr.Nested.HoldsSensitive()
 		b.dynamic = b.dynamic || attr.Type.HasDynamicTypes()
 	}
 	for name, nested := range b.Blocks {
 		types[name] = nested.Nesting.of(nested.ImpliedType())
+		loose[name] = nested.Nesting.of(nested.approximate)
 		if nested.dynamic && nested.Nesting != Single {
-			types[name] = cty.DynamicPseudoType
+			types[name], loose[name] = cty.DynamicPseudoType, cty.DynamicPseudoType
 		}
+		b.sensitive = b.sensitive || nested.sensitive
 		b.dynamic = b.dynamic || nested.dynamic
 	}
-	b.implied = cty.Object(types)
+	b.implied, b.approximate = cty.Object(types), open.ApproximateType(loose)
+}
+
+func approximate(ty cty.Type) cty.Type {
+	switch {
+	case ty.IsListType():
+		return cty.List(approximate(ty.ElementType()))
+	case ty.IsSetType():
+		return cty.Set(approximate(ty.ElementType()))
+	case ty.IsMapType():
+		return cty.Map(approximate(ty.ElementType()))
+	case ty.IsObjectType():
+		parts := map[string]cty.Type{}
+		for name, part := range ty.AttributeTypes() {
+			parts[name] = approximate(part)
+		}
+		return open.ApproximateType(parts)
+	}
+	return ty
 }
 
 // IndexesSet reports whether a path into the block's value picks from blocks that are kept in a set.

@@ -48,8 +48,8 @@ func decodeAttribute(field wire.Field, blocks []*Block, types typeCache) (*Attri
 		WriteOnly: field.Flags&wire.WriteOnly != 0,
 	}
 	if field.Nesting != wire.NotNested {
-		attr.Nested = blocks[field.Row]
-		attr.Type = Nesting(field.Nesting).of(attr.Nested.targetType())
+		attr.Nested, attr.Nesting = blocks[field.Row], Nesting(field.Nesting)
+		attr.Type = attr.Nesting.of(attr.Nested.targetType())
 		return attr, nil
 	}
 	var err error

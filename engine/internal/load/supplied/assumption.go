@@ -5,6 +5,7 @@ package supplied
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +17,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -33,7 +35,7 @@ type Assumption struct {
 }
 
 // Parse reads ADDRESS=EXPR. A value that is no constant is taken as plain text,
-// since a shell removes quotes, unless it opens with a bracket or a quote.
+// since a shell removes quotes, unless it opens with a bracket, a quote or a call.
 func Parse(text string, run *expr.Run) (*Assumption, error) {
 	at := separator(text)
 	if !utf8.ValidString(text) {
@@ -56,19 +58,47 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; "+
 			"a variable is set with -var", a.Address)
 	}
-	parsed, diags := syntax.ParseExpression([]byte(a.Text+"\n"), "<assumption>")
-	if !diags.HasErrors() {
-		_, a.Value, diags = run.Constant(parsed, nil)
-	}
 	a.Address = a.pattern.Address()
+	parsed, diags := syntax.ParseExpression([]byte(a.Text+"\n"), "<assumption>")
 	// A date such as 2025-01-31 is not meant as a subtraction.
-	if _, arithmetic := parsed.(*hclsyntax.BinaryOpExpr); arithmetic || diags.HasErrors() {
-		if a.Text == "" || strings.ContainsAny(a.Text[:1], `[{"<`) {
-			return nil, fmt.Errorf("cannot assume %s: its value must be a constant, such as \"text\", 2 or [\"a\", \"b\"]", a.Address)
-		}
+	_, arithmetic := parsed.(*hclsyntax.BinaryOpExpr)
+	if !diags.HasErrors() {
+		a.Value, diags = evaluate(parsed, run)
+	}
+	switch {
+	case callStart.MatchString(a.Text) && diags.HasErrors():
+		return nil, fmt.Errorf("cannot assume %s: %s; if its value is meant as text, put it in quotes", a.Address, diags[0].Summary)
+	case callStart.MatchString(a.Text):
+	case !arithmetic && !diags.HasErrors() && !zeroPadded.MatchString(a.Text):
+	case a.Text == "" || strings.ContainsAny(a.Text[:1], `[{"<`):
+		return nil, fmt.Errorf("cannot assume %s: its value must be a constant, such as \"text\", 2 or [\"a\", \"b\"]", a.Address)
+	default:
 		a.Value, a.Text = cty.StringVal(a.Text), model.Quote(a.Text)
 	}
 	return a, nil
+}
+
+var callStart, zeroPadded = regexp.MustCompile(`^[a-z]\w*(::\w+)*\(`), regexp.MustCompile(`^0\d+$`)
+
+// evaluate works out a value that may call functions, but reads no name and no file.
+func evaluate(parsed expr.Expr, run *expr.Run) (cty.Value, hcl.Diagnostics) {
+	compiler := expr.Compiler{Mode: expr.InTemplate}
+	compiled := compiler.Compile(parsed)
+	diags := compiler.Diags
+	if len(compiler.Refs) > 0 {
+		diags = diags.Append(syntax.Errorf(parsed.Range(), "Variables not allowed", ""))
+	}
+	expr.Walk(compiled, func(node expr.Expr) bool {
+		call, ok := node.(*expr.Call)
+		if ok && (call.Traits.Has(funcs.ReadsFile|funcs.Impure) || call.Traits.Flow == funcs.Renders || strings.Contains(call.Function, "::")) {
+			diags = diags.Append(syntax.Errorf(node.Range(), call.Function+" cannot be called here", ""))
+		}
+		return true
+	})
+	if diags.HasErrors() {
+		return cty.DynamicVal, diags
+	}
+	return run.Evaluate(nil, compiled)
 }
 
 // separator finds the first = that is outside the quotes of a key.
@@ -111,8 +141,9 @@ func (a *Assumption) Match(module, instance address.Path) (path address.Path, ok
 // Fill puts the assumed value into the unknown parts of v at a path.
 func (a *Assumption) Fill(v cty.Value, path address.Path) cty.Value {
 	value := a.Value
-	if hole, ok := address.Follow(v, path); ok && hole.Type() == cty.String && value.Type() == cty.Number {
-		value = cty.StringVal(a.Text) // an account number may begin with a zero
+	hole, found := address.Follow(v, path)
+	if _, err := cty.ParseNumberVal(a.Text); err == nil && found && hole.Type() == cty.String {
+		value = cty.StringVal(a.Text) // a version may end with a zero
 	}
 	return fill(v, path, value)
 }

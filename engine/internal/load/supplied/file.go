@@ -29,6 +29,9 @@ func ParseFile(src []byte, name string, run *expr.Run) (all []*Assumption, err e
 			continue
 		}
 		if len(entry) > 0 {
+			if token.Type == hclsyntax.TokenComment && token.Range.Start == entry[len(entry)-1].Range.End { // the rest of a URL
+				entry = append(entry, token)
+			}
 			a, err := parseEntry(src, entry, run)
 			if err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", name, entry[0].Range.Start.Line, err)

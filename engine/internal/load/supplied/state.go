@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,6 +14,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/moves"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -22,7 +26,10 @@ type State map[string]cty.Value
 // stateFile covers a state file, and "show -json" of a state or of a plan.
 // The attributes are of any shape, and are read as generic JSON.
 type stateFile struct {
-	Version   int `json:"version"`
+	Version int `json:"version"`
+	// Encrypted is set by OpenTofu, and SOPS by the tool of that name.
+	Encrypted json.RawMessage `json:"encrypted_data"`
+	SOPS      json.RawMessage `json:"sops"`
 	Resources []struct {
 		Module, Mode, Type, Name string
 		Instances                []storedInstance
@@ -38,6 +45,7 @@ type stateFile struct {
 type storedInstance struct {
 	IndexKey   any            `json:"index_key"`
 	Deposed    string         `json:"deposed"`
+	Status     string         `json:"status"`
 	Attributes map[string]any `json:"attributes"`
 	Sensitive  [][]struct {
 		Value any `json:"value"`
@@ -52,18 +60,29 @@ type shownModule struct {
 	Resources []struct {
 		Address   string         `json:"address"`
 		Deposed   string         `json:"deposed_key"`
+		Tainted   bool           `json:"tainted"`
 		Values    map[string]any `json:"values"`
 		Sensitive any            `json:"sensitive_values"`
 	} `json:"resources"`
 	Children []shownModule `json:"child_modules"`
 }
 
-// ParseState reads a state file or the output of "show -json".
+// ParseState reads a state file or the output of "show -json". It leaves out
+// tainted instances, which a plan replaces.
 func ParseState(src []byte) (State, error) {
 	var file stateFile
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(src, []byte("\ufeff"))))
 	decoder.UseNumber()
-	if err := decoder.Decode(&file); err != nil || file.Version != 4 && file.FormatVersion == "" {
+	switch err := decoder.Decode(&file); {
+	case bytes.HasPrefix(src, []byte("PK\x03\x04")):
+		return nil, errors.New(`this is a binary plan; give the output of "terraform show -json" on it`)
+	case bytes.HasPrefix(src, []byte("\xff\xfe")):
+		return nil, errors.New("this is UTF-16, as PowerShell's > writes it; save it as UTF-8")
+	case file.Encrypted != nil:
+		return nil, errors.New(`this is encrypted by OpenTofu; give the output of "tofu show -json"`)
+	case file.SOPS != nil:
+		return nil, errors.New(`this is encrypted by SOPS; give the output of "sops -d"`)
+	case err != nil || file.Version != 4 && file.FormatVersion == "":
 		return nil, errors.New(`neither a version 4 state file nor the output of "show -json", in UTF-8`)
 	}
 	state := State{}
@@ -74,7 +93,7 @@ func ParseState(src []byte) (State, error) {
 		}
 		name = strings.TrimPrefix(resource.Module+"."+name, ".")
 		for _, instance := range resource.Instances {
-			if instance.Deposed == "" {
+			if instance.Deposed == "" && instance.Status != "tainted" {
 				state[name+instance.key()] = instance.value()
 			}
 		}
@@ -87,9 +106,19 @@ func ParseState(src []byte) (State, error) {
 	return state, nil
 }
 
+// Moved gives the state with each instance where the configuration's moved blocks put it.
+func (s State) Moved(c *config.Config) State {
+	moved := maps.Clone(s)
+	for from, move := range moves.Apply(c, slices.Collect(maps.Keys(s))) {
+		moved[move.To] = s[from]
+		delete(moved, from)
+	}
+	return moved
+}
+
 func (s State) addShown(module shownModule) {
 	for _, resource := range module.Resources {
-		if resource.Deposed == "" {
+		if resource.Deposed == "" && !resource.Tainted {
 			s[resource.Address] = fromJSON(resource.Values, resource.Sensitive)
 		}
 	}
