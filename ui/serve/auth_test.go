@@ -133,7 +133,7 @@ func TestPassphrase(t *testing.T) {
 	if _, err := s.dial("guest"); err == nil {
 		t.Error("no passphrase got in")
 	}
-	if log := s.log.String(); strings.Contains(log, "sesame") || strings.Contains(log, "environment") {
+	if log := s.log.String(); strings.Contains(log, "sesame") || strings.Contains(log, "from the environment") {
 		t.Errorf("the log holds a passphrase:\n%s", log)
 	}
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/cli"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
@@ -127,7 +128,10 @@ func startWith(t testing.TB, adjust func(*serve.Config)) *server {
 		t.Fatal(err)
 	}
 	config := serve.Config{
-		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Entries: samples, Limits: serve.DefaultLimits(),
+		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Limits: serve.DefaultLimits(),
+	}
+	for _, entry := range samples {
+		config.Entries = append(config.Entries, app.Entry(entry))
 	}
 	adjust(&config)
 	return launch(t, func(ctx context.Context, output io.Writer) bool {

@@ -22,7 +22,7 @@ import (
 )
 
 // Entry is a [host.Entry] under the name that serve.Config gives it.
-type Entry = host.Entry
+type Entry host.Entry
 
 // Config describes one explorer. Only Renderer and Entries are required.
 type Config struct {

@@ -87,6 +87,7 @@ func TestSteppingKeepsTheCursorAndEachEnvironmentsWhatIfs(t *testing.T) {
 	d.Press(")").Row("[nonprod]", "compared with dev: +0 ~1 -0").On("size", "4 was 1", "env/nonprod.tfvars:1")
 	set(d, "var.size = 5").Press(")").Row("[prod]", "compared with nonprod: +1 ~1 -0").On("size", "8 was 5").Lack("what if")
 	d.Press("[").See("[L0 defaults]").On("size", "1").Press(")").See("[dev]", "compared with prod: +0 ~1 -1")
+	d.Press("h", "j").See("Only the other environment has this").Press("k", "enter")
 	// One that was visited is on screen before any background work has ended.
 	d.Send(drive.Key(")"))
 	d.See("[nonprod]", "what if var.size set").Press("z").On("size", "4 was 5")

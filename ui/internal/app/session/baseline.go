@@ -12,13 +12,15 @@ import (
 type Baseline struct {
 	// Cause says so on the screen. It is empty for the layer below.
 	Cause string
+	// IsAlternative is as in [view.Scene].
+	IsAlternative bool
 	// Changes runs off the UI goroutine.
 	Changes func(context.Context, *engine.Snapshot) (view.Changes, error)
 }
 
 // Against marks what differs from the snapshot that evaluate gives.
 func Against(cause string, evaluate func(context.Context) (*engine.Snapshot, error)) Baseline {
-	return Baseline{cause, func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
+	return Baseline{Cause: cause, Changes: func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
 		before, err := evaluate(ctx)
 		if err != nil {
 			return view.Changes{}, err

@@ -86,6 +86,7 @@ func (s *Session) arrive(name string, scene view.Scene) {
 		state.WhatIfs = visited.WhatIfs
 	}
 	baseline := Against("compared with "+s.Environment, Stack{before.Project, allLayers}.snapshot)
+	baseline.IsAlternative = true
 	delete(s.left, name)
 	s.left[s.Environment] = &before
 	s.enter(name, state)

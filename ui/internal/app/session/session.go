@@ -125,7 +125,8 @@ func (s *Session) replace(stack Stack, baseline Baseline, filesChanged bool) {
 // frame gives a copy of a scene that is among the current environments and awaits the baseline's marks.
 func (s *Session) frame(scene view.Scene, baseline Baseline) view.Scene {
 	scene.Environment, scene.Environments = s.Environment, s.environments
-	scene.Cause, scene.Unmarked, scene.Changes = baseline.Cause, baseline.Changes == nil, view.Changes{}
+	scene.Cause, scene.IsAlternative = baseline.Cause, baseline.IsAlternative
+	scene.Unmarked, scene.Changes = baseline.Changes == nil, view.Changes{}
 	return scene
 }
 

@@ -25,6 +25,8 @@ type Repository struct {
 	// Name is what that folder is called. Those below it go by their paths.
 	Name string
 	Host host.Access
+	// Only, if set, leaves out the environments of any other name, and makes each entry open on that one.
+	Only string
 }
 
 // Found is what a search for environments gives: those that are sound, and the mistakes in any tfpeel.hcl.
@@ -98,6 +100,9 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 	var entries []host.Entry
 	// Projects share their parses through this, but each reads the files as they are when it is opened.
 	parses := engine.NewCache(r.FS)
+	if r.Only != "" {
+		environments = slices.DeleteFunc(slices.Clone(environments), func(e model.Environment) bool { return e.Name != r.Only && e.Label != r.Only })
+	}
 	families := map[string][]view.Environment{}
 	for _, e := range environments {
 		families[e.Family] = append(families[e.Family], view.Environment{
@@ -110,11 +115,13 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 			continue
 		}
 		if n == 0 || environments[n-1].Root != e.Root {
-			plain := r.Typed.In(model.Environment{Root: e.Root})
-			entries = append(entries, host.Entry{
-				Name: r.rootName(e.Root), Environments: families[e.Family], Host: r.Host,
-				Open: func() (*engine.Project, error) { return parses.WithFS(r.FS).Load(plain) },
-			})
+			entry := host.Entry{Name: r.rootName(e.Root), Environments: families[e.Family], Host: r.Host}
+			plain := r.Typed.In(model.Environment{Root: e.Root, Modules: e.Modules, Ignore: e.Ignore})
+			entry.Open = func() (*engine.Project, error) { return parses.WithFS(r.FS).Load(plain) }
+			if r.Only != "" {
+				entry.Open = (*view.Environments)(&entry.Environments).Named(e.Label).Open
+			}
+			entries = append(entries, entry)
 		}
 		entries[len(entries)-1].Own = append(entries[len(entries)-1].Own, e.Label)
 	}
@@ -132,6 +139,9 @@ func (r Repository) rootName(root string) string {
 // describe names an environment's inputs, since those that were found are only a suggestion.
 func (r Repository) describe(e model.Environment) string {
 	var parts []string
+	if holdsUnit(r.FS, e.Root) {
+		parts = append(parts, unitFile)
+	}
 	for _, file := range e.VarFiles {
 		parts = append(parts, strings.ReplaceAll(relative(e.Root, file), "../", ""))
 	}

@@ -135,8 +135,28 @@ func Gigabytes(style Style, size float64) Line {
 	return Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
 }
 
+// Consequence says what Terraform would do about a change, where its kind alone would mislead. It is empty otherwise.
+func Consequence(change model.Change) Line {
+	switch {
+	case change.Kept:
+		return Text(Good, "Moved from "+change.From+". Terraform keeps it.")
+	case change.Protected:
+		return Text(Bad, "This would destroy it, which prevent_destroy forbids.")
+	case change.Forgotten:
+		return Text(Warning, "Terraform forgets it, and does not destroy it.")
+	case change.Ignored:
+		return Text(Dim, "ignore_changes hides this change from a plan.")
+	case change.Kind == model.Moved:
+		return Text(Warning, "These values were at "+change.From+". Terraform would destroy and create it.")
+	}
+	return nil
+}
+
 // Difference sums up a change: its first leaf, and the number of others.
 func Difference(change model.Change) Line {
+	if change.Kind == model.Moved && change.Kept {
+		return Text(Good, "kept, from "+strings.TrimPrefix(change.From, change.Parent))
+	}
 	if change.Kind == model.Moved {
 		return Text(Warning, "from "+strings.TrimPrefix(change.From, change.Parent))
 	}

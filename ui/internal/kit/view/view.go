@@ -41,6 +41,8 @@ type Scene struct {
 	// Cause says what Changes come from: a what-if, a reload, or a comparison with
 	// another environment. It is empty if they are the layer's own.
 	Cause string
+	// IsAlternative is set if Changes are from another environment, and so are nothing that Terraform would carry out.
+	IsAlternative bool
 	// Unmarked is set where nothing is compared, so no Changes will come.
 	Unmarked bool
 	// Waiting counts the blocks that cannot expand until something unknown is assumed.

@@ -31,7 +31,9 @@ type comparison struct {
 	left, right         *engine.Snapshot
 	leftName, rightName string
 	changes             []*model.Change
-	tally               draw.Line
+	// summaries holds what has been worked out for rows that were on screen.
+	summaries map[*model.Change]draw.Line
+	tally     draw.Line
 }
 
 // New returns the page.
@@ -79,6 +81,7 @@ func (p *Page) follow() {
 func newComparison(left, right *engine.Snapshot, leftName, rightName string) *comparison {
 	changes := engine.Diff(left, right)
 	c := &comparison{left: left, right: right, leftName: leftName, rightName: rightName, changes: view.Outcomes(changes)}
+	c.summaries = map[*model.Change]draw.Line{}
 	counts := map[model.ChangeKind]int{}
 	for n, change := range changes {
 		if view.IsInstance(change.Block) {
@@ -128,6 +131,11 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 func (c *comparison) cells(change *model.Change) []draw.Line {
 	outcome := draw.Text(draw.Warning, "differs")
 	switch change.Kind {
+	case model.Changed:
+		if _, done := c.summaries[change]; !done {
+			c.summaries[change] = draw.Difference(*change)
+		}
+		outcome = outcome.Join(draw.Space(2), c.summaries[change])
 	case model.Removed:
 		outcome = draw.Text(draw.Accent, "only in "+c.leftName)
 	case model.Added:

@@ -59,7 +59,7 @@ func leavesOf(change *model.Change) []model.LeafChange {
 }
 
 // roomForOrigins is the least width of a side that holds a value and its origin.
-const roomForOrigins = 44
+const roomForOrigins = 56
 
 func (t *leafTable) pane(shell view.Shell, sides *comparison, change *model.Change, focused bool) draw.Pane {
 	if change != t.change {

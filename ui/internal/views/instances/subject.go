@@ -64,6 +64,9 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	case r.removed != nil:
 		subject.Value = r.removed.Before
 		subject.Notes = draw.Block{draw.Text(draw.Bad, "Removed. These were its values.")}
+		if v.Scene.IsAlternative {
+			subject.Notes = draw.Block{draw.Text(draw.Bad, "Only the other environment has this, with these values.")}
+		}
 	case r.instance != nil:
 		v.describeInstance(&subject, r)
 	case r.block.Missing:
@@ -79,6 +82,7 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	case len(r.block.Instances) > 0:
 		subject.Notes = v.summary(r.block)
 	}
+	subject.Notes = append(subject.Notes, v.consequence(r.id)...)
 	return subject
 }
 
@@ -88,12 +92,22 @@ func (v *View) traceable(subject *inspect.Subject, id string, value model.Value)
 	subject.Trace = func(ctx context.Context, path string) ([]model.Provenance, error) {
 		return snapshot.Why(ctx, address+path)
 	}
-	if change := v.Scene.Changes.At(id); change != nil && change.Kind == model.Moved {
-		text := "These values were at " + change.From + ". Terraform would destroy and create it."
-		subject.Notes = append(subject.Notes, draw.Text(draw.Warning, text))
-	} else if change != nil {
+	if change := v.Scene.Changes.At(id); change != nil && change.Kind != model.Moved {
 		subject.Before = change.Before
 	}
+}
+
+// consequence gives a note on what Terraform would do about a change, if there is one to give.
+func (v *View) consequence(id string) draw.Block {
+	change := v.Scene.Changes.At(id)
+	switch {
+	case change == nil:
+	case v.Scene.IsAlternative && change.From != "":
+		return draw.Block{draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")}
+	case !v.Scene.IsAlternative && len(draw.Consequence(*change)) > 0:
+		return draw.Block{draw.Consequence(*change)}
+	}
+	return nil
 }
 
 func (v *View) describeInstance(subject *inspect.Subject, r row) {

@@ -126,12 +126,13 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		v.inValues, rows.Rows = false, size.Height
 		return draw.Stack(size, append(panes, rows)...)
 	}
-	// The heights do not depend on the row, so that the table holds still as the cursor moves.
-	values := v.values.pane(v.Shell, v.table, r, v.Scene.Environment, v.inValues)
-	values.Rows = min(len(v.table.names)+1, size.Height/3)
+	// The heights do not depend on the row while the cursor is among the rows, so that they hold still.
+	values := v.values.pane(v.Shell, v.table, r, v.Scene.Environment, v.inValues, size.Width)
+	steady := min(len(v.table.names)+1, size.Height/3)
 	if v.inValues {
-		values.Rows = min(2*len(v.table.names), size.Height/2)
+		steady = max(steady, min(values.Rows, size.Height/2))
 	}
+	values.Rows = steady
 	values.Priority, rows.Priority = true, true
 	rows.Rows = size.Height - values.Rows - 3
 	for _, pane := range panes {

@@ -28,8 +28,10 @@ func (v *View) drawRows(size draw.Size) draw.Block {
 	v.scroll(size.Height)
 	width := size.Width - widget.Gutter - 1
 	current := slices.Index(names, v.Scene.Environment)
+	legend := draw.Text(draw.Dim, "same letter, same value")
 	nameWidth, head, cells := letterColumns(names, current, width)
 	if hasValueColumns(len(names), width) {
+		legend = nil
 		nameWidth, head, cells = valueColumns(names, current, width)
 	}
 	var lines draw.Block
@@ -46,7 +48,7 @@ func (v *View) drawRows(size draw.Size) draw.Block {
 	}
 	lines = lines[:min(len(lines), size.Height)]
 	body := cursor.Draw(size, len(lines), !v.inValues, func(n int) draw.Line { return lines[n] })
-	return append(draw.Block{draw.Space(widget.Gutter + nameWidth).Join(head)}, body...)
+	return append(draw.Block{draw.Space(widget.Gutter).Join(legend.Fit(nameWidth), head)}, body...)
 }
 
 // startsGroup reports whether a heading goes above a row. The first on screen always has one.

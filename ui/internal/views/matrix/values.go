@@ -83,32 +83,35 @@ func origin(ctx context.Context, snapshot *engine.Snapshot, address string) (dra
 	return draw.Origins(found[0].Origins), widget.At(found[0].Origins, 0).Place
 }
 
-func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, focused bool) draw.Pane {
+func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, focused bool, width int) draw.Pane {
 	if r != l.row {
 		l.row, l.sources, l.List, l.lines = r, untraced(r), widget.List{}, widget.List{}
 	}
 	if l.traced.Get(shell, r, func(ctx context.Context) ([]source, error) { return t.trace(ctx, r) }) && l.traced.Err == nil {
 		l.sources = l.traced.Value
 	}
+	lines := l.layOut(width-widget.Gutter-3, len(t.names), current)
 	body := func(size draw.Size) draw.Block {
-		lines := l.layOut(size.Width-widget.Gutter-1, len(t.names), current)
 		return l.lines.Draw(size, len(lines), focused, func(n int) draw.Line { return lines[n] })
 	}
-	return draw.Pane{Title: draw.Text(draw.Plain, r.Address), Note: l.Position(len(l.sources)), Focused: focused, Body: body}
+	return draw.Pane{Title: draw.Text(draw.Plain, r.Address), Note: l.Position(len(l.sources)), Focused: focused, Rows: len(lines), Body: body}
 }
 
 // layOut gives each source a line, with its environments beside it or, if they do not fit, under it.
 func (l *valueList) layOut(width, environments int, current string) (lines draw.Block) {
 	l.Select(l.Cursor, len(l.sources))
-	cells := make([][]draw.Line, len(l.sources))
+	cells, reserved := make([][]draw.Line, len(l.sources)), 0
 	for n, s := range l.sources {
+		if names := nameList(s.environments, current).Width(); names <= width/3 {
+			reserved = max(reserved, names+2)
+		}
 		value := l.row.whole(s.index)
 		if !hasValueColumns(environments, width) {
 			value = letter(s.index).Join(draw.Space(1), value)
 		}
-		cells[n] = []draw.Line{value.Cut(width * 3 / 5), s.origin}
+		cells[n] = []draw.Line{value.Cut(width), s.origin}
 	}
-	for n, line := range draw.Table(cells, width, draw.Prose, draw.Path) {
+	for n, line := range draw.Table(cells, width-reserved, draw.Path, draw.Path) {
 		if n == l.Cursor {
 			l.lines.Cursor = len(lines)
 		}
