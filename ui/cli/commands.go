@@ -47,6 +47,7 @@ func (c *call) commands() []command {
 		diffCommand(),
 		matrixCommand(c),
 		checkCommand(c),
+		getCommand(c),
 		demoCommand(c),
 		serveCommand(c),
 	}

@@ -37,7 +37,7 @@ func (c *call) openRepository(dir string) (repository, error) {
 func (r repository) below(ctx context.Context) ([]model.Environment, error) {
 	all, mistakes := r.cache.Environments(r.options.Dir)
 	if len(all) == 0 && mistakes == nil {
-		return nil, r.folder.withAdvice(engine.ErrNoModule)
+		return nil, fmt.Errorf("there is no root module in or below %s", r.folder.path)
 	}
 	all, err := r.cache.WithWorkspaces(ctx, all, r.options)
 	return all, errors.Join(mistakes, err)

@@ -18,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/host/fetch"
 	"github.com/tfpeel/tfpeel/ui/internal/host/recent"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
@@ -45,7 +46,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 		}
 	}
 	open := entry.Open
-	if c.environment != "" && entry.Tour == nil {
+	if entry.Tour == nil {
 		open = func() (*engine.Project, error) {
 			_, project, err := c.load(ctx, dir, c.environment)
 			return project, err
@@ -101,7 +102,8 @@ func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
 }
 
 func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
-	entry := catalog.Entry(name, place.volume(), c.loadOptions(place), guided)
+	options, _ := engine.NewCache(place.volume()).WithSettings(c.loadOptions(place)) // finding environments reports the mistakes
+	entry := catalog.Entry(name, place.volume(), options, guided)
 	entry.Host = place.access()
 	return entry
 }
@@ -111,7 +113,7 @@ func (d folder) access() host.Access {
 	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
 	return host.Access{
 		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
-		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(inVolume(d.path), osPath),
+		Fetch: fetch.Missing, SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(inVolume(d.path), osPath),
 	}
 }
 

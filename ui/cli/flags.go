@@ -57,6 +57,7 @@ func (f *flags) hostFlags() []flag {
 		textFlag("plan", "explain the real plan in `FILE`, from 'show -json'", &f.options.Plan),
 		textFlag("schema", "use the 'providers schema -json' output in `FILE`", &f.options.Schema),
 		parsedFlag("module", "use a local copy of a remote module, as `SOURCE=DIR`; repeats", f.addModule),
+		switchFlag("checkout", "read the sources that name this repository from its checkout", &f.checkout),
 		switchFlag("tofu", "read OpenTofu's dialect", &f.options.Tofu),
 		switchFlag("no-terragrunt", "open a folder as a plain module, even if it has a terragrunt.hcl", &f.options.NoTerragrunt),
 		listFlag("feature", "set a Terragrunt feature, as `NAME=VALUE`; repeats", &f.options.Features),

@@ -58,6 +58,9 @@ func (c *call) loadOptions(place folder) engine.Options {
 	for source, dir := range typed.Modules {
 		options.Modules[source] = place.engineName(dir)
 	}
+	if c.checkout {
+		useCheckout(place, &options)
+	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		options.ModuleCache = place.engineName(filepath.Join(dir, "tfpeel", "modules"))
 	}
