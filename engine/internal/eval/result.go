@@ -37,6 +37,7 @@ type Inputs struct {
 	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
 	// that nothing sets is then an unknown, and a count on an id waits, each with a note and no error.
 	MissingIsUnknown bool
+	Plan             Planned
 	// Generated holds the files that Terragrunt generates, by name.
 	Generated map[string]link.Generated
 }

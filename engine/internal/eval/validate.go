@@ -68,6 +68,9 @@ func (r *Result) validate() {
 				}
 			}
 		}
+		if tree.Parent != nil {
+			checkOutputsRead(tree, add)
+		}
 		if !instantiated[tree] {
 			checked[tree.Parent.Module].checkCall(tree, add)
 		}

@@ -36,6 +36,9 @@ type Ref struct {
 	Rest hcl.Traversal
 	// Loop binds a RefLoop.
 	Loop *Loop
+	// InDynamic is set in a dynamic block's content, which Terraform checks only if it makes a block.
+	// Uncertain is set there too, and wherever the reference may go unread or its error be swallowed.
+	InDynamic, Uncertain bool
 
 	depth int
 }
@@ -43,6 +46,7 @@ type Ref struct {
 func (c *Compiler) reference(e *hclsyntax.ScopeTraversalExpr) Expr {
 	root := e.Traversal.RootName()
 	ref := &Ref{ScopeTraversalExpr: e, Name: root, Rest: e.Traversal[1:], depth: c.depth}
+	ref.InDynamic, ref.Uncertain = c.postponed != nil, c.postponed != nil || c.uncertain > 0
 	if c.bind(ref) {
 		return ref
 	}

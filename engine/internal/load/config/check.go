@@ -82,6 +82,34 @@ func checkAttribute(resource *Decl, name string, at hcl.Range) hcl.Diagnostics {
 		"%s has no attribute named %q.%s", resource.Type, name, suggest.Question(name, names))}
 }
 
+// indexRefs keeps those of a declaration's references that can be checked only
+// against another module, or against the providers' versions.
+func (m *Module) indexRefs(decl *Decl) {
+	for _, ref := range decl.refs() {
+		switch target := m.Target(ref); {
+		case target == nil || decl.Kind == model.BlockProvider:
+		case target.Kind == model.BlockModule && !ref.Uncertain && decl.Kind != model.BlockVariable:
+			target.SureReads = append(target.SureReads, ref)
+		case target.Layout.Schema != nil && len(ref.Rest) > 1 && !ref.InDynamic:
+			path := address.FromTraversal(ref.Rest)
+			if isKey(path[0]) {
+				path = path[1:]
+			}
+			if target.Layout.Schema.IndexesSet(path) {
+				m.setIndexes = append(m.setIndexes, ref)
+			}
+		}
+	}
+}
+
+func (l *loader) checkSetIndexes(module *Module) {
+	for _, ref := range module.setIndexes {
+		if !l.Library.OtherMajor[module.Target(ref).Provider] {
+			l.errorf(ref.SrcRange, "Cannot index a set value", "These blocks are a set, which has no order. Pick from them with a for, or with one().")
+		}
+	}
+}
+
 // Names lists the names of the declarations of one kind.
 func (m *Module) Names(kind model.BlockKind) (names []string) {
 	for _, decl := range m.Decls {

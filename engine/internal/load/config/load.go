@@ -84,6 +84,9 @@ func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 		l.config.Diags = l.config.Diags.Append(l.config.Modules[i].versionNote)
 	}
 	l.Library.OtherMajor = l.otherMajors()
+	for _, module := range l.config.Modules {
+		l.checkSetIndexes(module)
+	}
 	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
 	return l.config

@@ -48,6 +48,8 @@ type Module struct {
 	// aliases are those that a call must pass, and providerUses those that resources name, each once.
 	aliases, providerUses []ProviderRef
 	providerBlocks        []*Decl
+	// setIndexes are the references that pick by index from blocks that the schema has as a set.
+	setIndexes []*expr.Ref
 	// versionNote is set if required_version rules out the release that tfpeel follows.
 	versionNote *hcl.Diagnostic
 	diags       hcl.Diagnostics
@@ -108,6 +110,8 @@ type Decl struct {
 	Lifecycle  Lifecycle
 	DependsOn  []*expr.Ref
 
+	// SureReads are the references to a call that are evaluated whatever the values are.
+	SureReads []*expr.Ref
 	// ReadsFileOrSecret is set if an expression calls a function that reads a file or makes a secret.
 	ReadsFileOrSecret bool
 	// errorsIfUsed are those of a provider block.

@@ -66,6 +66,9 @@ func (t *Tree) expects(ref ProviderRef) bool {
 }
 
 func (m *Module) providerSource(name string) string {
+	if m.providerType(name) == "terraform" {
+		return "builtin/terraform"
+	}
 	return cmp.Or(m.namespaces[name], "hashicorp") + "/" + m.providerType(name)
 }
 

@@ -118,6 +118,9 @@ func (g *gatherer) requirement(attr *hclsyntax.Attribute) {
 			if parts := strings.Split(strings.ToLower(text), "/"); len(parts) > 1 {
 				m.namespaces[name] = parts[len(parts)-2]
 			}
+			if strings.HasPrefix(text, "terraform.io/builtin/") && m.Providers[name] != "terraform" {
+				g.errorf(pair.Value.Range(), "Invalid dependency on built-in provider", "The only built-in provider is terraform.")
+			}
 			if strings.HasPrefix(m.Providers[name], "terraform-") {
 				g.errorf(pair.Value.Range(), "Invalid provider type", "A source leaves out the terraform-provider- of a repository's name.")
 			}
