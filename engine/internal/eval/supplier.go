@@ -17,7 +17,7 @@ type Supplier interface {
 }
 
 // suppliers are asked in order. The first to know a part wins.
-var suppliers = []Supplier{stateSupplier{}, computedSupplier{}, assumptionSupplier{}}
+var suppliers = []Supplier{stateSupplier{}, planSupplier{}, computedSupplier{}, assumptionSupplier{}, predictionSupplier{}}
 
 // SuppliedOrigin is where a supplied value came from.
 type SuppliedOrigin struct {
