@@ -177,3 +177,19 @@ func TestGuestsFollowThePresenterAcrossEnvironments(t *testing.T) {
 	presenter.Press(")")
 	guest.Await("[nonprod]").Press("ctrl+s").See("cannot be saved here")
 }
+
+func TestAnUnknownThatWaitsForTheSameThingIsNotMarked(t *testing.T) {
+	files := estate()
+	files["shop/main.tf"] = strings.Replace(files["shop/main.tf"], `"z"`, "acme_net.main.id", 1) + `
+resource "acme_net" "main" {}`
+	startEstate(t, files, "shop").Press("enter", ")").Row("~ size", "4 was 1").Row("zone", "needs").Lack("~ zone")
+}
+
+func TestAHalfTypedFileIsStillReportedAfterAStep(t *testing.T) {
+	dir, start := estateOnDisk(t, estate())
+	d := start().Press("enter", ")", "(")
+	if err := os.WriteFile(filepath.Join(dir, "shop", "main.tf"), []byte("resource {"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d.Await("the last good view").Press(")").See("[nonprod]", "the last good view")
+}

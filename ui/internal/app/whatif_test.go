@@ -70,7 +70,7 @@ func TestWorkspacesSwitchAndCompare(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `
 locals { sizes = { default = 1, live = 9 } }
 resource "acme_server" "web" { size = local.sizes[terraform.workspace] }`})
-	d.Press("c").Type("live").Press("enter").On("acme_server.web", "differs")
+	d.Press("c").Type("live").Press("enter").On("acme_server.web", "size 1 → 9")
 	d.Row("size", "1", "9").Row("default main.tf:2", "live main.tf:2")
 	d.Press("esc", "w").Type("live").Press("enter").See("workspace live").Row("size", "9 was 1")
 	startFleet(t).Press("w").See("does not read terraform.workspace")

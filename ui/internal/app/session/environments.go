@@ -93,6 +93,9 @@ func (s *Session) arrive(name string, scene view.Scene) {
 	scene = s.frame(scene, baseline)
 	s.Show(&scene)
 	s.annotate(&scene, baseline)
+	if s.unread != "" {
+		s.Reload(s.unread) // This environment may be older than the files too.
+	}
 }
 
 // Unsaved counts the what-ifs, in all environments, that would be lost with the session.

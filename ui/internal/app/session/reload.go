@@ -22,6 +22,7 @@ func (e *ReloadError) Error() string { return e.Message }
 // a syntax error as a half-typed file does, the project stays and ReloadError is set.
 func (s *Session) Reload(cause string) {
 	before := s.Project
+	s.unread = cause
 	s.markStale()
 	work := func(ctx context.Context) (*engine.Project, error) { return reload(ctx, before) }
 	s.reloading.Replace(view.Run(s.Runner, work, func(after *engine.Project, err error) {

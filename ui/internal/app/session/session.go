@@ -79,6 +79,7 @@ type Session struct {
 	environments *view.Environments
 	left         map[string]*State // of each other environment that was visited
 	wanted       string            // the environment last asked for
+	unread       string            // the cause of a reload that has yet to succeed
 	queue        []WhatIf          // the one being applied, then those asked for meanwhile
 
 	evaluating, applying, reloading, stepping jobs.Latest
@@ -87,6 +88,7 @@ type Session struct {
 // Reset starts over from a scene, which it completes for the caller to show. It drops what-ifs and unfinished work.
 func (s *Session) Reset(scene *view.Scene, baseline Baseline) {
 	s.stepping.Replace(nil)
+	s.unread = ""
 	s.enter(scene.Environment, State{Stack: Stack{scene.Project, scene.Snapshot.Layer}})
 	s.left, s.onDisk, s.environments = map[string]*State{}, scene.Environments.All(), scene.Environments
 	s.renewEnvironments(true)
@@ -118,6 +120,9 @@ func (s *Session) SetLayer(layer int) {
 // replace shows another version of the project.
 func (s *Session) replace(stack Stack, baseline Baseline, filesChanged bool) {
 	s.Stack, s.finished, s.whole = stack.clamped(), map[int]*view.Scene{}, nil
+	if filesChanged {
+		s.unread = ""
+	}
 	s.renewEnvironments(filesChanged)
 	s.evaluate(baseline)
 }

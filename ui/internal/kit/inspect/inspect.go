@@ -21,8 +21,9 @@ type Subject struct {
 	// value that has no address.
 	Address string
 	Place   model.Place
-	// Before is the value before the scene's change, if it changed.
-	Value, Before model.Value
+	Value   model.Value
+	// Change is the scene's change to the value, if any. Unlike Value, its sides tell one unknown from another.
+	Change model.Change
 	// Trace explains the leaf at a path, off the UI goroutine. It is nil for a
 	// value that is gone.
 	Trace func(ctx context.Context, path string) ([]model.Provenance, error)

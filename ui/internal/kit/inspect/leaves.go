@@ -94,7 +94,7 @@ func flatten(subject *Subject, limit int) []leaf {
 }
 
 func markChanges(leaves []leaf, subject *Subject) []leaf {
-	changes := model.Change{Before: subject.Before, After: subject.Value}.Leaves()
+	changes := subject.Change.Leaves()
 	if len(changes) == 0 {
 		return leaves
 	}

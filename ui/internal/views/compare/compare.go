@@ -129,13 +129,13 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 }
 
 func (c *comparison) cells(change *model.Change) []draw.Line {
-	outcome := draw.Text(draw.Warning, "differs")
+	var outcome draw.Line
 	switch change.Kind {
 	case model.Changed:
 		if _, done := c.summaries[change]; !done {
 			c.summaries[change] = draw.Difference(*change)
 		}
-		outcome = outcome.Join(draw.Space(2), c.summaries[change])
+		outcome = draw.ChangeSign(change.Kind).Join(draw.Space(1), c.summaries[change])
 	case model.Removed:
 		outcome = draw.Text(draw.Accent, "only in "+c.leftName)
 	case model.Added:

@@ -93,7 +93,7 @@ func (v *View) traceable(subject *inspect.Subject, id string, value model.Value)
 		return snapshot.Why(ctx, address+path)
 	}
 	if change := v.Scene.Changes.At(id); change != nil && change.Kind != model.Moved {
-		subject.Before = change.Before
+		subject.Change = *change
 	}
 }
 
