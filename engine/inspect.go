@@ -49,7 +49,8 @@ func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
 	}
 	return queryAll(ctx, s, func(q *query.Query) []model.Diagnostic {
 		if s.findings == nil {
-			all := slices.Clip(append(findings.Find(q, s.diskLayout(q), s.project.options.Ignore), shifts...))
+			pass := findings.Pass{Query: q, Disks: s.diskLayout(q), DeclaredElsewhere: s.project.declaredByPeer}
+			all := slices.Clip(append(findings.Find(pass, s.project.options.Ignore), shifts...))
 			findings.Sort(all)
 			s.findings = &all
 		}
@@ -67,7 +68,13 @@ func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err
 		if err != nil {
 			return nil, err
 		}
-		all, err = queryAll(ctx, before, func(q *query.Query) []model.Diagnostic { return findings.Shifts(all, q, after.result) })
+		next, err := queryAll(ctx, after, after.diskLayout)
+		if err != nil {
+			return nil, err
+		}
+		all, err = queryAll(ctx, before, func(q *query.Query) []model.Diagnostic {
+			return findings.Shifts(all, findings.Pass{Query: q, Disks: before.diskLayout(q), NextLayer: after.result, NextDisks: next})
+		})
 		if err != nil {
 			return nil, err
 		}

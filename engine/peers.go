@@ -69,3 +69,8 @@ func (all *Peers) hides(p *Project, layer *layers.Layer, setting *layers.Setting
 	_, secret := all.lookup(p.peerSetting(layer, setting))
 	return secret
 }
+
+func (p *Project) declaredByPeer(layer *layers.Layer, setting *layers.Setting) bool {
+	declared, _ := p.options.Peers.lookup(p.peerSetting(layer, setting))
+	return declared && layer.Kind == model.LayerFile
+}

@@ -59,7 +59,7 @@ func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapsho
 		a.shown = a.shown.ForGuest()
 	}
 	a.secrets = sync.OnceValue(func() *redact.Ranges {
-		all := []*redact.Ranges{p.writtenSecrets()}
+		all := []*redact.Ranges{p.writtenSecrets(), redact.Settings(p.inputs.Stack, p.hides)}
 		if p.host != nil {
 			all = append(all, p.host.allSecrets())
 		}

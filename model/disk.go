@@ -45,4 +45,6 @@ type Disk struct {
 	// Via is the address of the attribute or block that attaches the disk.
 	Via   string
 	Place Place
+	// UsedBy is what is given a disk that is on no machine, such as a Kubernetes volume.
+	UsedBy string
 }

@@ -84,7 +84,7 @@ func Locate(result *eval.Result, text string, show redact.Policy) (Target, *NotF
 		if cell == nil {
 			return Target{}, undeclared(module, path)
 		}
-		if !cell.IsResource() && cell.Kind != model.BlockModule {
+		if !cell.IsResource() && cell.Kind != model.BlockModule && cell.Kind != model.BlockProvider {
 			return descend(Target{Cell: cell, Value: cell.Value}, rest, show)
 		}
 		instance, rest, missing := pickInstance(cell, rest)
@@ -106,7 +106,11 @@ func Locate(result *eval.Result, text string, show redact.Policy) (Target, *NotF
 }
 
 func declared(module *eval.Module, path address.Path) (*eval.Cell, address.Path) {
-	for _, length := range []int{2, 3} {
+	lengths := []int{2, 3}
+	if path[0].Name == "provider" { // provider.aws.east is not a part of provider.aws
+		lengths = []int{3, 2}
+	}
+	for _, length := range lengths {
 		if len(path) >= length {
 			if cell := module.Cell(keyOf(path[:length])); cell != nil {
 				return cell, path[length:]

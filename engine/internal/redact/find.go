@@ -17,6 +17,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -28,6 +29,9 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 	for _, module := range cfg.Modules {
 		for _, decl := range module.Decls {
 			r.declaration(decl)
+			if decl.Kind == model.BlockModule {
+				r.tokens(decl.SourceRange, reader)
+			}
 		}
 		for _, at := range module.UnparsedRanges {
 			r.unparsed(at, reader)
@@ -44,6 +48,29 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 		r.layer(slot.Layer, cfg.Root.Module, reader)
 	}
 	return r.merge()
+}
+
+// Settings finds the values of the settings that hidden picks.
+func Settings(stack layers.Stack, hidden func(*layers.Layer, *layers.Setting) bool) *Ranges {
+	r := &Ranges{}
+	for _, entry := range stack {
+		for _, setting := range entry.Settings {
+			if hidden(entry.Layer, setting) {
+				r.add(setting.Expr.Range())
+			}
+		}
+	}
+	return r.merge()
+}
+
+// tokens adds the credentials in a module's source.
+func (r *Ranges) tokens(at hcl.Range, reader files.Reader) {
+	src, _ := reader.Cached(at.Filename) // it was read to be parsed
+	for _, found := range source.Tokens(string(at.SliceBytes(src))) {
+		token := at
+		token.Start.Byte, token.End.Byte = at.Start.Byte+found[0], at.Start.Byte+found[1]
+		r.add(token)
+	}
 }
 
 // IsSecret reports whether a declaration, which may be nil, makes its value one.
@@ -208,7 +235,7 @@ func Reached(t *trace.Tracer) *Ranges {
 	overLimit := false
 	for _, module := range t.Result.Modules {
 		for i := range module.Cells {
-			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) {
+			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) || cell.Kind == model.BlockProvider {
 				overLimit = t.Run.Limited(cell.Range, func() { r.cell(t, cell) }) != nil || overLimit
 			}
 		}
@@ -229,7 +256,7 @@ func Reached(t *trace.Tracer) *Ranges {
 }
 
 func (r *Ranges) cell(t *trace.Tracer, cell *eval.Cell) {
-	if !cell.IsResource() && cell.Kind != model.BlockModule {
+	if !cell.IsResource() && cell.Kind != model.BlockModule && cell.Kind != model.BlockProvider {
 		r.marked(cell.Value, func(path address.Path, query trace.Query) *trace.Trail { return t.Cell(cell, path, query) })
 	}
 	for _, instance := range cell.Instances {

@@ -75,6 +75,12 @@ func (r *Redactor) fromSecret(n trace.Node, path address.Path) bool {
 	})
 }
 
+// Unwrapped reports whether an entry of a map is a secret that nonsensitive() unwrapped, as is done to get at the keys.
+func (r *Redactor) Unwrapped(n trace.Node, path address.Path) bool {
+	ty := r.tracer.Value(n).Type()
+	return !r.reveal && (ty.IsMapType() || ty.IsObjectType()) && mayReadSecret(n) && !r.MasksAny(r.tracer.Value(n)) && r.fromSecret(n, path)
+}
+
 // Part gives a part of an expression's value on one short line. It traces the
 // part, to mask one that becomes a secret only further on.
 func (r *Redactor) Part(n trace.Node, path address.Path) string {

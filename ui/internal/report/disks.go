@@ -56,6 +56,13 @@ func (p *Printer) diskTree(disks []model.Disk) {
 	rows := make([]row, len(disks))
 	for i, disk := range disks {
 		var traits []string
+		name := cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")
+		if disk.Device != "" && disk.Device != name {
+			traits = append(traits, disk.Device)
+		}
+		if disk.UsedBy != "" {
+			traits = append(traits, "used by "+disk.UsedBy)
+		}
 		if disk.Boot {
 			traits = append(traits, "boot")
 		}
@@ -66,7 +73,7 @@ func (p *Printer) diskTree(disks []model.Disk) {
 			traits = append(traits, "possible")
 		}
 		rows[i] = row{
-			draw.Branch(i == len(disks)-1).Add(draw.Plain, cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")),
+			draw.Branch(i == len(disks)-1).Add(draw.Plain, name),
 			draw.Gigabytes(draw.Number, disk.SizeGB), plain(disk.Type),
 			plain(strings.Join(traits, ", ")), draw.DiskLink(disk.Link), dim(disk.Address),
 		}
@@ -99,11 +106,13 @@ type diskJSON struct {
 	Link     model.Link `json:"link,omitempty"`
 	Possible bool       `json:"possible,omitempty"`
 	Via      string     `json:"via,omitempty"`
+	UsedBy   string     `json:"used_by,omitempty"`
 	placeJSON
 }
 
 func toDiskJSON(d model.Disk) diskJSON {
 	return diskJSON{
-		d.Address, d.Name, d.SizeGB, d.Type, d.Device, d.Image, d.Boot, d.ReadOnly, d.Link, d.Possible, d.Via, toPlaceJSON(d.Place),
+		d.Address, d.Name, d.SizeGB, d.Type, d.Device, d.Image, d.Boot, d.ReadOnly, d.Link, d.Possible, d.Via, d.UsedBy,
+		toPlaceJSON(d.Place),
 	}
 }

@@ -33,6 +33,7 @@ type (
 	sarifRule struct {
 		ID          string       `json:"id"`
 		Description sarifMessage `json:"shortDescription,omitzero"`
+		Full        sarifMessage `json:"fullDescription"`
 		Help        sarifMessage `json:"help,omitzero"`
 	}
 	sarifResult struct {
@@ -74,26 +75,37 @@ func (p *Printer) SARIF(diagnostics []model.Diagnostic, version, dir string) err
 	return p.document(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-// toSARIFRule describes a finding from the engine's catalogue. An error's code has no description.
+// configurationRule stands for all that is not a finding.
+var configurationRule = model.Rule{
+	Code:        "configuration",
+	Description: "The configuration has an error that would stop a plan, or something that tfpeel could not read.",
+	Help:        "The message gives the cause. tfpeel check shows it with its source and the values involved.",
+}
+
 func toSARIFRule(code string) sarifRule {
-	for _, rule := range engine.Rules() {
-		if rule.Code == code {
-			return sarifRule{code, sarifMessage{rule.Description}, sarifMessage{rule.Help}}
-		}
+	rules, rule := engine.Rules(), configurationRule
+	if i := slices.IndexFunc(rules, func(r model.Rule) bool { return r.Code == code }); i >= 0 {
+		rule = rules[i]
 	}
-	return sarifRule{ID: code}
+	return sarifRule{code, sarifMessage{rule.Description}, sarifMessage{rule.Description}, sarifMessage{rule.Help}}
 }
 
 func toSARIFResult(d model.Diagnostic, dir string) sarifResult {
 	paragraphs := slices.DeleteFunc([]string{d.Summary, d.Detail, d.Mend}, func(text string) bool { return text == "" })
 	result := sarifResult{
-		RuleID:  cmp.Or(d.Code, "configuration"),
+		RuleID:  cmp.Or(d.Code, configurationRule.Code),
 		Level:   d.Severity,
 		Message: sarifMessage{strings.Join(paragraphs, "\n\n")},
 	}
-	if !d.Place.IsZero() {
-		result.Locations = []sarifLocation{toSARIFLocation(d.Place, dir)}
+	// GitHub refuses a result with no location. What is in no file is put at a related place, or else at the module's folder.
+	place := d.Place
+	for _, related := range d.Related {
+		if place.IsZero() {
+			place = related.Place
+		}
 	}
+	place.Start.Line = max(place.Start.Line, 1)
+	result.Locations = []sarifLocation{toSARIFLocation(place, dir)}
 	for i, related := range d.Related {
 		if !related.Place.IsZero() {
 			location := toSARIFLocation(related.Place, dir)

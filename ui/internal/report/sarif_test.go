@@ -20,8 +20,15 @@ func TestSARIFDescribesTheRulesThatFired(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &log); err != nil {
 		t.Fatal(err)
 	}
-	got, described := log.Runs[0].Tool.Driver.Rules, sarifRule{rule.Code, sarifMessage{rule.Description}, sarifMessage{rule.Help}}
-	if len(got) != 2 || !slices.Contains(got, described) || !slices.Contains(got, sarifRule{ID: "configuration"}) {
+	run := log.Runs[0]
+	described := sarifRule{rule.Code, sarifMessage{rule.Description}, sarifMessage{rule.Description}, sarifMessage{rule.Help}}
+	isBare := func(r sarifRule) bool { return r.Description.Text == "" || r.Full.Text == "" || r.Help.Text == "" }
+	if got := run.Tool.Driver.Rules; len(got) != 2 || !slices.Contains(got, described) || slices.ContainsFunc(got, isBare) {
 		t.Errorf("the rules are %+v", got)
+	}
+	for _, result := range run.Results {
+		if len(result.Locations) != 1 || result.Locations[0].Physical.Region.StartLine != 1 {
+			t.Errorf("a diagnostic with no place is at %+v", result.Locations)
+		}
 	}
 }

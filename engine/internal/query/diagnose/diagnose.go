@@ -70,6 +70,7 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 		d.Detail = q.Show.Detail(problem.Diagnostic, scope)
 		if traced {
 			addCause(q, &d, problem.Diagnostic)
+			addSecretSources(q, &d, problem)
 		}
 		if _, inTemplate := problem.Extra.(expr.InsideTemplate); traced && (!inTemplate || d.Detail != redact.MaskedDetail) {
 			d.Mend = fixFor(q, problem)
@@ -95,7 +96,11 @@ func unplannable(q *query.Query) (problems []*eval.Problem) {
 			diag := syntax.Errorf(at, "Invalid "+string(cell.Repetition)+" argument",
 				"%s depends on %s, which is known only after apply, so Terraform cannot tell which instances to plan.",
 				cell.Repetition, holes[0].Name)
-			diag.Extra = afterApply{holes[0]}
+			if q.Result.MissingIsUnknown {
+				diag.Severity, diag.Summary = hcl.DiagWarning, string(cell.Repetition)+" waits for what exists"
+				diag.Detail = string(cell.Repetition) + " depends on " + holes[0].Name + ", which only the state has. A first apply would fail here."
+			}
+			diag.Extra = afterApply{holes[0], cell}
 			byPlace[at] = &eval.Problem{Diagnostic: diag, Cell: cell}
 			problems = append(problems, byPlace[at])
 		}
@@ -105,7 +110,10 @@ func unplannable(q *query.Query) (problems []*eval.Problem) {
 	return problems
 }
 
-type afterApply struct{ trace.Source }
+type afterApply struct {
+	trace.Source
+	cell *eval.Cell
+}
 
 func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
 	if len(q.Result.Assumptions) == 0 {
@@ -145,14 +153,18 @@ func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 		return
 	case afterApply:
 		addPlace(d, extra.Range, extra.Name+" is known after apply")
+		addSpreaders(q, d, extra.cell)
 		return
 	case eval.Mismatch:
-		if given, ok := q.Trace.Given(extra.Variable); ok {
+		if given, ok := q.Trace.Given(extra.Variable); ok && !addOddElement(q, d, extra, given) {
 			addOrigins(q, d, given, append(pathOf(extra.Path), address.Step{Kind: address.Shape}), trace.Query{})
 		}
 		return
 	case eval.FailedCondition:
-		addOrigins(q, d, trace.Node{Expr: extra.Test, Scope: diag.EvalContext}, nil, trace.Query{})
+		for _, n := range failing(q, trace.Node{Expr: extra.Test, Scope: diag.EvalContext}, nil) {
+			d.Iteration = cmp.Or(d.Iteration, q.Show.Iteration(n.Scope))
+			addOrigins(q, d, n, nil, trace.Query{})
+		}
 		return
 	}
 	n, ok := redact.Blamed(diag)
@@ -205,12 +217,15 @@ func addOrigins(q *query.Query, d *model.Diagnostic, n trace.Node, path address.
 		}
 		sameLine := origin.Place.String() == d.Place.String()
 		listed := slices.ContainsFunc(d.Related, func(r model.Related) bool { return r.Place == origin.Place })
-		if source.Hole != trace.NoHole || sameLine || listed || added == shownOrigins {
+		if source.Hole != trace.NoHole || sameLine && !source.UnsetOptional || listed || added == shownOrigins {
 			continue
 		}
 		text := cmp.Or(origin.Value.Brief(valueLength), "the value") + " is written here"
 		if origin.Place.IsZero() {
 			text = origin.Value.Brief(valueLength) + " comes from " + origin.Name
+		}
+		if source.UnsetOptional {
+			text = "the attribute is left out, and this optional() has no default, so it is null"
 		}
 		d.Related = append(d.Related, model.Related{Text: text, Place: origin.Place, Layer: origin.Layer})
 		added++

@@ -76,7 +76,8 @@ type Link struct {
 // be shown.
 func (l *Link) DeviceKey() (string, bool) {
 	device, known := plainText(l.Device)
-	return strings.TrimPrefix(device, "/dev/"), known && device != ""
+	bus, _ := plainText(l.spec.bus.in(l.value))
+	return bus + strings.TrimPrefix(device, "/dev/"), known && device != ""
 }
 
 // DeviceWord gives what the provider calls a disk's place on its machine.
@@ -122,6 +123,11 @@ func Find(q *query.Query) *Layout {
 	for _, machine := range l.Machines {
 		if q.Run.Limited(machine.Cell.Range, func() { l.readMachine(machine) }) != nil {
 			l.undecidedBlocks[machine.Cell] = true
+		}
+	}
+	for _, disk := range l.Disks {
+		if disk.disk.machine != "" && q.Run.Limited(disk.Cell.Range, func() { l.readOwnAttachment(disk) }) != nil {
+			l.undecidedBlocks[disk.Cell] = true
 		}
 	}
 	for _, cell := range attachments {

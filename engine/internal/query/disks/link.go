@@ -128,6 +128,26 @@ func (l *Layout) readAttachment(role role, s block) {
 	}
 }
 
+// readOwnAttachment is for a disk that names its machine.
+func (l *Layout) readOwnAttachment(disk *Resource) {
+	argument := disk.disk.machine
+	node, named := l.blockOf(disk.Instance).argument(argument)
+	if !named {
+		return
+	}
+	machines := l.referenced(node, isMachine)
+	if len(machines.resources) == 0 {
+		machines.resources = []*Resource{nil}
+	}
+	for _, machine := range machines.resources {
+		link := &Link{
+			Disk: disk, Kind: model.LinkReference, Possible: machines.possible, Holder: disk.Cell,
+			Via: disk.Address + "." + argument, At: node.Expr.Range(), spec: &diskBlock{}, value: disk.Written,
+		}
+		link.attach(machine)
+	}
+}
+
 // links gives the disk that a block gives, or each that it may be. An argument of the
 // naming block says which it is.
 func (l *Layout) links(s block, spec *diskBlock, naming block, argument string, where location, p *provider) (links []*Link) {

@@ -87,6 +87,10 @@ func (s *search) observe(v trace.Visit) bool {
 			s.anyElement(v, v.Node.With(e.Collection))
 			return false
 		}
+	case *expr.Call:
+		if s.pick(v, e) {
+			return false
+		}
 	case *expr.For:
 		s.undecided = s.undecided || !s.Trace.Value(v.Node).IsKnown()
 	}

@@ -27,10 +27,13 @@ func (l *Layout) Model() *model.Disks {
 		}
 		shown.Machines[i] = machine
 	}
+	users := l.users(slices.DeleteFunc(slices.Clone(l.Disks), func(r *Resource) bool { return len(r.Links) > 0 }))
 	for _, r := range l.Disks {
 		switch {
 		case len(r.Links) == 0:
-			shown.Unattached = append(shown.Unattached, l.showResource(r))
+			disk := l.showResource(r)
+			disk.UsedBy = users[r.Instance]
+			shown.Unattached = append(shown.Unattached, disk)
 		case !slices.ContainsFunc(r.Links, func(link *Link) bool { return link.Machine != nil }): // its machine is made elsewhere
 			disk := l.showLink(r.Links[0])
 			disk.Link = model.LinkExternal
@@ -60,7 +63,8 @@ func (l *Layout) showLink(link *Link) model.Disk {
 		disk.Name, disk.Image = cmp.Or(disk.Name, path.Base(l.text(link.Source))), ""
 	}
 	disk.Link, disk.Possible, disk.Via = link.Kind, link.Possible, link.Via
-	disk.Boot = spec.boot.surely(link.value) || spec.firstBoots && link.first && !present(field("boot").in(link.value))
+	bootField, _, _ := strings.Cut(string(spec.boot), "=")
+	disk.Boot = spec.boot.surely(link.value) || spec.firstBoots && link.first && !present(field(bootField).in(link.value))
 	disk.ReadOnly = spec.readOnly.surely(link.value)
 	disk.Device = l.text(link.Device)
 	if disk.Device != "" && spec.device == lun {
@@ -72,7 +76,7 @@ func (l *Layout) showLink(link *Link) model.Disk {
 func (l *Layout) showFacts(f facts, block cty.Value) model.Disk {
 	disk := model.Disk{Name: l.text(f.name.in(block)), Type: l.text(f.kind.in(block)), Image: l.text(f.image.in(block))}
 	// A masked or unknown size does not parse.
-	if size, err := strconv.ParseFloat(l.text(f.size.in(block)), 64); err == nil && size > 0 && size <= maxSizeGB {
+	if size, err := strconv.ParseFloat(strings.TrimSuffix(l.text(f.size.in(block)), "G"), 64); err == nil && size > 0 && size <= maxSizeGB {
 		disk.SizeGB = size
 	}
 	return disk

@@ -19,6 +19,8 @@ type provider struct {
 	attachments []attachmentType
 	// commands attach a disk from inside a machine's script.
 	commands []string
+	// zonal is set if a disk must be in its machine's zone.
+	zonal bool
 	// byName is set if a name, or a path that ends in one, can stand for a
 	// resource. The segments are the words of such a path.
 	byName                                    bool
@@ -37,6 +39,8 @@ type diskType struct {
 	types []string
 	facts
 	zone, group field
+	// machine is the argument by which the disk attaches itself.
+	machine string
 	// shared holds if several machines may write to the disk.
 	shared condition
 }
@@ -69,6 +73,12 @@ type diskBlock struct {
 	firstBoots bool
 	// exclusive is set if the provider warns against using attachments as well.
 	exclusive bool
+	// ordered is set if the provider knows a disk by the position of its block.
+	ordered bool
+	// bus is what else tells two disks with the same device apart.
+	bus field
+	// fights is the machine's block that undoes an attachment, even where none is written.
+	fights string
 }
 
 // field is a path such as ebs.volume_size, which passes through the first of a

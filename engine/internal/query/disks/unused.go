@@ -29,11 +29,11 @@ func (l *Layout) Unused() []*Resource {
 	if len(unused) == 0 || len(l.Machines) == 0 {
 		return nil
 	}
-	passed, names := l.passedOn(unused)
+	users := l.users(unused)
 	scripted := l.scriptedProviders()
 	return slices.DeleteFunc(unused, func(disk *Resource) bool {
-		name, named := plainText(field("name").in(disk.Written))
-		return passed[disk.Instance] || scripted[disk.provider] || disk.provider.byName && (names[name] || !named)
+		_, named := plainText(field("name").in(disk.Written))
+		return users[disk.Instance] != "" || scripted[disk.provider] || disk.provider.byName && !named
 	})
 }
 
@@ -44,20 +44,22 @@ func (l *Layout) mayAttach(cell, made *eval.Cell) bool {
 	if known {
 		return role.disk == nil && role.provider == disk.provider && (role.provider.byName || l.Waits(cell, made))
 	}
-	// If a call has instances, passedOn reads their inputs.
+	// If a call has instances, users reads their inputs.
 	return len(cell.Instances) == 0 && (disk.provider.byName || cell.Module.Children[cell.Decl] != nil || l.Waits(cell, made))
 }
 
-// passedOn gives the disks whose identity is written into something that may
-// use them, and the strings there that may be their names.
-func (l *Layout) passedOn(unused []*Resource) (passed map[*eval.Instance]bool, names map[string]bool) {
-	passed, names = map[*eval.Instance]bool{}, map[string]bool{}
+// users gives, for each of some disks, what is given its identity or its name and may use it, such as a Kubernetes volume.
+func (l *Layout) users(unused []*Resource) map[*eval.Instance]string {
+	if len(unused) == 0 {
+		return nil
+	}
+	passed, names, user := map[*eval.Instance]string{}, map[string]string{}, ""
 	blocks := slices.DeleteFunc(slices.Clone(l.diskDecls), func(block *eval.Cell) bool {
 		return !slices.ContainsFunc(unused, func(disk *Resource) bool { return siteOf(disk.Cell) == siteOf(block) })
 	})
 	noteDisks := trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Instance != nil && len(v.Path) > 0 && isIdentity(v.Path[0]) {
-			passed[v.Instance] = true
+			passed[v.Instance] = user
 		}
 		return v.Instance == nil || l.byInstance[v.Instance] == nil
 	}}
@@ -70,9 +72,10 @@ func (l *Layout) passedOn(unused []*Resource) (passed map[*eval.Instance]bool, n
 		}
 		waits := slices.ContainsFunc(blocks, func(block *eval.Cell) bool { return l.Waits(cell, block) })
 		for _, instance := range cell.Instances {
+			user = instance.Address
 			address.Leaves(instance.Written, nil, func(at address.Path, leaf cty.Value) {
 				if text, ok := plainText(leaf); ok && foreign {
-					names[path.Base(text)] = true
+					names[path.Base(text)] = user
 				}
 				if waits && (!leaf.IsKnown() || leaf.Type() == cty.String) {
 					l.Trace.Written(instance, at, noteDisks)
@@ -80,7 +83,12 @@ func (l *Layout) passedOn(unused []*Resource) (passed map[*eval.Instance]bool, n
 			})
 		}
 	})
-	return passed, names
+	for _, disk := range unused {
+		if name, named := plainText(field("name").in(disk.Written)); named && disk.provider.byName && passed[disk.Instance] == "" {
+			passed[disk.Instance] = names[name]
+		}
+	}
+	return passed
 }
 
 // scriptedProviders gives those with a machine whose script attaches disks, which

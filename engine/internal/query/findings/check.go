@@ -10,8 +10,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -58,9 +56,9 @@ type causeKey struct {
 
 // Find gives the findings of one evaluation, except for the ignored codes and
 // index-shift, for which see Shifts. It must be called inside Run.Do.
-func Find(q *query.Query, layout *disks.Layout, ignored []string) []model.Diagnostic {
+func Find(pass Pass, ignored []string) []model.Diagnostic {
 	wanted := slices.DeleteFunc(slices.Clone(catalogue), func(r *Rule) bool { return slices.Contains(ignored, r.Code) })
-	return run(Pass{Query: q, Disks: layout}, wanted...)
+	return run(pass, wanted...)
 }
 
 // run gives each rule its own copy of a pass. A limit costs only the rule or the
@@ -87,7 +85,7 @@ func run(pass Pass, rules ...*Rule) (all []model.Diagnostic) {
 			_ = pass.Run.Limited(found.at, func() { all = append(all, found.diagnostic()) })
 		}
 	}
-	return all
+	return withoutDownloaded(pass.Result.Config, all)
 }
 
 // causeAt gives nil if a comment says to ignore the cause.

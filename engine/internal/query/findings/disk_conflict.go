@@ -19,6 +19,7 @@ var diskConflict = &Rule{
 		for _, machine := range p.Disks.Machines {
 			findSharedDevices(p, machine)
 			findMixedAttachments(p, machine)
+			findOtherZones(p, machine)
 		}
 	},
 }
@@ -76,6 +77,7 @@ func findSharedDevices(p *Pass, machine *disks.Resource) {
 func findMixedAttachments(p *Pass, machine *disks.Resource) {
 	i := slices.IndexFunc(machine.Links, func(l *disks.Link) bool { return l.Exclusive && !l.Possible && !machine.Cell.Ignores(l.Block) })
 	if i < 0 {
+		findUnlistedAttachments(p, machine)
 		return
 	}
 	inline := machine.Links[i]
@@ -94,5 +96,42 @@ func findMixedAttachments(p *Pass, machine *disks.Resource) {
 					p.related(inline.At, "%s is written in the machine", inline.Block)},
 			}
 		}, link.Via, inline.Via)
+	}
+}
+
+func findUnlistedAttachments(p *Pass, machine *disks.Resource) {
+	for _, link := range machine.Links {
+		block := link.Fights()
+		if block == "" || link.Possible || machine.Cell.Ignores(block) {
+			continue
+		}
+		p.Report(link.At, "unlisted", func() model.Diagnostic {
+			return model.Diagnostic{
+				Summary: fmt.Sprintf("%s will detach the disk that %s attaches", machine.Address, link.Holder.Key),
+				Detail: fmt.Sprintf("The provider takes the machine's %s blocks for its whole list of disks, even if there are none. "+
+					"Later plans remove the disk, and then attach it again.", block),
+				Mend:    fmt.Sprintf("Add lifecycle { ignore_changes = [%s] } to the machine.", block),
+				Related: []model.Related{p.related(link.At, "this attaches a disk from outside"), p.related(machine.Cell.Range, "the machine")},
+			}
+		}, link.Via)
+	}
+}
+
+func findOtherZones(p *Pass, machine *disks.Resource) {
+	for _, link := range machine.Links {
+		if link.Possible || !link.CrossesZones() {
+			continue
+		}
+		p.Report(link.At, "zone", func() model.Diagnostic {
+			here, there := p.Show.Brief(machine.Zone()), p.Show.Brief(link.Disk.Zone())
+			return model.Diagnostic{
+				Summary: fmt.Sprintf("%s is in another zone than %s", link.Disk.Address, machine.Address),
+				Detail:  fmt.Sprintf("The disk is in %s and the machine in %s. The plan is clean, and attaching fails at apply.", there, here),
+				Mend:    "Take the disk's zone from its machine.",
+				Related: []model.Related{
+					p.related(link.Disk.Cell.Range, "the disk is in %s", there), p.related(machine.Cell.Range, "the machine is in %s", here),
+				},
+			}
+		}, link.Via)
 	}
 }

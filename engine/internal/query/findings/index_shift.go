@@ -14,15 +14,17 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 var indexShift = &Rule{
 	Code: "index-shift", Severity: model.Note,
-	Description: "A layer moves values to another count index.",
-	Help:        "count knows an instance only by its index, so Terraform changes or replaces those that were meant to stay. Use for_each.",
-	Run:         findShifts,
+	Description: "A layer moves values to another index, or disks to another place.",
+	Help: "count knows an instance only by its index, so Terraform changes or replaces those that were meant to stay. " +
+		"Use for_each, keyed by a name, and give each disk a fixed place.",
+	Run: findShifts,
 }
 
 // ShiftingLayers lists the layers that may move the values of a block with count,
@@ -34,12 +36,14 @@ func ShiftingLayers(result *eval.Result, ignored []string) (indexes []int) {
 	counted := map[config.Site]bool{}
 	for _, module := range result.Modules {
 		for i := range module.Cells {
-			if cell := &module.Cells[i]; mayShift(cell) {
+			if cell := &module.Cells[i]; mayShift(cell) || disks.MayShift(cell.Decl) {
 				counted[config.Site{Tree: module.Tree, Decl: cell.Decl}] = true
 			}
 		}
 	}
-	blocks := slices.DeleteFunc(slices.Collect(maps.Keys(counted)), func(block config.Site) bool { return !readsIndex(block.Decl.Body) })
+	blocks := slices.DeleteFunc(slices.Collect(maps.Keys(counted)), func(block config.Site) bool {
+		return block.Decl.Repetition == model.Count && !readsIndex(block.Decl.Body) && !disks.MayShift(block.Decl)
+	})
 	for layer := 2; layer <= result.Last; layer++ {
 		if !result.Stack[layer].Off && readsSettings(result.Config, blocks, result.Stack[layer].Settings...) {
 			indexes = append(indexes, layer)
@@ -50,7 +54,33 @@ func ShiftingLayers(result *eval.Result, ignored []string) (indexes []int) {
 
 // mayShift leaves out data sources, which are only read again.
 func mayShift(cell *eval.Cell) bool {
-	return cell.Repetition == model.Count && len(cell.Instances) > 0 && (cell.Kind == model.BlockResource || cell.Kind == model.BlockModule)
+	return (cell.Kind == model.BlockResource || cell.Kind == model.BlockModule) && len(numbered(cell)) > 0
+}
+
+// numbered gives the instances of a count, or of a for_each whose keys are all numbers, in the order of those.
+func numbered(cell *eval.Cell) []*eval.Instance {
+	if cell.Repetition == model.Count {
+		return cell.Instances
+	}
+	isNamed := func(i *eval.Instance) bool { return !numeral.MatchString(i.Key.AsString()) }
+	if cell.Repetition != model.ForEach || slices.ContainsFunc(cell.Instances, isNamed) {
+		return nil
+	}
+	byLength := func(a, b *eval.Instance) int { return len(a.Key.AsString()) - len(b.Key.AsString()) }
+	return slices.SortedStableFunc(slices.Values(cell.Instances), byLength)
+}
+
+// keyedByPosition reports whether a for_each takes its keys from the positions in a list.
+func keyedByPosition(p *Pass, cell *eval.Cell) (found bool) {
+	path := address.Path{address.FromKey(cell.Instances[0].Key), keyOf}
+	p.Trace.Node(p.Trace.In(cell.Module, cell.Repeat), path, trace.Query{Observe: func(v trace.Visit) bool {
+		if ref, ok := v.Node.Expr.(*expr.Ref); ok && ref.Kind == expr.RefLoop && ref.Loop.Kind == expr.LoopFor && ref.Name == ref.Loop.KeyVar {
+			_, outer := ref.Binding(v.Node.Scope)
+			found = found || isList(p.Trace.Unmarked(trace.Node{Expr: ref.Loop.Collection, Scope: outer}))
+		}
+		return !found
+	}})
+	return found
 }
 
 func readsIndex(e expr.Expr) bool {
@@ -64,14 +94,16 @@ func readsSettings(cfg *config.Config, blocks []config.Site, settings ...*layers
 		variables = append(variables, config.Site{Tree: cfg.Root, Decl: cfg.Root.Decl("var." + setting.Name)})
 	}
 	readers := cfg.ReadersOf(variables...)
-	return slices.ContainsFunc(blocks, func(block config.Site) bool { return readers.HasExpr(block.Tree, block.Decl.Body) })
+	return slices.ContainsFunc(blocks, func(block config.Site) bool {
+		return readers.HasExpr(block.Tree, block.Decl.Body) || block.Decl.Repetition == model.ForEach && readers.HasExpr(block.Tree, block.Decl.Repeat)
+	})
 }
 
-// Shifts adds to some findings the values that are at one index in before, and at
-// another in after. A shift replaces an earlier layer's in the same place. It must
-// be called inside before's Run.Do.
-func Shifts(earlier []model.Diagnostic, before *query.Query, after *eval.Result) []model.Diagnostic {
-	shifts := run(Pass{Query: before, NextLayer: after}, indexShift)
+// Shifts adds to some findings the values that are at one index in a pass, and at
+// another in its next layer. A shift replaces an earlier layer's in the same place. It must
+// be called inside the pass's Run.Do.
+func Shifts(earlier []model.Diagnostic, pass Pass) []model.Diagnostic {
+	shifts := run(pass, indexShift)
 	return append(slices.DeleteFunc(earlier, func(d model.Diagnostic) bool {
 		return slices.ContainsFunc(shifts, func(s model.Diagnostic) bool { return s.Place == d.Place })
 	}), shifts...)
@@ -87,9 +119,23 @@ func findShifts(p *Pass) {
 	}
 	p.EachCell(func(old *eval.Cell) {
 		if module := modules[old.Module.Address]; module != nil && mayShift(old) {
-			findMoves(p, old, &module.Cells[old.Index])
+			now := module.Cell(old.Key)
+			if now != nil && (old.Repetition == model.Count || keyedByPosition(p, old)) {
+				findMoves(p, inOrder(old), inOrder(now))
+			}
 		}
 	})
+	findDiskShifts(p)
+}
+
+// sequence is a block with its instances in the order of their numbers.
+type sequence struct {
+	*eval.Cell
+	Instances []*eval.Instance
+}
+
+func inOrder(cell *eval.Cell) sequence {
+	return sequence{cell, numbered(cell)}
 }
 
 // column is one attribute across the instances of a block.
@@ -102,11 +148,11 @@ type column struct {
 
 const repeated = -1
 
-func columnsOf(cell *eval.Cell) (ordered []*column, byPath map[string]*column) {
+func columnsOf(p *Pass, cell sequence) (ordered []*column, byPath map[string]*column) {
 	byPath = map[string]*column{}
 	for i, instance := range cell.Instances {
 		address.Leaves(instance.Written, nil, func(path address.Path, leaf cty.Value) {
-			if !isText(leaf) || leaf.Type() == cty.Bool {
+			if !isText(leaf) || leaf.Type() == cty.Bool || p.Show.Sealed() && leaf.IsMarked() {
 				return
 			}
 			key, text := pathKey(path), expr.Text(plain(leaf))
@@ -142,14 +188,14 @@ func (before *column) moves(after *column) (moves []move) {
 	return moves
 }
 
-func findMoves(p *Pass, old, now *eval.Cell) {
+func findMoves(p *Pass, old, now sequence) {
 	common := min(len(old.Instances), len(now.Instances))
 	same := func(a, b *eval.Instance) bool { return !differ(a.Written, b.Written) }
 	if slices.EqualFunc(old.Instances[:common], now.Instances[:common], same) {
 		return
 	}
-	before, _ := columnsOf(old)
-	_, after := columnsOf(now)
+	before, _ := columnsOf(p, old)
+	_, after := columnsOf(p, now)
 	// Sizes and the like may trade places by chance, so where a string is picked by
 	// index it alone says which instance is which.
 	rank := map[bool]int{true: 0, false: 1}
@@ -193,9 +239,12 @@ func pickedByIndex(p *Pass, instance *eval.Instance, path address.Path) (origins
 	}
 	p.Trace.Written(instance, path, trace.Query{Observe: func(v trace.Visit) bool {
 		index, picks := v.Node.Expr.(*expr.Index)
-		picks = picks && readsIndex(index.Key)
+		picks = picks && isPosition(index.Key)
 		if call := callOf(v.Node.Expr, funcs.PicksByIndex, funcs.PicksByKey); call != nil && len(call.Args) > 1 {
-			picks = readsIndex(call.Args[1])
+			picks = isPosition(call.Args[1])
+		}
+		if ref, ok := v.Node.Expr.(*expr.Ref); ok && instance.Cell.Repetition == model.ForEach && ref.Loop == instance.Cell.Loop {
+			picks = ref.Name != ref.Loop.KeyVar
 		}
 		if picks {
 			origins, picked = append(origins, p.originsOf(part{v.Node, v.Path})...), true
@@ -205,12 +254,18 @@ func pickedByIndex(p *Pass, instance *eval.Instance, path address.Path) (origins
 	return origins, picked
 }
 
+// isPosition leaves out a name that is made from count.index, as in "n${count.index}".
+func isPosition(key expr.Expr) bool {
+	_, isName := expr.Unwrap(key).(*expr.Template)
+	return !isName && readsIndex(key)
+}
+
 func onlyDefaults(origins []trace.Source) bool {
 	isDefault := func(s trace.Source) bool { return s.Kind == model.FromDefault }
 	return slices.ContainsFunc(origins, isDefault) && !slices.ContainsFunc(origins, func(s trace.Source) bool { return s.Layer > 0 })
 }
 
-func describeMoves(p *Pass, old, now *eval.Cell, path address.Path, moves []move) model.Diagnostic {
+func describeMoves(p *Pass, old, now sequence, path address.Path, moves []move) model.Diagnostic {
 	after := now.Module.Result
 	layer, first := after.Stack[after.Last], moves[0]
 	moved := part{p.Trace.Body(old.Instances[first.from]), path}
@@ -228,11 +283,12 @@ func describeMoves(p *Pass, old, now *eval.Cell, path address.Path, moves []move
 	if n := len(moves) - 1; n > 0 {
 		others = fmt.Sprintf(", and %d more %s too", n, plural(n, "moves", "move"))
 	}
+	from, to := address.FromKey(old.Instances[first.from].Key), address.FromKey(now.Instances[first.to].Key)
 	return model.Diagnostic{
-		Summary: fmt.Sprintf("%s moves from %s[%d] to [%d]", value, old.Key, first.from, first.to),
+		Summary: fmt.Sprintf("%s moves from %s%s to %s", value, old.Key, from, to),
 		Detail: fmt.Sprintf("With %s, the %s %s is at index %d and no longer at %d%s. "+
-			"count knows an instance only by its index, so Terraform would change or replace instances that were meant to stay.",
-			layerName, visiblePath(p, old.Instances[first.from].Written, path).Address(), value, first.to, first.from, others),
+			"%s knows an instance only by its index, so Terraform would change or replace instances that were meant to stay.",
+			layerName, visiblePath(p, old.Instances[first.from].Written, path).Address(), value, first.to, first.from, others, old.Repetition),
 		Mend:    "Use for_each, keyed by a name. With count, add and remove only at the end of the list.",
 		Related: append(related, p.written(moved, "%s was at index %d", value, first.from)),
 	}

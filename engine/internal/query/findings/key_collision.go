@@ -18,11 +18,12 @@ import (
 
 var keyCollision = &Rule{
 	Code: "key-collision", Severity: model.Warning,
-	Description: "A generated key comes up twice, and one value is lost.",
+	Description: "A key comes up twice, and one value is lost.",
 	Help:        "A map holds each key once, and the last value wins. Use a list of objects, or a key that tells the two apart.",
 	Run: func(p *Pass) {
 		p.Inspect(func(e expr.Expr) bool { return callOf(e, funcs.Zips) != nil }, findZipmapCollisions)
 		p.Inspect(func(e expr.Expr) bool { return mayOverlap(e) && callOf(e, funcs.Merges).ExpandFinal }, findMergeCollisions)
+		findWrittenCollisions(p)
 	},
 }
 

@@ -27,7 +27,7 @@ type loss struct {
 func findReplacingLayers(p *Pass) {
 	for i := range p.Result.Root.Cells {
 		cell := &p.Result.Root.Cells[i]
-		if cell.Kind != model.BlockVariable {
+		if cell.Kind != model.BlockVariable || p.Show.Sealed() && cell.Value.ContainsMarked() {
 			continue
 		}
 		history := cell.History()
@@ -73,11 +73,17 @@ func describeReplacingLayer(p *Pass, cell *eval.Cell, later layers.Placed, losse
 			names, related = append(names, name), append(related, inLayer(l.earlier.Index, place))
 		}
 	}
+	rule := "Terraform never merges the values of a variable."
+	mend := "Repeat those keys in the later layer, or give each layer a variable of its own and merge them in a local."
+	if later.Layer.Kind == model.LayerTerragrunt && losses[0].earlier.Layer.Kind == model.LayerTerragrunt {
+		rule = "Terragrunt's default merge replaces an input whole."
+		mend = `Set merge_strategy = "deep" in the include block, or repeat those keys.`
+	}
 	return model.Diagnostic{
 		Summary: fmt.Sprintf("%s replaces all of %s, and loses %s", laterName, cell.Key, listed(names, total)),
-		Detail: fmt.Sprintf("Terraform never merges the values of a variable. %s was set by %s, and %s sets it again without %s.",
-			cell.Key, listed(files, len(files)), laterName, listed(names, total)),
-		Mend:     "Repeat those keys in the later layer, or give each layer a variable of its own and merge them in a local.",
+		Detail: fmt.Sprintf("%s %s was set by %s, and %s sets it again without %s.",
+			rule, cell.Key, listed(files, len(files)), laterName, listed(names, total)),
+		Mend:     mend,
 		Related:  related,
 		Affected: []string{cell.Address()},
 	}

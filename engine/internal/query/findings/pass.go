@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/model"
@@ -18,8 +19,11 @@ import (
 type Pass struct {
 	*query.Query
 	Disks *disks.Layout
-	// NextLayer is set only to compare the evaluation with that of the next layer.
+	// NextLayer and NextDisks are set only to compare the evaluation with that of the next layer.
 	NextLayer *eval.Result
+	NextDisks *disks.Layout
+	// DeclaredElsewhere reports whether another root declares a name for the same file.
+	DeclaredElsewhere func(*layers.Layer, *layers.Setting) bool
 
 	rule  *Rule
 	check *check

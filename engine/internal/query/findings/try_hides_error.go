@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -115,8 +116,12 @@ func mistakeIn(p *Pass, n occurrence, diag *hcl.Diagnostic) (mistake, bool) {
 
 func isBadPattern(e expr.Expr) bool {
 	pattern, _ := literalText(e) // one that is computed may be right for other inputs
-	_, err := regexp.Compile(pattern)
-	return err != nil
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return true
+	}
+	names := compiled.SubexpNames()[1:] // the groups must all have names, or none
+	return slices.Contains(names, "") && strings.Join(names, "") != ""
 }
 
 // brokenFile recognises a decoder that failed on what file() read.

@@ -17,17 +17,21 @@ var undeclaredVariable = &Rule{
 	Run:         findUndeclared,
 }
 
+const unitFile = "terragrunt.hcl"
+
 func findUndeclared(p *Pass) {
 	root := p.Result.Config.Root
 	if root.HasSyntaxError { // the declaration may be in the part that does not parse
 		return
 	}
 	for _, layer := range p.Result.Stack[:p.Result.Last+1] {
-		if layer.Off || layer.Kind != model.LayerFile {
+		if layer.Off {
 			continue
 		}
 		for _, setting := range layer.Settings {
-			if root.Decl("var."+setting.Name) == nil {
+			// The files that a unit includes set other modules' names all the time.
+			own := layer.Kind == model.LayerFile || layer.Name == unitFile && setting.Range.Filename == unitFile
+			if own && root.Decl("var."+setting.Name) == nil && !p.DeclaredElsewhere(layer.Layer, setting) {
 				p.Report(setting.Range, "", func() model.Diagnostic { return describeUndeclared(p, setting) })
 			}
 		}

@@ -91,7 +91,9 @@ func (c *check) visit(part trace.Part, at occurrence) (occurrence, bool) {
 		at.root.Expr = cmp.Or(at.root.Expr, at.Expr)
 	}
 	for _, i := range c.matchesOf(at.Expr).inspectors {
-		i.visit(i.pass, at)
+		if !i.pass.Show.Sealed() || expr.FrameOf(at.Scope).Taint(at.Expr)&expr.Secret == 0 { // a finding could confirm a guess
+			i.visit(i.pass, at)
+		}
 	}
 	return at, true
 }

@@ -22,7 +22,9 @@ type blockIterator struct {
 	cell *eval.Cell
 }
 
-func isBlock(cell *eval.Cell) bool { return cell.IsResource() || cell.Kind == model.BlockModule }
+func isBlock(cell *eval.Cell) bool {
+	return cell.IsResource() || cell.Kind == model.BlockModule || cell.Kind == model.BlockProvider
+}
 
 // header describes a block without evaluating anything.
 func (ls *Loops) header(cell *eval.Cell) model.Expansion {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
@@ -71,6 +72,9 @@ func (it *forIterator) variables(i int) []expr.Variable {
 	key, value := it.at(i)
 	if it.binder.Kind == expr.LoopSplat {
 		return []expr.Variable{{Name: "element", Value: value}}
+	}
+	if it.loop.q.Show.Unwrapped(it.loop.inputs[0], it.path(i)) {
+		value = value.Mark(funcs.Sensitive)
 	}
 	return []expr.Variable{{Name: it.binder.KeyVar, Value: key}, {Name: it.binder.ValVar, Value: value}}
 }

@@ -104,7 +104,7 @@ func deciders(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 
 func decidingOperands(q *query.Query, n trace.Node, e *expr.Binary, found []trace.Node) []trace.Node {
 	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
-		if len(expr.OuterRefs(e.RHS)) == 0 {
+		if len(expr.OuterRefs(e.RHS)) == 0 && neverEqual(q, n) == "" {
 			return deciders(q, n.With(e.LHS), found)
 		}
 		return append(found, n)

@@ -3,8 +3,10 @@
 package why
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -36,11 +38,20 @@ func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask 
 
 // Provenance traces one leaf.
 func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.TraceFunc) model.Provenance {
-	trail := ask(path, trace.Everything)
+	want, remarks := trace.Everything, map[hcl.Range]string{}
+	if leaf.IsKnown() { // an observed walk does not cite every hole
+		want.Observe = func(v trace.Visit) bool {
+			if remark := neverEqual(q, v.Node); remark != "" {
+				remarks[v.Node.Expr.Range()] = remark
+			}
+			return true
+		}
+	}
+	trail := ask(path, want)
 	p := model.Provenance{
 		Address: name, Value: q.Show.Value(leaf),
 		Origins: origins(q, trail.Origins), Overridden: origins(q, trail.Overridden), SelectedBy: origins(q, trail.SelectedBy),
-		Steps: steps(q, trail.Steps),
+		Steps: steps(q, trail.Steps, remarks),
 	}
 	if p.Value.Kind() == model.KindUnknown {
 		p.Partial = Partial(q, path, ask)
@@ -56,7 +67,7 @@ func origins(q *query.Query, sources []trace.Source) []model.Origin {
 	return shown
 }
 
-func steps(q *query.Query, all []trace.TrailStep) []model.Step {
+func steps(q *query.Query, all []trace.TrailStep, remarks map[hcl.Range]string) []model.Step {
 	shown := make([]model.Step, 0, len(all))
 	for _, step := range all {
 		text := step.Text
@@ -68,6 +79,9 @@ func steps(q *query.Query, all []trace.TrailStep) []model.Step {
 			text = q.Show.Snippet(step.Range)
 		}
 		notes := []string{step.Note}
+		if remark := cmp.Or(remarks[step.Range], lostDigits(q, step)); remark != "" {
+			notes = append(notes, remark)
+		}
 		for _, binding := range step.Bindings {
 			notes = append(notes, binding.Name+" = "+q.Show.Brief(binding.Value))
 		}
