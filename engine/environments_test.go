@@ -93,6 +93,10 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 			"live/dev/app/main.tf", rootWith()+`module "m" { source = "../../../m" }`, "live/prod/app/main.tf", rootWith(),
 			"live/prod/app/terraform.tfvars", a, "live/prod/dns/main.tf", rootWith(), "m/main.tf", `provider "aws" {}`+"\nlocals {}\n",
 		), ".", []string{"live/dev/app default label=dev", "live/prod/app default label=prod", "live/prod/dns default"}},
+		"folders with more in their names": {
+			repository("dns-prod/main.tf", rootWith(), "dns-staging/main.tf", rootWith(), "vpn-prod/main.tf", rootWith()),
+			".", []string{"dns-prod default label=prod", "dns-staging default label=staging", "vpn-prod default"},
+		},
 		"workspaces": {repository(
 			"a/main.tf", rootWith()+`locals { size = { dev = 1, prod = 2 }[terraform.workspace] }`,
 			"b/main.tf", rootWith("a")+`locals { big = terraform.workspace == "prod" }`, "b/prod.tfvars", a, "b/qa.tfvars", a,

@@ -57,14 +57,23 @@ func (p *Printer) Environments(dir string, all []model.Environment) error {
 		}{headerWith(nil), listed})
 	}
 	roots := 0
+	var bare []row
 	for ; len(listed) > 0; roots++ {
 		end := slices.IndexFunc(listed, func(e environmentJSON) bool { return e.Root != listed[0].Root })
 		if end < 0 {
 			end = len(listed)
 		}
-		p.section(bold(listed[0].Root))
-		p.table(2, each(listed[:end], environmentRow))
+		if first := listed[0]; end == 1 && first.Name == model.DefaultEnvironment && len(first.VarFiles) == 0 {
+			bare = append(bare, append(row{plain(first.Root)}, environmentRow(first)[1:]...))
+		} else {
+			p.section(bold(first.Root))
+			p.table(2, each(listed[:end], environmentRow))
+		}
 		listed = listed[end:]
+	}
+	if len(bare) > 0 {
+		p.section(bold("Roots with one environment, "+model.DefaultEnvironment), dim("  no var-files"))
+		p.table(2, bare)
 	}
 	p.section(bold(draw.Count(len(all), "environment") + " in " + draw.Count(roots, "root")))
 	return nil

@@ -44,19 +44,27 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 	if len(failed) > 0 {
 		p.prose(draw.Text(draw.Bad, "Not loaded    "), strings.Join(failed, ", "))
 	}
-	var table []row
+	var lacking []string // the environments without the instance
 	for i, r := range rows {
 		if i == 0 || rows[i-1].Parent != r.Parent {
-			p.table(2, table)
 			p.section(bold(r.Parent))
-			table = nil
+			lacking = nil
 		}
-		table = append(table, m.rows(ctx, r)...)
+		if r.Kind == model.MatrixInstance {
+			lacking = r.Absent
+		} else if slices.Equal(r.Absent, lacking) {
+			r.Absent = nil
+		}
+		indent := 2
+		if name := strings.TrimLeft(strings.TrimPrefix(r.Address, r.Parent), ". "); name != "" {
+			p.line(draw.Space(indent), plain(name))
+			indent += 2
+		}
+		p.table(indent, m.rows(ctx, r))
 		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
 			return err
 		}
 	}
-	p.table(2, table)
 	switch {
 	case len(labels) == 1:
 		p.section(plain("There is only one environment, so nothing differs."))
@@ -92,28 +100,13 @@ func (m matrixReport) origins(ctx context.Context, r model.MatrixRow, names []st
 
 // rows gives a line for each value. With many environments it gives the commonest values, and names a few that have each.
 func (m matrixReport) rows(ctx context.Context, r model.MatrixRow) (rows []row) {
-	mostValues, mostNames, valueWidth := 6, 4, 44
+	mostValues, valueWidth := 6, 40
 	if m.whole {
-		mostValues, mostNames, valueWidth = len(r.Values), len(m.names), valueLimit
-	}
-	name := strings.TrimLeft(strings.TrimPrefix(r.Address, r.Parent), ". ")
-	add := func(cells ...draw.Line) {
-		rows, name = append(rows, append(row{plain(name)}, cells...)), ""
-	}
-	// The largest group is told by its size where all the others are listed.
-	largest := len(r.Absent)
-	if len(r.Values) > 0 {
-		largest = max(largest, len(r.Values[0].Environments))
-	}
-	who := func(names []string) draw.Line {
-		if len(names) > mostNames && len(names) == largest && len(m.names)-largest <= mostNames {
-			return plain("the other " + strconv.Itoa(largest))
-		}
-		return plain(Some(names, mostNames))
+		mostValues, valueWidth = len(r.Values), valueLimit
 	}
 	for i, v := range r.Values {
 		if rest := len(r.Values) - i; i == mostValues-1 && rest > 1 {
-			add(dim(draw.SignCut+" "+strconv.Itoa(rest)+" more values"), dim("give the address to see all"))
+			rows = append(rows, row{dim(draw.SignCut + " " + strconv.Itoa(rest) + " more values"), dim("give the address to see all")})
 			break
 		}
 		value := draw.Text(draw.ValueStyle(v.Value), briefWhereDifferent(v.Value, r.Values, valueWidth))
@@ -123,12 +116,48 @@ func (m matrixReport) rows(ctx context.Context, r model.MatrixRow) (rows []row) 
 				value = draw.Text(draw.Unknown, "may exist")
 			}
 		}
-		add(value, who(v.Environments), accent(originList(m.origins(ctx, r, v.Environments[:min(len(v.Environments), mostNames)]))))
+		rows = append(rows, row{value, plain(m.who(r, v.Environments)), accent(m.originText(ctx, r, v.Environments))})
 	}
 	if len(r.Absent) > 0 {
-		add(dim("absent"), who(r.Absent))
+		rows = append(rows, row{dim("absent"), plain(m.who(r, r.Absent))})
 	}
 	return rows
+}
+
+// who names as many environments as fit a column. Most of them are "the other 27", where the few that differ are listed.
+func (m matrixReport) who(r model.MatrixRow, names []string) string {
+	const few, width = 4, 36
+	listed := len(r.Absent)
+	for _, v := range r.Values {
+		listed += len(v.Environments)
+	}
+	switch rest := len(m.names) - len(names); {
+	case m.whole:
+		return strings.Join(names, ", ")
+	case len(names) > few && rest <= few && rest > 0 && listed == len(m.names):
+		return "the other " + strconv.Itoa(len(names))
+	}
+	most := len(names)
+	for most > 2 && len(Some(names, most)) > width {
+		most--
+	}
+	return Some(names, most)
+}
+
+// originText gives the first line that sets a value, and a sign if there are others. It traces only a few environments.
+func (m matrixReport) originText(ctx context.Context, r model.MatrixRow, names []string) string {
+	if m.whole {
+		return originList(m.origins(ctx, r, names))
+	}
+	origins := m.origins(ctx, r, names[:min(len(names), 3)])
+	if len(origins) == 0 {
+		return ""
+	}
+	first := origins[max(0, slices.IndexFunc(origins, func(o model.Origin) bool { return o.Layer > 0 }))]
+	if len(origins) > 1 {
+		return originName(first) + " " + draw.SignCut
+	}
+	return originName(first)
 }
 
 // briefWhereDifferent cuts a long value, and first leaves out the start that it shares with all the others.

@@ -231,8 +231,7 @@ func areLayers(given []*varFile) bool {
 		}
 		names = append(names, file.names()...)
 	}
-	slices.Sort(names)
-	return len(names) == len(slices.Compact(names))
+	return areDistinct(names)
 }
 
 // sharedUnder lists the shared files in a stack's folder and those above it, the outermost first.

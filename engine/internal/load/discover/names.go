@@ -103,7 +103,7 @@ func Relate(all []model.Environment, top string, units map[string]string) {
 		for _, i := range indexes {
 			paths = append(paths, strings.Split(all[i].Root, "/"))
 		}
-		labels := tellApart(paths, "/")
+		labels := folderLabels(paths)
 		for at, i := range indexes {
 			all[i].Family, all[i].Label = family, labels[at]
 			if slices.Contains(labels[:at], labels[at]) {
@@ -111,6 +111,31 @@ func Relate(all []model.Environment, top string, units map[string]string) {
 			}
 		}
 	}
+}
+
+// folderLabels prefers one folder that tells all the paths apart, the deepest, and the environment's name in it.
+func folderLabels(paths [][]string) []string {
+	for depth := 1; ; depth++ {
+		var names []string
+		var words [][]string
+		for _, folders := range paths {
+			if depth > len(folders) {
+				return tellApart(paths, "/")
+			}
+			names, words = append(names, folders[len(folders)-depth]), append(words, strings.Split(folders[len(folders)-depth], "-"))
+		}
+		if !areDistinct(names) {
+			continue
+		}
+		if short := tellApart(words, "-"); areDistinct(short) && !slices.ContainsFunc(short, func(s string) bool { return !isEnvironmentWord(s) }) {
+			return short
+		}
+		return names
+	}
+}
+
+func areDistinct(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names)
 }
 
 // folderPattern puts * for each folder below top that names an environment.
