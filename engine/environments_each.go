@@ -89,7 +89,8 @@ func (c *Cache) evaluateEnvironment(ctx context.Context, e model.Environment, ty
 func (c *Cache) WithWorkspaces(ctx context.Context, environments []model.Environment, typed Options) ([]model.Environment, error) {
 	isAsked := func(e model.Environment) bool { return e.ReadsWorkspace && e.File == "" && e.Workspace == "" }
 	asked := slices.DeleteFunc(slices.Clone(environments), func(e model.Environment) bool { return !isAsked(e) })
-	plain := Options{Dir: typed.Dir, Home: typed.Home, Tofu: typed.Tofu, Modules: typed.Modules, Workspace: "default"}
+	plain := typed
+	plain.Inputs, plain.State, plain.Plan, plain.Workspace = nil, "", "", "default"
 	known, err := EachEnvironment(ctx, c, asked, plain, func(_ model.Environment, s *Snapshot) ([]string, error) {
 		return s.WorkspaceNames(ctx)
 	}, nil)

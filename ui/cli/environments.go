@@ -70,6 +70,23 @@ func named(all []model.Environment, name string) ([]model.Environment, error) {
 	return kept, nil
 }
 
+// checkEnvironmentName fails if --env names none at or below a folder, before the explorer or the server starts.
+func (c *call) checkEnvironmentName(ctx context.Context, dir string) error {
+	if c.environment == "" {
+		return nil
+	}
+	r, err := c.openRepository(dir)
+	if err != nil {
+		return err
+	}
+	family, err := r.choices(ctx)
+	below, _ := r.cache.Environments(r.options.Dir) // choices gave its mistakes
+	if err == nil {
+		_, err = named(append(family, below...), c.environment)
+	}
+	return err
+}
+
 // choose gives the one environment of a name.
 func (r repository) choose(ctx context.Context, name string) (model.Environment, error) {
 	all, err := r.choices(ctx)

@@ -47,6 +47,7 @@ func TestEnvGivesItsInputsUnderThoseTyped(t *testing.T) {
 	tfpeel(t, "eval var.size -chdir=roots/app --env prod -var size=typed").exits(0).says(`"typed"`)
 	tfpeel(t, "show roots/app --env prod").exits(0).lacks("dev.tfvars", secret)
 	tfpeel(t, "show roots/app --env prd").exits(2).says(`no environment "prd" here, only dev, prod`)
+	tfpeel(t, "serve roots/app --env prd").exits(2).says(`no environment "prd"`)
 	tfpeel(t, "show --env prod").exits(2).says("2 roots", "roots/app, roots/db", "-chdir")
 }
 

@@ -41,6 +41,9 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 		return err
 	}
 	if entry.Tour == nil && c.interactive() {
+		if err := c.checkEnvironmentName(ctx, dir); err != nil {
+			return err
+		}
 		if config, found := c.offerEnvironments(place); found {
 			return c.runExplorer(ctx, config)
 		}

@@ -169,10 +169,14 @@ func (c *call) entriesAt(ctx context.Context, dir string) ([]host.Entry, error) 
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkEnvironmentName(ctx, dir); err != nil {
+		return nil, err
+	}
 	if repository, found := c.findEnvironments(place); entry.Tour == nil && len(found.Environments) > 0 {
 		if found.Mistakes != nil {
 			return nil, found.Mistakes
 		}
+		repository.Only = c.environment
 		return repository.Complete(ctx)
 	}
 	project, err := entry.Open()
