@@ -2,10 +2,15 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/load/moves"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
+	"github.com/tfpeel/tfpeel/engine/internal/query/review"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -19,8 +24,13 @@ import (
 // An instance is Moved if it has the values that another instance of its block
 // had and has no longer. With for_each, that takes one key that goes and one
 // that comes; with count, values may also shift between indexes that stay.
+// One that a moved block of after carries is compared with what it was, and is Kept.
 func Diff(before, after *Snapshot) []model.Change {
-	d := differ{before: identified(before), after: identified(after)}
+	d := differ{before: identified(before, nil), after: identified(after, nil)}
+	if after.answers != nil {
+		d.head = after.result
+		d.applyMoves(before, after)
+	}
 	d.modules(before.Root, after.Root)
 	return d.changes
 }
@@ -29,24 +39,63 @@ type differ struct {
 	// before and after hold the values that have unknowns, with their identities, by address.
 	before, after map[string]model.Value
 	changes       []model.Change
+	// head is nil for a snapshot that a caller made from plain data.
+	head *eval.Result
+	// carried holds the earlier instances that are moved, by their later address. left holds their earlier addresses.
+	carried map[string]model.Instance
+	left    map[string]bool
+}
+
+func (d *differ) applyMoves(before, after *Snapshot) {
+	managed := func(s *Snapshot) map[string]model.Instance {
+		all := map[string]model.Instance{}
+		for block := range s.Root.All() {
+			for i := 0; block.Kind == model.BlockResource && i < len(block.Instances); i++ {
+				all[block.Instances[i].Address] = block.Instances[i]
+			}
+		}
+		return all
+	}
+	earlier := managed(before)
+	moved := moves.Apply(d.head.Config, slices.Sorted(maps.Keys(earlier)))
+	if len(moved) == 0 {
+		return
+	}
+	later := managed(after)
+	d.carried, d.left = map[string]model.Instance{}, map[string]bool{}
+	for from, move := range moved {
+		if _, arrives := later[move.To]; arrives {
+			d.carried[move.To], d.left[from] = earlier[from], true
+		}
+	}
+	d.before = identified(before, func(hole trace.Source) string {
+		if hole.Instance != nil && d.left[hole.Instance.Address] {
+			return moved[hole.Instance.Address].To + hole.Path.String()
+		}
+		return hole.Name
+	})
 }
 
 // identified panics with an InternalError. Past a limit, the unknowns that are left are all alike.
-func identified(s *Snapshot) map[string]model.Value {
+// Without hole, which is as in identity.New, the answer is kept.
+func identified(s *Snapshot, hole func(trace.Source) string) map[string]model.Value {
 	if s.answers == nil { // a caller made it from plain data
 		return nil
 	}
 	return orNothing(queryAll(context.Background(), s, func(q *query.Query) map[string]model.Value {
-		if s.identified == nil {
-			s.identified = map[string]model.Value{}
-			namer := identity.New(q, nil)
-			q.EachResult(func(target query.Target) {
-				if !target.Value.IsWhollyKnown() {
-					s.identified[target.Base()] = q.Show.Value(namer.Value(target))
-				}
-			})
+		if hole == nil && s.identified != nil {
+			return s.identified
 		}
-		return s.identified
+		values, namer := map[string]model.Value{}, identity.New(q, hole)
+		if hole == nil {
+			s.identified = values
+		}
+		q.EachResult(func(target query.Target) {
+			if !target.Value.IsWhollyKnown() {
+				values[target.Base()] = q.Show.Value(namer.Value(target))
+			}
+		})
+		return values
 	}))
 }
 
@@ -122,19 +171,33 @@ func (d *differ) blocks(block, before, after *model.Block) {
 const noInstance = -1
 
 func (d *differ) instances(block *model.Block, before, after []model.Instance) {
+	if len(d.left) > 0 {
+		before = slices.DeleteFunc(before, func(old model.Instance) bool { return d.left[old.Address] })
+		for _, now := range after {
+			if old, ok := d.carried[now.Address]; ok {
+				before = append(before, model.Instance{Address: now.Address, Value: valueOr(d.before, old.Address, old.Value)})
+			}
+		}
+	}
 	pairs := pairInstances(before, after)
 	pairs.findMoves(block.Repetition == model.Count)
 	record := func(kind model.ChangeKind, address, from string, old, now model.Value) {
-		d.changes = append(d.changes, model.Change{
-			Kind: kind, Block: block.Kind, Parent: block.Address, Address: address, From: from, Before: old, After: now,
-		})
+		change := model.Change{Kind: kind, Block: block.Kind, Parent: block.Address, Address: address, From: from, Before: old, After: now}
+		if block.Kind == model.BlockResource && d.head != nil {
+			d.applyLifecycle(&change)
+		}
+		d.changes = append(d.changes, change)
 	}
 	for i, now := range after {
 		var old model.Instance
 		if pairs.namesake[i] != noInstance {
 			old = before[pairs.namesake[i]]
 		}
-		switch {
+		switch from := d.carried[now.Address].Address; {
+		case from != "" && pairs.unchanged[pairs.namesake[i]]:
+			record(model.Moved, now.Address, from, old.Value, now.Value)
+		case from != "":
+			record(model.Changed, now.Address, from, old.Value, now.Value)
 		case pairs.source[i] != noInstance:
 			source := before[pairs.source[i]]
 			record(model.Moved, now.Address, source.Address, source.Value, now.Value)
@@ -153,6 +216,17 @@ func (d *differ) instances(block *model.Block, before, after []model.Instance) {
 			record(model.Removed, old.Address, "", old.Value, model.Value{})
 		}
 		d.modules(old.Module, nil)
+	}
+}
+
+func (d *differ) applyLifecycle(change *model.Change) {
+	change.Kept = d.left[change.From] && d.carried[change.Address].Address == change.From
+	switch change.Kind {
+	case model.Removed:
+		fate := review.FateOf(d.head, change.Address)
+		change.Forgotten, change.Protected = fate.Forgotten, fate.Protected
+	case model.Changed:
+		change.Ignored = review.IsIgnored(d.head, *change)
 	}
 }
 

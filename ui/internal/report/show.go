@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,19 +13,28 @@ import (
 
 // Show prints every instance and root output, and then the diagnostics.
 func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *engine.Snapshot) error {
+	planned, err := snapshot.Plan(ctx)
+	if err != nil {
+		return err
+	}
+	plan := planOf(planned)
 	if p.JSON {
-		return p.showJSON(project, snapshot)
+		return p.showJSON(project, snapshot, plan)
 	}
 	p.layerNames(project, snapshot.Layer)
-	outputs, off := 0, 0
+	outputs, off, showsLocals := 0, 0, hasOnlyLocals(snapshot)
+	// A unit whose module is not at hand has only its inputs to show.
+	showsInputs := project.IsUnit() && !slices.ContainsFunc(snapshot.Root.Blocks, func(b *model.Block) bool { return b.Kind != model.BlockVariable })
 	for block := range snapshot.Root.All() {
 		switch {
 		case block.Kind == model.BlockOutput && strings.HasPrefix(block.Address, "output."):
 			outputs++
-			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String())
+			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String(), nil)
+		case block.Kind == model.BlockLocal && showsLocals, showsInputs:
+			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String(), nil)
 		case !block.IsResource() && block.Kind != model.BlockModule:
 		case len(block.Instances) > 0:
-			if err := p.instances(ctx, snapshot, block); err != nil {
+			if err := p.instances(ctx, snapshot, block, plan); err != nil {
 				return err
 			}
 		case block.State == model.Waiting:
@@ -35,11 +45,16 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 			off++
 		}
 	}
+	for _, gone := range plan.gone {
+		p.section(bold(gone.Address), dim("  "+gone.Place.String()))
+		p.plannedAction(gone)
+	}
 	p.diagnostics(ctx, snapshot, snapshot.Diagnostics)
 	totals := []string{draw.Count(snapshot.Instances, "instance"), draw.Count(outputs, "output")}
 	if off > 0 {
 		totals = append(totals, draw.Count(off, "block")+" switched off")
 	}
+	totals = append(totals, plan.tally...)
 	p.section(bold(strings.Join(append(totals, tally(snapshot.Diagnostics)...), ", ")))
 	return ctx.Err()
 }
@@ -58,7 +73,7 @@ func (p *Printer) layerNames(project *engine.Project, last int) {
 	p.line(parts...)
 }
 
-func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, block *model.Block) error {
+func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, block *model.Block, plan realPlan) error {
 	remark := block.Place.String()
 	if block.Kind == model.BlockModule {
 		if block.Loaded {
@@ -67,7 +82,7 @@ func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, bloc
 		remark += "  not loaded: " + block.Source
 	}
 	for _, instance := range block.Instances {
-		p.attributes(ctx, snapshot, instance.Address, instance.Value, remark)
+		p.attributes(ctx, snapshot, instance.Address, instance.Value, remark, plan.byAddress[instance.Address])
 		if err := p.err(); err != nil {
 			return err
 		}
@@ -76,8 +91,11 @@ func (p *Printer) instances(ctx context.Context, snapshot *engine.Snapshot, bloc
 }
 
 // attributes prints a heading, and each leaf of a value with its origins.
-func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value, remark string) {
+func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, address string, value model.Value, remark string,
+	planned *model.Planned,
+) {
 	p.section(bold(address), dim("  "+remark))
+	p.plannedAction(planned)
 	if value.Kind() == model.KindMap && value.Len() == 0 && !strings.HasPrefix(address, "output.") {
 		return
 	}

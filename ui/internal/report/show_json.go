@@ -27,16 +27,17 @@ type unexpandedJSON struct {
 
 // showJSON streams the instances, each on a line, since there may be hundreds
 // of thousands.
-func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot) error {
+func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot, plan realPlan) error {
 	rest := struct {
 		header
 		Workspace  string               `json:"workspace"`
 		Layers     []layerNameJSON      `json:"layers"`
 		Unexpanded []unexpandedJSON     `json:"unexpanded"`
 		Outputs    map[string]valueJSON `json:"outputs"`
+		Destroyed  []goneJSON           `json:"destroyed,omitempty"`
 	}{
 		headerOf(snapshot), project.Workspace(), each(project.Layers()[:snapshot.Layer+1], toLayerNameJSON),
-		[]unexpandedJSON{}, map[string]valueJSON{},
+		[]unexpandedJSON{}, map[string]valueJSON{}, each(plan.gone, toGoneJSON),
 	}
 	var resources, calls []*model.Block
 	for block := range snapshot.Root.All() {
@@ -62,8 +63,8 @@ func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot) e
 		return err
 	}
 	p.write(string(opening[:len(opening)-len("\n}")]))
-	p.streamInstances("modules", calls)
-	p.streamInstances("instances", resources)
+	p.streamInstances("modules", calls, plan)
+	p.streamInstances("instances", resources, plan)
 	p.write("\n}\n")
 	return nil
 }
@@ -74,7 +75,7 @@ type blockInstance struct {
 }
 
 // streamInstances encodes a batch on each processor, and writes them in order.
-func (p *Printer) streamInstances(name string, blocks []*model.Block) {
+func (p *Printer) streamInstances(name string, blocks []*model.Block, plan realPlan) {
 	const batchSize = 512
 	var instances []blockInstance
 	for _, block := range blocks {
@@ -89,7 +90,7 @@ func (p *Printer) streamInstances(name string, blocks []*model.Block) {
 		batches := slices.Collect(slices.Chunk(round, batchSize))
 		var encoding sync.WaitGroup
 		for i, batch := range batches {
-			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch) })
+			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch, plan) })
 		}
 		encoding.Wait()
 		for _, buffer := range buffers[:len(batches)] {
@@ -103,10 +104,10 @@ func (p *Printer) streamInstances(name string, blocks []*model.Block) {
 }
 
 // appendInstances puts a comma before each, the first included.
-func appendInstances(out []byte, batch []blockInstance) []byte {
+func appendInstances(out []byte, batch []blockInstance, plan realPlan) []byte {
 	for _, instance := range batch {
 		out = appendString(append(out, ",\n    {\"address\":"...), instance.Address)
-		out = appendValue(appendBlock(out, instance.block), instance.Value)
+		out = appendValue(appendBlock(appendPlanned(out, plan.byAddress[instance.Address]), instance.block), instance.Value)
 	}
 	return out
 }

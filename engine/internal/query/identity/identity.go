@@ -5,31 +5,74 @@ package identity
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// identified is the type of an unknown that has its identity. model.Value shows
-// it as any other unknown, and compares it by that identity.
-var identified = cty.Capsule("dynamic", reflect.TypeFor[string]())
+// identified is the type of an unknown that has its identity. model.Value compares it by that.
+var identified = cty.Capsule("dynamic", reflect.TypeFor[model.Pending]())
+
+// Unknown is what can be said of an unknown value.
+type Unknown struct {
+	// Parts has known text at each even index, and the name of a hole at each odd one.
+	// The text may hold secrets.
+	Parts []string
+	Waits []trace.Source
+	// Opaque is set if an operation on the way may drop an operand, as a condition does.
+	Opaque bool
+}
+
+// longestText bounds an Unknown's text, which could double at each local.
+const longestText = 1 << 16
+
+func known(text string) Unknown { return Unknown{Parts: []string{text}} }
+
+// add puts another text after u's.
+func (u *Unknown) add(next Unknown) {
+	u.Parts[len(u.Parts)-1] += next.Parts[0]
+	u.Parts, u.Opaque = append(u.Parts, next.Parts[1:]...), u.Opaque || next.Opaque
+	if len(u.Waits) == 0 {
+		u.Waits = slices.Clip(next.Waits)
+		return
+	}
+	const compared = 16 // enough to keep a doubled value from doubling its list
+	for _, wait := range next.Waits {
+		if !slices.ContainsFunc(u.Waits[max(len(u.Waits)-compared, 0):], func(s trace.Source) bool { return s.Name == wait.Name }) {
+			u.Waits = append(u.Waits, wait)
+		}
+	}
+}
+
+func (u *Unknown) addText(text string) { u.Parts[len(u.Parts)-1] += text }
+
+// Digest is the same for the same unknown.
+func (u Unknown) Digest() string {
+	sum := sha256.Sum256([]byte(strings.Join(u.Parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}
+
+// sealed makes one hole of all of u.
+func (u Unknown) sealed() Unknown { return Unknown{[]string{"", u.Digest(), ""}, u.Waits, true} }
 
 // Namer gives identities. It keeps those that it has worked out.
 type Namer struct {
 	q *query.Query
 	// hole names an attribute that is waited for.
-	hole  func(trace.Source) string
-	known map[trace.Node]string
+	hole     func(trace.Source) string
+	made     map[trace.Node]Unknown
+	byDigest map[string]Unknown
 }
 
 // New gives a Namer. A nil hole names an attribute by its address.
@@ -37,26 +80,53 @@ func New(q *query.Query, hole func(trace.Source) string) *Namer {
 	if hole == nil {
 		hole = func(s trace.Source) string { return s.Name }
 	}
-	return &Namer{q, hole, map[trace.Node]string{}}
+	return &Namer{q, hole, map[trace.Node]Unknown{}, map[string]Unknown{}}
 }
 
-// Value gives a target's value with an identity in each unknown.
+// Value gives a target's value with an identity in each unknown, and text that says what it waits for.
 func (n *Namer) Value(target query.Target) cty.Value {
-	return n.identify(target.Value, target.Path, n.q.TraceFunc(target))
+	ask := n.q.TraceFunc(target)
+	return identify(target.Value, target.Path, func(path address.Path) *model.Pending {
+		return &model.Pending{Identity: n.leaf(path, ask).Digest(), Text: why.Awaited(n.q, path, ask)}
+	})
 }
 
-func (n *Namer) identify(v cty.Value, path address.Path, ask query.TraceFunc) cty.Value {
+// Compared is Value without the text, for Unknown to look into.
+func (n *Namer) Compared(target query.Target) cty.Value {
+	ask := n.q.TraceFunc(target)
+	return identify(target.Value, target.Path, func(path address.Path) *model.Pending {
+		unknown := n.leaf(path, ask)
+		digest := unknown.Digest()
+		key := digest
+		for _, wait := range unknown.Waits { // two instances may have one name, as two equal data sources do
+			key += wait.Name
+		}
+		n.byDigest[key] = unknown
+		return &model.Pending{Identity: digest, Text: key}
+	})
+}
+
+// Unknown describes an unmarked leaf of what Compared gave. It gives false for one that is known.
+func (n *Namer) Unknown(leaf cty.Value) (Unknown, bool) {
+	if leaf.Type() != identified {
+		return Unknown{}, false
+	}
+	pending, _ := leaf.EncapsulatedValue().(*model.Pending) // the type says so
+	return n.byDigest[pending.Text], true
+}
+
+func identify(v cty.Value, path address.Path, pending func(address.Path) *model.Pending) cty.Value {
 	plain, marks := v.Unmark()
 	switch {
 	case plain.IsWhollyKnown():
 		return v
 	case !plain.IsKnown():
-		return cty.CapsuleVal(identified, new(n.leaf(path, ask))).WithMarks(marks)
+		return cty.CapsuleVal(identified, pending(path)).WithMarks(marks)
 	}
 	var list []cty.Value
 	named := map[string]cty.Value{}
 	for step, part := range address.Elements(plain) {
-		list = append(list, n.identify(part, path.Then(step), ask))
+		list = append(list, identify(part, path.Then(step), pending))
 		named[step.Name] = list[len(list)-1]
 	}
 	if ty := plain.Type(); ty.IsMapType() || ty.IsObjectType() {
@@ -66,7 +136,7 @@ func (n *Namer) identify(v cty.Value, path address.Path, ask query.TraceFunc) ct
 }
 
 // leaf follows an unknown back to the attribute that it is, or to the expression that made it.
-func (n *Namer) leaf(path address.Path, ask query.TraceFunc) string {
+func (n *Namer) leaf(path address.Path, ask query.TraceFunc) Unknown {
 	var last trace.Visit
 	trail := ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Copied {
@@ -74,59 +144,50 @@ func (n *Namer) leaf(path address.Path, ask query.TraceFunc) string {
 		}
 		return v.Copied
 	}})
-	if _, isRef := last.Node.Expr.(*expr.Ref); last.Node.Expr != nil && !isRef {
-		return n.made(last.Node) + last.Path.String()
+	switch e := last.Node.Expr.(type) {
+	case nil, *expr.Ref, *link.Term, *link.Link:
+	case *expr.Body:
+		if !last.Path.Whole() && e.Group(last.Path[0].Text()) != nil {
+			return n.group(last.Node, e.Group(last.Path[0].Text()), nil).sealed()
+		}
+	default:
+		made := n.makes(last.Node)
+		if last.Path.Whole() {
+			return made
+		}
+		part := known(last.Path.String())
+		part.add(made)
+		return part.sealed()
 	}
 	var holes []string
 	for _, source := range trail.Origins {
 		holes = append(holes, n.hole(source))
 	}
 	if len(holes) == 0 && last.Cell != nil { // a block that cannot be expanded yet
-		return last.Cell.Address() + last.Path.String()
+		part := known(last.Cell.Address() + last.Path.String())
+		if last.Cell.Repeat != nil {
+			part.add(n.Block(last.Cell.Module, last.Cell.Decl))
+		}
+		return part.sealed()
 	}
-	return strings.Join(holes, ",")
+	return Unknown{Parts: []string{"", strings.Join(holes, ","), ""}, Waits: trail.Origins}
 }
 
-// made is a digest, since the text could double at each local, and may hold secrets.
-func (n *Namer) made(node trace.Node) string {
-	digest, ok := n.known[node]
+func (n *Namer) makes(node trace.Node) Unknown {
+	made, ok := n.made[node]
 	if !ok {
-		digest = fmt.Sprintf("%x", sha256.Sum256([]byte(n.spell(node, nil))))
-		n.known[node] = digest
-	}
-	return digest
-}
-
-// spell writes an operation and its operands. An operand that reads one of the
-// loops, which were entered on the way, has no value, and is spelled in turn.
-func (n *Namer) spell(node trace.Node, loops []*expr.Loop) string {
-	text := fmt.Sprintf("%T", node.Expr)
-	switch e := node.Expr.(type) {
-	case *expr.Call:
-		text += fmt.Sprint(e.Function, e.ExpandFinal)
-	case *expr.Binary:
-		text += fmt.Sprintf("%p", e.Op)
-	case *hclsyntax.UnaryOpExpr:
-		text += e.Op.Type.FriendlyName()
-	case *expr.Select:
-		text += address.FromTraversal(e.Traversal).String()
-	case *expr.Ref:
-		text += fmt.Sprint(slices.Index(loops, e.Loop), e.Name == e.Loop.KeyVar, address.FromTraversal(e.Rest))
-	case *expr.For:
-		text, loops = text+fmt.Sprint(e.KeyExpr != nil, e.Group), append(slices.Clip(loops), e.Loop)
-	case *expr.Splat:
-		loops = append(slices.Clip(loops), e.Loop)
-	}
-	for _, child := range expr.Children(node.Expr) {
-		operand := node.With(child)
-		if slices.ContainsFunc(expr.LoopRefs(child), func(r *expr.Ref) bool { return slices.Contains(loops, r.Loop) }) {
-			text += "(" + n.spell(operand, loops) + ")"
-			continue
+		made, ok = n.text(node)
+		length := len(made.Parts)
+		for _, part := range made.Parts {
+			length += len(part)
 		}
-		for path, leaf := range model.Reveal(n.identify(n.q.Trace.Value(operand), nil, n.q.NodeTraceFunc(operand))).Leaves() {
-			text += path + "=" + leaf.String() + leaf.Identity()
+		switch {
+		case !ok:
+			made = n.spell(node, nil).sealed()
+		case length > longestText:
+			made = made.sealed()
 		}
-		text += ";"
+		n.made[node] = made
 	}
-	return text
+	return made
 }

@@ -1,0 +1,177 @@
+package identity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+)
+
+// text gives the result of an operation that only writes its operands one after
+// another, so that "${a}-b", format("%s-b", a) and join("-", [a, "b"]) are the same.
+func (n *Namer) text(node trace.Node) (Unknown, bool) {
+	all := known("")
+	switch e := node.Expr.(type) {
+	case *expr.Template:
+		for _, part := range e.Parts {
+			all.add(n.part(node.With(part), nil, n.q.Trace.Value(node.With(part))))
+		}
+		return all, true
+	case *hclsyntax.TemplateJoinExpr:
+		return n.joined(node.With(e.Tuple), "")
+	case *expr.Call:
+		if len(e.Args) > 0 && !e.ExpandFinal {
+			return n.callText(node, e)
+		}
+	}
+	return all, false
+}
+
+func (n *Namer) callText(node trace.Node, e *expr.Call) (Unknown, bool) {
+	first := n.q.Trace.Value(node.With(e.Args[0]))
+	switch {
+	case funcs.Lookup(e.Function).Has(funcs.Encodes):
+		// The notation is a hole, since the text is not the one that the function gives.
+		all := Unknown{Parts: []string{"", e.Function, ""}}
+		all.add(n.leaves(node.With(e.Args[0])))
+		return all, true
+	case first.Type() != cty.String || !first.IsKnown() || first.IsNull() || first.IsMarked():
+	case e.Function == "join" && len(e.Args) == 2:
+		return n.joined(node.With(e.Args[1]), first.AsString())
+	case e.Function == "format" && strings.Count(first.AsString(), "%") == len(e.Args)-1:
+		between := strings.Split(first.AsString(), "%s")
+		all := known(between[0])
+		for i, text := range between[1:] {
+			arg := node.With(e.Args[i+1])
+			all.add(n.part(arg, nil, n.q.Trace.Value(arg)))
+			all.addText(text)
+		}
+		return all, len(between) == len(e.Args)
+	}
+	return Unknown{}, false
+}
+
+func (n *Namer) joined(list trace.Node, separator string) (Unknown, bool) {
+	all := known("")
+	value, marks := n.q.Trace.Value(list).Unmark()
+	if address.IsLeaf(value) || value.Type().IsSetType() {
+		return all, false
+	}
+	for step, element := range address.Elements(value) {
+		if step.Index > 0 {
+			all.addText(separator)
+		}
+		all.add(n.part(list, address.Path{step}, element.WithMarks(marks)))
+	}
+	return all, true
+}
+
+// part gives the text of a leaf of an expression's value.
+func (n *Namer) part(node trace.Node, path address.Path, leaf cty.Value) Unknown {
+	if !leaf.IsKnown() {
+		return n.leaf(path, n.q.NodeTraceFunc(node))
+	}
+	return known(n.q.Show.Compared(leaf).Content())
+}
+
+// leaves writes each leaf of an expression's value after its path.
+func (n *Namer) leaves(node trace.Node) Unknown {
+	all := known("")
+	address.Leaves(n.q.Trace.Value(node), nil, func(path address.Path, leaf cty.Value) {
+		for _, step := range path {
+			all.addText("." + step.Text())
+		}
+		if all.addText("="); leaf.IsKnown() {
+			all.addText(n.q.Show.Compared(leaf).String())
+		} else {
+			all.add(n.part(node, path, leaf))
+		}
+	})
+	return all
+}
+
+// Block gives the identity of all that a block is given, which need not have been expanded.
+func (n *Namer) Block(module *eval.Module, decl *config.Decl) Unknown {
+	all := known("")
+	if decl.Repeat != nil {
+		all.add(n.leaves(n.q.Trace.In(module, decl.Repeat)))
+	}
+	if decl.Body != nil {
+		all.add(n.spell(n.q.Trace.In(module, decl.Body), []*expr.Loop{decl.Loop}))
+	}
+	return all.sealed()
+}
+
+func (n *Namer) group(body trace.Node, group *expr.Group, loops []*expr.Loop) Unknown {
+	all := known(group.Name)
+	for _, block := range group.Blocks {
+		inner := loops
+		if block.Loop != nil {
+			all.add(n.operand(body.With(block.Loop.Collection), loops))
+			inner = append(slices.Clip(loops), block.Loop)
+		}
+		all.add(n.spell(body.With(block.Body), inner))
+	}
+	return all
+}
+
+// spell writes an operation and its operands.
+func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
+	all := known(fmt.Sprintf("%T", node.Expr))
+	switch e := node.Expr.(type) {
+	case *expr.Body:
+		for _, argument := range slices.SortedFunc(slices.Values(e.Arguments), byName) {
+			all.addText(argument.Name)
+			all.add(n.operand(node.With(argument.Expr), loops))
+		}
+		for _, group := range e.Groups {
+			all.add(n.group(node, group, loops))
+		}
+		return all
+	case *expr.Call:
+		all.addText(fmt.Sprint(e.Function, e.ExpandFinal))
+		if funcs.Lookup(e.Function).Has(funcs.Impure) {
+			all.Waits = []trace.Source{{Hole: trace.Impure, Name: e.Function + "()", Range: e.Range()}}
+		}
+	case *expr.Binary:
+		all.addText(fmt.Sprintf("%p", e.Op))
+	case *hclsyntax.UnaryOpExpr:
+		all.addText(e.Op.Type.FriendlyName())
+	case *expr.Select:
+		all.addText(address.FromTraversal(e.Traversal).String())
+	case *expr.Ref:
+		all.addText(fmt.Sprint(slices.Index(loops, e.Loop), e.Name == e.Loop.KeyVar, address.FromTraversal(e.Rest)))
+	case *expr.For:
+		all.addText(fmt.Sprint(e.KeyExpr != nil, e.Group))
+		loops = append(slices.Clip(loops), e.Loop)
+	case *expr.Splat:
+		loops = append(slices.Clip(loops), e.Loop)
+	}
+	for _, child := range expr.Children(node.Expr) {
+		all.add(n.operand(node.With(child), loops))
+	}
+	return all
+}
+
+func byName(a, b *expr.Argument) int { return strings.Compare(a.Name, b.Name) }
+
+// operand writes a value. One that reads a loop that was entered on the way has none, and is spelled in turn.
+func (n *Namer) operand(node trace.Node, loops []*expr.Loop) Unknown {
+	all := known("(")
+	if slices.ContainsFunc(expr.LoopRefs(node.Expr), func(r *expr.Ref) bool { return slices.Contains(loops, r.Loop) }) {
+		all.add(n.spell(node.With(expr.Unwrap(node.Expr)), loops))
+	} else {
+		all.add(n.leaves(node))
+	}
+	all.addText(")")
+	return all
+}

@@ -1,0 +1,335 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// outcome is what a plan does to an instance. Its Action is empty if nothing.
+type outcome struct {
+	model.Effect
+	// old or now is nil for an instance that is on one side only.
+	old, now    *eval.Instance
+	differences []difference
+	// ignored are the parts that differ under ignore_changes.
+	ignored []address.Path
+	// renewed says whether the attributes that are not written get new values, and renewedBy why.
+	renewed   certainty
+	renewedBy []model.Cause
+}
+
+// changes says whether the plan has an action for the instance, other than a move.
+func (o *outcome) changes() certainty {
+	switch {
+	case o.Action == "" || o.Action == model.ActionMove:
+		return never
+	case o.Possible:
+		return maybe
+	}
+	return surely
+}
+
+// outcome decides about one of the head's instances, and first about those that it waits for.
+func (p *predictor) outcome(now *eval.Instance) *outcome {
+	if o := p.outcomes[now]; o != nil {
+		return o
+	}
+	o := &outcome{now: now, old: p.prior[now.Address]}
+	o.Address, p.outcomes[now] = now.Address, o
+	switch {
+	case now.Cell.Kind != model.BlockResource:
+		p.decideRead(o)
+	case o.old != nil:
+		p.decideChange(o)
+	case p.base.mayHave(now.Address) || isImported(now):
+	default:
+		o.Action, o.renewed, o.Causes = model.ActionCreate, surely, p.presenceCauses(p.head, p.base, now)
+		o.renewedBy = o.Causes
+	}
+	return o
+}
+
+func (p *predictor) decideChange(o *outcome) {
+	c := comparison{p, o, o.now.Cell.Type == terraformData}
+	c.compare(part{value: p.base.value(o.old)}, part{value: p.head.value(o.now)})
+	if c.exact {
+		c.compareTypes(nil, o.old.Written.Type(), o.now.Written.Type())
+	}
+	changes, replaces, reaches := never, never, never
+	for _, d := range o.differences {
+		causes, forces := p.differenceCauses(o, d), forcesReplacement(o.now.Cell.Type, d)
+		o.Causes, o.Leaves, changes = append(o.Causes, causes...), p.leaves(o, d), max(changes, d.certainty)
+		if replaces = max(replaces, min(forces, d.certainty)); forces == surely {
+			o.ReplacePaths = append(o.ReplacePaths, o.Leaves[len(o.Leaves)-1].Path)
+		}
+		if forces == surely || forces == maybe && !isLabel(d) {
+			reaches, o.renewedBy = max(reaches, min(forces, d.certainty)), append(o.renewedBy, causes...)
+		}
+	}
+	triggered := p.trigger(o)
+	changes, replaces, o.renewed = max(changes, triggered), max(replaces, triggered), max(reaches, triggered)
+	o.renewedBy = sortedCauses(o.renewedBy)
+	if o.old.Address != o.Address {
+		o.From, o.Action = o.old.Address, model.ActionMove
+	}
+	switch {
+	case replaces == surely || changes == maybe && (triggered == maybe || len(o.ReplacePaths) > 0):
+		o.Action, o.Protected = model.ActionReplace, o.now.Cell.Lifecycle.PreventDestroy
+	case changes != never:
+		o.Action, o.MayReplace = model.ActionUpdate, changes == surely && replaces == maybe
+	case o.From != "":
+		o.Causes = p.moveCauses(o)
+	}
+	o.Possible, o.Causes = changes == maybe, sortedCauses(o.Causes)
+	if o.Action == model.ActionReplace && p.tookOthersValues(o) {
+		o.Note = "it gets the values of another index, since its list shifted; no moved block mends that, but for_each would"
+	}
+}
+
+// isLabel picks the arguments that providers all but always change in place, so that readers are left alone.
+func isLabel(d difference) bool {
+	return slices.Contains([]string{"tags", "labels"}, d.now.path[0].Name)
+}
+
+// tookOthersValues reports whether a counted instance now has what a neighbour had.
+func (p *predictor) tookOthersValues(o *outcome) bool {
+	if o.now.Cell.Repetition != model.Count || o.old.Cell.Repetition != model.Count || len(o.differences) == 0 {
+		return false
+	}
+	const nearest = 5
+	d, index, all := o.differences[0], address.FromKey(o.old.Key).Index, o.old.Cell.Instances
+	return d.edited && slices.ContainsFunc(all[max(index-nearest, 0):min(index+nearest+1, len(all))], func(other *eval.Instance) bool {
+		value, ok := address.Follow(p.base.value(other), d.now.path)
+		return ok && fingerprint(value) == fingerprint(d.now.value)
+	})
+}
+
+// renews says whether an unknown that a value waits for is another one after the plan.
+func (p *predictor) renews(wait trace.Source) certainty {
+	if wait.Hole == trace.Impure {
+		return surely
+	}
+	if wait.Instance == nil {
+		return never
+	}
+	o := p.outcome(wait.Instance)
+	switch {
+	case isOutput(wait) && slices.ContainsFunc(o.differences, func(d difference) bool { return !d.marksOnly }):
+		return o.changes()
+	case o.renewed == never && len(wait.Path) > 0 && strings.Contains(wait.Path[0].Name, "version"):
+		return min(o.changes(), maybe) // an update may count up, as in a launch template's latest_version
+	case wait.Hole == trace.Unwritten:
+		return min(o.renewed, maybe) // the new object may get the same default
+	}
+	return o.renewed
+}
+
+// waitCauses gives the edits that make an unknown new, and notes in o if it takes none.
+func (p *predictor) waitCauses(o *outcome, wait trace.Source) []model.Cause {
+	if wait.Instance == nil {
+		o.EveryPlan, o.Note = true, wait.Name+" gives a new value in every plan"
+		return nil
+	}
+	source := p.outcome(wait.Instance)
+	o.EveryPlan = o.EveryPlan || source.EveryPlan
+	if source.now.Cell.Kind == model.BlockData {
+		o.Note = source.Address + " is read only at apply, since what it depends on changes"
+	}
+	if source.renewed != never && !isOutput(wait) {
+		return source.renewedBy
+	}
+	return source.Causes
+}
+
+// trigger applies replace_triggered_by.
+func (p *predictor) trigger(o *outcome) (triggered certainty) {
+	for _, e := range o.now.Cell.Lifecycle.ReplaceTriggeredBy {
+		cell, path := p.head.reference(trace.Node{Expr: e, Scope: p.head.q.Trace.Scope(o.now)})
+		if cell == nil {
+			continue
+		}
+		instances := cell.Instances
+		if cell.Loop != nil && len(path) > 0 {
+			instances, path = []*eval.Instance{cell.Instance(path[0])}, path[1:]
+		}
+		for _, instance := range instances {
+			if instance == nil || p.outcome(instance).old == nil {
+				continue
+			}
+			if level, causes := p.attributeChanges(o, p.outcome(instance), path); level != never {
+				triggered, o.Note = max(triggered, level), "replace_triggered_by names "+instance.Address+path.String()
+				o.Causes, o.renewedBy = append(o.Causes, causes...), append(o.renewedBy, causes...)
+				o.EveryPlan = o.EveryPlan || p.outcome(instance).EveryPlan
+			}
+		}
+	}
+	return triggered
+}
+
+func (p *predictor) attributeChanges(reader, source *outcome, path address.Path) (level certainty, causes []model.Cause) {
+	if len(path) == 0 {
+		return source.changes(), source.Causes
+	}
+	if _, written := address.Follow(source.now.Written, path[:1]); !written {
+		wait := trace.Source{Instance: source.now, Path: path, Hole: trace.Computed}
+		if level = p.renews(wait); level == never || path[0].Name == "input" || path[0].Name == "triggers_replace" {
+			return never, nil
+		}
+		return level, p.waitCauses(reader, wait)
+	}
+	for _, d := range source.differences {
+		if overlaps(d.now.path, path) && !d.marksOnly {
+			level, causes = max(level, d.certainty), append(causes, p.differenceCauses(source, d)...)
+		}
+	}
+	return level, causes
+}
+
+// reference gives the block that an expression such as a.b[each.key].id names, and the steps after it.
+func (s *side) reference(n trace.Node) (*eval.Cell, address.Path) {
+	switch e := expr.Unwrap(n.Expr).(type) {
+	case *expr.Ref:
+		return n.Module().Cell(e.Name), address.FromTraversal(e.Rest)
+	case *expr.Select:
+		cell, path := s.reference(n.With(e.Source))
+		return cell, path.Then(address.FromTraversal(e.Traversal)...)
+	case *expr.Index:
+		cell, path := s.reference(n.With(e.Collection))
+		if key := s.q.Trace.Unmarked(n.With(e.Key)); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
+			return cell, path.Then(address.FromKey(key))
+		}
+	}
+	return nil, nil
+}
+
+// decideRead finds whether a data source is read only at apply: when an argument is not known until
+// then, or a resource changes that it names, or that it or a call around it has in depends_on.
+func (p *predictor) decideRead(o *outcome) {
+	cell := o.now.Cell
+	waitFor := func(level certainty, causes []model.Cause) {
+		if level != never {
+			o.renewed, o.renewedBy = max(o.renewed, level), sortedCauses(append(o.renewedBy, causes...))
+		}
+	}
+	address.Leaves(p.head.value(o.now), nil, func(_ address.Path, leaf cty.Value) {
+		unknown, _ := p.head.namer.Unknown(unmarked(leaf))
+		for _, wait := range unknown.Waits {
+			if level := p.renews(wait); level != never {
+				waitFor(level, p.waitCauses(o, wait))
+			}
+		}
+	})
+	if cell.Kind != model.BlockData {
+		o.renewed = min(o.renewed, maybe)
+		return
+	}
+	var dependOn func(*eval.Cell)
+	dependOn = func(target *eval.Cell) {
+		for _, instance := range target.Instances {
+			if target.Kind == model.BlockResource {
+				source := p.outcome(instance)
+				waitFor(source.changes(), source.Causes)
+			}
+			for i := 0; instance.Child != nil && i < len(instance.Child.Cells); i++ {
+				dependOn(&instance.Child.Cells[i])
+			}
+		}
+	}
+	for _, root := range cell.Expressions() {
+		for _, ref := range expr.OuterRefs(root) {
+			if target := cell.Module.Cell(ref.Name); target != nil && target.Kind == model.BlockResource {
+				dependOn(target)
+			}
+		}
+	}
+	for ; ; cell = cell.Module.Instance.Cell {
+		for _, ref := range cell.DependsOn {
+			if target := cell.Module.Cell(ref.Name); target != nil {
+				dependOn(target)
+			}
+		}
+		if cell.Module.Instance == nil {
+			return
+		}
+	}
+}
+
+// gone decides about an instance of the base that has no place in the head, by its address after the moves.
+func (p *predictor) gone(old *eval.Instance, now string) *outcome {
+	o := &outcome{old: old}
+	o.Address, o.Action = now, model.ActionDestroy
+	if now != old.Address {
+		o.From = old.Address
+	}
+	if p.head.q == nil {
+		return o
+	}
+	o.Causes = p.presenceCauses(p.base, p.head, old)
+	fate := FateOf(p.head.q.Result, now)
+	if o.Protected = fate.Protected; fate.Forgotten {
+		o.Action, o.Causes = model.ActionForget, append(o.Causes, p.cite(p.head, fate.Removal)...)
+	}
+	return o
+}
+
+// findRekeyed pairs each created instance with a destroyed one that has its values. A pair makes
+// its readers equal too, so it goes on while it finds any.
+func (p *predictor) findRekeyed(all []*outcome) {
+	byValue := map[string][]*outcome{}
+	for _, o := range all {
+		if o.Action == model.ActionDestroy {
+			key := o.old.Cell.Type + fingerprint(p.base.value(o.old))
+			byValue[key] = append(byValue[key], o)
+		}
+	}
+	was := map[*eval.Instance]string{}
+	for found := len(byValue) > 0; found; {
+		found = false
+		head := p.head.renamed(func(i *eval.Instance) string { return cmp.Or(was[i], p.priorAddress(i)) })
+		for _, o := range all {
+			if o.Action != model.ActionCreate || o.RekeyedFrom != "" {
+				continue
+			}
+			value := fingerprint(head.value(o.now))
+			key := o.now.Cell.Type + value
+			at := bestMatch(byValue[key], o.now, value != "{}")
+			if at < 0 {
+				continue
+			}
+			gone := byValue[key][at]
+			byValue[key], was[o.now], found = slices.Delete(byValue[key], at, at+1), gone.old.Address, true
+			o.RekeyedFrom, o.MoveFrom, gone.RekeyedTo = gone.Address, gone.Address, o.Address
+			if len(p.moves[gone.old.Address].Blocks) == 0 { // a block that names the resource switches its implied move off
+				o.MoveFrom = gone.old.Address
+			}
+		}
+	}
+}
+
+// bestMatch picks among instances with equal values the one whose address is most alike. Values that say nothing need a like name.
+func bestMatch(candidates []*outcome, now *eval.Instance, telling bool) int {
+	const mostTries = 64
+	best, bestScore := -1, 0
+	for i, o := range candidates[:min(len(candidates), mostTries)] {
+		sameName, sameModule := o.old.Cell.Key == now.Cell.Key, o.old.Cell.Module.Address == now.Cell.Module.Address
+		score := 0
+		for _, alike := range []bool{telling || sameName, sameName, sameModule, fingerprint(o.old.Key) == fingerprint(now.Key)} {
+			if alike && (telling || sameName) {
+				score++
+			}
+		}
+		if score > bestScore {
+			best, bestScore = i, score
+		}
+	}
+	return best
+}

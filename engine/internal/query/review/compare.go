@@ -1,0 +1,353 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// terraformData is the one type whose provider is Terraform itself.
+const terraformData = "terraform_data"
+
+type certainty uint8
+
+const (
+	never certainty = iota
+	maybe
+	surely
+)
+
+// part is a part of what is written for an instance, with identities. The value is cty.NilVal if it is not there.
+type part struct {
+	path  address.Path
+	value cty.Value
+}
+
+func (v part) isSet() bool { return v.value.Type() != cty.NilType && !v.value.IsNull() }
+
+// difference is a part of an instance that is not the same in both sides.
+type difference struct {
+	old, now part
+	certainty
+	// edited is set if the configuration gives another value, and not merely the same attribute of a new object.
+	edited bool
+	// marksOnly is set where a value only becomes sensitive, or stops being so.
+	marksOnly bool
+	// waits are the attributes in it that get new values.
+	waits []trace.Source
+}
+
+// comparison compares one instance.
+type comparison struct {
+	*predictor
+	*outcome
+	// exact is set if null differs from absent, and a number from its text.
+	exact bool
+}
+
+func (c comparison) compare(old, now part) {
+	if c.ignores(old, now) {
+		if fingerprint(old.value) != fingerprint(now.value) {
+			c.ignored = append(c.ignored, now.path)
+		}
+		return
+	}
+	isMarked := func(v part) bool { return v.isSet() && v.value.IsMarked() }
+	if count := len(c.differences); isMarked(old) != isMarked(now) {
+		defer func() {
+			if len(c.differences) == count && old.isSet() && now.isSet() {
+				c.differences = append(c.differences, difference{old: old, now: now, certainty: surely, edited: true, marksOnly: true})
+			}
+		}()
+	}
+	a, b := unmarked(old.value), unmarked(now.value)
+	switch {
+	case !old.isSet() && !now.isSet() && (!c.exact || len(now.path) == 1 || (a.Type() == cty.NilType) == (b.Type() == cty.NilType)):
+	case old.isSet() && now.isSet() && isKeyed(a) && isKeyed(b):
+		c.compareKeys(old, now, a, b)
+	case old.isSet() && now.isSet() && isList(a) && isList(b):
+		c.compareElements(old, now, a, b)
+	case !old.isSet() && now.isSet() && isKeyed(b) && b.LengthInt() > 0 && len(c.outcome.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
+		c.compareKeys(old, now, cty.EmptyObjectVal, b) // the first key of a map may be ignored too
+	default:
+		c.compareLeaves(old, now, a, b)
+	}
+}
+
+func unmarked(v cty.Value) cty.Value {
+	plain, _ := v.Unmark()
+	return plain
+}
+
+func isKeyed(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
+func isList(v cty.Value) bool {
+	return v.Type().IsTupleType() || v.Type().IsListType() || v.Type().IsSetType()
+}
+
+// ignores reports whether ignore_changes names a part. Terraform can restore a map's missing key, but not an object's.
+func (c comparison) ignores(old, now part) bool {
+	if len(now.path) == 0 || !slices.ContainsFunc(c.outcome.now.Cell.Lifecycle.IgnoreChanges, func(ignored address.Path) bool {
+		return len(ignored) == 0 || len(ignored) == len(now.path) && overlaps(ignored, now.path)
+	}) {
+		return false
+	}
+	if len(now.path) == 1 || old.value.Type() != cty.NilType && now.value.Type() != cty.NilType {
+		return true
+	}
+	holder, _ := address.Follow(c.outcome.now.Written, now.path[:len(now.path)-1])
+	return now.path[len(now.path)-1].Named() && (!c.exact || holder.Type().IsMapType())
+}
+
+// overlaps reports whether one path begins with the other.
+func overlaps(a, b address.Path) bool {
+	n := min(len(a), len(b))
+	return slices.EqualFunc(a[:n], b[:n], func(x, y address.Step) bool { return x.Text() == y.Text() })
+}
+
+func (c comparison) compareKeys(old, now part, a, b cty.Value) {
+	for step, value := range address.Elements(b) {
+		before, _, _ := address.Pick(a, step) // cty.NilVal if it is not there
+		c.compare(part{old.path.Then(step), before}, part{now.path.Then(step), value})
+	}
+	for step, value := range address.Elements(a) {
+		if _, _, both := address.Pick(b, step); !both {
+			c.compare(part{old.path.Then(step), value}, part{now.path.Then(step), cty.NilVal})
+		}
+	}
+}
+
+// compareElements pairs equal elements first where positions say little: in a set, and in a list that grew or shrank.
+func (c comparison) compareElements(old, now part, a, b cty.Value) {
+	before, after := a.AsValueSlice(), b.AsValueSlice()
+	element := func(of part, all []cty.Value, i int) part { return part{of.path.Then(address.At(i)), all[i]} }
+	written, _ := address.Follow(c.outcome.now.Written, now.path)
+	pairOf, taken := map[int]int{}, map[int]bool{}
+	if len(before) != len(after) || written.Type().IsSetType() {
+		positions := map[string][]int{}
+		for i, value := range before {
+			key := fingerprint(value)
+			positions[key] = append(positions[key], i)
+		}
+		for j, value := range after {
+			if key := fingerprint(value); len(positions[key]) > 0 {
+				pairOf[j], taken[positions[key][0]], positions[key] = positions[key][0], true, positions[key][1:]
+			}
+		}
+	}
+	next := 0
+	for j := range after {
+		for taken[next] {
+			next++
+		}
+		i, paired := pairOf[j]
+		if !paired && next < len(before) {
+			i, paired, taken[next] = next, true, true
+		}
+		if paired {
+			c.compare(element(old, before, i), element(now, after, j))
+		} else {
+			c.compareLeaves(part{old.path.Then(address.At(j)), cty.NilVal}, element(now, after, j), cty.NilVal, unmarked(after[j]))
+		}
+	}
+	for i := range before {
+		if !taken[i] {
+			c.compareLeaves(element(old, before, i), part{now.path.Then(address.At(i)), cty.NilVal}, unmarked(before[i]), cty.NilVal)
+		}
+	}
+}
+
+func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
+	d := difference{old: old, now: now, certainty: surely, edited: fingerprint(a) != fingerprint(b)}
+	before, wasUnknown := c.base.namer.Unknown(a)
+	after, isUnknown := c.head.namer.Unknown(b)
+	switch {
+	case !d.edited:
+		d.certainty = never
+	case wasUnknown || isUnknown:
+		d.certainty = textsDiffer(asText(old, before, wasUnknown), asText(now, after, isUnknown))
+		c.outputsKnown = c.outputsKnown || slices.ContainsFunc(before.Waits, isOutput) || slices.ContainsFunc(after.Waits, isOutput)
+	case c.exact:
+	case old.isSet() && now.isSet():
+		if a.Type().IsPrimitiveType() && model.Reveal(a).Content() == model.Reveal(b).Content() {
+			d.certainty = maybe // with no schema, the provider may convert one to the other
+		}
+	case isEmptyBlockList(c.outcome, d):
+		return
+	case len(now.path) > 0 && now.path[len(now.path)-1].Kind == address.Attr && isBlank(a) && isBlank(b):
+		d.certainty = maybe
+	}
+	renewed := never
+	for _, wait := range after.Waits {
+		if level := c.renews(wait); level != never {
+			renewed, d.waits = max(renewed, level), append(d.waits, wait)
+		}
+	}
+	if after.Opaque && slices.ContainsFunc(after.Waits, func(s trace.Source) bool { return s.Instance != nil && s.Hole != trace.Computed }) {
+		renewed = min(renewed, maybe)
+	}
+	if d.certainty = max(d.certainty, renewed); d.certainty != never {
+		c.differences = append(c.differences, d)
+	}
+}
+
+func isOutput(s trace.Source) bool {
+	return s.Instance != nil && s.Instance.Cell.Type == terraformData && len(s.Path) > 0 && s.Path[0].Name == "output"
+}
+
+// isEmptyBlockList picks a dynamic block that makes none, against one that is not written.
+func isEmptyBlockList(o *outcome, d difference) bool {
+	isEmpty := func(v part) bool { return !v.isSet() || v.value.Type().Equals(cty.EmptyTuple) }
+	return isEmpty(d.old) && isEmpty(d.now) && o.now.Cell.Layout.Schema != nil
+}
+
+// isBlank picks what most providers cannot tell from an argument that is left out.
+func isBlank(v cty.Value) bool {
+	return v.Type() == cty.NilType || v.IsNull() || slices.Contains([]string{`""`, "false", "0", "[]", "{}"}, fingerprint(v))
+}
+
+// asText gives a known string the form of an unknown. It has no parts for any other known value.
+func asText(v part, unknown identity.Unknown, isUnknown bool) identity.Unknown {
+	if !isUnknown && v.isSet() && v.value.Type() == cty.String {
+		unknown.Parts = []string{unmarked(v.value).AsString()}
+	}
+	return unknown
+}
+
+// textsDiffer decides whether two texts that are not written alike can come out the same.
+func textsDiffer(a, b identity.Unknown) certainty {
+	x, y := a.Parts, b.Parts
+	// An id that the provider makes up equals no other, but may well equal one that was written out.
+	isID := func(u identity.Unknown) bool {
+		return !u.Opaque && len(u.Waits) > 0 && !slices.ContainsFunc(u.Waits, func(s trace.Source) bool {
+			return s.Hole != trace.Computed || !slices.Contains([]string{"id", "arn", "self_link"}, s.Path[0].Name)
+		})
+	}
+	isRandom := func(u identity.Unknown) bool { return isID(u) && u.Waits[0].Instance.Cell.Type == terraformData }
+	switch {
+	case isID(a) && isID(b), isRandom(a), isRandom(b):
+		return surely
+	case len(x) == 0 || len(y) == 0:
+		if len(x)+len(y) > 3 || isID(a) || isID(b) {
+			return surely
+		}
+		return maybe
+	}
+	for len(x) > 1 && len(y) > 1 && x[0] == y[0] && x[1] == y[1] {
+		x, y = x[2:], y[2:]
+	}
+	for len(x) > 1 && len(y) > 1 && x[len(x)-1] == y[len(y)-1] && x[len(x)-2] == y[len(y)-2] {
+		x, y = x[:len(x)-2], y[:len(y)-2]
+	}
+	fits := func(has func(string, string) bool, i, j int) bool {
+		return len(y) > 1 && has(x[i], y[j]) || len(x) > 1 && has(y[j], x[i])
+	}
+	sameHoles := len(x) == len(y)
+	for i := 1; sameHoles && i < len(x); i += 2 {
+		sameHoles = x[i] == y[i]
+	}
+	if sameHoles || !fits(strings.HasPrefix, 0, 0) || !fits(strings.HasSuffix, len(x)-1, len(y)-1) {
+		return surely
+	}
+	return maybe
+}
+
+// compareTypes finds where a terraform_data, which keeps its arguments' types, gets equal values of another type.
+func (c comparison) compareTypes(path address.Path, a, b cty.Type) {
+	isAt := func(other address.Path) bool { return len(other) <= len(path) && overlaps(other, path) }
+	switch {
+	case a.Equals(b) || slices.ContainsFunc(c.ignored, isAt) || slices.ContainsFunc(c.outcome.now.Cell.Lifecycle.IgnoreChanges, isAt):
+	case a.IsObjectType() && b.IsObjectType():
+		for name, ty := range b.AttributeTypes() {
+			if a.HasAttribute(name) {
+				c.compareTypes(path.Then(address.Name(name, b)), a.AttributeType(name), ty)
+			}
+		}
+	case a.HasDynamicTypes() || b.HasDynamicTypes():
+	case !slices.ContainsFunc(c.differences, func(d difference) bool { return overlaps(d.now.path, path) }):
+		old, _ := address.Follow(c.base.value(c.old), path)
+		now, _ := address.Follow(c.head.value(c.outcome.now), path)
+		c.differences = append(c.differences, difference{old: part{path, old}, now: part{path, now}, certainty: surely, edited: true})
+		c.Note = "the type changes from " + a.FriendlyName() + " to " + b.FriendlyName()
+	}
+}
+
+// fingerprint is the same for equal values with identities. It holds secrets, and leaves out the keys that are null.
+func fingerprint(v cty.Value) string {
+	var text strings.Builder
+	var write func(cty.Value)
+	write = func(v cty.Value) {
+		switch v = unmarked(v); {
+		case v.Type() == cty.NilType || v.IsNull():
+		case v.IsKnown() && (isKeyed(v) || isList(v)):
+			brackets := "[]"
+			if isKeyed(v) {
+				brackets = "{}"
+			}
+			text.WriteByte(brackets[0])
+			for step, element := range address.Elements(v) {
+				if !step.Named() || !element.IsNull() {
+					text.WriteString(step.Name + "\x00")
+					write(element)
+				}
+			}
+			text.WriteByte(brackets[1])
+		case v.Type().IsCapsuleType():
+			text.WriteString("?" + model.Reveal(v).Identity())
+		default:
+			text.WriteString(model.Reveal(v).String())
+		}
+	}
+	write(v)
+	return text.String()
+}
+
+func pathText(path address.Path) (text string) {
+	for _, step := range path {
+		text += "." + step.Text()
+	}
+	return text
+}
+
+// leaves gives a difference for a reader. A part inside a secret is shown as that secret, whose keys are hidden too.
+func (p *predictor) leaves(o *outcome, d difference) []model.LeafChange {
+	shownPath := func(s *side, instance *eval.Instance, path address.Path) address.Path {
+		for n := range path {
+			if holder, ok := address.Follow(instance.Written, path[:n]); ok && s.q.Show.Masks(holder) {
+				return path[:n]
+			}
+		}
+		return path
+	}
+	depth := min(len(shownPath(p.base, o.old, d.old.path)), len(shownPath(p.head, o.now, d.now.path)))
+	shown := func(s *side, instance *eval.Instance, v part) cty.Value {
+		target := query.Whole(instance)
+		target.Path = v.path[:depth]
+		value, ok := address.Follow(instance.Written, target.Path)
+		if target.Value = value; !ok || depth == len(v.path) && v.value.Type() == cty.NilType {
+			return cty.NilVal
+		}
+		return s.namer.Value(target)
+	}
+	old, now := shown(p.base, o.old, d.old), shown(p.head, o.now, d.now)
+	leaf := model.LeafChange{Kind: model.Changed, Path: d.now.path[:depth].String()}
+	switch {
+	case old.Type() == cty.NilType:
+		leaf.Kind, leaf.After = model.Added, p.head.q.Show.Value(now)
+	case now.Type() == cty.NilType:
+		leaf.Kind, leaf.Before = model.Removed, p.base.q.Show.Value(old)
+	default:
+		leaf.Before, leaf.After = p.base.q.Show.Value(old.WithSameMarks(now)), p.head.q.Show.Value(now.WithSameMarks(old))
+	}
+	if slices.ContainsFunc(o.Leaves, func(other model.LeafChange) bool { return depth < len(d.now.path) && other.Path == leaf.Path }) {
+		return o.Leaves
+	}
+	return append(o.Leaves, leaf)
+}

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/host/git"
+	"github.com/tfpeel/tfpeel/ui/internal/report"
+)
+
+// reviewFlags are the review command's own.
+type reviewFlags struct {
+	base, format, failOn string
+	moved                bool
+}
+
+func reviewCommand(c *call) command {
+	var own reviewFlags
+	oneOf := func(name, usage string, into *string, choices ...string) flag {
+		return parsedFlag(name, usage, func(text string) error {
+			if *into = text; !slices.Contains(choices, text) {
+				return errors.New("expected " + strings.Join(choices, " or "))
+			}
+			return nil
+		})
+	}
+	return command{
+		name: "review", summary: "Predict what your edits do to every environment, and name the lines that do it",
+		examples: []string{"review", "review --base HEAD --env prod", "review --format markdown --fail-on destroy", "review --moved"},
+		hostFlags: []flag{
+			textFlag("base", "compare with the git revision `REV`, not the merge base with the default branch", &own.base),
+			oneOf("format", "print as `FORMAT`: text, markdown or json", &own.format, "text", "markdown", "json"),
+			switchFlag("moved", "print only the moved blocks that save re-keyed instances", &own.moved),
+			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement", &own.failOn, "destroy"),
+		},
+		run: func(ctx context.Context, args []string) error {
+			dir, err := atMostOne(args)
+			if err != nil {
+				return err
+			}
+			answer, err := c.review(ctx, dir, own.base)
+			if err != nil {
+				return err
+			}
+			return c.printReview(answer, own)
+		},
+	}
+}
+
+func (c *call) review(ctx context.Context, dir, revision string) (answer report.Review, err error) {
+	if c.layer != nil || c.options.Plan != "" {
+		return answer, errors.New("review compares whole environments, so it takes neither --layer nor --plan")
+	}
+	place, err := c.findFolder(dir)
+	if err != nil {
+		return answer, err
+	}
+	repository, err := git.Open(ctx, place.path)
+	if err != nil {
+		return answer, err
+	}
+	base, err := repository.Base(ctx, revision)
+	if err != nil {
+		return answer, err
+	}
+	options := c.loadOptions(place)
+	options.HideEnv = !options.ShowSensitive
+	sides, err := repository.Sides(ctx, base.Commit, place.namedBy(options))
+	if err != nil {
+		return answer, err
+	}
+	defer func() { err = cmp.Or(sides.Close(), err) }()
+	head := engine.NewCache(sides.Head)
+	var before, after []model.Environment
+	var searches errgroup.Group
+	searches.Go(func() error {
+		before, _ = c.toReview(ctx, head.WithFS(sides.Base), options) // the head may be what mends the base's tfpeel.hcl
+		return nil
+	})
+	after, err = c.toReview(ctx, head, options)
+	if err = cmp.Or(err, searches.Wait()); err != nil {
+		return answer, err
+	}
+	switch {
+	case len(before)+len(after) > 0:
+	case c.environment != "":
+		return answer, fmt.Errorf("neither side has an environment %q at or below %s\nSee 'tfpeel envs'", c.environment, place.path)
+	default:
+		return answer, place.withAdvice(engine.ErrNoModule)
+	}
+	environments, err := head.Review(ctx, sides.Base, before, after, options)
+	return report.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}, err
+}
+
+// toReview lists one side's environments: the one that typed inputs make, those of a name, or all.
+func (c *call) toReview(ctx context.Context, cache *engine.Cache, options engine.Options) ([]model.Environment, error) {
+	if c.environment == "" && (len(options.Inputs) > 0 || options.Workspace != "") {
+		typed := model.Environment{Root: options.Dir, Name: cmp.Or(options.Workspace, model.DefaultEnvironment)}
+		for _, input := range options.Inputs {
+			if input.VarFile != "" {
+				typed.Name, _, _ = strings.Cut(path.Base(input.VarFile), ".tfvars")
+			}
+		}
+		siblings, err := cache.Siblings(options.Dir)
+		if len(siblings) > 0 {
+			typed.Modules = siblings[0].Modules
+		}
+		return []model.Environment{typed}, err
+	}
+	all, err := cache.Environments(options.Dir)
+	all, workspaceErr := cache.WithWorkspaces(ctx, all, options)
+	isOther := func(e model.Environment) bool {
+		return c.environment != "" && e.Name != c.environment && e.Label != c.environment
+	}
+	return slices.DeleteFunc(all, isOther), cmp.Or(workspaceErr, err)
+}
+
+// namedBy lists, as paths on the disk, what the user chose to have read. It is never nil.
+func (d folder) namedBy(options engine.Options) []string {
+	names := slices.Concat([]string{options.State, options.Schema, options.ModuleCache, os.Getenv("TF_DATA_DIR")},
+		options.AssumeFiles, slices.Collect(maps.Values(options.Modules)))
+	for _, input := range options.Inputs {
+		names = append(names, input.VarFile)
+	}
+	paths := []string{}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
+		if !path.IsAbs(name) {
+			name = path.Join(options.Dir, name)
+		}
+		name = filepath.Join(d.volumeRoot(), name)
+		matches, _ := filepath.Glob(name) // a name that is no pattern stands for itself
+		paths = append(append(paths, name), matches...)
+	}
+	return paths
+}
+
+func (c *call) printReview(answer report.Review, own reviewFlags) (err error) {
+	out := report.New(c.stdout, c.printOptions())
+	switch {
+	case own.moved:
+		out.MovedBlocks(answer)
+	case own.format == "json" || own.format == "" && c.json:
+		err = out.ReviewJSON(answer)
+	case own.format == "markdown":
+		out.ReviewMarkdown(answer)
+	default:
+		out.Review(answer)
+	}
+	if flushErr := out.Flush(); err != nil || flushErr != nil && !isClosedPipe(flushErr) {
+		return cmp.Or(err, flushErr)
+	}
+	fails := func(e model.Effect) bool {
+		return e.Action.Destroys() && !e.EveryPlan && !e.Possible && (e.Protected || own.failOn != "")
+	}
+	for _, environment := range answer.Environments {
+		if len(environment.Errors) > 0 || slices.ContainsFunc(environment.Effects, fails) {
+			return errReported
+		}
+	}
+	return nil
+}

@@ -1,0 +1,284 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha1"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Sides is a volume as it is now, and as it would be with a commit checked out. What git ignores is the same in both.
+type Sides struct {
+	Head, Base fs.FS
+	revision   *revision
+}
+
+// Sides reads the list of a commit's files. With allowed, which are absolute paths, both
+// sides refuse all but those and the repository. Close ends the git that reads the files.
+func (r Repository) Sides(ctx context.Context, commit string, allowed []string) (*Sides, error) {
+	head := &view{files: disk{os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator))}}
+	if allowed != nil {
+		head.allowed = []string{inVolume(r.Top)}
+	}
+	for _, name := range allowed {
+		// A branch could have made a link of a name in the repository, so such a name allows nothing more.
+		if target, err := filepath.EvalSymlinks(name); err == nil && !within(head.allowed[0], inVolume(name)) {
+			head.allowed = append(head.allowed, inVolume(name), inVolume(target))
+		}
+	}
+	base := &revision{head: head, entries: map[string]*entry{}, children: map[string][]*entry{}, notIgnored: map[string]bool{}}
+	if err := base.add(ctx, r, commit); err != nil {
+		return nil, err
+	}
+	return &Sides{head, &view{files: base, allowed: head.allowed}, base}, nil
+}
+
+func inVolume(name string) string {
+	return cmp.Or(strings.Trim(filepath.ToSlash(name[len(filepath.VolumeName(name)):]), "/"), ".")
+}
+
+// Unread says which files the base was taken to have as they are now, since git cannot give their content.
+func (s *Sides) Unread() []string {
+	s.revision.mu.Lock()
+	defer s.revision.mu.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(s.revision.unread)))
+}
+
+// Close gives the first failure to read a file of the base, after which no answer can be trusted.
+func (s *Sides) Close() (err error) {
+	for _, o := range s.revision.stores {
+		if o.cmd != nil {
+			_, _ = o.in.Close(), o.cmd.Wait() // a failure has shown in a read
+		}
+		err = cmp.Or(err, o.failure)
+	}
+	return err
+}
+
+// revision is the storage of a commit, over what git ignores in the working tree.
+type revision struct {
+	head     *view
+	entries  map[string]*entry
+	children map[string][]*entry
+	// notIgnored holds the working tree's files that are tracked or could be.
+	notIgnored map[string]bool
+	stores     []*objects
+
+	mu     sync.Mutex
+	unread []string
+}
+
+// entry is a file or folder of a commit.
+type entry struct {
+	path, hash string
+	mode       fs.FileMode
+	size       int64
+	store      *objects
+}
+
+func (e *entry) Name() string       { return path.Base(e.path) }
+func (e *entry) Size() int64        { return e.size }
+func (e *entry) Mode() fs.FileMode  { return e.mode }
+func (e *entry) ModTime() time.Time { return time.Time{} }
+func (e *entry) IsDir() bool        { return e.mode.IsDir() }
+func (e *entry) Sys() any           { return nil }
+
+var modes = map[string]fs.FileMode{"040000": fs.ModeDir, "160000": fs.ModeDir, "120000": fs.ModeSymlink}
+
+// add lists a commit of the repository or of a submodule.
+func (v *revision) add(ctx context.Context, r Repository, commit string) error {
+	var present string
+	var presentErr error
+	var listing sync.WaitGroup
+	listing.Go(func() {
+		present, presentErr = r.run(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	})
+	tree, err := r.run(ctx, "ls-tree", "-r", "-t", "-z", "--long", "--full-tree", commit)
+	if listing.Wait(); cmp.Or(err, presentErr) != nil {
+		return fmt.Errorf("cannot list the files of the base: %w\n%s", cmp.Or(err, presentErr), partialAdvice)
+	}
+	top, store, sparse := inVolume(r.Top), &objects{ctx: ctx, Repository: r}, map[string]bool{}
+	v.stores = append(v.stores, store)
+	for line := range strings.SplitSeq(present, "\x00") {
+		if tag, name, ok := strings.Cut(line, " "); tag == "S" { // left out of a sparse checkout, and so not deleted
+			sparse[name] = true
+		} else if ok {
+			v.notIgnored[path.Join(top, name)] = true
+		}
+	}
+	for line := range strings.SplitSeq(tree, "\x00") {
+		facts, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(facts)
+		if len(fields) != 4 || sparse[name] || !fs.ValidPath(name) {
+			continue
+		}
+		size, _ := strconv.ParseInt(fields[3], 10, 64) // a folder has none
+		e := &entry{path.Join(top, name), fields[2], modes[fields[0]] | 0o444, size, store}
+		v.entries[e.path], v.children[path.Dir(e.path)] = e, append(v.children[path.Dir(e.path)], e)
+		if fields[1] != "commit" || !v.isOnDisk(e.path) {
+			continue
+		}
+		if _, err := v.head.Stat(e.path + "/.git"); err == nil && v.add(ctx, Repository{filepath.Join(r.Top, name)}, e.hash) != nil {
+			v.unread = append(v.unread, name+" (the submodule lacks the base's commit)")
+		}
+	}
+	return nil
+}
+
+const partialAdvice = "In a partial clone, check the base out once so that git fetches its files"
+
+// isOnDisk reports whether the working tree has a path, and not as or behind a symbolic link.
+func (v *revision) isOnDisk(name string) bool {
+	found, err := v.head.resolve(name, 0)
+	return err == nil && found == name
+}
+
+func (v *revision) Lstat(name string) (fs.FileInfo, error) {
+	if e := v.entries[name]; e != nil {
+		return e, nil
+	}
+	if !v.isOnDisk(path.Dir(name)) {
+		return nil, fs.ErrNotExist
+	}
+	info, err := v.head.files.Lstat(name)
+	if err == nil && v.notIgnored[name] && !info.IsDir() {
+		return nil, fs.ErrNotExist
+	}
+	return info, err
+}
+
+func (v *revision) ReadLink(name string) (string, error) {
+	if e := v.entries[name]; e != nil {
+		target, err := e.store.read(e.hash)
+		return string(target), err
+	}
+	return v.head.files.ReadLink(name)
+}
+
+func (v *revision) ReadDir(name string) (all []fs.DirEntry, err error) {
+	if v.isOnDisk(name) {
+		if all, err = v.head.files.ReadDir(name); err != nil && v.children[name] == nil {
+			return nil, err
+		}
+	}
+	all = slices.DeleteFunc(all, func(e fs.DirEntry) bool {
+		full := path.Join(name, e.Name())
+		return v.entries[full] != nil || v.notIgnored[full] && !e.IsDir()
+	})
+	for _, e := range v.children[name] {
+		all = append(all, fs.FileInfoToDirEntry(e))
+	}
+	slices.SortFunc(all, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return all, nil
+}
+
+// ReadFile asks git only for a file that differs, and gives it the line ends that a checkout would.
+func (v *revision) ReadFile(name string) ([]byte, error) {
+	e := v.entries[name]
+	if e == nil {
+		return v.head.files.ReadFile(name)
+	}
+	var now []byte
+	if info, err := v.head.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() < 2*e.size+1<<24 {
+		now, _ = v.head.ReadFile(name) // without it, git is asked
+	}
+	if sum := sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(now)), now...)); hex.EncodeToString(sum[:]) == e.hash {
+		return now, nil
+	}
+	old, err := e.store.read(e.hash)
+	switch {
+	case err != nil || now == nil || bytes.Equal(old, now):
+	case isFiltered(old) && !isFiltered(now):
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.unread = append(v.unread, strings.TrimPrefix(name, inVolume(e.store.Top)+"/")+" (git stores it through a filter)")
+		return now, nil
+	case bytes.Contains(now, crlf) && !bytes.Contains(old, crlf) && e.store.convertsLineEnds(name):
+		return bytes.ReplaceAll(old, []byte("\n"), crlf), nil
+	}
+	return old, err
+}
+
+var crlf = []byte("\r\n")
+
+// isFiltered picks what Git LFS and git-crypt store in place of a file.
+func isFiltered(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("version https://git-lfs")) || bytes.HasPrefix(content, []byte("\x00GITCRYPT"))
+}
+
+// objects reads blobs through one git, which starts when the first is needed.
+type objects struct {
+	Repository
+	ctx context.Context
+
+	mu      sync.Mutex
+	cmd     *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+	failure error
+	// blobs and converts hold the answers so far.
+	blobs    map[string][]byte
+	converts sync.Map
+}
+
+func (o *objects) read(hash string) ([]byte, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.blobs[hash] == nil && o.failure == nil {
+		if err := o.fetch(hash); err != nil {
+			o.failure = fmt.Errorf("git cannot read a file of the base: %w\n%s", err, partialAdvice)
+		}
+	}
+	return o.blobs[hash], o.failure
+}
+
+func (o *objects) fetch(hash string) error {
+	if o.cmd == nil {
+		cmd := o.command(o.ctx, "cat-file", "--batch")
+		in, inErr := cmd.StdinPipe()
+		out, outErr := cmd.StdoutPipe()
+		if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+			return err
+		}
+		o.cmd, o.in, o.out, o.blobs = cmd, in, bufio.NewReader(out), map[string][]byte{}
+	}
+	if _, err := fmt.Fprintln(o.in, hash); err != nil {
+		return err
+	}
+	header, _ := o.out.ReadString('\n') // what is cut short does not parse
+	var size int
+	if _, err := fmt.Sscanf(header, hash+" blob %d", &size); err != nil {
+		return fmt.Errorf("the object %s is missing", hash)
+	}
+	content := make([]byte, size+1)
+	_, err := io.ReadFull(o.out, content)
+	o.blobs[hash] = content[:size]
+	return err
+}
+
+// convertsLineEnds reports whether git would store a file's CRLF as LF.
+func (o *objects) convertsLineEnds(name string) bool {
+	if answer, ok := o.converts.Load(name); ok {
+		return answer == true
+	}
+	fields := strings.Split(o.ask(o.ctx, "check-attr", "-z", "text", "eol", "--", strings.TrimPrefix(name, inVolume(o.Top)+"/")), "\x00")
+	converts := len(fields) > 5 && fields[2] != "unset" && (fields[2] != "unspecified" || fields[5] != "unspecified" ||
+		slices.Contains([]string{"true", "input"}, o.ask(o.ctx, "config", "--type=bool-or-str", "core.autocrlf")))
+	o.converts.Store(name, converts)
+	return converts
+}

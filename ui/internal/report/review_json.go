@@ -1,0 +1,74 @@
+package report
+
+import "github.com/tfpeel/tfpeel/model"
+
+type environmentReviewJSON struct {
+	Root            string           `json:"root"`
+	Name            string           `json:"name"`
+	Presence        model.ChangeKind `json:"presence,omitempty"`
+	Untouched       bool             `json:"untouched,omitempty"`
+	Diagnostics     []diagnosticJSON `json:"diagnostics"`
+	BaseDiagnostics []diagnosticJSON `json:"base_diagnostics"`
+	Changes         []effectJSON     `json:"changes"`
+	NotCompared     []gapJSON        `json:"not_compared"`
+}
+
+type effectJSON struct {
+	Address      string           `json:"address"`
+	Action       model.Action     `json:"action"`
+	From         string           `json:"from,omitempty"`
+	RekeyedFrom  string           `json:"rekeyed_from,omitempty"`
+	Protected    bool             `json:"protected,omitempty"`
+	MayReplace   bool             `json:"may_replace,omitempty"`
+	Possible     bool             `json:"possible,omitempty"`
+	HoldsData    bool             `json:"holds_data,omitempty"`
+	EveryPlan    bool             `json:"every_plan,omitempty"`
+	Note         string           `json:"note,omitempty"`
+	ReplacePaths []string         `json:"replaced_by,omitempty"`
+	Causes       []editJSON      `json:"causes"`
+	Leaves       []leafChangeJSON `json:"leaves"`
+}
+
+type editJSON struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Side string `json:"side"`
+	Text string `json:"text"`
+}
+
+type gapJSON struct {
+	Address string `json:"address"`
+	Reason  string `json:"reason"`
+	Edited  bool   `json:"edited"`
+}
+
+// ReviewJSON prints a review with nothing left out.
+func (p *Printer) ReviewJSON(r Review) error {
+	return p.document(struct {
+		header
+		Base         string                  `json:"base"`
+		Unread       []string                `json:"unread"`
+		Environments []environmentReviewJSON `json:"environments"`
+	}{headerWith(nil), r.Commit, orEmpty(r.Unread), each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
+		return environmentReviewJSON{
+			r.relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
+			each(e.Effects, toEffectJSON), each(e.Gaps, func(gap model.Gap) gapJSON { return gapJSON(gap) }),
+		}
+	})})
+}
+
+func toEffectJSON(e model.Effect) effectJSON {
+	causes := each(e.Causes, func(cause model.Cause) editJSON {
+		if cause.InBase {
+			return editJSON{cause.File, cause.Line, "base", cause.Text}
+		}
+		return editJSON{cause.File, cause.Line, "head", cause.Text}
+	})
+	leaves := each(e.Leaves, func(leaf model.LeafChange) leafChangeJSON {
+		return leafChangeJSON{Kind: leaf.Kind, Address: e.Address + leaf.Path, Before: toSideJSON(leaf.Before, nil), After: toSideJSON(leaf.After, nil)}
+	})
+	forcing := each(e.ReplacePaths, func(path string) string { return e.Address + path })
+	return effectJSON{
+		e.Address, e.Action, e.From, e.RekeyedFrom, e.Protected, e.MayReplace, e.Possible, e.HoldsData, e.EveryPlan, e.Note, forcing, causes, leaves,
+	}
+}
