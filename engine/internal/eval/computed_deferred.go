@@ -8,9 +8,9 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// IsReadAtApply reports whether a plan puts off a data source that tfpeel could work out. It does so
+// isReadAtApply reports whether a plan puts off a data source that tfpeel could work out. It does so
 // for one that names a resource yet to be made, or waits for one by its own or a call's depends_on.
-func (i *Instance) IsReadAtApply() bool {
+func (i *Instance) isReadAtApply() bool {
 	c := i.Cell
 	if c.Kind != model.BlockData || i.formulas == nil {
 		return false

@@ -1,13 +1,14 @@
 package eval
 
 import (
+	"maps"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -21,6 +22,8 @@ type Formula struct {
 	origin SuppliedOrigin
 	// ofKnownParts is set if Expr does not account for the unknowns in Value.
 	ofKnownParts bool
+	// deferred is set if a plan leaves the reading to the apply.
+	deferred bool
 }
 
 // Scope gives a scope for Expr, in which self is what the instance's block writes.
@@ -58,12 +61,19 @@ func (i *Instance) derive() {
 		return
 	}
 	i.formulas = formulas(i)
-	if i.IsReadAtApply() {
+	// A provider's answer has no marks. Marked, a secret in it would raise false errors, and unmarked it would show.
+	maps.DeleteFunc(i.formulas, func(_ string, formula Formula) bool { return formula.Value.ContainsMarked() })
+	if i.isReadAtApply() {
 		for name, formula := range i.formulas {
-			formula.Value = cty.UnknownVal(formula.Value.Type()).WithSameMarks(formula.Value)
+			formula.Value, formula.deferred = cty.UnknownVal(formula.Value.Type()), true
 			i.formulas[name] = formula
 		}
 	}
+}
+
+// IsReadAtApply reports whether a plan puts off reading an attribute that tfpeel could work out.
+func (i *Instance) IsReadAtApply(path address.Path) bool {
+	return !path.Whole() && i.formulas[path[0].Text()].deferred
 }
 
 // FormulaAt gives the formula that made a part of the instance's value, unless another supplier did.
@@ -92,12 +102,6 @@ func (i *Instance) formulaOf(text string) (Formula, bool) {
 
 func (i *Instance) derived(value cty.Value, from func(address.Path) []Input) *Derived {
 	return &Derived{&hclsyntax.LiteralValueExpr{Val: value, SrcRange: i.Cell.Range}, from}
-}
-
-// reportProviderError is for an error that the provider would give while it reads the data source.
-func (i *Instance) reportProviderError(err error) {
-	diag := syntax.Errorf(i.Cell.Range, err.Error(), "The provider refuses this, so the plan fails.")
-	i.Cell.Module.Result.report(i.Cell, i.Address, hcl.Diagnostics{diag})
 }
 
 func attrPath(name string) address.Path { return address.Path{{Kind: address.Attr, Name: name}} }

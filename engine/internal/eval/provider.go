@@ -10,8 +10,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
-// Provider gives the provider block that applies to an instance. It is nil if there is none, or one for each of several keys.
-func (i *Instance) Provider() *Instance {
+// provider gives the provider block that applies to an instance. It is nil if there is none, or one for each of several keys.
+func (i *Instance) provider() *Instance {
 	m := i.Cell.Module
 	tree, decl := m.ProviderBlock(i.Cell.ProviderRef)
 	if decl == nil {
@@ -66,7 +66,7 @@ func fromProvider(names ...string) func(*Instance) map[string]Formula {
 	return func(i *Instance) map[string]Formula {
 		formulas := map[string]Formula{}
 		for _, name := range names {
-			if input, value, ok := setting(name, i.Provider()); ok {
+			if input, value, ok := setting(name, i.provider()); ok {
 				formulas[name] = i.formulaFrom(input, value)
 			}
 		}
@@ -80,7 +80,7 @@ func awsRegion(i *Instance) map[string]Formula {
 		input, region, ok = setting("name", i)
 	}
 	if _, _, byEndpoint := setting("endpoint", i); !ok && !byEndpoint {
-		input, region, ok = setting("region", i.Provider())
+		input, region, ok = setting("region", i.provider())
 	}
 	if !ok {
 		return nil
@@ -91,7 +91,7 @@ func awsRegion(i *Instance) map[string]Formula {
 
 // awsPartitions gives the name and the domain of a partition, by what its regions' names begin with.
 var awsPartitions = map[string][2]string{
-	"us-gov": {"aws-us-gov", "amazonaws.com"}, "cn": {"aws-cn", "amazonaws.com.cn"},
+	"us-gov": {"aws-us-gov", "amazonaws.com"}, "cn": {"aws-cn", "amazonaws.com.cn"}, "eusc-de": {"aws-eusc", "amazonaws.eu"},
 	"us": awsStandard, "eu": awsStandard, "ap": awsStandard, "sa": awsStandard, "ca": awsStandard,
 	"me": awsStandard, "af": awsStandard, "il": awsStandard, "mx": awsStandard,
 }
@@ -99,7 +99,7 @@ var awsPartitions = map[string][2]string{
 var awsStandard = [2]string{"aws", "amazonaws.com"}
 
 func awsPartition(i *Instance) map[string]Formula {
-	input, region, ok := setting("region", i.Provider())
+	input, region, ok := setting("region", i.provider())
 	name, _ := textOf(region)
 	words := strings.Split(name, "-")
 	partition, listed := awsPartitions[strings.Join(words[:max(len(words)-2, 0)], "-")]
@@ -119,4 +119,11 @@ func awsPartition(i *Instance) map[string]Formula {
 // IsAboutCaller reports whether an instance is a data source that gives the same in every module with the same provider block.
 func (i *Instance) IsAboutCaller() bool {
 	return computedFor(i).aboutCaller && i.Written.LengthInt() == 0
+}
+
+// SharesProvider reports whether one provider block, with one instance, or none applies to both.
+func (i *Instance) SharesProvider(other *Instance) bool {
+	_, decl := i.Cell.Module.ProviderBlock(i.Cell.ProviderRef)
+	_, otherDecl := other.Cell.Module.ProviderBlock(other.Cell.ProviderRef)
+	return decl == otherDecl && (decl == nil || decl.Loop == nil && i.provider() == other.provider())
 }

@@ -35,9 +35,11 @@ func init() {
 		{model.BlockResource, "terraform_data"}:      {compute: computeTerraformData, exact: true},
 		{model.BlockResource, "aws_acm_certificate"}: {formulas: certificateDomains},
 
-		{model.BlockData, "local_file"}:             {formulas: localFile},
-		{model.BlockData, "template_file"}:          {formulas: templateFile},
-		{model.BlockData, "terraform_remote_state"}: {formulas: remoteState},
+		{model.BlockData, "aws_iam_policy_document"}: {formulas: awsPolicy},
+		{model.BlockData, "google_iam_policy"}:       {formulas: googlePolicy},
+		{model.BlockData, "local_file"}:              {formulas: localFile},
+		{model.BlockData, "template_file"}:           {formulas: templateFile},
+		{model.BlockData, "terraform_remote_state"}:  {formulas: remoteState},
 
 		{model.BlockData, "aws_region"}:            {formulas: awsRegion, aboutCaller: true},
 		{model.BlockData, "aws_partition"}:         {formulas: awsPartition, aboutCaller: true},

@@ -112,7 +112,7 @@ func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 	switch {
 	case cell.Kind == model.BlockModule:
 		source.Hole, source.Note = NotLoaded, "the module is not loaded"
-	case instance.IsReadAtApply():
+	case instance.IsReadAtApply(path):
 		source.Hole, source.Note = Computed, "read during apply, since it waits for a resource"
 	case cell.Kind != model.BlockResource:
 		source.Hole, source.Note = DataSource, "read while planning"

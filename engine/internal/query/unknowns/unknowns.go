@@ -19,7 +19,7 @@ import (
 // List lists what cannot be known offline: first the modules that are not loaded, then the
 // unknowns that keep most blocks from being expanded, then those that reach most values.
 func List(q *query.Query) []model.Unknown {
-	modules := missingModules(q)
+	modules, accounts := missingModules(q), findAccounts(q)
 	byAddress := map[string]*model.Unknown{}
 	for _, module := range modules {
 		byAddress[module.Address] = module
@@ -27,7 +27,7 @@ func List(q *query.Query) []model.Unknown {
 	each := func(holes []trace.Source, count func(*model.Unknown)) {
 		counted := map[string]bool{}
 		for _, hole := range holes {
-			name := commonAddress(hole)
+			name := accounts.address(hole)
 			switch {
 			case hole.Instance == nil:
 			case modules[callOf(hole.Instance.Cell)] != nil:
