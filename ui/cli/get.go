@@ -84,7 +84,9 @@ func (c *call) loadersForGet(ctx context.Context, args []string, all bool) (load
 	}
 	r, environments, mistakes, err := c.environmentsBelow(ctx, args)
 	for _, e := range environments {
-		loaders = append(loaders, func() (*engine.Project, error) { return r.cache.WithFS(r.folder.volume()).LoadEnvironment(e, r.options) })
+		loaders = append(loaders, func() (*engine.Project, error) {
+			return r.cache.WithFS(r.folder.volume()).LoadEnvironment(e, r.options)
+		})
 	}
 	if mistakes != nil {
 		loaders = append(loaders, func() (*engine.Project, error) { return nil, mistakes })

@@ -9,7 +9,7 @@ import (
 // certificateDomains gives the validation options of a certificate that is validated by DNS, with only their domains known.
 func certificateDomains(i *Instance) map[string]Formula {
 	domain, names := attribute(i.Written, "domain_name"), attribute(i.Written, "subject_alternative_names")
-	if method, _ := i.writtenText("validation_method"); method != "DNS" || !present(domain) {
+	if !present(domain) {
 		return nil
 	}
 	inputs, values := []Input{{Instance: i, Path: attrPath("domain_name"), Copied: true}}, []cty.Value{domain}
@@ -26,7 +26,7 @@ func certificateDomains(i *Instance) map[string]Formula {
 	var options []cty.Value
 	for n, value := range values {
 		name, _ := textOf(value)
-		if name == "" || value.IsMarked() {
+		if name == "" || value.IsMarked() || value.Type() != cty.String {
 			return nil
 		}
 		if _, repeated := from[name]; !repeated {
@@ -35,6 +35,14 @@ func certificateDomains(i *Instance) map[string]Formula {
 				"domain_name": value, "resource_record_name": unknown, "resource_record_type": unknown, "resource_record_value": unknown,
 			}))
 		}
+	}
+	if len(values) > 1 { // the provider adds the domain to the other names
+		written := i.Written.AsValueMap()
+		written["subject_alternative_names"] = cty.SetVal(values)
+		i.Written = cty.ObjectVal(written)
+	}
+	if method, _ := i.writtenText("validation_method"); method != "DNS" {
+		return nil
 	}
 	set := cty.SetVal(options)
 	derived := i.derived(set, func(path address.Path) []Input {

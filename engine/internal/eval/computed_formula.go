@@ -22,8 +22,6 @@ type Formula struct {
 	origin SuppliedOrigin
 	// ofKnownParts is set if Expr does not account for the unknowns in Value.
 	ofKnownParts bool
-	// deferred is set if a plan leaves the reading to the apply.
-	deferred bool
 }
 
 // Scope gives a scope for Expr, in which self is what the instance's block writes.
@@ -63,17 +61,12 @@ func (i *Instance) derive() {
 	i.formulas = formulas(i)
 	// A provider's answer has no marks. Marked, a secret in it would raise false errors, and unmarked it would show.
 	maps.DeleteFunc(i.formulas, func(_ string, formula Formula) bool { return formula.Value.ContainsMarked() })
-	if i.isReadAtApply() {
+	if i.Cell.ReadAtApply() {
 		for name, formula := range i.formulas {
-			formula.Value, formula.deferred = cty.UnknownVal(formula.Value.Type()), true
+			formula.Value = cty.UnknownVal(formula.Value.Type())
 			i.formulas[name] = formula
 		}
 	}
-}
-
-// IsReadAtApply reports whether a plan puts off reading an attribute that tfpeel could work out.
-func (i *Instance) IsReadAtApply(path address.Path) bool {
-	return !path.Whole() && i.formulas[path[0].Text()].deferred
 }
 
 // FormulaAt gives the formula that made a part of the instance's value, unless another supplier did.

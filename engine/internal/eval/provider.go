@@ -66,7 +66,8 @@ func fromProvider(names ...string) func(*Instance) map[string]Formula {
 	return func(i *Instance) map[string]Formula {
 		formulas := map[string]Formula{}
 		for _, name := range names {
-			if input, value, ok := setting(name, i.provider()); ok {
+			_, _, isWritten := setting(name, i)
+			if input, value, ok := setting(name, i.provider()); ok && !isWritten {
 				formulas[name] = i.formulaFrom(input, value)
 			}
 		}

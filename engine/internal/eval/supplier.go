@@ -49,7 +49,7 @@ func (i *Instance) SuppliedBy(path address.Path) SuppliedOrigin {
 // attribute. Providers work out some computed ones while planning, such as
 // tags_all, but never an id.
 func (i *Instance) KnownAfterApply(path address.Path) bool {
-	if len(path) == 0 || i.Cell.Kind != model.BlockResource {
+	if len(path) == 0 || i.planMayKnow(path[0].Text()) {
 		return false
 	}
 	name := path[0].Text()
@@ -60,5 +60,5 @@ func (i *Instance) KnownAfterApply(path address.Path) bool {
 		return false
 	}
 	attr := i.Cell.Layout.Schema.Attributes[name]
-	return attr != nil && attr.Computed && !attr.Optional && attr.Type.IsPrimitiveType()
+	return attr != nil && attr.Computed && !attr.Optional && (attr.Type.IsPrimitiveType() || i.Cell.ReadAtApply())
 }

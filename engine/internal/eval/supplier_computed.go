@@ -32,8 +32,9 @@ var computedTypes map[typeKey]computedType
 // The formulas evaluate cells, which lead back to this table, so Go cannot fill it where it is declared.
 func init() {
 	computedTypes = map[typeKey]computedType{
-		{model.BlockResource, "terraform_data"}:      {compute: computeTerraformData, exact: true},
-		{model.BlockResource, "aws_acm_certificate"}: {formulas: certificateDomains},
+		{model.BlockResource, "terraform_data"}:         {compute: computeTerraformData, exact: true},
+		{model.BlockResource, "google_service_account"}: {compute: computeServiceAccount, formulas: fromProvider("project")},
+		{model.BlockResource, "aws_acm_certificate"}:    {formulas: certificateDomains},
 
 		{model.BlockData, "aws_iam_policy_document"}: {formulas: awsPolicy},
 		{model.BlockData, "google_iam_policy"}:       {formulas: googlePolicy},
@@ -60,15 +61,15 @@ func (computedSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
 		return attrs
 	}
 	byName := attrs.AsValueMap()
-	if compute != nil {
-		compute(i, byName)
-	}
 	for name, formula := range i.formulas {
 		// A state holds what a resource was given, but only what a data source gave the last time.
 		stored, has := byName[name]
 		if !has || !stored.IsKnown() || i.Cell.Kind == model.BlockData && formula.Value.IsWhollyKnown() {
 			byName[name] = formula.Value
 		}
+	}
+	if compute != nil {
+		compute(i, byName)
 	}
 	return cty.ObjectVal(byName)
 }
@@ -77,14 +78,17 @@ func (computedSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
 	if !path.Whole() && i.formulas[path[0].Text()].origin.Kind != "" {
 		return i.formulas[path[0].Text()].origin
 	}
-	return SuppliedOrigin{Kind: model.FromDefault, Range: i.Cell.Range, Note: "not set"}
+	origin := SuppliedOrigin{Kind: model.FromDefault, Range: i.Cell.Range, Note: "not set"}
+	if part, found := address.Follow(i.Value(), path); found && !part.IsNull() {
+		origin.Note = "set by the provider while planning"
+	}
+	return origin
 }
 
 // computeTerraformData keeps a stored output only while it equals the input.
 func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 	for _, name := range []string{"input", "triggers_replace"} {
-		attrs[name] = attribute(i.Written, name)
-		if !present(attrs[name]) {
+		if written := attribute(i.Written, name); !i.KeepsApplied(attrPath(name)) && (!present(written) || written.IsNull()) {
 			attrs[name] = cty.NullVal(cty.DynamicPseudoType)
 		}
 	}

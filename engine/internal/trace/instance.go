@@ -55,7 +55,8 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 		return
 	}
 	written, isWritten := address.Follow(instance.Written, path)
-	isWritten = isWritten && cell.Kind != model.BlockModule && written.IsNull() == part.IsNull() && written.IsKnown() == part.IsKnown()
+	isWritten = isWritten && cell.Kind != model.BlockModule && !instance.KeepsApplied(path) &&
+		written.IsNull() == part.IsNull() && written.IsKnown() == part.IsKnown()
 	formula, hasFormula := instance.FormulaAt(path, part)
 	switch {
 	case isWritten:
@@ -112,12 +113,10 @@ func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 	switch {
 	case cell.Kind == model.BlockModule:
 		source.Hole, source.Note = NotLoaded, "the module is not loaded"
-	case instance.IsReadAtApply(path):
-		source.Hole, source.Note = Computed, "read during apply, since it waits for a resource"
-	case cell.Kind != model.BlockResource:
-		source.Hole, source.Note = DataSource, "read while planning"
 	case instance.KnownAfterApply(path):
 		source.Hole, source.Note = Computed, "known after apply"
+	case cell.Kind != model.BlockResource:
+		source.Hole, source.Note = DataSource, "read while planning"
 	default:
 		source.Hole, source.Note = Unwritten, "left to the provider"
 	}
