@@ -1,0 +1,32 @@
+package supplied
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+)
+
+func TestAStateThatCannotBeReadNamesTheCause(t *testing.T) {
+	for src, cause := range map[string]string{
+		"PK\x03\x04\x14\x00": "binary plan",
+		"\xff\xfe{\x00":      "UTF-16",
+		`{"serial":1,"encrypted_data":"AA==","encryption_version":"v0"}`: "encrypted by OpenTofu",
+		`{"version":"ENC[AES256_GCM,data:AA==]","sops":{}}`:              "encrypted by SOPS",
+	} {
+		if _, err := ParseState([]byte(src)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: want %q, got %v", src, cause, err)
+		}
+	}
+}
+
+func TestACallThatFailsIsNotKeptAsText(t *testing.T) {
+	run := expr.NewRun(expr.NewLibrary(files.New(fstest.MapFS{"a": {}}, ".", ""), false))
+	for _, value := range []string{`toset([a, b])`, `toset([`, `tosett([])`, `file("a")`, `[upper(file("a"))]`, `uuid()`, `provider::a::b()`} {
+		if a, err := Parse("module.m.x="+value, run); err == nil {
+			t.Errorf("%s became %#v", value, a.Value)
+		}
+	}
+}
