@@ -101,7 +101,8 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 	// Projects share their parses through this, but each reads the files as they are when it is opened.
 	parses := engine.NewCache(r.FS)
 	if r.Only != "" {
-		environments = slices.DeleteFunc(slices.Clone(environments), func(e model.Environment) bool { return e.Name != r.Only && e.Label != r.Only })
+		isOther := func(e model.Environment) bool { return e.Name != r.Only && e.Label != r.Only }
+		environments = slices.DeleteFunc(slices.Clone(environments), isOther)
 	}
 	families := map[string][]view.Environment{}
 	for _, e := range environments {

@@ -64,7 +64,7 @@ func newTable(ctx context.Context, environments []view.Environment) (*table, err
 	// Plain variables go first, and under one heading, since they explain most of the rest.
 	isPlain := func(r *row) bool { return r.heading == variablesHeading }
 	plain := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return !isPlain(r) })
-	t.rows = append(plain, slices.DeleteFunc(t.rows, isPlain)...)
+	t.rows = slices.Concat(plain, slices.DeleteFunc(t.rows, isPlain))
 	return t, nil
 }
 
