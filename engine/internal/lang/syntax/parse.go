@@ -100,7 +100,7 @@ func ParseTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression
 	if diags := safehcl.CheckTemplate(src, name); diags != nil {
 		return Unknown(*diags[0].Subject), diags
 	}
-	return hclsyntax.ParseTemplate(src, name, start)
+	return parseLongTemplate(src, name, start)
 }
 
 // IsJSON reports whether a file of this name is written in JSON.
