@@ -90,24 +90,38 @@ func (m *Module) indexRefs(decl *Decl) {
 		case target == nil || decl.Kind == model.BlockProvider:
 		case target.Kind == model.BlockModule && !ref.Uncertain && decl.Kind != model.BlockVariable:
 			target.SureReads = append(target.SureReads, ref)
-		case target.Layout.Schema != nil && len(ref.Rest) > 1 && !ref.InDynamic:
-			path := address.FromTraversal(ref.Rest)
-			if isKey(path[0]) {
-				path = path[1:]
-			}
-			if target.Layout.Schema.IndexesSet(path) {
-				m.setIndexes = append(m.setIndexes, ref)
+		case target.Layout.Schema != nil && target.Body != nil && len(ref.Rest) > 0 && !ref.InDynamic:
+			if diag := checkAgainstSchema(ref, target); diag != nil {
+				m.schemaDiags = append(m.schemaDiags, schemaDiag{target.Provider, diag})
 			}
 		}
 	}
 }
 
-func (l *loader) checkSetIndexes(module *Module) {
-	for _, ref := range module.setIndexes {
-		if !l.Library.OtherMajor[module.Target(ref).Provider] {
-			l.errorf(ref.SrcRange, "Cannot index a set value", "These blocks are a set, which has no order. Pick from them with a for, or with one().")
-		}
+// schemaDiag holds unless the provider is of another major version than its schema.
+type schemaDiag struct {
+	provider string
+	diag     *hcl.Diagnostic
+}
+
+func checkAgainstSchema(ref *expr.Ref, target *Decl) *hcl.Diagnostic {
+	path, known := address.FromTraversal(ref.Rest), target.Layout.Schema
+	if isKey(path[0]) {
+		path = path[1:]
 	}
+	if known.IndexesSet(path) {
+		return syntax.Errorf(ref.SrcRange, "Cannot index a set value", "These blocks are a set, which has no order. Pick with a for, or one().")
+	}
+	if len(path) == 0 || isKey(path[0]) || ref.Uncertain {
+		return nil
+	}
+	name := path[0].Name
+	if known.Attributes[name] != nil || known.Blocks[name] != nil || target.Body.Argument(name) != nil || target.Body.Group(name) != nil {
+		return nil
+	}
+	return syntax.Notef(ref.SrcRange, "Unsupported attribute",
+		"%s has no attribute named %q in the bundled schema, so it reads as unknown.%s --schema checks against your own version.",
+		target.Type, name, suggest.Question(name, slices.Collect(maps.Keys(known.Attributes))))
 }
 
 // Names lists the names of the declarations of one kind.

@@ -59,7 +59,6 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	for i, decl := range module.Decls {
 		decoders[i].decode()
-		module.indexRefs(decl)
 		decl.ReadsFileOrSecret = decoders[i].compiler.ReadsFileOrSecret
 		for _, diag := range decoders[i].compiler.Diags {
 			if diag.Severity == hcl.DiagError || expr.KindOf(diag) == expr.UnknownFunction {
@@ -77,6 +76,9 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		d := decoder{rawDecl: raw, Reader: r, module: module, compiler: compiler}
 		statementDecoders[block.Type](&d)
 		d.report(d.compiler.Diags...)
+	}
+	for _, decl := range module.Decls {
+		module.indexRefs(decl)
 	}
 	module.checkMoves()
 	return module

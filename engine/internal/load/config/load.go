@@ -85,7 +85,11 @@ func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	}
 	l.Library.OtherMajor = l.otherMajors()
 	for _, module := range l.config.Modules {
-		l.checkSetIndexes(module)
+		for _, found := range module.schemaDiags {
+			if !l.Library.OtherMajor[found.provider] {
+				l.config.Diags = l.config.Diags.Append(found.diag)
+			}
+		}
 	}
 	l.config.graph = newGraph(l.config.Trees)
 	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)

@@ -48,8 +48,7 @@ type Module struct {
 	// aliases are those that a call must pass, and providerUses those that resources name, each once.
 	aliases, providerUses []ProviderRef
 	providerBlocks        []*Decl
-	// setIndexes are the references that pick by index from blocks that the schema has as a set.
-	setIndexes []*expr.Ref
+	schemaDiags           []schemaDiag
 	// versionNote is set if required_version rules out the release that tfpeel follows.
 	versionNote *hcl.Diagnostic
 	diags       hcl.Diagnostics

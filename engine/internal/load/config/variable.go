@@ -3,16 +3,15 @@ package config
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
-	"github.com/tfpeel/tfpeel/model"
 )
 
 var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
@@ -107,19 +106,7 @@ func DescribeMismatch(err error, secret bool) string {
 	if secret {
 		return "the detail is hidden, since the value is sensitive"
 	}
-	if len(MismatchPath(err)) == 0 {
-		return err.Error()
-	}
-	var path strings.Builder
-	for _, step := range MismatchPath(err) {
-		switch step := step.(type) {
-		case cty.GetAttrStep:
-			path.WriteString("." + step.Name)
-		case cty.IndexStep:
-			path.WriteString("[" + model.Mask(step.Key).Brief(40) + "]")
-		}
-	}
-	return "at " + path.String() + ", " + err.Error()
+	return fastcty.Describe(err)
 }
 
 // MismatchPath gives the part of a value that a conversion error is about.
