@@ -34,6 +34,8 @@ type Inputs struct {
 	Assumptions []*supplied.Assumption
 	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.
 	SecretsAsUnknown bool
+	// Hides, if set, picks the settings that another root makes a secret of.
+	Hides func(*layers.Layer, *layers.Setting) bool
 	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
 	// that nothing sets is then an unknown, and a count on an id waits, each with a note and no error.
 	MissingIsUnknown bool
