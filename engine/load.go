@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -34,9 +33,6 @@ type Options struct {
 	Dir, Home string
 	// Cwd is path.cwd, the folder that the command was typed in, as such a path. It defaults to Dir.
 	Cwd string
-	// Within, if set, lists the only folders that may be read, as such paths. A symbolic link
-	// cannot lead out of them. Files and folders that these options name are allowed too.
-	Within []string
 	// Inputs are the -var and -var-file flags, in the order typed.
 	Inputs []Input
 	// Env holds KEY=VALUE pairs, of which Terraform's own are read, and those that a unit asks for.
@@ -76,11 +72,11 @@ type Options struct {
 
 // access says what the options let a project read.
 func (o Options) access() files.Access {
-	named := slices.Concat([]string{o.State, o.Schema, o.Plan, o.ModuleCache}, o.AssumeFiles, slices.Collect(maps.Values(o.Modules)))
+	named := slices.Concat([]string{o.State, o.Schema, o.Plan}, o.AssumeFiles)
 	for _, input := range o.Inputs {
 		named = append(named, input.VarFile)
 	}
-	return files.Access{Cwd: o.Cwd, Within: o.Within, Named: slices.DeleteFunc(named, func(name string) bool { return name == "" })}
+	return files.Access{Cwd: o.Cwd, Named: slices.DeleteFunc(named, func(name string) bool { return name == "" })}
 }
 
 // Input is one flag, with one field set. VarFile may be a folder or a glob.
@@ -142,6 +138,9 @@ func load(p Project) (_ *Project, err error) {
 		return nil, err
 	}
 	p.inputs.Stack = stack
+	if err := p.readPlan(p.options.Plan); err != nil {
+		return nil, err
+	}
 	p.inputs.Stack = p.layerReader().Restore(p.inputs.Stack, earlier)
 	selected, _ := modules.Files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
 	p.inputs.Workspace = cmp.Or(p.options.Workspace, env["TF_WORKSPACE"], p.root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -49,6 +50,8 @@ func (c cursor) dispatch(n Node, path address.Path, part cty.Value) {
 		}
 	case *expr.Ref:
 		c.reference(n, e, path)
+	case *eval.Derived:
+		c.derived(e, path, part)
 	case *link.Link:
 		c.link(n, e, path)
 	case *link.Term:

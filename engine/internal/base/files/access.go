@@ -2,7 +2,6 @@ package files
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -19,8 +18,6 @@ const maxLinks = 40
 type Access struct {
 	// Cwd is the path of the folder that the command was typed in.
 	Cwd string
-	// Within, if set, holds the paths of the only folders that may be read, besides Named.
-	Within []string
 	// Named holds the names that the user typed. Only those may be pipes.
 	Named []string
 }
@@ -32,11 +29,6 @@ func (r Reader) With(access Access) Reader {
 		named[i] = r.Path(name)
 	}
 	r.access = Access{Cwd: access.Cwd, Named: named}
-	if len(access.Within) > 0 {
-		for _, dir := range slices.Concat(access.Within, named) {
-			r.access.Within = append(r.access.Within, r.store.target(path.Clean(dir)))
-		}
-	}
 	return r
 }
 
@@ -48,20 +40,16 @@ func (r Reader) Cwd() string {
 	return path.Join("/", r.access.Cwd)
 }
 
-var errOutside = fmt.Errorf("%w: it is outside the folders that may be read", fs.ErrPermission)
-
-func (r Reader) allowed(resolved string) bool {
-	if len(r.access.Within) == 0 {
-		return true
+// Folder gives the name that a module's folder is read by. It has no symbolic link in it, so .. leads on from a link's target.
+func (r Reader) Folder(name string) string {
+	from, to := r.written("."), r.written(name)
+	if r.overlay == nil || r.overlay.Root == r.dir {
+		from, to = r.store.target(from), r.store.target(to)
 	}
-	target := r.store.target(resolved)
-	return target != "" && slices.ContainsFunc(r.access.Within, func(dir string) bool { return Contains(dir, target) })
+	return relative(from, to)
 }
 
-// Contains reports whether a clean path is a folder or is below it.
-func Contains(dir, path string) bool { return dir == "." || strings.HasPrefix(path+"/", dir+"/") }
-
-// target gives a path with its symbolic links followed, or nothing if they loop.
+// target gives a path with its symbolic links followed. One whose links loop stays as it is.
 func (s *Store) target(name string) string {
 	target, _ := s.targets.Get(name, nil, func() (string, error) {
 		done, rest := "/", strings.Split(name, "/")
@@ -74,7 +62,7 @@ func (s *Store) target(name string) string {
 				continue
 			}
 			if links++; links > maxLinks {
-				return "", nil
+				return name, nil
 			}
 			if path.IsAbs(link) {
 				done = "/"

@@ -34,12 +34,19 @@ func (r Reader) WithGenerated(contents map[string][]byte) Reader {
 	return r
 }
 
+// Contains reports whether a clean path is a folder or is below it.
+func Contains(dir, path string) bool {
+	_, ok := below(dir, path)
+	return ok
+}
+
 // below gives the rest of a path that is in a folder.
 func below(dir, name string) (rest string, ok bool) {
 	if name == dir {
 		return ".", true
 	}
-	return strings.TrimPrefix(name, dir+"/"), Contains(dir, name)
+	rest, ok = strings.CutPrefix(name, dir+"/")
+	return rest, ok || dir == "."
 }
 
 // source gives the path that a path in the overlay is a copy of. Any other is itself.

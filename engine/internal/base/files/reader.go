@@ -124,11 +124,15 @@ func (r Reader) Name(name string) string {
 			from, to = r.overlay.Work, r.written(name)
 		}
 	}
-	relative, err := filepath.Rel(from, to)
+	return relative(from, to)
+}
+
+func relative(from, to string) string {
+	name, err := filepath.Rel(from, to)
 	if err != nil {
-		return r.Abs(name)
+		return path.Join("/", to)
 	}
-	return filepath.ToSlash(relative)
+	return filepath.ToSlash(name)
 }
 
 // Abs gives a name's absolute form.
@@ -180,9 +184,6 @@ var ErrWithheld = fmt.Errorf("%w: it holds a secret", fs.ErrPermission)
 // touch records a use of a name and gives its path, or refuses it to a confined Reader.
 func (r Reader) touch(name string, how use) (string, error) {
 	resolved := r.Path(name)
-	if !r.allowed(resolved) {
-		return "", renamed(name, errOutside)
-	}
 	if r.withheld != nil && r.withheld(r.Name(name)) && how == readAsData {
 		return "", renamed(name, ErrWithheld)
 	}
@@ -268,7 +269,6 @@ func (r Reader) Glob(pattern string) ([]string, error) {
 		return nil, err
 	}
 	matches, err := doublestar.Glob(r.store, resolved, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-	matches = slices.DeleteFunc(matches, func(match string) bool { return !r.allowed(match) })
 	for i, match := range matches {
 		matches[i] = "/" + match
 	}
