@@ -46,6 +46,7 @@ func (c *call) commands() []command {
 		findCommand(),
 		diffCommand(),
 		matrixCommand(c),
+		reviewCommand(c),
 		checkCommand(c),
 		getCommand(c),
 		demoCommand(c),

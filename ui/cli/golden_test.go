@@ -95,7 +95,8 @@ func firstDifference(got, want string) string {
 }
 
 func TestEveryCommandHasGoldenJSON(t *testing.T) {
-	withoutJSON := []string{"serve", "get", "completion", "help"}
+	// The JSON of get and review needs other programs, and is in their own tests.
+	withoutJSON := []string{"serve", "get", "review", "completion", "help"}
 	listed := tfpeel(t, "--generate-shell-completion").exits(0).says("show", "check")
 	for line := range strings.Lines(listed.stdout) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line), ":")
