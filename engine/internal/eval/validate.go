@@ -92,7 +92,7 @@ func newValidation(module *config.Module, library *expr.Library) *validation {
 		module:     module, run: expr.NewRun(library), locals: map[*config.Decl]typedLocal{},
 	}
 	err := v.run.Do(context.Background(), func() { // the result is shared, so no one request may cancel it
-		v.run.Limited(hcl.Range{}, func() { // a limit that matters is met by the evaluation too
+		_ = v.run.Limited(hcl.Range{}, func() { // a limit that matters is met by the evaluation too
 			v.run.Spend(limits.ValueWork - validationWork)
 			v.declarations()
 		})
