@@ -161,3 +161,22 @@ func TestErrorDetailsAreMaskedUnlessKnownSafe(t *testing.T) {
 		t.Errorf("a message that quotes only plain source: %v", safe)
 	}
 }
+
+func TestNoComparisonConfirmsAGuess(t *testing.T) {
+	guest := open(t, vault, engine.Options{}).Guarded()
+	changes := func(guess string) string {
+		tried := must(guest.WithOverride("var.tokens", guess))(t)
+		return fmt.Sprint(engine.Diff(last(t, guest), last(t, tried)))
+	}
+	right, wrong := changes(`{ a = "hushWinner", hushKey = "hushHeredoc\n" }`), changes(`{ a = "other", hushKey = "text" }`)
+	if right != wrong {
+		t.Errorf("a right guess gives %s, and a wrong one %s", right, wrong)
+	}
+}
+
+func TestGuestWhatIfReadsASecretFile(t *testing.T) {
+	host := open(t, "-- main.tf --\nvariable \"n\" { default = 1 }\nlocals { key = sensitive(file(\"key.txt\")) }\n-- key.txt --\nhush\n", engine.Options{})
+	if found := last(t, must(host.Guarded().WithOverride("var.n", "2"))(t)).Diagnostics; len(found) > 0 {
+		t.Error(found)
+	}
+}

@@ -63,6 +63,15 @@ func Settings(stack layers.Stack, hidden func(*layers.Layer, *layers.Setting) bo
 	return r.merge()
 }
 
+// TokensIn finds the credentials in the URLs of some files.
+func TokensIn(reader files.Reader, names []string) *Ranges {
+	r := &Ranges{}
+	for _, name := range names {
+		r.tokens(wholeFile(name), reader)
+	}
+	return r.merge()
+}
+
 // tokens adds the credentials in a module's source.
 func (r *Ranges) tokens(at hcl.Range, reader files.Reader) {
 	src, _ := reader.Cached(at.Filename) // it was read to be parsed

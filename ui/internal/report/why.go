@@ -87,7 +87,7 @@ func originName(origin model.Origin) string {
 	switch origin.Kind {
 	case model.FromUnknown:
 		return origin.Name
-	case model.FromState, model.FromAssumed:
+	case model.FromState, model.FromAssumed, model.FromMock, model.FromPlan:
 		return origin.Name + " (" + string(origin.Kind) + ")"
 	case model.FromDefault:
 		return origin.Place.String() + " (default)"

@@ -211,6 +211,10 @@ func pathOf(path cty.Path) (steps address.Path) {
 func addOrigins(q *query.Query, d *model.Diagnostic, n trace.Node, path address.Path, want trace.Query) {
 	added := 0
 	for _, source := range q.Trace.Node(n, path, want).Origins {
+		if source.Kind == model.FromMock && d.Severity == model.Error {
+			d.Severity = model.Note
+			d.Detail += " This comes from a mock output, so a plan with the real one may pass."
+		}
 		origin := q.Show.Origin(source)
 		if origin.Layer == model.NoLayer {
 			origin.Layer = q.Result.Stack.IndexOfFile(origin.Place.File)

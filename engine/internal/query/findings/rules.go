@@ -35,6 +35,8 @@ var catalogue = []*Rule{
 	diskNoDependency,
 	diskUnattached,
 	diskConflict,
+	inputOverridden,
+	inputAsText,
 }
 
 // Catalogue describes each rule.

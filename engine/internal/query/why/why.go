@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
@@ -82,7 +83,10 @@ func steps(q *query.Query, all []trace.TrailStep, remarks map[hcl.Range]string) 
 		if remark := cmp.Or(remarks[step.Range], lostDigits(q, step)); remark != "" {
 			notes = append(notes, remark)
 		}
-		for _, binding := range step.Bindings {
+		for i, binding := range step.Bindings {
+			if i > 0 && strings.Contains(text, "nonsensitive(") { // a secret is unwrapped to get at its keys
+				binding.Value = binding.Value.Mark(funcs.Sensitive)
+			}
 			notes = append(notes, binding.Name+" = "+q.Show.Brief(binding.Value))
 		}
 		if text != "" {
