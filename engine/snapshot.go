@@ -13,6 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/engine/internal/query/plan"
 	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
 	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
 	"github.com/tfpeel/tfpeel/engine/internal/query/uses"
@@ -72,7 +73,10 @@ func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapsho
 	})
 	s := &Snapshot{project: p, answers: a}
 	a.warm.Store(s.newQuery(result.Run))
-	return s, result.Run.Do(ctx, func() { s.Snapshot = tree.Of(a.warm.Load()) })
+	return s, result.Run.Do(ctx, func() {
+		s.Snapshot = tree.Of(a.warm.Load())
+		s.Diagnostics = append(s.Diagnostics, plan.Stale(a.warm.Load())...)
+	})
 }
 
 // AddressError is returned for an address that names nothing.
@@ -162,7 +166,8 @@ func (s *Snapshot) Source(ctx context.Context, file string) (*model.Source, erro
 	p := s.project
 	name := p.files.Name(file)
 	_, read := p.files.Cached(name)
-	if !read || p.options.State != "" && name == p.files.Name(p.options.State) {
+	is := func(option string) bool { return option != "" && name == p.files.Name(option) }
+	if !read || is(p.options.State) || is(p.options.Plan) {
 		return nil, fmt.Errorf("%s is not a source file of this configuration", name)
 	}
 	return queryPoint(ctx, s, func(q *query.Query) *model.Source { return q.Show.File(name) })

@@ -161,11 +161,8 @@ func (v Value) Identity() string { return v.pending().Identity }
 
 func (v Value) pending() Pending {
 	if plain, _ := v.raw.Unmark(); v.Kind() == KindUnknown && plain.IsKnown() {
-		switch held := plain.EncapsulatedValue().(type) {
-		case *Pending:
+		if held, ok := plain.EncapsulatedValue().(*Pending); ok {
 			return *held
-		case *string:
-			return Pending{Identity: *held}
 		}
 	}
 	return Pending{}
