@@ -83,6 +83,8 @@ func init() {
 		funcs.Measures:      {known: invocation.measured},
 		funcs.Tests:         {known: invocation.measured},
 		funcs.Searches:      {known: invocation.searched},
+		funcs.Splits:        {known: invocation.split},
+		funcs.Joins:         {known: invocation.join},
 		funcs.Counts:        {whole: invocation.counted},
 		funcs.FileText:      {known: invocation.file},
 		funcs.FileBytes:     {known: invocation.file},
@@ -145,6 +147,10 @@ func (c cursor) call(n Node, e *expr.Call, path address.Path) {
 // fromAllArguments cites all that the arguments hold.
 func (v invocation) fromAllArguments() {
 	v.note("")
+	v.citeArguments()
+}
+
+func (v invocation) citeArguments() {
 	for _, arg := range v.args {
 		v.oneOf(len(v.args)).operand(arg.Node, arg.Under)
 	}

@@ -80,13 +80,15 @@ type cursor struct {
 	owner *eval.Module
 	// document is set while the value is text that a decoder read.
 	document *document
+	// piece is set while the value is text of which a split took one stretch.
+	piece *piece
 	// linked is the call of the link last passed, whose arguments a term may name.
 	linked Node
 }
 
 // computed is for an operand from which the value is computed, and not copied.
 func (c cursor) computed() cursor {
-	c.copied, c.document = false, nil
+	c.copied, c.document, c.piece = false, nil, nil
 	return c
 }
 
@@ -137,7 +139,7 @@ func (c cursor) observe(visit Visit) bool {
 
 // firstVisit keeps a value that is read by many ways from being walked by each.
 func (c cursor) firstVisit(key cellKey, path address.Path) bool {
-	if c.copied && c.role == InValue || c.document != nil {
+	if c.copied && c.role == InValue || c.document != nil || c.piece != nil {
 		return true
 	}
 	key.path, key.role = pathKey(path), c.role

@@ -40,9 +40,20 @@ type sequence struct {
 func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
 	build := func() *sequence { return &sequence{elements: v.AsValueSlice()} }
 	if v.Type().IsSetType() || v.LengthInt() > 8 {
+		key.node = outsideLoops(key.node)
 		return t.sequences.get(key, build)
 	}
 	return build()
+}
+
+// outsideLoops gives the same Node in every iteration, for an expression that no
+// loop variable affects. Otherwise each iteration would build its own index.
+func outsideLoops(n Node) Node {
+	_, invariant := n.Expr.(*expr.Memo)
+	if ref, ok := n.Expr.(*expr.Ref); invariant || ok && ref.Loop == nil {
+		n.Scope = expr.FrameOf(n.Scope).Root
+	}
+	return n
 }
 
 // positions finds the elements that a member may have been converted from.

@@ -46,6 +46,7 @@ type Tracer struct {
 	sources    cache[Node, []address.Path]
 	groups     cache[groupKey, []expr.Item]
 	renderings cache[Node, *expr.Rendering]
+	textPieces cache[Node, []piece]
 	sequences  cache[sequenceKey, *sequence]
 	pieces     cache[string, []link.Piece]
 	documents  cache[documentKey, datafile.Locator]

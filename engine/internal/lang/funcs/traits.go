@@ -42,6 +42,8 @@ const (
 	Measures                   // a fact about an argument, but not about its content: length
 	Tests                      // whether the argument fails: can
 	Searches                   // whether or where a list has a value: contains
+	Splits                     // the stretches of a text: split
+	Joins                      // one text of many: join
 	Counts                     // a series of numbers: range
 	FileText                   // a file's content as it is: file
 	FileBytes                  // a file's content, encoded: filebase64
