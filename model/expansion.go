@@ -31,6 +31,8 @@ type Expansion struct {
 	Len int
 	// Value is what an expression gives, or what a block repeats over.
 	Value Value
+	// Invariant is set for a for expression that is the same in every iteration around it.
+	Invariant bool
 	// Note says why there are no iterations, where that can be told.
 	Note string
 	// Problem is an error that belongs to no one iteration.

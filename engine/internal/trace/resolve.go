@@ -49,8 +49,16 @@ func (t *Tracer) sequence(key sequenceKey, v cty.Value) *sequence {
 // outsideLoops gives the same Node in every iteration, for an expression that no
 // loop variable affects. Otherwise each iteration would build its own index.
 func outsideLoops(n Node) Node {
-	_, invariant := n.Expr.(*expr.Memo)
-	if ref, ok := n.Expr.(*expr.Ref); invariant || ok && ref.Loop == nil {
+	invariant := false
+	switch e := n.Expr.(type) {
+	case *expr.Memo:
+		invariant = true
+	case *expr.For:
+		invariant = e.Invariant
+	case *expr.Ref:
+		invariant = e.Loop == nil
+	}
+	if invariant {
 		n.Scope = expr.FrameOf(n.Scope).Root
 	}
 	return n

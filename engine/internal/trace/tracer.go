@@ -81,6 +81,7 @@ func (t *Tracer) Evaluate(n Node) (cty.Value, hcl.Diagnostics) {
 	case *hclsyntax.LiteralValueExpr, *expr.Ref, *expr.Memo: // evaluating these is as cheap as the cache
 		return n.Expr.Value(n.Scope)
 	}
+	n = outsideLoops(n)
 	result := t.values.get(n, func() evaluated {
 		value, diags := n.Expr.Value(n.Scope)
 		return evaluated{value, diags}

@@ -41,7 +41,7 @@ func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, address 
 	}
 	var expansions []expansion
 	for n := 0; n < min(len(queue), mostExpansions); n++ {
-		loop, err := evaluateLoop(ctx, queue[n])
+		loop, err := evaluateLoop(ctx, queue[n], map[model.Place]bool{})
 		if err != nil {
 			return err
 		}
@@ -77,8 +77,16 @@ func (p *Printer) Steps(ctx context.Context, snapshot *engine.Snapshot, address 
 	return nil
 }
 
-func evaluateLoop(ctx context.Context, stepper engine.Stepper) (e expansion, err error) {
-	e.Expansion = stepper.Expansion
+// longLoop is the length from which a loop that is the same each time is listed only once.
+const longLoop = 20
+
+func evaluateLoop(ctx context.Context, stepper engine.Stepper, listed map[model.Place]bool) (e expansion, err error) {
+	e.Expansion = new(*stepper.Expansion)
+	if e.Invariant && e.Len >= longLoop && listed[e.Place] {
+		e.Note = "The same steps as above."
+		return e, nil
+	}
+	listed[e.Place] = true
 	if e.iterations, err = stepper.Iterations(ctx, 0, stepper.Len); err != nil {
 		return e, err
 	}
@@ -92,7 +100,7 @@ func evaluateLoop(ctx context.Context, stepper engine.Stepper) (e expansion, err
 			if inner.Kind != model.ExpandFor && inner.Kind != model.ExpandDynamic {
 				continue
 			}
-			nested, err := evaluateLoop(ctx, inner)
+			nested, err := evaluateLoop(ctx, inner, listed)
 			if err != nil {
 				return e, err
 			}

@@ -81,6 +81,9 @@ func (c *Compiler) CompileInvariant(e Expr) (compiled Expr, invariant bool) {
 	compiled = c.rewrite(e)
 	c.depth--
 	invariant = c.outermost > c.Loop.depth()
+	if loop, ok := compiled.(*For); ok {
+		loop.Invariant = invariant
+	}
 	if invariant && c.worthKeeping(compiled) {
 		compiled = &Memo{compiled}
 	}

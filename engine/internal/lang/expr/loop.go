@@ -145,6 +145,8 @@ func Variables(scope Scope) []Variable {
 type For struct {
 	*hclsyntax.ForExpr
 	Loop *Loop
+	// Invariant is set if no loop around it affects it.
+	Invariant bool
 
 	// roundBytes estimates what one round builds.
 	roundBytes int

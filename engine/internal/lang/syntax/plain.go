@@ -1,6 +1,11 @@
 package syntax
 
 import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -8,8 +13,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
-// plainReader reads the tfvars that most files are: maps, lists and unescaped
-// ASCII literals. HCL's parser would take half the time of a large run over
+// plainReader reads the tfvars that most files are: maps, lists and literals
+// with no interpolation. HCL's parser would take half the time of a large run over
 // them. It declines anything else, errors included, and HCL then reads the file.
 type plainReader struct {
 	src, name string
@@ -128,6 +133,8 @@ func (r *plainReader) value() hclsyntax.Expression {
 	switch c := r.peek(0); {
 	case c == '"':
 		return r.text()
+	case c == '<':
+		return r.heredoc(start)
 	case isDigit(c):
 		return r.number()
 	case (c == '[' || c == '{') && r.depth < limits.Nesting:
@@ -151,13 +158,52 @@ func (r *plainReader) value() hclsyntax.Expression {
 }
 
 func (r *plainReader) text() hclsyntax.Expression {
-	start := r.pos()
+	start, simple, extraBytes := r.pos(), true, 0
 	for r.at++; !r.take('"'); r.at++ {
-		if c := r.peek(0); c < ' ' || c > '~' || c == '\\' || (c == '$' || c == '%') && r.peek(1) == '{' {
+		switch c := r.peek(0); {
+		case c < ' ', (c == '$' || c == '%') && r.peek(1) == '{':
 			return nil
+		case c == '\\':
+			r.at++
+			simple = simple && strings.IndexByte(`"\nrt`, r.peek(0)) >= 0
+		case c > '~': // a letter of these scripts is one column by itself
+			letter, size := utf8.DecodeRuneInString(r.src[r.at:])
+			simple = simple && unicode.IsLetter(letter) && unicode.In(letter, unicode.Han, unicode.Latin, unicode.Cyrillic)
+			r.at, extraBytes = r.at+size-1, extraBytes+size-1
 		}
 	}
-	return r.literal(cty.StringVal(r.src[start.Byte+1:r.at-1]), start)
+	text, err := strconv.Unquote(r.src[start.Byte:r.at])
+	if !simple || err != nil {
+		return r.byHCL(start, r.at)
+	}
+	r.lineStart += extraBytes
+	return r.literal(cty.StringVal(text), start)
+}
+
+func (r *plainReader) heredoc(start hcl.Pos) hclsyntax.Expression {
+	opener, rest, _ := strings.Cut(r.src[r.at:], "\n")
+	marker, end := strings.TrimSpace(strings.TrimLeft(opener, "<-")), r.at+len(opener)+1
+	for line := range strings.Lines(rest) {
+		end += len(line)
+		if strings.Contains(line, "${") || strings.Contains(line, "%{") {
+			break
+		}
+		if strings.TrimSpace(line) == marker && strings.HasPrefix(opener, "<<") && hclsyntax.ValidIdentifier(marker) {
+			return r.byHCL(start, end)
+		}
+	}
+	return nil
+}
+
+// byHCL leaves one string to HCL's parser, and goes on from where that stopped.
+func (r *plainReader) byHCL(start hcl.Pos, end int) hclsyntax.Expression {
+	parsed, diags := hclsyntax.ParseExpression([]byte(r.src[start.Byte:end]), r.name, start)
+	if diags.HasErrors() {
+		return nil
+	}
+	stop := parsed.Range().End
+	r.at, r.line, r.lineStart = stop.Byte, stop.Line, stop.Byte-stop.Column+1
+	return parsed
 }
 
 func (r *plainReader) number() hclsyntax.Expression {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,13 +28,15 @@ func Open(format funcs.Format, src []byte, name string) Locator {
 	t := newLineIndex(src, name)
 	switch format {
 	case funcs.YAML:
+		t.mappings = map[*yaml.Node]map[string][2]*yaml.Node{}
 		var root yaml.Node
 		if yaml.Unmarshal(src, &root) == nil && len(root.Content) > 0 {
 			return func(path address.Path) hcl.Range { return t.inYAML(root.Content[0], path) }
 		}
 	case funcs.JSON:
 		if root, diags := syntax.ParseJSON(src, name); !diags.HasErrors() {
-			return func(path address.Path) hcl.Range { return inJSON(root, path) }
+			objects := map[*hclsyntax.ObjectConsExpr]map[string]hclsyntax.ObjectConsItem{}
+			return func(path address.Path) hcl.Range { return inJSON(root, path, objects) }
 		}
 	case funcs.CSV:
 		return t.csvLocator(src)
@@ -57,7 +60,8 @@ func keyOrValue[T any](key, value T, rest address.Path) T {
 	return value
 }
 
-func inJSON(node hclsyntax.Expression, path address.Path) hcl.Range {
+// inJSON keeps in objects the items of each object that it meets, by key.
+func inJSON(node hclsyntax.Expression, path address.Path, objects map[*hclsyntax.ObjectConsExpr]map[string]hclsyntax.ObjectConsItem) hcl.Range {
 	for i, step := range path.Parts() {
 		outer := node
 		switch e := node.(type) {
@@ -66,10 +70,15 @@ func inJSON(node hclsyntax.Expression, path address.Path) hcl.Range {
 				node = e.Exprs[step.Index]
 			}
 		case *hclsyntax.ObjectConsExpr:
-			for _, item := range e.Items { // the last of a repeated key wins
-				if key, _ := item.KeyExpr.Value(nil); key.AsString() == step.Text() {
-					node = keyOrValue(item.KeyExpr, item.ValueExpr, path[i+1:])
+			if objects[e] == nil {
+				objects[e] = map[string]hclsyntax.ObjectConsItem{}
+				for _, item := range e.Items { // the last of a repeated key wins
+					key, _ := item.KeyExpr.Value(nil)
+					objects[e][key.AsString()] = item
 				}
+			}
+			if item, found := objects[e][step.Text()]; found {
+				node = keyOrValue(item.KeyExpr, item.ValueExpr, path[i+1:])
 			}
 		}
 		if node == outer {
@@ -84,6 +93,8 @@ type lineIndex struct {
 	name   string
 	lines  []string
 	starts []int
+	// mappings holds the key and value of each entry of the YAML mappings met so far.
+	mappings map[*yaml.Node]map[string][2]*yaml.Node
 }
 
 func newLineIndex(src []byte, name string) *lineIndex {
@@ -111,34 +122,34 @@ func (t *lineIndex) inYAML(node *yaml.Node, path address.Path) hcl.Range {
 			node = node.Content[step.Index]
 			continue
 		}
-		key, value := yamlEntry(node, step.Text())
-		if key == nil {
+		entry, found := t.yamlEntries(node)[step.Text()]
+		if !found {
 			break
 		}
-		node = keyOrValue(key, value, path[i+1:])
+		node = keyOrValue(entry[0], entry[1], path[i+1:])
 	}
 	return t.yamlRange(followAlias(node))
 }
 
 func followAlias(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
-// yamlEntry finds a key of a mapping. As in the decoder, the last mention wins,
+// yamlEntries indexes a mapping by its keys. As in the decoder, the last mention wins,
 // whether it is the mapping's own or comes through <<.
-func yamlEntry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
-	if mapping.Kind != yaml.MappingNode {
-		return nil, nil
+func (t *lineIndex) yamlEntries(mapping *yaml.Node) map[string][2]*yaml.Node {
+	entries, indexed := t.mappings[mapping]
+	if indexed || mapping.Kind != yaml.MappingNode {
+		return entries
 	}
-	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
-		key, value = mapping.Content[i], mapping.Content[i+1]
-		if key.Tag == "!!merge" {
-			if key, value = yamlEntry(followAlias(value), name); key != nil {
-				return key, value
-			}
-		} else if followAlias(key).Value == name {
-			return key, value
+	entries = map[string][2]*yaml.Node{}
+	t.mappings[mapping] = entries
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Tag == "!!merge" {
+			maps.Copy(entries, t.yamlEntries(followAlias(pair[1])))
+		} else {
+			entries[followAlias(pair[0]).Value] = [2]*yaml.Node(pair)
 		}
 	}
-	return nil, nil
+	return entries
 }
 
 // yamlRange covers a scalar on its line, and for anything longer the lines that are

@@ -28,7 +28,7 @@ type forIterator struct {
 
 func (ls *Loops) forLoop(n trace.Node, e *expr.For, owner string) *Loop {
 	return ls.cached(e, n, func(l *Loop) {
-		l.Name = "for " + e.ValVar
+		l.Name, l.Invariant = "for "+e.ValVar, e.Invariant
 		if e.KeyVar[0] != '#' {
 			l.Name = "for " + e.KeyVar + ", " + e.ValVar
 		}
