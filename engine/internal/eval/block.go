@@ -39,9 +39,7 @@ func (c *Cell) evaluateBody(instance *Instance) (failed bool) {
 	written, diags := c.Body.Value(instance.Scope(r.Run))
 	r.Run.Spend(instanceCost + r.Run.CheckSize(written, len(c.Instances), c.Range)/8)
 	instance.Written = written
-	if !c.ReadAtApply() {
-		instance.derive()
-	}
+	instance.derive()
 	r.report(c, instance.Address, diags)
 	return diags.HasErrors()
 }
