@@ -82,8 +82,8 @@ func (p *awsPolicy) statement(block *Part) *Part {
 	statement := object().set("Sid", block.get("sid").orNil()).set("Effect", cmp.Or(block.get("effect"), text("Allow")).orNil())
 	statement.set("Action", oneOrList(descending(block.get("actions").list())).orNilList())
 	statement.set("NotAction", oneOrList(descending(block.get("not_actions").list())).orNilList())
-	statement.set("Resource", oneOrList(descending(p.withVariables(block.get("resources").list()))).orNilList())
-	statement.set("NotResource", oneOrList(descending(p.withVariables(block.get("not_resources").list()))).orNilList())
+	statement.set("Resource", oneOrList(p.withVariables(descending(block.get("resources").list()))).orNilList())
+	statement.set("NotResource", oneOrList(p.withVariables(descending(block.get("not_resources").list()))).orNilList())
 	statement.set("Principal", p.principals(block.get("principals")))
 	statement.set("NotPrincipal", p.principals(block.get("not_principals")))
 	return statement.set("Condition", p.conditions(block.get("condition")))
@@ -97,7 +97,7 @@ func (p *awsPolicy) principals(blocks *Part) *Part {
 		if kind == nil || kind.isHole() {
 			return holeOver(blocks)
 		}
-		identifiers := oneOrList(descending(p.withVariables(block.get("identifiers").list())))
+		identifiers := oneOrList(p.withVariables(descending(block.get("identifiers").list())))
 		if earlier := byType.get(kind.text()); earlier != nil {
 			identifiers = &Part{items: append(earlier.list(), identifiers.list()...)}
 		}
@@ -117,11 +117,8 @@ func (p *awsPolicy) conditions(blocks *Part) *Part {
 			return holeOver(blocks)
 		}
 		byVariable := cmp.Or(byTest.get(test.text()), object())
-		values := oneOrList(p.withVariables(block.get("values").list()))
-		if earlier := byVariable.get(variable.text()); earlier != nil {
-			values = &Part{items: append(earlier.list(), values.list()...)}
-		}
-		byVariable.setSorted(variable.text(), values)
+		values := append(byVariable.get(variable.text()).list(), p.withVariables(block.get("values").list())...)
+		byVariable.setSorted(variable.text(), oneOrList(values))
 		byTest.setSorted(test.text(), byVariable)
 	}
 	return byTest.orNil()
