@@ -72,6 +72,8 @@ type Gap struct {
 	Address, Reason string
 	// Edited is set if what the block is given differs, so that it may well hide a change.
 	Edited bool
+	// Causes are the edits to the inputs of a module that is not loaded.
+	Causes []Cause
 }
 
 // EnvironmentReview is the Review of one environment.

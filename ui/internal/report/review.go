@@ -185,6 +185,9 @@ func (r Review) gaps() []draw.Block {
 		for _, gap := range e.Gaps {
 			if gap.Edited && e.Presence == "" {
 				edited = append(edited, draw.Text(draw.Warning, draw.SignUnknown+" ").Add(draw.Plain, gap.Address).Add(draw.Dim, "  "+gap.Reason))
+				for _, cause := range r.causes(e.Root, gap.Causes) {
+					edited = append(edited, draw.Space(4).Join(cause))
+				}
 			}
 		}
 		if len(edited) > 0 {
@@ -193,11 +196,11 @@ func (r Review) gaps() []draw.Block {
 		return blocks
 	})
 	var byReason grouped[model.Gap]
-	seen := map[model.Gap]bool{}
+	seen := map[string]bool{}
 	for _, environment := range r.Environments {
 		for _, gap := range environment.Gaps {
-			if !gap.Edited && !seen[gap] {
-				seen[gap] = true
+			if !gap.Edited && !seen[gap.Address] {
+				seen[gap.Address] = true
 				byReason.add(gap.Reason, gap)
 			}
 		}
@@ -256,6 +259,9 @@ func (r Review) summary() string {
 		}
 	}
 	text := cmp.Or(strings.Join(parts, ", "), "No changes")
+	if len(parts) == 0 && gaps+errors > 0 {
+		text = "No change could be predicted"
+	}
 	if total := len(r.Environments); touched > 0 && total > 1 {
 		text += fmt.Sprintf(" in %d of %d environments", touched, total)
 	} else if total > 1 {

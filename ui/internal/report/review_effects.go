@@ -21,6 +21,9 @@ type placedEffect struct {
 func (r Review) effects(wanted func(model.Effect) bool) (paragraphs []draw.Block) {
 	var byCauses grouped[placedEffect]
 	for i, environment := range r.Environments {
+		if !slices.ContainsFunc(environment.Effects, func(e model.Effect) bool { return !e.EveryPlan }) {
+			continue // nobody needs to plan it for these edits
+		}
 		var last []model.Cause
 		key := ""
 		for n := range environment.Effects {
@@ -47,7 +50,8 @@ func (r Review) effects(wanted func(model.Effect) bool) (paragraphs []draw.Block
 func gravestFirst(a, b placedEffect) int {
 	rank := func(e placedEffect) int {
 		losing := e.Action.Destroys() || e.RekeyedFrom != ""
-		return slices.Index([]bool{losing && !e.Possible && (e.Protected || e.HoldsData), e.RekeyedFrom != "", losing && !e.Possible, !e.Possible, true}, true)
+		surely := losing && !e.Possible
+		return slices.Index([]bool{surely && (e.Protected || e.HoldsData), e.RekeyedFrom != "", surely, !e.Possible, true}, true)
 	}
 	return rank(a) - rank(b)
 }

@@ -25,7 +25,7 @@ type effectJSON struct {
 	EveryPlan    bool             `json:"every_plan,omitempty"`
 	Note         string           `json:"note,omitempty"`
 	ReplacePaths []string         `json:"replaced_by,omitempty"`
-	Causes       []editJSON      `json:"causes"`
+	Causes       []editJSON       `json:"causes"`
 	Leaves       []leafChangeJSON `json:"leaves"`
 }
 
@@ -37,9 +37,10 @@ type editJSON struct {
 }
 
 type gapJSON struct {
-	Address string `json:"address"`
-	Reason  string `json:"reason"`
-	Edited  bool   `json:"edited"`
+	Address string     `json:"address"`
+	Reason  string     `json:"reason"`
+	Edited  bool       `json:"edited"`
+	Causes  []editJSON `json:"causes"`
 }
 
 // ReviewJSON prints a review with nothing left out.
@@ -52,23 +53,27 @@ func (p *Printer) ReviewJSON(r Review) error {
 	}{headerWith(nil), r.Commit, orEmpty(r.Unread), each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
 		return environmentReviewJSON{
 			r.relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
-			each(e.Effects, toEffectJSON), each(e.Gaps, func(gap model.Gap) gapJSON { return gapJSON(gap) }),
+			each(e.Effects, toEffectJSON), each(e.Gaps, func(gap model.Gap) gapJSON {
+				return gapJSON{gap.Address, gap.Reason, gap.Edited, each(gap.Causes, toEditJSON)}
+			}),
 		}
 	})})
 }
 
+func toEditJSON(cause model.Cause) editJSON {
+	if cause.InBase {
+		return editJSON{cause.File, cause.Line, "base", cause.Text}
+	}
+	return editJSON{cause.File, cause.Line, "head", cause.Text}
+}
+
 func toEffectJSON(e model.Effect) effectJSON {
-	causes := each(e.Causes, func(cause model.Cause) editJSON {
-		if cause.InBase {
-			return editJSON{cause.File, cause.Line, "base", cause.Text}
-		}
-		return editJSON{cause.File, cause.Line, "head", cause.Text}
-	})
 	leaves := each(e.Leaves, func(leaf model.LeafChange) leafChangeJSON {
 		return leafChangeJSON{Kind: leaf.Kind, Address: e.Address + leaf.Path, Before: toSideJSON(leaf.Before, nil), After: toSideJSON(leaf.After, nil)}
 	})
 	forcing := each(e.ReplacePaths, func(path string) string { return e.Address + path })
 	return effectJSON{
-		e.Address, e.Action, e.From, e.RekeyedFrom, e.Protected, e.MayReplace, e.Possible, e.HoldsData, e.EveryPlan, e.Note, forcing, causes, leaves,
+		e.Address, e.Action, e.From, e.RekeyedFrom, e.Protected, e.MayReplace, e.Possible, e.HoldsData, e.EveryPlan, e.Note,
+		forcing, each(e.Causes, toEditJSON), leaves,
 	}
 }

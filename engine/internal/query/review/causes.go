@@ -235,7 +235,7 @@ func (p *predictor) keyCauses(has, lacks *side, instance *eval.Instance, other *
 	return p.cite(has, instance.Cell.Range)
 }
 
-// narrowed keeps, of the edits on a key's route, those that write the key itself, if the base has no such line.
+// narrowed keeps, of the edits on a key's route, those that write the key itself, if there are any.
 func (p *predictor) narrowed(s *side, r *route, instance *eval.Instance, all []model.Cause) []model.Cause {
 	written := slices.DeleteFunc(slices.Clone(r.tokens), func(at hcl.Range) bool {
 		return string(bytes.Trim(at.SliceBytes(s.q.Show.Unmasked(at.Filename)), `"`)) != instance.Key.AsString()
@@ -258,6 +258,10 @@ func (p *predictor) moveCauses(o *outcome) (causes []model.Cause) {
 
 var sourceOrVersion = regexp.MustCompile(`^(source|version)\s*=`)
 
+func (p *predictor) sourceEdits(s *side, call *config.Decl) []model.Cause {
+	return slices.DeleteFunc(p.editedLines(s, s.block(call.Range)), func(c model.Cause) bool { return !sourceOrVersion.MatchString(c.Text) })
+}
+
 // insideModule puts the edited source or version of a call in place of causes in a module that it now loads instead.
 func (p *predictor) insideModule(instance *eval.Instance, causes []model.Cause) []model.Cause {
 	s, other := p.head, p.base
@@ -273,9 +277,7 @@ func (p *predictor) insideModule(instance *eval.Instance, causes []model.Cause) 
 		outside := slices.DeleteFunc(slices.Clone(causes), func(c model.Cause) bool {
 			return strings.HasPrefix(c.File, dirs[0]) || strings.HasPrefix(c.File, dirs[1])
 		})
-		call := slices.DeleteFunc(p.editedLines(s, s.block(module.Call.Range)), func(c model.Cause) bool {
-			return !sourceOrVersion.MatchString(c.Text)
-		})
+		call := p.sourceEdits(s, module.Call)
 		if len(call) > 0 && (len(outside) < len(causes) || len(causes) == 0) {
 			causes = append(outside, call...)
 		}

@@ -61,7 +61,11 @@ func markEdits(old, now []line, skipped int) {
 	for len(old) > 0 && len(now) > 0 && old[len(old)-1].text == now[len(now)-1].text {
 		old, now = old[:len(old)-1], now[:len(now)-1]
 	}
-	anchors := anchorsOf(old, now)
+	// The lines that open blocks go first, so that a setting is not matched with its like in the next block.
+	anchors := anchorsOf(old, now, "{")
+	if len(anchors) == 0 {
+		anchors = anchorsOf(old, now, "")
+	}
 	if len(anchors) == 0 {
 		markHunk(old, now, skipped)
 		return
@@ -76,9 +80,9 @@ func markEdits(old, now []line, skipped int) {
 // anchor is a line's index on each side.
 type anchor struct{ old, now int }
 
-// anchorsOf gives the longest series of lines that are in the same order on both sides. The
-// nth of some equal lines pairs with the nth on the other side, where both have as many.
-func anchorsOf(old, now []line) []anchor {
+// anchorsOf gives the longest series of lines with an ending that are in the same order on both sides.
+// The nth of some equal lines pairs with the nth on the other side, where both have as many. A lone bracket says too little.
+func anchorsOf(old, now []line, ending string) []anchor {
 	positions, counts := map[string][]int{}, map[string]int{}
 	for i := range old {
 		positions[old[i].text] = append(positions[old[i].text], i)
@@ -90,7 +94,7 @@ func anchorsOf(old, now []line) []anchor {
 	before := map[anchor]anchor{}
 	for j := range now {
 		text := now[j].text
-		if len(positions[text]) != counts[text] || len(text) < 3 { // a lone bracket says nothing of where it belongs
+		if len(positions[text]) != counts[text] || len(text) < 3 || !strings.HasSuffix(text, ending) {
 			continue
 		}
 		a := anchor{positions[text][0], j}

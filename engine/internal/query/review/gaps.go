@@ -27,6 +27,9 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 			gap.Reason = "an error keeps it from being expanded"
 		default:
 			gap.Reason = "the module is not loaded"
+			if gap.Edited && old != nil && now != nil {
+				gap.Causes = p.inputCauses(old, now)
+			}
 		}
 		if _, inHead := p.head.unexpanded[at]; !inHead {
 			gap.Reason = "in the base, " + gap.Reason
@@ -39,6 +42,22 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 		}
 	}
 	return append(gaps, p.providerGaps()...)
+}
+
+// inputCauses gives the edits to the source and the inputs of a call that is not loaded.
+func (p *predictor) inputCauses(old, now *eval.Cell) (causes []model.Cause) {
+	if p.base.source(old) != p.head.source(now) {
+		causes = p.sourceEdits(p.head, now.Decl)
+	}
+	for i, instance := range now.Instances[:min(len(now.Instances), len(old.Instances))] {
+		if o := (&outcome{old: old.Instances[i], now: instance}); o.old.Address == instance.Address && o.old.Child == nil {
+			comparison{p, o, false}.compare(part{value: p.base.value(o.old)}, part{value: p.head.value(instance)})
+			for _, d := range o.differences {
+				causes = append(causes, p.differenceCauses(o, d)...)
+			}
+		}
+	}
+	return sortedCauses(causes)
 }
 
 func (p *predictor) blockDiffers(old, now *eval.Cell) bool {
