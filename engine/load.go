@@ -239,6 +239,7 @@ func (p *Project) readState() error {
 	if p.inputs.State, err = supplied.ParseState(src); err != nil {
 		return fmt.Errorf("%s: %w", p.options.State, err)
 	}
+	p.inputs.State = p.inputs.State.Moved(p.inputs.Config)
 	return nil
 }
 

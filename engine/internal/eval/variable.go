@@ -79,7 +79,11 @@ func (c *Cell) rootVariable() {
 		if c.HasEvalError || winner.SecretsAsUnknown || isTerm || winner.Layer.Kind == model.LayerScratch {
 			taint = (expr.Offline | expr.Secret).Narrow(winner.Value)
 		}
-		c.setGiven(winner.Value, taint, FromLayer)
+		value := winner.Value
+		if r.Hides != nil && !c.Sensitive && r.Hides(winner.Layer, winner.Setting) {
+			value, taint = value.Mark(funcs.Hidden), taint|expr.Secret
+		}
+		c.setGiven(value, taint, FromLayer)
 		return
 	}
 	c.useDefault()

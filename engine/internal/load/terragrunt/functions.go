@@ -221,9 +221,6 @@ func (c call) unknown(ty cty.Type, why string, names ...string) *link.Term {
 	return c.withAssumed(assumable(c.at, ty, at, why), at)
 }
 
-// hidden masks a value that is not sensitive to Terraform, and so breaks none of its rules.
-const hidden funcs.Mark = "hidden"
-
 // marked gives a copy of a term that is masked. Where a guest's own text may read it, it is unknown too.
 func (c call) marked(term *link.Term) *link.Term {
 	if !c.sealed {
@@ -233,7 +230,7 @@ func (c call) marked(term *link.Term) *link.Term {
 	if c.SecretRanges != nil {
 		masked.Val = cty.UnknownVal(cty.String)
 	}
-	masked.Val = masked.Val.Mark(hidden)
+	masked.Val = masked.Val.Mark(funcs.Hidden)
 	return &masked
 }
 
