@@ -39,6 +39,9 @@ func (p *Project) loadWithEnvMasked() *Project {
 
 func (p *Project) findWrittenSecrets() *redact.Ranges {
 	all := []*redact.Ranges{redact.Written(p.inputs.Config, p.inputs.Stack, p.files)}
+	if p.unit != nil {
+		all = append(all, redact.TokensIn(p.files, p.unit.Parsed))
+	}
 	for _, earlier := range p.earlierConfigs {
 		all = append(all, redact.Written(earlier, p.inputs.Stack, p.files))
 	}

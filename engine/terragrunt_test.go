@@ -225,3 +225,11 @@ func TestGetEnvIsNotShownToAGuestOrAReview(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitSourceTokenIsMasked(t *testing.T) {
+	p := mustProject(t)(loadUnit("terraform {\n  source = \"git::https://me:hunter2@git.example/m.git\"\n}", engine.Options{}))
+	source, err := last(t, p).Source(t.Context(), "terragrunt.hcl")
+	if shown := fmt.Sprint(source, last(t, p).Diagnostics); err != nil || strings.Contains(shown, "hunter2") {
+		t.Errorf("%s, %v", shown, err)
+	}
+}
