@@ -97,7 +97,7 @@ func (p *awsPolicy) principals(blocks *Part) *Part {
 		if kind == nil || kind.isHole() {
 			return holeOver(blocks)
 		}
-		identifiers := oneOrList(p.withVariables(descending(block.get("identifiers").list())))
+		identifiers := oneOrList(descending(p.withVariables(block.get("identifiers").list())))
 		if earlier := byType.get(kind.text()); earlier != nil {
 			identifiers = &Part{items: append(earlier.list(), identifiers.list()...)}
 		}

@@ -120,7 +120,7 @@ func (l *loader) localFolder(tree *Tree) string {
 	written := path.Clean(strings.ReplaceAll(tree.Source, `\`, "/"))
 	dir := l.Files.Name(written)
 	if !path.IsAbs(written) {
-		dir = l.Files.Name(path.Join(tree.Parent.Dir, written))
+		dir = l.Files.Folder(path.Join(tree.Parent.Dir, written))
 	}
 	if len(l.Copies) == 0 || l.holdsModule(dir) {
 		return dir
