@@ -214,6 +214,7 @@ func TestAMistakeInTheFileGetsItsLineAndCause(t *testing.T) {
 		"\nformat = 2\nnew = 1":         "2: Unsupported format",
 		"\xff\xfef\x00o\x00":            "saved as UTF-16",
 		"format = 1\rignore = []\r":     "carriage return",
+		"# ours\rformat = 1\r":          "carriage return",
 		"format = 1\nenvironments {}":   `2: Unsupported block type. Blocks of type "environments" are not expected here. Did you mean "environment"?`,
 		"format = 1\nenvironment {}":    "2: Missing name for environment",
 		"format = 1\nmodule \"x\" {}":   "2: Missing required argument",

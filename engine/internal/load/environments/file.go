@@ -49,7 +49,7 @@ func Parse(src []byte, filePath, name string, codes []string) *File {
 	// The format comes first, since a later one may have other arguments.
 	format := body.Attributes["format"]
 	if format == nil {
-		f.fail(syntax.StartOf(name), "Missing format", "The file must say format = 1.")
+		f.fail(syntax.StartOf(name), "Missing format", "The file must say format = 1, and its lines must end in LF or CRLF, not a bare carriage return.")
 		return f
 	}
 	if value, _ := format.Expr.Value(nil); !value.RawEquals(cty.NumberIntVal(1)) {
