@@ -66,7 +66,7 @@ func TestPanesFillAnySize(t *testing.T) {
 	optional.Optional = true
 	for _, width := range []int{0, 1, 5, 80, 140} {
 		for height := range 30 {
-			block := ListBeside(Size{width, height}, pane, pane, optional)
+			block := ListBeside(Size{Width: width, Height: height, Zoom: height%2 == 0}, pane, pane, optional)
 			if len(block) != height || slices.ContainsFunc(block, func(l Line) bool { return l.Width() != width }) {
 				t.Fatalf("at %dx%d:\n%s", width, height, strings.Join(texts(block), "\n"))
 			}

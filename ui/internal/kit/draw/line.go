@@ -23,7 +23,11 @@ type Line []span
 type Block []Line
 
 // Size is measured in terminal cells.
-type Size struct{ Width, Height int }
+type Size struct {
+	Width, Height int
+	// Zoom gives all of it to the focused pane.
+	Zoom bool
+}
 
 // Text starts a line.
 func Text(style Style, text string) Line { return Line(nil).Add(style, text) }

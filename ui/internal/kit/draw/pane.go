@@ -7,8 +7,8 @@ type Pane struct {
 	// Title and Note go at the two ends of the top border.
 	Title, Note Line
 	Focused     bool
-	// Rows is the height that the body could use.
-	Rows int
+	// Rows and Columns are the height and the width that the body could use. Columns may be left 0.
+	Rows, Columns int
 	// Priority gives a pane as large a share of the height as the focused one.
 	Priority bool
 	// Optional marks a pane that is shown only if the others leave room for it.
@@ -20,19 +20,31 @@ type Pane struct {
 const (
 	// wideFrom is the least width at which panes go side by side.
 	wideFrom = 100
+	// leastListWidth and leastDetailWidth bound a list that asks for its own width.
+	leastListWidth, leastDetailWidth = 30, 56
 	// leastOptionalRows is the least height at which an optional pane is shown.
 	leastOptionalRows = 2
 )
 
-// IsWide reports whether ListBeside puts its panes side by side.
-func IsWide(size Size) bool { return size.Width >= wideFrom }
+// IsWide reports whether there is room for panes side by side.
+func IsWide(size Size) bool { return size.Width >= wideFrom && !size.Zoom }
 
-func listWidth(size Size) int { return min(size.Width*36/100, 64) }
+// listWidth gives a list the width that it asks for, as far as the details can spare it.
+func listWidth(size Size, list Pane) int {
+	if list.Columns == 0 {
+		return min(size.Width*36/100, 64)
+	}
+	most := size.Width - leastDetailWidth
+	if !list.Focused {
+		most = min(most, size.Width*36/100)
+	}
+	return min(max(list.Columns+2, leastListWidth), most)
+}
 
-// DetailWidth is the inner width that ListBeside gives its detail panes.
-func DetailWidth(size Size) int {
+// DetailWidth is the inner width that ListBeside gives the panes beside a list.
+func DetailWidth(size Size, list Pane) int {
 	if IsWide(size) {
-		return size.Width - listWidth(size) - 2
+		return size.Width - listWidth(size, list) - 2
 	}
 	return size.Width - 2
 }
@@ -42,13 +54,18 @@ func ListBeside(size Size, list Pane, details ...Pane) Block {
 	if !IsWide(size) {
 		return ListAbove(size, list, details...)
 	}
-	left := listWidth(size)
-	return Beside(Stack(Size{left, size.Height}, list), Stack(Size{size.Width - left, size.Height}, details...))
+	left, right := size, size
+	left.Width = listWidth(size, list)
+	right.Width -= left.Width
+	return Beside(Stack(left, list), Stack(right, details...))
 }
 
 // ListAbove draws a list above the details of its selection. The list's height does
 // not depend on the details, so it holds still as the cursor moves.
 func ListAbove(size Size, list Pane, details ...Pane) Block {
+	if size.Zoom {
+		return Stack(size, append([]Pane{list}, details...)...)
+	}
 	limit := size.Height / 7
 	if list.Focused {
 		limit = size.Height * 2 / 5
@@ -61,6 +78,9 @@ func ListAbove(size Size, list Pane, details ...Pane) Block {
 // Stack draws panes one above another, with shared borders. The focused pane
 // gets a larger share of the height, and the last gets what is left over.
 func Stack(size Size, panes ...Pane) Block {
+	if at := slices.IndexFunc(panes, func(p Pane) bool { return p.Focused }); size.Zoom && at >= 0 {
+		return frame(size, panes[at:at+1], []int{max(size.Height-2, 0)})
+	}
 	panes, heights := divideHeight(size.Height-1, panes)
 	return frame(size, panes, heights)
 }
@@ -113,7 +133,7 @@ func frame(size Size, panes []Pane, heights []int) Block {
 		}
 		rule := max(edge, above)
 		block = append(block, Text(rule, left).Join(titleRule(pane, rule, inner)).Add(rule, right))
-		side, body := Text(edge, paneBorder.Left), Size{inner, heights[n]}
+		side, body := Text(edge, paneBorder.Left), Size{Width: inner, Height: heights[n]}
 		if body.Height == 0 {
 			continue
 		}

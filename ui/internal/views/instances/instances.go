@@ -211,5 +211,5 @@ func (v *View) Draw(size draw.Size) draw.Block {
 			})
 		},
 	}
-	return draw.ListBeside(size, tree, v.inspector.Panes(draw.DetailWidth(size))...)
+	return draw.ListBeside(size, tree, v.inspector.Panes(draw.DetailWidth(size, tree))...)
 }
