@@ -7,7 +7,6 @@ import (
 	"context"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
@@ -42,11 +41,7 @@ func (s Stack) Evaluate(ctx context.Context, scene *view.Scene) error {
 		return err
 	}
 	scene.Project, scene.Snapshot, scene.Problems = s.Project, snapshot, view.IndexProblems(snapshot.Diagnostics)
-	for block := range snapshot.Root.All() {
-		if block.State == model.Waiting && (block.IsResource() || block.Kind == model.BlockModule) {
-			scene.Waiting++
-		}
-	}
+	scene.Counts = view.CountIn(snapshot)
 	return nil
 }
 
@@ -146,6 +141,7 @@ func (s *Session) annotate(scene *view.Scene, baseline Baseline) {
 	addChanges := func(ctx context.Context, next *view.Scene) (err error) {
 		if !next.Unmarked {
 			next.Changes, err = baseline.Changes(ctx, next.Snapshot)
+			next.Changes.IsAlternative = baseline.IsAlternative
 		}
 		return err
 	}

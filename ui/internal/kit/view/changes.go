@@ -14,32 +14,54 @@ import (
 type Changes struct {
 	// Known is false until the comparison is done.
 	Known bool
-	All   []model.Change
-	// Added, Changed and Removed count instances. A move counts as a change, unless it adds or drops a key.
-	Added, Changed, Removed int
+	// IsAlternative is set if they are from another environment, and so are nothing that Terraform would carry out.
+	IsAlternative bool
+	// Before is what is compared with. It is nil for a real plan, and for a module that is new.
+	Before *engine.Snapshot
+	All    []model.Change
+	// Review is the plan that they amount to, predicted or real. It is nil where only values are compared.
+	Review *model.Review
+	// These count resources, or the root's locals where there is no resource on either side.
+	Added, Changed, Removed, Replaced, Rekeyed, Moved int
 
-	at      map[string]*model.Change
-	below   map[string]model.ChangeKind
-	removed map[string][]*model.Change
+	at            map[string]*model.Change
+	effects       map[string]*model.Effect
+	below         map[string]model.ChangeKind
+	removed, gone map[string][]*model.Change
 }
 
 // Compare takes time in proportion to the two snapshots.
 func Compare(before, after *engine.Snapshot) Changes {
-	c := IndexChanges(engine.Diff(before, after))
-	// Values may move onto a key that is new, or off one that is gone.
-	uncounted := after.Instances - before.Instances - c.Added + c.Removed
-	c.Added, c.Changed, c.Removed = c.Added+max(uncounted, 0), c.Changed-max(uncounted, 0), c.Removed-min(uncounted, 0)
+	c := Changes{Before: before, All: engine.Diff(before, after)}
+	c.index(after)
+	was, now := CountIn(before), CountIn(after)
+	for _, change := range c.All {
+		switch {
+		case change.Block != model.BlockResource && (was.Resources+now.Resources > 0 || !strings.HasPrefix(change.Address, "local.")):
+		case change.Kind == model.Added:
+			c.Added++
+		case change.Kind == model.Removed:
+			c.Removed++
+		case change.Kind == model.Changed:
+			c.Changed++
+		case change.Kept:
+			c.Moved++
+		default:
+			c.Rekeyed++
+		}
+	}
+	if c.Rekeyed > 0 { // Values may shift onto an index that is new, or off one that is gone.
+		uncounted := now.Resources - was.Resources - c.Added + c.Removed
+		c.Added, c.Removed = c.Added+max(uncounted, 0), c.Removed-min(uncounted, 0)
+	}
 	return c
 }
 
-// IndexChanges prepares a list of changes for drawing.
-func IndexChanges(all []model.Change) Changes {
-	c := Changes{
-		Known: true, All: all, at: make(map[string]*model.Change, len(all)),
-		below: map[string]model.ChangeKind{}, removed: map[string][]*model.Change{},
-	}
-	for n := range all {
-		change := &all[n]
+func (c *Changes) index(after *engine.Snapshot) {
+	c.Known, c.at, c.below = true, make(map[string]*model.Change, len(c.All)), map[string]model.ChangeKind{}
+	c.removed, c.gone = map[string][]*model.Change{}, map[string][]*model.Change{}
+	for n := range c.All {
+		change := &c.All[n]
 		c.at[change.Address] = change
 		if change.Kind == model.Removed {
 			c.removed[change.Parent] = append(c.removed[change.Parent], change)
@@ -51,17 +73,36 @@ func IndexChanges(all []model.Change) Changes {
 				c.below[whole] = model.Changed
 			}
 		}
-		switch {
-		case !IsInstance(change.Block):
-		case change.Kind == model.Added:
-			c.Added++
-		case change.Kind == model.Removed:
-			c.Removed++
-		default:
-			c.Changed++
+	}
+	if len(c.removed) > 0 {
+		c.findGone(after)
+	}
+}
+
+func (c *Changes) findGone(after *engine.Snapshot) {
+	blocks, modules := map[string]bool{}, map[string]bool{}
+	for block := range after.Root.All() {
+		blocks[block.Address] = true
+		for n := 0; block.Kind == model.BlockModule && n < len(block.Instances); n++ {
+			modules[block.Instances[n].Address] = true
 		}
 	}
-	return c
+	for n := range c.All {
+		change, module, hasRow := &c.All[n], "", false
+		if change.Kind != model.Removed || !IsInstance(change.Block) {
+			continue
+		}
+		for whole := range Enclosing(change.Address) {
+			if outer := c.at[whole]; modules[whole] {
+				module = whole
+			} else if outer != nil && outer.Kind == model.Removed && blocks[outer.Parent] {
+				hasRow = true
+			}
+		}
+		if !hasRow {
+			c.gone[module] = append(c.gone[module], change)
+		}
+	}
 }
 
 // IsInstance reports whether blocks of a kind make the instances that are counted.
@@ -100,7 +141,35 @@ func (c Changes) Kind(address string) model.ChangeKind {
 // RemovedFrom lists the instances that a block lost.
 func (c Changes) RemovedFrom(block string) []*model.Change { return c.removed[block] }
 
-// Tally gives the counts, as in +2 ~1 -0.
+// Gone lists the removed instances whose block is gone too, under the nearest module that is left. The root is "".
+func (c Changes) Gone(module string) []*model.Change { return c.gone[module] }
+
+// Sign is the mark of what happened at or below an address, or a space.
+func (c Changes) Sign(address string) draw.Line {
+	switch effect, change := c.effects[address], c.at[address]; {
+	case effect != nil:
+		return EffectLabel(effect).Slice(0, 1).With(draw.Bold)
+	case change != nil && change.Kind == model.Moved && !change.Kept && !c.IsAlternative:
+		return draw.Text(draw.Bad|draw.Bold, signReplace)
+	}
+	return draw.ChangeSign(c.Kind(address))
+}
+
+// Consequence says what Terraform would do to an instance, where its sign leaves something out.
+func (c Changes) Consequence(address string) draw.Line {
+	switch effect, change := c.effects[address], c.at[address]; {
+	case effect != nil:
+		return consequenceOf(effect)
+	case change == nil:
+	case !c.IsAlternative:
+		return draw.Consequence(*change)
+	case change.From != "":
+		return draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")
+	}
+	return nil
+}
+
+// Tally gives the counts, as in +2 ~1 -0, and then those that need a word.
 func (c Changes) Tally() draw.Line {
 	part := func(style draw.Style, sign string, n int) draw.Line {
 		if n == 0 {
@@ -108,6 +177,38 @@ func (c Changes) Tally() draw.Line {
 		}
 		return draw.Text(style, sign+strconv.Itoa(n))
 	}
-	return part(draw.Good, draw.SignAdded, c.Added).
+	line := part(draw.Good, draw.SignAdded, c.Added).
 		Join(part(draw.Warning, " "+draw.SignChanged, c.Changed), part(draw.Bad, " "+draw.SignRemoved, c.Removed))
+	for n, count := range []int{c.Replaced, c.Rekeyed, c.Moved} {
+		if count > 0 {
+			line = line.Add(draw.Dim, ", ").
+				Add([]draw.Style{draw.Bad, draw.Bad, draw.Accent}[n], strconv.Itoa(count)+[]string{" replaced", " re-keyed", " moved"}[n])
+		}
+	}
+	return line
+}
+
+// Counts sums up a snapshot.
+type Counts struct {
+	// Resources counts managed instances, and Locals those of the root.
+	Resources, Locals int
+	// Waiting counts the blocks that cannot expand until something unknown is assumed, and NotLoaded the calls that lack their module.
+	Waiting, NotLoaded int
+}
+
+// CountIn takes time in proportion to a snapshot's blocks.
+func CountIn(snapshot *engine.Snapshot) (counts Counts) {
+	for block := range snapshot.Root.All() {
+		switch {
+		case block.State == model.Waiting && (block.IsResource() || block.Kind == model.BlockModule):
+			counts.Waiting++
+		case block.Kind == model.BlockResource:
+			counts.Resources += len(block.Instances)
+		case block.Kind == model.BlockModule && !block.Loaded && len(block.Instances) > 0:
+			counts.NotLoaded++
+		case strings.HasPrefix(block.Address, "local."):
+			counts.Locals++
+		}
+	}
+	return counts
 }

@@ -45,8 +45,7 @@ type Scene struct {
 	IsAlternative bool
 	// Unmarked is set where nothing is compared, so no Changes will come.
 	Unmarked bool
-	// Waiting counts the blocks that cannot expand until something unknown is assumed.
-	Waiting  int
+	Counts
 	Changes  Changes
 	Problems Problems
 }
@@ -107,6 +106,10 @@ type Spot struct {
 	Input string
 	// Fetchable is set on a module call that Shell.Fetch would load.
 	Fetchable bool
+	// Answer, if set, gives what is selected as text for a chat, off the UI goroutine. It is copied in place of the value.
+	Answer func() string
+	// Command holds the arguments of tfpeel that show the Answer again, without those that choose the inputs.
+	Command []string
 	// Return puts the view back exactly here. Without it, going back uses Go.
 	Return func()
 }

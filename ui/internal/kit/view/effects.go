@@ -1,0 +1,140 @@
+package view
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+)
+
+const signReplace = "±"
+
+// Predict gives what a plan would do, if before were applied. Before is nil for a module that is new.
+func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, error) {
+	review, err := engine.Predict(ctx, before, after)
+	if err != nil {
+		return Changes{}, err
+	}
+	c := Changes{Before: before, Review: &review}
+	if before != nil {
+		c.All = engine.Diff(before, after)
+	}
+	c.addEffects(after)
+	return c, nil
+}
+
+// Planned gives what the snapshot's real plan does.
+func Planned(ctx context.Context, snapshot *engine.Snapshot) (Changes, error) {
+	all, err := snapshot.Plan(ctx)
+	c := Changes{Review: &model.Review{}}
+	for _, planned := range all {
+		if !planned.Place.IsZero() {
+			planned.Causes = []model.Cause{{File: planned.Place.File, Line: planned.Place.Start.Line}}
+		}
+		if planned.Action != model.ActionNone && planned.Action != model.ActionRead {
+			c.Review.Effects = append(c.Review.Effects, planned.Effect)
+		}
+	}
+	c.addEffects(snapshot)
+	return c, err
+}
+
+// addEffects counts the effects, and gives a change to each that has none, such as a replacement by trigger.
+func (c *Changes) addEffects(after *engine.Snapshot) {
+	listed := make(map[string]bool, len(c.All))
+	for _, change := range c.All {
+		listed[change.Address] = true
+	}
+	c.effects = make(map[string]*model.Effect, len(c.Review.Effects))
+	for n := range c.Review.Effects {
+		effect, kind := &c.Review.Effects[n], model.Changed
+		switch {
+		case effect.EveryPlan || effect.RekeyedTo != "":
+			continue
+		case effect.RekeyedFrom != "":
+			c.Rekeyed++
+		case effect.Action == model.ActionCreate:
+			c.Added, kind = c.Added+1, model.Added
+		case effect.Action == model.ActionDestroy || effect.Action == model.ActionForget:
+			c.Removed, kind = c.Removed+1, model.Removed
+		case effect.Action == model.ActionReplace:
+			c.Replaced++
+		case effect.Action == model.ActionMove:
+			c.Moved++
+		default:
+			c.Changed++
+		}
+		if c.effects[effect.Address] = effect; !listed[effect.Address] {
+			c.All = append(c.All, model.Change{Kind: kind, Block: model.BlockResource, Parent: blockOf(effect.Address), Address: effect.Address})
+		}
+	}
+	c.index(after)
+}
+
+func blockOf(instance string) string {
+	if parts := slices.Collect(Enclosing(instance)); strings.HasSuffix(instance, "]") && len(parts) > 1 {
+		return parts[len(parts)-2]
+	}
+	return instance
+}
+
+// Effect gives what a plan does to an instance, or nil.
+func (c Changes) Effect(address string) *model.Effect { return c.effects[address] }
+
+var actionLabels = map[model.Action]draw.Line{
+	model.ActionCreate: draw.Text(draw.Good, draw.SignAdded+" create"), model.ActionUpdate: draw.Text(draw.Warning, draw.SignChanged+" update"),
+	model.ActionReplace: draw.Text(draw.Bad, signReplace+" replace"), model.ActionDestroy: draw.Text(draw.Bad, draw.SignRemoved+" destroy"),
+	model.ActionMove: draw.Text(draw.Accent, draw.SignTo+" move"), model.ActionForget: draw.Text(draw.Accent, draw.SignSkipped+" forget"),
+}
+
+// EffectLabel gives an effect's sign and verb.
+func EffectLabel(effect *model.Effect) draw.Line {
+	if effect.RekeyedFrom != "" {
+		return draw.Text(draw.Bad, signReplace+" re-key")
+	}
+	return actionLabels[effect.Action]
+}
+
+// Destroys reports whether an object is lost, as it is to a new key too.
+func Destroys(effect *model.Effect) bool { return effect.Action.Destroys() || effect.RekeyedFrom != "" }
+
+var actionSentences = map[model.Action]string{
+	model.ActionCreate: "creates it", model.ActionUpdate: "updates it in place", model.ActionReplace: "replaces it",
+	model.ActionDestroy: "destroys it", model.ActionMove: "keeps it", model.ActionForget: "forgets it, and does not destroy it",
+}
+
+func consequenceOf(effect *model.Effect) draw.Line {
+	text, style := "Terraform "+actionSentences[effect.Action], draw.Warning
+	switch {
+	case effect.RekeyedFrom != "":
+		text = "Re-keyed from " + effect.RekeyedFrom + ": without a moved block, Terraform destroys and creates it"
+	case effect.Possible:
+		text = "Terraform may " + string(effect.Action) + " it, which cannot be decided offline"
+	case effect.MayReplace:
+		text = "Terraform updates or replaces it, as the provider decides"
+	case effect.Action == model.ActionReplace && len(effect.ReplacePaths) > 0:
+		text += ", because " + strings.TrimPrefix(effect.ReplacePaths[0], ".") + " changes"
+	case effect.Action == model.ActionCreate || effect.Action == model.ActionMove:
+		style = draw.Good
+	}
+	if effect.From != "" {
+		text = "Moved from " + effect.From + ". " + text
+	}
+	if effect.Note != "" {
+		text += ": " + effect.Note
+	}
+	if Destroys(effect) {
+		style = draw.Bad
+	}
+	switch line := draw.Text(style, text+"."); {
+	case effect.Protected:
+		return line.Add(draw.Bad|draw.Bold, " prevent_destroy forbids this.")
+	case effect.HoldsData && Destroys(effect):
+		return line.Add(draw.Bad|draw.Bold, " It loses its data.")
+	default:
+		return line
+	}
+}
