@@ -86,16 +86,20 @@ func (n *Namer) part(node trace.Node, path address.Path, leaf cty.Value) Unknown
 // leaves writes each leaf of an expression's value after its path.
 func (n *Namer) leaves(node trace.Node) Unknown {
 	all := known("")
+	var text strings.Builder
 	address.Leaves(n.q.Trace.Value(node), nil, func(path address.Path, leaf cty.Value) {
 		for _, step := range path {
-			all.addText("." + step.Text())
+			text.WriteString("." + step.Text())
 		}
-		if all.addText("="); leaf.IsKnown() {
-			all.addText(n.q.Show.Compared(leaf).String())
-		} else {
-			all.add(n.part(node, path, leaf))
+		if text.WriteByte('='); leaf.IsKnown() {
+			text.WriteString(n.q.Show.Compared(leaf).String())
+			return
 		}
+		all.addText(text.String())
+		text.Reset()
+		all.add(n.part(node, path, leaf))
 	})
+	all.addText(text.String())
 	return all
 }
 

@@ -127,7 +127,7 @@ func (p *predictor) differenceCauses(o *outcome, d difference) (causes []model.C
 	if !d.edited {
 		return causes
 	}
-	old, now := p.base.routeOf(o.old, d.old), p.head.routeOf(o.now, d.now)
+	old, now := p.base.routeOf(o.old, d.old, d.now), p.head.routeOf(o.now, d.now, d.old)
 	own := p.routeCauses(old, now)
 	if len(own) == 0 && len(causes) == 0 { // a data source is asked something else, or a filter drops an element
 		old.followWhole(o.old, d.old)
@@ -137,8 +137,8 @@ func (p *predictor) differenceCauses(o *outcome, d difference) (causes []model.C
 	return append(causes, p.insideModule(o.now, own)...)
 }
 
-// routeOf traces a part of an instance and its key, or the collection that lacks it.
-func (s *side) routeOf(instance *eval.Instance, v part) *route {
+// routeOf traces a part of an instance and a key that the other side lacks, or the collection that lacks the part.
+func (s *side) routeOf(instance *eval.Instance, v, other part) *route {
 	r, ask := &route{side: s}, s.q.TraceFunc(query.Whole(instance))
 	if v.value.Type() == cty.NilType {
 		if len(v.path) > 1 {
@@ -149,7 +149,7 @@ func (s *side) routeOf(instance *eval.Instance, v part) *route {
 		return r
 	}
 	r.follow(ask, v.path)
-	if len(v.path) > 1 && v.path[len(v.path)-1].Named() {
+	if len(v.path) > 1 && v.path[len(v.path)-1].Named() && other.value.Type() == cty.NilType {
 		r.follow(ask, v.path.Then(address.Step{Kind: address.KeyOf}))
 	}
 	if argument := instance.Cell.Body.Argument(v.path[0].Name); argument != nil {
