@@ -279,7 +279,7 @@ func (p *predictor) insideModule(instance *eval.Instance, causes []model.Cause) 
 		})
 		call := p.sourceEdits(s, module.Call)
 		if len(call) > 0 && (len(outside) < len(causes) || len(causes) == 0) {
-			causes = append(outside, call...)
+			causes = slices.Concat(outside, call)
 		}
 	}
 	return causes

@@ -75,7 +75,7 @@ func (c comparison) compare(old, now part) {
 		c.compareKeys(old, now, a, b)
 	case old.isSet() && now.isSet() && isList(a) && isList(b):
 		c.compareElements(old, now, a, b)
-	case !old.isSet() && now.isSet() && isKeyed(b) && b.LengthInt() > 0 && len(c.outcome.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
+	case !old.isSet() && now.isSet() && isKeyed(b) && b.LengthInt() > 0 && len(c.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
 		c.compareKeys(old, now, cty.EmptyObjectVal, b) // the first key of a map may be ignored too
 	default:
 		c.compareLeaves(old, now, a, b)
@@ -94,7 +94,7 @@ func isList(v cty.Value) bool {
 
 // ignores reports whether ignore_changes names a part. Terraform can restore a map's missing key, but not an object's.
 func (c comparison) ignores(old, now part) bool {
-	if len(now.path) == 0 || !slices.ContainsFunc(c.outcome.now.Cell.Lifecycle.IgnoreChanges, func(ignored address.Path) bool {
+	if len(now.path) == 0 || !slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, func(ignored address.Path) bool {
 		return len(ignored) == 0 || len(ignored) == len(now.path) && overlaps(ignored, now.path)
 	}) {
 		return false
@@ -102,7 +102,7 @@ func (c comparison) ignores(old, now part) bool {
 	if len(now.path) == 1 || old.value.Type() != cty.NilType && now.value.Type() != cty.NilType {
 		return true
 	}
-	holder, _ := address.Follow(c.outcome.now.Written, now.path[:len(now.path)-1])
+	holder, _ := address.Follow(c.now.Written, now.path[:len(now.path)-1])
 	return now.path[len(now.path)-1].Named() && (!c.exact || holder.Type().IsMapType())
 }
 
@@ -128,7 +128,7 @@ func (c comparison) compareKeys(old, now part, a, b cty.Value) {
 func (c comparison) compareElements(old, now part, a, b cty.Value) {
 	before, after := a.AsValueSlice(), b.AsValueSlice()
 	element := func(of part, all []cty.Value, i int) part { return part{of.path.Then(address.At(i)), all[i]} }
-	written, _ := address.Follow(c.outcome.now.Written, now.path)
+	written, _ := address.Follow(c.now.Written, now.path)
 	pairOf, taken := map[int]int{}, map[int]bool{}
 	if len(before) != len(after) || written.Type().IsSetType() {
 		positions := map[string][]int{}
@@ -263,7 +263,7 @@ func textsDiffer(a, b identity.Unknown) certainty {
 func (c comparison) compareTypes(path address.Path, a, b cty.Type) {
 	isAt := func(other address.Path) bool { return len(other) <= len(path) && overlaps(other, path) }
 	switch {
-	case a.Equals(b) || slices.ContainsFunc(c.ignored, isAt) || slices.ContainsFunc(c.outcome.now.Cell.Lifecycle.IgnoreChanges, isAt):
+	case a.Equals(b) || slices.ContainsFunc(c.ignored, isAt) || slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, isAt):
 	case a.IsObjectType() && b.IsObjectType():
 		for name, ty := range b.AttributeTypes() {
 			if a.HasAttribute(name) {
@@ -273,7 +273,7 @@ func (c comparison) compareTypes(path address.Path, a, b cty.Type) {
 	case a.HasDynamicTypes() || b.HasDynamicTypes():
 	case !slices.ContainsFunc(c.differences, func(d difference) bool { return overlaps(d.now.path, path) }):
 		old, _ := address.Follow(c.base.value(c.old), path)
-		now, _ := address.Follow(c.head.value(c.outcome.now), path)
+		now, _ := address.Follow(c.head.value(c.now), path)
 		c.differences = append(c.differences, difference{old: part{path, old}, now: part{path, now}, certainty: surely, edited: true})
 		c.Note = "the type changes from " + a.FriendlyName() + " to " + b.FriendlyName()
 	}

@@ -49,7 +49,7 @@ func (v *view) resolve(name string, links int) (string, error) {
 		return name, nil
 	}
 	if known, ok := v.resolved.Load(name); ok {
-		return known.(string), nil //nolint:errcheck // only strings are stored
+		return known.(string), nil
 	}
 	dir, err := v.resolve(path.Dir(name), links)
 	if err != nil {
