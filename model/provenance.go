@@ -16,6 +16,8 @@ type Provenance struct {
 	SelectedBy []Origin
 	// Steps lead from the leaf back to its origins.
 	Steps []Step
+	// Conditions are the tests that chose the value, each once: the Text as written, and true or false as the Note.
+	Conditions []Step
 }
 
 // OriginKind says what sort of place a value came from.
@@ -47,6 +49,8 @@ type Origin struct {
 	// Note says what an unknown waits for.
 	Note  string
 	Value Value
+	// AfterApply is set for an unknown that a provider or an apply fills in, so that there is nothing to supply.
+	AfterApply bool
 }
 
 // StepKind says what part a step plays in a chain.
@@ -119,4 +123,6 @@ type Unknown struct {
 	// Fetchable is set if that is "tfpeel get".
 	Get       string
 	Fetchable bool
+	// AfterApply is set for an unknown that a provider or an apply fills in, so that there is nothing to supply.
+	AfterApply bool
 }

@@ -41,6 +41,7 @@ func List(q *query.Query) []model.Unknown {
 			if byAddress[name] == nil {
 				place := syntax.PlaceOf(hole.Range)
 				byAddress[name] = &model.Unknown{Address: name, Reason: hole.Note, Place: place, Assume: assumptionAt(name, hole)}
+				byAddress[name].AfterApply = hole.Hole == trace.Computed || hole.Hole == trace.Impure || hole.Hole == trace.Unwritten
 			}
 			count(byAddress[name])
 		}
