@@ -87,7 +87,7 @@ func (r Reader) content(resolved string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer pipe.Close()
+		defer func() { _ = pipe.Close() }() // it was only read
 		content, err := io.ReadAll(io.LimitReader(pipe, limits.FileBytes+1))
 		if len(content) > limits.FileBytes {
 			return nil, errTooLarge

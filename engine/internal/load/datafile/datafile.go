@@ -146,7 +146,7 @@ func (t *lineIndex) yamlEntries(mapping *yaml.Node) map[string][2]*yaml.Node {
 		if pair[0].Tag == "!!merge" {
 			maps.Copy(entries, t.yamlEntries(followAlias(pair[1])))
 		} else {
-			entries[followAlias(pair[0]).Value] = [2]*yaml.Node(pair)
+			entries[funcs.YAMLKey(followAlias(pair[0]))] = [2]*yaml.Node(pair)
 		}
 	}
 	return entries

@@ -74,10 +74,10 @@ func init() {
 
 		"run_cmd":                         {1, many, many, call.runCommand},
 		"sops_decrypt_file":               {1, 1, 1, call.decrypt},
-		"get_aws_account_id":              needs("asked of AWS", "get_aws", "account_id"),
-		"get_aws_account_alias":           needs("asked of AWS", "get_aws", "account_alias"),
-		"get_aws_caller_identity_arn":     needs("asked of AWS", "get_aws", "caller_identity_arn"),
-		"get_aws_caller_identity_user_id": needs("asked of AWS", "get_aws", "caller_identity_user_id"),
+		"get_aws_account_id":              askedOfAWS("account_id"),
+		"get_aws_account_alias":           askedOfAWS("account_alias"),
+		"get_aws_caller_identity_arn":     askedOfAWS("caller_identity_arn"),
+		"get_aws_caller_identity_user_id": askedOfAWS("caller_identity_user_id"),
 		"get_working_dir":                 {run: call.workingDir},
 		"get_default_retryable_errors": {run: func(c call) (*link.Term, error) {
 			return c.unknown(cty.List(cty.String), "differs between Terragrunt's versions", "terragrunt", "retryable_errors"), nil
@@ -97,9 +97,8 @@ func list(words ...string) function {
 	return function{run: func(c call) (*link.Term, error) { return c.strings(words), nil }}
 }
 
-// needs makes a function whose result cannot be had offline.
-func needs(why string, address ...string) function {
-	return function{run: func(c call) (*link.Term, error) { return c.unknown(cty.String, why, address...), nil }}
+func askedOfAWS(fact string) function {
+	return function{run: func(c call) (*link.Term, error) { return c.unknown(cty.String, "asked of AWS", "get_aws", fact), nil }}
 }
 
 func (l *linker) call(e *expr.Call) expr.Expr {

@@ -282,7 +282,8 @@ func (s stacker) withArguments(stack layers.Stack, block link.Part) layers.Stack
 		word := words[0].Term
 		flag, _, joined := strings.Cut(start(word), "=")
 		skip := len(flag) + 1
-		if flag = strings.Replace(flag, "--", "-", 1); !joined && !word.Plain().IsKnown() && strings.HasPrefix("-var-file", flag) {
+		flag = strings.Replace(flag, "--", "-", 1)
+		if longest := "-var-file"; !joined && !word.Plain().IsKnown() && strings.HasPrefix(longest, flag) {
 			addFile(word, true)
 			continue
 		}
