@@ -10,8 +10,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// validator is the expr.Host that makes a validation. A variable is tainted
-// AfterApply, as Terraform has the very same unknown. All else that is unknown
+// validator is the expr.Host that makes a validation. A variable, or a resource
+// with an exact schema, is tainted AfterApply, as Terraform has the very same unknown. All else that is unknown
 // is Offline: Terraform knows more of it, so an error about it does not count.
 type validator struct {
 	*validation
@@ -45,6 +45,8 @@ func (v *validator) read(decl *config.Decl) typedLocal {
 		return unknown
 	case decl.Kind == model.BlockVariable:
 		return typedLocal{decl.Constraint.Unknown(), expr.AfterApply}
+	case decl.Kind == model.BlockResource && decl.Layout.Exact && decl.Layout.Schema != nil && decl.Repeat == nil:
+		return typedLocal{cty.UnknownVal(decl.Layout.Schema.ImpliedType()), expr.AfterApply}
 	case decl.Kind != model.BlockLocal || decl.ReadsFileOrSecret:
 		return unknown
 	}

@@ -217,13 +217,20 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
 	// What the bundled schema has as a set may be a list in the user's provider.
-	if open.MayHaveMore(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
+	if open.MayHaveMore(from) || isLoneBlock(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
 		return cty.DynamicVal.WithSameMarks(from), nil
 	}
 	for _, diag := range diags {
 		diag.Expression, diag.EvalContext, diag.Extra = e, scope, Miss{from}
 	}
 	return cty.DynamicVal, diags
+}
+
+// isLoneBlock picks the one nested block of a type that no schema describes. It is
+// kept as a list, and the provider may have it as an object.
+func isLoneBlock(v cty.Value) bool {
+	v, _ = v.Unmark()
+	return size(v) == 1 && (v.Type().IsListType() || v.Type().IsTupleType()) && open.Is(v.Index(cty.Zero))
 }
 
 // Miss is the Extra of a diagnostic about an attribute or key that is not there.
