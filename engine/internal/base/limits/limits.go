@@ -58,4 +58,9 @@ const (
 
 	// ValueBuilt is the most bytes built for one named value or resource block.
 	ValueBuilt = 256 << 20
+
+	// GuestBuilt takes the place of Built for a server's guest, and GuestParts
+	// that of ValueNodes, for a value or for all the instances of a block.
+	GuestBuilt = 96 << 20
+	GuestParts = 300_000
 )

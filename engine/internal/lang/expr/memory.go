@@ -44,7 +44,10 @@ func (r *Run) build(bytes int, at hcl.Range) {
 		AbortOverLimit(at, "This builds more than the memory limit of %d MiB for one value, or %d MiB for a whole configuration.",
 			limits.ValueBuilt>>20, limits.Built>>20)
 	}
-	r.built += bytes
+	if r.built += bytes; r.built > limits.GuestBuilt {
+		r.refuse("This is too large for a shared server: it builds more than %d MiB. Try a part of it, or run tfpeel yourself.",
+			limits.GuestBuilt>>20)
+	}
 }
 
 func (r *Run) buildText(length int, at hcl.Range) {
@@ -65,6 +68,7 @@ func checkText(length int, at hcl.Range) {
 // it. It gives an estimate of the number of its parts.
 func (r *Run) CheckSize(v cty.Value, copies int, at hcl.Range) (parts int) {
 	parts = countNodes(v, at)
+	r.checkGuestParts(float64(parts+instanceParts) * float64(copies))
 	// A long string costs nothing to share, and its full length each time it is
 	// printed. Measuring takes a walk, so it waits until that could matter.
 	if parts*copies > limits.ValueBuilt/(r.longest+1) {

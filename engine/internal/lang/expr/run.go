@@ -38,6 +38,10 @@ type Run struct {
 	*Library
 	// SecretsAsUnknown hides sensitive values from expressions, for text typed by a guest.
 	SecretsAsUnknown bool
+	// NeverRefused is for questions about values that a Budget has allowed already. They are only slowed down.
+	NeverRefused bool
+	// Budget, if set, is shared with the other guests of a server.
+	Budget *Budget
 
 	ctx    context.Context
 	frames map[Host]Scope
@@ -50,6 +54,7 @@ type Run struct {
 	// depth estimates the stack in use, in levels of expression.
 	depth int
 	nest  loopNest
+	used  usage
 }
 
 // NewRun starts an evaluation.
@@ -128,6 +133,7 @@ func (r *Run) Do(ctx context.Context, request func()) (err error) {
 	r.ctx, r.work, r.nextPoll, r.ceiling = ctx, 0, 0, limits.Work
 	r.built, r.room = 0, limits.Built
 	defer func() {
+		r.leaveBudget()
 		r.ctx, r.depth, r.nest = nil, 0, loopNest{}
 		switch stop := recover().(type) {
 		case nil:
@@ -176,6 +182,9 @@ func (r *Run) Spend(steps int) {
 	r.nextPoll = r.work + 1024
 	if err := r.ctx.Err(); err != nil {
 		panic(cancelled{err})
+	}
+	if r.Budget != nil {
+		r.useBudget()
 	}
 	if r.work > r.ceiling {
 		r.nextPoll = 0
