@@ -47,7 +47,7 @@ func (v *validator) read(decl *config.Decl) typedLocal {
 		return typedLocal{decl.Constraint.Unknown(), expr.AfterApply}
 	case decl.Kind == model.BlockResource && decl.Layout.Exact && decl.Layout.Schema != nil && decl.Repeat == nil:
 		return typedLocal{cty.UnknownVal(decl.Layout.Schema.ImpliedType()), expr.AfterApply}
-	case decl.Kind != model.BlockLocal || decl.ReadsFileOrSecret:
+	case decl.Kind != model.BlockLocal || decl.ReadsFile:
 		return unknown
 	}
 	if _, ok := v.locals[decl]; !ok {
@@ -64,7 +64,7 @@ func (v *validator) read(decl *config.Decl) typedLocal {
 func (v *validator) declarations() {
 	for _, decl := range v.module.Decls {
 		switch {
-		case decl.HasSyntaxError || decl.ReadsFileOrSecret:
+		case decl.HasSyntaxError || decl.ReadsFile:
 		case decl.Kind == model.BlockVariable: // its validations see the value that is given
 		case decl.Kind == model.BlockLocal:
 			v.read(decl)
@@ -127,6 +127,9 @@ func checkRepetitionType(decl *config.Decl, ty cty.Type) *hcl.Diagnostic {
 func (v *validator) evaluate(decl *config.Decl, e expr.Expr, scope expr.Scope) (cty.Value, bool) {
 	value, diags := e.Value(scope)
 	for _, diag := range diags {
+		if expr.FrameOf(scope).Taint(e)&expr.Secret != 0 { // the redactor cannot trace an error of this run
+			diag.Detail = "The detail is hidden, since it may quote a sensitive value."
+		}
 		if diag.Severity == hcl.DiagError && diag.Subject != nil && !v.isDoubtful(diag, e, scope) {
 			v.keep(decl, diag)
 		}

@@ -50,8 +50,8 @@ type Compiler struct {
 	// the errors that hold whether or not it is evaluated.
 	Refs  []*Ref
 	Diags hcl.Diagnostics
-	// ReadsFileOrSecret is set by a call that reads a file or makes a secret.
-	ReadsFileOrSecret bool
+	// ReadsFile is set by a call that reads a file.
+	ReadsFile bool
 
 	// outermost is the depth of the outermost loop that the current node reads.
 	outermost int
@@ -188,7 +188,7 @@ func (c *Compiler) moduleCall(e *hclsyntax.FunctionCallExpr) Expr {
 			return syntax.Unknown(e.Range())
 		}
 	}
-	c.ReadsFileOrSecret = c.ReadsFileOrSecret || funcs.Lookup(name).Has(funcs.ReadsFile|funcs.MarksSensitive)
+	c.ReadsFile = c.ReadsFile || funcs.Lookup(name).Has(funcs.ReadsFile)
 	return c.call(e)
 }
 

@@ -59,7 +59,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	for i, decl := range module.Decls {
 		decoders[i].decode()
-		decl.ReadsFileOrSecret = decoders[i].compiler.ReadsFileOrSecret
+		decl.ReadsFile = decoders[i].compiler.ReadsFile
 		for _, diag := range decoders[i].compiler.Diags {
 			if diag.Severity == hcl.DiagError || expr.KindOf(diag) == expr.UnknownFunction {
 				module.diags = module.diags.Append(diag)

@@ -111,8 +111,8 @@ type Decl struct {
 
 	// SureReads are the references to a call that are evaluated whatever the values are.
 	SureReads []*expr.Ref
-	// ReadsFileOrSecret is set if an expression calls a function that reads a file or makes a secret.
-	ReadsFileOrSecret bool
+	// ReadsFile is set if an expression calls a function that reads a file.
+	ReadsFile bool
 	// errorsIfUsed are those of a provider block.
 	errorsIfUsed hcl.Diagnostics
 	// isConst is set for a variable that a source may be built from.
