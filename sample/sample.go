@@ -10,7 +10,7 @@ import (
 	"io/fs"
 )
 
-//go:embed disks secrets egress inventory environments
+//go:embed basics disks secrets egress inventory environments
 var files embed.FS
 
 // FS returns the samples, one folder each, named as in [Names].
@@ -20,5 +20,5 @@ func FS() fs.FS {
 
 // Names returns the samples' names in the order they are best taught.
 func Names() []string {
-	return []string{"disks", "secrets", "egress", "inventory", "environments"}
+	return []string{"basics", "disks", "secrets", "egress", "inventory", "environments"}
 }

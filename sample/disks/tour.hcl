@@ -1,4 +1,4 @@
-format    = 1
+format    = 2
 title     = "Disks from parallel lists"
 summary   = "Turn lists of names and sizes into one disk each, and attach them."
 var_files = ["common.tfvars", "customers/acme.tfvars", "prod.tfvars"]

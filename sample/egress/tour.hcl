@@ -1,4 +1,4 @@
-format    = 1
+format    = 2
 title     = "Egress rules from dynamic blocks"
 summary   = "Pair ports with protocols in two ways, and see one lose a rule."
 var_files = ["apps.tfvars", "dns.tfvars", "prod.tfvars"]

@@ -1,4 +1,4 @@
-format    = 1
+format    = 2
 title     = "One module, three environments"
 summary   = "Step from dev to prod, and see all that differs between them."
 var_files = ["env/prod.tfvars"]

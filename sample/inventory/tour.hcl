@@ -1,4 +1,4 @@
-format    = 1
+format    = 2
 title     = "An inventory from templates"
 summary   = "Write Ansible and SSH files from addresses known only after apply."
 var_files = ["site.tfvars", "app.tfvars", "cache.tfvars"]
@@ -95,6 +95,12 @@ exercise {
   check {
     condition = length(local.facts.ips) == 3
     message   = "The templates should still get three addresses."
+  }
+
+  check {
+    scope     = "module.nodes"
+    condition = alltrue([for key, node in openstack_compute_instance_v2.node : key == node.name])
+    message   = "Each server's key should be its name, not its position."
   }
 
   solution {

@@ -1,4 +1,4 @@
-format    = 1
+format    = 2
 title     = "Secrets merged from layers"
 summary   = "Override one attribute for a region or a cluster, and keep the rest."
 var_files = ["shared.tfvars", "eu.tfvars", "eu-live.tfvars"]

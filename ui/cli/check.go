@@ -21,9 +21,18 @@ func checkCommand(c *call) command {
 		known = append(known, rule.Code)
 		codes += "\n  " + rule.Code + ": " + rule.Description
 	}
-	return command{
+	var check command
+	check = command{
 		name: "check", summary: "Report errors, and the mistakes that Terraform lets through", moreHelp: codes,
-		examples: []string{"check --strict -var-file=prod.tfvars", "check --all", "check --ignore lexical-order --format sarif"},
+		examples:  []string{"check --strict -var-file=prod.tfvars", "check --all", "check --ignore lexical-order --format sarif"},
+		hostFlags: []flag{textFlag("tour", "verify the tour in `FILE` against its module instead", &c.tour)},
+		// A tour names its own inputs, so checking one loads nothing beforehand.
+		run: func(ctx context.Context, args []string) error {
+			if c.tour != "" {
+				return c.checkTour(ctx, args, sarif)
+			}
+			return c.runQuery(ctx, check, args)
+		},
 		guestFlags: []flag{
 			switchFlag("strict", "exit with 1 for warnings too", &strict),
 			parsedFlag("ignore", "leave out the findings with this `CODE`; repeats", func(code string) error {
@@ -67,6 +76,7 @@ func checkCommand(c *call) command {
 			return errors.Join(err, s.out.CheckAll(ctx, answers))
 		},
 	}
+	return check
 }
 
 func diagnosticsOf(ctx context.Context, snapshot *engine.Snapshot, e model.Environment, ignored []string) ([]model.Diagnostic, error) {

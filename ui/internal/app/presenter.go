@@ -2,107 +2,83 @@ package app
 
 import (
 	"fmt"
+	"strings"
 
-	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
-	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/exercise"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
-// presenterState is this explorer's part in presenter mode: a presenter
-// publishes where they are, and a guest follows them and reports progress.
-type presenterState struct {
-	*opener
-	member    *room.Member // nil outside presenter mode
-	room      room.State   // as last heard
-	following bool
+// publish gives the room the presenter's position, and their screen at the followers' sizes.
+// It reports whether it drew anything. The list of guests is private, so followers keep the screen before it.
+func (m *Model) publish() (drew bool) {
+	c := &m.presenter
+	if m.opener.at.entry == nil || len(c.pending) > 0 {
+		return false
+	}
+	if _, private := m.nav.current.View.(*classPage); !private {
+		c.frames, drew = m.drawForFollowers(), len(c.room.Windows) > 0
+	}
+	c.member.Publish(c.position(), c.frames)
+	return drew
 }
 
-func (p *presenterState) is(role room.Role) bool { return p.member != nil && p.config.Role == role }
-
-// canFollow reports whether this is a guest, and somebody is presenting.
-func (p *presenterState) canFollow() bool { return p.is(room.Guest) && p.room.Presenting }
-
-func (p *presenterState) listen() {
-	if p.member == nil {
-		return
+// drawForFollowers draws the whole explorer again for each size, so that no view has to know of followers.
+// None is larger than the presenter's own, whose scrolling a larger one would hold back.
+func (m *Model) drawForFollowers() (frames []room.Frame) {
+	size, foot := m.size, m.footer
+	defer func() { m.size, m.footer, m.presenter.copyNumber = size, foot, 0 }()
+	if m.replies != nil {
+		m.message, m.replies = nil, nil
 	}
-	jobs.Listen(&p.jobs, p.member.Wait, func(state room.State) {
-		p.room = state
-		if p.nav.scene != nil && p.typing() || p.session.Unsaved() > 0 {
-			p.following = false // Following would discard the guest's work.
+	if m.question != nil {
+		// The value of a what-if may be a secret. The views show it once they know.
+		if address, _, assigns := strings.Cut(m.field.Text(), "="); assigns {
+			m.field.Set(address + "= " + draw.SignCut)
 		}
-		if p.canFollow() && p.following {
-			p.follow()
-		}
-	})
+	} else if m.message == nil {
+		m.message = &message{draw.Dim, "Press any key to explore on your own. f follows again."}
+	}
+	for n, size := range room.FrameSizes(m.presenter.room.Windows, minSize, size) {
+		m.size, m.presenter.copyNumber = size, n+1
+		frames = append(frames, room.Frame{Size: size, Block: m.drawFrame()})
+	}
+	return frames
 }
 
-// follow goes to where the presenter is. It loads the project only if the one on screen differs.
-func (p *presenterState) follow() {
-	p.following = true
-	position := p.room.Position
-	to := destination{
-		entry: p.find(position.Entry), environment: position.Environment, step: position.Step, layer: position.Layer,
-		target: view.Target{View: position.View, Address: position.Address},
+// position describes the tab on screen, or the one that the page was opened from.
+func (c *presenterState) position() room.Position {
+	position := room.Position{
+		Entry: c.at.entry.Name, Environment: c.session.Environment, Step: c.at.step, Layer: c.session.Layer, Exercises: c.exercisesDue(),
 	}
-	goThere := func() {
-		if to.layer != p.session.Layer {
-			p.SetLayer(to.layer)
-		}
-		p.nav.restartAt(to.target)
+	if screen := c.nav.currentTab(); screen != nil {
+		position.View, position.Address = screen.tab.name, screen.Here().Address
 	}
-	switch {
-	case to.entry == nil:
-	case to.entry != p.at.entry || to.step != p.at.step || p.session.Unsaved() > 0:
-		p.goTo(to, nil)
-	default:
-		p.loading.Replace(nil)
-		p.wanted = p.at
-		if to.environment == p.session.Environment {
-			goThere()
-		} else {
-			p.session.SetEnvironment(to.environment, goThere)
-		}
+	if len(c.session.WhatIfs) > 0 {
+		position.WhatIfs = c.session.Project
 	}
+	return position
 }
 
-// noteKey stops following at any key but T, which only hides the narration.
-func (p *presenterState) noteKey(name string) {
-	if p.canFollow() && name != "T" {
-		p.following = false
-	}
-}
-
-func (p *presenterState) keys() []view.Binding {
-	return []view.Binding{view.Key("follow the presenter again", p.follow, "f").When(p.canFollow())}
-}
-
-// tellRoom sends a guest's progress, or a presenter's position.
-func (p *presenterState) tellRoom(lastSolved *host.Entry) {
-	switch current := p.nav.current; {
-	case p.is(room.Guest):
-		finished := lastSolved != nil && (!p.canFollow() || lastSolved.Name == p.room.Position.Entry)
-		p.member.Report(room.Progress{Following: p.following, Finished: finished})
-	case p.is(room.Presenter) && current != nil && current.tab != nil:
-		// Pages stay private: guests remain on the tab that one was opened from.
-		p.member.Publish(room.Position{
-			Entry: p.at.entry.Name, Environment: p.session.Environment, Step: p.at.step, Layer: p.session.Layer,
-			View: current.tab.name, Address: p.nav.here().Address,
-		})
-	}
-}
-
-func (p *presenterState) status() draw.Line {
-	switch n := p.room.Counts; {
-	case p.is(room.Presenter):
-		counts := fmt.Sprint(n.Connected, " connected", separator, n.Following, " following", separator, n.Finished, " finished")
-		return draw.Text(draw.Good, counts)
-	case !p.canFollow() || !p.following && p.typing():
+// exercisesDue gives the exercise on screen, or else all of the tour's.
+func (c *presenterState) exercisesDue() (keys []exercise.Key) {
+	if !c.tour.active() {
 		return nil
-	case p.following:
-		return draw.Text(draw.Good, draw.SignLive+" following the presenter")
 	}
-	return draw.Text(draw.Accent|draw.Bold, "f").Add(draw.Warning, " rejoins the presenter")
+	shown := c.tour.task()
+	for _, step := range c.at.entry.Tour.Steps {
+		if step.Exercise != nil && (shown == nil || shown == step.Exercise) {
+			keys = append(keys, exerciseKey(c.at.entry, step.Exercise))
+		}
+	}
+	return keys
+}
+
+func (c *presenterState) drawCounts() draw.Line {
+	n := c.room.Counts
+	line := draw.Text(draw.Good, fmt.Sprint(n.Connected, " connected", separator, n.Following, " following", separator, n.Finished, " finished"))
+	if n.Stuck > 0 {
+		line = line.Add(draw.Dim, separator).Add(draw.Warning|draw.Bold, fmt.Sprint(n.Stuck, " stuck"))
+	}
+	return line
 }

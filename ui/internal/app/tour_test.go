@@ -68,7 +68,7 @@ func TestSolvingAnExerciseByHand(t *testing.T) {
 
 func TestAFileWithASecretCannotBeEdited(t *testing.T) {
 	entry := drive.Tour(t, sample.FS(), "secrets")
-	entry.Tour.Exercise.File = "shared.tfvars"
+	entry.Tour.Steps[len(entry.Tour.Steps)-1].Exercise.File = "shared.tfvars"
 	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("E").See("shared.tfvars holds a secret").Lack("Edit shared")
 }
 

@@ -1,9 +1,10 @@
-// Package exercise ends a tour: an editor that works in memory, and the check
+// Package exercise holds a tour's exercises: an editor that works in memory, and the check
 // that says when the edited module is right.
 package exercise
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,32 +15,55 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-// Check gives the first reason that an exercise is not solved, or "" if it is.
-func Check(ctx context.Context, project *engine.Project, exercise tour.Exercise) (string, error) {
+// A Failure is one reason that an exercise is not solved.
+type Failure struct {
+	Text string
+	// Check is set if that one does not hold, and Cause too if its condition has an error.
+	Check *tour.Check
+	Cause string
+}
+
+// Check lists the reasons that an exercise is not solved. An error in the module hides all others.
+func Check(ctx context.Context, project *engine.Project, exercise *tour.Exercise) ([]Failure, error) {
 	snapshot, err := project.At(ctx, len(project.Layers())-1)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if at := slices.IndexFunc(snapshot.Diagnostics, isError); at >= 0 {
-		problem := snapshot.Diagnostics[at]
-		return fmt.Sprintf("%s: %s", problem.Place, problem.Summary), nil
+	if problem := firstError(snapshot.Diagnostics); problem != nil {
+		return []Failure{{Text: fmt.Sprintf("%s: %s", problem.Place, problem.Summary)}}, nil
 	}
+	var failures []Failure
 	for _, check := range exercise.Checks {
-		result, err := snapshot.Eval(ctx, check.Condition, engine.Scope{})
-		if err != nil {
-			return "", err
+		failure := Failure{Text: check.Message, Check: &check}
+		result, err := snapshot.Eval(ctx, check.Condition, engine.Scope{Address: check.Scope})
+		_, noScope := errors.AsType[*engine.AddressError](err)
+		switch {
+		case noScope:
+			failure.Cause = err.Error()
+		case err != nil:
+			return nil, err
+		case firstError(result.Diagnostics) != nil:
+			problem := firstError(result.Diagnostics)
+			failure.Cause = problem.Summary + ". " + problem.Detail
+		case result.Value.String() == "true":
+			continue
 		}
-		if slices.ContainsFunc(result.Diagnostics, isError) || result.Value.String() != "true" {
-			return check.Message, nil
-		}
+		failures = append(failures, failure)
 	}
 	findings, err := snapshot.Findings(ctx)
 	for _, finding := range findings {
 		if slices.Contains(exercise.WithoutFindings, finding.Code) {
-			return finding.Summary, nil
+			failures = append(failures, Failure{Text: finding.Summary})
 		}
 	}
-	return "", err
+	return failures, err
+}
+
+func firstError(problems []model.Diagnostic) *model.Diagnostic {
+	if at := slices.IndexFunc(problems, isError); at >= 0 {
+		return &problems[at]
+	}
+	return nil
 }
 
 func isError(problem model.Diagnostic) bool { return problem.Severity == model.Error }

@@ -13,17 +13,23 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-const maxUndo = 50
+const (
+	maxUndo = 50
+	// leastTextRows is what a long error leaves of the text.
+	leastTextRows = 3
+)
 
 // Editor edits one file, and applies it as a what-if.
 type Editor struct {
-	shell   view.Shell
-	file    string
-	field   widget.Field
-	code    *widget.Code
-	list    widget.List
-	applied string
-	undo    []revision
+	shell view.Shell
+	file  string
+	field widget.Field
+	code  *widget.Code
+	list  widget.List
+	// original is the text before any edit, and applied the last that was tried.
+	original, applied string
+	problem           *model.Diagnostic // the module's first error
+	undo              []revision
 	// inWord is set while letters are being typed, which undo takes back together.
 	inWord bool
 }
@@ -36,12 +42,34 @@ type revision struct {
 // NewEditor opens text with the caret on the first line that holds caretAt.
 func NewEditor(shell view.Shell, file, text, caretAt string) *Editor {
 	e := &Editor{shell: shell, file: file}
+	e.restore(revision{text: text})
+	e.original, e.applied = e.field.Text(), e.field.Text()
+	e.seek(caretAt)
+	return e
+}
+
+func (e *Editor) seek(caretAt string) {
+	text := e.field.Text()
 	line := strings.Count(text[:max(strings.Index(text, caretAt), 0)], "\n")
-	e.restore(revision{text: text, line: line})
-	e.applied = e.field.Text()
+	e.field.MoveTo(line, 0)
 	e.field.MoveTo(line, len(e.indent()))
 	e.list.Centre(line)
-	return e
+}
+
+// Replace takes another text as an edit that can be undone, and moves the caret as NewEditor does.
+func (e *Editor) Replace(text, caretAt string) {
+	e.inWord = false
+	e.edit(func() { e.field.Set(text) })
+	e.seek(caretAt)
+}
+
+// Adopt is Replace for a text that the module has already.
+func (e *Editor) Adopt(text string) {
+	line, column := e.field.Caret()
+	e.Replace(text, "")
+	e.field.MoveTo(line, column)
+	e.list.Centre(line)
+	e.applied = e.field.Text()
 }
 
 func (e *Editor) restore(r revision) {
@@ -51,7 +79,7 @@ func (e *Editor) restore(r revision) {
 }
 
 // Show implements [view.View].
-func (e *Editor) Show(*view.Scene) {}
+func (e *Editor) Show(scene *view.Scene) { e.problem = firstError(scene.Snapshot.Diagnostics) }
 
 // Here implements [view.View].
 func (e *Editor) Here() view.Spot { return view.Spot{} }
@@ -95,8 +123,8 @@ func (e *Editor) Bindings() []view.Binding {
 		}
 	}
 	return []view.Binding{
-		view.Key("apply the edit and check it", e.apply, "ctrl+s").Hinted("check"),
-		view.Key("apply the edit and close the editor", func() { e.apply(); e.shell.Back() }, "esc").Hinted("check and close"),
+		view.Key("apply the edit and check it", e.Apply, "ctrl+s").Hinted("check"),
+		view.Key("apply the edit and close the editor", func() { e.Apply(); e.shell.Back() }, "esc").Hinted("check and close"),
 		view.Key("undo", e.undoEdit, "ctrl+z").Hinted("undo"),
 		view.Key("start a new line", func() { e.edit(func() { e.field.Insert("\n" + e.indent()) }) }, "enter", "ctrl+j"),
 		view.Key("indent", func() { e.edit(func() { e.field.Insert("  ") }) }, "tab"),
@@ -114,7 +142,8 @@ func (e *Editor) undoEdit() {
 	}
 }
 
-func (e *Editor) apply() {
+// Apply tries the text as a what-if, if it has changed since the last time.
+func (e *Editor) Apply() {
 	file, text := e.file, e.field.Text()
 	if text != e.applied {
 		e.applied = text
@@ -128,7 +157,17 @@ func (e *Editor) Draw(size draw.Size) draw.Block {
 	if e.field.Text() != e.applied {
 		note = draw.Text(draw.Warning, "ctrl+s to check")
 	}
-	return draw.Stack(size, draw.Pane{Title: draw.Text(draw.Plain, "Edit "+e.file), Note: note, Focused: true, Body: e.drawText})
+	text := draw.Pane{Title: draw.Text(draw.Plain, "Edit "+e.file), Note: note, Focused: true, Body: e.drawText}
+	if e.problem == nil {
+		return draw.Stack(size, text)
+	}
+	lines := draw.Wrap(draw.Plain, strings.ReplaceAll(strings.TrimSpace(e.problem.Detail+"\n"+e.problem.Mend), "\n\n", "\n"), size.Width-4)
+	const borders = 3
+	rows := max(min(len(lines), size.Height-borders-leastTextRows), 1)
+	text.Rows = size.Height - borders - rows
+	problem := draw.TextPane(draw.Summary(e.problem), rows, lines)
+	problem.Note = draw.Text(draw.Dim, e.problem.Place.String())
+	return draw.Stack(size, text, problem)
 }
 
 func (e *Editor) drawText(size draw.Size) draw.Block {
@@ -138,6 +177,9 @@ func (e *Editor) drawText(size draw.Size) draw.Block {
 	var block draw.Block
 	for n := from; n < to; n++ {
 		style, line := draw.Border, e.code.Line(n, model.Place{})
+		if e.problem != nil && e.problem.Place.File == e.file && e.problem.Place.Start.Line == n+1 {
+			style = draw.Bad
+		}
 		if n == e.list.Cursor {
 			style, line = draw.Accent, e.field.WithCaret(line, size.Width-digits-4)
 		}

@@ -6,12 +6,12 @@ import (
 )
 
 // An Exercise asks the reader to change one file of the module, which is then
-// evaluated with the tour's default layers. It is solved when there is no
+// evaluated with all of its step's layers. It is solved when there is no
 // error, every check holds and none of WithoutFindings is reported.
 type Exercise struct {
-	Text            string
+	Number          int // among the tour's exercises, from 1
 	Hint            string
-	File            string // relative to the module's folder
+	File            string // relative to the step's Dir
 	Checks          []Check
 	WithoutFindings []string // finding codes
 	Solution        []Edit   // at least one
@@ -19,14 +19,17 @@ type Exercise struct {
 
 // A Check is a condition on the edited module.
 type Check struct {
-	Condition string // the source of an expression in the root module's scope
+	Condition string // the source of an expression
+	Scope     string // the module instance that it is evaluated in, or "" for the root
 	Message   string // shown while the condition does not hold
+	Line      int
 }
 
 // An Edit replaces the one occurrence of some text.
 type Edit struct {
 	Replace string
 	With    string
+	Line    int
 }
 
 // Solve applies the solution's edits in order to the original text of

@@ -13,11 +13,11 @@ func TestSolve(t *testing.T) {
 		edits      []tour.Edit
 		want, err  string
 	}{
-		{name: "in order", text: "a b", edits: []tour.Edit{{"a", "c"}, {"c b", "d"}}, want: "d"},
-		{name: "windows file", text: "a\r\nb\r\n", edits: []tour.Edit{{"a\nb", "b\na"}}, want: "b\r\na\r\n"},
-		{name: "windows tour", text: "a\nb\n", edits: []tour.Edit{{"a\r\nb", "b\r\na"}}, want: "b\na\n"},
-		{name: "absent", text: "a", edits: []tour.Edit{{"b", "c"}}, err: `"b" once in main.tf, but it is there 0 times`},
-		{name: "ambiguous", text: "a a", edits: []tour.Edit{{"a", "c"}}, err: "2 times"},
+		{name: "in order", text: "a b", edits: []tour.Edit{{Replace: "a", With: "c"}, {Replace: "c b", With: "d"}}, want: "d"},
+		{name: "windows file", text: "a\r\nb\r\n", edits: []tour.Edit{{Replace: "a\nb", With: "b\na"}}, want: "b\r\na\r\n"},
+		{name: "windows tour", text: "a\nb\n", edits: []tour.Edit{{Replace: "a\r\nb", With: "b\r\na"}}, want: "b\na\n"},
+		{name: "absent", text: "a", edits: []tour.Edit{{Replace: "b", With: "c"}}, err: `"b" once in main.tf, but it is there 0 times`},
+		{name: "ambiguous", text: "a a", edits: []tour.Edit{{Replace: "a", With: "c"}}, err: "2 times"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -8,19 +8,20 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/model/safehcl"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
-// format is the one version of the file format that Parse reads.
-const format = 1
+// latestFormat is the last version of the file format. Parse reads the earlier ones too.
+const latestFormat = 2
 
 var (
 	formatSchema   = schema([]string{"format"}, nil)
 	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "environment", "state", "layer", "view", "address"})
-	checkSchema    = schema([]string{"condition", "message"}, nil)
+	checkSchema    = schema([]string{"condition", "message"}, []string{"scope"})
 	solutionSchema = schema([]string{"replace", "with"}, nil)
 	tourSchema     = schema([]string{"title", "summary"}, []string{"var_files"},
 		hcl.BlockHeaderSchema{Type: "step", LabelNames: []string{"title"}}, hcl.BlockHeaderSchema{Type: "exercise"})
-	exerciseSchema = schema([]string{"text", "hint", "file"}, []string{"without_findings"},
+	exerciseSchema = schema([]string{"text", "hint", "file"}, []string{"without_findings", "title", "dir", "var_files", "state", "view", "address"},
 		hcl.BlockHeaderSchema{Type: "check"}, hcl.BlockHeaderSchema{Type: "solution"})
 )
 
@@ -45,66 +46,81 @@ func Parse(src []byte, filename string) (*Tour, hcl.Diagnostics) {
 
 	d := &decoder{src: src, diags: diags}
 	// Another format may differ in anything, so nothing else in it is judged.
-	body := d.format(file.Body)
+	format, body := d.format(file.Body)
 	if d.diags.HasErrors() {
 		return nil, d.diags
 	}
-	tour := d.tour(body)
+	tour := d.tour(body, format)
 	if d.diags.HasErrors() {
 		return nil, d.diags
 	}
 	return tour, d.diags
 }
 
-// format checks the format number and returns the rest of the body.
-func (d *decoder) format(body hcl.Body) hcl.Body {
+// format gives the format number and the rest of the body.
+func (d *decoder) format(body hcl.Body) (int, hcl.Body) {
 	content, rest, diags := body.PartialContent(formatSchema)
 	d.diags = append(d.diags, diags...)
 	attr := content.Attributes["format"]
-	if n, ok := d.wholeNumber(attr); ok && n != format {
+	n, ok := d.wholeNumber(attr)
+	if ok && (n < 1 || n > latestFormat) {
 		d.errorf(attr.Expr.Range(), "Unsupported tour format",
-			"This tour is in format %d, and this version of tfpeel reads format %d. A newer tfpeel may read it.", n, format)
+			"This tour is in format %d, and this version of tfpeel reads formats 1 to %d. A newer tfpeel may read it.", n, latestFormat)
 	}
-	return rest
+	return n, rest
 }
 
-func (d *decoder) tour(body hcl.Body) *Tour {
+func (d *decoder) tour(body hcl.Body, format int) *Tour {
 	attrs, blocks := d.content(body, tourSchema)
 	tour := &Tour{
+		Format:   format,
+		Lines:    linesOf(body.MissingItemRange(), attrs),
 		Title:    d.prose(attrs["title"]),
 		Summary:  d.prose(attrs["summary"]),
 		VarFiles: d.list(attrs["var_files"], d.pathIn(".")),
 	}
 
-	for _, block := range blocks.OfType("step") {
-		tour.Steps = append(tour.Steps, d.step(block, tour.VarFiles))
+	exercises := 0
+	for _, block := range blocks {
+		if block.Type == "step" {
+			attrs, _ := d.content(block.Body, stepSchema)
+			tour.Steps = append(tour.Steps, d.step(block, attrs, tour))
+			continue
+		}
+		exercises++
+		tour.Steps = append(tour.Steps, d.exercise(block, exercises, tour))
 	}
-	if len(tour.Steps) == 0 {
+	if len(tour.Steps) == exercises {
 		d.errorf(body.MissingItemRange(), "Missing step block", "A tour needs at least one step.")
 	}
-
-	exercises := blocks.OfType("exercise")
-	if len(exercises) == 0 {
-		d.errorf(body.MissingItemRange(), "Missing exercise block", "A tour ends in one exercise.")
-		return tour
-	}
-	tour.Exercise = d.exercise(exercises[0])
-	for _, extra := range exercises[1:] {
-		d.errorf(extra.DefRange, "Duplicate exercise block",
-			"A tour has one exercise, and this one's is on line %d.", exercises[0].DefRange.Start.Line)
+	if format == 1 && exercises == 1 {
+		// Format 1 shows its one exercise last, wherever that is written.
+		at := slices.IndexFunc(tour.Steps, func(step Step) bool { return step.Exercise != nil })
+		tour.Steps = slices.Concat(tour.Steps[:at], tour.Steps[at+1:], tour.Steps[at:at+1])
 	}
 	return tour
 }
 
-func (d *decoder) step(block *hcl.Block, varFiles []string) Step {
-	attrs, _ := d.content(block.Body, stepSchema)
+func linesOf(block hcl.Range, attrs hcl.Attributes) Lines {
+	lines := Lines{"": block.Start.Line}
+	for name, attr := range attrs {
+		lines[name] = attr.Range.Start.Line
+	}
+	return lines
+}
+
+// step reads what a step and an exercise have in common.
+func (d *decoder) step(block *hcl.Block, attrs hcl.Attributes, tour *Tour) Step {
 	step := Step{
-		Title:    d.paragraph(block.Labels[0], block.LabelRanges[0]),
+		Lines:    linesOf(block.DefRange, attrs),
 		Text:     d.prose(attrs["text"]),
-		VarFiles: slices.Clone(varFiles),
+		VarFiles: slices.Clone(tour.VarFiles),
 		Layer:    LastLayer,
 		View:     d.tab(attrs["view"]),
 		Address:  one(attrs["address"], d.name),
+	}
+	if len(block.Labels) > 0 {
+		step.Title = d.paragraph(block.Labels[0], block.LabelRanges[0])
 	}
 	step.Dir = cmp.Or(one(attrs["dir"], d.pathIn(".")), ".")
 	if attr := attrs["var_files"]; attr != nil {
@@ -124,18 +140,26 @@ func (d *decoder) step(block *hcl.Block, varFiles []string) Step {
 	return step
 }
 
-func (d *decoder) exercise(block *hcl.Block) Exercise {
+func (d *decoder) exercise(block *hcl.Block, number int, tour *Tour) Step {
 	attrs, blocks := d.content(block.Body, exerciseSchema)
-	exercise := Exercise{
-		Text:            d.prose(attrs["text"]),
+	step := d.step(block, attrs, tour)
+	step.Title = cmp.Or(d.prose(attrs["title"]), "Exercise")
+	if attrs["view"] == nil && attrs["address"] == nil {
+		step.View = view.Findings
+	}
+	exercise := &Exercise{
+		Number:          number,
 		Hint:            d.prose(attrs["hint"]),
-		File:            one(attrs["file"], d.pathIn(".")),
+		File:            one(attrs["file"], d.pathIn(step.Dir)),
 		WithoutFindings: d.list(attrs["without_findings"], d.name),
 	}
 
 	for _, check := range blocks.OfType("check") {
 		attrs, _ := d.content(check.Body, checkSchema)
-		exercise.Checks = append(exercise.Checks, Check{Condition: one(attrs["condition"], d.source), Message: d.prose(attrs["message"])})
+		exercise.Checks = append(exercise.Checks, Check{
+			Condition: one(attrs["condition"], d.source), Scope: one(attrs["scope"], d.name), Message: d.prose(attrs["message"]),
+			Line: linesOf(check.DefRange, attrs).Of("condition"),
+		})
 	}
 	if len(exercise.Checks) == 0 && len(exercise.WithoutFindings) == 0 {
 		d.errorf(block.DefRange, "Exercise checks nothing",
@@ -148,7 +172,8 @@ func (d *decoder) exercise(block *hcl.Block) Exercise {
 	if len(exercise.Solution) == 0 {
 		d.errorf(block.DefRange, "Missing solution block", "An exercise needs at least one solution block.")
 	}
-	return exercise
+	step.Exercise = exercise
+	return step
 }
 
 func (d *decoder) edit(block *hcl.Block) Edit {
@@ -158,5 +183,5 @@ func (d *decoder) edit(block *hcl.Block) Edit {
 		d.errorf(attrs["replace"].Expr.Range(), "Nothing to replace", "Give some text that is in the file exactly once.")
 	}
 	with, _ := d.text(attrs["with"])
-	return Edit{Replace: replace, With: with}
+	return Edit{Replace: replace, With: with, Line: linesOf(block.DefRange, attrs).Of("replace")}
 }

@@ -55,21 +55,27 @@ func TestParse(t *testing.T) {
 	}
 	defaults := []string{"a.tfvars", "b.tfvars"}
 	want := &tour.Tour{
-		Title:    "Title",
-		Summary:  "Summary",
-		VarFiles: defaults,
+		Format: 1, Title: "Title", Summary: "Summary", VarFiles: defaults,
+		Lines: tour.Lines{"": 1, "title": 2, "summary": 3, "var_files": 4},
 		Steps: []tour.Step{
-			{Title: "Plain", Text: "One.", Dir: ".", VarFiles: defaults, Layer: tour.LastLayer, View: view.Instances},
+			{
+				Title: "Plain", Text: "One.", Dir: ".", VarFiles: defaults, Layer: tour.LastLayer, View: view.Instances,
+				Lines: tour.Lines{"": 5, "text": 6},
+			},
 			{
 				Title: "Full", Text: "Two lines of ${text}.", Dir: "first", VarFiles: []string{"../a.tfvars"},
 				State: "state.json", Layer: 0, View: view.Expand, Address: `local.x["a  b"]`,
+				Lines: tour.Lines{"": 8, "text": 9, "dir": 13, "var_files": 14, "state": 15, "layer": 16, "view": 17, "address": 18},
 			},
-		},
-		Exercise: tour.Exercise{
-			Text: "Do it.", Hint: "Like so.", File: "main.tf",
-			Checks:          []tour.Check{{Condition: "(local.n + 1) == length(a.b[*].c)", Message: "Not yet."}},
-			WithoutFindings: []string{"index-shift"},
-			Solution:        []tour.Edit{{Replace: "old"}},
+			{
+				Title: "Exercise", Text: "Do it.", Dir: ".", VarFiles: defaults, Layer: tour.LastLayer, View: view.Findings,
+				Lines: tour.Lines{"": 20, "text": 21, "hint": 22, "file": 23, "without_findings": 24},
+				Exercise: &tour.Exercise{
+					Number: 1, Hint: "Like so.", File: "main.tf", WithoutFindings: []string{"index-shift"},
+					Checks:   []tour.Check{{Condition: "(local.n + 1) == length(a.b[*].c)", Message: "Not yet.", Line: 26}},
+					Solution: []tour.Edit{{Replace: "old", Line: 30}},
+				},
+			},
 		},
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -92,14 +98,36 @@ func between(from, to string) string {
 	return valid[strings.Index(valid, from):strings.LastIndex(valid, to)]
 }
 
+func TestTheOrderOfExercises(t *testing.T) {
+	head, exercise, step := between("title", `step "Plain"`), between("exercise", "}")+"}\n", "step \"Step\" { text = \"x\" }\n"
+	for _, test := range []struct{ format, blocks, want string }{
+		{"2", step, "Step"},
+		{"1", exercise + step, "Step Exercise"},
+		{"2", exercise + step, "Exercise Step"},
+		{"2", step + exercise + step + exercise, "Step Exercise Step Exercise"},
+		{"1", step + exercise + step + exercise, "Step Exercise Step Exercise"},
+	} {
+		got, diags := tour.Parse([]byte("format = "+test.format+"\n"+head+test.blocks), "tour.hcl")
+		if diags.HasErrors() {
+			t.Fatal(diags)
+		}
+		var titles []string
+		for _, step := range got.Steps {
+			titles = append(titles, step.Title)
+		}
+		if order := strings.Join(titles, " "); order != test.want {
+			t.Errorf("format %s gave %s, want %s", test.format, order, test.want)
+		}
+	}
+}
+
 func TestParseErrors(t *testing.T) {
-	exercise := between("exercise", "}") + "}\n"
 	tests := []struct {
 		name, replace, with, summary string
 		line                         int
 	}{
 		{"no format", "format = 1", "", "Missing required argument", 1},
-		{"later format", "format = 1", "format = 2\nquiz {}", "Unsupported tour format", 1},
+		{"later format", "format = 1", "format = 3\nquiz {}", "Unsupported tour format", 1},
 		{"quoted format", "format = 1", `format = "1"`, "Whole number required", 1},
 		{"syntax", `"Title"`, "", "Invalid expression", 2},
 		{"unknown argument", "layer = 0", "level = 0", "Unsupported argument", 16},
@@ -120,8 +148,6 @@ func TestParseErrors(t *testing.T) {
 		{"absolute state", "state.json", "/state.json", "Invalid path", 15},
 		{"windows path", "main.tf", `..\\main.tf`, "Invalid path", 23},
 		{"no steps", between(`step "Plain"`, "exercise"), "", "Missing step block", 1},
-		{"no exercise", exercise, "", "Missing exercise block", 1},
-		{"two exercises", exercise, exercise + exercise, "Duplicate exercise block", 34},
 		{"no checks", between("without_findings", "solution"), "", "Exercise checks nothing", 20},
 		{"no solution", between("solution", "}"), "", "Missing solution block", 20},
 		{"empty replace", `"old"`, `""`, "Nothing to replace", 30},
@@ -164,7 +190,9 @@ func FuzzParse(f *testing.F) {
 					t.Errorf("%q in %q is outside the module", name, step.Dir)
 				}
 			}
+			if step.Exercise != nil {
+				_, _ = step.Exercise.Solve(string(src)) // may fail, but must not panic
+			}
 		}
-		_, _ = got.Exercise.Solve(string(src)) // may fail, but must not panic
 	})
 }

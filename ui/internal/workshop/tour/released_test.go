@@ -86,8 +86,9 @@ func settingsOf(t *tour.Tour) []string {
 			"state": s.State, "layer": s.Layer, "view": s.View, "address": s.Address,
 		})
 	}
-	e := t.Exercise
-	add("exercise0.", map[string]any{"text": e.Text, "hint": e.Hint, "file": e.File, "without_findings": e.WithoutFindings})
+	last := t.Steps[len(t.Steps)-1]
+	e := last.Exercise
+	add("exercise0.", map[string]any{"text": last.Text, "hint": e.Hint, "file": e.File, "without_findings": e.WithoutFindings})
 	for n, check := range e.Checks {
 		add(fmt.Sprint("check", n, "."), map[string]any{"condition": check.Condition, "message": check.Message})
 	}

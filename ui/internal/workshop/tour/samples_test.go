@@ -8,66 +8,27 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-func TestSampleTours(t *testing.T) {
+// 76 columns are left beside the bar on an 80-column screen.
+func TestSampleNarrationTakesThreeLines(t *testing.T) {
 	for _, name := range sample.Names() {
-		t.Run(name, func(t *testing.T) {
-			read := func(elems ...string) []byte {
-				t.Helper()
-				src, err := fs.ReadFile(sample.FS(), path.Join(name, path.Join(elems...)))
-				if err != nil {
-					t.Fatal(err)
-				}
-				return src
+		src, err := fs.ReadFile(sample.FS(), path.Join(name, tour.FileName))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, diags := tour.Parse(src, name)
+		if len(diags) > 0 {
+			t.Fatal(diags)
+		}
+		for _, step := range got.Steps {
+			if strings.Count(ansi.Wrap(step.Text, 76, ""), "\n") >= 3 {
+				t.Errorf("%s, %s: the text takes more than three lines", name, step.Title)
 			}
-			got, diags := tour.Parse(read(tour.FileName), tour.FileName)
-			if len(diags) > 0 {
-				t.Fatal(diags)
-			}
-
-			for _, step := range got.Steps {
-				for _, file := range step.VarFiles {
-					read(step.Dir, file)
-				}
-				if step.State != "" {
-					read(step.Dir, step.State)
-				}
-				if step.Layer > len(step.VarFiles) && step.Environment == "" {
-					t.Errorf("%s: there is no layer %d", step.Title, step.Layer)
-				}
-				// 76 columns are left inside a border on an 80-column screen.
-				if strings.Count(ansi.Wrap(step.Text, 76, ""), "\n") >= 3 {
-					t.Errorf("%s: the text takes more than three lines", step.Title)
-				}
-				if step.Address != "" {
-					mustParseExpression(t, step.Address)
-				}
-			}
-
-			for _, check := range got.Exercise.Checks {
-				mustParseExpression(t, check.Condition)
-			}
-			solved, err := got.Exercise.Solve(string(read(got.Exercise.File)))
-			if err != nil {
-				t.Fatal(err)
-			}
-			if _, diags := hclsyntax.ParseConfig([]byte(solved), got.Exercise.File, hcl.InitialPos); diags.HasErrors() {
-				t.Errorf("the solution does not parse: %v", diags)
-			}
-		})
-	}
-}
-
-func mustParseExpression(t *testing.T, src string) {
-	t.Helper()
-	if _, diags := hclsyntax.ParseExpression([]byte(src), src, hcl.InitialPos); diags.HasErrors() {
-		t.Error(diags)
+		}
 	}
 }
 

@@ -1,14 +1,20 @@
 // Package tour reads guided tours: HCL files that walk a reader through a
-// module in the explorer and end in an exercise. The format is described in
+// module in the explorer and set exercises. The format is described in
 // docs/tours.md.
 //
 // A tour is plain data. This package neither opens the files that a tour
 // names nor evaluates its checks.
 package tour
 
-import "github.com/tfpeel/tfpeel/ui/internal/kit/view"
+import (
+	"cmp"
+	"fmt"
 
-// FileName is the name of a sample's tour, in the sample's folder.
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+)
+
+// FileName is the name of a module's tour, in the module's folder.
 const FileName = "tour.hcl"
 
 // MaxText is the most characters in a piece of narration: three lines of an
@@ -21,11 +27,35 @@ const LastLayer = -1
 // A Tour is a parsed tour file. Its prose is single paragraphs with no control
 // characters, and its paths use slashes and stay within the module's folder.
 type Tour struct {
+	// Format is the number that the file gives.
+	Format   int
 	Title    string
 	Summary  string
 	VarFiles []string // the default layers, relative to the module's folder
-	Steps    []Step   // at least one
-	Exercise Exercise
+	Steps    []Step   // at least one, with the exercises among them
+	Lines    Lines
+	Exercise Exercise // unused
+	// File is the tour's path in the module's file system, if it was read from one.
+	File string
+	// Mistakes are those that the tour was opened in spite of.
+	Mistakes []Mistake
+}
+
+// Lines gives the line of each attribute of a block by its name, and under "" that of the block.
+type Lines map[string]int
+
+// Of gives an attribute's line, or the block's if it is left out.
+func (l Lines) Of(attribute string) int { return cmp.Or(l[attribute], l[""]) }
+
+// A Mistake is where a tour and its module disagree.
+type Mistake struct {
+	Line int
+	Text string
+}
+
+// In gives the mistake as FILE:LINE: TEXT, safe for a terminal.
+func (m Mistake) In(file string) string {
+	return model.Printable(fmt.Sprintf("%s:%d: %s", file, m.Line, m.Text))
 }
 
 // A Step is some narration and the place in the explorer that it is about.
@@ -39,5 +69,7 @@ type Step struct {
 	State       string   // a state file relative to Dir, or "" for none
 	Layer       int      // 0 is the defaults; or LastLayer
 	View        view.Name
-	Address     string // what to select, or "" for nothing in particular
+	Address     string    // what to select, or "" for nothing in particular
+	Exercise    *Exercise // set if Text is a task
+	Lines       Lines
 }

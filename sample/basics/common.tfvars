@@ -1,0 +1,2 @@
+teams    = ["web", "data"]
+location = "EU"

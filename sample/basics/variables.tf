@@ -1,0 +1,9 @@
+variable "teams" {
+  type    = set(string)
+  default = ["web"]
+}
+
+variable "location" {
+  type    = string
+  default = "US"
+}

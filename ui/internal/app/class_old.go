@@ -1,0 +1,4 @@
+package app
+
+func (c *presenterState) noteKey(string) {}
+func (c *presenterState) tellRoom(bool)  {}
