@@ -2,6 +2,8 @@ package model
 
 import (
 	"iter"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -204,26 +206,42 @@ func (v Value) Children() iter.Seq[Child] {
 // elements yields the children with their keys, which are empty in a list.
 func (v Value) elements() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		if v.Len() == 0 {
+		kind := v.Kind()
+		if kind != KindList && kind != KindMap {
 			return
 		}
-		keyed := v.Kind() == KindMap
 		plain, marks := v.raw.Unmark()
-		for it := plain.ElementIterator(); it.Next(); {
-			key, element := it.Element()
+		eachElement(plain, kind == KindMap, func(key string, element cty.Value) bool {
 			if isAbsentRest(element) {
-				continue
-			}
-			name := ""
-			if keyed {
-				name = key.AsString()
+				return true
 			}
 			if marks != nil {
 				element = element.WithMarks(marks)
 			}
-			if !yield(name, Value{element, v.reveal, v.sealed}) {
+			return yield(key, Value{element, v.reveal, v.sealed})
+		})
+	}
+}
+
+func eachElement(plain cty.Value, keyed bool, visit func(string, cty.Value) bool) {
+	if ty := plain.Type(); ty.IsObjectType() { // go-cty's iterator would make a value of each name
+		names := slices.AppendSeq(make([]string, 0, 16), maps.Keys(ty.AttributeTypes()))
+		slices.Sort(names)
+		for _, name := range names {
+			if !visit(name, plain.GetAttr(name)) {
 				return
 			}
+		}
+		return
+	}
+	for it := plain.ElementIterator(); it.Next(); {
+		key, element := it.Element()
+		name := ""
+		if keyed {
+			name = key.AsString()
+		}
+		if !visit(name, element) {
+			return
 		}
 	}
 }

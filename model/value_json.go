@@ -10,9 +10,25 @@ import (
 func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
 // AppendJSON is MarshalJSON into a buffer.
-func (v Value) AppendJSON(out []byte) []byte {
+func (v Value) AppendJSON(out []byte) []byte { return v.appendJSON(out, new(bool)) }
+
+// AppendJSONWithFlags is AppendJSON, followed by the members "unknown" and "sensitive" of the
+// object that holds the value. Most values have no flag, and are then walked only once.
+func (v Value) AppendJSONWithFlags(out []byte) []byte {
+	var flagged bool
+	out = append(v.appendJSON(out, &flagged), `,"unknown":`...)
+	if !flagged {
+		return v.appendNoFlags(append(v.appendNoFlags(out), `,"sensitive":`...))
+	}
+	return v.AppendSensitiveJSON(append(v.AppendUnknownJSON(out), `,"sensitive":`...))
+}
+
+// appendJSON sets flagged if a part is unknown or sensitive.
+func (v Value) appendJSON(out []byte, flagged *bool) []byte {
 	plain, _ := v.raw.Unmark()
-	switch kind := v.Kind(); kind {
+	kind := v.Kind()
+	*flagged = *flagged || kind == KindUnknown || v.Sensitive()
+	switch kind {
 	case KindMasked:
 		return append(out, `"(sensitive)"`...)
 	case KindBool:
@@ -28,7 +44,7 @@ func (v Value) AppendJSON(out []byte) []byte {
 		out = append(out, brackets(kind)[0])
 		start := len(out)
 		for key, element := range v.elements() {
-			out = element.AppendJSON(appendMember(out, start, kind, key))
+			out = element.appendJSON(appendMember(out, start, kind, key), flagged)
 		}
 		return append(out, brackets(kind)[1])
 	default:
@@ -48,13 +64,15 @@ func (v Value) AppendSensitiveJSON(out []byte) []byte {
 	return v.appendFlags(out, Value.Sensitive)
 }
 
-// appendFlags writes {} for a map with no flag in it, and false for any other
-// value with none.
 func (v Value) appendFlags(out []byte, flagged func(Value) bool) []byte {
 	out, found := v.appendFlagged(out, flagged)
 	if found {
 		return out
 	}
+	return v.appendNoFlags(out)
+}
+
+func (v Value) appendNoFlags(out []byte) []byte {
 	if v.Kind() == KindMap {
 		return append(out, "{}"...)
 	}

@@ -41,6 +41,20 @@ func TestMaskedValueGivesNothingAway(t *testing.T) {
 	}
 }
 
+func TestJSONWithFlagsIsItsThreeParts(t *testing.T) {
+	nested := func(v cty.Value) cty.Value {
+		return cty.ObjectVal(map[string]cty.Value{"in": cty.TupleVal([]cty.Value{cty.Zero, v})})
+	}
+	for _, raw := range []cty.Value{mixed, cty.True, nested(cty.True), nested(cty.DynamicVal), nested(cty.True.Mark("sensitive"))} {
+		for _, v := range []model.Value{model.Mask(raw), model.Reveal(raw)} {
+			want := fmt.Sprintf(`%s,"unknown":%s,"sensitive":%s`, v.AppendJSON(nil), v.AppendUnknownJSON(nil), v.AppendSensitiveJSON(nil))
+			if got := string(v.AppendJSONWithFlags(nil)); got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+		}
+	}
+}
+
 func TestBriefIsShort(t *testing.T) {
 	many := map[string]cty.Value{}
 	for i := range 2000 {

@@ -30,7 +30,7 @@ func (c *Cell) resource() {
 			r.report(c, instance.Address, c.checkEphemeral(instance))
 		}
 	}
-	c.referenced.taint = taint
+	c.referenced.taint, c.bodyTaint = taint, taint
 }
 
 // evaluateBody sets an instance's Written, and reports whether it had an error.

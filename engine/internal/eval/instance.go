@@ -34,6 +34,20 @@ func (i *Instance) Value() cty.Value {
 	return i.value
 }
 
+// pickedInstance gives the one instance of a resource that a reference names, or nil.
+func (c *Cell) pickedInstance(ref *expr.Ref) *Instance {
+	if !c.IsResource() || !c.ready() || c.Loop == nil || len(ref.Rest) == 0 {
+		return nil
+	}
+	return c.Instance(address.FromTraversal(ref.Rest[:1])[0])
+}
+
+// valueTaint gives the taint of a resource instance's Value.
+func (i *Instance) valueTaint() expr.Taint {
+	i.taintOnce.Do(func() { i.taint = (i.Cell.bodyTaint | i.Cell.unwrittenTaint() | expr.Secret).Narrow(i.Value()) })
+	return i.taint
+}
+
 // unsupplied gives the attributes as they are before any Supplier is asked.
 func (i *Instance) unsupplied() cty.Value {
 	if i.Cell.Kind == model.BlockModule {

@@ -89,6 +89,8 @@ type Cell struct {
 	Instances []*Instance
 
 	progress progress
+	// bodyTaint is that of what a resource's instances write.
+	bodyTaint expr.Taint
 	// shared holds the inputs that are the same for each instance of a call.
 	shared     map[string]*Cell
 	referenced *referenced
@@ -130,6 +132,9 @@ type Instance struct {
 
 	once  sync.Once
 	value cty.Value
+	// taint is that of value, for a resource.
+	taintOnce sync.Once
+	taint     expr.Taint
 	// formulas give the attributes that follow from the configuration.
 	formulas map[string]Formula
 }

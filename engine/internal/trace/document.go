@@ -47,7 +47,7 @@ func (v invocation) file(address.Path) {
 	written, _ := v.text(v.args[0].Node) // the call succeeded
 	name := files.Name(written)
 	src, _ := files.Cached(name)
-	at, value := datafile.WholeFile(src, name), v.result
+	at, value := v.wholeFiles.get(name, func() hcl.Range { return datafile.WholeFile(src, name) }), v.result
 	if v.document != nil && v.function.Flow == funcs.FileText {
 		format := v.document.format
 		find := v.documents.get(documentKey{format, name}, func() datafile.Locator { return datafile.Open(format, src, name) })

@@ -50,6 +50,7 @@ type Tracer struct {
 	sequences  cache[sequenceKey, *sequence]
 	pieces     cache[string, []link.Piece]
 	documents  cache[documentKey, datafile.Locator]
+	wholeFiles cache[string, hcl.Range]
 }
 
 type evaluated struct {

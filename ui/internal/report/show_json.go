@@ -76,7 +76,7 @@ type blockInstance struct {
 
 // streamInstances encodes a batch on each processor, and writes them in order.
 func (p *Printer) streamInstances(name string, blocks []*model.Block, plan realPlan) {
-	const batchSize = 512
+	const batchSize = 256
 	var instances []blockInstance
 	for _, block := range blocks {
 		for i := range block.Instances {
@@ -130,7 +130,5 @@ func appendValue(out []byte, value model.Value) []byte {
 	if value.Kind() == model.KindAbsent {
 		return append(out, `{},"unknown":{},"sensitive":{}}`...)
 	}
-	out = value.AppendUnknownJSON(append(value.AppendJSON(out), `,"unknown":`...))
-	out = value.AppendSensitiveJSON(append(out, `,"sensitive":`...))
-	return append(out, '}')
+	return append(value.AppendJSONWithFlags(out), '}')
 }

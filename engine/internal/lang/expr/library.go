@@ -16,6 +16,8 @@ type Library struct {
 	Tofu  bool
 	// Guarded keeps secrets from templatestring, whose template a guest may set.
 	Guarded bool
+	// Templates, if set, is shared with other projects.
+	Templates *Templates
 
 	functions map[string]function.Function
 	*shared

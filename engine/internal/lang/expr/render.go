@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -27,23 +28,33 @@ type parsedTemplate struct {
 	diags hcl.Diagnostics
 }
 
+// Templates keeps compiled templates by name.
+type Templates = files.Parses[string, *parsedTemplate]
+
 func (l *Library) template(name, text string) *parsedTemplate {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	key := templateKey{name, text}
 	if l.templates[key] == nil {
-		parsed, diags := syntax.ParseTemplate([]byte(text), name, hcl.InitialPos)
-		if diags.HasErrors() {
-			return &parsedTemplate{diags: diags}
-		}
-		compiler := Compiler{Mode: InTemplate}
-		body := compiler.Compile(parsed)
+		src := []byte(text)
+		parse := func() (*parsedTemplate, error) { return parseTemplate(src, name), nil }
+		parsed, _ := l.Templates.Get(name, []files.Source{{Content: src}}, parse) // parse gives no error
 		if len(l.templates) >= keptTemplates {
 			clear(l.templates)
 		}
-		l.templates[key] = &parsedTemplate{body, compiler.Refs, compiler.Diags}
+		l.templates[key] = parsed
 	}
 	return l.templates[key]
+}
+
+func parseTemplate(src []byte, name string) *parsedTemplate {
+	parsed, diags := syntax.ParseTemplate(src, name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return &parsedTemplate{diags: diags}
+	}
+	compiler := Compiler{Mode: InTemplate}
+	body := compiler.Compile(parsed)
+	return &parsedTemplate{body, compiler.Refs, compiler.Diags}
 }
 
 // Rendering is a template with the variables of one call.

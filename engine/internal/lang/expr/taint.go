@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
@@ -26,7 +27,7 @@ const (
 
 // Narrow drops the taints that a value turns out not to have.
 func (t Taint) Narrow(v cty.Value) Taint {
-	if t&Secret != 0 && !v.ContainsMarked() {
+	if t&Secret != 0 && !fastcty.ContainsMarked(v) {
 		t &^= Secret
 	}
 	if t&(AfterApply|Offline) != 0 && v.IsWhollyKnown() {

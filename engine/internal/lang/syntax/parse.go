@@ -95,14 +95,6 @@ func ParseExpression(src []byte, name string) (hclsyntax.Expression, hcl.Diagnos
 	return parsed, nil
 }
 
-// ParseTemplate reads a bare template.
-func ParseTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
-	if diags := safehcl.CheckTemplate(src, name); diags != nil {
-		return Unknown(*diags[0].Subject), diags
-	}
-	return parseLongTemplate(src, name, start)
-}
-
 // IsJSON reports whether a file of this name is written in JSON.
 func IsJSON(name string) bool { return strings.HasSuffix(name, ".json") }
 

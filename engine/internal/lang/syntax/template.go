@@ -7,79 +7,85 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // linesPerPiece keeps HCL's joining of a template's lines, which is quadratic, to short stretches.
 const linesPerPiece = 100
 
-// parseLongTemplate gives what hclsyntax.ParseTemplate does. It parses a long template in pieces, and joins them.
-func parseLongTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
-	cuts := templateCuts(src, name, start)
-	if len(cuts) == 0 {
-		return hclsyntax.ParseTemplate(src, name, start)
-	}
-	var whole *hclsyntax.TemplateExpr
-	var texts []string // of the last part, which is text
-	setText := func() {
-		if len(texts) > 1 {
-			whole.Parts[len(whole.Parts)-1].(*hclsyntax.LiteralValueExpr).Val = cty.StringVal(strings.Join(texts, ""))
-		}
-	}
-	from := start
-	for _, to := range append(cuts, hcl.Pos{Byte: start.Byte + len(src)}) {
-		parsed, diags := hclsyntax.ParseTemplate(src[from.Byte-start.Byte:to.Byte-start.Byte], name, from)
+// ParseTemplate reads a bare template. It parses a long one in pieces, and joins them.
+func ParseTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	var pieces []*hclsyntax.TemplateExpr
+	rest, from, lines := src, start, linesPerPiece
+	for {
+		text := firstPiece(rest, lines)
+		parsed, diags := parseWholeTemplate(text, name, from)
 		piece, ok := parsed.(*hclsyntax.TemplateExpr)
-		if !ok || len(diags) > 0 {
-			return hclsyntax.ParseTemplate(src, name, start)
-		}
-		if from = to; whole == nil {
-			whole = &hclsyntax.TemplateExpr{SrcRange: piece.SrcRange}
-		}
-		whole.SrcRange.End = piece.SrcRange.End
-		for _, part := range piece.Parts {
-			literal, isText := part.(*hclsyntax.LiteralValueExpr)
-			if isText = isText && literal.Val.Type() == cty.String; isText && len(texts) > 0 {
-				whole.Parts[len(whole.Parts)-1].(*hclsyntax.LiteralValueExpr).SrcRange.End = literal.SrcRange.End
-				texts = append(texts, literal.Val.AsString())
-				continue
-			}
-			setText()
-			if whole.Parts, texts = append(whole.Parts, part), nil; isText {
-				texts = []string{literal.Val.AsString()}
-			}
+		switch ok = ok && len(diags) == 0; {
+		case len(text) == len(src):
+			return parsed, diags
+		case !ok && len(text) == len(rest):
+			return parseWholeTemplate(src, name, start)
+		case !ok: // it may end inside a directive
+			lines *= 4
+		case len(text) == len(rest):
+			return joinPieces(append(pieces, piece)), nil
+		default:
+			pieces, rest, lines = append(pieces, piece), rest[len(text):], linesPerPiece
+			from = hcl.Pos{Line: from.Line + bytes.Count(text, []byte("\n")), Column: 1, Byte: from.Byte + len(text)}
 		}
 	}
-	setText()
-	return whole, nil
 }
 
-// templateCuts gives starts of lines that lie in plain text, outside of any directive and out of reach of any ~.
-func templateCuts(src []byte, name string, start hcl.Pos) (cuts []hcl.Pos) {
-	if bytes.Count(src, []byte("\n")) < 5*linesPerPiece {
-		return nil
+func parseWholeTemplate(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := safehcl.CheckTemplate(src, name); diags != nil {
+		return Unknown(*diags[0].Subject), diags
 	}
-	tokens, _ := hclsyntax.LexTemplate(src, name, start) // parsing reports the same
-	depth, run, last := 0, 0, start.Line
-	for i, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenTemplateInterp:
-			depth++
-		case hclsyntax.TokenTemplateSeqEnd:
-			depth--
-		case hclsyntax.TokenTemplateControl:
-			depth += 1 + map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}[string(tokens[i+1].Bytes)]
+	return hclsyntax.ParseTemplate(src, name, start)
+}
+
+// firstPiece gives at least so many lines, or all. It ends between two whole lines that have no ~, which
+// trims across a line's end, and not before a byte order mark, which the start of a piece would drop.
+func firstPiece(src []byte, lines int) []byte {
+	end, trims := 0, false
+	for line := range bytes.Lines(src) {
+		trimmed := trims
+		trims = bytes.ContainsRune(line, '~')
+		if lines <= 0 && !trimmed && !trims && bytes.HasSuffix(line, []byte("\n")) && !bytes.HasPrefix(line, []byte("\ufeff")) {
+			break
 		}
-		if run++; token.Type != hclsyntax.TokenStringLit {
-			run = 0
-		}
-		if run < 4 || depth != 0 {
-			continue
-		}
-		// The cut has two tokens of text on each side. At the start of a piece, a byte order mark would be dropped.
-		first := tokens[i-1]
-		if at := first.Range.Start; at.Column == 1 && at.Line >= last+linesPerPiece && !bytes.HasPrefix(first.Bytes, []byte("\ufeff")) {
-			cuts, last = append(cuts, at), at.Line
+		end, lines = end+len(line), lines-1
+	}
+	return src[:end]
+}
+
+// joinPieces makes one part of the text that ends a piece and the text that starts the next.
+func joinPieces(pieces []*hclsyntax.TemplateExpr) *hclsyntax.TemplateExpr {
+	whole := &hclsyntax.TemplateExpr{SrcRange: hcl.RangeBetween(pieces[0].SrcRange, pieces[len(pieces)-1].SrcRange)}
+	var last *hclsyntax.LiteralValueExpr // the last part, if it is text
+	var text strings.Builder
+	endText := func() {
+		if last != nil {
+			last.Val, last = cty.StringVal(text.String()), nil
+			text.Reset()
 		}
 	}
-	return cuts
+	for _, piece := range pieces {
+		for _, part := range piece.Parts {
+			literal, ok := part.(*hclsyntax.LiteralValueExpr)
+			if !ok || literal.Val.Type() != cty.String {
+				endText()
+				whole.Parts = append(whole.Parts, part)
+				continue
+			}
+			if last == nil {
+				whole.Parts, last = append(whole.Parts, part), literal
+			}
+			last.SrcRange.End = literal.SrcRange.End
+			text.WriteString(literal.Val.AsString())
+		}
+	}
+	endText()
+	return whole
 }
