@@ -68,7 +68,7 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 		}
 	}
 	address, _ = render.CutNumber(address)
-	target, err := s.locate(address)
+	target, err := s.locateOrSayWhy(ctx, address)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,24 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 		err = ErrNoLoop
 	}
 	return way, err
+}
+
+// locateOrSayWhy is locate, with an error that names the filter that dropped the key, if one did.
+func (s *Snapshot) locateOrSayWhy(ctx context.Context, address string) (query.Target, error) {
+	target, missing := query.Locate(s.result, address, s.policy())
+	if missing == nil {
+		return target, nil
+	}
+	if missing.Holder.Cell != nil {
+		filter, err := queryPoint(ctx, s, func(q *query.Query) string { return steps.New(q).Dropped(missing.Holder, missing.Key) })
+		if err != nil {
+			return target, err
+		}
+		if filter != "" {
+			return target, &AddressError{Address: address, reason: missing.Reason + ": " + filter}
+		}
+	}
+	return target, &AddressError{Address: address, Nearest: missing.Nearest, reason: missing.Reason}
 }
 
 // at gives the steppers of loops that were reached from this one.

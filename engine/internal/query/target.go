@@ -67,6 +67,9 @@ type NotFound struct {
 	Nearest []string
 	// Empty is a block on the way that has no instance.
 	Empty *eval.Cell
+	// Holder is the block or the collection that lacks Key, if the address got that far.
+	Holder Target
+	Key    string
 }
 
 const suggestions = 3
@@ -167,6 +170,7 @@ func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.P
 		keys = append(keys, instance.Address[len(cell.Address()):])
 	}
 	missing, rest := &NotFound{Reason: cell.Address() + " has no instance " + path[0].String()}, path[1:]
+	missing.Holder, missing.Key = Target{Cell: cell}, path[0].Text()
 	if path[0].Kind == address.Attr {
 		missing.Reason, rest = cell.Address()+" needs an instance key", path
 	}
@@ -218,6 +222,9 @@ func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
 	missing := &NotFound{Reason: base + " has no " + step.String(), Nearest: []string{base}}
 	if address.IsLeaf(plain) {
 		return missing
+	}
+	if step.Named() {
+		missing.Holder, missing.Key = target, step.Text()
 	}
 	var steps []string
 	for step := range address.Elements(plain) {

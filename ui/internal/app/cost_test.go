@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -79,12 +80,6 @@ func TestAGuestIsSmallAndLeavesNothingRunning(t *testing.T) {
 	visit := func(t *testing.T) *drive.Driver {
 		return drive.Start(t, config).Type("[[]]23456").Press("1", "enter", "enter", ":").Type("var.zone").Press("enter")
 	}
-	heap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
 	before := runtime.NumGoroutine()
 	t.Run("guests", func(t *testing.T) {
 		visit(t)
@@ -105,4 +100,48 @@ func TestAGuestIsSmallAndLeavesNothingRunning(t *testing.T) {
 	if counts := config.Room.State().Counts; counts.Connected != 0 {
 		t.Errorf("the room still has %+v", counts)
 	}
+}
+
+// BenchmarkCursorMoveInOneLineFile moves among instances whose values are all on one line of a var-file.
+func BenchmarkCursorMoveInOneLineFile(b *testing.B) {
+	for _, machines := range []int{100, 5000} {
+		b.Run(fmt.Sprint(machines), func(b *testing.B) {
+			var items []string
+			for n := range machines {
+				items = append(items, fmt.Sprintf(`"vm%d":{"size":%d,"note":"東京 %d"}`, n, n, n))
+			}
+			files := drive.FS(map[string]string{"a.tfvars.json": `{"machines":{` + strings.Join(items, ",") + "}}", "main.tf": `
+variable "machines" {}
+resource "acme_server" "web" {
+  for_each = var.machines
+  size     = each.value.size
+}`})
+			entries := []host.Entry{drive.Entry(files, ".", "a.tfvars.json")}
+			d := drive.Start(b, app.Config{Entries: entries, Renderer: drive.Renderer(termenv.ANSI256)})
+			d.Press("G", "pgup").See("a.tfvars.json:1", "東京")
+			moves := 0
+			for b.Loop() {
+				d.Press([]string{"k", "j"}[moves/50%2])
+				moves++
+			}
+		})
+	}
+}
+
+// BenchmarkLargeConsoleResult reports what the explorer holds while it shows 250,000 pairs.
+func BenchmarkLargeConsoleResult(b *testing.B) {
+	d := drive.Files(b, map[string]string{"main.tf": "locals { a = 1 }"}).Press(":")
+	before := heap()
+	for b.Loop() {
+		d.Type("1").Press("enter").Type("setproduct(range(500), range(500))").Press("enter").See("250000")
+	}
+	b.ReportMetric(float64(heap()-before)/(1<<20), "MB-held")
+	runtime.KeepAlive(d)
+}
+
+func heap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
 }

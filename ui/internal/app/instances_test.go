@@ -78,7 +78,7 @@ func TestMissingVariableCanBeTypedIn(t *testing.T) {
 
 func TestLargeValueIsListedInFull(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `resource "acme_thing" "it" { items = range(1000) }`})
-	d.Press("enter", "G").On("items[999]", "999").Press("/").Type("[77]").Press("enter").On("items[77]")
+	d.Press("enter", "G").On("[999]", "999").Press("/").Type("[77]").Press("enter").On("items[77]")
 }
 
 func TestFullValueAndUses(t *testing.T) {

@@ -34,12 +34,12 @@ func TestLayerStripScrolls(t *testing.T) {
 func TestDisksView(t *testing.T) {
 	d := drive.Sample(t, "disks").Press("4").See("2 machines").Row("search-index", "■", "500 GB", "by name ▲")
 	find(d, "search-index").See("only hold the same string").Press("[").On("search-index", "200 GB")
-	d.Press("a").On("attached_disk[1].source").Press("esc", "enter").On(`["search-1"]`)
+	d.Press("a").See("Why attached_disk[1].source").Press("esc", "enter").On(`["search-1"]`)
 	startFleet(t).Press("4").See("There are no machines or disks")
 }
 
 func TestFindingsViewLeadsToTheCause(t *testing.T) {
-	d := drive.Sample(t, "secrets").Press("6").See("warning null-overwrites", "Mend:", "merge(base")
+	d := drive.Sample(t, "secrets").Press("6").See("warning null-overwrites", "Fix:", "merge(base")
 	d.Press("enter").On("→").Press("G", "enter").See("[1 Instances]", "▲").Press("esc").See("[6 Findings]")
 	startFleet(t).Press("6").See("No errors and no findings")
 }
@@ -47,13 +47,13 @@ func TestFindingsViewLeadsToTheCause(t *testing.T) {
 func TestErrorShowsItsSourceAndItsCure(t *testing.T) {
 	files := fleet()
 	files["more.tf"] = `output "db" { value = var.sizes["db"] }`
-	d := drive.Files(t, files, "base.tfvars").Press("6", "[").See("1 error", "Cured by layer 1")
+	d := drive.Files(t, files, "base.tfvars").Press("6", "[").See("1 error", "Fixed by layer 1")
 	d.On("Invalid index", "more.tf:1").Row("1 ┃", `var.sizes["db"]`).Press("]").Lack("Invalid index")
 }
 
 func TestConsole(t *testing.T) {
 	d := startFleet(t).Press("j").Type(":each.key").See(`Console in acme_server.web["db"]`).Press("enter").Row("value", `"db"`)
-	d.Type("local.ser").Press("tab").See("> local.servers").Press("enter").Row("db.size", "8", "L1 base.tfvars:3")
+	d.Type("local.ser").Press("tab").See("> local.servers").Press("enter").Row("size", "8", "L1 base.tfvars:3")
 	d.Press("tab", "G", "enter").On("✔", `"c"`).Press("[").See(`Why db.zone = "b"`).Press("esc", "esc")
 	d.Paste("[\r  1 + 1,\r]").Press("enter").Row("[0]", "2")
 	d.Type("nope(").Press("enter").See("✘").Press("up", "up", "up").See("> local.servers")

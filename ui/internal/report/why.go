@@ -57,7 +57,8 @@ func (p *Printer) provenance(leaf model.Provenance) {
 	p.table(2, slices.Concat(
 		originRows("from", leaf.Origins),
 		originRows("overrides", leaf.Overridden),
-		originRows("chosen by", leaf.SelectedBy),
+		each(leaf.Conditions, conditionRow),
+		originRows("chosen by", draw.Choosers(&leaf)),
 	))
 	if len(leaf.Steps) > 0 {
 		p.line()
@@ -76,6 +77,14 @@ func originRows(label string, origins []model.Origin) []row {
 		label = ""
 	}
 	return rows
+}
+
+func conditionRow(step model.Step) row {
+	layer := ""
+	if step.Layer != model.NoLayer {
+		layer = "layer " + strconv.Itoa(step.Layer)
+	}
+	return row{dim("chosen by"), accent(step.Place.String()), plain(step.Text).Cut(widestColumn-20).Add(draw.Plain, " is "+step.Note), dim(layer)}
 }
 
 func stepRow(step model.Step) row {

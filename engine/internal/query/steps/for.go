@@ -149,10 +149,11 @@ func (it *forIterator) finish(step *model.Iteration) {
 		step.Partial = why.Partial(ls.Query, nil, ls.NodeTraceFunc(trace.Node{Expr: it.value, Scope: it.scope(i)}))
 	}
 	if step.Outcome == model.ItemFailed {
+		earlier := it.loop.entry(i).earlier
 		step.Problem = &model.Diagnostic{
 			Severity: model.Error, Summary: "Duplicate object key", Place: placeOf(it.key.Range(), scope), Count: 1,
-			Detail: fmt.Sprintf("Step %d made the key %s too. Make the keys differ, or put ... after the value to group them.",
-				it.loop.entry(i).earlier+1, step.Key),
+			Detail: fmt.Sprintf("Step %d (%s) and step %d (%s) both make the key %s. Make the keys differ, or put ... after the value to group them.",
+				earlier+1, ls.Show.Iteration(it.bind(earlier)), i+1, ls.Show.Iteration(scope), step.Key),
 		}
 	}
 }

@@ -50,6 +50,9 @@ func (ls *Loops) Open(target query.Target, line *render.Iteration) (*eval.Cell, 
 	if line != nil {
 		return target.Cell, ls.intoDirectives(way, target, line)
 	}
+	if last := way[len(way)-1]; last.Len == 0 && len(ls.Result.Problems) > 0 {
+		way = append(way, last.failingInput(longestChain)...)
+	}
 	if len(way) > 1 || root.Kind != model.ExpandOnce || root.Note != "" || len(root.Inside(0)) > 0 {
 		return target.Cell, way
 	}
@@ -59,6 +62,21 @@ func (ls *Loops) Open(target query.Target, line *render.Iteration) (*eval.Cell, 
 		}
 	}
 	return nil, nil
+}
+
+// failingInput gives the way to the step whose error left a loop with no steps, if there is one.
+func (l *Loop) failingInput(depth int) []LoopAt {
+	for _, input := range l.Inputs() {
+		if input.Len > 0 && input.Iteration(input.Step).Outcome == model.ItemFailed {
+			return []LoopAt{input}
+		}
+		if input.Len == 0 && depth > 0 {
+			if way := input.failingInput(depth - 1); way != nil {
+				return append([]LoopAt{input}, way...)
+			}
+		}
+	}
+	return nil
 }
 
 // ownLoops gives the loops that are written in a call, or in what does not repeat.

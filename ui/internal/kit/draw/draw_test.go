@@ -29,8 +29,15 @@ func TestCuttingCountsCells(t *testing.T) {
 			t.Errorf("CutMiddle(%d) is %d cells wide", width, got)
 		}
 	}
-	if got := Text(Plain, `module.a.aws_instance.web["x"]`).CutMiddle(16).String(); got != `modul…e.web["x"]` {
+	if got := Text(Plain, `module.a.aws_instance.web["x"]`).CutMiddle(16).String(); got != `mod…nce.web["x"]` {
 		t.Errorf("CutMiddle gave %s", got)
+	}
+	address := Text(Plain, `module.network["東京"].aws_route_table.private[12].propagating_vgws`)
+	for width := 20; width < address.Width(); width++ {
+		cut := address.CutMiddle(width)
+		if !strings.Contains(cut.String(), `["東京"]`) || !strings.Contains(cut.String(), "[12]") || cut.Width() > width {
+			t.Errorf("CutMiddle(%d) gave %s", width, cut)
+		}
 	}
 }
 
@@ -95,7 +102,7 @@ func TestThemesSuitTheirTerminals(t *testing.T) {
 		{themeFor(termenv.ANSI, true), Accent | Bold, "\x1b[1;36ma b\x1b[0m"},
 		{themeFor(termenv.ANSI, true), Accent | Selected, "\x1b[7ma b\x1b[0m"},
 		{themeFor(termenv.ANSI256, true), Accent | Bold, "\x1b[1;38;5;75ma b\x1b[0m"},
-		{themeFor(termenv.ANSI256, true), Selected, "\x1b[48;5;237ma b\x1b[0m"},
+		{themeFor(termenv.ANSI256, true), Selected, "\x1b[38;5;255;48;5;237ma b\x1b[0m"},
 		{themeFor(termenv.TrueColor, false), Accent | Bold, "\x1b[1;38;5;26ma b\x1b[0m"},
 		{BasicTheme(true), Dim | Strike, "\x1b[2;9ma b\x1b[0m"},
 		{BasicTheme(true), Plain, "a b"},

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -98,8 +99,37 @@ func (l Line) Cut(width int) Line {
 	return l.Slice(0, width-1).Add(Dim, SignCut)
 }
 
-// CutMiddle is Cut for addresses and paths, whose ends say the most.
+var bracketed = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")]`)
+
+// leastStretch is the least that CutMiddle leaves of a name beside the keys.
+const leastStretch = 3
+
+// CutMiddle is Cut for addresses and paths, whose ends say the most. It keeps each index and key whole while they fit.
 func (l Line) CutMiddle(width int) Line {
+	if l.Width() <= width {
+		return l
+	}
+	text, at, room := l.String(), 0, width
+	keys := bracketed.FindAllStringIndex(text, -1)
+	var names, keyWidths []int
+	for _, key := range append(keys, []int{len(text), len(text)}) {
+		names, keyWidths = append(names, cells(text[at:key[0]])), append(keyWidths, cells(text[key[0]:key[1]]))
+		at, room = key[1], room-cells(text[key[0]:key[1]])
+	}
+	if room < leastStretch*len(keys) {
+		return l.cutCentre(width)
+	}
+	var out Line
+	at = 0
+	for n, kept := range distribute(room, names, slices.Repeat([]int{1}, len(names))) {
+		end := at + names[n]
+		out = out.Join(l.Slice(at, end).cutCentre(kept), l.Slice(end, end+keyWidths[n]))
+		at = end + keyWidths[n]
+	}
+	return out
+}
+
+func (l Line) cutCentre(width int) Line {
 	total := l.Width()
 	if total <= width || width < 6 {
 		return l.Cut(width)

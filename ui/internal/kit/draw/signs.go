@@ -17,6 +17,7 @@ const (
 	SignAdded           = "+"
 	SignChanged         = "~"
 	SignRemoved         = "-"
+	SignReplace         = "±"
 	SignDone            = "✔"
 	SignSkipped         = "○"
 	SignUnknown         = "?"
@@ -65,6 +66,17 @@ func Branch(last bool) Line {
 		return Text(Border, TreeLast+treeBorder.Top+" ")
 	}
 	return Text(Border, TreeChild+treeBorder.Top+" ")
+}
+
+// FoldSign gives the two cells before a row of a tree that folds.
+func FoldSign(folds, open bool) Line {
+	switch {
+	case open:
+		return Text(Dim, SignOpen+" ")
+	case folds:
+		return Text(Dim, SignFolded+" ")
+	}
+	return Space(2)
 }
 
 // Margin gives what goes before a line of source: its number, in a column of some digits, and a rule.

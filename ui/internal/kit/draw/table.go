@@ -38,9 +38,8 @@ const (
 
 const columnGap = 2
 
-// Table aligns rows of cells, narrowing the widest columns first. A column
-// that is empty in every row takes no room.
-func Table(rows [][]Line, width int, columns ...Column) Block {
+// columnWidths narrows the widest columns first. A column that is empty in every row takes no room.
+func columnWidths(rows [][]Line, width int, columns []Column) []int {
 	wants := make([]int, len(columns))
 	for _, row := range rows {
 		for n, cell := range row {
@@ -57,7 +56,38 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 			weights[n] = 3
 		}
 	}
-	widths := distribute(room, wants, weights)
+	return distribute(room, wants, weights)
+}
+
+// LooseTable is Table, but a long cell takes the room that the others in its row leave, and so is cut only if the row is full.
+func LooseTable(rows [][]Line, width int, columnsOf func(row int) []Column) Block {
+	if len(rows) == 0 {
+		return nil
+	}
+	block, aligned := make(Block, len(rows)), columnWidths(rows, width, slices.Repeat([]Column{Path}, len(rows[0])))
+	for r, row := range rows {
+		columns := columnsOf(r)
+		widths, start, rest := columnWidths(rows[r:r+1], width, columns), 0, -columnGap
+		for _, taken := range widths {
+			rest += taken + min(taken, 1)*columnGap
+		}
+		for n, cell := range row {
+			if columns[n] == Path {
+				cell = cell.CutMiddle(widths[n])
+			}
+			if used := block[r].Width(); widths[n] > 0 {
+				block[r] = block[r].Join(Space(max(min(start, width-rest)-used, min(used, 1)*columnGap)), cell.Cut(widths[n]))
+				rest -= widths[n] + columnGap
+			}
+			start += aligned[n] + columnGap
+		}
+	}
+	return block
+}
+
+// Table aligns rows of cells.
+func Table(rows [][]Line, width int, columns ...Column) Block {
+	widths := columnWidths(rows, width, columns)
 	block := make(Block, len(rows))
 	for r, row := range rows {
 		for n, cell := range row {

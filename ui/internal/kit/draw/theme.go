@@ -114,6 +114,10 @@ func (t Theme) lipglossStyle(s Style) lipgloss.Style {
 		Bold(s&(Bold|Emphasis) != 0).Underline(s&Underline != 0).Strikethrough(s&Strike != 0).Reverse(s&Caret != 0)
 	// None of the 16 colours is a good background or a readable grey in every palette.
 	basic := t.renderer.ColorProfile() == termenv.ANSI
+	if !basic && s&colourMask == Plain && s&(Emphasis|Selected|SelectedUnfocused) != 0 {
+		// The terminal's own text colour may not show on a background of ours.
+		style = style.Foreground(colour("255", "233", ""))
+	}
 	switch {
 	case basic && s&Selected != 0:
 		return style.UnsetForeground().Reverse(true)

@@ -56,8 +56,15 @@ func shortPlace(place model.Place) string {
 	return text
 }
 
-// modulePrefix matches the modules before a resource, which a row has no room for.
-var modulePrefix = regexp.MustCompile(`^(?:module\.[\w-]+(?:\[[^]]*])?\.)+([\w-]+\.)`)
+var modulePrefix = regexp.MustCompile(`^((?:module\.[\w-]+(?:\[[^]]*])?\.)+)[\w-]+\.`)
+
+// ModulePrefix gives the modules before a resource in an address, with the dot after them.
+func ModulePrefix(address string) string {
+	if match := modulePrefix.FindStringSubmatch(address); match != nil {
+		return match[1]
+	}
+	return ""
+}
 
 // Origin says in a few words where a value is written, or what it waits for.
 func Origin(origin model.Origin) Line {
@@ -73,7 +80,10 @@ func Origin(origin model.Origin) Line {
 	case model.FromWorkspace:
 		return Text(Accent, "workspace")
 	case model.FromUnknown:
-		return Text(Unknown, "needs "+modulePrefix.ReplaceAllString(origin.Name, "$1"))
+		if origin.AfterApply {
+			return Text(Dim, "after apply")
+		}
+		return Text(Unknown, "needs "+strings.TrimPrefix(origin.Name, ModulePrefix(origin.Name)))
 	case model.FromEnv, model.FromFlag:
 		if origin.Name != "" {
 			return Text(Layer(origin.Layer), LayerTag(origin.Layer)+" "+origin.Name)
@@ -95,6 +105,21 @@ func Origins(origins []model.Origin) Line {
 		return Origin(lead)
 	}
 	return Origin(lead).Add(Dim, " +"+strconv.Itoa(len(origins)-1))
+}
+
+// Choosers gives those of a leaf's SelectedBy that its Conditions do not stand for, each once. Beside
+// a condition, the constants that it compares with say nothing more.
+func Choosers(p *model.Provenance) (origins []model.Origin) {
+	for _, origin := range p.SelectedBy {
+		told := func(c model.Step) bool {
+			return c.Place == origin.Place || origin.Kind == model.FromFile && origin.Layer == model.NoLayer
+		}
+		same := func(o model.Origin) bool { return o.Place == origin.Place && o.Name == origin.Name }
+		if !slices.ContainsFunc(p.Conditions, told) && !slices.ContainsFunc(origins, same) {
+			origins = append(origins, origin)
+		}
+	}
+	return origins
 }
 
 // Count gives a number with its noun, as in "1 disk" and "2 disks".

@@ -10,6 +10,9 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
+// chatWidth is the width of a chain that is copied.
+const chatWidth = 200
+
 // deepestIndent keeps a chain with many branches within the screen.
 const deepestIndent = 8
 
@@ -60,6 +63,13 @@ func DiagnosticLink(diag *model.Diagnostic) widget.Link {
 	}
 }
 
+// ChainRows gives the rows of a why chain.
+func ChainRows(provenance *model.Provenance, width int) []widget.Link {
+	var c chain
+	c.addProvenance(provenance, width)
+	return c.Rows
+}
+
 // addProvenance adds the rows of a provenance, and gives the row of its first origin, where the cursor starts.
 func (c *chain) addProvenance(provenance *model.Provenance, width int) int {
 	start, lead := -1, widget.At(provenance.Origins, 0).Place
@@ -77,7 +87,12 @@ func (c *chain) addProvenance(provenance *model.Provenance, width int) int {
 			c.Rows = append(c.Rows, originLink(draw.Text(draw.Dim, "overrode "), origin))
 		}
 	}
-	for _, origin := range provenance.SelectedBy {
+	for _, condition := range provenance.Conditions {
+		right, truth := draw.Place(condition.Place, condition.Layer), draw.Text(draw.Dim, " is ").Add(draw.Number, condition.Note)
+		left := draw.Text(draw.Dim, "chosen by ").Add(draw.Plain, condition.Text).Cut(width - min(right.Width(), width/2) - truth.Width() - 1)
+		c.Rows = append(c.Rows, widget.Link{Left: left.Join(truth), Right: right, Target: view.Target{Place: condition.Place}})
+	}
+	for _, origin := range draw.Choosers(provenance) {
 		c.Rows = append(c.Rows, originLink(draw.Text(draw.Dim, "chosen by "), origin))
 	}
 	if provenance.Partial != "" {

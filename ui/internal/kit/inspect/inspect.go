@@ -31,6 +31,12 @@ type Subject struct {
 	Notes draw.Block
 	// Reasons stand in for the leaves where there is no Value.
 	Reasons []model.Provenance
+	// ReplacePaths are the attributes whose change replaces the instance.
+	ReplacePaths []string
+}
+
+func (s *Subject) forces(path string) bool {
+	return path != "" && slices.ContainsFunc(s.ReplacePaths, func(forcing string) bool { return view.Overlap(path, forcing) })
 }
 
 // Focus is the pane that takes the keys.
@@ -68,19 +74,19 @@ func New(shell view.Shell) *Inspector {
 func (i *Inspector) Show(scene *view.Scene, subject Subject) {
 	i.base.Scene, i.subject = scene, &subject
 	i.leaves.show(i.subject)
-	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.Filter.On() {
+	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.filter.On() {
 		i.Focus = Outside
 	}
 }
 
 // IsEmpty reports whether there is no leaf to select.
-func (i *Inspector) IsEmpty() bool { return len(i.leaves.Rows) == 0 }
+func (i *Inspector) IsEmpty() bool { return len(i.leaves.rows) == 0 }
 
 // Select goes to the first leaf at or under a path, now and in later subjects.
 func (i *Inspector) Select(path string) {
-	i.leaves.Filter.Set("")
-	i.leaves.Wanted = path
-	i.leaves.set(i.leaves.All)
+	i.leaves.filter.Set("")
+	i.leaves.wanted = path
+	i.leaves.rebuild()
 }
 
 // Enter moves the focus one pane deeper, and reports whether there is one.
@@ -89,7 +95,7 @@ func (i *Inspector) Enter() bool {
 	switch {
 	case i.IsEmpty() && len(i.chain.Rows) == 0, i.Focus == OnChain:
 		return false
-	case i.Focus == Outside && len(i.leaves.Rows) > 1:
+	case i.Focus == Outside && len(i.leaves.rows) > 1:
 		i.Focus = OnLeaves
 	case len(i.chain.Rows) > 0 || i.subject.Trace != nil:
 		i.Focus = OnChain
@@ -108,7 +114,7 @@ func (i *Inspector) Cycle() {
 
 // Leave undoes Enter.
 func (i *Inspector) Leave() {
-	if i.Focus == OnChain && len(i.leaves.Rows) > 1 {
+	if i.Focus == OnChain && len(i.leaves.rows) > 1 {
 		i.Focus = OnLeaves
 	} else {
 		i.Focus = Outside
@@ -117,18 +123,33 @@ func (i *Inspector) Leave() {
 
 // Bindings gives the keys of the focused pane. All are disabled while it is Outside.
 func (i *Inspector) Bindings() []view.Binding {
-	descend := view.Key("go from an attribute to its why chain", func() { i.Enter() }, "enter", "l", "right")
+	r := i.leaves.selected()
+	enter := view.Key("open a collection, or go from an attribute to its trace", func() { i.Enter() }, "enter", "l", "right").Hinted("why")
+	switch {
+	case r.open:
+		enter.Do, enter.Hint = i.leaves.toggle, "fold"
+	case r.folds || r.unlisted > 0:
+		enter.Do, enter.Hint = i.leaves.toggle, "open"
+	}
 	follow := view.Key("follow a step to its value or its source", func() { i.base.Shell.Follow(i.chain.Target()) }, "enter", "l", "right")
+	back := func() {
+		if i.Focus != OnLeaves || !i.leaves.fold() {
+			i.Leave()
+		}
+	}
 	return slices.Concat(
-		[]view.Binding{descend.Hinted("why").When(i.Focus == OnLeaves), follow.Hinted("follow").When(i.Focus == OnChain)},
-		widget.While(i.Focus == OnLeaves, i.leaves.Bindings(i.base.Shell)),
+		[]view.Binding{enter.When(i.Focus == OnLeaves), follow.Hinted("follow").When(i.Focus == OnChain)},
+		widget.While(i.Focus == OnLeaves, i.leaves.bindings()),
 		widget.While(i.Focus == OnChain, i.chain.Bindings(len(i.chain.Rows), nil)),
-		[]view.Binding{view.Key("go to the pane before", i.Leave, "h", "left", "shift+tab").When(i.Focus != Outside)})
+		widget.While(i.Focus != Outside, []view.Binding{
+			view.Key("fold a collection, or go to what holds it", back, "h", "left"),
+			view.Key("go to the pane before", i.Leave, "shift+tab"),
+		}))
 }
 
 // Panes gives the panes for an inner width.
 func (i *Inspector) Panes(width int) []draw.Pane {
-	i.leaves.loadRest()
+	i.leaves.update()
 	var notes draw.Block
 	for _, note := range i.subject.Notes {
 		notes = append(notes, draw.Indent(note.Wrap(width-2))...)
@@ -136,9 +157,13 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	panes := []draw.Pane{i.leaves.pane(i.base.Scene, notes, i.Focus == OnLeaves)}
 
 	leaf := i.leaves.selected()
-	i.chain.show(chainKey{i.subject, leaf.path, i.leaves.provenance(leaf), width}, i.base.Scene.Problems.Around(i.address(leaf)))
+	if i.Focus == OnChain && !i.IsEmpty() && i.leaves.asked == "" {
+		i.leaves.trace([]row{leaf}) // Zoomed, the pane of attributes is not drawn, and so asks nothing.
+	}
+	provenance := i.provenance(leaf)
+	i.chain.show(chainKey{i.subject, leaf.path, provenance, width}, i.base.Scene.Problems.Around(i.address(leaf)))
 	traceable := i.subject.Trace != nil && !i.IsEmpty()
-	if !traceable || i.leaves.provenance(leaf) != nil || leaf.change == model.Removed {
+	if !traceable || provenance != nil || !leaf.isTraceable() {
 		i.lastRows, i.lastPlace = len(i.chain.Rows), cmp.Or(i.chain.Target().Place, i.subject.Place)
 	}
 	if len(i.chain.Rows) > 0 || traceable {
@@ -149,18 +174,33 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	return i.source.After(panes, i.base, i.lastPlace, i.Focus != OnChain)
 }
 
-func (i *Inspector) chainTitle(leaf leaf) draw.Line {
+func (i *Inspector) provenance(r row) *model.Provenance {
+	if traced := i.leaves.tracedAt(r); traced != nil {
+		return &traced.Provenance
+	}
+	return nil
+}
+
+// explained gives the leaf that the chain is about: the row itself, or the first in its collection.
+func (i *Inspector) explained(r row) row {
+	if traced := i.leaves.tracedAt(r); traced != nil && r.folds {
+		return row{path: traced.path, value: traced.Value}
+	}
+	return r
+}
+
+func (i *Inspector) chainTitle(r row) draw.Line {
 	if i.IsEmpty() {
 		return draw.Text(draw.Plain, "Problems")
 	}
-	title := draw.Text(draw.Plain, "Why ")
+	title, leaf := draw.Text(draw.Plain, "Why "), i.explained(r)
 	if name := strings.TrimPrefix(leaf.path, "."); name != "" {
 		title = title.Add(draw.Plain, name+" = ")
 	}
 	return title.Join(draw.Value(leaf.value).Cut(40))
 }
 
-func (i *Inspector) address(leaf leaf) string {
+func (i *Inspector) address(leaf row) string {
 	if i.subject.Address == "" || leaf.reason != nil {
 		return i.subject.Address
 	}
@@ -171,7 +211,20 @@ func (i *Inspector) address(leaf leaf) string {
 func (i *Inspector) Here() view.Spot {
 	leaf := i.leaves.selected()
 	selection := view.Spot{Address: i.address(leaf), Value: leaf.value, Place: cmp.Or(i.chain.Target().Place, i.subject.Place)}
-	selection.Input = input(i.leaves.provenance(leaf), selection.Address, leaf.value)
+	selection.Input = input(i.provenance(leaf), selection.Address, leaf.value)
+	if provenance := i.provenance(leaf); i.Focus == OnChain && provenance != nil {
+		explained := i.explained(leaf)
+		name := cmp.Or(i.subject.Address, i.subject.Title) + explained.path
+		if leaf.reason != nil {
+			name = leaf.path
+		}
+		selection.Answer = func() string {
+			return name + " = " + explained.value.String() + "\n" + widget.LinksText(ChainRows(provenance, chatWidth))
+		}
+		if i.subject.Address != "" {
+			selection.Command = []string{"why", i.address(explained)}
+		}
+	}
 	if i.Focus == Outside {
 		selection.Address, selection.Value = i.subject.Address, i.subject.Value
 	}

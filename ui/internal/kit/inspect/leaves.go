@@ -1,11 +1,8 @@
 package inspect
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -13,174 +10,173 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-const (
-	// firstLeaves is how many are listed at once. The rest come in the background.
-	firstLeaves = 200
-	// fewNulls is how many nulls may stay in order among the other leaves.
-	fewNulls = 4
-)
+// smallValue is the most leaves that are compared at once. A larger value is compared in the background.
+const smallValue = 200
 
-type leaf struct {
-	path          string
-	value, before model.Value
-	change        model.ChangeKind
-	reason        *model.Provenance
-	// text is what the filter searches, made ahead as there may be very many leaves.
-	text string
-}
-
-// leafList is the pane of attributes.
+// leafList is the pane of attributes: a tree that folds, or the leaves that a filter finds.
 type leafList struct {
-	widget.FilterList[*leaf]
+	widget.List
+	rowBuilder
 	shell   view.Shell
 	subject *Subject
-	// partial is set while only the first leaves are listed, and rest is making the whole list.
-	partial bool
-	rest    view.Answer[*Subject, []*leaf]
 
-	traced map[string]*model.Provenance
+	filter widget.Filter
+	found  view.Answer[search, []row]
+	// searched is the search whose matches are the rows.
+	searched search
+	// unmarked is set until a large value has been compared.
+	unmarked bool
+	compared view.Answer[*Subject, marks]
+
+	traced map[string]*tracedLeaf
 	// asked names the paths that are being traced.
 	asked  string
 	cancel func()
 }
 
+type search struct {
+	subject        *Subject
+	text           string
+	limit, changes int
+}
+
 func newLeafList(shell view.Shell) leafList {
-	return leafList{shell: shell, cancel: func() {}, FilterList: widget.FilterList[*leaf]{
-		Key:  func(leaf *leaf) string { return leaf.path },
-		Text: func(leaf *leaf) string { return leaf.text },
-		Near: func(leaf *leaf, path string) bool { return view.Overlap(leaf.path, path) },
-	}}
+	return leafList{shell: shell, cancel: func() {}, subject: &Subject{}, rowBuilder: rowBuilder{folds: map[string]bool{}, extra: map[string]int{}}}
 }
 
 func (l *leafList) show(subject *Subject) {
 	l.cancel()
-	l.subject, l.traced, l.asked = subject, map[string]*model.Provenance{}, ""
-	l.set(searchable(flatten(subject, firstLeaves)))
-	l.partial = len(l.All) >= firstLeaves
+	isNew := subject.Title != l.subject.Title || len(l.subject.ReplacePaths) == 0
+	if subject.Title != l.subject.Title {
+		clear(l.folds)
+		clear(l.extra)
+	}
+	l.subject, l.traced, l.asked, l.marks, l.rows = subject, map[string]*tracedLeaf{}, "", marks{}, nil
+	l.unmarked = countLeaves(subject.Change.Before, smallValue)+countLeaves(subject.Change.After, smallValue) > 2*smallValue
+	if !l.unmarked {
+		l.marks = indexChanges(subject.Change)
+	}
+	if len(subject.ReplacePaths) > 0 && isNew {
+		l.wanted = subject.ReplacePaths[0]
+	}
+	l.rebuild()
 }
 
-// loadRest swaps in the whole list of a large value once it is ready.
-func (l *leafList) loadRest() {
+// update takes in what was worked out in the background.
+func (l *leafList) update() {
 	subject := l.subject
-	whole := func(context.Context) ([]*leaf, error) { return searchable(flatten(subject, math.MaxInt)), nil }
-	if l.partial && l.rest.Get(l.shell, subject, whole) {
-		l.partial = false
-		l.set(l.rest.Value)
+	if l.unmarked && l.compared.Get(l.shell, subject, func(context.Context) (marks, error) { return indexChanges(subject.Change), nil }) {
+		l.unmarked, l.marks = false, l.compared.Value
+		l.rebuild()
+	}
+	if !l.filter.On() {
+		return
+	}
+	filter, changes := l.filter, l.marks
+	key := search{subject, filter.Text(), firstRows + l.extra[""], changes.count}
+	find := func(ctx context.Context) ([]row, error) {
+		return matches(ctx, subject.Value, filter, changes, key.limit)
+	}
+	if l.found.Get(l.shell, key, find) && l.searched != key {
+		l.searched, l.rows = key, l.found.Value
+		l.placeCursor()
 	}
 }
 
-func searchable(leaves []leaf) []*leaf {
-	rows := make([]*leaf, len(leaves))
-	for n := range leaves {
-		rows[n] = &leaves[n]
-		rows[n].text = strings.ToLower(rows[n].path + " " + rows[n].value.Brief(200))
+func (l *leafList) rebuild() {
+	if !l.filter.On() {
+		l.rows, l.searched = nil, search{}
+		l.rowBuilder.subject(l.subject)
+		l.placeCursor()
 	}
-	return rows
 }
 
-func flatten(subject *Subject, limit int) []leaf {
-	var leaves []leaf
-	for n := range subject.Reasons {
-		reason := &subject.Reasons[n]
-		leaves = append(leaves, leaf{path: reason.Address, value: reason.Value, reason: reason})
-	}
-	for path, value := range subject.Value.Leaves() {
-		leaves = append(leaves, leaf{path: path, value: value})
-		if len(leaves) >= limit {
-			return leaves
+// placeCursor goes to the wanted path, or else to the first change.
+func (l *leafList) placeCursor() {
+	at := -1
+	for _, accepts := range []func(row) bool{
+		func(r row) bool { return l.wanted != "" && r.path == l.wanted },
+		func(r row) bool { return l.wanted != "" && !r.open && view.Overlap(r.path, l.wanted) },
+		func(r row) bool { return l.wanted != "" && view.Within(r.path, l.wanted) },
+		func(r row) bool { return !r.open && r.change != "" && !l.filter.On() },
+		func(r row) bool { return !r.open },
+	} {
+		if at < 0 {
+			at = slices.IndexFunc(l.rows, accepts)
 		}
 	}
-	return nullsLast(markChanges(leaves, subject))
+	l.Select(at, len(l.rows))
 }
 
-func markChanges(leaves []leaf, subject *Subject) []leaf {
-	changes := subject.Change.Leaves()
-	if len(changes) == 0 {
-		return leaves
+func (l *leafList) selected() row { return widget.At(l.rows, l.Cursor) }
+
+func (l *leafList) remember() {
+	if r := l.selected(); len(l.rows) > 0 && r.unlisted == 0 {
+		l.wanted = r.path
 	}
-	index := make(map[string]int, len(leaves))
-	for n, leaf := range leaves {
-		index[leaf.path] = n
-	}
-	for _, change := range changes {
-		if n, ok := index[change.Path]; ok && change.Kind != model.Removed {
-			leaves[n].change, leaves[n].before = change.Kind, change.Before
-		} else if change.Kind == model.Removed {
-			leaves = append(leaves, leaf{path: change.Path, value: change.Before, change: model.Removed})
-		}
-	}
-	return leaves
 }
 
-// nullsLast keeps what is set in sight: a public module passes dozens of nulls
-// to each resource.
-func nullsLast(leaves []leaf) []leaf {
-	var set, nulls []leaf
-	for _, leaf := range leaves {
-		if leaf.value.Kind() == model.KindNull && leaf.change == "" {
-			nulls = append(nulls, leaf)
-		} else {
-			set = append(set, leaf)
-		}
+// toggle folds or unfolds the selected collection, or lists more of one.
+func (l *leafList) toggle() {
+	r := l.selected()
+	if r.unlisted > 0 {
+		l.extra[r.path] += 4 * (firstRows + l.extra[r.path])
+		l.wanted = l.rows[l.Cursor-1].path
+	} else {
+		l.wanted, l.folds[r.path] = r.path, !r.open
 	}
-	if len(nulls) <= fewNulls {
-		return leaves
-	}
-	return append(set, nulls...)
+	l.rebuild()
 }
 
-// set lists some leaves, with the cursor on the wanted path or else on the first change.
-func (l *leafList) set(leaves []*leaf) {
-	l.Cursor = 0
-	if !l.Filter.On() {
-		l.Cursor = slices.IndexFunc(leaves, func(leaf *leaf) bool { return leaf.change != "" })
+// fold closes the selected collection, or goes to the one around the selection. It reports whether there was either.
+func (l *leafList) fold() bool {
+	r := l.selected()
+	switch {
+	case r.open:
+		l.toggle()
+	case r.depth > 0:
+		l.Cursor = l.Seek(len(l.rows), -1, func(n int) bool { return l.rows[n].depth < r.depth })
+		l.remember()
+	default:
+		return false
 	}
-	l.Set(leaves)
+	return true
 }
 
-func (l *leafList) selected() leaf { return *cmp.Or(l.Current(), &leaf{}) }
+func (l *leafList) bindings() []view.Binding {
+	return append(l.Bindings(len(l.rows), l.remember), l.filter.Bindings(l.shell, func() {
+		l.remember() // so that clearing a filter stays on the row that it found
+		l.rebuild()
+	})...)
+}
 
 func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.Pane {
 	body := func(size draw.Size) draw.Block {
-		if len(l.Rows) == 0 {
-			return append(notes, l.Filter.Empty("", size)...)
+		switch {
+		case len(l.rows) > 0:
+		case l.filter.On() && l.searched.subject != l.subject:
+			return append(notes, widget.Empty("Searching…", size)...)
+		default:
+			return append(notes, l.filter.Empty("", size)...)
 		}
-		shown := notes[:min(len(notes), max(size.Height-min(len(l.Rows), 2), 0))]
+		shown := notes[:min(len(notes), max(size.Height-min(len(l.rows), 2), 0))]
 		size.Height -= len(shown)
-		from, to := l.Window(len(l.Rows), size.Height)
-		l.trace(l.Rows[from:to])
-		cells := func(n int) []draw.Line { return l.cells(scene, *l.Rows[n]) }
-		return slices.Concat(shown, l.DrawTable(size, len(l.Rows), focused, cells, draw.Path, draw.Prose, draw.Path))
+		from, to := l.Window(len(l.rows), size.Height)
+		l.trace(l.rows[from:to])
+		var cells [][]draw.Line
+		for _, r := range l.rows[from:to] {
+			cells = append(cells, l.cells(scene, r, size.Width))
+		}
+		lines := draw.LooseTable(cells, size.Width-widget.Gutter-1, func(n int) []draw.Column {
+			if l.rows[from+n].value.Kind() == model.KindUnknown {
+				return []draw.Column{draw.Path, draw.Path, draw.Path}
+			}
+			return []draw.Column{draw.Path, draw.Prose, draw.Path}
+		})
+		return slices.Concat(shown, l.Draw(size, len(l.rows), focused, func(n int) draw.Line { return lines[n-from] }))
 	}
 	return draw.Pane{
-		Title: l.Filter.Title(l.subject.Title), Note: l.Position(len(l.Rows)),
-		Focused: focused, Rows: len(notes) + len(l.Rows), Body: body,
+		Title: l.filter.Title(l.subject.Title), Note: l.Position(len(l.rows)),
+		Focused: focused, Rows: len(notes) + len(l.rows), Body: body,
 	}
-}
-
-func (l *leafList) cells(scene *view.Scene, leaf leaf) []draw.Line {
-	name := cmp.Or(strings.TrimPrefix(leaf.path, "."), "value")
-	if leaf.change == model.Removed {
-		gone := draw.Dim | draw.Strike
-		return []draw.Line{draw.ChangeSign(leaf.change).Join(draw.Space(1)).Add(gone, name), draw.Text(gone, leaf.value.Brief(200)), nil}
-	}
-	label := draw.ChangeSign(leaf.change).Add(draw.Plain, " "+name)
-	if l.subject.Address != "" && leaf.path != "" {
-		label = label.Join(draw.Badge(scene.Problems.On(l.subject.Address, leaf.path)))
-	}
-	value, origin := draw.Value(leaf.value), draw.Line(nil)
-	if provenance := l.provenance(leaf); provenance != nil {
-		origin = draw.Origins(provenance.Origins)
-		if provenance.Partial != "" {
-			value = draw.Text(draw.Unknown, provenance.Partial[:min(len(provenance.Partial), 400)])
-		}
-	}
-	if leaf.change == model.Changed {
-		if leaf.value.Kind() == model.KindNull {
-			// Left dim, it would run into the words that follow.
-			value = draw.Text(draw.Warning, value.String())
-		}
-		value = value.Add(draw.Dim, " was "+leaf.before.Brief(200))
-	}
-	return []draw.Line{label, value, origin}
 }

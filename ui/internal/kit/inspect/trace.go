@@ -9,38 +9,53 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
-// provenance is nil until the leaf has been on screen and traced.
-func (l *leafList) provenance(leaf leaf) *model.Provenance {
-	if leaf.reason != nil {
-		return leaf.reason
-	}
-	if leaf.change == model.Removed {
-		return nil // Another leaf may have its path now.
-	}
-	return l.traced[leaf.path]
+// tracedLeaf explains a row's leaf, or the first leaf of its collection.
+type tracedLeaf struct {
+	model.Provenance
+	path string
 }
 
-// trace asks about those of the visible leaves that have no provenance yet.
-func (l *leafList) trace(visible []*leaf) {
-	var paths []string
-	for _, leaf := range visible {
-		if l.provenance(*leaf) == nil && leaf.change != model.Removed {
-			paths = append(paths, leaf.path)
+func (r row) isTraceable() bool { return r.change != model.Removed && r.unlisted == 0 }
+
+// tracedAt is nil until the row has been on screen and traced.
+func (l *leafList) tracedAt(r row) *tracedLeaf {
+	if !r.isTraceable() {
+		return nil // Another row may have its path.
+	}
+	if r.reason != nil && l.traced[r.path] == nil {
+		l.traced[r.path] = &tracedLeaf{*r.reason, r.path}
+	}
+	return l.traced[r.path]
+}
+
+// trace asks about the visible leaves, and the selected collection, that have no provenance yet.
+func (l *leafList) trace(visible []row) {
+	var rows []row
+	var asked strings.Builder
+	for _, r := range visible {
+		if l.tracedAt(r) == nil && r.isTraceable() && (!r.folds || r.path == l.selected().path) {
+			rows = append(rows, r)
+			asked.WriteString(r.path + "\n")
 		}
 	}
-	trace, asked := l.subject.Trace, strings.Join(paths, "\n")+"\n"
-	if len(paths) == 0 || trace == nil || asked == l.asked {
+	trace := l.subject.Trace
+	if len(rows) == 0 || trace == nil || asked.String() == l.asked {
 		return
 	}
 	l.cancel()
-	l.asked = asked
-	l.cancel = view.Run(l.shell, func(ctx context.Context) (map[string]*model.Provenance, error) {
-		found := make(map[string]*model.Provenance, len(paths))
-		for _, path := range paths {
-			found[path] = firstOrError(trace(ctx, path))
+	l.asked = asked.String()
+	l.cancel = view.Run(l.shell, func(ctx context.Context) (map[string]*tracedLeaf, error) {
+		found := make(map[string]*tracedLeaf, len(rows))
+		for _, r := range rows {
+			for rest, leaf := range r.value.Leaves() {
+				provenance := firstOrError(trace(ctx, r.path+rest))
+				provenance.Value = leaf
+				found[r.path] = &tracedLeaf{provenance, r.path + rest}
+				break
+			}
 		}
 		return found, nil
-	}, func(found map[string]*model.Provenance, err error) {
+	}, func(found map[string]*tracedLeaf, err error) {
 		maps.Copy(l.traced, found)
 		if err != nil {
 			l.shell.Fail(err)
@@ -50,13 +65,13 @@ func (l *leafList) trace(visible []*leaf) {
 
 // firstOrError turns an error into a chain that says so, as one leaf's error must
 // not hide the origins of the others.
-func firstOrError(found []model.Provenance, err error) *model.Provenance {
+func firstOrError(found []model.Provenance, err error) model.Provenance {
 	switch {
 	case err != nil:
 		step := model.Step{Kind: model.StepSkipped, Text: "cannot be traced: " + err.Error(), Layer: model.NoLayer}
-		return &model.Provenance{Steps: []model.Step{step}}
+		return model.Provenance{Steps: []model.Step{step}}
 	case len(found) == 0:
-		return &model.Provenance{}
+		return model.Provenance{}
 	}
-	return &found[0]
+	return found[0]
 }

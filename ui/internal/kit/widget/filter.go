@@ -18,6 +18,9 @@ func (f *Filter) Set(text string) {
 	f.text, f.words = text, strings.Fields(strings.ToLower(text))
 }
 
+// Text gives the filter as it was typed.
+func (f *Filter) Text() string { return f.text }
+
 // On reports whether the filter hides anything.
 func (f *Filter) On() bool { return len(f.words) > 0 }
 

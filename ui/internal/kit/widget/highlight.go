@@ -3,6 +3,7 @@ package widget
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -20,6 +21,31 @@ type Code struct {
 	Name   string
 	Lines  []string
 	ranges [][]colourRange
+	// columns holds the byte offset of every columnStride-th column of each long line.
+	columns map[int][]int
+}
+
+// columnStride bounds the text that is read to find a column, since a whole tfvars file may be one line.
+const columnStride = 256
+
+// offset gives the byte at which a column of line n starts.
+func (c *Code) offset(n, column int) int {
+	start := 0
+	if marks := c.columns[n]; marks != nil && column > 0 {
+		mark := min((column-1)/columnStride, len(marks)-1)
+		start, column = marks[mark], column-mark*columnStride
+	}
+	return start + draw.ColumnOffset(c.Lines[n][start:], column)
+}
+
+func indexColumns(lines []string) map[int][]int {
+	columns := map[int][]int{}
+	for n, line := range lines {
+		for at := 0; at < len(line) && len(line) > columnStride; at += draw.ColumnOffset(line[at:], columnStride+1) {
+			columns[n] = append(columns[n], at)
+		}
+	}
+	return columns
 }
 
 // A colourRange colours the bytes of a line from start to end.
@@ -30,7 +56,7 @@ type colourRange struct {
 
 // Highlight colours a file by its name: as HCL, as a template, or not at all.
 func Highlight(name string, lines []string) *Code {
-	code := &Code{Name: name, Lines: lines, ranges: make([][]colourRange, len(lines))}
+	code := &Code{Name: name, Lines: lines, ranges: make([][]colourRange, len(lines)), columns: indexColumns(lines)}
 	text := strings.Join(lines, "\n")
 	if len(text) > largestHighlighted {
 		return code
@@ -96,17 +122,27 @@ func tokenStyle(tokens hclsyntax.Tokens, n int, literal draw.Style) draw.Style {
 
 // Line draws line n, counted from 0, and emphasises what lies within a place.
 func (c *Code) Line(n int, emphasised model.Place) draw.Line {
-	text := c.Lines[n]
-	from, to := emphasisedBytes(text, n+1, emphasised)
+	return c.Part(n, emphasised, 0, len(c.Lines[n]))
+}
+
+// Part is Line for some columns, after those that are skipped. Its cost does not grow with the line.
+func (c *Code) Part(n int, emphasised model.Place, skipped, columns int) draw.Line {
+	at := c.offset(n, skipped+1)
+	text := c.Lines[n][:max(c.offset(n, skipped+columns+1), at)]
+	from, to := c.emphasisedBytes(n, emphasised)
 	var line draw.Line
-	at := 0
 	// advance adds the text up to end, split where the emphasis begins and ends.
 	advance := func(end int, style draw.Style) {
+		end = min(max(end, at), len(text))
 		a, b := min(max(from, at), end), min(max(to, at), end)
 		line = append(line, draw.Text(style, text[at:a]).Add(style|draw.Emphasis, text[a:b]).Add(style, text[b:end])...)
 		at = end
 	}
-	for _, r := range c.ranges[n] {
+	first := sort.Search(len(c.ranges[n]), func(i int) bool { return int(c.ranges[n][i].end) > at })
+	for _, r := range c.ranges[n][first:] {
+		if at == len(text) {
+			break
+		}
 		advance(int(r.start), draw.Plain)
 		advance(int(r.end), r.style)
 	}
@@ -115,16 +151,17 @@ func (c *Code) Line(n int, emphasised model.Place) draw.Line {
 }
 
 // emphasisedBytes gives the part of a line that lies within a place, without its indent.
-func emphasisedBytes(text string, line int, emphasised model.Place) (from, to int) {
+func (c *Code) emphasisedBytes(n int, emphasised model.Place) (from, to int) {
+	text, line := c.Lines[n], n+1
 	if line < emphasised.Start.Line || line > emphasised.End.Line {
 		return 0, 0
 	}
 	from, to = len(text)-len(strings.TrimLeft(text, " \t")), len(text)
 	if line == emphasised.Start.Line {
-		from = draw.ColumnOffset(text, emphasised.Start.Column)
+		from = c.offset(n, emphasised.Start.Column)
 	}
 	if line == emphasised.End.Line {
-		to = draw.ColumnOffset(text, emphasised.End.Column)
+		to = c.offset(n, emphasised.End.Column)
 	}
 	return from, max(from, to)
 }

@@ -1,6 +1,9 @@
 package widget
 
 import (
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
@@ -40,4 +43,17 @@ func (l *Links) Pane(title draw.Line, focused bool) draw.Pane {
 			return draw.Spread(row.Left, row.Right, min(width, max(widestLink, row.Left.Width()+row.Right.Width()+1)))
 		})
 	}}
+}
+
+// LinksText gives rows as plain text to paste, with each place in full.
+func LinksText(rows []Link) string {
+	var lines []string
+	for _, row := range rows {
+		place := row.Right.String()
+		if !row.Target.Place.IsZero() {
+			place = row.Target.Place.String()
+		}
+		lines = append(lines, strings.TrimRight("  "+row.Left.String()+"  "+model.Printable(place), " "))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -94,21 +94,27 @@ func (c *Code) Around(place model.Place, size draw.Size) draw.Block {
 	return c.From(place.Start.Line-1-spare/2, place, size)
 }
 
+// Shift gives the columns to skip so that a place is in sight.
+func Shift(place model.Place, width int) int {
+	if place.Start.Column > width*3/4 {
+		return place.Start.Column - width/3
+	}
+	return 0
+}
+
 // From draws the lines from top on, counted from 0, scrolled sideways if the place would be out of sight.
 func (c *Code) From(top int, place model.Place, size draw.Size) draw.Block {
 	top = max(min(top, len(c.Lines)-size.Height), 0)
 	digits := len(strconv.Itoa(len(c.Lines)))
-	room, shift := size.Width-digits-4, 0
-	if place.Start.Column > room*3/4 {
-		shift = place.Start.Column - room/3
-	}
+	room := size.Width - digits - 4
+	shift := Shift(place, room)
 	var block draw.Block
 	for n := top; n < min(top+size.Height, len(c.Lines)); n++ {
 		style := draw.Border
 		if n+1 >= place.Start.Line && n+1 <= max(place.End.Line, place.Start.Line) {
 			style = draw.Accent
 		}
-		text := c.Line(n, EmphasisedPart(place)).Slice(shift, shift+room+1)
+		text := c.Part(n, EmphasisedPart(place), shift, room+1)
 		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(text))
 	}
 	return block

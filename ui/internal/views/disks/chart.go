@@ -17,15 +17,16 @@ type chart struct {
 	total, largest  float64
 }
 
-// row is a machine, a disk, a block that is not loaded or not expanded (hidden),
+// row is a machine, a disk, the blocks that are not loaded or not expanded (hidden),
 // or with nothing set the heading of the unattached disks.
 type row struct {
-	address      string
-	place        model.Place
-	machine      *model.Machine
-	disk         *model.Disk
-	total        float64
-	hidden, last bool
+	address string
+	place   model.Place
+	machine *model.Machine
+	disk    *model.Disk
+	total   float64
+	hidden  []string
+	last    bool
 }
 
 func newChart(disks *model.Disks) *chart {
@@ -52,8 +53,8 @@ func newChart(disks *model.Disks) *chart {
 	if len(disks.Unattached) > 0 {
 		add(nil, disks.Unattached)
 	}
-	for _, address := range disks.Hidden {
-		c.rows = append(c.rows, row{address: address, hidden: true})
+	if len(disks.Hidden) > 0 {
+		c.rows = append(c.rows, row{address: disks.Hidden[0], hidden: disks.Hidden})
 	}
 	return c
 }
@@ -102,8 +103,8 @@ func diskName(disk *model.Disk) string {
 
 func (r row) explain() string {
 	switch {
-	case r.hidden:
-		return "This is not loaded, or waits for something unknown, so any machines and disks in it are missing here."
+	case r.hidden != nil:
+		return "Not loaded, or waiting for something unknown (U lists what): " + strings.Join(r.hidden[:min(len(r.hidden), 20)], ", ")
 	case r.disk == nil:
 		return r.machineName() + " has " + draw.Count(len(r.machine.Disks), "disk") + "."
 	case r.machine == nil:

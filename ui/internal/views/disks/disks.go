@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
@@ -77,7 +78,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		return draw.Stack(size, draw.Message("Disks", draw.Dim,
 			"There are no machines or disks at this layer. This view knows those of Google Cloud, AWS, Azure and OpenStack."))
 	}
-	cells := func(r row) []draw.Line { return v.cells(r, max((size.Width-2)/8, 4)) }
+	cells := func(r row) []draw.Line { return v.cells(r, size.Width) }
 	panes := []draw.Pane{v.list.Pane("Disks", "", true, cells, draw.Path, draw.Prose, draw.Figure, draw.Prose, draw.Prose, draw.Prose)}
 	panes[0].Note = v.chart.totals()
 	if r := v.list.Current(); r.address != "" {
@@ -95,25 +96,41 @@ func (v *View) details(r row, width int) draw.Pane {
 		lines = append(lines, draw.Summary(diag))
 	}
 	lines = append(lines, draw.Wrap(draw.Plain, r.explain(), width)...)
-	return draw.TextPane(draw.Text(draw.Plain, r.address), detailRows, lines)
+	title := r.address
+	if r.hidden != nil {
+		title = "May hold more"
+	}
+	return draw.TextPane(draw.Text(draw.Plain, title), detailRows, lines)
 }
 
-func (v *View) cells(r row, barWidth int) []draw.Line {
-	name := draw.ChangeSign(v.Scene.Changes.Kind(r.address)).Join(draw.Space(1))
+// roomyFrom is the least width that has room for bars, zones and ordinary links beside the names.
+const roomyFrom = 110
+
+func (v *View) cells(r row, width int) []draw.Line {
+	roomy := func(cell draw.Line) draw.Line {
+		if width < roomyFrom {
+			return nil
+		}
+		return cell
+	}
+	name := v.Scene.Changes.Sign(r.address).Join(draw.Space(1))
 	switch {
-	case r.hidden:
-		return []draw.Line{name.Add(draw.Unknown, draw.SignUnknown+" "+r.address), nil, nil, nil, nil, draw.Text(draw.Dim, "may hold more")}
+	case r.hidden != nil:
+		return []draw.Line{draw.Space(2).Add(draw.Unknown, draw.SignUnknown+" "+draw.Count(len(r.hidden), "block")+" may hold more")}
 	case r.disk == nil && r.machine == nil:
 		return []draw.Line{name.Add(draw.Bold, "unattached")}
 	case r.disk == nil:
 		return []draw.Line{
 			name.Add(draw.Bold, r.machineName()), nil, draw.Gigabytes(draw.Bold, r.total), draw.Text(draw.Function, r.machine.Type),
-			nil, draw.Text(draw.Dim, r.machine.Zone),
+			nil, roomy(draw.Text(draw.Dim, r.machine.Zone)),
 		}
 	}
 	disk := r.disk
 	kind := cmp.Or(disk.Type, disk.Image[strings.LastIndex(disk.Image, "/")+1:])
 	link := draw.DiskLink(disk.Link)
+	if disk.Link == model.LinkReference || disk.Link == model.LinkInline {
+		link = roomy(link)
+	}
 	if disk.Possible {
 		link = link.Add(draw.Unknown, " (possible)")
 	}
@@ -124,7 +141,7 @@ func (v *View) cells(r row, barWidth int) []draw.Line {
 		link = link.Join(draw.Badge(diagnostics[0].Severity))
 	}
 	return []draw.Line{
-		name.Join(draw.Branch(r.last)).Add(draw.Plain, diskName(disk)), bar(disk.SizeGB, v.chart.largest, barWidth),
+		name.Join(draw.Branch(r.last)).Add(draw.Plain, diskName(disk)), roomy(bar(disk.SizeGB, v.chart.largest, width/10)),
 		draw.Gigabytes(draw.Number, disk.SizeGB), draw.Text(draw.Plain, kind), draw.Text(draw.Dim, disk.Device), link,
 	}
 }

@@ -80,7 +80,7 @@ func (v *View) sourcePane(width int) draw.Pane {
 	}
 	title, note := v.loopNames(), draw.Place(whole, model.NoLayer)
 	if title.Width()+note.Width()+titleMargin > width {
-		note = draw.Text(draw.Dim, path.Base(whole.File))
+		note = draw.Text(draw.Dim, path.Join(path.Base(path.Dir(whole.File)), path.Base(whole.File)))
 	}
 	if title.Width()+titleMargin > width && len(v.loops) > 1 {
 		// The innermost loop says the most.

@@ -24,10 +24,10 @@ func describe(diag *model.Diagnostic, width int) []widget.Link {
 		prose = append(prose, draw.Text(draw.Dim, "When ").Add(draw.Plain, diag.Iteration).Wrap(width)...)
 	}
 	if diag.Mend != "" {
-		prose = append(prose, draw.Wrap(draw.Good, "Mend: "+diag.Mend, width)...)
+		prose = append(prose, draw.Wrap(draw.Good, "Fix: "+diag.Mend, width)...)
 	}
 	if layer := diag.CuredBy; layer > 0 {
-		prose = append(prose, draw.Wrap(draw.Layer(layer), fmt.Sprintf("Cured by layer %d. Press ] to step towards it.", layer), width)...)
+		prose = append(prose, draw.Wrap(draw.Layer(layer), fmt.Sprintf("Fixed by layer %d. Press ] to step towards it.", layer), width)...)
 	}
 	rows := widget.Prose(prose, view.Target{})
 	for _, related := range diag.Related {

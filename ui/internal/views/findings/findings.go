@@ -1,5 +1,5 @@
 // Package findings is the view of errors and findings, each with its source,
-// its cause and its mend.
+// its cause and its fix.
 package findings
 
 import (
@@ -11,6 +11,9 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
+
+// chatWidth is the width of a finding that is copied.
+const chatWidth = 100
 
 // View is the Findings tab.
 type View struct {
@@ -70,7 +73,10 @@ func (v *View) Here() view.Spot {
 		return view.Spot{}
 	}
 	inDetails, line := v.inDetails, v.details.Cursor
-	return view.Spot{Address: diag.Address, Place: v.place(diag), Return: func() {
+	answer := func() string {
+		return draw.Summary(diag).Add(draw.Plain, "  "+diag.Place.String()).String() + "\n" + widget.LinksText(describe(diag, chatWidth))
+	}
+	return view.Spot{Address: diag.Address, Place: v.place(diag), Answer: answer, Command: []string{"check"}, Return: func() {
 		v.Go(view.DiagnosticID(diag))
 		v.inDetails, v.details.Cursor = inDetails && len(v.list.Rows) > 0, line
 	}}

@@ -4,6 +4,7 @@ package instances
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -25,6 +26,13 @@ type View struct {
 	// that lack it, so that stepping back finds it again.
 	wanted string
 
+	// columns is the width that the rows ask for.
+	columns int
+
+	found    view.Answer[searchKey, map[string]hit]
+	searched searchKey
+	overview overview
+
 	inspector *inspect.Inspector
 	shown     shown
 	absence   view.Answer[absenceKey, *model.Absence]
@@ -41,6 +49,9 @@ func New(shell view.Shell) *View {
 func (v *View) Show(scene *view.Scene) {
 	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
 		clear(v.revealed)
+		old := v.overview
+		v.overview = newOverview(scene.Snapshot.Root)
+		v.overview.List, v.overview.focused = old.List, old.focused && v.overview.blocks > fewBlocks
 	}
 	v.Scene = scene
 	v.rebuild()
@@ -49,12 +60,16 @@ func (v *View) Show(scene *view.Scene) {
 // rebuild lists the rows again, and puts the cursor on the wanted one.
 func (v *View) rebuild() {
 	b := builder{scene: v.Scene, filter: &v.filter, folds: v.folds, revealed: v.revealed, reveal: v.wanted, rows: v.rows[:0]}
+	b.hits = v.hits()
+	if v.overview.blocks > fewBlocks && !v.filter.On() {
+		b.add(row{id: overviewID, group: &group{name: "overview"}}, -1)
+	}
 	b.module(v.Scene.Snapshot.Root, -1)
 	v.rows = b.rows
 	at := nearest(v.rows, v.wanted)
 	switch {
-	case v.filter.On() && (at < 0 || v.rows[at].folds):
-		at = slices.IndexFunc(v.rows, func(r row) bool { return !r.folds })
+	case v.filter.On() && (at < 0 || v.rows[at].folds && !b.isHit(v.rows[at].id)):
+		at = slices.IndexFunc(v.rows, func(r row) bool { return !r.folds || b.isHit(r.id) })
 	case v.wanted == "":
 		at = v.firstOfInterest()
 	case at < 0:
@@ -62,16 +77,32 @@ func (v *View) rebuild() {
 	}
 	v.list.Select(at, len(v.rows))
 	v.wanted = cmp.Or(v.wanted, v.selected().id)
+	v.columns = 0
 	v.inspect()
+}
+
+// measure widens the tree for the rows on screen. It does not narrow it again, so that it holds still as they scroll.
+func (v *View) measure(height int) {
+	from, to := v.list.Window(len(v.rows), height)
+	for n := from; n < to; n++ {
+		head, name, tail := v.rowParts(&v.rows[n], math.MaxInt)
+		v.columns = max(v.columns, widget.Gutter+head.Width()+name.Width()+tail.Width()+1)
+	}
 }
 
 // firstOfInterest prefers what needs the user, and then something with values.
 func (v *View) firstOfInterest() int {
 	for _, wanted := range []func(row) bool{
 		func(r row) bool { return r.block != nil && r.block.Missing },
+		func(r row) bool { return r.id == overviewID },
 		func(r row) bool { return r.instance != nil && r.block.Kind == model.BlockResource },
 		func(r row) bool {
 			return r.instance != nil && r.block.Kind != model.BlockProvider && r.instance.Value.Len() > 0
+		},
+		func(r row) bool { return r.block != nil && r.block.Kind == model.BlockOutput },
+		// The last local is most often made from the others.
+		func(r row) bool {
+			return r.block != nil && r.block.Kind == model.BlockLocal && r.block == lastOf(v.rows[r.parent].group.blocks)
 		},
 		func(r row) bool { return r.block != nil && r.block.Kind == model.BlockVariable },
 	} {
@@ -81,6 +112,8 @@ func (v *View) firstOfInterest() int {
 	}
 	return 0
 }
+
+func lastOf(blocks []*model.Block) *model.Block { return blocks[len(blocks)-1] }
 
 func (v *View) selected() row {
 	if v.list.Cursor >= len(v.rows) {
@@ -106,7 +139,7 @@ func (v *View) Go(address string) {
 		path = address[len(r.id):]
 	}
 	v.inspector.Select(path)
-	v.inspector.Focus = inspect.Outside
+	v.inspector.Focus, v.overview.focused = inspect.Outside, false
 	if path != "" && err == nil {
 		v.inspector.Focus = inspect.OnLeaves
 	}
@@ -120,6 +153,8 @@ func (v *View) Here() view.Spot {
 		selection.Address = r.id
 	}
 	switch {
+	case r.id == overviewID:
+		selection.Answer, selection.Command = v.overview.text(), []string{"show"}
 	case r.group != nil:
 		selection.Scope.Address = r.group.module
 	case v.shown.absence != nil && len(v.shown.absence.Assume) > 0:
@@ -137,7 +172,7 @@ func (v *View) Here() view.Spot {
 
 // Bindings implements [view.View].
 func (v *View) Bindings() []view.Binding {
-	r, inTree := v.selected(), v.inspector.Focus == inspect.Outside
+	r, inTree := v.selected(), v.inTree()
 	enter := view.Key("open a row, or go to its attributes", v.enter, "enter").Hinted("inspect")
 	switch {
 	case r.folds && !r.open:
@@ -147,21 +182,25 @@ func (v *View) Bindings() []view.Binding {
 	case r.block != nil && r.block.Missing:
 		enter.Hint = "set"
 	}
+	search := v.filter.Bindings(v.Shell, v.refilter)
+	search[0].SetHelp("/", "find a name or a value")
+	search[0].Hint = "find"
 	tree := widget.While(inTree, []view.Binding{
 		enter,
 		view.Key("unfold, or go to the attributes", v.unfold, "l", "right"),
 		view.Key("fold, or go to the parent", v.fold, "h", "left"),
-		view.Key("fold or unfold", func() { v.setOpen(!r.open) }, "space"),
 		view.Key("unfold every module and block", v.unfoldAll, "+"),
 		view.Key("fold everything", v.foldAll, "-"),
 		view.Key("go to the next changed row", func() { v.seekChange(1) }, "n"),
 		view.Key("go to the previous changed row", func() { v.seekChange(-1) }, "p"),
-	}, v.list.Bindings(len(v.rows), func() { v.moveTo(v.list.Cursor) }), v.filter.Bindings(v.Shell, v.refilter))
-	return slices.Concat(tree, v.inspector.Bindings(), []view.Binding{
+	}, v.list.Bindings(len(v.rows), func() { v.moveTo(v.list.Cursor) }), search)
+	return slices.Concat(tree, v.overviewBindings(), v.inspector.Bindings(), []view.Binding{
 		view.Key("go to the next pane", v.nextPane, "tab").Hinted("pane"),
 		view.Key("go back a pane", v.previousPane, "esc").Hinted("back").When(!inTree),
 	})
 }
+
+func (v *View) inTree() bool { return v.inspector.Focus == inspect.Outside && !v.overview.focused }
 
 // refilter keeps the row that the filter found once the filter is cleared.
 func (v *View) refilter() {
@@ -171,6 +210,8 @@ func (v *View) refilter() {
 
 func (v *View) enter() {
 	switch r := v.selected(); {
+	case r.id == overviewID:
+		v.nextPane()
 	case r.folds && (r.instance == nil || !r.open):
 		v.setOpen(!r.open)
 	case r.block != nil && r.block.Missing:
@@ -185,6 +226,10 @@ func (v *View) enter() {
 
 func (v *View) nextPane() {
 	v.wanted = v.selected().id
+	if v.wanted == overviewID {
+		v.overview.focused = !v.overview.focused
+		return
+	}
 	v.inspector.Cycle()
 }
 
@@ -198,11 +243,19 @@ func (v *View) previousPane() {
 
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
+	v.search()
 	v.inspect()
-	focused := v.inspector.Focus == inspect.Outside
+	if draw.IsWide(size) {
+		v.measure(size.Height - 2)
+	}
+	focused := v.inTree()
 	tree := draw.Pane{
 		Title: v.filter.Title("Instances"), Note: v.list.Position(len(v.rows)), Focused: focused, Rows: len(v.rows),
+		Columns: v.columns,
 		Body: func(size draw.Size) draw.Block {
+			if len(v.rows) == 0 && v.filter.On() && v.hits() == nil {
+				return widget.Empty("Searching…", size)
+			}
 			if len(v.rows) == 0 {
 				return v.filter.Empty("This module declares nothing.", size)
 			}
@@ -210,6 +263,12 @@ func (v *View) Draw(size draw.Size) draw.Block {
 				return v.drawRow(&v.rows[n], size.Width-widget.Gutter)
 			})
 		},
+	}
+	if v.filter.On() {
+		tree.Columns = max(tree.Columns, size.Width/2) // for the values that were found
+	}
+	if v.selected().id == overviewID {
+		return draw.ListBeside(size, tree, v.overview.pane())
 	}
 	return draw.ListBeside(size, tree, v.inspector.Panes(draw.DetailWidth(size, tree))...)
 }

@@ -9,30 +9,31 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-// drawRow gives a row's indent, mark, name and remarks.
+// drawRow gives a row, and where there is room the value that it holds or was found by.
 func (v *View) drawRow(r *row, width int) draw.Line {
-	change, severity := v.Scene.Changes.Kind(r.id), v.Scene.Problems.Worst(r.id)
-	if r.group != nil {
-		change, severity = r.group.change, r.group.severity
-	}
-	arrow := "  "
-	switch {
-	case r.open:
-		arrow = draw.SignOpen + " "
-	case r.folds:
-		arrow = draw.SignFolded + " "
-	}
-	if r.open && r.instance == nil {
-		// The rows below tell it more exactly.
-		change = ""
-	}
-	head := draw.ChangeSign(change).Join(draw.Space(1+min(2*int(r.depth), width/3))).Add(draw.Dim, arrow)
-	tail := remark(r).Join(draw.Badge(severity))
-	line := head.Join(v.name(r).CutMiddle(width-head.Width()-tail.Width()), tail)
-	if r.group == nil && isNamedValue(r.block) && !r.block.Missing && width-line.Width() > 6 {
+	head, name, tail := v.rowParts(r, width)
+	line := head.Join(name.CutMiddle(width-head.Width()-tail.Width()), tail)
+	switch found, isHit := v.hits()[r.id]; {
+	case width-line.Width() <= 6:
+	case isHit:
+		line = line.Join(draw.Space(2), draw.Value(found.value))
+	case r.group == nil && isNamedValue(r.block) && !r.block.Missing:
 		line = line.Add(draw.Dim, "  "+r.block.Value.Brief(width))
 	}
 	return line.Cut(width)
+}
+
+// rowParts gives a row's mark and indent, its name, and its remarks.
+func (v *View) rowParts(r *row, width int) (head, name, tail draw.Line) {
+	sign, severity := v.Scene.Changes.Sign(r.id), v.Scene.Problems.Worst(r.id)
+	if r.group != nil {
+		sign, severity = draw.ChangeSign(r.group.change), r.group.severity
+	}
+	if r.open && r.instance == nil {
+		sign = draw.Space(1) // The rows below tell it more exactly.
+	}
+	head = sign.Join(draw.Space(1+min(2*int(r.depth), width/3)), draw.FoldSign(r.folds, r.open))
+	return head, v.name(r), remark(r).Join(draw.Badge(severity))
 }
 
 func isNamedValue(block *model.Block) bool {
@@ -41,6 +42,9 @@ func isNamedValue(block *model.Block) bool {
 
 // name is the part of a row's address that the rows above it do not give.
 func (v *View) name(r *row) draw.Line {
+	if r.id == overviewID {
+		return draw.Text(draw.Bold, r.group.name)
+	}
 	if r.group != nil {
 		return draw.Text(draw.Dim, r.group.name)
 	}
@@ -53,6 +57,8 @@ func (v *View) name(r *row) draw.Line {
 	}
 	block := r.block
 	switch {
+	case r.removed != nil:
+		return draw.Text(draw.Dim|draw.Strike, block.Name)
 	case block.Missing:
 		return draw.Text(draw.Plain, "var."+block.Name)
 	case block.Kind == model.BlockModule:
@@ -76,10 +82,10 @@ func (v *View) name(r *row) draw.Line {
 func remark(r *row) draw.Line {
 	count := func(n int) draw.Line { return draw.Text(draw.Dim, " "+strconv.Itoa(n)) }
 	switch block := r.block; {
+	case r.removed != nil, r.id == overviewID:
+		return nil
 	case r.group != nil:
 		return count(len(r.group.blocks))
-	case r.removed != nil:
-		return nil
 	case block.Missing:
 		return draw.Text(draw.Warning, " not set")
 	case block.State == model.Waiting && !isNamedValue(block):

@@ -25,8 +25,10 @@ const (
 
 // shown identifies what the inspector was last given.
 type shown struct {
-	scene   *view.Scene
-	id      string
+	scene *view.Scene
+	id    string
+	// path is where a search found its text.
+	path    string
 	absence *model.Absence
 }
 
@@ -38,7 +40,7 @@ type absenceKey struct {
 // inspect hands the selected row to the inspector, unless it has it already.
 func (v *View) inspect() {
 	r := v.selected()
-	now := shown{scene: v.Scene, id: r.id}
+	now := shown{scene: v.Scene, id: r.id, path: v.hits()[r.id].path}
 	if r.block != nil && r.removed == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
 		snapshot, address := v.Scene.Snapshot, r.block.Address
 		whyNot := func(ctx context.Context) (*model.Absence, error) { return snapshot.WhyNot(ctx, address) }
@@ -47,6 +49,9 @@ func (v *View) inspect() {
 		}
 	}
 	if now != v.shown {
+		if now.path != "" && (now.id != v.shown.id || now.path != v.shown.path) {
+			defer v.inspector.Select(now.path)
+		}
 		v.shown = now
 		v.inspector.Show(v.Scene, v.subject(r, now.absence))
 	}
@@ -82,7 +87,12 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	case len(r.block.Instances) > 0:
 		subject.Notes = v.summary(r.block)
 	}
-	subject.Notes = append(subject.Notes, v.consequence(r.id)...)
+	if note := v.Scene.Changes.Consequence(r.id); note != nil {
+		subject.Notes = append(subject.Notes, note)
+	}
+	if effect := v.Scene.Changes.Effect(r.id); effect != nil {
+		subject.ReplacePaths = effect.ReplacePaths
+	}
 	return subject
 }
 
@@ -95,19 +105,6 @@ func (v *View) traceable(subject *inspect.Subject, id string, value model.Value)
 	if change := v.Scene.Changes.At(id); change != nil && change.Kind != model.Moved {
 		subject.Change = *change
 	}
-}
-
-// consequence gives a note on what Terraform would do about a change, if there is one to give.
-func (v *View) consequence(id string) draw.Block {
-	change := v.Scene.Changes.At(id)
-	switch {
-	case change == nil:
-	case v.Scene.IsAlternative && change.From != "":
-		return draw.Block{draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")}
-	case !v.Scene.IsAlternative && len(draw.Consequence(*change)) > 0:
-		return draw.Block{draw.Consequence(*change)}
-	}
-	return nil
 }
 
 func (v *View) describeInstance(subject *inspect.Subject, r row) {
@@ -145,7 +142,7 @@ func (v *View) summary(block *model.Block) draw.Block {
 		notes = append(notes, draw.ChangeSign(model.Removed).Join(draw.Space(1)).Add(draw.Dim|draw.Strike, key))
 	}
 	for _, instance := range block.Instances[:min(len(block.Instances), mostListed)] {
-		notes = append(notes, draw.ChangeSign(v.Scene.Changes.Kind(instance.Address)).Add(draw.Plain, " "+instance.Key))
+		notes = append(notes, v.Scene.Changes.Sign(instance.Address).Add(draw.Plain, " "+instance.Key))
 	}
 	return notes
 }

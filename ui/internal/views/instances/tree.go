@@ -14,7 +14,7 @@ const (
 	fewInstances = 40
 	// fewKeys is the most instances of a block that starts open.
 	fewKeys = 12
-	// fewEmpty is the most empty blocks that stay among a module's others.
+	// fewEmpty is the most empty blocks, or data sources, that stay among a module's others.
 	fewEmpty = 2
 	// fewWaiting is the same for blocks that wait for an unknown.
 	fewWaiting = 5
@@ -50,6 +50,7 @@ type group struct {
 type builder struct {
 	scene  *view.Scene
 	filter *widget.Filter
+	hits   map[string]hit
 	// folds holds the user's choices. Whatever leads to reveal is opened, and
 	// recorded in revealed.
 	folds, revealed map[string]bool
@@ -65,6 +66,7 @@ func (b *builder) module(module *model.Module, parent int) {
 	untouched := group{name: "defaults", about: "Nothing sets these variables, so they keep their defaults."}
 	locals := group{name: "locals", about: "The module's local values."}
 	outputs := group{name: "outputs", about: "The module's outputs."}
+	data := group{name: "data sources", about: "These read what exists already, and create nothing."}
 	var shown, missing []*model.Block
 	for _, block := range module.Blocks {
 		switch {
@@ -78,6 +80,8 @@ func (b *builder) module(module *model.Module, parent int) {
 			locals.blocks = append(locals.blocks, block)
 		case block.Kind == model.BlockOutput:
 			outputs.blocks = append(outputs.blocks, block)
+		case block.Kind == model.BlockData && len(block.Instances) > 0:
+			data.blocks = append(data.blocks, block)
 		case len(block.Instances) > 0 || block.State == model.Failed || len(b.scene.Changes.RemovedFrom(block.Address)) > 0:
 			shown = append(shown, block)
 		case block.State == model.Waiting:
@@ -85,6 +89,9 @@ func (b *builder) module(module *model.Module, parent int) {
 		default:
 			empty.blocks = append(empty.blocks, block)
 		}
+	}
+	if len(data.blocks) <= fewEmpty {
+		shown, data.blocks = append(shown, data.blocks...), nil
 	}
 	if len(waiting.blocks) <= fewWaiting {
 		shown, waiting.blocks = append(shown, waiting.blocks...), nil
@@ -95,15 +102,21 @@ func (b *builder) module(module *model.Module, parent int) {
 	for _, block := range append(missing, shown...) {
 		b.block(block, parent, len(shown) == 1)
 	}
-	for _, g := range []group{waiting, empty, variables, untouched, locals, outputs} {
+	for _, change := range b.scene.Changes.Gone(module.Address) {
+		gone := &model.Block{Kind: change.Block, Address: change.Parent, Name: strings.TrimPrefix(change.Address, module.Address+".")}
+		b.leaf(row{id: change.Address, block: gone, removed: change}, parent)
+	}
+	// With nothing else to see, the values are what the module is about.
+	onlyValues := parent < 0 && !slices.ContainsFunc(shown, func(block *model.Block) bool { return block.Kind != model.BlockProvider })
+	for _, g := range []group{data, waiting, empty, variables, untouched, locals, outputs} {
 		g.module = module.Address
 		if len(g.blocks) > 0 {
-			b.group(&g, parent, parent < 0 && len(shown) == 0 && g.name == variables.name)
+			b.group(&g, parent, onlyValues && g.name != empty.name && (g.name != untouched.name || len(g.blocks) <= fewKeys))
 		}
 	}
 }
 
-// group adds a group's rows. It starts open where there is nothing else to see, as in a unit whose module is not at hand.
+// group adds a group's rows.
 func (b *builder) group(g *group, parent int, open bool) {
 	holdsWanted := false
 	for _, block := range g.blocks {
@@ -173,10 +186,12 @@ func (b *builder) instance(block *model.Block, instance *model.Instance, parent 
 }
 
 func (b *builder) leaf(r row, parent int) {
-	if b.filter.Match(r.id) {
+	if b.isHit(r.id) || b.filter.Match(r.id) {
 		b.add(r, parent)
 	}
 }
+
+func (b *builder) isHit(id string) bool { return b.hits[id].value.Kind() != model.KindAbsent }
 
 func (b *builder) add(r row, parent int) int {
 	r.parent = int32(parent)
@@ -201,7 +216,7 @@ func (b *builder) branch(r row, parent int, open bool, children func(self int)) 
 	if r.open {
 		children(self)
 	}
-	if b.filter.On() && len(b.rows) == self+1 {
+	if b.filter.On() && len(b.rows) == self+1 && !b.isHit(r.id) {
 		b.rows = b.rows[:self]
 	}
 }

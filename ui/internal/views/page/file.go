@@ -72,11 +72,14 @@ func (f *File) Draw(size draw.Size) draw.Block {
 	case code == nil:
 		return draw.Stack(size, draw.Message(f.place.File, draw.Dim, ""))
 	}
+	if f.code.Name == "" {
+		f.shift = widget.Shift(f.place, size.Width)
+	}
 	f.code = code
 	digits := len(strconv.Itoa(len(code.Lines)))
 	body := func(size draw.Size) draw.Block {
 		return f.list.Draw(size, len(code.Lines), true, func(n int) draw.Line {
-			return draw.Margin(draw.Border, strconv.Itoa(n+1), digits).Join(code.Line(n, f.place).Slice(f.shift, f.shift+size.Width))
+			return draw.Margin(draw.Border, strconv.Itoa(n+1), digits).Join(code.Part(n, f.place, f.shift, size.Width))
 		})
 	}
 	title := draw.Text(draw.Plain, f.place.File)

@@ -73,8 +73,12 @@ func (u *Unknowns) askToSave() {
 // Draw implements [view.View].
 func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	snapshot := u.Scene.Snapshot
-	u.list.Load(u.Shell, snapshot, snapshot.Unknowns)
-	list := u.list.Pane("Unknown offline", "Everything at this layer is known.", true, unknownCells, draw.Path, draw.Figure, draw.Figure)
+	u.list.Load(u.Shell, snapshot, func(ctx context.Context) ([]model.Unknown, error) {
+		all, err := snapshot.Unknowns(ctx)
+		wanting := slices.DeleteFunc(slices.Clone(all), isHarmless)
+		return append(wanting, slices.DeleteFunc(slices.Clone(all), func(u model.Unknown) bool { return !isHarmless(u) })...), err
+	})
+	list := u.list.Pane("Unknown offline", "Everything at this layer is known.", true, unknownCells, draw.Path, draw.Prose, draw.Figure)
 	if len(u.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
@@ -83,12 +87,20 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	return draw.ListAbove(size, list, describeUnknown(u.list.Current(), size), source)
 }
 
+// isHarmless picks what Terraform's own plan leaves unknown too, and that holds back no block.
+func isHarmless(unknown model.Unknown) bool { return unknown.AfterApply && len(unknown.Blocks) == 0 }
+
 func unknownCells(unknown model.Unknown) []draw.Line {
-	var blocks draw.Line
-	if len(unknown.Blocks) > 0 {
-		blocks = draw.Text(draw.Warning, draw.Count(len(unknown.Blocks), "block"))
+	style, remark := draw.Unknown, draw.Text(draw.Warning, "needs a value")
+	switch {
+	case unknown.Get != "":
+		remark = draw.Text(draw.Warning, "not loaded")
+	case len(unknown.Blocks) > 0:
+		remark = draw.Text(draw.Warning, "needed by "+draw.Count(len(unknown.Blocks), "block"))
+	case unknown.AfterApply:
+		style, remark = draw.Plain, draw.Text(draw.Dim, "after apply")
 	}
-	return []draw.Line{draw.Text(draw.Unknown, unknown.Address), blocks, draw.Text(draw.Dim, draw.Count(unknown.Values, "value"))}
+	return []draw.Line{draw.Text(style, unknown.Address), remark, draw.Text(draw.Dim, draw.Count(unknown.Values, "value"))}
 }
 
 func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
@@ -100,7 +112,7 @@ func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
 		lines = append(lines, draw.Text(draw.Dim, "enter assumes ").Add(draw.Plain, unknown.Assume).Wrap(size.Width-4)...)
 	}
 	for _, block := range unknown.Blocks[:min(len(unknown.Blocks), max(size.Height, 0))] {
-		lines = append(lines, draw.Text(draw.Dim, "holds back ").Add(draw.Plain, block))
+		lines = append(lines, draw.Text(draw.Dim, "needed by ").Add(draw.Plain, block))
 	}
 	return draw.TextPane(draw.Text(draw.Plain, unknown.Address), len(lines), lines)
 }

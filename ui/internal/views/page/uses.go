@@ -49,6 +49,6 @@ func (u *Uses) Draw(size draw.Size) draw.Block {
 		value := draw.Value(use.Value).Cut(size.Width / 4)
 		return []draw.Line{draw.Text(draw.Plain, use.Address), value, draw.Text(draw.Dim, roles[use.Role])}
 	}
-	const empty = "It reaches no instance and no output at this layer."
+	const empty = "No instance and no output uses it at this layer."
 	return draw.Stack(size, u.list.Pane("Uses of "+input, empty, true, cells, draw.Path, draw.Prose, draw.Prose))
 }
