@@ -91,6 +91,6 @@ func TestFullValueAndUses(t *testing.T) {
 func TestValuesThatMoveToANewKeyCountAsAnAddition(t *testing.T) {
 	// The two files change as well: their unknown text gains a line for the new server.
 	d := drive.Sample(t, "inventory").See("+1 ~3 -0").Row("~", "local_file.hosts").Row("~", "local_file.ssh")
-	d.Press("n", "n", "n", "n").On("→", "[2]")
+	d.Press("n", "n", "n", "n").On("±", "[2]")
 	d.See("These values were at", "node[1]")
 }

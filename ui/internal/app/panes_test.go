@@ -31,7 +31,7 @@ func TestOverviewCountsByType(t *testing.T) {
 	}
 	d := module(t, text).On("overview").See("Creates 15 resources, and more", "▸ data sources 5")
 	d.Row("10", "acme_disk").Row("?", "module.far not loaded").Row("5", "data sources, which")
-	d.Press("enter", "j", "enter").On("acme_vm.v0").Lack("acme_disk").Press("esc").See("acme_disk")
+	d.Press("enter", "j", "enter").On("acme_vm.v0").Lack("acme_disk.d0").Press("esc").See("acme_disk.d0")
 }
 
 func TestModuleOfLocalsOpensOnTheLast(t *testing.T) {
@@ -100,5 +100,5 @@ resource "azurerm_virtual_machine_data_disk_attachment" "d" {
   virtual_machine_id = azurerm_linux_virtual_machine.vm.id
   lun                = 7
 }`).Resize(80, 24).Press("4")
-	d.Row("payments-production-database-01-logs", "512 GB", "7").See("2 blocks may hold more").Press("G").See("module.a, module.b")
+	d.Row("payments-production-database-01-logs", "512 GB", "LUN 7").See("2 blocks may hold more").Press("G").See("module.a,", "module.b")
 }
