@@ -93,6 +93,9 @@ func stepRow(step model.Step) row {
 
 // originName says where an origin is, in a few words.
 func originName(origin model.Origin) string {
+	if origin.Kind == model.FromPlan && origin.Name == string(model.LayerPlan) {
+		return "the plan's variables"
+	}
 	switch origin.Kind {
 	case model.FromUnknown:
 		return origin.Name

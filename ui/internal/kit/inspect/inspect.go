@@ -31,12 +31,12 @@ type Subject struct {
 	Notes draw.Block
 	// Reasons stand in for the leaves where there is no Value.
 	Reasons []model.Provenance
-	// ReplacePaths are the attributes whose change replaces the instance.
-	ReplacePaths []string
+	// Effect is what a plan does to the instance, if anything.
+	Effect model.Effect
 }
 
 func (s *Subject) forces(path string) bool {
-	return path != "" && slices.ContainsFunc(s.ReplacePaths, func(forcing string) bool { return view.Overlap(path, forcing) })
+	return path != "" && slices.ContainsFunc(s.Effect.ReplacePaths, func(forcing string) bool { return view.Overlap(path, forcing) })
 }
 
 // Focus is the pane that takes the keys.

@@ -46,7 +46,7 @@ func newLeafList(shell view.Shell) leafList {
 
 func (l *leafList) show(subject *Subject) {
 	l.cancel()
-	isNew := subject.Title != l.subject.Title || len(l.subject.ReplacePaths) == 0
+	isNew := subject.Title != l.subject.Title || len(l.subject.Effect.ReplacePaths) == 0
 	if subject.Title != l.subject.Title {
 		clear(l.folds)
 		clear(l.extra)
@@ -54,10 +54,10 @@ func (l *leafList) show(subject *Subject) {
 	l.subject, l.traced, l.asked, l.marks, l.rows = subject, map[string]*tracedLeaf{}, "", marks{}, nil
 	l.unmarked = countLeaves(subject.Change.Before, smallValue)+countLeaves(subject.Change.After, smallValue) > 2*smallValue
 	if !l.unmarked {
-		l.marks = indexChanges(subject.Change)
+		l.marks = indexChanges(subject)
 	}
-	if len(subject.ReplacePaths) > 0 && isNew {
-		l.wanted = subject.ReplacePaths[0]
+	if len(subject.Effect.ReplacePaths) > 0 && isNew {
+		l.wanted = subject.Effect.ReplacePaths[0]
 	}
 	l.rebuild()
 }
@@ -65,7 +65,7 @@ func (l *leafList) show(subject *Subject) {
 // update takes in what was worked out in the background.
 func (l *leafList) update() {
 	subject := l.subject
-	if l.unmarked && l.compared.Get(l.shell, subject, func(context.Context) (marks, error) { return indexChanges(subject.Change), nil }) {
+	if l.unmarked && l.compared.Get(l.shell, subject, func(context.Context) (marks, error) { return indexChanges(subject), nil }) {
 		l.unmarked, l.marks = false, l.compared.Value
 		l.rebuild()
 	}

@@ -45,9 +45,13 @@ type marks struct {
 	count   int
 }
 
-func indexChanges(change model.Change) marks {
+func indexChanges(subject *Subject) marks {
+	leaves := subject.Change.Leaves()
+	if subject.Change.Before.Kind() == model.KindAbsent {
+		leaves = subject.Effect.Leaves // A real plan has no earlier snapshot.
+	}
 	m := marks{at: map[string]model.LeafChange{}}
-	for _, leaf := range change.Leaves() {
+	for _, leaf := range leaves {
 		if leaf.Kind == model.Removed {
 			m.removed = append(m.removed, leaf)
 			continue

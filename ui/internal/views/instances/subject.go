@@ -91,7 +91,7 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 		subject.Notes = append(subject.Notes, note)
 	}
 	if effect := v.Scene.Changes.Effect(r.id); effect != nil {
-		subject.ReplacePaths = effect.ReplacePaths
+		subject.Effect = *effect
 	}
 	return subject
 }
