@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // The exit statuses.
@@ -45,6 +46,9 @@ type call struct {
 	cache *engine.Cache
 	// opened is the environment that load last opened, if any.
 	opened model.Environment
+	// base is the explorer's --base, and revision what it names.
+	base     string
+	revision *host.Revision
 	// serverLog takes the details of a bug that a guest meets.
 	serverLog *log.Logger
 	// withoutEnvironment keeps TF_* variables and the home folder out of modules that guests will see.

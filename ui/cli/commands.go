@@ -21,7 +21,7 @@ func (c *call) commands() []command {
 			answer:   func(ctx context.Context, q *query) error { return q.out.Why(ctx, q.snapshot, q.argument) },
 		},
 		{
-			name: "uses", argument: "ADDRESS|FILE:LINE", summary: "List every attribute that an input reaches",
+			name: "uses", argument: "ADDRESS|FILE:LINE", summary: "List every attribute that uses an input",
 			examples: []string{"uses var.zone", "uses prod.tfvars:12 -var-file=prod.tfvars"},
 			answer:   func(ctx context.Context, q *query) error { return q.out.Uses(ctx, q.snapshot, q.argument) },
 		},
@@ -75,14 +75,14 @@ type command struct {
 func (c *call) hostRoot() *urfave.Command {
 	return &urfave.Command{
 		Name:      "tfpeel",
-		Usage:     "Explore a Terraform module layer by layer, offline",
+		Usage:     "See where every Terraform value comes from, in every environment, without a plan",
 		UsageText: "tfpeel [DIR] [flags]\ntfpeel COMMAND [flags]",
 		Description: examples([]string{
 			"demo", "infra -var-file=common.tfvars -var-file=prod.tfvars",
 			`why 'aws_instance.web["a"].instance_type' -var-file=prod.tfvars`, "matrix", "check --all --strict",
 		}),
 		Version:               programVersion(),
-		Flags:                 slices.Concat(c.guestFlags(), c.hostFlags(), planFlags(), []flag{c.tourFlag()}),
+		Flags:                 slices.Concat(c.guestFlags(), c.hostFlags(), planFlags(), []flag{c.tourFlag(), c.baseFlag()}),
 		Action:                c.explore,
 		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *urfave.Command) {
@@ -105,7 +105,12 @@ func (c *call) guestRoot() *urfave.Command {
 
 // run adds to a root the commands that the caller may use, and carries out a command line.
 func (c *call) run(ctx context.Context, root *urfave.Command, args []string) error {
-	for _, row := range c.commands() {
+	rows := c.commands()
+	named := slices.IndexFunc(rows, func(row command) bool { return len(args) > 0 && row.name == args[0] })
+	if named >= 0 && !c.isGuest() { // the library takes milliseconds to set up all of them
+		rows = rows[named : named+1]
+	}
+	for _, row := range rows {
 		if row.answer != nil || !c.isGuest() {
 			root.Commands = append(root.Commands, c.subcommand(row))
 		}

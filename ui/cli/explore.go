@@ -36,17 +36,28 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 	if err != nil {
 		return err
 	}
-	place, entry, err := c.moduleEntry(dir)
+	place, entry, err := c.openFolder(ctx, dir)
 	if err != nil {
 		return err
 	}
+	if c.base != "" && (!c.interactive() || c.options.Plan != "") {
+		return errors.New("--base needs a terminal, and does not go with --plan\n'tfpeel review --base REV' prints the changes")
+	}
+	if c.base != "" {
+		if c.revision, err = c.findBase(ctx, place); err != nil {
+			return err
+		}
+	}
+	config := app.Config{Find: c.findTourAgain(place, entry)}
 	if entry.Tour == nil && c.interactive() {
 		if err := c.checkEnvironmentName(ctx, dir); err != nil {
 			return err
 		}
-		if config, found := c.offerEnvironments(place); found {
-			return c.runExplorer(ctx, config)
+		offered, found := c.offerEnvironments(place)
+		if found {
+			return c.runExplorer(ctx, offered)
 		}
+		config.Find = offered.Find // Environments may be declared later.
 	}
 	open := entry.Open
 	if entry.Tour == nil {
@@ -56,7 +67,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 		}
 	}
 	project, err := open()
-	config := app.Config{Entries: []host.Entry{preloaded(entry, project)}}
+	config.Entries = []host.Entry{preloaded(entry, project)}
 	switch {
 	case errors.Is(err, engine.ErrNoModule) && c.interactive():
 		return c.pickBelow(ctx, place)
@@ -85,9 +96,13 @@ func (c *call) exploreOrShow(ctx context.Context, project *engine.Project, confi
 	return c.runExplorer(ctx, config)
 }
 
-// moduleEntry gives the explorer's entry for the module in a folder, with the tour that --tour names.
-// If no folder is given, the module is the one beside the tour.
 func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
+	return c.openFolder(context.Background(), dir)
+}
+
+// openFolder gives the explorer's entry for the module in a folder, with the tour that --tour names.
+// If no folder is given, the module is the one beside the tour.
+func (c *call) openFolder(ctx context.Context, dir string) (folder, host.Entry, error) {
 	if dir == "" && c.chdir == "" && c.tour != "" {
 		dir = filepath.Dir(c.tour)
 	}
@@ -95,11 +110,9 @@ func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
 	if err != nil {
 		return folder{}, host.Entry{}, err
 	}
-	var guided *tour.Tour
-	if c.tour != "" {
-		if guided, err = catalog.ReadTour(place.volume(), inVolume(filepath.Clean(place.locate(c.tour))), c.tour); err != nil {
-			return folder{}, host.Entry{}, err
-		}
+	guided, err := c.typedTour(ctx, place)
+	if err != nil {
+		return folder{}, host.Entry{}, err
 	}
 	return place, c.entry(filepath.Base(place.path), place, guided), nil
 }
@@ -107,26 +120,35 @@ func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
 func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
 	options, _ := engine.NewCache(place.volume()).WithSettings(c.loadOptions(place)) // finding environments reports the mistakes
 	entry := catalog.Entry(name, place.volume(), options, guided)
-	entry.Host = place.access()
+	entry.Host = c.access(place)
 	return entry
 }
 
 // access is what the user may do on this machine, from the explorer of a module in or below the folder.
-func (d folder) access() host.Access {
+func (c *call) access(d folder) host.Access {
 	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
 	return host.Access{
 		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
 		Fetch: fetch.Missing, SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(inVolume(d.path), osPath),
+		Base:      func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
+		Arguments: func(project *engine.Project) []string { return c.arguments(d, project) },
 	}
 }
 
 // findEnvironments looks at and below a folder, unless typed inputs take the place of environments.
 func (c *call) findEnvironments(place folder) (catalog.Repository, catalog.Found) {
-	repository := catalog.Repository{FS: place.volume(), Typed: c.loadOptions(place), Name: filepath.Base(place.path), Host: place.access()}
-	if len(c.options.Inputs) > 0 && c.environment == "" {
+	repository := catalog.Repository{FS: place.volume(), Typed: c.loadOptions(place), Name: filepath.Base(place.path), Host: c.access(place)}
+	if c.options.Plan != "" {
+		repository.Only = c.environment // A plan is of one environment.
+	}
+	if c.hasTypedInputs() {
 		return repository, catalog.Found{}
 	}
 	return repository, repository.Find()
+}
+
+func (c *call) hasTypedInputs() bool {
+	return c.environment == "" && (len(c.options.Inputs) > 0 || c.options.Plan != "")
 }
 
 // offerEnvironments describes an explorer of the environments at or below a folder, if there are any to offer.
@@ -134,7 +156,13 @@ func (c *call) offerEnvironments(place folder) (app.Config, bool) {
 	repository, found := c.findEnvironments(place)
 	config := app.Config{
 		Entries: repository.Entries(found.Environments), Environment: c.environment, Layer: c.layer,
-		Recent: recent.For(place.path), Find: repository.Complete, Incomplete: found.MayHaveWorkspaces(),
+		Recent: recent.For(place.path), Incomplete: found.MayHaveWorkspaces(),
+	}
+	if !c.hasTypedInputs() {
+		config.Find = func(ctx context.Context) ([]host.Entry, error) {
+			entries, err := repository.Complete(ctx)
+			return entries, cmp.Or(err, repository.Find().Mistakes)
+		}
 	}
 	if found.Mistakes != nil {
 		config.Warning = found.Mistakes.Error()

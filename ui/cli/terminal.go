@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -29,6 +31,11 @@ func (c *call) interactive() bool {
 // that the explorer met, whose stack could not be printed while it had the screen.
 func (c *call) runExplorer(ctx context.Context, config app.Config) error {
 	config.Renderer, config.Clipboard = lipgloss.NewRenderer(c.stdout), c.stdout
+	// Suspending a presenter would stop the server too.
+	config.Base, config.Suspend = c.revision, config.Room == nil
+	// Bubble Tea restores the terminal for SIGINT and SIGTERM, and when ctx ends.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
 	var bug error
 	config.OnBug = func(met *engine.InternalError) { bug = cmp.Or[error](bug, met) }
 	explorer := app.New(ctx, config)

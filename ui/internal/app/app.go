@@ -44,13 +44,9 @@ func New(ctx context.Context, config Config) *Model {
 	}
 	s.session = session.Session{Runner: s, Show: s.nav.show, Fail: s.Fail, Evaluated: (&liveReload{shell: s}).watchFiles}
 	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
-	m.opener = &opener{shell: s, config: config, onArrival: func() { m.tour.showHint = false }}
-	s.onSaved = func() { m.opener.findAgain(func() {}) }
-	m.tour, m.presenter = tourState{opener: m.opener}, presenterState{opener: m.opener, following: true}
-	if config.Room != nil {
-		m.presenter.member = config.Room.Join(config.Role)
-		context.AfterFunc(ctx, m.presenter.member.Leave)
-	}
+	m.opener = &opener{shell: s, config: config}
+	s.session.Base, s.onSaved = config.Base, m.opener.relist
+	m.joinRoom(ctx, config.Visitor)
 	return m
 }
 
@@ -69,6 +65,7 @@ func (m *Model) Busy() bool { return m.jobs.Busy() }
 // Init implements [tea.Model].
 func (m *Model) Init() tea.Cmd {
 	m.opener.start()
+	m.opener.followServer()
 	m.presenter.listen()
 	return m.redraw()
 }
@@ -93,8 +90,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // redraw happens in Update and not in View because a view asks for what it
 // lacks as it draws, and only Update can start commands.
 func (m *Model) redraw() tea.Cmd {
-	m.frame = m.theme.Render(m.drawFrame())
-	m.presenter.tellRoom(m.tour.lastSolved)
+	m.frame = m.theme.Render(m.drawScreen())
 	return m.jobs.Flush()
 }
 
@@ -106,9 +102,9 @@ func (m *Model) drawFrame() draw.Block {
 	if size.Width < minSize.Width || size.Height < minSize.Height {
 		return draw.Wrap(draw.Dim, "The window is too small. q quits.", size.Width).Fit(size)
 	}
-	top := header{m.shell, size.Width}.draw(m.opener.at, m.presenter.status())
+	top := header{m.shell, size.Width}.draw(m.opener.at, m.opener.config.Loaded, m.presenter.status())
 	narration, foot := m.tour.draw(size.Width), m.drawFooter(size.Width)
-	bodySize := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(narration) - max(len(foot), 1)}
+	bodySize := draw.Size{Width: size.Width, Height: size.Height - len(top) - len(narration) - max(len(foot), 1), Zoom: m.nav.zoomed}
 	if bodySize.Height < 3 {
 		bodySize.Height, narration = bodySize.Height+len(narration), nil
 	}

@@ -24,6 +24,12 @@ import (
 // Entry is a [host.Entry] under the name that serve.Config gives it.
 type Entry host.Entry
 
+// Reload is what a server offers after reading its files again. Its fields replace those of the [Config].
+type Reload struct {
+	Entries []host.Entry
+	Loaded  string
+}
+
 // Config describes one explorer. Only Renderer and Entries are required.
 type Config struct {
 	// Renderer supplies the colour profile and the background. Unless
@@ -47,6 +53,14 @@ type Config struct {
 	Title string
 	// Layer is the layer that the first entry opens on. Nil means the last.
 	Layer *int
+	// Base, if set, is what everything is marked against from the start.
+	Base *host.Revision
+	// Suspend lets ctrl+z stop the process.
+	Suspend bool
+	// Loaded, if set, says which files are shown, as in "1a2b3c4, loaded 12:45".
+	Loaded string
+	// Reloaded, if set, waits until a server has read its files again.
+	Reloaded func(context.Context) (Reload, error)
 	// Clipboard takes OSC 52 sequences: the terminal's output. Nil disables copying.
 	Clipboard io.Writer
 	// TimeLimit bounds each piece of engine work. Zero means no limit.
@@ -56,4 +70,6 @@ type Config struct {
 	// Room, if set, puts this explorer in presenter mode with the given Role.
 	Room *room.Room
 	Role room.Role
+	// Visitor says who is at this explorer, so that the room can keep their work.
+	Visitor room.Visitor
 }

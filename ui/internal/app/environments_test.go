@@ -122,7 +122,7 @@ func TestTheMatrixGivesEachOfManyEnvironmentsALetter(t *testing.T) {
 
 func TestEnvironmentsAreComparedWholeAndNeverStacked(t *testing.T) {
 	d := startEstate(t, estate(), "shop").Type("prod").Press("enter", "[", "c").Lack("dev.tfvars").Type("dev").Press("enter")
-	d.See("prod and dev", "[L1 env/prod.tfvars]").Row(`["b"]`, "only in prod").Row("size", "8", "1")
+	d.See("prod compared with dev", "[L1 env/prod.tfvars]").See("Only in prod").Row("+", `["b"]`).Row("size 1 → 8")
 	d.Press("2", "a").Lack("dev.tfvars").Type("env/nonprod.tfvars").On("as typed").Press("enter").See("L2 env/nonprod.tfvars")
 }
 

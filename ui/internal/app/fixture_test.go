@@ -40,9 +40,10 @@ output "count" { value = length(acme_server.web) }
 	}
 }
 
+// startFleet steps to the last layer, so that its changes are marked.
 func startFleet(t *testing.T) *drive.Driver {
 	t.Helper()
-	return drive.Files(t, fleet(), "base.tfvars", "prod.tfvars")
+	return drive.Files(t, fleet(), "base.tfvars", "prod.tfvars").Press("}")
 }
 
 // onDisk writes the fleet to a folder, and offers it as a local user has it.

@@ -105,18 +105,26 @@ func drawHints(bindings []view.Binding, typing bool, width int) draw.Line {
 		end = hint("ctrl+c", "quit")
 	}
 	var line draw.Line
+	for _, binding := range hinted(bindings) {
+		next := hint(cmp.Or(binding.HintKeys, binding.Keys()[0]), binding.Hint)
+		if line.Width()+next.Width()+end.Width() <= width {
+			line = line.Join(next)
+		}
+	}
+	return line.Fit(width - end.Width()).Join(end)
+}
+
+// hinted picks the bindings that have a hint, and that their key would reach.
+func hinted(bindings []view.Binding) (found []view.Binding) {
 	var taken []string
 	for _, binding := range bindings {
 		if !binding.Enabled() {
 			continue
 		}
 		if binding.Hint != "" && !slices.Contains(taken, binding.Keys()[0]) {
-			next := hint(cmp.Or(binding.HintKeys, binding.Keys()[0]), binding.Hint)
-			if line.Width()+next.Width()+end.Width() <= width {
-				line = line.Join(next)
-			}
+			found = append(found, binding)
 		}
 		taken = append(taken, binding.Keys()...)
 	}
-	return line.Fit(width - end.Width()).Join(end)
+	return found
 }

@@ -20,7 +20,7 @@ type header struct {
 	width int
 }
 
-func (h header) draw(at destination, status draw.Line) draw.Block {
+func (h header) draw(at destination, loaded string, status draw.Line) draw.Block {
 	width, scene := h.width, h.nav.scene
 	title := draw.Text(draw.Accent|draw.Bold, " tfpeel")
 	var notes draw.Line
@@ -28,7 +28,7 @@ func (h header) draw(at destination, status draw.Line) draw.Block {
 		notes = draw.Text(draw.Accent, "  "+spinner+" working")
 	}
 	if scene == nil {
-		return draw.Block{draw.Spread(title.Join(notes), status, width-1)}
+		return draw.Block{draw.Spread(title.Add(draw.Dim, "  "+loaded).Join(notes), status, width-1)}
 	}
 	if project := h.session.Project; project.UsesWorkspace() {
 		notes = draw.Text(draw.Dim, "  workspace ").Add(draw.Keyword|draw.Bold, project.Workspace()).Join(notes)
@@ -40,36 +40,53 @@ func (h header) draw(at destination, status draw.Line) draw.Block {
 	if len(scene.Environments.All()) == 1 && environment.Name != model.DefaultEnvironment {
 		notes = draw.Text(draw.Accent|draw.Bold, "  "+environment.Name).Join(notes)
 	}
-	right := counts(scene)
+	right := counts(scene, width-title.Width()-notes.Width()-min(len(module), 20)-5)
 	if len(status) > 0 && title.Width()+notes.Width()+status.Width()+right.Width() < width-20 {
 		right = status.Join(draw.Space(3), right)
 	} else if len(status) > 0 {
 		right = status
 	}
 	name := draw.Text(draw.Bold, module).CutMiddle(max(width-title.Width()-notes.Width()-right.Width()-5, 12))
-	top := draw.Spread(title.Join(draw.Space(2), name, notes), right, width-1)
-	return slices.Concat(draw.Block{top}, h.drawStrips(), draw.Block{h.drawTabs()}, h.drawBanners())
+	top := title.Join(draw.Space(2), name, notes).Fit(max(width-2-right.Width(), width/3)).Join(draw.Space(1), right)
+	tabs := h.drawTabs()
+	if with := draw.Text(draw.Dim, loaded); tabs.Width()+with.Width() < width-2 {
+		tabs = draw.Spread(tabs, with, width-1)
+	}
+	return slices.Concat(draw.Block{top}, h.drawStrips(), draw.Block{tabs}, h.drawBanners())
 }
 
-func counts(scene *view.Scene) draw.Line {
-	line := draw.Text(draw.Plain, draw.Count(scene.Snapshot.Instances, "instance"))
-	add := func(n int, severity model.Severity) {
-		if n > 0 {
-			style, _ := draw.Severity(severity)
-			line = line.Add(draw.Dim, separator).Add(style, draw.Count(n, string(severity)))
-		}
-	}
-	if scene.Waiting > 0 {
-		line = line.Add(draw.Dim, separator).Add(draw.Unknown, fmt.Sprintf("%d waiting", scene.Waiting))
+// counts uses signs for words if those do not fit.
+func counts(scene *view.Scene, width int) draw.Line {
+	line := draw.Text(draw.Plain, draw.Count(scene.Resources, "resource"))
+	if scene.Resources+scene.Waiting+scene.NotLoaded == 0 && scene.Locals > 0 {
+		line = draw.Text(draw.Plain, draw.Count(scene.Locals, "local"))
 	}
 	problems := scene.Problems
-	add(problems.Errors, model.Error)
-	add(problems.Warnings, model.Warning)
-	add(problems.Notes, model.Note)
-	if len(problems.All) == 0 {
-		line = line.Add(draw.Dim, separator+"no errors")
+	parts := []struct {
+		count      int
+		style      draw.Style
+		long, sign string
+	}{
+		{scene.NotLoaded, draw.Warning, draw.Count(scene.NotLoaded, "module") + " not loaded", " not loaded"},
+		{scene.Waiting, draw.Unknown, draw.Count(scene.Waiting, "block") + " waiting", " waiting"},
+		{problems.Errors, draw.Bad, draw.Count(problems.Errors, "error"), draw.SignError},
+		{problems.Warnings, draw.Warning, draw.Count(problems.Warnings, "warning"), draw.SignWarning},
+		{problems.Notes, draw.Accent, draw.Count(problems.Notes, "note"), draw.SignNote},
 	}
-	return line
+	long, short := line, line
+	for _, part := range parts {
+		if part.count > 0 {
+			long = long.Add(draw.Dim, separator).Add(part.style, part.long)
+			short = short.Add(draw.Dim, separator).Add(part.style, fmt.Sprint(part.count, part.sign))
+		}
+	}
+	if len(problems.All) == 0 {
+		long = long.Add(draw.Dim, separator+"no errors")
+	}
+	if long.Width() > width {
+		return short
+	}
+	return long
 }
 
 // drawTabs brackets the current tab, so that it shows without colour.
@@ -78,15 +95,19 @@ func (h header) drawTabs() draw.Line {
 	tabs := func(withTitles bool, gap int) draw.Line {
 		line := draw.Space(gap)
 		for _, s := range h.nav.tabs {
+			key, title := draw.Accent, draw.Plain
+			if scene := h.nav.scene; scene.Empty[s.tab.name] || s.tab.name == view.Matrix && len(scene.Environments.All()) < 2 {
+				key, title = draw.Border, draw.Border
+			}
 			switch {
 			case s == current:
 				line = line.Join(draw.Space(1-gap)).Add(draw.Accent|draw.Bold|draw.Selected, "["+s.tab.key+" "+s.tab.title+"]")
 			case withTitles && gap == 0:
-				line = line.Add(draw.Accent, " "+s.tab.key).Add(draw.Dim, " "+s.tab.title)
+				line = line.Add(key, " "+s.tab.key).Add(title, " "+s.tab.title)
 			case withTitles:
-				line = line.Add(draw.Accent, " "+s.tab.key).Add(draw.Dim, " "+s.tab.title+" ")
+				line = line.Add(key, " "+s.tab.key).Add(title, " "+s.tab.title+" ")
 			default:
-				line = line.Add(draw.Accent, " "+s.tab.key+" ")
+				line = line.Add(key, " "+s.tab.key+" ")
 			}
 			line = line.Join(draw.Space(gap))
 		}

@@ -23,12 +23,13 @@ func (a inputActions) layerKeys() []view.Binding {
 		environmentHint = "environment"
 	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
-		view.Key("go to the previous environment", func() { a.stepEnvironment(-1) }, "(").HintedAs("( )", environmentHint),
+		view.Key("go to the previous environment; ) goes to the next", func() { a.stepEnvironment(-1) }, "(").HintedAs("( )", environmentHint),
 		view.Key("go to the next environment", func() { a.stepEnvironment(1) }, ")"),
-		view.Key("peel off a layer", func() { a.stepLayer(-1) }, "[").HintedAs("[ ]", "layer"),
+		view.Key("peel off a layer; ] puts it back", func() { a.stepLayer(-1) }, "[").HintedAs("[ ]", "layer"),
 		view.Key("put the next layer on", func() { a.stepLayer(1) }, "]"),
 		view.Key("go to the defaults", func() { a.SetLayer(0) }, "{"),
 		view.Key("go to the last layer", func() { a.SetLayer(a.session.LastLayer()) }, "}"),
+		a.reviewKey(),
 	})
 }
 
@@ -42,10 +43,10 @@ func (a inputActions) whatIfKeys() []view.Binding {
 		view.Key("override a variable, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
 		view.Key("undo the last what-if", a.session.Undo, "z"),
 		workspace,
-		view.Key("compare with another environment, stack or workspace", a.chooseComparison, "c").Hinted("compare"),
-		view.Key("copy the terraform plan command for this stack", func() { a.copy("the plan command", project.CommandLine) }, "P"),
+		view.Key("compare with another environment, file or workspace", a.chooseComparison, "c").Hinted("compare"),
+		view.Key("copy the terraform plan command for these layers", func() { a.copy("the plan command", project.CommandLine) }, "P"),
 		view.Key("save the files, variables and assumptions in tfpeel.hcl", a.askToSave, "ctrl+s"),
-		view.Key("read the files again", func() { a.session.Reload("reloaded") }, "r").When(a.access.OSPath != nil),
+		view.Key("read the files again", a.session.Reload, "r").When(a.access.OSPath != nil),
 	})
 }
 
@@ -122,11 +123,14 @@ func (a inputActions) chooseComparison() {
 	scene, files := a.nav.scene, a.access.FS
 	var earlier []compare.Side
 	for n, whatIf := range a.session.WhatIfs {
-		name := "the stack before " + whatIf.Description
+		name := "before " + whatIf.Description
 		if n == 0 {
-			name = "the stack without what-ifs"
+			name = "without what-ifs"
 		}
 		earlier = append(earlier, compare.Before(name, whatIf.Before))
+	}
+	if unedited := a.session.Unedited; unedited != nil {
+		earlier = append(earlier, compare.Before("before your edits", unedited))
 	}
 	find := func(ctx context.Context) ([]compare.Side, error) { return compare.Sides(ctx, scene, files) }
 	runThen(a.shell, find, func(sides []compare.Side) {
@@ -139,6 +143,6 @@ func (a inputActions) chooseComparison() {
 				a.Open(compare.New(a.shell, side))
 			}})
 		}
-		a.Open(page.NewMenu(a.shell, "Compare "+cmp.Or(scene.Environment, "this stack")+" with", choices))
+		a.Open(page.NewMenu(a.shell, "Compare "+cmp.Or(scene.Environment, "these layers")+" with", choices))
 	})
 }

@@ -23,21 +23,36 @@ func (m *Model) splitKeys(msg tea.KeyMsg) {
 		m.routeKey(tea.KeyMsg{Type: tea.KeyEsc})
 	}
 	for _, r := range msg.Runes {
-		m.routeKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		m.routeKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{plainKey(r)}})
 	}
 }
 
+// plainKey undoes what a Chinese or Japanese input method does to punctuation.
+func plainKey(r rune) rune {
+	if at := slices.Index([]rune("【】「」『』《》。、"), r); at >= 0 {
+		return rune("[][]{}<>./"[at])
+	}
+	if r >= '！' && r <= '～' {
+		return r - '！' + '!'
+	}
+	return r
+}
+
 func (m *Model) routeKey(msg tea.KeyMsg) {
+	if m.takeKey(msg) {
+		return
+	}
 	name := msg.String()
 	if name == " " {
 		name = "space"
 	}
 	replies := m.replies
 	m.message, m.replies = nil, nil
-	m.presenter.noteKey(name)
 	switch {
 	case name == "ctrl+c":
-		m.quit()
+		m.askToQuit()
+	case name == "ctrl+z" && !m.tour.editing():
+		view.Press(m.helpAndQuitKeys(), name)
 	case replies != nil:
 		view.Press(replies, name)
 	case m.question != nil && m.question.Done == nil && (name == "up" || name == "down"):
@@ -68,7 +83,9 @@ func (m *Model) bindings() []view.Binding {
 	if m.nav.current != nil && m.nav.current.tab == nil {
 		// They work on a page too, but its own keys are the ones to point out.
 		for n := range actions {
-			actions[n].Hint = ""
+			if actions[n].Keys()[0] != "y" {
+				actions[n].Hint = ""
+			}
 		}
 	}
 	return slices.Concat(inputs.layerKeys(), own, m.navigationKeys(), actions, m.tour.keys(), m.presenter.keys(), m.helpAndQuitKeys())
@@ -97,27 +114,26 @@ func (m *Model) navigationKeys() []view.Binding {
 		unknowns.Hint = "unknowns"
 	}
 	picker := view.Key("choose another module or environment", m.opener.showPicker, "m").When(m.opener.hasPicker() && m.nav.scene != nil)
-	return append(bindings, unknowns, picker)
+	zoom := view.Key("give the pane the whole screen, or undo that", func() { m.nav.zoomed = !m.nav.zoomed }, "Z").Hinted("zoom")
+	if m.nav.zoomed {
+		zoom.Hint = "unzoom"
+	}
+	return append(bindings, unknowns, zoom.When(m.nav.scene != nil), picker)
 }
 
 func (m *Model) helpAndQuitKeys() []view.Binding {
 	return []view.Binding{
 		view.Key("show the keys", m.showHelp, "?"),
-		view.Key("quit, asking first if what-ifs would be lost", func() { m.unlessUnsaved("quit", m.quit) }, "q"),
-		view.Key("quit at once", m.quit, "ctrl+c"),
+		view.Key("quit, asking first if what-ifs would be lost", func() { m.unlessUnsaved("quit", m.askToQuit) }, "q"),
+		view.Key("quit, asking first only if a class or an edit would end", m.askToQuit, "ctrl+c"),
+		view.Key("suspend, until fg in the shell", func() { m.jobs.Send(tea.Suspend) }, "ctrl+z").When(m.opener.config.Suspend),
 	}
 }
-
-func (m *Model) quit() { m.jobs.Send(tea.Quit) }
 
 func (m *Model) showHelp() {
 	if m.nav.current == nil {
 		return
 	}
-	sections := []page.Section{page.Section{Title: "Here", Bindings: m.nav.current.Bindings()}.Without(page.Lists())}
-	for _, section := range m.globalSections() {
-		section.Bindings = slices.DeleteFunc(section.Bindings, func(b view.Binding) bool { return !b.Enabled() && b.Keys()[0] != "esc" })
-		sections = append(sections, section)
-	}
-	m.Open(page.NewHelp(m.shell, sections...))
+	own := page.Section{Title: "In this view", Bindings: m.nav.current.Bindings()}.Without(page.Lists())
+	m.Open(page.NewHelp(m.shell, hinted(m.bindings()), append([]page.Section{own}, m.globalSections()...)))
 }

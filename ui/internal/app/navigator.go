@@ -24,6 +24,7 @@ type navigator struct {
 	console *console.Console
 	current *screen
 	history []historyEntry
+	zoomed  bool // the current view shows only its focused pane
 }
 
 type historyEntry struct {
@@ -47,7 +48,7 @@ func (n *navigator) show(scene *view.Scene) {
 }
 
 func (n *navigator) enter(s *screen) {
-	n.current = s
+	n.current, n.zoomed = s, n.zoomed && s == n.current
 	if s != nil && s.scene != n.scene {
 		s.scene = n.scene
 		s.Show(n.scene)

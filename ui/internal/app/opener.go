@@ -23,12 +23,12 @@ import (
 type destination struct {
 	entry       *host.Entry
 	environment string // one of the entry's, or "" for the entry itself
-	step        int    // an index into the tour's steps, their count for the exercise, or room.NoStep
+	step        int    // an index into the tour's steps, or room.NoStep
 	layer       int    // may be tour.LastLayer
 	target      view.Target
 }
 
-// tourStep gives the step that the destination is, or nil for the exercise or no tour.
+// tourStep gives the step that the destination is, or nil without a tour.
 func (d destination) tourStep() *tour.Step {
 	if d.entry == nil || d.entry.Tour == nil || d.step < 0 || d.step >= len(d.entry.Tour.Steps) {
 		return nil
@@ -42,9 +42,7 @@ func stepOf(entry *host.Entry, index int) destination {
 	switch step := to.tourStep(); {
 	case entry.Tour == nil:
 		to.step = room.NoStep
-	case step == nil:
-		to.target.View = view.Findings
-	default:
+	case step != nil:
 		to.environment, to.layer, to.target = step.Environment, step.Layer, view.Target{View: step.View, Address: step.Address}
 	}
 	return to
@@ -164,13 +162,16 @@ func (o *opener) goTo(to destination, then func()) {
 		}
 		o.at, o.access, o.question = to, to.entry.Host, nil
 		var baseline session.Baseline
-		// Marks against the defaults would read as a plan, so an environment has none until the user steps.
-		if to.environment == "" || to.layer != tour.LastLayer {
+		// Marks against the defaults would read as a plan, so there are none until the user or a tour steps.
+		if to.entry.Tour != nil && to.environment == "" || to.layer != tour.LastLayer {
 			baseline = session.Stack{Project: scene.Project, Layer: to.layer}.LayerBelow()
 		}
 		o.session.Reset(scene, baseline)
 		o.nav.reset(o.shell, o.access, scene)
 		o.nav.jump(to.target.View, to.target.Address)
+		if o.session.ShowsPlan() && to.target.Address == "" {
+			o.goToReplacement()
+		}
 		o.onArrival()
 		if then != nil {
 			then()

@@ -36,13 +36,24 @@ func (o *opener) findAgain(then func()) {
 	view.Run(o.shell, o.config.Find, func(entries []host.Entry, err error) {
 		if err != nil {
 			o.Fail(err)
-		} else if len(entries) > 0 {
+		}
+		if len(entries) > 0 {
 			o.config.Entries = entries
 		}
 		if o.picker != nil {
 			o.picker.Set(o.choices())
 		}
 		then()
+	})
+}
+
+// relist follows a change to tfpeel.hcl.
+func (o *opener) relist() {
+	o.findAgain(func() {
+		if entry := o.find(o.at.entry.Name); entry != nil && entry.Tour == nil {
+			o.at.entry, o.wanted.entry = entry, entry
+			o.session.Relist(entry.Environments)
+		}
 	})
 }
 

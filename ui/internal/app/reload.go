@@ -3,8 +3,12 @@ package app
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"path"
 	"path/filepath"
+	"slices"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
 	"github.com/tfpeel/tfpeel/ui/internal/host/watch"
 )
@@ -32,24 +36,56 @@ func (l *liveReload) watchFiles() {
 			report(err)
 			return
 		}
-		jobs.Listen(&l.jobs, l.watcher.Wait, func(path string) {
-			if l.access.OSPath != nil {
-				l.session.Reload(filepath.Base(path) + " saved")
+		jobs.Listen(&l.jobs, l.watcher.Changes, func(changed []string) {
+			if l.access.OSPath == nil {
+				return
+			}
+			l.session.Reload()
+			if slices.ContainsFunc(changed, func(name string) bool { return filepath.Base(name) == engine.EnvironmentsFile }) {
+				l.onSaved()
 			}
 		})
 	}
+	files := l.access.FS
 	l.Start(func(context.Context) error {
-		var paths []string
-		for _, name := range project.Files() {
-			paths = append(paths, osPath(name))
-		}
+		paths, folders := append(project.Files(), declarations(files, project.Dir())...), project.Files()
 		for _, environment := range environments {
-			for _, name := range environment.Files {
-				paths = append(paths, osPath(name))
+			paths = append(paths, environment.Files...)
+		}
+		for _, names := range [][]string{paths, folders} {
+			for n := range names {
+				names[n] = osPath(names[n])
 			}
 		}
-		return l.watcher.Add(paths)
+		return l.watcher.Add(paths, folders...)
 	}, report)
+}
+
+// followServer shows the newest files whenever a server has read them.
+func (o *opener) followServer() {
+	if o.config.Reloaded == nil {
+		return
+	}
+	jobs.Listen(&o.jobs, o.config.Reloaded, func(reload Reload) {
+		o.config.Entries, o.config.Loaded = reload.Entries, reload.Loaded
+		if o.picker != nil {
+			o.picker.Set(o.choices())
+		}
+		if o.at.entry != nil && o.at.entry.Tour == nil {
+			o.session.Reload()
+		}
+	})
+}
+
+// declarations lists where a tfpeel.hcl may be for a folder: in it or above it, up to the top of its repository.
+func declarations(files fs.FS, dir string) (names []string) {
+	for ; files != nil; dir = path.Dir(dir) {
+		names = append(names, path.Join(dir, engine.EnvironmentsFile))
+		if _, err := fs.Stat(files, path.Join(dir, ".git")); err == nil || dir == path.Dir(dir) {
+			break
+		}
+	}
+	return names
 }
 
 // Fetch implements [view.Shell]. It reloads after a failure too, since some modules may have arrived.
@@ -65,7 +101,7 @@ func (s *shell) Fetch() {
 		s.Say("Fetching the modules that are not loaded…")
 		s.Start(func(ctx context.Context) error { return fetch(ctx, project) }, func(err error) {
 			s.fetching, s.message = false, nil
-			s.session.Reload("modules fetched")
+			s.session.Reload()
 			if err != nil {
 				s.Fail(err)
 			}

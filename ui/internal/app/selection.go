@@ -7,6 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-osc52/v2"
 	tea "github.com/charmbracelet/bubbletea"
@@ -30,16 +33,20 @@ func (a selectionActions) keys() []view.Binding {
 	if a.access.Fetch != nil && a.nav.here().Fetchable {
 		fetch.Hint = "fetch"
 	}
+	copying := view.Key("copy the value, or the trace, finding or comparison as text", a.copyValue, "y")
+	if a.nav.here().Answer != nil {
+		copying.Hint = "copy"
+	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		fetch,
+		copying,
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
-		view.Key("list what the selection reaches", a.showUses, "u").Hinted("uses"),
+		view.Key("list what uses the selection", a.showUses, "u").Hinted("uses"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),
 		view.Key("go to the selection's template", showIn(view.Templates), "t"),
 		view.Key("show the value in full", a.showValue, "v"),
 		view.Key("show the source file", func() { a.Follow(view.Target{Place: a.nav.here().Place}) }, "o"),
 		view.Key("open the line in $VISUAL or $EDITOR", a.edit, "e"),
-		view.Key("copy the value", a.copyValue, "y"),
 		view.Key("copy the address", a.copyAddress, "Y"),
 	})
 }
@@ -85,7 +92,13 @@ func (a selectionActions) showValue() {
 }
 
 func (a selectionActions) copyValue() {
-	switch value := a.nav.here().Value; value.Kind() {
+	selected := a.nav.here()
+	if selected.Answer != nil {
+		command := a.commandLine(selected.Command)
+		a.copy("it as text, with the command that shows it", func() string { return strings.TrimRight(selected.Answer(), "\n") + "\n" + command })
+		return
+	}
+	switch value := selected.Value; value.Kind() {
 	case model.KindAbsent:
 		a.copyAddress()
 	case model.KindMasked:
@@ -94,6 +107,39 @@ func (a selectionActions) copyValue() {
 		a.copy("the value", func() string { return page.Text(value) })
 	}
 }
+
+// commandLine completes a command with the flags for the inputs on screen, as a line to follow its answer.
+func (a selectionActions) commandLine(command []string) string {
+	if len(command) == 0 {
+		return ""
+	}
+	session, words := &a.session, slices.Concat([]string{"tfpeel"}, command)
+	if a.access.Arguments != nil {
+		words = append(words, a.access.Arguments(session.Project)...)
+	}
+	if session.Layer < session.LastLayer() && command[0] != "review" {
+		words = append(words, fmt.Sprint("--layer=", session.Layer))
+	}
+	workspace, layers := "", ""
+	isTyped := func(layer model.Layer) bool { return layer.Kind == model.LayerFlag }
+	switch {
+	case slices.Contains(command, "--left-env"):
+	case session.Environment != "" && len(session.WhatIfs) == 0 && !slices.ContainsFunc(session.Project.Layers(), isTyped):
+		words = append(words, "--env", session.Environment)
+	default:
+		// The plan command has the layers as flags that tfpeel takes too, and before its program the workspace.
+		workspace, layers, _ = strings.Cut(session.Project.CommandLine(), " plan")
+		workspace = workspace[:strings.LastIndex(workspace, " ")+1]
+	}
+	for n, word := range words {
+		if !plainWord.MatchString(word) {
+			words[n] = "'" + strings.ReplaceAll(model.Printable(word), "'", `'\''`) + "'"
+		}
+	}
+	return "$ " + workspace + strings.Join(words, " ") + layers + "\n"
+}
+
+var plainWord = regexp.MustCompile(`^[\w=./:-]+$`)
 
 func (a selectionActions) copyAddress() {
 	if name := a.name(); name != "" {

@@ -14,19 +14,24 @@ import (
 // shell is what all parts of the explorer share. Views see it as a [view.Shell].
 type shell struct {
 	footer
-	jobs      jobs.Runner
-	nav       navigator
-	session   session.Session
-	access    host.Access // that of the open entry
-	clipboard io.Writer
-	onSaved   func() // follows a change to tfpeel.hcl
-	fetching  bool
-	hadBug    bool // a job has panicked, which the header says from then on
+	jobs        jobs.Runner
+	nav         navigator
+	session     session.Session
+	access      host.Access // that of the open entry
+	clipboard   io.Writer
+	onSaved     func() // follows a change to tfpeel.hcl
+	fetching    bool
+	copyNumber  int // from 1 while the screen is being drawn again for followers
+	findingBase jobs.Latest
+	hadBug      bool // a job has panicked, which the header says from then on
 }
 
 func (s *shell) Start(work func(context.Context) error, done func(error)) func() {
 	return s.jobs.Start(work, done)
 }
+
+// CopyNumber lets a [view.Answer] keep one question for each size that the screen is drawn at.
+func (s *shell) CopyNumber() int { return s.copyNumber }
 
 func (s *shell) Open(page view.View) { s.nav.open(page) }
 func (s *shell) Back() bool          { return s.nav.back() }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -17,36 +18,31 @@ const maxLayerName = 28
 
 // drawStrips gives the environments, if there are several, and the layers. The count of changes goes beside the first.
 func (h header) drawStrips() draw.Block {
-	scene, tally := h.nav.scene, draw.Line(nil)
-	if scene.Changes.Known && (scene.Snapshot.Layer > 0 || scene.Cause != "") {
-		tally = scene.Changes.Tally()
+	scene, layers, width := h.nav.scene, h.session.Project.Layers(), h.width-2
+	var tally draw.Line
+	room := width
+	if !scene.Unmarked {
+		counts := view.Changes{}.Tally()
+		switch {
+		case scene.Changes.Known:
+			counts = scene.Changes.Tally()
+		case scene.Changes.Err != nil:
+			counts = draw.Text(draw.Bad, "failed")
+		default:
+			counts = draw.Text(draw.Dim, draw.SignCut).Fit(counts.Width()) // so that the strip does not move when they come
+		}
+		tally = draw.Text(draw.Dim, scene.Cause).CutMiddle(max(width*2/3-counts.Width(), 10)).Add(draw.Dim, ": ").Join(counts)
+		room -= 2 + tally.Width()
 	}
-	labelled := draw.Text(draw.Dim, cmp.Or(scene.Cause, "this layer")+": ").Join(tally)
-	layers := h.session.Project.Layers()
+	beside := func(line draw.Line) draw.Line { return draw.Space(1).Join(line.Fit(width-tally.Width()), tally) }
 	if len(scene.Environments.All()) > 1 {
-		if len(tally) == 0 {
-			labelled = nil
-		}
-		room := h.width - 2
-		if !scene.Unmarked {
-			// The count gets its room before it is known, so that the strip does not move when it appears.
-			room -= 1 + max(labelled.Width(), min(h.width/2, 44))
-		}
-		return draw.Block{
-			draw.Spread(draw.Space(1).Join(environmentStrip(scene, room)), labelled, h.width-1),
-			draw.Space(1).Join(strip(layers, h.session.Layer, h.width-2)),
-		}
+		return draw.Block{beside(environmentStrip(scene, room)), draw.Space(1).Join(strip(layers, h.session.Layer, width))}
 	}
-	// The tally always gets this much width, for the same reason.
-	const tallyWidth = 12
-	line := strip(layers, h.session.Layer, h.width-2-max(tallyWidth, tally.Width()+1))
-	if h.session.LastLayer() == 0 && h.access.FS != nil {
+	line := strip(layers, h.session.Layer, room)
+	if len(layers) == 1 && h.access.FS != nil && scene.Unmarked {
 		line = line.Add(draw.Dim, "  no tfvars: press 2 and then a to add one")
 	}
-	if len(tally) > 0 && line.Width()+labelled.Width()+4 <= h.width {
-		tally = labelled
-	}
-	return draw.Block{draw.Space(1).Join(line).Fit(h.width - 1 - tally.Width()).Join(tally)}
+	return draw.Block{beside(line)}
 }
 
 // environmentStrip draws the environments around the scene's, as many as fit.
@@ -68,8 +64,19 @@ func environmentStrip(scene *view.Scene, width int) draw.Line {
 // strip draws the layers around the current one, as many as fit. Before it
 // leaves any out, it tries shorter names.
 func strip(layers []model.Layer, current, width int) draw.Line {
-	whole := func(name string) string { return name }
-	if line := stripRange(layers, current, 0, len(layers), whole); line.Width() <= width {
+	var runs [][]model.Layer
+	at := 0
+	for n, layer := range layers {
+		if n > 0 && isVarFlag(layer) && isVarFlag(layers[n-1]) {
+			runs[len(runs)-1] = append(runs[len(runs)-1], layer)
+		} else {
+			runs = append(runs, []model.Layer{layer})
+		}
+		if n == current {
+			at = len(runs) - 1
+		}
+	}
+	if line := stripRange(runs, current, func(name string) string { return name }); line.Width() <= width {
 		return line
 	}
 	short := func(name string) string {
@@ -77,8 +84,10 @@ func strip(layers []model.Layer, current, width int) draw.Line {
 		name = cmp.Or(strings.TrimSuffix(name, ".tfvars"), name)
 		return draw.Text(draw.Plain, name).CutMiddle(maxLayerName).String()
 	}
-	return around(current, len(layers), width, func(from, to int) draw.Line { return stripRange(layers, current, from, to, short) })
+	return around(at, len(runs), width, func(from, to int) draw.Line { return stripRange(runs[from:to], current, short) })
 }
+
+func isVarFlag(layer model.Layer) bool { return layer.Kind == model.LayerFlag && !layer.Off }
 
 // around draws as many of count items as fit around the current one, and counts those left out at each end.
 func around(current, count, width int, items func(from, to int) draw.Line) draw.Line {
@@ -105,21 +114,29 @@ func around(current, count, width int, items func(from, to int) draw.Line) draw.
 	return part(from, to)
 }
 
-func stripRange(layers []model.Layer, current, from, to int, name func(string) string) draw.Line {
-	var line draw.Line
-	for n := from; n < to; n++ {
-		style, joint := draw.Layer(n), draw.SignApplied
-		if n > current {
+// stripRange draws each run of layers as one, except that it names the current layer while that is partway through.
+func stripRange(runs [][]model.Layer, current int, name func(string) string) (line draw.Line) {
+	for n, run := range runs {
+		first, last := run[0].Index, run[len(run)-1].Index
+		style, joint := draw.Layer(min(last, current)), draw.SignApplied
+		if first > current {
 			style, joint = draw.Dim, draw.SignPending
 		}
-		if n > from {
+		if n > 0 {
 			line = line.Add(draw.Border, " "+joint+joint+" ")
 		}
-		label := draw.Text(style, draw.LayerTag(n)+" "+name(layers[n].Name))
-		if layers[n].Off {
+		text := draw.LayerTag(first) + " " + name(run[0].Name)
+		switch {
+		case first <= current && current < last:
+			text = fmt.Sprintf("%s %s, %d of %d", draw.LayerTag(current), name(run[current-first].Name), current-first+1, len(run))
+		case first < last:
+			text = fmt.Sprintf("%s-%d -var ×%d", draw.LayerTag(first), last, len(run))
+		}
+		label := draw.Text(style, text)
+		if run[0].Off {
 			label = label.With(draw.Strike).Add(draw.Warning, " off")
 		}
-		if n == current {
+		if first <= current && current <= last {
 			label = draw.Text(style, "[").Join(label).Add(style, "]").With(draw.Bold | draw.Selected)
 		}
 		line = line.Join(label)

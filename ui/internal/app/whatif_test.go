@@ -34,7 +34,7 @@ func TestOverrideStartsFromTheSelectionAndSurvivesATypo(t *testing.T) {
 func TestCopying(t *testing.T) {
 	var clipboard strings.Builder
 	d := drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(drive.FS(fleet()), ".", "prod.tfvars")}, Clipboard: &clipboard})
-	d.Press("enter")
+	d.Press("}", "enter")
 	for key, want := range map[string]string{"y": "c", "Y": `acme_server.web["old"].zone`, "P": "terraform plan -var-file=prod.tfvars"} {
 		clipboard.Reset()
 		d.Press(key).See("Copied")
@@ -70,14 +70,14 @@ func TestWorkspacesSwitchAndCompare(t *testing.T) {
 	d := drive.Files(t, map[string]string{"main.tf": `
 locals { sizes = { default = 1, live = 9 } }
 resource "acme_server" "web" { size = local.sizes[terraform.workspace] }`})
-	d.Press("c").Type("live").Press("enter").On("acme_server.web", "size 1 → 9")
-	d.Row("size", "1", "9").Row("default main.tf:2", "live main.tf:2")
+	d.Press("c").Type("live").Press("enter").On("acme_server.web", "size 9 → 1")
+	d.See("default: why size = 1", "live: why size = 9")
 	d.Press("esc", "w").Type("live").Press("enter").See("workspace live").Row("size", "9 was 1")
 	startFleet(t).Press("w").See("does not read terraform.workspace")
 }
 
 func TestComparingWithAnotherFile(t *testing.T) {
 	d := startFleet(t).Press("c").Type("second").On("env/second.tfvars in place of prod.tfvars").Press("enter")
-	d.Resize(160, 40).Row("zone", `"c"`, "prod.tfvars:1", `"z"`, "env/second.tfvars:1")
-	d.Press("{").Row(`["old"]`, "only in defaults").Row(`["db"]`, "only in env/second.tfvars")
+	d.Resize(160, 40).Row(`"c"`, "L2 prod.tfvars:1").Row(`"z"`, "env/second.tfvars:1").Lack("L3")
+	d.Press("{").See("Only in defaults", "Only in env/second.tfvars").Row("+", `["old"]`).Row("-", `["db"]`)
 }

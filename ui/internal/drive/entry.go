@@ -40,8 +40,8 @@ func SampleEntry(t testing.TB, name string) host.Entry {
 	return entry
 }
 
-// Sample starts an explorer on a SampleEntry.
+// Sample starts an explorer on a SampleEntry, with the last layer's changes marked.
 func Sample(t testing.TB, name string) *Driver {
 	t.Helper()
-	return Start(t, app.Config{Entries: []host.Entry{SampleEntry(t, name)}})
+	return Start(t, app.Config{Entries: []host.Entry{SampleEntry(t, name)}}).Press("}")
 }

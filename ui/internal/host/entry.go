@@ -46,6 +46,18 @@ type Access struct {
 	SaveAssumptions func(name string, content []byte) error
 	// Fetch gets the remote modules that a project lacks, over the network.
 	Fetch func(context.Context, *engine.Project) error
+	// Base finds the git revision that the user's edits are compared with.
+	Base func(context.Context) (*Revision, error)
+	// Arguments gives the flags of tfpeel that find a project again, without those of its layers.
+	Arguments func(*engine.Project) []string
 	// SaveEnvironment declares a project's inputs under a name in tfpeel.hcl, and gives that file's name.
 	SaveEnvironment func(name string, project *engine.Project) (file string, err error)
+}
+
+// Revision is a commit of the user's repository.
+type Revision struct {
+	// Name is short enough for the header.
+	Name, Commit string
+	// Read lends use the file system as it would be with the commit checked out.
+	Read func(ctx context.Context, use func(fs.FS) error) error
 }

@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
@@ -38,6 +41,28 @@ func (s *Session) renewEnvironments(filesChanged bool) {
 		}
 	}
 	s.environments = &renewed
+}
+
+// Relist takes the environments as they are now declared. The current one stays, as does any that has what-ifs.
+func (s *Session) Relist(declared []view.Environment) {
+	s.Environment = cmp.Or(s.Environment, model.DefaultEnvironment)
+	s.wanted, s.onDisk = s.Environment, slices.Clone(declared)
+	maps.DeleteFunc(s.left, func(_ string, state *State) bool { return len(state.WhatIfs) == 0 })
+	listed := view.Environments(declared)
+	for _, name := range append(slices.Sorted(maps.Keys(s.left)), s.Environment) {
+		if listed.Named(name).Open == nil {
+			kept := s.environments.Named(name)
+			kept.Name, kept.Open = name, cmp.Or(s.left[name], &s.State).Project.Reload
+			s.onDisk = append(s.onDisk, kept)
+		}
+	}
+	s.environments = new(view.Environments(s.onDisk))
+	s.renewEnvironments(true)
+	if open := listed.Named(s.Environment).Open; open != nil && len(s.WhatIfs) == 0 {
+		s.reloadWith(open)
+	} else {
+		s.Reload()
+	}
 }
 
 // Step goes to a neighbour of the environment last asked for, so that quick presses add up. The ends meet.
@@ -83,18 +108,19 @@ func (s *Session) SetEnvironment(name string, arrived func()) {
 func (s *Session) arrive(name string, scene view.Scene) {
 	before, state := s.State, State{Stack: Stack{scene.Project, scene.Snapshot.Layer}}
 	if visited := s.left[name]; visited != nil {
-		state.WhatIfs = visited.WhatIfs
+		state.WhatIfs, state.Unedited = visited.WhatIfs, visited.Unedited
 	}
 	baseline := Against("compared with "+s.Environment, Stack{before.Project, allLayers}.snapshot)
 	baseline.IsAlternative = true
 	delete(s.left, name)
 	s.left[s.Environment] = &before
 	s.enter(name, state)
+	baseline = s.overrule(baseline)
 	scene = s.frame(scene, baseline)
 	s.Show(&scene)
 	s.annotate(&scene, baseline)
-	if s.unread != "" {
-		s.Reload(s.unread) // This environment may be older than the files too.
+	if s.unread {
+		s.Reload() // This environment may be older than the files too.
 	}
 }
 

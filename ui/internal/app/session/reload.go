@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,27 +19,38 @@ type ReloadError struct {
 
 func (e *ReloadError) Error() string { return e.Message }
 
-// Reload reads the files again and marks what changed. If that fails, or brings in
-// a syntax error as a half-typed file does, the project stays and ReloadError is set.
-func (s *Session) Reload(cause string) {
+// Reload reads the files again, and marks what the saves so far have changed. If that fails, or brings
+// in a syntax error as a half-typed file does, the project stays and ReloadError is set.
+func (s *Session) Reload() { s.reloadWith(s.Project.Reload) }
+
+func (s *Session) reloadWith(open func() (*engine.Project, error)) {
 	before := s.Project
-	s.unread = cause
+	s.unread = true
 	s.markStale()
-	work := func(ctx context.Context) (*engine.Project, error) { return reload(ctx, before) }
+	work := func(ctx context.Context) (*engine.Project, error) { return reload(ctx, before, open) }
 	s.reloading.Replace(view.Run(s.Runner, work, func(after *engine.Project, err error) {
 		s.ReloadError = nil
 		switch {
 		case s.Project != before:
-			s.Reload(cause) // A what-if finished meanwhile, and must not be lost.
+			s.Reload() // A what-if finished meanwhile, and must not be lost.
 		case errors.As(err, &s.ReloadError):
 		case err != nil:
 			s.ReloadError = &ReloadError{Message: err.Error()}
-		case s.Layer == s.LastLayer():
-			s.replace(Stack{after, allLayers}, Against(cause, s.snapshot), true)
 		default:
-			s.replace(Stack{after, s.Layer}, Against(cause, s.snapshot), true)
+			s.showEdited(after)
 		}
 	}))
+}
+
+func (s *Session) showEdited(edited *engine.Project) {
+	stack, unedited := Stack{edited, s.Layer}, cmp.Or(s.Unedited, s.Project)
+	if s.Layer == s.LastLayer() {
+		stack.Layer = allLayers
+	}
+	s.Unedited = unedited
+	s.replace(stack, Baseline{Cause: "edits so far", Changes: func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
+		return stack.predictFrom(ctx, unedited, after)
+	}}, true)
 }
 
 // markStale notes that files have changed on disk since the projects that undoing returns to were loaded.
@@ -48,8 +60,8 @@ func (s *State) markStale() {
 	}
 }
 
-func reload(ctx context.Context, before *engine.Project) (*engine.Project, error) {
-	project, err := before.Reload()
+func reload(ctx context.Context, before *engine.Project, open func() (*engine.Project, error)) (*engine.Project, error) {
+	project, err := open()
 	if err != nil {
 		return nil, err
 	}

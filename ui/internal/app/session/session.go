@@ -5,9 +5,11 @@ package session
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
@@ -53,7 +55,10 @@ type State struct {
 	// ReloadError, if set, is why the project is older than the files on disk.
 	ReloadError *ReloadError
 
-	finished map[int]*view.Scene // by layer and marked against the one below, so that returning to one costs nothing
+	// Unedited, if set, is the project before the saves that came since the last what-if.
+	Unedited *engine.Project
+
+	finished map[int]*view.Scene // by layer and with lasting marks, so that returning to one costs nothing
 	whole    *view.Scene         // the last with every layer
 }
 
@@ -70,11 +75,14 @@ type Session struct {
 	// Environment names the one that State belongs to. It is empty if the module has none.
 	Environment string
 
+	// Base, if set, is what every scene is marked against.
+	Base *host.Revision
+
 	onDisk       []view.Environment // as the host opens them
 	environments *view.Environments
 	left         map[string]*State // of each other environment that was visited
 	wanted       string            // the environment last asked for
-	unread       string            // the cause of a reload that has yet to succeed
+	unread       bool              // a reload has yet to succeed
 	queue        []WhatIf          // the one being applied, then those asked for meanwhile
 
 	evaluating, applying, reloading, stepping jobs.Latest
@@ -83,10 +91,11 @@ type Session struct {
 // Reset starts over from a scene, which it completes for the caller to show. It drops what-ifs and unfinished work.
 func (s *Session) Reset(scene *view.Scene, baseline Baseline) {
 	s.stepping.Replace(nil)
-	s.unread = ""
+	s.unread = false
 	s.enter(scene.Environment, State{Stack: Stack{scene.Project, scene.Snapshot.Layer}})
 	s.left, s.onDisk, s.environments = map[string]*State{}, scene.Environments.All(), scene.Environments
 	s.renewEnvironments(true)
+	baseline = s.overrule(baseline)
 	*scene = s.frame(*scene, baseline)
 	s.annotate(scene, baseline)
 }
@@ -116,7 +125,7 @@ func (s *Session) SetLayer(layer int) {
 func (s *Session) replace(stack Stack, baseline Baseline, filesChanged bool) {
 	s.Stack, s.finished, s.whole = stack.clamped(), map[int]*view.Scene{}, nil
 	if filesChanged {
-		s.unread = ""
+		s.unread = false
 	}
 	s.renewEnvironments(filesChanged)
 	s.evaluate(baseline)
@@ -131,6 +140,7 @@ func (s *Session) frame(scene view.Scene, baseline Baseline) view.Scene {
 }
 
 func (s *Session) evaluate(baseline Baseline) {
+	baseline = s.overrule(baseline)
 	s.amend(s.frame(view.Scene{}, baseline), s.Evaluate, func(scene *view.Scene) { s.annotate(scene, baseline) })
 }
 
@@ -143,13 +153,20 @@ func (s *Session) annotate(scene *view.Scene, baseline Baseline) {
 			next.Changes, err = baseline.Changes(ctx, next.Snapshot)
 			next.Changes.IsAlternative = baseline.IsAlternative
 		}
+		// Marks that cannot be had do not hold up the findings.
+		if _, isBug := errors.AsType[*engine.InternalError](err); err != nil && !isBug {
+			next.Changes, err = view.Changes{Err: err}, ctx.Err()
+		}
 		return err
 	}
 	s.keepIfWhole(scene)
 	s.amend(*scene, addChanges, func(scene *view.Scene) {
+		if scene.Changes.Err != nil {
+			s.Fail(scene.Changes.Err)
+		}
 		s.amend(*scene, addFindings, func(scene *view.Scene) {
 			s.keepIfWhole(scene)
-			if scene.Cause == "" && !scene.Unmarked {
+			if baseline.lasting && scene.Changes.Err == nil {
 				s.finished[scene.Snapshot.Layer] = scene
 			}
 		})
@@ -167,9 +184,18 @@ func addFindings(ctx context.Context, scene *view.Scene) error {
 		return nil
 	}
 	findings, err := scene.Snapshot.Findings(ctx)
-	if err == nil {
-		scene.Problems = view.IndexProblems(scene.Snapshot.Diagnostics, findings)
-		scene.Problems.Complete = true
+	if err != nil {
+		return err
+	}
+	scene.Problems = view.IndexProblems(scene.Snapshot.Diagnostics, findings)
+	scene.Problems.Complete = true
+	disks, err := scene.Snapshot.Disks(ctx)
+	if err != nil {
+		return err
+	}
+	templates, err := scene.Snapshot.Templates(ctx)
+	scene.Empty = map[view.Name]bool{
+		view.Disks: len(disks.Machines)+len(disks.Unattached) == 0, view.Templates: len(templates) == 0, view.Findings: len(scene.Problems.All) == 0,
 	}
 	return err
 }

@@ -136,19 +136,19 @@ func TestReloadKeepsTheLayerAndTheLastGoodProject(t *testing.T) {
 	f := start(t)
 	f.SetLayer(1)
 	f.save("two.tfvars", "n = 4")
-	f.Reload("saved")
+	f.Reload()
 	f.expect("L1: 4 instances, +2 -0")
 
 	f.save("two.tfvars", `n = "`)
-	f.Reload("saved")
+	f.Reload()
 	f.expect("L1: 4 instances, +2 -0")
 	if f.ReloadError == nil || f.ReloadError.Place.File != "two.tfvars" {
 		t.Fatalf("the reload's error is %+v", f.ReloadError)
 	}
 
 	f.save("two.tfvars", "n = 3")
-	f.Reload("saved")
-	f.expect("L1: 3 instances, +0 -1")
+	f.Reload()
+	f.expect("L1: 3 instances, +1 -0")
 	if f.ReloadError != nil {
 		t.Error(f.ReloadError)
 	}
@@ -159,7 +159,7 @@ func TestAReloadAndAWhatIfBothSurviveWhicheverEndsFirst(t *testing.T) {
 		t.Run(first, func(t *testing.T) {
 			f := start(t)
 			f.save("five.tfvars", "n = 6")
-			f.Reload("saved")
+			f.Reload()
 			f.Try(override("var.zone", `"b"`))
 			if first == "what-if" {
 				slices.Reverse(f.pending)

@@ -59,6 +59,7 @@ func (s *Session) applyNext() {
 			s.Fail(err)
 		default:
 			s.record(w.Description, isUndo)
+			s.Unedited = nil
 			// A what-if is about the outcome, so it shows the whole stack.
 			s.replace(Stack{after, allLayers}, Against(w.Description, Stack{before, allLayers}.snapshot), false)
 		}

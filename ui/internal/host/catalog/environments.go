@@ -108,7 +108,8 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 	for _, e := range environments {
 		families[e.Family] = append(families[e.Family], view.Environment{
 			Name: e.Label, Root: r.rootName(e.Root), About: r.describe(e), Files: e.VarFiles,
-			Open: func() (*engine.Project, error) { return parses.WithFS(r.FS).LoadEnvironment(e, r.Typed) },
+			Open:   func() (*engine.Project, error) { return parses.WithFS(r.FS).LoadEnvironment(e, r.Typed) },
+			OpenOn: func(fsys fs.FS) (*engine.Project, error) { return r.loadNamesake(parses.WithFS(fsys), e) },
 		})
 	}
 	for n, e := range environments {
@@ -127,6 +128,19 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 		entries[len(entries)-1].Own = append(entries[len(entries)-1].Own, e.Label)
 	}
 	return entries
+}
+
+// loadNamesake loads an environment from other files, in which it may be declared otherwise or have other var-files.
+func (r Repository) loadNamesake(cache *engine.Cache, e model.Environment) (*engine.Project, error) {
+	project, err := cache.LoadEnvironment(e, r.Typed)
+	if err == nil && e.File == "" {
+		return project, nil
+	}
+	family, _ := cache.Siblings(e.Root) // the edit may be what fixes a mistake in it
+	if at := slices.IndexFunc(family, func(old model.Environment) bool { return old.Root == e.Root && old.Name == e.Name }); at >= 0 {
+		return cache.LoadEnvironment(family[at], r.Typed)
+	}
+	return project, err
 }
 
 func (r Repository) rootName(root string) string {

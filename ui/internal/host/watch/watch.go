@@ -1,10 +1,11 @@
-// Package watch reports when any of a set of files changes on disk.
+// Package watch reports when any of a set of files changes on disk, comes or goes.
 //
 // It watches their folders, because editors save by writing a new file and
 // renaming it over the old one, which would end a watch on the file itself.
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,16 +23,24 @@ import (
 // debounce is how long a burst of events must have been over to count as one save.
 const debounce = 60 * time.Millisecond
 
-// inputExtensions are the kinds of file whose arrival in a watched folder matters.
+// inputExtensions are the kinds of file whose arrival in any watched folder matters.
 var inputExtensions = []string{".tf", ".tofu", ".tfvars", ".json", ".yaml", ".yml", ".tftpl", ".hcl"}
+
+// An interest says how much of what happens at a path matters. Each includes those before it.
+type interest int
+
+const (
+	onTheWay interest = iota + 1 // a folder above a wanted path, which matters when it comes or goes
+	wanted
+	listed // a folder in which any new file matters
+)
 
 // Watcher is safe for concurrent use.
 type Watcher struct {
 	events *fsnotify.Watcher
 
-	mu sync.Mutex
-	// isFolder has an entry for each file and folder that was added.
-	isFolder map[string]bool
+	mu    sync.Mutex
+	paths map[string]interest
 }
 
 // New returns a watcher that lasts as long as ctx.
@@ -41,71 +50,111 @@ func New(ctx context.Context) (*Watcher, error) {
 		return nil, fmt.Errorf("cannot watch for changes: %w", err)
 	}
 	context.AfterFunc(ctx, func() { _ = events.Close() }) // Nobody is left to hear of a failure.
-	return &Watcher{events: events, isFolder: map[string]bool{}}, nil
+	return &Watcher{events: events, paths: map[string]interest{}}, nil
 }
 
-// Add watches more files and folders. Of a link it watches the target too.
-func (w *Watcher) Add(paths []string) error {
-	var failure error
+// Add watches more paths, which need not exist, and all that is in some folders. Of a link it watches the target too.
+func (w *Watcher) Add(paths []string, folders ...string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for _, path := range paths {
-		names := []string{filepath.Clean(path)}
-		if target, err := filepath.EvalSymlinks(path); err == nil && target != names[0] {
-			names = append(names, target)
+		if strings.Contains(filepath.Base(path), "*") {
+			w.want(filepath.Dir(path), wanted)
 		}
-		for _, name := range names {
-			if err := w.add(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				failure = fmt.Errorf("cannot watch %s: %w", name, err)
-			}
+		w.want(path, wanted)
+	}
+	for _, folder := range folders {
+		w.want(folder, listed)
+	}
+	return w.renew()
+}
+
+func (w *Watcher) want(path string, level interest) {
+	target, _ := filepath.EvalSymlinks(path) // empty if there is nothing yet
+	for _, name := range []string{filepath.Clean(path), target} {
+		for level := level; name != "" && w.paths[name] < level; name, level = filepath.Dir(name), onTheWay {
+			w.paths[name] = level
+		}
+	}
+}
+
+// renew watches each wanted folder, and the nearest folder that exists above each wanted path.
+func (w *Watcher) renew() (failure error) {
+	tried := map[string]bool{}
+	var watch func(folder string)
+	watch = func(folder string) {
+		if tried[folder] {
+			return
+		}
+		tried[folder] = true
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			watch(filepath.Dir(folder))
+		} else if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			failure = fmt.Errorf("cannot watch %s: %w", folder, err)
+		}
+	}
+	for path, level := range w.paths {
+		if level >= wanted {
+			watch(path)
+			watch(filepath.Dir(path))
 		}
 	}
 	return failure
 }
 
-func (w *Watcher) add(name string) error {
-	info, err := os.Stat(name)
-	folder := err == nil && info.IsDir()
-	w.mu.Lock()
-	w.isFolder[name] = folder
-	w.mu.Unlock()
-	if !folder {
-		name = filepath.Dir(name)
-	}
-	return w.events.Add(name)
+// Wait is Changes for a caller that needs only one of the paths.
+func (w *Watcher) Wait(ctx context.Context) (string, error) {
+	changed, err := w.Changes(ctx)
+	return cmp.Or(changed...), err
 }
 
-// Wait blocks until something has been saved, and gives its path.
-func (w *Watcher) Wait(ctx context.Context) (string, error) {
-	var changed string
+// Changes blocks until something has changed, and gives the paths.
+func (w *Watcher) Changes(ctx context.Context) (changed []string, _ error) {
 	var settled <-chan time.Time
 	for {
 		select {
 		case event, open := <-w.events.Events:
 			if !open {
-				return "", fsnotify.ErrClosed
+				return nil, fsnotify.ErrClosed
 			}
-			if event.Op != fsnotify.Chmod && w.matters(filepath.Clean(event.Name)) {
-				changed, settled = event.Name, time.After(debounce)
+			if w.matters(event) {
+				changed, settled = append(changed, event.Name), time.After(debounce)
 			}
 		case _, open := <-w.events.Errors:
 			if !open {
-				return "", fsnotify.ErrClosed
+				return nil, fsnotify.ErrClosed
 			}
-			// Events were lost, and a save may have been among them.
-			changed, settled = "files", time.After(debounce)
+			settled = time.After(debounce) // Events were lost, and a save may have been among them.
 		case <-settled:
+			// Folders that came or went are watched before anything is read, so that no later change is missed.
+			_ = w.Add(nil) // The Add that follows a reload reports a failure.
 			return changed, nil
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
 }
 
-func (w *Watcher) matters(name string) bool {
+func (w *Watcher) matters(event fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, known := w.isFolder[name]; known {
+	name := filepath.Clean(event.Name)
+	base, folder := filepath.Base(name), w.paths[filepath.Dir(name)]
+	switch {
+	case event.Op == fsnotify.Chmod:
+		return false
+	case w.paths[name] > 0:
+		return true
+	case folder == listed && event.Op != fsnotify.Write && !isEditors(base):
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			w.want(name, listed)
+		}
 		return true
 	}
-	hidden := strings.HasPrefix(filepath.Base(name), ".")
-	return w.isFolder[filepath.Dir(name)] && !hidden && slices.Contains(inputExtensions, filepath.Ext(name))
+	return folder >= wanted && !strings.HasPrefix(base, ".") && slices.Contains(inputExtensions, filepath.Ext(base))
+}
+
+// isEditors picks the swap, lock and backup files of Vim and Emacs.
+func isEditors(name string) bool {
+	return strings.HasSuffix(name, "~") || strings.HasPrefix(name, ".#") || strings.HasPrefix(filepath.Ext(name), ".sw") && name[0] == '.'
 }

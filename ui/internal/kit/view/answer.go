@@ -1,6 +1,9 @@
 package view
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Run does work off the UI goroutine and hands its result to done on it,
 // unless cancel was called first. Work must not touch the view.
@@ -21,21 +24,42 @@ type Answer[K comparable, V any] struct {
 	Value V
 	Err   error
 
+	own    question[K, V]
+	copies map[int]*question[K, V]
+}
+
+type question[K comparable, V any] struct {
 	key    K
+	value  V
+	err    error
 	ready  bool
 	cancel func()
 }
 
+// A copier is a Runner that draws its views again at other sizes. A key may depend on the size, so each copy keeps its own.
+type copier interface{ CopyNumber() int }
+
 // Get reports whether Value and Err answer key. If key is new, it abandons the
 // earlier question and starts work, which must not touch the view.
 func (a *Answer[K, V]) Get(runner Runner, key K, work func(context.Context) (V, error)) bool {
-	if a.cancel != nil {
-		if key == a.key {
-			return a.ready
+	q := &a.own
+	if c, ok := runner.(copier); ok && c.CopyNumber() > 0 && (q.cancel == nil || key != q.key) {
+		if a.copies == nil {
+			a.copies = map[int]*question[K, V]{}
 		}
-		a.cancel()
+		q = cmp.Or(a.copies[c.CopyNumber()], &question[K, V]{})
+		a.copies[c.CopyNumber()] = q
 	}
-	a.key, a.ready = key, false
-	a.cancel = Run(runner, work, func(value V, err error) { a.Value, a.Err, a.ready = value, err, true })
-	return false
+	if q.cancel == nil || key != q.key {
+		if q.cancel != nil {
+			q.cancel()
+		}
+		q.key, q.ready = key, false
+		q.cancel = Run(runner, work, func(value V, err error) {
+			q.value, q.err, q.ready = value, err, true
+			a.Value, a.Err = a.own.value, a.own.err
+		})
+	}
+	a.Value, a.Err = q.value, q.err
+	return q.ready
 }

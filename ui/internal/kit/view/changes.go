@@ -14,6 +14,8 @@ import (
 type Changes struct {
 	// Known is false until the comparison is done.
 	Known bool
+	// Err says why they cannot be known.
+	Err error
 	// IsAlternative is set if they are from another environment, and so are nothing that Terraform would carry out.
 	IsAlternative bool
 	// Before is what is compared with. It is nil for a real plan, and for a module that is new.
@@ -110,10 +112,11 @@ func IsInstance(kind model.BlockKind) bool {
 	return kind == model.BlockResource || kind == model.BlockData || kind == model.BlockEphemeral
 }
 
-// Outcomes lists the changes that matter outside the configuration: instances,
-// then module calls, then the root's outputs.
+// Outcomes lists the changes that matter outside the configuration: instances, then module calls that come, go or
+// are not loaded, then the root's outputs. If there are none, it lists the root's locals and variables.
 func Outcomes(changes []model.Change) []*model.Change {
-	var instances, calls, outputs []*model.Change
+	var instances, calls, outputs, locals, variables []*model.Change
+	loaded := map[string]bool{}
 	for n := range changes {
 		switch change := &changes[n]; {
 		case IsInstance(change.Block):
@@ -122,9 +125,19 @@ func Outcomes(changes []model.Change) []*model.Change {
 			calls = append(calls, change)
 		case strings.HasPrefix(change.Address, "output."):
 			outputs = append(outputs, change)
+		case strings.HasPrefix(change.Address, "local."):
+			locals = append(locals, change)
+		case strings.HasPrefix(change.Address, "var."):
+			variables = append(variables, change)
+		case change.Block == model.BlockVariable:
+			loaded[change.Address[:max(strings.LastIndex(change.Address, ".var."), 0)]] = true
 		}
 	}
-	return slices.Concat(instances, calls, outputs)
+	calls = slices.DeleteFunc(calls, func(call *model.Change) bool { return call.Kind == model.Changed && loaded[call.Address] })
+	if outcomes := slices.Concat(instances, calls, outputs); len(outcomes) > 0 {
+		return outcomes
+	}
+	return append(locals, variables...)
 }
 
 // At gives the change to an instance or a named value, or nil.
@@ -150,7 +163,7 @@ func (c Changes) Sign(address string) draw.Line {
 	case effect != nil:
 		return EffectLabel(effect).Slice(0, 1).With(draw.Bold)
 	case change != nil && change.Kind == model.Moved && !change.Kept && !c.IsAlternative:
-		return draw.Text(draw.Bad|draw.Bold, signReplace)
+		return draw.Text(draw.Bad|draw.Bold, draw.SignReplace)
 	}
 	return draw.ChangeSign(c.Kind(address))
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
-const signReplace = "±"
-
 // Predict gives what a plan would do, if before were applied. Before is nil for a module that is new.
 func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, error) {
 	review, err := engine.Predict(ctx, before, after)
@@ -86,14 +84,14 @@ func (c Changes) Effect(address string) *model.Effect { return c.effects[address
 
 var actionLabels = map[model.Action]draw.Line{
 	model.ActionCreate: draw.Text(draw.Good, draw.SignAdded+" create"), model.ActionUpdate: draw.Text(draw.Warning, draw.SignChanged+" update"),
-	model.ActionReplace: draw.Text(draw.Bad, signReplace+" replace"), model.ActionDestroy: draw.Text(draw.Bad, draw.SignRemoved+" destroy"),
+	model.ActionReplace: draw.Text(draw.Bad, draw.SignReplace+" replace"), model.ActionDestroy: draw.Text(draw.Bad, draw.SignRemoved+" destroy"),
 	model.ActionMove: draw.Text(draw.Accent, draw.SignTo+" move"), model.ActionForget: draw.Text(draw.Accent, draw.SignSkipped+" forget"),
 }
 
 // EffectLabel gives an effect's sign and verb.
 func EffectLabel(effect *model.Effect) draw.Line {
 	if effect.RekeyedFrom != "" {
-		return draw.Text(draw.Bad, signReplace+" re-key")
+		return draw.Text(draw.Bad, draw.SignReplace+" re-key")
 	}
 	return actionLabels[effect.Action]
 }

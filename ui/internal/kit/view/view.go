@@ -38,13 +38,14 @@ type Scene struct {
 	// Environment names the one of Environments that is shown. Both are zero if the module has none.
 	Environment  string
 	Environments *Environments
-	// Cause says what Changes come from: a what-if, a reload, or a comparison with
-	// another environment. It is empty if they are the layer's own.
+	// Cause says what Changes come from, or what they are compared with.
 	Cause string
 	// IsAlternative is set if Changes are from another environment, and so are nothing that Terraform would carry out.
 	IsAlternative bool
 	// Unmarked is set where nothing is compared, so no Changes will come.
 	Unmarked bool
+	// Empty holds the tabs that have nothing to show. It is known once Problems are complete.
+	Empty map[Name]bool
 	Counts
 	Changes  Changes
 	Problems Problems

@@ -1,9 +1,10 @@
-// Package compare shows the stack on screen beside another environment, stack or workspace.
+// Package compare lists what differs between the scene and something else, under the lines that cause it:
+// another environment, stack or workspace, a git revision, or the state that a real plan starts from.
 package compare
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,134 +15,178 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
-// Page has the scene on the left, which follows the layer strip, and a fixed
-// Side on the right.
+type focus int
+
+const (
+	onList focus = iota
+	onLeaves
+	onOwnChain
+	onOtherChain
+)
+
+// Page follows the scene, as its layer or its files change.
 type Page struct {
 	view.Base
+	// other has no Evaluate in a review, which lists the scene's own changes.
 	other  Side
-	answer view.Answer[*engine.Snapshot, *comparison]
+	answer view.Answer[question, *comparison]
 	listed *comparison
 
-	list     widget.FilterList[*model.Change]
-	leaves   leafTable
-	inLeaves bool
+	focus  focus
+	list   widget.FilterList[*row]
+	detail detail
+	source widget.Source
 }
 
-type comparison struct {
-	left, right         *engine.Snapshot
-	leftName, rightName string
-	changes             []*model.Change
-	// summaries holds what has been worked out for rows that were on screen.
-	summaries map[*model.Change]draw.Line
-	tally     draw.Line
+type question struct {
+	snapshot *engine.Snapshot
+	review   *model.Review
 }
 
-// New returns the page.
+// New returns the page that compares with a side.
 func New(shell view.Shell, other Side) *Page {
-	address := func(change *model.Change) string { return change.Address }
-	return &Page{Base: view.Base{Shell: shell}, other: other, list: widget.FilterList[*model.Change]{Key: address}}
+	return &Page{Base: view.Base{Shell: shell}, other: other, list: widget.FilterList[*row]{
+		Key: func(r *row) string { return r.key }, Text: func(r *row) string { return r.searched },
+	}}
 }
 
-// Here implements [view.View]. It describes the left side.
+// NewReview returns the page of the scene's effects, which a command prints too.
+func NewReview(shell view.Shell, command ...string) *Page { return New(shell, Side{Command: command}) }
+
+// IsReview reports whether the page came from NewReview.
+func (p *Page) IsReview() bool { return p.other.Evaluate == nil }
+
+// Here implements [view.View]. It describes the scene's side.
 func (p *Page) Here() view.Spot {
-	change := p.list.Current()
-	if change == nil {
+	r, listed := p.list.Current(), p.listed
+	if r == nil {
 		return view.Spot{}
 	}
-	left := leftAddress(change)
-	if p.inLeaves && p.leaves.Cursor < len(p.leaves.rows) {
-		leaf := p.leaves.rows[p.leaves.Cursor]
-		return view.Spot{Address: leafAddress(p.listed.left, left, leaf.Path), Value: leaf.Before}
+	spot := view.Spot{Place: r.place, Answer: listed.text, Command: listed.command}
+	if r.change != nil {
+		spot.Address, spot.Value = r.change.Address, r.change.After
 	}
-	return view.Spot{Address: left, Value: change.Before}
+	if leaf := p.detail.leaf(); p.focus != onList && r.change != nil {
+		spot.Address, spot.Value = leafAddress(listed.own, r.change.Address, leaf.Path), leaf.After
+	}
+	if p.focus == onOwnChain {
+		spot.Place = cmp.Or(p.detail.chains[0].Target().Place, spot.Place)
+	}
+	return spot
 }
 
 // Bindings implements [view.View].
 func (p *Page) Bindings() []view.Binding {
-	switchPane := func() { p.inLeaves = !p.inLeaves && len(p.list.Rows) > 0 }
+	last, chain := p.detail.lastPane(), &p.detail.chains[max(p.focus-onOwnChain, 0)]
+	enter := view.Key("go from a line to its file, and from a change to its values", p.enter, "enter", "l", "right").Hinted("values")
+	if r := p.list.Current(); r != nil && r.change == nil {
+		enter.Hint = "open"
+	}
 	return slices.Concat(
-		widget.While(!p.inLeaves,
-			[]view.Binding{view.Key("go to the values that differ", switchPane, "enter", "tab").Hinted("values")},
-			p.list.Bindings(p.Shell)),
-		widget.While(p.inLeaves, []view.Binding{
-			view.Key("inspect the value on this side", p.follow, "enter").Hinted("inspect"),
-			view.Key("go back to the list", switchPane, "esc", "tab").Hinted("back"),
-		}, p.leaves.Bindings(len(p.leaves.rows), nil)))
+		widget.While(p.focus == onList, []view.Binding{enter}, p.list.Bindings(p.Shell)),
+		widget.While(p.focus == onLeaves,
+			[]view.Binding{view.Key("inspect the value on this side", p.inspect, "enter", "l", "right").Hinted("inspect")},
+			p.detail.Bindings(len(p.detail.leaves), nil)),
+		[]view.Binding{view.Key("follow a step", func() { p.Shell.Follow(chain.Target()) }, "enter").Hinted("follow").When(p.focus == onOwnChain)},
+		widget.While(p.focus >= onOwnChain, chain.Bindings(len(chain.Rows), nil)),
+		[]view.Binding{
+			view.Key("go to the next pane", func() { p.focus = (p.focus + 1) % (last + 1) }, "tab").Hinted("pane"),
+			view.Key("go back a pane", func() { p.focus = min(p.focus-1, onLeaves) }, "esc", "h", "left").Hinted("back").When(p.focus != onList),
+		})
 }
 
-func (p *Page) follow() {
+func (p *Page) enter() {
+	switch r := p.list.Current(); {
+	case r == nil:
+	case p.detail.lastPane() > onList:
+		p.focus = onLeaves
+	case r.change != nil:
+		p.Shell.Follow(view.Target{Address: r.change.Address})
+	default:
+		p.Shell.Follow(view.Target{Place: r.place})
+	}
+}
+
+func (p *Page) inspect() {
 	if selection := p.Here(); selection.Value.Kind() != model.KindAbsent {
 		p.Shell.Follow(view.Target{Address: selection.Address})
 	} else {
-		p.Shell.Say("This is only in " + p.other.Label + ".")
+		p.Shell.Say("This is only in " + p.listed.otherName + ".")
 	}
 }
 
-// newComparison lists the outcomes, and then the root's variables that cause them.
-func newComparison(left, right *engine.Snapshot, leftName, rightName string) *comparison {
-	changes := engine.Diff(left, right)
-	c := &comparison{left: left, right: right, leftName: leftName, rightName: rightName, changes: view.Outcomes(changes)}
-	c.summaries = map[*model.Change]draw.Line{}
-	counts := map[model.ChangeKind]int{}
-	for n, change := range changes {
-		if view.IsInstance(change.Block) {
-			counts[change.Kind]++
-		} else if strings.HasPrefix(change.Address, "var.") {
-			c.changes = append(c.changes, &changes[n])
+// load asks for the comparison. It gives a pane to show in its place, if there is none to show yet.
+func (p *Page) load() *draw.Pane {
+	scene, other, ready := p.Scene, p.other, false
+	switch {
+	case !p.IsReview():
+		ready = p.answer.Get(p.Shell, question{snapshot: scene.Snapshot}, func(ctx context.Context) (*comparison, error) {
+			return compareWith(ctx, scene, other)
+		})
+	case scene.Changes.Err != nil:
+		return new(draw.Message("Changes", draw.Bad, scene.Changes.Err.Error()))
+	case scene.Changes.Review != nil:
+		ready = p.answer.Get(p.Shell, question{scene.Snapshot, scene.Changes.Review}, func(ctx context.Context) (*comparison, error) {
+			return review(ctx, scene, other.Command), ctx.Err()
+		})
+	case scene.Changes.Known || scene.Unmarked:
+		return new(draw.Message("Changes", draw.Dim, "A plan is of the last layer, with no what-if. } goes there, and z undoes one."))
+	}
+	switch {
+	case ready && p.answer.Err != nil:
+		return new(draw.Message("Changes", draw.Bad, p.answer.Err.Error()))
+	case p.answer.Value == nil:
+		return new(draw.Message("Changes", draw.Dim, "Evaluating the other side…"))
+	case p.listed != p.answer.Value:
+		p.listed = p.answer.Value
+		p.list.Set(p.listed.rows)
+		if p.list.Wanted == "" {
+			p.list.Select(slices.IndexFunc(p.list.Rows, func(r *row) bool { return r.change != nil }), len(p.list.Rows))
 		}
 	}
-	c.tally = draw.Text(draw.Dim, fmt.Sprintf("%d differ", counts[model.Changed]+counts[model.Moved]))
-	for n, count := range []int{counts[model.Removed], counts[model.Added]} {
-		if count > 0 {
-			c.tally = c.tally.Add(draw.Dim, fmt.Sprintf(" %s %d only in %s", draw.SignSeparator, count, []string{leftName, rightName}[n]))
-		}
-	}
-	return c
+	return nil
 }
+
+// chainsFrom is the least height at which the why chains show while the list has the focus.
+const chainsFrom = 28
 
 // Draw implements [view.View].
 func (p *Page) Draw(size draw.Size) draw.Block {
-	left, leftName, other := p.Scene.Snapshot, p.other.OwnLabel(p.Scene), p.other
-	ready := p.answer.Get(p.Shell, left, func(ctx context.Context) (*comparison, error) {
-		right, err := other.Evaluate(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return newComparison(left, right, leftName, other.Label), nil
-	})
-	title := leftName + " and " + other.Label
+	if message := p.load(); message != nil {
+		return draw.Stack(size, *message)
+	}
+	rows, r := p.list.Rows, p.list.Current()
+	p.detail.show(p.listed, r)
+	p.focus = min(p.focus, p.detail.lastPane())
+	list := draw.Pane{
+		Title: p.list.Filter.Title(p.listed.title), Note: p.listed.tally, Focused: p.focus == onList, Rows: len(rows),
+		Body: func(size draw.Size) draw.Block {
+			if len(rows) == 0 {
+				return p.list.Filter.Empty(p.listed.empty, size)
+			}
+			return p.list.Draw(size, len(rows), p.focus == onList, func(n int) draw.Line { return rows[n].line(size.Width - widget.Gutter - 1) })
+		},
+	}
 	switch {
-	case ready && p.answer.Err != nil:
-		return draw.Stack(size, draw.Message(title, draw.Bad, p.answer.Err.Error()))
-	case p.answer.Value == nil:
-		return draw.Stack(size, draw.Message(title, draw.Dim, "Evaluating the other side…"))
-	case p.listed != p.answer.Value:
-		p.listed = p.answer.Value
-		p.list.Set(p.listed.changes)
-		p.inLeaves = p.inLeaves && len(p.list.Rows) > 0
-	}
-	list := p.list.Pane(title, "The two sides are the same.", !p.inLeaves, p.listed.cells, draw.Path, draw.Prose)
-	list.Note = p.listed.tally
-	if len(p.list.Rows) == 0 {
+	case r == nil:
 		return draw.Stack(size, list)
+	case r.change == nil:
+		text := r.heading.Add(draw.Dim, r.about).Wrap(size.Width - 4)
+		about := []draw.Pane{draw.TextPane(draw.Text(draw.Plain, cmp.Or(r.count(), "About")), len(text), text)}
+		return draw.ListAbove(size, list, p.source.After(about, p.Base, r.place, false)...)
 	}
-	return draw.ListAbove(size, list, p.leaves.pane(p.Shell, p.listed, p.list.Current(), p.inLeaves))
+	panes := []draw.Pane{p.detail.leafPane(size.Width-2, p.focus == onLeaves)}
+	if p.focus != onList || size.Height >= chainsFrom {
+		panes = append(panes, p.detail.chainPanes(p.Shell, size.Width-2, p.focus)...)
+	}
+	return draw.ListAbove(size, list, panes...)
 }
 
-func (c *comparison) cells(change *model.Change) []draw.Line {
-	var outcome draw.Line
-	switch change.Kind {
-	case model.Changed:
-		if _, done := c.summaries[change]; !done {
-			c.summaries[change] = draw.Difference(*change)
-		}
-		outcome = draw.ChangeSign(change.Kind).Join(draw.Space(1), c.summaries[change])
-	case model.Removed:
-		outcome = draw.Text(draw.Accent, "only in "+c.leftName)
-	case model.Added:
-		outcome = draw.Text(draw.Keyword, "only in "+c.rightName)
-	case model.Moved:
-		outcome = draw.Text(draw.Warning, "in "+c.leftName+" its key is "+strings.TrimPrefix(change.From, change.Parent))
+// leafAddress names an input of a loaded module by its variable, since its bare
+// name could be taken for an output's.
+func leafAddress(snapshot *engine.Snapshot, whole, path string) string {
+	if block, _, _, err := snapshot.Locate(whole + ".var" + path); err == nil && strings.HasPrefix(block, whole+".var.") {
+		return whole + ".var" + path
 	}
-	return []draw.Line{draw.Text(draw.Plain, change.Address), outcome}
+	return whole + path
 }

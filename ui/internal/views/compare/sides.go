@@ -17,6 +17,9 @@ type Side struct {
 	Name, Remark, Label string
 	// OwnLabel heads the column of the scene, by what tells it from this side.
 	OwnLabel func(*view.Scene) string
+	// Environment is set if it is one. Otherwise Command, if set, holds the arguments of tfpeel that print the comparison.
+	Environment string
+	Command     []string
 	// Whole is set if it is to be compared with all of the scene's layers.
 	Whole    bool
 	Evaluate func(context.Context) (*engine.Snapshot, error)
@@ -52,7 +55,7 @@ func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) 
 	for _, environment := range scene.Environments.All() {
 		if name := environment.Name; name != scene.Environment {
 			sides = append(sides, Side{
-				Name: name, Remark: "environment", Label: name, Whole: true, Evaluate: environment.Evaluate,
+				Name: name, Remark: "environment", Label: name, Environment: name, Whole: true, Evaluate: environment.Evaluate,
 				OwnLabel: func(s *view.Scene) string { return s.Environment },
 			})
 		}
@@ -62,6 +65,7 @@ func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) 
 			change := func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }
 			sides = append(sides, Side{
 				Name: "workspace " + name, Label: name, Whole: true, Evaluate: changed(project, change),
+				Command:  []string{"diff", "--left-workspace", name},
 				OwnLabel: func(s *view.Scene) string { return s.Project.Workspace() },
 			})
 		}
@@ -69,7 +73,7 @@ func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) 
 	for _, layer := range slices.Backward(layers) {
 		if tag := draw.LayerTag(layer.Index); layer.Index != scene.Snapshot.Layer {
 			sides = append(sides, Side{
-				Name: "the stack up to " + tag + " " + layer.Name, Label: tag,
+				Name: "layers up to " + tag + " " + layer.Name, Label: tag,
 				OwnLabel: func(s *view.Scene) string { return draw.LayerTag(s.Snapshot.Layer) },
 				Evaluate: func(ctx context.Context) (*engine.Snapshot, error) { return project.At(ctx, layer.Index) },
 			})

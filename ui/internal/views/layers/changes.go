@@ -24,10 +24,10 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 		switch {
 		case scene.Unmarked:
 			return widget.Empty("Press [ and ] to see what each layer changes.", size)
+		case scene.Changes.Err != nil:
+			return widget.Empty(scene.Changes.Err.Error(), size)
 		case !scene.Changes.Known:
 			return widget.Empty("Comparing…", size)
-		case scene.Snapshot.Layer == 0 && scene.Cause == "":
-			return widget.Empty("The defaults are where the layers start from.", size)
 		case len(c.Rows) == 0:
 			return c.Filter.Empty("No instance or output changes.", size)
 		}
@@ -38,8 +38,8 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 			}
 			summary, room := c.summaries[change], size.Width-widget.Gutter-5
 			address := draw.Text(draw.Plain, change.Address).CutMiddle(room - min(summary.Width(), room/3))
-			return draw.ChangeSign(change.Kind).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
+			return scene.Changes.Sign(change.Address).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
 		})
 	}
-	return draw.Pane{Title: title.Join(c.Filter.Title("")), Note: scene.Changes.Tally(), Focused: focused, Rows: len(c.Rows), Body: body}
+	return draw.Pane{Title: title.Join(c.Filter.Title("")), Note: c.Position(len(c.Rows)), Focused: focused, Rows: len(c.Rows), Body: body}
 }

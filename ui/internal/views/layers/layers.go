@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -49,7 +50,7 @@ func New(shell view.Shell, files fs.FS) *View {
 
 // Show implements [view.View].
 func (v *View) Show(scene *view.Scene) {
-	if v.Scene == nil || scene.Environment != v.Scene.Environment || scene.Cause == "" && scene.Snapshot != v.Scene.Snapshot {
+	if v.Scene == nil || scene.Environment != v.Scene.Environment || scene.Project == v.Scene.Project && scene.Snapshot != v.Scene.Snapshot {
 		v.stack.Cursor = scene.Snapshot.Layer
 	}
 	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
@@ -114,7 +115,7 @@ func (v *View) Bindings() []view.Binding {
 		},
 		widget.While(v.focus == onVariables, v.variables.Bindings(v.Shell)),
 		widget.While(v.focus == onChanges, v.changes.Bindings(v.Shell)),
-		[]view.Binding{view.Key("go back to the stack", func() { v.focus = onStack }, "esc").When(v.focus != onStack)},
+		[]view.Binding{view.Key("go back to the layers", func() { v.focus = onStack }, "esc").When(v.focus != onStack)},
 	)
 }
 
@@ -133,11 +134,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		Title: draw.Text(draw.Plain, "Layers"), Note: draw.Text(draw.Dim, "later ones win"),
 		Focused: v.focus == onStack, Rows: len(v.layers), Body: v.drawStack,
 	}
-	shown := v.Scene.Snapshot.Layer
-	title := draw.Text(draw.Plain, "What ").Add(draw.Layer(shown), draw.LayerTag(shown)).Add(draw.Plain, " changes")
-	if v.Scene.Cause != "" {
-		title = draw.Text(draw.Plain, "Changes: "+v.Scene.Cause)
-	}
+	title := draw.Text(draw.Plain, strings.TrimSuffix("Changes: "+v.Scene.Cause, ": "))
 	details := []draw.Pane{
 		v.variables.pane(v.Scene, v.layers, layer.Index, v.focus == onVariables),
 		v.changes.pane(title, v.Scene, v.focus == onChanges),

@@ -37,15 +37,19 @@ func Lists() Section {
 	return Section{"Lists", append(new(widget.List).Bindings(0, nil), filter...)}
 }
 
-var legend = []struct {
-	signs   []string
-	meaning string
-}{
-	{[]string{draw.SignAdded, draw.SignChanged, draw.SignRemoved, draw.SignTo}, "added, changed, removed, moved: the header says by what"},
-	{[]string{draw.SignError, draw.SignWarning, draw.SignNote}, "an error, a warning or a note concerns this"},
-	{[]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown}, "in a why chain: origin, overridden, skipped, unknown"},
-	{[]string{draw.LayerTag(2)}, "a layer, always in its own colour"},
+var legend = [][2]string{
+	{draw.SignAdded + " " + draw.SignChanged + " " + draw.SignRemoved, "added, changed, removed: the header says compared with what"},
+	{draw.SignReplace + " " + draw.SignTo, "replaced or re-keyed, so destroyed and created; moved and kept"},
+	{draw.SignError + " " + draw.SignWarning + " " + draw.SignNote, "an error, a warning or a note concerns this"},
+	{
+		strings.Join([]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown}, " "),
+		"in a trace: set here, overridden, skipped, unknown",
+	},
+	{draw.LayerTag(2), "a layer: one source of variables. Later ones win"},
 }
+
+// mostPointedOut is how many keys go with the signs on the first screen.
+const mostPointedOut = 10
 
 // Help lists keys and signs. It needs no scene.
 type Help struct {
@@ -53,25 +57,28 @@ type Help struct {
 	list widget.FilterList[draw.Line]
 }
 
-// NewHelp returns the help for some sections.
-func NewHelp(shell view.Shell, sections ...Section) *Help {
+// NewHelp opens on the signs and the first of the hinted keys. Under them are all the other keys that work.
+func NewHelp(shell view.Shell, hinted []view.Binding, sections []Section) *Help {
 	var lines draw.Block
 	row := func(keys, help string) {
-		lines = append(lines, draw.Text(draw.Accent, "  "+keys).Fit(20).Add(draw.Plain, help))
+		lines = append(lines, draw.Text(draw.Accent, keys).Fit(16).Add(draw.Plain, help))
 	}
-	for _, section := range sections {
-		if len(section.Bindings) == 0 {
-			continue
-		}
-		lines = append(lines, draw.Text(draw.Bold, section.Title))
-		for _, binding := range section.Bindings {
-			row(binding.Help().Key, binding.Help().Desc)
-		}
-		lines = append(lines, nil)
-	}
-	lines = append(lines, draw.Text(draw.Bold, "Signs"))
 	for _, entry := range legend {
-		row(strings.Join(entry.signs, " "), entry.meaning)
+		row(entry[0], entry[1])
+	}
+	listed := map[string]bool{}
+	for n, section := range slices.Insert(sections, 0, Section{"Keys that matter here", hinted[:min(len(hinted), mostPointedOut)]}) {
+		heading := draw.Block{nil, draw.Text(draw.Bold, section.Title)}
+		for _, binding := range section.Bindings {
+			if key := binding.Keys()[0]; binding.Enabled() && !listed[key] {
+				keys := binding.Help().Key
+				if n == 0 {
+					keys = key
+				}
+				lines, heading, listed[key] = append(lines, heading...), nil, true
+				row(keys, binding.Help().Desc)
+			}
+		}
 	}
 	return &Help{view.Base{Shell: shell}, widget.FilterList[draw.Line]{Key: draw.Line.String, All: lines, Rows: lines}}
 }
@@ -83,5 +90,5 @@ func (h *Help) Bindings() []view.Binding {
 
 // Draw implements [view.View].
 func (h *Help) Draw(size draw.Size) draw.Block {
-	return draw.Stack(size, h.list.Pane("Keys", "", true, func(line draw.Line) []draw.Line { return []draw.Line{line} }, draw.Prose))
+	return draw.Stack(size, h.list.Pane("Signs and keys", "", true, func(line draw.Line) []draw.Line { return []draw.Line{line} }, draw.Prose))
 }

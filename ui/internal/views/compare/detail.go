@@ -1,0 +1,151 @@
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+)
+
+// detail is the panes of one change: its leaves on both sides, and both why chains of the selected leaf.
+type detail struct {
+	widget.List
+	sides  *comparison
+	row    *row
+	leaves []model.LeafChange
+
+	traced view.Answer[leafKey, [2]model.Provenance]
+	// chains are the own side's and the other's.
+	chains [2]widget.Links
+	drawn  leafKey
+}
+
+type leafKey struct {
+	row         *row
+	leaf, width int
+}
+
+func (d *detail) show(sides *comparison, r *row) {
+	if r == d.row {
+		return
+	}
+	d.sides, d.row, d.leaves, d.List = sides, r, nil, widget.List{}
+	if r == nil || r.change == nil {
+		return
+	}
+	if d.leaves = r.leaves; len(d.leaves) > 0 {
+		return
+	}
+	// Where nothing differs or pairs up, all the values are shown.
+	whole := r.change.After
+	if whole.Kind() == model.KindAbsent {
+		whole = r.change.Before
+	}
+	for path, value := range whole.Leaves() {
+		leaf := model.LeafChange{Path: path}
+		if r.change.Before.Kind() != model.KindAbsent {
+			leaf.Before = value
+		}
+		if r.change.After.Kind() != model.KindAbsent {
+			leaf.After = value
+		}
+		if value.Kind() != model.KindAbsent {
+			d.leaves = append(d.leaves, leaf)
+		}
+	}
+}
+
+func (d *detail) leaf() model.LeafChange { return widget.At(d.leaves, d.Cursor) }
+
+func (d *detail) lastPane() focus {
+	switch {
+	case len(d.leaves) == 0:
+		return onList
+	case d.sides.other == nil:
+		return onOwnChain
+	}
+	return onOtherChain
+}
+
+func (d *detail) leafPane(width int, focused bool) draw.Pane {
+	var notes draw.Block
+	if consequence := d.sides.changes.Consequence(d.row.change.Address); d.row.effect != nil && len(consequence) > 0 {
+		notes = draw.Indent(draw.Indent(consequence.Wrap(width - 3)))
+	}
+	body := func(size draw.Size) draw.Block {
+		if len(d.leaves) == 0 {
+			return notes
+		}
+		// The notes give way to the column heads and one row.
+		notes := notes[:max(min(len(notes), size.Height-2), 0)]
+		size.Height -= len(notes) + 1
+		from, to := d.Window(len(d.leaves), size.Height)
+		table := [][]draw.Line{{nil, draw.Text(draw.Keyword|draw.Bold, d.sides.otherName), draw.Text(draw.Accent|draw.Bold, d.sides.ownName)}}
+		for _, leaf := range d.leaves[from:to] {
+			before, after := briefs(leaf, max(size.Width/3, 20))
+			cells := []draw.Line{draw.Text(draw.Plain, leafName(leaf)), before, after, nil}
+			if forces(d.row.effect, leaf) {
+				cells[3] = draw.Text(draw.Bad, "forces replacement")
+			}
+			table = append(table, cells)
+		}
+		lines := draw.Table(table, size.Width-widget.Gutter-1, draw.Path, draw.Prose, draw.Prose, draw.Prose)
+		rows := d.Draw(size, len(d.leaves), focused, func(n int) draw.Line { return lines[1+n-from] })
+		return slices.Concat(notes, draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows)
+	}
+	return draw.Pane{
+		Title: draw.Text(draw.Plain, d.row.change.Address), Note: d.Position(len(d.leaves)),
+		Focused: focused, Rows: len(notes) + len(d.leaves) + 1, Body: body,
+	}
+}
+
+func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes []draw.Pane) {
+	if len(d.leaves) == 0 {
+		return nil
+	}
+	sides, change, leaf := d.sides, d.row.change, d.leaf()
+	ready := d.traced.Get(shell, leafKey{row: d.row, leaf: d.Cursor}, func(ctx context.Context) ([2]model.Provenance, error) {
+		found := sides.why(ctx, change, leaf)
+		found[1] = withoutLayers(found[1])
+		return found, nil
+	})
+	if key := (leafKey{d.row, d.Cursor, width}); ready && key != d.drawn {
+		d.drawn = key
+		for n := range d.chains {
+			rows := inspect.ChainRows(&d.traced.Value[n], width)
+			d.chains[n] = widget.Links{Rows: rows}
+			d.chains[n].Select(slices.IndexFunc(rows, func(l widget.Link) bool {
+				return l.Target.Place == widget.At(d.traced.Value[n].Origins, 0).Place
+			}), len(rows))
+		}
+	}
+	titles := []draw.Line{draw.Text(draw.Accent, sides.ownName), draw.Text(draw.Keyword, sides.otherName)}
+	for n, value := range []model.Value{leaf.After, leaf.Before}[:d.lastPane()-onLeaves] {
+		if isFocused := focused == onOwnChain+focus(n); value.Kind() != model.KindAbsent || isFocused {
+			title := titles[n].Add(draw.Plain, ": why "+leafName(leaf)+" = ").Join(draw.Value(value).Cut(40))
+			panes = append(panes, d.chains[n].Pane(title, isFocused))
+		}
+	}
+	return panes
+}
+
+// withoutLayers drops the numbers of the other side's layers, which are not those of the strip on screen.
+func withoutLayers(why model.Provenance) model.Provenance {
+	why.Steps, why.Origins = slices.Clone(why.Steps), slices.Clone(why.Origins)
+	why.Overridden, why.SelectedBy = slices.Clone(why.Overridden), slices.Clone(why.SelectedBy)
+	for n := range why.Steps {
+		why.Steps[n].Layer = model.NoLayer
+	}
+	for _, origins := range [][]model.Origin{why.Origins, why.Overridden, why.SelectedBy} {
+		for n := range origins {
+			if !origins[n].Place.IsZero() {
+				origins[n].Layer = model.NoLayer
+			}
+		}
+	}
+	return why
+}
