@@ -195,3 +195,12 @@ func TestStringSearches(t *testing.T) {
 		}
 	}
 }
+
+func TestContainsMarkedAgreesWithLibrary(t *testing.T) {
+	s := source()
+	for range rounds {
+		if v := s.Value(s.Type(3)); fastcty.ContainsMarked(v) != v.ContainsMarked() {
+			t.Fatalf("wrong for %#v", v)
+		}
+	}
+}
