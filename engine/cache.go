@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
@@ -20,9 +21,10 @@ type Cache struct {
 
 // parses depend on the content of files and not on their file system.
 type parses struct {
-	modules  config.Cache
-	varFiles layers.Cache
-	schemas  files.Parses[string, *schema.Catalog]
+	modules   config.Cache
+	varFiles  layers.Cache
+	templates expr.Templates
+	schemas   files.Parses[string, *schema.Catalog]
 }
 
 // NewCache gives a Cache that has read nothing yet.

@@ -140,6 +140,7 @@ func (e *Call) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		}
 	}
 	args, ready := e.spread(operands)
+	frame.Run.foresee(e, args)
 	switch {
 	case e.Traits.Flow == funcs.Renders:
 		return e.render(scope, operands, args, ready)

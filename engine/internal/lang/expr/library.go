@@ -16,6 +16,8 @@ type Library struct {
 	Tofu  bool
 	// Guarded keeps secrets from templatestring, whose template a guest may set.
 	Guarded bool
+	// Budget, if set, is shared with the other guests of a server.
+	Budget *Budget
 	// Templates, if set, is shared with other projects.
 	Templates *Templates
 
