@@ -10,7 +10,7 @@ import (
 
 // reviewKey lists what the real plan or the branch does. On that list it takes the branch's marks off again.
 func (s *shell) reviewKey() view.Binding {
-	key := view.Key("list and mark what the branch or the real plan does; again to unmark", s.review, "b")
+	key := view.Key("list and mark what the branch or plan does; again unmarks", s.review, "b")
 	if s.nav.scene == nil {
 		return key
 	}

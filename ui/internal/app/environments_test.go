@@ -71,7 +71,7 @@ func TestThePickerListsRootsAndOffersTheLastChoiceFirst(t *testing.T) {
 	d := drive.Start(t, config).See("2 root modules and 4 environments").Row("shop", "3 environments", "dev, nonprod, prod")
 	d.Press("down", "enter").On("dev", "env/dev.tfvars").Press("esc").On("shop", "3 environments")
 	d.Type("prod").On("shop", " prod ", "env/prod.tfvars").Lack("dns").Press("enter")
-	d.See("[prod]", "[L1 env/prod.tfvars]").Row("size", "8").Lack("what if", "+1", " was ")
+	d.See("[prod]", "[L1 env/prod.tfvars]").Row("size", "8").Lack("z undo", "+1", " was ")
 	drive.Start(t, config).On("shop", "prod", "last time").Press("enter").See("[prod]")
 }
 
@@ -85,7 +85,7 @@ func TestARootWithOneEnvironmentOpensAtOnce(t *testing.T) {
 func TestSteppingKeepsTheCursorAndEachEnvironmentsWhatIfs(t *testing.T) {
 	d := startEstate(t, estate(), "shop").Press("enter", "enter").On("size", "1")
 	d.Press(")").Row("[nonprod]", "compared with dev: +0 ~1 -0").On("size", "4 was 1", "env/nonprod.tfvars:1")
-	set(d, "var.size = 5").Press(")").Row("[prod]", "compared with nonprod: +1 ~1 -0").On("size", "8 was 5").Lack("what if")
+	set(d, "var.size = 5").Press(")").Row("[prod]", "compared with nonprod: +1 ~1 -0").On("size", "8 was 5").Lack("z undo")
 	d.Press("[").See("[L0 defaults]").On("size", "1").Press(")").See("[dev]", "compared with prod: +0 ~1 -1")
 	d.Press("h", "j").See("Only the other environment has this").Press("k", "enter")
 	// One that was visited is on screen before any background work has ended.
@@ -147,7 +147,7 @@ func TestWhatIsTypedIsSavedOnlyOnRequest(t *testing.T) {
 	}
 	d.Press("s").Type("-big").Press("enter").See("Saved in ../tfpeel.hcl").Press("m").See("prod-big").Press("esc", "q")
 	d.Until("it to quit", func() bool { return d.Quit })
-	start().See("dev").Type("big").Press("enter").Row("size", "64", "tfpeel.hcl:").Lack("what if")
+	start().See("dev").Type("big").Press("enter").Row("size", "64", "tfpeel.hcl:").Lack("z undo")
 }
 
 func TestAMistakeInTheDeclarationsShowsAboveTheRest(t *testing.T) {
@@ -182,7 +182,7 @@ func TestAnUnknownThatWaitsForTheSameThingIsNotMarked(t *testing.T) {
 	files := estate()
 	files["shop/main.tf"] = strings.Replace(files["shop/main.tf"], `"z"`, "acme_net.main.id", 1) + `
 resource "acme_net" "main" {}`
-	startEstate(t, files, "shop").Press("enter", ")").Row("~ size", "4 was 1").Row("zone", "needs").Lack("~ zone")
+	startEstate(t, files, "shop").Press("enter", ")").Row("~ size", "4 was 1").Row("zone", "→ acme_net.main.id").Lack("~ zone")
 }
 
 func TestAHalfTypedFileIsStillReportedAfterAStep(t *testing.T) {

@@ -107,7 +107,8 @@ func drawHints(bindings []view.Binding, typing bool, width int) draw.Line {
 	var line draw.Line
 	for _, binding := range hinted(bindings) {
 		next := hint(cmp.Or(binding.HintKeys, binding.Keys()[0]), binding.Hint)
-		if line.Width()+next.Width()+end.Width() <= width {
+		// On a narrow screen enter and esc stand for tab, which leaves room for a key that nothing else points to.
+		if line.Width()+next.Width()+end.Width() <= width && (binding.Keys()[0] != "tab" || typing || draw.IsWide(draw.Size{Width: width})) {
 			line = line.Join(next)
 		}
 	}

@@ -20,7 +20,7 @@ type inputActions struct{ *shell }
 func (a inputActions) layerKeys() []view.Binding {
 	environmentHint := ""
 	if len(a.session.Environments()) > 1 {
-		environmentHint = "environment"
+		environmentHint = "env"
 	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		view.Key("go to the previous environment; ) goes to the next", func() { a.stepEnvironment(-1) }, "(").HintedAs("( )", environmentHint),
@@ -29,7 +29,6 @@ func (a inputActions) layerKeys() []view.Binding {
 		view.Key("put the next layer on", func() { a.stepLayer(1) }, "]"),
 		view.Key("go to the defaults", func() { a.SetLayer(0) }, "{"),
 		view.Key("go to the last layer", func() { a.SetLayer(a.session.LastLayer()) }, "}"),
-		a.reviewKey(),
 	})
 }
 

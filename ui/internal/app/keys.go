@@ -79,7 +79,7 @@ func (m *Model) bindings() []view.Binding {
 		return own
 	}
 	inputs := inputActions{m.shell}
-	actions := slices.Concat(selectionActions{m.shell}.keys(), inputs.whatIfKeys())
+	actions := slices.Concat(inputs.whatIfKeys(), selectionActions{m.shell}.keys())
 	if m.nav.current != nil && m.nav.current.tab == nil {
 		// They work on a page too, but its own keys are the ones to point out.
 		for n := range actions {
@@ -118,7 +118,7 @@ func (m *Model) navigationKeys() []view.Binding {
 	if m.nav.zoomed {
 		zoom.Hint = "unzoom"
 	}
-	return append(bindings, unknowns, zoom.When(m.nav.scene != nil), picker)
+	return append(bindings, m.reviewKey().When(m.nav.scene != nil), zoom.When(m.nav.scene != nil), unknowns, picker)
 }
 
 func (m *Model) helpAndQuitKeys() []view.Binding {

@@ -81,6 +81,8 @@ func (p *Page) Bindings() []view.Binding {
 	enter := view.Key("go from a line to its file, and from a change to its values", p.enter, "enter", "l", "right").Hinted("values")
 	if r := p.list.Current(); r != nil && r.change == nil {
 		enter.Hint = "open"
+	} else if last == onList {
+		enter.Hint = "inspect"
 	}
 	return slices.Concat(
 		widget.While(p.focus == onList, []view.Binding{enter}, p.list.Bindings(p.Shell)),
@@ -147,9 +149,6 @@ func (p *Page) load() *draw.Pane {
 	return nil
 }
 
-// chainsFrom is the least height at which the why chains show while the list has the focus.
-const chainsFrom = 28
-
 // Draw implements [view.View].
 func (p *Page) Draw(size draw.Size) draw.Block {
 	if message := p.load(); message != nil {
@@ -175,11 +174,8 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 		about := []draw.Pane{draw.TextPane(draw.Text(draw.Plain, cmp.Or(r.count(), "About")), len(text), text)}
 		return draw.ListAbove(size, list, p.source.After(about, p.Base, r.place, false)...)
 	}
-	panes := []draw.Pane{p.detail.leafPane(size.Width-2, p.focus == onLeaves)}
-	if p.focus != onList || size.Height >= chainsFrom {
-		panes = append(panes, p.detail.chainPanes(p.Shell, size.Width-2, p.focus)...)
-	}
-	return draw.ListAbove(size, list, panes...)
+	panes := append([]draw.Pane{p.detail.leafPane(size.Width-2, p.focus == onLeaves)}, p.detail.chainPanes(p.Shell, size.Width-2, p.focus)...)
+	return draw.ListAbove(size, list, p.source.After(panes, p.Base, p.Here().Place, true)...)
 }
 
 // leafAddress names an input of a loaded module by its variable, since its bare

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -71,6 +72,8 @@ func (d *detail) lastPane() focus {
 	return onOtherChain
 }
 
+const forcing = "forces replacement"
+
 func (d *detail) leafPane(width int, focused bool) draw.Pane {
 	var notes draw.Block
 	if consequence := d.sides.changes.Consequence(d.row.change.Address); d.row.effect != nil && len(consequence) > 0 {
@@ -85,13 +88,30 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 		size.Height -= len(notes) + 1
 		from, to := d.Window(len(d.leaves), size.Height)
 		table := [][]draw.Line{{nil, draw.Text(draw.Keyword|draw.Bold, d.sides.otherName), draw.Text(draw.Accent|draw.Bold, d.sides.ownName)}}
+		names, columns := 0, 2
+		if len(d.row.leaves) == 0 && d.row.change.Kind != model.Moved {
+			columns = 1
+		}
 		for _, leaf := range d.leaves[from:to] {
-			before, after := briefs(leaf, max(size.Width/3, 20))
+			names = max(names, min(len(leaf.Path), size.Width*2/5))
+		}
+		if forces(d.row.effect, d.leaves[0]) {
+			names += len(forcing) + 2
+		}
+		for _, leaf := range d.leaves[from:to] {
+			before, after := briefs(leaf, max((size.Width-names-7)/columns, 10))
 			cells := []draw.Line{draw.Text(draw.Plain, leafName(leaf)), before, after, nil}
 			if forces(d.row.effect, leaf) {
-				cells[3] = draw.Text(draw.Bad, "forces replacement")
+				cells[3] = draw.Text(draw.Bad, forcing)
 			}
 			table = append(table, cells)
+		}
+		for _, cells := range table {
+			if columns == 1 && d.row.change.Kind == model.Added {
+				cells[1] = nil
+			} else if columns == 1 {
+				cells[2] = nil
+			}
 		}
 		lines := draw.Table(table, size.Width-widget.Gutter-1, draw.Path, draw.Prose, draw.Prose, draw.Prose)
 		rows := d.Draw(size, len(d.leaves), focused, func(n int) draw.Line { return lines[1+n-from] })
@@ -99,7 +119,7 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 	}
 	return draw.Pane{
 		Title: draw.Text(draw.Plain, d.row.change.Address), Note: d.Position(len(d.leaves)),
-		Focused: focused, Rows: len(notes) + len(d.leaves) + 1, Body: body,
+		Focused: focused, Priority: true, Rows: len(notes) + len(d.leaves) + 1, Body: body,
 	}
 }
 
@@ -109,9 +129,7 @@ func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes [
 	}
 	sides, change, leaf := d.sides, d.row.change, d.leaf()
 	ready := d.traced.Get(shell, leafKey{row: d.row, leaf: d.Cursor}, func(ctx context.Context) ([2]model.Provenance, error) {
-		found := sides.why(ctx, change, leaf)
-		found[1] = withoutLayers(found[1])
-		return found, nil
+		return sides.why(ctx, change, leaf), nil
 	})
 	if key := (leafKey{d.row, d.Cursor, width}); ready && key != d.drawn {
 		d.drawn = key
@@ -122,6 +140,7 @@ func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes [
 				return l.Target.Place == widget.At(d.traced.Value[n].Origins, 0).Place
 			}), len(rows))
 		}
+		dropLayers(d.chains[1].Rows)
 	}
 	titles := []draw.Line{draw.Text(draw.Accent, sides.ownName), draw.Text(draw.Keyword, sides.otherName)}
 	for n, value := range []model.Value{leaf.After, leaf.Before}[:d.lastPane()-onLeaves] {
@@ -133,19 +152,13 @@ func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes [
 	return panes
 }
 
-// withoutLayers drops the numbers of the other side's layers, which are not those of the strip on screen.
-func withoutLayers(why model.Provenance) model.Provenance {
-	why.Steps, why.Origins = slices.Clone(why.Steps), slices.Clone(why.Origins)
-	why.Overridden, why.SelectedBy = slices.Clone(why.Overridden), slices.Clone(why.SelectedBy)
-	for n := range why.Steps {
-		why.Steps[n].Layer = model.NoLayer
-	}
-	for _, origins := range [][]model.Origin{why.Origins, why.Overridden, why.SelectedBy} {
-		for n := range origins {
-			if !origins[n].Place.IsZero() {
-				origins[n].Layer = model.NoLayer
-			}
+var layerTag = regexp.MustCompile(`^L\d+ `)
+
+// dropLayers takes out the numbers of the other side's layers, which are not those of the strip on screen.
+func dropLayers(rows []widget.Link) {
+	for n := range rows {
+		if place := rows[n].Right.String(); layerTag.MatchString(place) {
+			rows[n].Right = draw.Text(draw.Keyword, layerTag.ReplaceAllString(place, ""))
 		}
 	}
-	return why
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -39,14 +40,21 @@ func (r *row) line(width int) draw.Line {
 		return r.heading.Cut(width)
 	}
 	head, remark := draw.Space(2).Join(r.label, draw.Space(1)), r.remark()
-	if len(r.leaves) > 0 {
-		remark = remark.Join(draw.Space(2), leafSummary(r.leaves[0], 30))
+	line := head.Join(draw.Text(draw.Plain, r.change.Address).CutMiddle(width-head.Width()-remark.Width()), remark)
+	// The first value is added only if enough of it would show.
+	if len(r.leaves) == 0 || width-line.Width() < 16 {
+		return line
 	}
+	var more draw.Line
 	if len(r.leaves) > 1 {
-		remark = remark.Add(draw.Dim, " and "+strings.TrimSuffix(draw.Count(len(r.leaves)-1, "more"), "s"))
+		more = draw.Text(draw.Dim, " and "+strconv.Itoa(len(r.leaves)-1)+" more")
 	}
-	address := draw.Text(draw.Plain, r.change.Address).CutMiddle(width - head.Width() - r.remark().Width())
-	return head.Join(address, remark).Cut(width)
+	room := width - line.Width() - more.Width() - 2
+	summary := leafSummary(r.leaves[0], max((room-len(leafName(r.leaves[0]))-4)/2, 12))
+	if summary.Width() > room {
+		summary = draw.Text(draw.Dim, leafName(r.leaves[0])).CutMiddle(room)
+	}
+	return line.Join(draw.Space(2), summary, more).Cut(width)
 }
 
 // remark is what must not be missed about a change.
@@ -75,15 +83,29 @@ func leafSummary(leaf model.LeafChange, limit int) draw.Line {
 	return draw.Text(draw.Dim, leafName(leaf)+" "+before.String()+" "+draw.SignTo+" ").Join(after)
 }
 
-// briefs gives both sides of a leaf, so cut that they still differ.
-func briefs(leaf model.LeafChange, limit int) (before, after draw.Line) {
+// briefs fits each side of a leaf into a width. What is cut first is the start that they share.
+func briefs(leaf model.LeafChange, width int) (before, after draw.Line) {
+	const longest, kept = 400, 6
+	old, now := leaf.Briefs(longest)
+	shared := 0
+	for shared < min(len(old), len(now)) && old[shared] == now[shared] {
+		shared++
+	}
+	skip := draw.Text(draw.Plain, strings.ToValidUTF8(old[:shared], "")).Width() - kept
+	if old == now {
+		skip = 0
+	}
+	skip = min(skip, max(draw.Text(draw.Plain, old).Width(), draw.Text(draw.Plain, now).Width())-width+1)
 	side := func(value model.Value, text string) draw.Line {
 		if value.Kind() == model.KindAbsent {
 			return draw.Text(draw.Dim, "absent")
 		}
-		return draw.Text(draw.ValueStyle(value), text)
+		line := draw.Text(draw.ValueStyle(value), text)
+		if skip > 1 {
+			line = draw.Text(draw.Dim, draw.SignCut).Join(line.Slice(skip, line.Width()))
+		}
+		return line.Cut(width)
 	}
-	old, now := leaf.Briefs(limit)
 	return side(leaf.Before, old), side(leaf.After, now)
 }
 

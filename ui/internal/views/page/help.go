@@ -39,12 +39,13 @@ func Lists() Section {
 
 var legend = [][2]string{
 	{draw.SignAdded + " " + draw.SignChanged + " " + draw.SignRemoved, "added, changed, removed: the header says compared with what"},
-	{draw.SignReplace + " " + draw.SignTo, "replaced or re-keyed, so destroyed and created; moved and kept"},
+	{draw.SignReplace + " " + draw.SignTo, "replaced or re-keyed; kept by a moved block"},
 	{draw.SignError + " " + draw.SignWarning + " " + draw.SignNote, "an error, a warning or a note concerns this"},
 	{
 		strings.Join([]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown}, " "),
 		"in a trace: set here, overridden, skipped, unknown",
 	},
+	{draw.SignTo + " a.b.id", "unknown until apply; = supplies one that needs a value"},
 	{draw.LayerTag(2), "a layer: one source of variables. Later ones win"},
 }
 
@@ -61,7 +62,7 @@ type Help struct {
 func NewHelp(shell view.Shell, hinted []view.Binding, sections []Section) *Help {
 	var lines draw.Block
 	row := func(keys, help string) {
-		lines = append(lines, draw.Text(draw.Accent, keys).Fit(16).Add(draw.Plain, help))
+		lines = append(lines, draw.Text(draw.Accent, keys).Fit(15).Add(draw.Plain, help))
 	}
 	for _, entry := range legend {
 		row(entry[0], entry[1])
@@ -69,6 +70,9 @@ func NewHelp(shell view.Shell, hinted []view.Binding, sections []Section) *Help 
 	listed := map[string]bool{}
 	for n, section := range slices.Insert(sections, 0, Section{"Keys that matter here", hinted[:min(len(hinted), mostPointedOut)]}) {
 		heading := draw.Block{nil, draw.Text(draw.Bold, section.Title)}
+		if n == 0 {
+			heading = heading[1:]
+		}
 		for _, binding := range section.Bindings {
 			if key := binding.Keys()[0]; binding.Enabled() && !listed[key] {
 				keys := binding.Help().Key
