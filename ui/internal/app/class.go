@@ -143,8 +143,6 @@ func (m *Model) drawScreen() draw.Block {
 		m.tour.recordWork()
 		return m.drawFrame()
 	}
-	hasFrames := func() bool { return c.canFollow() && len(c.room.Frames) > 0 }
-	var own draw.Block
 	for len(c.pending) > 0 {
 		// Drawing starts the work that a view needs before its keys do anything.
 		if drawOwn(); m.jobs.Busy() {
@@ -154,18 +152,20 @@ func (m *Model) drawScreen() draw.Block {
 		c.pending = c.pending[1:]
 		next()
 	}
-	if hasFrames() && (c.following || len(c.pending) > 0) {
-		own = c.drawPresenter(m.size)
+	var screen draw.Block
+	if c.watching() || c.canFollow() && len(c.pending) > 0 {
+		screen = c.drawPresenter(m.size)
 	} else {
-		own = drawOwn()
+		screen = drawOwn()
 	}
-	if c.is(room.Presenter) && m.publish() {
-		own = m.drawFrame() // The last size drawn is the one that a key such as page down goes by.
+	if c.is(room.Presenter) {
+		m.publish()
+		screen = m.drawFrame() // The last size drawn is the one that a key such as page down goes by.
 	}
 	if c.member != nil {
 		c.report(m.size)
 	}
-	return own
+	return screen
 }
 
 func (c *presenterState) report(window draw.Size) {
@@ -213,7 +213,7 @@ func (m *Model) askToQuit() {
 
 func (c *presenterState) status() draw.Line {
 	switch {
-	case c.copyNumber > 0 || c.watching():
+	case c.copyNumber > 0:
 		return draw.Text(draw.Good, draw.SignLive+" following the presenter")
 	case c.is(room.Presenter):
 		return c.drawCounts()

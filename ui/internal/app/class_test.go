@@ -36,10 +36,7 @@ func (c classroom) guest(name string) *drive.Driver {
 func (c classroom) begin(start string) (presenter, guest *drive.Driver) {
 	c.t.Helper()
 	presenter, guest = c.join("teacher", start, room.Presenter), c.guest("ana")
-	presenter.Until("a frame for the guest", func() bool {
-		frames := c.room.State().Frames
-		return len(frames) == 1 && frames[0].Size.Width == 80 && !presenter.Model.Busy()
-	})
+	presenter.Await("1 connected").Until("a frame for the guest", func() bool { return c.room.State().Frames[0].Size.Width == 80 })
 	return presenter, guest.Await("Press any key")
 }
 

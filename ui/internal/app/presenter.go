@@ -10,17 +10,16 @@ import (
 )
 
 // publish gives the room the presenter's position, and their screen at the followers' sizes.
-// It reports whether it drew anything. The list of guests is private, so followers keep the screen before it.
-func (m *Model) publish() (drew bool) {
+// The list of guests is private, so followers keep the screen before it.
+func (m *Model) publish() {
 	c := &m.presenter
 	if m.opener.at.entry == nil || len(c.pending) > 0 {
-		return false
+		return
 	}
 	if _, private := m.nav.current.View.(*classPage); !private {
-		c.frames, drew = m.drawForFollowers(), len(c.room.Windows) > 0
+		c.frames = m.drawForFollowers()
 	}
 	c.member.Publish(c.position(), c.frames)
-	return drew
 }
 
 // drawForFollowers draws the whole explorer again for each size, so that no view has to know of followers.
@@ -39,7 +38,11 @@ func (m *Model) drawForFollowers() (frames []room.Frame) {
 	} else if m.message == nil {
 		m.message = &message{draw.Dim, "Press any key to explore on your own. f follows again."}
 	}
-	for n, size := range room.FrameSizes(m.presenter.room.Windows, minSize, size) {
+	windows := m.presenter.room.Windows
+	if len(windows) == 0 {
+		windows = []draw.Size{defaultSize} // for whoever follows next, even if the presenter is away by then
+	}
+	for n, size := range room.FrameSizes(windows, minSize, size) {
 		m.size, m.presenter.copyNumber = size, n+1
 		frames = append(frames, room.Frame{Size: size, Block: m.drawFrame()})
 	}

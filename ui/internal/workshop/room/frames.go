@@ -46,12 +46,15 @@ func distinct(sizes []draw.Size) []draw.Size {
 	return slices.Compact(sizes)
 }
 
-// FrameFor gives the largest frame that fits a window, or else the smallest. There must be one.
+// FrameFor gives the largest frame that fits a window, or else the smallest.
 func (s State) FrameFor(window draw.Size) draw.Block {
 	for _, frame := range slices.Backward(s.Frames) {
 		if frame.Size.Width <= window.Width && frame.Size.Height <= window.Height {
 			return frame.Block
 		}
+	}
+	if len(s.Frames) == 0 {
+		return nil
 	}
 	return s.Frames[0].Block
 }

@@ -82,7 +82,8 @@ func (v *verifier) load(step tour.Step) *engine.Project {
 		v.failed(step.Lines.Of("environment"), whole)
 		return nil
 	}
-	if fails(step.Lines.Of("dir"), tour.Step{}) {
+	if _, err := v.open(tour.Step{Dir: step.Dir}); err != nil {
+		v.failed(step.Lines.Of("dir"), fmt.Errorf("cannot open the folder %s: %w", step.Dir, err))
 		return nil
 	}
 	filesLine := step.Lines.Of("var_files")
