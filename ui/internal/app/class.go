@@ -22,9 +22,8 @@ type presenterState struct {
 	frames    []room.Frame // as last drawn for followers
 
 	// pending holds the rest of a move, and the keys pressed during it. Each runs once the one before has done its work.
-	pending    []func()
-	replaying  bool
-	copyNumber int
+	pending   []func()
+	replaying bool
 	// offersWork is set while another connection has work that may be this visitor's.
 	offersWork bool
 	// askedToQuit is set from the question until the next key, and mayQuit while that key is handled.

@@ -26,7 +26,7 @@ func (m *Model) publish() {
 // None is larger than the presenter's own, whose scrolling a larger one would hold back.
 func (m *Model) drawForFollowers() (frames []room.Frame) {
 	size, foot := m.size, m.footer
-	defer func() { m.size, m.footer, m.presenter.copyNumber = size, foot, 0 }()
+	defer func() { m.size, m.footer, m.copyNumber = size, foot, 0 }()
 	if m.replies != nil {
 		m.message, m.replies = nil, nil
 	}
@@ -43,7 +43,7 @@ func (m *Model) drawForFollowers() (frames []room.Frame) {
 		windows = []draw.Size{defaultSize} // for whoever follows next, even if the presenter is away by then
 	}
 	for n, size := range room.FrameSizes(windows, minSize, size) {
-		m.size, m.presenter.copyNumber = size, n+1
+		m.size, m.copyNumber = size, n+1
 		frames = append(frames, room.Frame{Size: size, Block: m.drawFrame()})
 	}
 	return frames

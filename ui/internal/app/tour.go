@@ -13,9 +13,8 @@ import (
 type tourState struct {
 	*opener
 	exercises
-	hidden     bool
-	lastSolved bool
-	watched    string // the tour file whose saves are heard of
+	hidden  bool
+	watched string // the tour file whose saves are heard of
 }
 
 func (t *tourState) active() bool { return t.at.tourStep() != nil }

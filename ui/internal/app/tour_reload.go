@@ -23,7 +23,7 @@ func (t *tourState) watchTour() {
 		}
 		return watcher, watcher.Add([]string{file})
 	}, func(watcher *watch.Watcher) {
-		jobs.Listen(&t.jobs, watcher.Wait, func(string) {
+		jobs.Listen(&t.jobs, watcher.Changes, func([]string) {
 			t.message = nil
 			t.findAgain(func() {})
 		})

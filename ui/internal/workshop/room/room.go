@@ -99,8 +99,7 @@ func (r *Room) members(role Role) *[]*Member {
 }
 
 // Join adds a member, whose first Wait returns at once. A presenter takes the lead from any other.
-func (r *Room) Join(role Role, visitors ...Visitor) *Member {
-	visitor := append(visitors, Visitor{})[0]
+func (r *Room) Join(role Role, visitor Visitor) *Member {
 	m := &Member{room: r, role: role, visitor: visitor, changed: make(chan struct{}, 1), progress: Progress{Following: true}}
 	r.mu.Lock()
 	defer r.mu.Unlock()

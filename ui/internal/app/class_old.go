@@ -1,4 +1,0 @@
-package app
-
-func (c *presenterState) noteKey(string) {}
-func (c *presenterState) tellRoom(bool)  {}
