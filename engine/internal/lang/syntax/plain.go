@@ -11,10 +11,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
-// plainReader reads the tfvars that most files are: maps, lists and literals
-// with no interpolation. HCL's parser would take half the time of a large run over
+// plainReader reads the tfvars that most files are: maps, lists, numbers
+// and strings. HCL's parser would take half the time of a large run over
 // them. It declines anything else, errors included, and HCL then reads the file.
 type plainReader struct {
 	src, name string
@@ -137,6 +138,13 @@ func (r *plainReader) value() hclsyntax.Expression {
 		return r.heredoc(start)
 	case isDigit(c):
 		return r.number()
+	case c == '-' && isDigit(r.peek(1)):
+		r.at++
+		if number := r.number(); number != nil {
+			sign := hcl.Range{Filename: r.name, Start: start, End: number.Range().Start}
+			return &hclsyntax.UnaryOpExpr{Op: hclsyntax.OpNegate, Val: number, SrcRange: r.since(start), SymbolRange: sign}
+		}
+		return nil
 	case (c == '[' || c == '{') && r.depth < limits.Nesting:
 		r.depth++
 		defer func() { r.depth-- }()
@@ -161,8 +169,10 @@ func (r *plainReader) text() hclsyntax.Expression {
 	start, simple, extraBytes := r.pos(), true, 0
 	for r.at++; !r.take('"'); r.at++ {
 		switch c := r.peek(0); {
-		case c < ' ', (c == '$' || c == '%') && r.peek(1) == '{':
+		case c < ' ':
 			return nil
+		case (c == '$' || c == '%') && r.peek(1) == '{':
+			simple = false
 		case c == '\\':
 			r.at++
 			simple = simple && strings.IndexByte(`"\nrt`, r.peek(0)) >= 0
@@ -185,10 +195,7 @@ func (r *plainReader) heredoc(start hcl.Pos) hclsyntax.Expression {
 	marker, end := strings.TrimSpace(strings.TrimLeft(opener, "<-")), r.at+len(opener)+1
 	for line := range strings.Lines(rest) {
 		end += len(line)
-		if strings.Contains(line, "${") || strings.Contains(line, "%{") {
-			break
-		}
-		if strings.TrimSpace(line) == marker && strings.HasPrefix(opener, "<<") && hclsyntax.ValidIdentifier(marker) {
+		if strings.TrimSpace(line) == marker && strings.HasPrefix(opener, "<<") {
 			return r.byHCL(start, end)
 		}
 	}
@@ -197,8 +204,12 @@ func (r *plainReader) heredoc(start hcl.Pos) hclsyntax.Expression {
 
 // byHCL leaves one string to HCL's parser, and goes on from where that stopped.
 func (r *plainReader) byHCL(start hcl.Pos, end int) hclsyntax.Expression {
-	parsed, diags := hclsyntax.ParseExpression([]byte(r.src[start.Byte:end]), r.name, start)
-	if diags.HasErrors() {
+	src := []byte(r.src[start.Byte:end])
+	if safehcl.Check(src, r.name) != nil {
+		return nil
+	}
+	parsed, diags := hclsyntax.ParseExpression(src, r.name, start)
+	if _, isString := parsed.(*hclsyntax.TemplateExpr); !isString || diags.HasErrors() {
 		return nil
 	}
 	stop := parsed.Range().End

@@ -58,7 +58,8 @@ func randomValue(r *rand.Rand, depth int) string {
 	var parts []string
 	switch kind := r.IntN(4); {
 	case depth == 0 || kind > 1:
-		return pick(`"名前é"`, `"a\n\"b\\"`, `"👍🏽\u00e9"`, "\"e\u0301，\"", `""`, `"a b"`, `"100%"`, `"$$"`, `"#{x}"`, "0", "007", "1.50", "true", "false", "null", "12345678901234567890123")
+		return pick(`"名前é"`, `"a\n\"b\\"`, `"👍🏽\u00e9"`, "\"e\u0301，\"", `""`, `"a b"`, `"100%"`, `"$$"`, `"#{x}"`, `"$${x}"`, `"a%%{b} ${1}"`,
+			"-1", "-0.5", "0", "007", "1.50", "true", "false", "null", "12345678901234567890123")
 	case kind == 0:
 		for range r.IntN(4) {
 			parts = append(parts, gap()+randomValue(r, depth-1)+gap())
@@ -77,7 +78,7 @@ func TestPlainReaderAgreesWithHCL(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	const noise = "\"\\{}[],=:.-e1 \n\r#/*$%(<é"
 	for range 1500 {
-		src := "a = " + randomValue(r, 3) + "\nb = " + randomValue(r, 2) + "\nc = {\n d = <<-E\n  名\n   b\n  E\n}\ne = <<F\r\nx\r\nF\r\n"
+		src := "a = " + randomValue(r, 3) + "\nb = " + randomValue(r, 2) + "\nc = {\n d = <<-E\n  名\n   $${b}\n  E\n}\ne = <<F\r\nx\r\nF\r\n"
 		if !agreesWithHCL(t, src) {
 			t.Fatalf("declined %q", src)
 		}

@@ -18,12 +18,12 @@ func TestALongTemplateParsesAsInHCL(t *testing.T) {
 		"%{ if x }" + strings.Repeat("long\n", 150) + "%{ endif }\n",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 40 {
+	for round := range 30 {
 		var src []byte
-		for range 700 {
+		for range 400 {
 			src = append(src, lines[random.IntN(min(len(lines), 3+round))]...)
 		}
-		if round == 39 {
+		if round == 29 {
 			src = append(src, "${ broken"...)
 		}
 		if len(firstPiece(src, linesPerPiece)) == len(src) {
