@@ -43,7 +43,7 @@ func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 	if p.host == nil || cached.own.project.host != nil {
 		return cached.own, nil
 	}
-	if cached.forGuest == nil {
+	if cached.forGuest == nil || cached.forGuest.project.served != p.served {
 		cached.forGuest = &Snapshot{Snapshot: cached.own.Snapshot, project: p, answers: cached.own.answers}
 	}
 	return cached.forGuest, nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -37,6 +38,8 @@ type Project struct {
 
 	// host is the project that this one is a guest's view of, or nil.
 	host *Project
+	// served, if set, has the newest version of a guest's project.
+	served *Served
 	// maskEnv masks what a unit reads from the environment.
 	maskEnv bool
 	// secretRanges, if set, picks the literals that were read as unknown secrets.
@@ -96,10 +99,11 @@ func (p *Project) Layers() []model.Layer {
 // Settings lists every default and assignment of a root variable, by layer and
 // then as written.
 func (p *Project) Settings() (all []model.Setting) {
+	policy := p.policy()
 	for _, decl := range p.root.Decls {
 		if decl.Kind == model.BlockVariable && decl.Expr != nil {
 			place := syntax.PlaceOf(decl.Expr.Range())
-			all = append(all, model.Setting{Variable: decl.Name, Place: place, Value: p.shownSetting(decl.Name, decl.Default)})
+			all = append(all, model.Setting{Variable: decl.Name, Place: place, Value: policy.Setting(p.root, decl.Name, decl.Default)})
 		}
 	}
 	for i, entry := range p.inputs.Stack {
@@ -110,7 +114,7 @@ func (p *Project) Settings() (all []model.Setting) {
 			}
 			all = append(all, model.Setting{
 				Variable: setting.Name, Layer: i, Place: syntax.PlaceOf(setting.Range),
-				Value: p.shownSetting(setting.Name, value), Undeclared: p.root.Decl("var."+setting.Name) == nil,
+				Value: policy.Setting(p.root, setting.Name, value), Undeclared: p.root.Decl("var."+setting.Name) == nil,
 			})
 		}
 	}
@@ -119,11 +123,32 @@ func (p *Project) Settings() (all []model.Setting) {
 
 // hides reports whether a setting is masked although its variable may not be sensitive.
 func (p *Project) hides(layer *layers.Layer, setting *layers.Setting) bool {
-	return p.options.Peers.hides(p, layer, setting)
+	// What is typed over a secret may hold the rest of it, or be a guess at it.
+	return p.options.Peers.hides(p, layer, setting) || !layer.Kind.IsInFile() && p.isPeerSecret(setting.Name)
 }
 
+// isPeerSecret reports whether another root makes a secret of any setting of a variable.
+func (p *Project) isPeerSecret(variable string) bool {
+	return p.options.Peers != nil && slices.ContainsFunc(p.inputs.Stack.History(variable), func(placed layers.Placed) bool {
+		return p.options.Peers.hides(p, placed.Layer, placed.Setting)
+	})
+}
+
+// shownSetting is for a setting that is in no file.
 func (p *Project) shownSetting(variable string, value cty.Value) model.Value {
-	return redact.NewPolicy(p.options.ShowSensitive).Setting(p.root, variable, value)
+	if p.isPeerSecret(variable) {
+		value = value.Mark(funcs.Sensitive)
+	}
+	return p.policy().Setting(p.root, variable, value)
+}
+
+// policy seals what a guest has changed, since any of its secrets may be a guess.
+func (p *Project) policy() redact.Policy {
+	policy := redact.NewPolicy(p.options.ShowSensitive)
+	if p.host != nil && p.results != p.host.results {
+		return policy.ForGuest()
+	}
+	return policy
 }
 
 // AssumptionFile gives the assumptions in the form that Options.AssumeFiles takes.

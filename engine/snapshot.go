@@ -55,10 +55,7 @@ type answers struct {
 // snapshotOf makes the snapshot of an evaluation.
 func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapshot, error) {
 	a := &answers{result: result, pointQueries: worker{mu: newCtxMutex()}, globalQueries: worker{mu: newCtxMutex()}}
-	a.shown = redact.NewPolicy(p.options.ShowSensitive)
-	if p.host != nil {
-		a.shown = a.shown.ForGuest()
-	}
+	a.shown = p.policy()
 	a.secrets = sync.OnceValue(func() *redact.Ranges {
 		all := []*redact.Ranges{p.writtenSecrets(), redact.Settings(p.inputs.Stack, p.hides)}
 		if p.host != nil {
@@ -66,6 +63,7 @@ func (p *Project) snapshotOf(ctx context.Context, result *eval.Result) (*Snapsho
 		}
 		// A tracer of its own, since one may be at work and waiting for this.
 		run := expr.NewRun(result.Library)
+		run.NeverRefused = true
 		if err := run.Do(context.Background(), func() { all = append(all, redact.Reached(trace.New(result, run))) }); err != nil {
 			panic(err) // only a bug comes here, and it must fail each request that would show source
 		}
@@ -113,7 +111,7 @@ func (s *Snapshot) Locate(address string) (block, instance, path string, err err
 
 // Why gives the provenance of each leaf under an address.
 func (s *Snapshot) Why(ctx context.Context, address string) ([]model.Provenance, error) {
-	target, err := s.locate(address)
+	target, err := s.locateOrSayWhy(ctx, address)
 	if err != nil {
 		return nil, err
 	}

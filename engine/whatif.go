@@ -81,7 +81,7 @@ func (p *Project) WithOverride(variable, value string) (*Project, error) {
 	if err != nil || len(path) < 2 || path[0].Name != "var" {
 		return nil, fmt.Errorf("%s is not a root variable or a part of one", variable)
 	}
-	if p.host != nil && len(path) > 2 && redact.IsSecret(p.root.Decl("var."+path[1].Text())) {
+	if p.host != nil && len(path) > 2 && (redact.IsSecret(p.root.Decl("var."+path[1].Text())) || p.isPeerSecret(path[1].Text())) {
 		return nil, errors.New("a sensitive variable can only be set as a whole")
 	}
 	return p.withStack(func(r layers.Reader, stack layers.Stack) (layers.Stack, error) {
@@ -144,8 +144,11 @@ func (p *Project) WithEdit(file, text string) (_ *Project, err error) {
 }
 
 // Reload reads every file again, parses those that changed, and keeps the what-ifs
-// that still apply. A guest's project stays with the files as they were served.
+// that still apply. A guest's project gets the files as they were last served.
 func (p *Project) Reload() (*Project, error) {
+	if p.served != nil {
+		return p.served.reload(p)
+	}
 	if p.host != nil {
 		return p, nil
 	}

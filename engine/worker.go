@@ -39,6 +39,7 @@ func queryWith[T any](ctx context.Context, s *Snapshot, w *worker, question func
 	defer w.mu.Unlock()
 	if w.query == nil {
 		w.query = cmp.Or(s.warm.Swap(nil), s.newQuery(expr.NewRun(s.result.Library)))
+		w.query.Run.NeverRefused = true
 	}
 	err = w.query.Run.Do(ctx, func() { answer = question(w.query) })
 	return answer, err

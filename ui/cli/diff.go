@@ -37,12 +37,12 @@ func diffCommand() command {
 			"diff --left staging.tfvars --right prod.tfvars", "diff --left-workspace dev --right-workspace prod",
 		},
 		hostFlags: []flag{
-			textFlag("left-env", "the left side's environment `NAME`", &left.environment),
-			textFlag("right-env", "the right side's environment `NAME`", &right.environment),
 			listFlag("left", "add a tfvars `FILE` to the left side; repeats", &left.varFiles),
 			listFlag("right", "add a tfvars `FILE` to the right side; repeats", &right.varFiles),
 		},
 		guestFlags: []flag{
+			textFlag("left-env", "the left side's environment `NAME`", &left.environment),
+			textFlag("right-env", "the right side's environment `NAME`", &right.environment),
 			textFlag("left-workspace", "the left side's workspace `NAME`", &left.workspace),
 			textFlag("right-workspace", "the right side's workspace `NAME`", &right.workspace),
 		},

@@ -8,6 +8,7 @@ import (
 	urfave "github.com/urfave/cli/v3"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // flags holds the values of the flags that commands share. A command keeps those of its own flags itself.
@@ -17,6 +18,8 @@ type flags struct {
 	chdir, tour string
 	// environment is the name that --env gives.
 	environment string
+	// servedEnvironments are those that an SSH guest may name.
+	servedEnvironments []view.Environment
 	// layer is nil for all layers.
 	layer               *int
 	json, all, checkout bool
@@ -30,6 +33,7 @@ func (f *flags) guestFlags() []flag {
 		repeatedFlag("var", "set a variable, as `NAME=VALUE`; repeats", func(text string) {
 			f.options.Inputs = append(f.options.Inputs, engine.Input{Var: text})
 		}),
+		textFlag("env", "use the inputs of the environment `NAME`, under those typed", &f.environment),
 		textFlag("workspace", "the `NAME` that terraform.workspace gives", &f.options.Workspace),
 		parsedFlag("layer", "evaluate with layers 0 to `N` only", func(text string) error {
 			layer, err := strconv.Atoi(text)
@@ -50,7 +54,6 @@ func (f *flags) hostFlags() []flag {
 		repeatedFlag("var-file", "add a tfvars `FILE`, or a folder or glob of them; repeats", func(name string) {
 			f.options.Inputs = append(f.options.Inputs, engine.Input{VarFile: name})
 		}),
-		textFlag("env", "use the inputs of the environment `NAME`, under those typed", &f.environment),
 		textFlag("chdir", "the root module's `DIR`, from which other files are found", &f.chdir),
 		listFlag("assume-file", "read assumptions from `FILE`; repeats", &f.options.AssumeFiles),
 		textFlag("state", "fill in applied values from a state or 'show -json' `FILE`", &f.options.State),

@@ -19,7 +19,9 @@ func (c *call) load(ctx context.Context, dir, environment string) (place folder,
 		if dir != "" {
 			return folder{}, nil, errors.New("a guest cannot name a folder")
 		}
-		project, err = whatIf(c.guestProject, c.options)
+		if project, err = c.openServed(environment); err == nil {
+			project, err = whatIf(project, c.options)
+		}
 		return folder{}, project, err
 	}
 	r, err := c.openRepository(dir)

@@ -20,6 +20,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
+	"github.com/tfpeel/tfpeel/ui/internal/report"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
 
@@ -58,6 +59,14 @@ func serveCommand(c *call) command {
 				Name: "max-guests", Usage: "hold at most `N` connections, and as many programs",
 				Value: limits.Guests, Destination: &limits.Guests,
 			},
+			&urfave.IntFlag{
+				Name: "max-per-address", Usage: "hold at most `N` connections from one address",
+				DefaultText: "3/4 of --max-guests", Destination: &limits.PerAddress,
+			},
+			&urfave.IntFlag{
+				Name: "max-memory", Usage: "refuse guests' evaluations as live memory nears this many `MIB`",
+				Value: limits.MemoryMiB, Destination: &limits.MemoryMiB,
+			},
 			timeFlag("idle-timeout", "end a visit after this `TIME` with no key and no presenter", &limits.Idle),
 			timeFlag("max-time", "end any visit after this `TIME`", &limits.Visit),
 			timeFlag("work-timeout", "give up a guest's evaluation after this `TIME`", &limits.Work),
@@ -78,6 +87,9 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 	if err != nil {
 		return err
 	}
+	if !s.present { // For a presenter it means that the terminal has closed.
+		defer reloadOnHangUp(ctx, server)()
+	}
 	fmt.Fprint(c.stdout, server.Invitation())
 	if len(dirs) > 0 && len(terraformEnvironment()) > 0 {
 		fmt.Fprintln(c.stdout, "TF_* variables are not applied, since guests would see them. Use flags instead.")
@@ -92,9 +104,23 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 	return errors.Join(err, <-served)
 }
 
+func reloadOnHangUp(ctx context.Context, server *serve.Server) (stop func()) {
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	go func() {
+		for range hangUps {
+			server.Reload(ctx)
+		}
+	}()
+	return func() {
+		signal.Stop(hangUps)
+		close(hangUps)
+	}
+}
+
 func (c *call) serverConfig(ctx context.Context, s *serveSettings, dirs []string) (_ serve.Config, err error) {
 	config := s.config
-	config.Answer, config.Layer = c.answerGuest, c.layer
+	config.AnswerEntry, config.Layer = c.answerGuest, c.layer
 	config.Log = log.New(c.stderr, "", log.LstdFlags)
 	c.serverLog = config.Log
 	if s.present {
@@ -115,10 +141,29 @@ func (c *call) serverConfig(ctx context.Context, s *serveSettings, dirs []string
 	if config.Passphrase, err = s.passphrase(); err != nil {
 		return config, err
 	}
-	entries, err := c.servedEntries(ctx, dirs)
-	for _, entry := range entries {
-		config.Entries = append(config.Entries, app.Entry(entry))
+	switch {
+	case len(dirs) == 0 && c.chdir != "":
+		dirs = []string{""}
+	case len(dirs) == 0 && c.tour != "":
+		dirs = []string{filepath.Dir(c.tour)}
 	}
+	for _, dir := range dirs {
+		place, err := c.findFolder(dir)
+		if err != nil {
+			return config, err
+		}
+		config.Folders = append(config.Folders, place.path)
+	}
+	config.Find = func(ctx context.Context) (all []app.Entry, _ error) {
+		fresh := *c
+		fresh.cache = nil
+		entries, err := fresh.servedEntries(ctx, dirs)
+		for _, entry := range entries {
+			all = append(all, app.Entry(entry))
+		}
+		return all, err
+	}
+	config.Entries, err = config.Find(ctx)
 	return config, err
 }
 
@@ -139,16 +184,17 @@ func (s *serveSettings) passphrase() (string, error) {
 
 func (c *call) servedEntries(ctx context.Context, dirs []string) ([]host.Entry, error) {
 	switch {
-	case len(dirs) == 0 && c.chdir == "" && c.tour == "":
-		return catalog.Samples(c.options)
 	case len(dirs) == 0:
-		dirs = []string{""}
+		return catalog.Samples(c.options)
 	case len(dirs) > 1 && c.tour != "":
 		return nil, errors.New("--tour goes with one folder")
 	}
 	var entries []host.Entry
 	for _, dir := range dirs {
-		found, err := c.entriesAt(ctx, dir)
+		place, found, err := c.entriesAt(ctx, dir)
+		if err == nil {
+			found, err = c.withTourBeside(ctx, place, found)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -164,35 +210,60 @@ func (c *call) servedEntries(ctx context.Context, dirs []string) ([]host.Entry, 
 }
 
 // entriesAt offers the module in a folder, or else the root modules below it, with their environments.
-func (c *call) entriesAt(ctx context.Context, dir string) ([]host.Entry, error) {
-	place, entry, err := c.moduleEntry(dir)
+func (c *call) entriesAt(ctx context.Context, dir string) (folder, []host.Entry, error) {
+	place, entry, err := c.openFolder(ctx, dir)
 	if err != nil {
-		return nil, err
+		return place, nil, err
 	}
 	if err := c.checkEnvironmentName(ctx, dir); err != nil {
-		return nil, err
+		return place, nil, err
 	}
 	if repository, found := c.findEnvironments(place); entry.Tour == nil && len(found.Environments) > 0 {
 		if found.Mistakes != nil {
-			return nil, found.Mistakes
+			return place, nil, found.Mistakes
 		}
 		repository.Only = c.environment
-		return repository.Complete(ctx)
+		entries, err := repository.Complete(ctx)
+		return place, entries, err
 	}
 	project, err := entry.Open()
 	if errors.Is(err, engine.ErrNoModule) && c.tour == "" {
 		if below := c.rootsBelow(place, "."); len(below) > 0 {
-			return below, nil
+			return place, below, nil
 		}
 	}
 	if err != nil {
-		return nil, place.withAdvice(err)
+		return place, nil, place.withAdvice(err)
 	}
-	return []host.Entry{preloaded(entry, project)}, nil
+	return place, []host.Entry{preloaded(entry, project)}, nil
 }
 
 // answerGuest runs an SSH guest's command line on a served module.
-func (c *call) answerGuest(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int {
+func (c *call) answerGuest(ctx context.Context, entry app.Entry, args []string, stdout, stderr io.Writer) int {
+	project, err := entry.Open()
 	guest := &call{stdout: stdout, stderr: stderr, guestProject: project, serverLog: c.serverLog}
-	return guest.exitStatus(guest.run(ctx, guest.guestRoot(), args))
+	if guest.servedEnvironments = entry.Environments; err == nil {
+		err = guest.run(ctx, guest.guestRoot(), args)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("this takes longer than the server allows")
+	}
+	return guest.exitStatus(err)
+}
+
+// openServed gives one of a served module's environments, or for "" the module itself.
+func (c *call) openServed(environment string) (*engine.Project, error) {
+	if environment == "" {
+		return c.guestProject, nil
+	}
+	var names []string
+	for _, e := range c.servedEnvironments {
+		if names = append(names, e.Name); e.Name == environment {
+			return e.Open()
+		}
+	}
+	if len(names) == 0 {
+		return nil, errors.New("this module is served with no environments")
+	}
+	return nil, fmt.Errorf("there is no environment %q here, only %s", environment, report.Some(names, 30))
 }

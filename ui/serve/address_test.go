@@ -1,6 +1,11 @@
 package serve
 
-import "testing"
+import (
+	"net"
+	"net/netip"
+	"testing"
+	"time"
+)
 
 func TestWhereARoomMayListen(t *testing.T) {
 	for _, test := range []struct {
@@ -20,5 +25,25 @@ func TestWhereARoomMayListen(t *testing.T) {
 		if address, err := a.address(test.config); err != nil || address.String() != test.want {
 			t.Errorf("%+v: got %v and %v, want %s", test.config, address, err, test.want)
 		}
+	}
+}
+
+func TestWrongPassphrasesAreForgotten(t *testing.T) {
+	at := func(ip string) netip.Addr { return addressOf(&net.TCPAddr{IP: net.ParseIP(ip), Port: 1}) }
+	all, now := newAddresses(DefaultLimits()), time.Now()
+	for range wrongBurst {
+		if !all.mayGuess(at("2001:db8::1"), now) {
+			t.Fatal("a class that mistypes is refused")
+		}
+		all.countWrong(at("2001:db8::1"), now)
+	}
+	if all.mayGuess(at("2001:db8::2"), now) {
+		t.Error("another address of the same machine may go on guessing")
+	}
+	if !all.mayGuess(at("2001:db8:1::1"), now) || !all.mayGuess(at("2001:db8::1"), now.Add(wrongPace)) {
+		t.Error("another network, or a later try, is refused")
+	}
+	if remote, local := all.mostConnections(at("192.0.2.1")), all.mostConnections(at("::1")); remote != 192 || local != 256 {
+		t.Errorf("an address may have %d connections, and loopback %d", remote, local)
 	}
 }

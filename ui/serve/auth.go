@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -9,7 +8,7 @@ import (
 	"fmt"
 	"log"
 	"net"
-	"os"
+	"time"
 
 	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
@@ -23,18 +22,19 @@ const presenterUser = "presenter"
 
 // An auth decides who may log in, and whether as a guest or a presenter.
 type auth struct {
-	guests, presenters keySet
+	guests, presenters *keyFile
+	addresses          *addresses
 	passphrase         string
 	log                *log.Logger
 }
 
 func newAuth(config Config) (*auth, error) {
-	a := &auth{passphrase: config.Passphrase, log: config.Log}
+	a := &auth{passphrase: config.Passphrase, addresses: newAddresses(config.Limits), log: config.Log}
 	var err error
-	if a.guests, err = readKeys(config.AuthorizedKeys, config.Log); err != nil {
+	if a.guests, err = openKeys(config.AuthorizedKeys, config.Log); err != nil {
 		return nil, err
 	}
-	if a.presenters, err = readKeys(config.PresenterKeys, config.Log); err != nil {
+	if a.presenters, err = openKeys(config.PresenterKeys, config.Log); err != nil {
 		return nil, err
 	}
 	if config.Public && !a.admitsAnyone() {
@@ -43,7 +43,7 @@ func newAuth(config Config) (*auth, error) {
 	return a, nil
 }
 
-func (a *auth) admitsAnyone() bool { return len(a.guests) == 0 && a.passphrase == "" }
+func (a *auth) admitsAnyone() bool { return a.guests == nil && a.passphrase == "" }
 
 // address resolves where to listen, and refuses to open a room to a network by
 // accident.
@@ -65,21 +65,37 @@ func (a *auth) policy() string {
 		return "to anyone who can reach it"
 	case a.passphrase == "":
 		return "to the authorized keys"
-	case len(a.guests) == 0:
+	case a.guests == nil:
 		return "to those who know the passphrase"
 	}
 	return "to the authorized keys and those who know the passphrase"
 }
 
 func (a *auth) install(server *ssh.Server) error {
-	server.PublicKeyHandler = func(ctx ssh.Context, key ssh.PublicKey) bool {
-		return a.presenters.has(key) || !a.presenterOnly(ctx.User()) && a.guests.has(key)
-	}
+	server.PublicKeyHandler = func(ctx ssh.Context, key ssh.PublicKey) bool { return a.nameOf(ctx.User(), key, 0) != "" }
 	if a.passphrase != "" {
 		server.PasswordHandler = a.tryPassphrase
 	}
-	server.ServerConfigCallback = func(ssh.Context) *gossh.ServerConfig {
+	server.ServerConfigCallback = func(ctx ssh.Context) *gossh.ServerConfig {
+		client := connectionOf(ctx)
+		isTurnedAway := func(conn gossh.ConnMetadata) bool { return client.unseated != nil && !a.presenterOnly(conn.User()) }
 		return &gossh.ServerConfig{
+			BannerCallback: func(conn gossh.ConnMetadata) string {
+				switch {
+				case isTurnedAway(conn):
+					return fmt.Sprintf("tfpeel: %s. Try again later.\n", client.unseated)
+				case !a.addresses.mayGuess(client.address, time.Now()):
+					return "tfpeel: too many wrong passphrases came from your address. Try again in a minute.\n"
+				}
+				return ""
+			},
+			// This follows the banner and each attempt, before its outcome is sent.
+			AuthLogCallback: func(conn gossh.ConnMetadata, _ string, _ error) {
+				if isTurnedAway(conn) {
+					a.log.Printf("turned away %s: %s", conn.RemoteAddr(), client.unseated)
+					client.close()
+				}
+			},
 			// An agent may offer many keys before the passphrase is asked for.
 			MaxAuthTries: 32,
 			NoClientAuth: a.admitsAnyone(),
@@ -95,15 +111,21 @@ func (a *auth) install(server *ssh.Server) error {
 }
 
 // presenterOnly reports whether only a presenter's key may log in as the user.
-func (a *auth) presenterOnly(user string) bool { return user == presenterUser && len(a.presenters) > 0 }
+func (a *auth) presenterOnly(user string) bool { return user == presenterUser && a.presenters != nil }
 
 func (a *auth) tryPassphrase(ctx ssh.Context, typed string) bool {
 	conn := connectionOf(ctx)
+	if !a.addresses.mayGuess(conn.address, time.Now()) {
+		a.log.Printf("turned away %s: too many wrong passphrases", ctx.RemoteAddr())
+		conn.close()
+		return false
+	}
 	// Hashes are of one length, so the comparison gives away no length either.
 	got, want := sha256.Sum256([]byte(typed)), sha256.Sum256([]byte(a.passphrase))
 	if conn.wrongPassphrases < passphraseTries && !a.presenterOnly(ctx.User()) && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
 		return true
 	}
+	a.addresses.countWrong(conn.address, time.Now())
 	if conn.wrongPassphrases++; conn.wrongPassphrases == passphraseTries {
 		conn.close()
 	}
@@ -111,46 +133,35 @@ func (a *auth) tryPassphrase(ctx ssh.Context, typed string) bool {
 	return false
 }
 
-// role looks at the key after the login, when it has been proven. A key that
-// was only offered is not the session's.
-func (a *auth) role(session ssh.Session) room.Role {
-	if session.User() == presenterUser && a.presenters.has(session.PublicKey()) {
+// provenKey is the key that logged in, or nil. One that was only offered is not the connection's.
+func provenKey(ctx ssh.Context) ssh.PublicKey {
+	key, _ := ctx.Value(ssh.ContextKeyPublicKey).(ssh.PublicKey)
+	return key
+}
+
+// nameOf describes a key that admits a user, and is "" for any other.
+func (a *auth) nameOf(user string, key ssh.PublicKey, maxAge time.Duration) string {
+	if name := a.presenters.find(key, maxAge); name != "" || a.presenterOnly(user) {
+		return name
+	}
+	return a.guests.find(key, maxAge)
+}
+
+func (a *auth) role(ctx ssh.Context) room.Role {
+	if a.presenterOnly(ctx.User()) && provenKey(ctx) != nil {
 		return room.Presenter
 	}
 	return room.Guest
 }
 
-// A keySet holds public keys in their wire form.
-type keySet map[string]bool
-
-func (set keySet) has(key ssh.PublicKey) bool { return key != nil && set[string(key.Marshal())] }
-
-// readKeys reads a file in the authorized_keys format. It skips a line
-// that is malformed, and one with options, which it could not honour.
-func readKeys(file string, log *log.Logger) (keySet, error) {
-	set := keySet{}
-	if file == "" {
-		return set, nil
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the keys: %w", err)
-	}
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
-			continue
-		}
-		switch key, _, options, _, err := gossh.ParseAuthorizedKey(line); {
-		case err != nil:
-			log.Printf("%s:%d is passed over: it is not a public key", file, i+1)
-		case len(options) > 0:
-			log.Printf("%s:%d is passed over: key options are not supported", file, i+1)
-		default:
-			set[string(key.Marshal())] = true
+// endIfRemoved ends a program once the key that let it in is no longer listed.
+func (a *auth) endIfRemoved(p *program) {
+	for a.nameOf(p.User(), provenKey(p), keyCheckTime/2) != "" {
+		select {
+		case <-p.ctx.Done():
+			return
+		case <-time.After(keyCheckTime):
 		}
 	}
-	if len(set) == 0 {
-		return nil, fmt.Errorf("there is no usable public key in %s", file)
-	}
-	return set, nil
+	p.end(errKeyRemoved)
 }

@@ -164,3 +164,40 @@ func TestOnlyAProvenKeyPresents(t *testing.T) {
 		t.Error("in an open room, no key got in as the presenter")
 	}
 }
+
+func TestKeysAreReadAgain(t *testing.T) {
+	ann, annLine := newKey(t)
+	bob, bobLine := newKey(t)
+	dir := t.TempDir()
+	s := start(t, "--authorized-keys", writeFile(t, dir, "keys", strings.TrimSpace(annLine)+" ann@laptop\r\n"))
+	g := openTerminal(t, s.connect("guest", ssh.PublicKeys(ann)), "").sees("inventory")
+	s.log.await(t, 0, "with the key "+ssh.FingerprintSHA256(ann.PublicKey())+" ann@laptop joined")
+	writeFile(t, dir, "keys", bobLine)
+	s.connect("guest", ssh.PublicKeys(bob))
+	if _, err := s.dial("guest", ssh.PublicKeys(ann)); err == nil {
+		t.Error("a removed key got in")
+	}
+	g.sees("no longer authorized").exits(1)
+	if _, err := g.client.NewSession(); err == nil {
+		t.Error("a removed key's connection started another program")
+	}
+	must(t, os.Remove(filepath.Join(dir, "keys")))
+	if _, err := s.dial("guest", ssh.PublicKeys(bob)); err == nil {
+		t.Error("with no file of keys, someone got in")
+	}
+}
+
+func TestAnAddressCannotGuessForEver(t *testing.T) {
+	s := start(t, "--passphrase-file", writeFile(t, t.TempDir(), "room", "word"))
+	for range 50 {
+		if _, err := s.dial("guest", ssh.Password("typo")); err == nil {
+			t.Fatal("a wrong passphrase got in")
+		}
+	}
+	seated := s.connect("guest", ssh.Password("word"))
+	eventually(t, "the address was refused", func() bool {
+		_, err := s.dial("guest", ssh.Password("guess"))
+		return err != nil && strings.Contains(s.log.String(), "too many wrong passphrases")
+	})
+	openTerminal(t, seated, "").sees("inventory")
+}

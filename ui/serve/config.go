@@ -26,22 +26,32 @@ type Config struct {
 	// Public allows an address other than loopback with no keys or passphrase.
 	Public bool
 
-	// Entries are the modules. Each, and each of its environments, is loaded once, and guests get its
+	// Entries are the modules. Each, and each of its environments, is loaded once for all guests, who get its
 	// engine.Project.Guarded copy, without its Host.
 	Entries []app.Entry
+	// Find, if set, gives the Entries afresh for a reload.
+	Find func(context.Context) ([]app.Entry, error)
+	// Folders, if set, hold the modules. The server then reloads when a file changes, and shows the first one's commit.
+	Folders []string
 	// Layer is the one that a guest's explorer opens on. Nil means the last.
 	Layer *int
 	// Answer runs a guest's command line on a module, and gives the exit status.
 	Answer func(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int
+	// AnswerEntry, if set, takes the place of Answer, and can open the module's environments too.
+	AnswerEntry func(ctx context.Context, entry app.Entry, args []string, stdout, stderr io.Writer) int
 
 	Limits Limits
 	Log    *log.Logger
 }
 
-// Limits bound what guests can take. All must be positive.
+// Limits bound what guests can take. All must be positive, unless they say what zero means.
 type Limits struct {
 	// Guests is the most connections, and also the most programs.
 	Guests int
+	// PerAddress is the most connections from one address. Zero means three quarters of Guests, or all for loopback.
+	PerAddress int
+	// MemoryMiB is the live heap at which guests' evaluations are refused. Zero means the default.
+	MemoryMiB int
 	// InputBytes is the most that one explorer is sent.
 	InputBytes int
 	// Idle is the longest with no key pressed while nobody presents.
@@ -59,6 +69,7 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{
 		Guests: 256, InputBytes: 1 << 20, Idle: 30 * time.Minute, Visit: 8 * time.Hour, Work: 10 * time.Second, Stall: time.Minute,
+		MemoryMiB: 1024,
 	}
 }
 
@@ -69,6 +80,12 @@ const (
 	requestBytes          = 8 << 10
 	widestWindow          = 500
 	tallestWindow         = 200
+	// spareSeats are connections past the limits, on which a presenter gets in and anyone else is told why not.
+	spareSeats = 16
+	// spareLoginTime is how long such a connection has to say who it is.
+	spareLoginTime = 20 * time.Second
+	// keyCheckTime is how soon a removed key ends a visit.
+	keyCheckTime = 2 * time.Second
 	// goodbyeTime is how long a program that is being ended has to send its last message.
 	goodbyeTime = 3 * time.Second
 	// hangUpTime is how long a client has to close its connection after that.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -17,12 +18,22 @@ var (
 	errVisitLimit = errors.New("the time for one visit is up")
 	errIdle       = errors.New("no key was pressed for a long time")
 	errInputLimit = errors.New("too much input was sent")
+	errKeyRemoved = errors.New("your key is no longer authorized")
+)
+
+// The reasons for which a client gets no seat.
+var (
+	errRoomFull    = errors.New("the room is full")
+	errAddressFull = errors.New("too many connections come from one address")
 )
 
 // A connection is one client's TCP connection, which may carry several programs.
 type connection struct {
-	socket net.Conn
-	stall  time.Duration
+	socket  net.Conn
+	address netip.Addr
+	// unseated, if set, is why only a presenter may log in.
+	unseated error
+	stall    time.Duration
 	// ctx ends, with the reason, when the connection's programs should.
 	ctx context.Context
 	// wrongPassphrases is used only during the login, by one goroutine.
@@ -40,17 +51,28 @@ func connectionOf(ctx ssh.Context) *connection { return ctx.Value(connectionKey{
 
 // acceptConnection counts a connection before its handshake, which is the costly part.
 func (s *Server) acceptConnection(ctx ssh.Context, conn net.Conn) net.Conn {
-	if !s.connections.TryAcquire(1) {
-		s.config.Log.Printf("turned away %s: the room is full", conn.RemoteAddr())
+	c := &connection{socket: conn, address: addressOf(conn.RemoteAddr()), stall: s.config.Limits.Stall}
+	over, seats := s.auth.addresses.connect(c.address), s.connections
+	switch {
+	case over > 0 && s.auth.addresses.mostConnections(c.address) < s.config.Limits.Guests:
+		c.unseated, seats = errAddressFull, s.spares
+	case !seats.TryAcquire(1):
+		c.unseated, seats = errRoomFull, s.spares
+	}
+	if c.unseated != nil && (over > spareSeats/2 || !seats.TryAcquire(1)) {
+		s.auth.addresses.disconnect(c.address)
+		s.config.Log.Printf("turned away %s: %s", conn.RemoteAddr(), c.unseated)
 		return nil
 	}
-	c := &connection{socket: conn, stall: s.config.Limits.Stall}
-	c.idleTimer = c.closeIfStalled()
+	if c.idleTimer = c.closeIfStalled(); c.unseated != nil {
+		c.idleTimer.Reset(min(c.stall, spareLoginTime))
+	}
 	var end context.CancelCauseFunc
 	c.ctx, end = context.WithCancelCause(context.Background())
 	ctx.SetValue(connectionKey{}, c)
 	go func() {
-		defer s.connections.Release(1)
+		defer seats.Release(1)
+		defer s.auth.addresses.disconnect(c.address)
 		select {
 		case <-ctx.Done():
 			end(nil)

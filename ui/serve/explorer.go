@@ -3,50 +3,59 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"slices"
-	"strings"
+	"math"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/ssh"
-	"github.com/muesli/termenv"
+	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
-// explore runs a guest's own explorer, on the picker if entry is nil. It does
-// not use wish's Bubble Tea middleware, which asks the client for its colours
-// and spins when a channel closes before its connection.
-func (s *Server) explore(session ssh.Session, entry *host.Entry, light bool) int {
-	p, screen := programOf(session), stdoutOf(session)
-	config := app.Config{
-		Renderer: newRenderer(session.Environ(), light), Clipboard: screen,
-		Entries: s.entries, Layer: s.config.Layer, TimeLimit: s.config.Limits.Work,
-		Room: s.room, Role: s.auth.role(session),
-		OnBug: func(bug *engine.InternalError) { s.config.Log.Printf("%v\n%s", bug, bug.Stack()) },
+// explore runs a guest's own explorer. It does not use wish's Bubble Tea middleware, which
+// stalls on a client that does not give its colours, and spins when a channel closes before its connection.
+func (s *Server) explore(session ssh.Session, config app.Config, background string) int {
+	p, terminal := programOf(session), stdoutOf(session)
+	input := &guestInput{program: p, bytesLeft: s.config.Limits.InputBytes, pressed: make(chan struct{}, 1), answers: make(chan string, 1)}
+	if p.role == room.Presenter {
+		input.bytesLeft = math.MaxInt
 	}
-	if entry != nil {
-		config.Start = entry.Name
-	}
+	keys, typed := io.Pipe()
+	defer func() { _ = keys.Close() }() // Closing a pipe never fails.
+	go input.copy(typed, session)
+	config.Renderer = newRenderer(session.Environ(), background, terminal, input.answers)
+	config.Clipboard, config.TimeLimit, config.Role = terminal, s.config.Limits.Work, p.role
+	config.Visitor = visitorOf(p)
+	config.OnBug = func(bug *engine.InternalError) { s.config.Log.Printf("%v\n%s", bug, bug.Stack()) }
 	explorer := app.New(p.ctx, config)
 	defer explorer.Close()
-	keys := &guestInput{from: session, program: p, bytesLeft: s.config.Limits.InputBytes, pressed: make(chan struct{}, 1)}
-	ui := tea.NewProgram(explorer,
-		tea.WithContext(p.ctx), tea.WithInput(keys), tea.WithOutput(screen), tea.WithEnvironment(session.Environ()),
-		tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFilter(withoutSuspend),
+	screen := openScreen(explorer, terminal)
+	ui := tea.NewProgram(screen,
+		tea.WithContext(p.ctx), tea.WithInput(keys), tea.WithOutput(terminal), tea.WithEnvironment(session.Environ()),
+		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithFilter(withoutSuspend),
 	)
-	terminal, _, _ := session.Pty()
-	go s.watchIdle(p, ui, windowSize(terminal.Window.Width, terminal.Window.Height), keys.pressed)
+	pty, _, _ := session.Pty()
+	go s.watchIdle(p, ui, windowSize(pty.Window.Width, pty.Window.Height), input.pressed)
 	_, err := ui.Run()
-	if errors.Is(err, tea.ErrProgramPanic) {
+	if screen.close(); errors.Is(err, tea.ErrProgramPanic) {
 		s.config.Log.Print("an explorer panicked; its stack is on standard output")
-		return sayGoodbye(screen, errInternal)
+		return sayGoodbye(terminal, errInternal)
 	}
-	return sayGoodbye(screen, context.Cause(p.ctx))
+	return sayGoodbye(terminal, context.Cause(p.ctx))
+}
+
+// visitorOf knows a guest again by their name and key, or with no key by their name and address.
+func visitorOf(p *program) room.Visitor {
+	proof := p.conn.address.String()
+	if key := provenKey(p); key != nil {
+		proof = gossh.FingerprintSHA256(key)
+	}
+	return room.Visitor{Name: fmt.Sprintf("%.32s", p.User()), ID: fmt.Sprintf("%s %.64s", proof, p.User())}
 }
 
 // withoutSuspend keeps a guest from stopping the server's process.
@@ -72,7 +81,7 @@ func (s *Server) watchIdle(p *program, ui *tea.Program, size tea.WindowSizeMsg, 
 		case <-pressed:
 		case <-idle.C:
 			// Watching a presenter takes no keys.
-			if !s.room.State().Presenting {
+			if p.role != room.Presenter && !s.room.State().Presenting {
 				p.end(errIdle)
 			}
 		}
@@ -83,48 +92,53 @@ func (s *Server) watchIdle(p *program, ui *tea.Program, size tea.WindowSizeMsg, 
 // A guestInput reads a guest's keys. It ends the program at the end of the input, which Bubble Tea ignores,
 // and past Limits.InputBytes, since a paste that is never closed would grow for ever.
 type guestInput struct {
-	from      io.Reader
 	program   *program
 	bytesLeft int
 	pressed   chan struct{}
+	// answers gets the terminal's background, which is taken out of the keys however late it comes.
+	answers chan string
 }
 
-func (in *guestInput) Read(buffer []byte) (int, error) {
-	n, err := in.from.Read(buffer)
-	if in.bytesLeft -= n; in.bytesLeft < 0 {
-		in.program.end(errInputLimit)
-		return 0, io.EOF
+func (in *guestInput) copy(keys *io.PipeWriter, from io.Reader) {
+	defer func() { _ = keys.Close() }()
+	buffer, held := make([]byte, 4096), 0
+	for {
+		n, err := from.Read(buffer[held:])
+		if in.bytesLeft -= n; in.bytesLeft < 0 {
+			in.program.end(errInputLimit)
+			return
+		}
+		if err != nil {
+			in.program.end(nil)
+			return
+		}
+		typed, unfinished := in.withoutAnswer(buffer[:held+n])
+		if len(typed) > 0 {
+			offerTo(in.pressed, struct{}{})
+			if _, err := keys.Write(typed); err != nil {
+				return
+			}
+		}
+		held = copy(buffer, unfinished)
 	}
-	if err != nil {
-		in.program.end(nil)
-		return 0, io.EOF
+}
+
+func (in *guestInput) withoutAnswer(text []byte) (typed, unfinished []byte) {
+	switch at := backgroundAnswer.FindSubmatchIndex(text); {
+	case at == nil:
+		return text, nil
+	case at[4] < 0:
+		return text[:at[0]], text[at[0]:]
+	default:
+		offerTo(in.answers, string(text[at[2]:at[3]]))
+		return append(text[:at[0]], text[at[1]:]...), nil
 	}
+}
+
+// offerTo sends a value unless the channel is full.
+func offerTo[T any](channel chan<- T, value T) {
 	select {
-	case in.pressed <- struct{}{}:
+	case channel <- value:
 	default:
 	}
-	return n, nil
-}
-
-// newRenderer takes a guest's colours from their environment. Asking the
-// terminal would stall on a silent client and swallow early keys.
-func newRenderer(environment []string, light bool) *lipgloss.Renderer {
-	variables := map[string]string{}
-	for _, entry := range environment {
-		name, value, _ := strings.Cut(entry, "=")
-		variables[name] = value
-	}
-	profile := termenv.ANSI256
-	switch term := variables["TERM"]; {
-	case variables["NO_COLOR"] != "" || term == "" || term == "dumb" || strings.HasPrefix(term, "vt"):
-		profile = termenv.Ascii
-	case variables["COLORTERM"] == "" && slices.Contains([]string{"ansi", "linux", "screen", "xterm-color", "xterm-16color"}, term):
-		profile = termenv.ANSI
-	}
-	background := variables["COLORFGBG"]
-	light = light || strings.HasSuffix(background, ";7") || strings.HasSuffix(background, ";15")
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(profile)
-	renderer.SetHasDarkBackground(!light)
-	return renderer
 }

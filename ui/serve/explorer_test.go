@@ -1,6 +1,7 @@
 package serve_test
 
 import (
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -19,8 +20,10 @@ func TestCommandsWithNoTerminal(t *testing.T) {
 		command, want string
 		status        int
 	}{
-		{"", "Modules: disks, secrets, egress, inventory", 0},
+		{"", "Modules: basics, disks, secrets, egress, inventory", 0},
 		{"disks", "google_compute_disk", 0},
+		{"disks", "For the explorer, add -t: ssh -t HOST disks\n", 0},
+		{"disks show --env dev", "served with no environments", 2},
 		{"disks disks", "search-index", 0},
 		{`secrets why local.secrets["deployer"].cluster`, "eu.tfvars:3", 0},
 		{`secrets eval local.secrets["deployer"].cluster --layer 1`, `"fallback"`, 0},
@@ -62,7 +65,7 @@ func TestModulesAreLoadedOnceAndGuestsArePrivate(t *testing.T) {
 	})
 	atStart := loads.Load()
 	first, second := s.join("secrets").sees("1/"), s.join("").sees("inventory").press("secrets\r").sees("1/")
-	first.press(strings.Repeat(">", 20)).sees("Not yet").press("S").sees("Solved")
+	first.press(strings.Repeat(">", 20)).sees("Not yet").press("Sy").sees("Solved")
 	second.press(strings.Repeat(">", 20)).sees("Not yet").neverSaw("Solved")
 	if now := loads.Load(); now != atStart {
 		t.Errorf("guests caused %d more loads", now-atStart)
@@ -72,41 +75,52 @@ func TestModulesAreLoadedOnceAndGuestsArePrivate(t *testing.T) {
 func TestEachGuestHasTheirOwnColours(t *testing.T) {
 	t.Setenv("NO_COLOR", "1") // The server's own must not matter.
 	s := start(t)
-	picker := func(command string, environment ...string) string {
-		g := s.join(command, environment...).sees("inventory")
-		g.neverSaw("\x1b]11;?", "\x1b[c", "\x1b[6n")
-		return g.screen.String()
-	}
-	const onDark, onLight = "38;5;75", "38;5;26"
-	if plain := picker("", "NO_COLOR=1"); strings.Contains(plain, "38;5;") {
-		t.Error("NO_COLOR gave colours")
-	}
-	if dark := picker(""); !strings.Contains(dark, onDark) {
-		t.Error("a guest got no colours for a dark background")
-	}
-	if !strings.Contains(picker("--light"), onLight) || !strings.Contains(picker("", "COLORFGBG=0;15"), onLight) {
-		t.Error("a guest got no colours for a light background")
+	const onDark, onLight, query = "38;5;75", "38;5;26", "\x1b]11;?"
+	for name, test := range map[string]struct{ command, variable, answer, want string }{
+		"NO_COLOR":          {variable: "NO_COLOR=1"},
+		"a dark COLORFGBG":  {variable: "COLORFGBG=15;0", want: onDark},
+		"a light COLORFGBG": {variable: "COLORFGBG=0;15", want: onLight},
+		"--light":           {command: "--light", variable: "COLORFGBG=15;0", want: onLight},
+		"--dark":            {command: "--dark", variable: "COLORFGBG=0;15", want: onDark},
+		"a light terminal":  {variable: "COLORTERM=1", answer: "\x1b]11;rgb:ffff/ffff/dddd\x1b\\", want: onLight},
+		"a dark terminal":   {variable: "COLORTERM=1", answer: "\x1b]11;rgb:1e/1e/2e\a", want: onDark},
+		"a silent terminal": {variable: "COLORTERM=1"},
+	} {
+		g := s.join(test.command, test.variable)
+		if test.answer != "" {
+			g.press(test.answer) // Early, so that a slow machine cannot make it late.
+		}
+		screen := g.sees("inventory").screen.String()
+		if !strings.Contains(screen, test.want) || test.want == "" && strings.Contains(screen, "38;5;") {
+			t.Errorf("%s gave the colours of %q", name, screen)
+		}
+		if asked := strings.Contains(screen, query); asked != (test.variable == "COLORTERM=1") {
+			t.Errorf("%s: asked for the background: %v", name, asked)
+		}
 	}
 }
 
 func TestKeysTypedAheadAreKept(t *testing.T) {
-	start(t).join("").press("egr\r").sees("egress/first-attempt")
+	start(t).join("", "COLORTERM=1").press("egr\r").sees("egress/first-attempt")
+}
+
+func TestALateAnswerIsNotTyped(t *testing.T) {
+	g := start(t).join("", "COLORTERM=1").sees("inventory")
+	g.press("eg\x1b]11;rgb:ff").sees("eg").press("ff/ffff/ffff\x1b").press("\\r\r").sees("egress/first-attempt").neverSaw("rgb")
 }
 
 func TestResizeIsFollowedAndClamped(t *testing.T) {
 	g := start(t).join("").sees("inventory")
 	widest := func() (width int) {
-		for line := range strings.Lines(ansi.Strip(g.screen.String()[g.seen:])) {
+		frames := strings.Split(g.screen.String(), ansi.EraseScreenBelow)
+		for line := range strings.Lines(ansi.Strip(frames[len(frames)-1])) {
 			width = max(width, ansi.StringWidth(strings.TrimSpace(line)))
 		}
 		return width
 	}
 	for _, size := range []struct{ asked, drawn int }{{60, 60}, {1 << 30, 500}, {0, 80}} {
-		g.seen = len(g.screen.String())
 		must(t, g.session.WindowChange(size.asked, size.asked))
-		if g.sees("inventory"); widest() != size.drawn {
-			t.Errorf("a window of %d columns was drawn at %d, want %d", size.asked, widest(), size.drawn)
-		}
+		eventually(t, fmt.Sprintf("a window of %d columns was drawn at %d", size.asked, size.drawn), func() bool { return widest() == size.drawn })
 	}
 	must(t, g.session.WindowChange(1, 1))
 	g.press("\x03").exits(0)
@@ -139,7 +153,7 @@ func TestGuestsFollowThePresenter(t *testing.T) {
 	g.sees("The first attempt").press("j").sees("rejoins the presenter")
 	presenter.sees("0 following").press(">").sees("The fix")
 	g.neverSaw("The fix")
-	g.press("f").sees("The fix").press(strings.Repeat(">", 20)).sees("Not yet").press("S").sees("Solved")
+	g.press("f").sees("The fix").press(strings.Repeat(">", 20)).sees("Not yet").press("Sy").sees("Solved")
 	presenter.sees("1 finished")
 	must(t, g.client.Close())
 	presenter.sees("0 connected")

@@ -221,6 +221,9 @@ func openTerminal(t testing.TB, client *ssh.Client, command string, environment 
 	t.Helper()
 	g := &guest{t: t, client: client, session: newSession(t, client), screen: newTranscript()}
 	g.session.Stdout, g.session.Stderr = g.screen, g.screen
+	if environment == nil {
+		environment = []string{"COLORFGBG=15;0"} // Else the server would wait for this terminal to give its background.
+	}
 	for _, entry := range environment {
 		name, value, _ := strings.Cut(entry, "=")
 		must(t, g.session.Setenv(name, value))

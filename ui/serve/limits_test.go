@@ -158,8 +158,14 @@ func TestPanicsHarmNobodyAndLeakNothing(t *testing.T) {
 
 func TestPanicInAnExplorerEndsOnlyThatOne(t *testing.T) {
 	// No parsed tour lacks a solution, so the explorer does not expect it.
-	s := startWith(t, func(c *serve.Config) { c.Entries[0].Tour.Exercise.Solution = nil })
-	other, g := s.join("").sees("inventory"), s.join("disks").sees("1/")
+	s := startWith(t, func(c *serve.Config) {
+		for _, step := range c.Entries[0].Tour.Steps {
+			if step.Exercise != nil {
+				step.Exercise.Solution = nil
+			}
+		}
+	})
+	other, g := s.join("").sees("inventory"), s.join("basics").sees("1/")
 	g.press("E").sees("something went wrong").exits(1)
 	g.neverSaw("goroutine", "index out of range")
 	other.press("\x03").exits(0)
@@ -211,4 +217,50 @@ func TestShutdownSaysGoodbye(t *testing.T) {
 		t.Error("the port is still open")
 	}
 	eventually(t, "no goroutine was left", func() bool { return serverGoroutines() == 0 })
+}
+
+func TestAPresenterHasASeatInAFullRoom(t *testing.T) {
+	key, line := newKey(t)
+	for flag, reason := range map[string]string{"--max-guests": "the room is full", "--max-per-address": "too many connections"} {
+		s := start(t, flag, "2", "--presenter-key", writeFile(t, t.TempDir(), "presenter", line))
+		s.join("").sees("inventory")
+		s.join("").sees("inventory")
+		told := ""
+		_, err := ssh.Dial("tcp", s.address, &ssh.ClientConfig{
+			User: "guest", HostKeyCallback: s.checkHostKey, BannerCallback: func(text string) error { told = text; return nil },
+		})
+		if err == nil || !strings.Contains(told, reason) {
+			t.Errorf("%s: a third guest got %v, and was told %q", flag, err, told)
+		}
+		if _, err := s.dial("presenter"); err == nil {
+			t.Errorf("%s: the presenter's name was enough", flag)
+		}
+		openTerminal(t, s.connect("presenter", ssh.PublicKeys(key)), "secrets").sees("Instances")
+	}
+}
+
+func TestHeavyGuestsAreRefusedAndOthersAnswered(t *testing.T) {
+	s := start(t, "--work-timeout", "1m")
+	for _, heavy := range []string{
+		"setproduct(range(500), range(500))", "length(setproduct(range(500), range(500)))",
+		"[for row in [range(1000)] : [for n in row : row]]", `[for n in range(10) : indent(20000000 + n, "a\nb")]`,
+	} {
+		if output, status := s.ask("disks eval (" + heavy + ")"); status == 0 || !strings.Contains(output, "too large for a shared server") {
+			t.Errorf("%s: exit %d: %.200s", heavy, status, output)
+		}
+	}
+	g := s.join("disks").sees("Instances").press(":").sees("Console").paste("setproduct(range(500), range(500))").press("\r")
+	g.sees("too large for a shared server")
+	if output, _ := s.ask("disks eval length(setproduct(range(100), range(100)))"); !strings.Contains(output, "10000") {
+		t.Errorf("a smaller product gave %q", output)
+	}
+}
+
+func TestAServerOutOfMemoryStillShowsItsModules(t *testing.T) {
+	s := start(t, "--max-memory", "1")
+	runtime.GC()
+	if output, _ := s.ask("disks eval upper(\"a\")"); !strings.Contains(output, "short of memory") {
+		t.Errorf("got %q", output)
+	}
+	s.join("disks").sees("google_compute_disk")
 }

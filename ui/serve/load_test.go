@@ -9,16 +9,16 @@ import (
 	"time"
 )
 
-// BenchmarkRoom has 200 guests each press a key every half second, and waits
+// BenchmarkRoom has 1,000 guests each press a key every two seconds, and waits
 // for the frame that answers each key. One iteration is one key from everyone.
 // The clients run in this process, so their memory and work are counted too.
 //
-//	go test ./ui/serve -run '^$' -bench Room -benchtime 30x
+//	go test ./ui/serve -run '^$' -bench Room -benchtime 12x
 func BenchmarkRoom(b *testing.B) {
-	const guests, pace, mostBytesEach = 200, 500 * time.Millisecond, 2 << 20
+	const guests, pace, mostBytesEach = 1000, 2 * time.Second, 2 << 20
 	// Each of these redraws most of the screen.
 	keys := []struct{ press, answer string }{{"2", "[2 Layers]"}, {"4", "[4 Disks]"}, {"6", "[6 Findings]"}, {"1", "[1 Instances]"}}
-	s := start(b)
+	s := start(b, "--max-guests", "1000")
 	idleMemory, idleGoroutines := liveMemory(), runtime.NumGoroutine()
 	room := make([]*guest, guests)
 	for i := range room {

@@ -1,123 +1,193 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log"
-	"strings"
+	"path"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
-// loadShared loads every module, environment and step of a tour once, for all guests. The entries that it returns
-// open engine.Project.Guarded copies and have no Host, so they cannot reach the server's files or editor.
-func loadShared(ctx context.Context, config Config) ([]host.Entry, error) {
-	shared := make([]host.Entry, len(config.Entries))
-	projects := make([]*engine.Project, len(config.Entries))
-	families := map[*view.Environment][]view.Environment{} // by their first, as several entries may hold one
-	for n, entry := range config.Entries {
-		var err error
-		if projects[n], err = entry.Open(); err == nil {
-			shared[n], err = shareEntry(host.Entry(entry), projects[n])
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name, err)
-		}
-		if len(entry.Environments) == 0 {
-			continue
-		}
-		first := &entry.Environments[0]
-		if families[first] == nil {
-			families[first] = shareEnvironments(entry.Environments, config.Log)
-		}
-		shared[n].Environments, shared[n].Own = families[first], entry.Own
+// errNotLoaded is all that a guest is told, as the cause may name the host's folders.
+var errNotLoaded = errors.New("the server could not load it; its log says why")
+
+// modules holds what the server offers. Each module, environment and step of a tour is loaded once for all guests.
+type modules struct {
+	config Config
+	budget *engine.Budget
+	newest atomic.Pointer[offer]
+
+	// loading is held while served is in use.
+	loading sync.Mutex
+	// served holds the projects of the newest offer, by a description of each.
+	served map[string]*engine.Served
+}
+
+// An offer is one reading of the files.
+type offer struct {
+	// entries open guarded projects and have no Host, so they cannot reach the server's files or editor.
+	entries []host.Entry
+	// loaded gives the commit and the time.
+	loaded string
+	// paths are the files and folders that were read.
+	paths []string
+	// replaced is closed when there is a newer offer.
+	replaced chan struct{}
+}
+
+// A reading is a project on its way to guests.
+type reading struct {
+	name    string
+	project *engine.Project
+	err     error
+	// isLazy leaves the evaluation to its first guest, since there may be hundreds of environments.
+	isLazy bool
+	osPath func(string) string
+	served *engine.Served
+}
+
+func (r *reading) open() (*engine.Project, error) {
+	if r.served == nil {
+		return nil, errNotLoaded
+	}
+	return r.served.Guarded(), nil
+}
+
+// load offers the entries. What fails is logged, and keeps its last version if it has one. If all fails, nothing changes.
+func (m *modules) load(ctx context.Context, entries []app.Entry) error {
+	l := &loader{families: map[*view.Environment][]view.Environment{}, named: map[string]int{}}
+	next := &offer{loaded: describeFiles(ctx, m.config.Folders), replaced: make(chan struct{})}
+	for _, entry := range entries {
+		next.entries = append(next.entries, l.share(host.Entry(entry)))
 	}
 	// Evaluating comes after all loading, since what is a secret in any root is one in all.
 	// It keeps the first guest from paying for it out of their time limit.
-	for n, project := range projects {
-		layer := len(project.Layers()) - 1
-		if config.Layer != nil {
-			layer = *config.Layer
-		}
-		if len(shared[n].Own) > 0 {
-			continue // There may be hundreds of environments, so each waits for its first guest.
-		}
-		if _, err := project.At(ctx, layer); err != nil {
-			return nil, fmt.Errorf("%s: %w", shared[n].Name, err)
+	for _, r := range l.readings {
+		if r.err == nil && !r.isLazy {
+			last := len(r.project.Layers()) - 1
+			_, r.err = r.project.Guarded().At(ctx, *cmp.Or(m.config.Layer, &last))
 		}
 	}
-	return shared, nil
+	if len(l.readings) > 0 && !slices.ContainsFunc(l.readings, func(r *reading) bool { return r.err == nil }) {
+		return fmt.Errorf("%s: %w", l.readings[0].name, l.readings[0].err)
+	}
+	earlier := m.served
+	m.served = map[string]*engine.Served{}
+	for _, r := range l.readings {
+		switch r.served = earlier[r.name]; {
+		case r.err != nil:
+			m.config.Log.Print(model.Printable(fmt.Sprintf("cannot load %s: %v", r.name, r.err)))
+		case r.served == nil:
+			r.served = m.budget.Serve(r.project)
+		default:
+			r.served.Replace(r.project)
+		}
+		if r.err == nil {
+			l.watch(r.osPath, r.project.Files()...)
+		}
+		m.served[r.name], r.project = r.served, nil
+	}
+	slices.Sort(l.paths)
+	next.paths = slices.Concat(m.config.Folders, slices.Compact(l.paths))
+	if last := m.newest.Swap(next); last != nil {
+		close(last.replaced)
+	}
+	return nil
 }
 
-// shareEnvironments keeps an environment that does not load from spoiling the others.
-// Only the log says why, as the cause may name the host's folders.
-func shareEnvironments(environments []view.Environment, log *log.Logger) (shared []view.Environment) {
-	for _, environment := range environments {
-		project, err := environment.Open()
-		environment.Files = nil
-		environment.Open = func() (*engine.Project, error) { return project.Guarded(), nil }
-		if err != nil {
-			log.Print(model.Printable(fmt.Sprintf("%s, environment %s: %v", environment.Root, environment.Name, err)))
-			environment.Open = func() (*engine.Project, error) { return nil, errors.New("the server could not load it") }
+// A loader reads the projects of one offer.
+type loader struct {
+	readings []*reading
+	named    map[string]int
+	paths    []string
+	// families holds the environments by their first, as several entries may have the same.
+	families map[*view.Environment][]view.Environment
+}
+
+func (l *loader) share(entry host.Entry) host.Entry {
+	read := func(name string, isLazy bool, open func() (*engine.Project, error)) *reading {
+		if l.named[name]++; l.named[name] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, l.named[name])
 		}
-		shared = append(shared, environment)
+		r := &reading{name: name, isLazy: isLazy, osPath: entry.Host.OSPath}
+		r.project, r.err = open()
+		l.readings = append(l.readings, r)
+		return r
+	}
+	own := read(entry.Name, len(entry.Own) > 0, entry.Open)
+	shared := host.Entry{Name: entry.Name, Description: entry.Description, Tour: entry.Tour, Own: entry.Own, Open: own.open}
+	if len(entry.Environments) > 0 {
+		first := &entry.Environments[0]
+		if l.families[first] == nil {
+			for _, environment := range entry.Environments {
+				for _, file := range environment.Files {
+					l.watch(entry.Host.OSPath, path.Dir(file)) // A new file there may be a new environment.
+				}
+				environment.Files, environment.Open = nil, read(environment.Root+", environment "+environment.Name, true, environment.Open).open
+				l.families[first] = append(l.families[first], environment)
+			}
+		}
+		shared.Environments = l.families[first]
+	}
+	if entry.Tour == nil {
+		return shared
+	}
+	l.watch(entry.Host.OSPath, entry.Tour.File)
+	steps := map[string]*reading{stepKey(tour.Step{Dir: ".", VarFiles: entry.Tour.VarFiles}): own}
+	for _, step := range entry.Tour.Steps {
+		if key := stepKey(step); steps[key] == nil && step.Environment == "" {
+			steps[key] = read(entry.Name+", "+key, true, func() (*engine.Project, error) { return entry.OpenStep(step) })
+		}
+	}
+	shared.OpenStep = func(step tour.Step) (*engine.Project, error) {
+		if r := steps[stepKey(step)]; r != nil {
+			return r.open()
+		}
+		return nil, fmt.Errorf("the step %q is not served", step.Title)
 	}
 	return shared
 }
 
-func shareEntry(entry host.Entry, project *engine.Project) (_ host.Entry, err error) {
-	shared := host.Entry{
-		Name: entry.Name, Description: entry.Description, Tour: entry.Tour,
-		Open: func() (*engine.Project, error) { return project.Guarded(), nil },
+// watch notes paths in a file system. With no osPath, as for the samples, they cannot change.
+func (l *loader) watch(osPath func(string) string, names ...string) {
+	for i := 0; osPath != nil && i < len(names); i++ {
+		l.paths = append(l.paths, osPath(names[i]))
 	}
-	if entry.Tour == nil {
-		return shared, nil
-	}
-	steps := map[string]*engine.Project{stepKey(tour.Step{Dir: ".", VarFiles: entry.Tour.VarFiles}): project}
-	for _, step := range entry.Tour.Steps {
-		if key := stepKey(step); steps[key] == nil && step.Environment == "" {
-			if steps[key], err = entry.OpenStep(step); err != nil {
-				return host.Entry{}, fmt.Errorf("step %q: %w", step.Title, err)
-			}
-		}
-	}
-	shared.OpenStep = func(step tour.Step) (*engine.Project, error) {
-		if project := steps[stepKey(step)]; project != nil {
-			return project.Guarded(), nil
-		}
-		return nil, fmt.Errorf("the step %q is not served", step.Title)
-	}
-	return shared, nil
 }
 
-// stepKey is a key that is the same for steps that show the same project.
+// stepKey is the same for steps that show the same project.
 func stepKey(step tour.Step) string {
-	return fmt.Sprintf("%q %q %q", step.Dir, step.VarFiles, step.State)
+	return fmt.Sprintf("the step in %q with %q and the state %q", step.Dir, step.VarFiles, step.State)
 }
 
-func (s *Server) moduleList() string {
-	names := make([]string, len(s.entries))
-	for i, entry := range s.entries {
-		names[i] = entry.Name
+func (o *offer) names() []string {
+	names := make([]string, len(o.entries))
+	for i, entry := range o.entries {
+		names[i] = model.Printable(entry.Name)
 	}
-	return model.Printable(strings.Join(names, ", "))
+	return names
 }
 
-// pickModule takes a module's name off the front of a guest's words. The name
+// pick takes a module's name off the front of a guest's words. The name
 // may be left out if there is only one module.
-func (s *Server) pickModule(words []string) (_ *host.Entry, rest []string) {
-	for i, entry := range s.entries {
+func (o *offer) pick(words []string) (_ *host.Entry, rest []string) {
+	for i, entry := range o.entries {
 		if len(words) > 0 && words[0] == entry.Name {
-			return &s.entries[i], words[1:]
+			return &o.entries[i], words[1:]
 		}
 	}
-	if len(s.entries) == 1 {
-		return &s.entries[0], words
+	if len(o.entries) == 1 {
+		return &o.entries[0], words
 	}
 	return nil, words
 }

@@ -8,6 +8,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/ssh"
 	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
 // A program is one explorer or command, on its own SSH channel. It is given to the SSH library
@@ -15,6 +17,7 @@ import (
 type program struct {
 	ssh.Context
 	conn *connection
+	role room.Role
 	// ctx ends with the channel, whereas the library's ends with the connection.
 	ctx context.Context
 	end context.CancelCauseFunc
@@ -36,12 +39,18 @@ func (s *Server) openChannel(server *ssh.Server, sshConn *gossh.ServerConn, chan
 		return
 	}
 	defer conn.endProgram()
-	if !s.programs.TryAcquire(1) {
-		_ = channel.Reject(gossh.ResourceShortage, "the room is full")
+	p := &program{Context: ctx, conn: conn, role: s.auth.role(ctx), sizes: make(chan tea.WindowSizeMsg, 1)}
+	if key := provenKey(ctx); key != nil && s.auth.nameOf(ctx.User(), key, 0) == "" {
+		_ = channel.Reject(gossh.Prohibited, errKeyRemoved.Error())
 		return
 	}
-	defer s.programs.Release(1)
-	p := &program{Context: ctx, conn: conn, sizes: make(chan tea.WindowSizeMsg, 1)}
+	if p.role != room.Presenter {
+		if !s.programs.TryAcquire(1) {
+			_ = channel.Reject(gossh.ResourceShortage, errRoomFull.Error())
+			return
+		}
+		defer s.programs.Release(1)
+	}
 	p.ctx, p.end = context.WithCancelCause(conn.ctx)
 	ssh.DefaultSessionHandler(server, sshConn, filteredChannel{channel, p}, p)
 	p.end(nil)

@@ -15,8 +15,9 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/host"
+	"github.com/tfpeel/tfpeel/ui/internal/report"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
@@ -25,13 +26,13 @@ const defaultListen = "127.0.0.1:23234"
 // A Server holds its port from Listen until Serve returns.
 type Server struct {
 	config   Config
-	entries  []host.Entry // as guests get them
+	modules  *modules
 	auth     *auth
 	hostKey  gossh.Signer
 	listener net.Listener
 	room     *room.Room
 
-	connections, programs *semaphore.Weighted
+	connections, spares, programs *semaphore.Weighted
 	// closing ends when the server starts to shut down.
 	closing context.Context
 }
@@ -39,12 +40,14 @@ type Server struct {
 // Listen loads the modules, reads the keys and takes the port, so that whatever
 // is wrong shows before anyone is invited.
 func Listen(ctx context.Context, config Config) (*Server, error) {
-	if l := config.Limits; min(l.Guests, l.InputBytes) <= 0 || min(l.Idle, l.Visit, l.Work, l.Stall) <= 0 {
+	l := config.Limits
+	if min(l.Guests, l.InputBytes) <= 0 || min(l.Idle, l.Visit, l.Work, l.Stall) <= 0 || min(l.PerAddress, l.MemoryMiB) < 0 {
 		return nil, errors.New("every limit must be above zero")
 	}
+	budget := engine.NewBudget(int64(cmp.Or(l.MemoryMiB, DefaultLimits().MemoryMiB))<<20, l.Work)
 	s := &Server{
-		config: config, room: room.New(),
-		connections: semaphore.NewWeighted(int64(config.Limits.Guests)), programs: semaphore.NewWeighted(int64(config.Limits.Guests)),
+		config: config, room: room.New(), modules: &modules{config: config, budget: budget}, spares: semaphore.NewWeighted(spareSeats),
+		connections: semaphore.NewWeighted(int64(l.Guests)), programs: semaphore.NewWeighted(int64(l.Guests)),
 	}
 	var err error
 	if s.auth, err = newAuth(config); err != nil {
@@ -54,7 +57,7 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.entries, err = loadShared(ctx, config); err != nil {
+	if err := s.modules.load(ctx, config.Entries); err != nil {
 		return nil, err
 	}
 	if s.hostKey, err = hostKey(config.HostKey); err != nil {
@@ -69,10 +72,14 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 // Invitation says how to connect, and gives the host key's fingerprint.
 func (s *Server) Invitation() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", s.moduleList(), s.listener.Addr(), s.auth.policy())
+	offer := s.modules.newest.Load()
+	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", report.Some(offer.names(), 12), s.listener.Addr(), s.auth.policy())
 	fmt.Fprintf(&b, "  connect   %s\n", s.connectCommand(""))
-	if len(s.auth.presenters) > 0 {
+	if s.auth.presenters != nil {
 		fmt.Fprintf(&b, "  present   %s\n", s.connectCommand(presenterUser+"@"))
+	}
+	if len(s.config.Folders) > 0 {
+		fmt.Fprintf(&b, "  files     %s\n", offer.loaded)
 	}
 	fmt.Fprintf(&b, "  host key  %s\n\n", gossh.FingerprintSHA256(s.hostKey.PublicKey()))
 	return b.String()
@@ -90,10 +97,9 @@ func (s *Server) connectCommand(user string) string {
 // Presenter describes an explorer that leads the room from the server's own
 // terminal, which is the caller's to fill in.
 func (s *Server) Presenter() app.Config {
-	return app.Config{
-		Entries: s.entries, Layer: s.config.Layer, Room: s.room, Role: room.Presenter,
-		Title: "Guests join with: " + s.connectCommand(""),
-	}
+	config := s.explorerConfig(s.modules.newest.Load())
+	config.Role, config.Title = room.Presenter, "Guests join with: "+s.connectCommand("")
+	return config
 }
 
 // Serve takes guests until ctx ends, and then says goodbye to them.
@@ -110,6 +116,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, s.listener.Close())
 	}
+	s.followDisk(s.closing)
 	// Closing fails only if the listener is closed already.
 	context.AfterFunc(s.closing, func() { _ = s.listener.Close() })
 	if err = server.Serve(s.listener); ctx.Err() != nil {
@@ -119,7 +126,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.config.Log.Print("shutting down")
 	grace, cancel := context.WithTimeout(context.Background(), goodbyeTime+time.Second)
 	defer cancel()
-	_ = s.connections.Acquire(grace, int64(s.config.Limits.Guests)) // Wait for every connection to close, but not for ever.
+	// Wait for every connection to close, but not for ever.
+	_ = errors.Join(s.connections.Acquire(grace, int64(s.config.Limits.Guests)), s.spares.Acquire(grace, spareSeats))
 	return err
 }
 

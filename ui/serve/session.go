@@ -7,11 +7,13 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/ssh"
 
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
@@ -32,7 +34,11 @@ func (s *Server) handle(session ssh.Session) {
 	p := programOf(session)
 	defer p.running.Done()
 	who := fmt.Sprintf("%.32q from %s", session.User(), session.RemoteAddr())
-	if s.auth.role(session) == room.Presenter {
+	if key := provenKey(p); key != nil {
+		who += " with the key " + model.Printable(s.auth.nameOf(p.User(), key, keyCheckTime))
+		go s.auth.endIfRemoved(p)
+	}
+	if p.role == room.Presenter {
 		who += ", presenting,"
 	}
 	joined, status := time.Now(), statusOK
@@ -56,42 +62,72 @@ func (s *Server) route(session ssh.Session) int {
 		fmt.Fprintf(stderrOf(session), "tfpeel: %s\n", err)
 		return statusUsage
 	}
-	light := slices.Contains(words, "--light")
-	entry, args := s.pickModule(slices.DeleteFunc(words, func(word string) bool { return word == "--light" }))
+	background := ""
+	if at := slices.IndexFunc(words, func(word string) bool { return word == "--light" || word == "--dark" }); at >= 0 {
+		background = words[at]
+		words = slices.Delete(words, at, at+1)
+	}
+	offer := s.modules.newest.Load()
+	entry, args := offer.pick(words)
 	_, _, hasTerminal := session.Pty()
+	environment, wantsExplorer := onlyEnvironment(args)
 	switch {
-	case hasTerminal && len(args) == 0:
-		return s.explore(session, entry, light)
+	case hasTerminal && wantsExplorer:
+		config := s.explorerConfig(offer)
+		if config.Environment = environment; entry != nil {
+			config.Start = entry.Name
+		}
+		return s.explore(session, config, background)
+	case entry != nil && wantsExplorer:
+		status := s.answer(session, entry, args)
+		fmt.Fprintf(stderrOf(session), "\nFor the explorer, add -t: ssh -t HOST %s\nFor the commands: ssh HOST %s --help\n",
+			model.Printable(strings.Join(slices.Concat([]string{entry.Name}, args), " ")), model.Printable(entry.Name))
+		return status
 	case entry != nil:
 		return s.answer(session, entry, args)
 	case len(args) == 0 || slices.Contains([]string{"help", "--help", "-h"}, args[0]):
-		s.usage(stdoutOf(session))
+		offer.usage(stdoutOf(session))
 		return statusOK
 	}
 	fmt.Fprintf(stderrOf(session), "tfpeel: there is no module %.80q here\n\n", args[0])
-	s.usage(stderrOf(session))
+	offer.usage(stderrOf(session))
 	return statusUsage
 }
 
-func (s *Server) usage(w io.Writer) {
-	fmt.Fprintf(w, `Modules: %s
-
-  ssh -t HOST [MODULE] [--light]   the explorer
-  ssh HOST MODULE COMMAND          an answer as text, such as show or why ADDRESS
-  ssh HOST MODULE --help           the commands
-`, s.moduleList())
+// onlyEnvironment reports whether a guest typed no command, and nothing else but perhaps --env.
+func onlyEnvironment(args []string) (name string, only bool) {
+	switch len(args) {
+	case 1:
+		return strings.CutPrefix(args[0], "--env=")
+	case 2:
+		return args[1], args[0] == "--env"
+	}
+	return "", len(args) == 0
 }
 
-func (s *Server) answer(session ssh.Session, entry *host.Entry, args []string) int {
-	project, err := entry.Open()
-	if err != nil {
-		s.config.Log.Print(err)
-		return sayGoodbye(stderrOf(session), errInternal)
-	}
+func (o *offer) usage(w io.Writer) {
+	fmt.Fprintf(w, `Modules: %s
+Files: %s
+
+  ssh -t HOST [MODULE] [--env NAME]   the explorer
+  ssh HOST MODULE COMMAND             an answer as text, such as show or why ADDRESS
+  ssh HOST MODULE --help              the commands
+`, strings.Join(o.names(), ", "), o.loaded)
+}
+
+func (s *Server) answer(session ssh.Session, entry *host.Entry, args []string) (status int) {
 	p := programOf(session)
 	ctx, cancel := context.WithTimeout(p.ctx, s.config.Limits.Work)
 	defer cancel()
-	status := s.config.Answer(ctx, project, args, stdoutOf(session), stderrOf(session))
+	if s.config.AnswerEntry != nil {
+		status = s.config.AnswerEntry(ctx, app.Entry(*entry), args, stdoutOf(session), stderrOf(session))
+	} else {
+		project, err := entry.Open()
+		if err != nil {
+			return sayGoodbye(stderrOf(session), err)
+		}
+		status = s.config.Answer(ctx, project, args, stdoutOf(session), stderrOf(session))
+	}
 	if p.ctx.Err() != nil && status != statusOK {
 		sayGoodbye(stderrOf(session), context.Cause(p.ctx))
 	}

@@ -16,3 +16,11 @@ func TestSIGTERMSaysGoodbye(t *testing.T) {
 	g.sees("the server is shutting down. Goodbye.").exits(0)
 	s.log.await(t, 0, "shutting down")
 }
+
+func TestSIGHUPReloadsAndDropsNobody(t *testing.T) {
+	s := start(t, team(t))
+	g := s.join("roots/app --env dev").sees("111")
+	must(t, syscall.Kill(os.Getpid(), syscall.SIGHUP))
+	s.log.await(t, 0, "reloaded: ")
+	g.press(")").sees("999")
+}

@@ -100,6 +100,20 @@ func (b *Budget) isFull(forHeavy bool) bool {
 	return true
 }
 
+// countParts counts up to just past most. Unlike countNodes it looks at every list, since a guest may choose which are long.
+func countParts(v cty.Value, most int) int {
+	parts, length := 1, size(v)
+	if length == 0 || v.Type().IsCollectionType() && v.Type().ElementType().IsPrimitiveType() {
+		return parts + length
+	}
+	v, _ = v.Unmark()
+	for it := v.ElementIterator(); parts <= most && it.Next(); {
+		_, part := it.Element()
+		parts += countParts(part, most-parts)
+	}
+	return parts
+}
+
 func (r *Run) checkGuestParts(parts float64) {
 	if parts > limits.GuestParts {
 		r.refuse("This is too large for a shared server: it has more than %d parts. Try a part of it, or run tfpeel yourself.",

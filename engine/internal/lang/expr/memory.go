@@ -68,7 +68,11 @@ func checkText(length int, at hcl.Range) {
 // it. It gives an estimate of the number of its parts.
 func (r *Run) CheckSize(v cty.Value, copies int, at hcl.Range) (parts int) {
 	parts = countNodes(v, at)
-	r.checkGuestParts(float64(parts+instanceParts) * float64(copies))
+	if r.Budget != nil {
+		exact := countParts(v, limits.GuestParts)
+		r.checkGuestParts(float64(exact+instanceParts) * float64(copies))
+		r.Spend(exact / 8)
+	}
 	// A long string costs nothing to share, and its full length each time it is
 	// printed. Measuring takes a walk, so it waits until that could matter.
 	if parts*copies > limits.ValueBuilt/(r.longest+1) {

@@ -40,8 +40,6 @@ type Run struct {
 	SecretsAsUnknown bool
 	// NeverRefused is for questions about values that a Budget has allowed already. They are only slowed down.
 	NeverRefused bool
-	// Budget, if set, is shared with the other guests of a server.
-	Budget *Budget
 
 	ctx    context.Context
 	frames map[Host]Scope

@@ -1,0 +1,119 @@
+package serve
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host/git"
+	"github.com/tfpeel/tfpeel/ui/internal/host/watch"
+)
+
+// settleTime lets a checkout finish, whose first file is what the watcher reports.
+const settleTime = 300 * time.Millisecond
+
+// Reload reads the modules again. Guests stay, and their screens follow. A failure is logged, and changes nothing.
+func (s *Server) Reload(ctx context.Context) {
+	m := s.modules
+	m.loading.Lock()
+	defer m.loading.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.config.Log.Printf("panic while reloading: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	entries, err := s.config.Entries, error(nil)
+	if s.config.Find != nil {
+		entries, err = s.config.Find(ctx)
+	}
+	if err == nil {
+		err = m.load(ctx, entries)
+	}
+	if err != nil {
+		s.config.Log.Print("not reloaded, so the earlier files are still served: ", model.Printable(err.Error()))
+		return
+	}
+	s.config.Log.Print("reloaded: ", m.newest.Load().loaded)
+}
+
+// followDisk reloads after each change to the files that were read, until ctx ends.
+func (s *Server) followDisk(ctx context.Context) {
+	if len(s.config.Folders) == 0 {
+		return
+	}
+	watcher, err := watch.New(ctx)
+	if err != nil {
+		s.config.Log.Printf("%v; send SIGHUP to reload", err)
+		return
+	}
+	add := func(o *offer) {
+		if err := watcher.Add(o.paths); err != nil && ctx.Err() == nil {
+			s.config.Log.Printf("%v; send SIGHUP to reload", err)
+		}
+	}
+	first := s.modules.newest.Load()
+	add(first)
+	go func() {
+		next := s.modules.after(first)
+		for o, err := next(ctx); err == nil; o, err = next(ctx) {
+			add(o)
+		}
+	}()
+	go func() {
+		for _, err := watcher.Wait(ctx); err == nil; _, err = watcher.Wait(ctx) {
+			time.Sleep(settleTime)
+			s.Reload(ctx)
+		}
+	}()
+}
+
+// after gives a function that waits for an offer newer than the one that it last gave.
+func (m *modules) after(first *offer) func(context.Context) (*offer, error) {
+	replaced := first.replaced
+	return func(ctx context.Context) (*offer, error) {
+		select {
+		case <-replaced:
+			newest := m.newest.Load()
+			replaced = newest.replaced
+			return newest, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// explorerConfig describes an explorer of an offer, and of those that replace it.
+func (s *Server) explorerConfig(o *offer) app.Config {
+	config := app.Config{Entries: o.entries, Layer: s.config.Layer, Room: s.room}
+	if len(s.config.Folders) == 0 {
+		return config
+	}
+	next := s.modules.after(o)
+	config.Loaded, config.Reloaded = o.loaded, func(ctx context.Context) (app.Reload, error) {
+		newer, err := next(ctx)
+		if err != nil {
+			return app.Reload{}, err
+		}
+		return app.Reload{Entries: newer.entries, Loaded: newer.loaded}, nil
+	}
+	return config
+}
+
+// describeFiles gives the time, after the commit if the first folder is in a repository. The files may differ from that commit.
+func describeFiles(ctx context.Context, folders []string) string {
+	loaded := "loaded " + time.Now().Format("Jan 2 15:04 MST")
+	if len(folders) == 0 {
+		return loaded
+	}
+	repository, err := git.Open(ctx, folders[0])
+	if err != nil {
+		return loaded
+	}
+	head, err := repository.Base(ctx, "HEAD")
+	if err != nil {
+		return loaded
+	}
+	return head.Commit[:7] + ", " + loaded
+}
