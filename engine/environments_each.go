@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -50,6 +52,7 @@ type Outcome[T any] struct {
 func EachEnvironment[T any](ctx context.Context, c *Cache, environments []model.Environment, typed Options,
 	ask func(model.Environment, *Snapshot) (T, error), progress func(done int),
 ) ([]Outcome[T], error) {
+	typed = c.withPeers(ctx, environments, typed)
 	outcomes := make([]Outcome[T], len(environments))
 	var mu sync.Mutex
 	done := 0
@@ -65,6 +68,16 @@ func EachEnvironment[T any](ctx context.Context, c *Cache, environments []model.
 		}
 	})
 	return outcomes, err
+}
+
+// withPeers loads every environment first if inputs are typed, since one root may make a secret of what all are given.
+func (c *Cache) withPeers(ctx context.Context, environments []model.Environment, typed Options) Options {
+	if len(typed.Inputs) > 0 && typed.Peers == nil && len(environments) > 1 {
+		typed.Peers = &Peers{}
+		// Each failure is met again by the caller.
+		_ = InParallel(ctx, c, environments, func(c *Cache, i int) { _, _ = c.LoadEnvironment(environments[i], typed) })
+	}
+	return typed
 }
 
 // LoadEnvironment is Load for typed.In(e). A failure names the lines that declare the environment.
@@ -109,17 +122,31 @@ func (c *Cache) WithWorkspaces(ctx context.Context, environments []model.Environ
 			return nil, outcome.Err
 		}
 		names := slices.DeleteFunc(outcome.Value, func(name string) bool { return name == "default" || name == "" })
-		if slices.Contains(names, e.Label) {
-			e.Workspace = e.Label
-		}
-		if len(names) == 0 || e.Name != model.DefaultEnvironment || e.Label != e.Name {
-			all = append(all, e)
-			continue
-		}
-		for _, name := range names {
-			e.Name, e.Label, e.Workspace = name, name, name
-			all = append(all, e)
-		}
+		isOnly := !slices.ContainsFunc(environments, func(other model.Environment) bool { return other.Root == e.Root && other.Name != e.Name })
+		all = append(all, inWorkspaces(e, names, isOnly)...)
 	}
 	return all, nil
+}
+
+// inWorkspaces puts an environment in the workspace that it is named after, as prod is after prod or shop-prod.
+// Where a root's only one is named after no environment at all, the workspaces are its environments.
+func inWorkspaces(e model.Environment, names []string, isOnly bool) (all []model.Environment) {
+	ending := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasSuffix(name, "-"+e.Name) })
+	switch {
+	case slices.Contains(names, e.Label):
+		e.Workspace = e.Label
+	case len(ending) == 1:
+		e.Workspace = ending[0]
+	}
+	if e.Workspace != "" || len(names) == 0 || !isOnly || discover.IsEnvironmentWord(e.Label) {
+		return []model.Environment{e}
+	}
+	if e.Family, e.Label = e.Root, e.Name; e.Name != model.DefaultEnvironment {
+		all, e.VarFiles = append(all, e), nil
+	}
+	for _, name := range names {
+		e.Name, e.Label, e.Workspace = name, name, name
+		all = append(all, e)
+	}
+	return all
 }

@@ -101,6 +101,14 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 			"a/main.tf", rootWith()+`locals { size = { dev = 1, prod = 2 }[terraform.workspace] }`,
 			"b/main.tf", rootWith("a")+`locals { big = terraform.workspace == "prod" }`, "b/prod.tfvars", a, "b/qa.tfvars", a,
 		), ".", []string{"a dev workspace=dev", "a prod workspace=prod", "b prod b/prod.tfvars workspace=prod", "b qa b/qa.tfvars"}},
+		"workspaces of roots that lie in a folder named environments": {repository(
+			"environments/a/main.tf", rootWith()+`locals { size = { a-dev = 1, a-prod = 2 }[terraform.workspace] }`,
+			"environments/b/main.tf", rootWith("a")+`locals { big = terraform.workspace == "b-prod" }`, "environments/b/dns.tfvars", a,
+			"environments/c/main.tf", rootWith("a")+`locals { big = terraform.workspace == "c-prod" }`, "environments/c/prod.tfvars", a,
+		), ".", []string{
+			"environments/a a-dev workspace=a-dev", "environments/a a-prod workspace=a-prod", "environments/b dns environments/b/dns.tfvars",
+			"environments/b b-prod workspace=b-prod", "environments/c prod environments/c/prod.tfvars label=c workspace=c-prod",
+		}},
 		"Terragrunt units": {repository(
 			"root.hcl", "", "m/main.tf", rootWith(), "live/eu/db/terragrunt.hcl", `terraform { source = "../../../m" }`,
 			"live/us/db/terragrunt.hcl", `terraform { source = "../../../m" }`, "live/us/db/.terragrunt-cache/x/terragrunt.hcl", "",

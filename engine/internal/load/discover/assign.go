@@ -226,7 +226,7 @@ func stack(given []*varFile) (stacks [][]*varFile) {
 func areLayers(given []*varFile) bool {
 	var names []string
 	for _, file := range given {
-		if len(file.names()) == 0 || isEnvironmentWord(file.stem()) && file.stem() != path.Base(path.Dir(file.path)) {
+		if len(file.names()) == 0 || IsEnvironmentWord(file.stem()) && file.stem() != path.Base(path.Dir(file.path)) {
 			return false
 		}
 		names = append(names, file.names()...)

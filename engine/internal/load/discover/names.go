@@ -23,7 +23,8 @@ var (
 	})
 )
 
-func isEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
+// IsEnvironmentWord reports whether a name holds a word such as dev or prod.
+func IsEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
 
 // distinctWords gives a file's folders and stem, without the folders that it shares with a root.
 func distinctWords(f *varFile, root string) []string {
@@ -43,7 +44,7 @@ func environmentNames(root string, stacks [][]*varFile) []string {
 			words = words[:len(words)-1]
 		}
 		paths[i] = slices.DeleteFunc(slices.Compact(words), func(word string) bool {
-			isRootName := word == path.Base(root) && !isEnvironmentWord(word)
+			isRootName := word == path.Base(root) && !IsEnvironmentWord(word)
 			return isRootName || slices.Contains(InputFolders, word) || slices.Contains([]string{".", "terraform", "main", "inputs"}, word)
 		})
 	}
@@ -127,7 +128,7 @@ func folderLabels(paths [][]string) []string {
 		if !areDistinct(names) {
 			continue
 		}
-		if short := tellApart(words, "-"); areDistinct(short) && !slices.ContainsFunc(short, func(s string) bool { return !isEnvironmentWord(s) }) {
+		if short := tellApart(words, "-"); areDistinct(short) && !slices.ContainsFunc(short, func(s string) bool { return !IsEnvironmentWord(s) }) {
 			return short
 		}
 		return names

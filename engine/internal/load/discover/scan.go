@@ -64,11 +64,11 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 			case isSkipped(entry.Name()):
 			case entry.IsDir():
 				queue = append(queue, name)
-			case extension == ".tf" || extension == ".tofu":
+			case isSource(name):
 				t.addSource(dir, name)
 			case extension == ".tfvars" && (entry.Type().IsRegular() || t.read(name) != nil):
 				t.varFiles = append(t.varFiles, &varFile{path: name, names: sync.OnceValue(func() []string { return t.namesIn(name) })})
-			case entry.Name() == "terragrunt.hcl":
+			case entry.Name() == unitFile:
 				t.Units = append(t.Units, dir)
 			case entry.Name() == environments.FileName:
 				t.Declarations = append(t.Declarations, name)
@@ -77,6 +77,13 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 	}
 	slices.SortFunc(t.varFiles, func(a, b *varFile) int { return strings.Compare(a.path, b.path) })
 	return t
+}
+
+const unitFile = "terragrunt.hcl"
+
+func isSource(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu"
 }
 
 func isSkipped(name string) bool {
