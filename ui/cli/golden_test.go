@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ var (
 
 // TestGolden pins the JSON, which is promised. Each archive holds a module. A
 // section named "tfpeel ARGS" holds what that prints, and then its exit status.
+// Files under head/ are edits to a commit of the others, and bin/terraform stands in for Terraform.
 func TestGolden(t *testing.T) {
 	files, err := filepath.Glob("testdata/golden/*.txtar")
 	if err != nil {
@@ -42,13 +44,24 @@ func TestGolden(t *testing.T) {
 }
 
 func runGolden(t *testing.T, archive *txtar.Archive) {
-	module := map[string]string{}
+	module, edits := map[string]string{}, map[string]string{}
 	for _, section := range archive.Files {
-		if !strings.HasPrefix(section.Name, "tfpeel ") {
-			module[section.Name] = string(section.Data)
+		if name, isEdit := strings.CutPrefix(section.Name, "head/"); isEdit {
+			edits[name] = string(section.Data)
+		} else if !strings.HasPrefix(name, "tfpeel ") {
+			module[name] = string(section.Data)
 		}
 	}
-	inFolder(t, module)
+	switch {
+	case len(edits) > 0:
+		committed(t, module)
+		writeFiles(t, edits)
+	case module["bin/terraform"] != "":
+		inFolder(t, module)
+		useStandIn(t)
+	default:
+		inFolder(t, module)
+	}
 	for i, section := range archive.Files {
 		line, isCommand := strings.CutPrefix(section.Name, "tfpeel ")
 		if !isCommand {
@@ -68,6 +81,7 @@ func goldenOutput(t *testing.T, line string) string {
 	// SARIF names the version, which differs from build to build.
 	version := strings.TrimSpace(strings.TrimPrefix(runProgram(t, "--version").stdout, "tfpeel version"))
 	stdout := strings.ReplaceAll(result.stdout, `"version": "`+version+`"`, `"version": "VERSION"`)
+	stdout = regexp.MustCompile(`"fetched_at": "[^"]*"`).ReplaceAllString(stdout, `"fetched_at": "TIME"`)
 	return fmt.Sprintf("%s%sexit %d\n", stdout, result.stderr, result.status)
 }
 
@@ -95,8 +109,7 @@ func firstDifference(got, want string) string {
 }
 
 func TestEveryCommandHasGoldenJSON(t *testing.T) {
-	// The JSON of get and review needs other programs, and is in their own tests.
-	withoutJSON := []string{"serve", "get", "review", "completion", "help"}
+	withoutJSON := []string{"serve", "get", "completion", "help"}
 	listed := tfpeel(t, "--generate-shell-completion").exits(0).says("show", "check")
 	for line := range strings.Lines(listed.stdout) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line), ":")

@@ -48,6 +48,9 @@ func committed(t *testing.T, files map[string]string) {
 		t.Setenv(name, "")
 		must(t, os.Unsetenv(name))
 	}
+	for _, name := range []string{"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"} { // so that a commit's name is the same each time
+		t.Setenv(name, "2020-01-01T00:00:00Z")
+	}
 	for _, line := range []string{"init -b main", "add --all", "commit -m base"} {
 		runGit(t, line)
 	}
@@ -296,7 +299,7 @@ func TestRealPlan(t *testing.T) {
 	}
 	inFolder(t, files)
 	got := tfpeel(t, "show --plan plan.json").exits(0).says(`triggers_replace "base-10" → "base-11" forces replacement`,
-		`no longer has the key "logs"`, "1 to destroy, 1 to replace, 2 to update")
+		`no longer has the key "logs"`, `"base-11" the plan's variables`, "1 to destroy, 1 to replace, 2 to update")
 	if strings.Contains(got.stdout, "-example") || strings.Contains(got.stdout, "stale") {
 		t.Errorf("a secret shows, or the plan is called stale:\n%s", got.stdout)
 	}

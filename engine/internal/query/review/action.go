@@ -50,7 +50,7 @@ func (p *predictor) outcome(now *eval.Instance) *outcome {
 		p.decideRead(o)
 	case o.old != nil:
 		p.decideChange(o)
-	case p.base.mayHave(now.Address) || isImported(now):
+	case p.base.mayHave(now.Address) || p.isImported(now):
 	default:
 		o.Action, o.renewed, o.Causes = model.ActionCreate, surely, p.presenceCauses(p.head, p.base, now)
 		o.renewedBy = o.Causes
@@ -91,7 +91,7 @@ func (p *predictor) decideChange(o *outcome) {
 	}
 	o.Possible, o.Causes = changes == maybe, sortedCauses(o.Causes)
 	if o.Action == model.ActionReplace && p.tookOthersValues(o) {
-		o.Note = "it gets the values of another index, since its list shifted; no moved block mends that, but for_each would"
+		o.Note = "it gets the values of another index, since its list shifted; no moved block fixes that, but for_each would"
 	}
 }
 
@@ -234,6 +234,9 @@ func (p *predictor) decideRead(o *outcome) {
 	}
 	var dependOn func(*eval.Cell)
 	dependOn = func(target *eval.Cell) {
+		for _, gone := range p.goneFrom[target.Address()] {
+			waitFor(surely, p.presenceCauses(p.base, p.head, gone))
+		}
 		for _, instance := range target.Instances {
 			if target.Kind == model.BlockResource {
 				source := p.outcome(instance)

@@ -27,6 +27,8 @@ type route struct {
 	*side
 	// tokens are the literals, references, operators and function names, and around the whole expressions and declarations.
 	tokens, around []hcl.Range
+	// loops are the for expressions on it.
+	loops []trace.Node
 }
 
 func (r *route) follow(ask query.TraceFunc, path address.Path) {
@@ -61,6 +63,8 @@ func (r *route) pass(v trace.Visit) {
 		r.tokens = append(r.tokens, hcl.Range{Filename: e.SrcRange.Filename, Start: e.LHS.Range().End, End: e.RHS.Range().Start})
 	case *hclsyntax.UnaryOpExpr:
 		r.tokens = append(r.tokens, e.SymbolRange)
+	case *expr.For:
+		r.loops = append(r.loops, v.Node)
 	case *expr.Select:
 		r.tokens = append(r.tokens, e.Traversal.SourceRange())
 	}
@@ -226,6 +230,9 @@ func (p *predictor) keyCauses(has, lacks *side, instance *eval.Instance, other *
 	}
 	repeat(present, instance.Cell, shape)
 	repeat(absent, other, shape)
+	if causes := p.filterCauses(present, absent, instance, other); len(causes) > 0 {
+		return causes
+	}
 	if has.isHead {
 		present, absent = absent, present
 	}

@@ -111,17 +111,32 @@ func anchorsOf(old, now []line, ending string) []anchor {
 }
 
 func markHunk(old, now []line, skipped int) {
-	nameOf := func(text string) string { return text[:max(strings.IndexAny(text, "=:"), 0)] }
 	says := func(text string) bool { return strings.Trim(text, "{}[]()") != "" }
-	byName := map[string][]int{}
-	for j := range now {
-		now[j].edited = says(now[j].text)
-		byName[nameOf(now[j].text)] = append(byName[nameOf(now[j].text)], skipped+j+1)
+	byName := map[setting][]int{}
+	for j, name := range settingsOf(now) {
+		now[j].edited, byName[name] = says(now[j].text), append(byName[name], skipped+j+1)
 	}
-	for i := range old {
+	for i, name := range settingsOf(old) {
 		old[i].edited = says(old[i].text)
-		if name := nameOf(old[i].text); name != "" && len(byName[name]) > 0 {
+		if name.name != "" && len(byName[name]) > 0 {
 			old[i].became, byName[name] = byName[name][0], byName[name][1:]
 		}
 	}
+}
+
+// setting is the name that a line sets, and how many entries its hunk opens before it, since another entry may set that name too.
+type setting struct {
+	name   string
+	opened int
+}
+
+func settingsOf(hunk []line) (all []setting) {
+	opened := 0
+	for _, l := range hunk {
+		all = append(all, setting{l.text[:max(strings.IndexAny(l.text, "=:"), 0)], opened})
+		if strings.HasSuffix(l.text, "{") || strings.HasSuffix(l.text, ":") || strings.HasPrefix(strings.TrimSpace(l.text), "- ") {
+			opened++
+		}
+	}
+	return all
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -27,8 +29,8 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 			gap.Reason = "an error keeps it from being expanded"
 		default:
 			gap.Reason = "the module is not loaded"
-			if gap.Edited && old != nil && now != nil {
-				gap.Causes = p.inputCauses(old, now)
+			if gap.Edited {
+				gap.Causes = p.callCauses(at, old, now)
 			}
 		}
 		if _, inHead := p.head.unexpanded[at]; !inHead {
@@ -37,11 +39,23 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 		gaps = append(gaps, gap)
 	}
 	for _, instance := range p.head.managed {
-		if p.prior[instance.Address] == nil && isImported(instance) {
+		if p.prior[instance.Address] == nil && p.isImported(instance) {
 			gaps = append(gaps, model.Gap{Address: instance.Address, Reason: "it is imported, and what exists is not known", Edited: true})
 		}
 	}
 	return append(gaps, p.providerGaps()...)
+}
+
+// callCauses explains a call that is not loaded on one side or both. The other may have it loaded, or with no instance.
+func (p *predictor) callCauses(at string, old, now *eval.Cell) []model.Cause {
+	old, now = cmp.Or(old, p.base.calls[at]), cmp.Or(now, p.head.calls[at])
+	switch {
+	case old == nil || len(old.Instances) == 0:
+		return p.presenceCauses(p.head, p.base, now.Instances[0])
+	case now == nil || len(now.Instances) == 0:
+		return p.presenceCauses(p.base, p.head, old.Instances[0])
+	}
+	return p.inputCauses(old, now)
 }
 
 // inputCauses gives the edits to the source and the inputs of a call that is not loaded.
@@ -50,7 +64,7 @@ func (p *predictor) inputCauses(old, now *eval.Cell) (causes []model.Cause) {
 		causes = p.sourceEdits(p.head, now.Decl)
 	}
 	for i, instance := range now.Instances[:min(len(now.Instances), len(old.Instances))] {
-		if o := (&outcome{old: old.Instances[i], now: instance}); o.old.Address == instance.Address && o.old.Child == nil {
+		if o := (&outcome{old: old.Instances[i], now: instance}); o.old.Address == instance.Address && o.old.Child == nil && instance.Child == nil {
 			comparison{p, o, false}.compare(part{value: p.base.value(o.old)}, part{value: p.head.value(instance)})
 			for _, d := range o.differences {
 				causes = append(causes, p.differenceCauses(o, d)...)
@@ -102,19 +116,46 @@ func (p *predictor) providerGaps() (gaps []model.Gap) {
 	return gaps
 }
 
-// isImported reports whether an import block may name the instance.
-func isImported(instance *eval.Instance) bool {
-	imports := instance.Cell.Module.Result.Root.Imports
-	if len(imports) == 0 {
+// findImports lists the addresses that import blocks name. A key that is not known is anyKey.
+func (s *side) findImports() (all []address.Path) {
+	root, tracer := s.q.Result.Root, s.q.Trace
+	for _, block := range root.Imports {
+		scopes := []expr.Scope{tracer.Run.Scope(root)}
+		if block.Loop != nil {
+			each, outer := tracer.Unmarked(tracer.In(root, block.Loop.Collection)), scopes[0]
+			scopes = []expr.Scope{nil}
+			if each.IsKnown() && !each.IsNull() && each.CanIterateElements() {
+				scopes = nil
+				for key, element := range each.Elements() {
+					scopes = append(scopes, block.Loop.Bind(outer, key, element))
+				}
+			}
+		}
+		for _, scope := range scopes {
+			path := slices.Clone(block.To)
+			for i, e := range block.Keys {
+				if path[i] = anyKey; scope == nil {
+					continue
+				}
+				if key := tracer.Unmarked(trace.Node{Expr: e, Scope: scope}); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
+					path[i] = address.FromKey(key)
+				}
+			}
+			all = append(all, path)
+		}
+	}
+	return all
+}
+
+var anyKey = address.Step{Kind: address.Shape}
+
+// isImported reports whether an import block may name one of the head's instances.
+func (p *predictor) isImported(instance *eval.Instance) bool {
+	if len(p.imports) == 0 {
 		return false
 	}
 	path := instance.LocalPath().Under(instance.Cell.Module.Path()...)
-	return slices.ContainsFunc(imports, func(block *config.Import) bool {
-		for i, step := range block.To {
-			if len(block.To) != len(path) || block.Keys[i] == nil && step.Text() != path[i].Text() {
-				return false
-			}
-		}
-		return len(block.To) > 0
+	return slices.ContainsFunc(p.imports, func(to address.Path) bool {
+		return slices.EqualFunc(to, path, func(a, b address.Step) bool { return a.Kind == anyKey.Kind || a.Text() == b.Text() })
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/load/moves"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
@@ -67,14 +68,16 @@ type side struct {
 	managed []*eval.Instance
 	// unexpanded holds the blocks whose instances are not known, and the modules with a syntax error, by address.
 	unexpanded map[string]*eval.Cell
+	calls      map[string]*eval.Cell
 	values     map[*eval.Instance]cty.Value
 	sources    map[string]*model.Source
+	filters    map[*eval.Cell]*filters
 }
 
 func newSide(of Side, isHead bool) *side {
 	s := &side{isHead: isHead, unexpanded: map[string]*eval.Cell{}, sources: map[string]*model.Source{}}
 	if of.Result != nil {
-		s.q = of.Query(of.Result)
+		s.q, s.calls, s.filters = of.Query(of.Result), map[string]*eval.Cell{}, map[*eval.Cell]*filters{}
 		s.collect(of.Result.Root)
 	}
 	return s
@@ -87,6 +90,9 @@ func (s *side) collect(module *eval.Module) {
 	for i := range module.Cells {
 		cell := &module.Cells[i]
 		isCall := cell.Kind == model.BlockModule
+		if isCall {
+			s.calls[cell.Address()] = cell
+		}
 		switch {
 		case !isCall && cell.Kind != model.BlockResource:
 		case cell.State != model.Evaluated, isCall && module.Children[cell.Decl] == nil && len(cell.Instances) > 0:
@@ -137,6 +143,9 @@ type predictor struct {
 	moves    map[string]moves.Move
 	outcomes map[*eval.Instance]*outcome
 	edits    map[string]*edits
+	// goneFrom holds the instances that the head lacks, by the address of their block in it.
+	goneFrom map[string][]*eval.Instance
+	imports  []address.Path
 	// outputsKnown is set once a comparison has needed the output of a terraform_data.
 	outputsKnown bool
 }
@@ -145,17 +154,14 @@ func (p *predictor) review() model.Review {
 	p.applyMoves()
 	p.base, p.head = p.base.renamed(func(i *eval.Instance) string { return i.Address }), p.head.renamed(p.priorAddress)
 	var changed []*outcome
-	kept := map[string]bool{}
+	gone := p.findGone()
 	for _, instance := range p.head.managed {
-		kept[instance.Address] = true
 		if o := p.outcome(instance); o.Action != "" {
 			changed = append(changed, o)
 		}
 	}
-	for _, instance := range p.base.managed {
-		if now := p.addressAfterMoves(instance); !kept[now] && !p.head.mayHave(now) {
-			changed = append(changed, p.gone(instance, now))
-		}
+	for _, instance := range gone {
+		changed = append(changed, p.gone(instance, p.addressAfterMoves(instance)))
 	}
 	p.findRekeyed(changed)
 	review := model.Review{Gaps: p.gaps()}
@@ -167,6 +173,26 @@ func (p *predictor) review() model.Review {
 	return review
 }
 
+// findGone lists the base's instances that have no place in the head, and fills in goneFrom.
+func (p *predictor) findGone() (gone []*eval.Instance) {
+	kept := map[string]bool{}
+	for _, instance := range p.head.managed {
+		kept[instance.Address] = true
+	}
+	p.goneFrom = map[string][]*eval.Instance{}
+	for _, instance := range p.base.managed {
+		now := p.addressAfterMoves(instance)
+		if kept[now] || p.head.mayHave(now) {
+			continue
+		}
+		if path, err := address.Parse(now); err == nil && path[len(path)-1].Kind != address.Attr {
+			now = path[:len(path)-1].Address()
+		}
+		gone, p.goneFrom[now] = append(gone, instance), append(p.goneFrom[now], instance)
+	}
+	return gone
+}
+
 func (p *predictor) applyMoves() {
 	p.prior = make(map[string]*eval.Instance, len(p.base.managed))
 	if p.head.q != nil {
@@ -174,7 +200,7 @@ func (p *predictor) applyMoves() {
 		for i, instance := range p.base.managed {
 			addresses[i] = instance.Address
 		}
-		p.moves = moves.Apply(p.head.q.Result.Config, addresses)
+		p.moves, p.imports = moves.Apply(p.head.q.Result.Config, addresses), p.head.findImports()
 	}
 	for _, instance := range p.base.managed {
 		p.prior[p.addressAfterMoves(instance)] = instance
