@@ -70,14 +70,15 @@ func isUnder(address, outer string) bool {
 }
 
 // Matrix lists what differs between the snapshots of environments, which have these names: variables, then instances
-// and their attributes, then disks, then outputs. An address, if not empty, keeps only what is under it. Unknowns count as
-// equal. It traces nothing: Why gives a row's origins. Like Diff, it panics with an InternalError.
+// and their attributes, then disks, then outputs. An address, if not empty, keeps only what is under it. Unknowns differ as
+// in Diff. Why gives a row's origins. Like Diff, it panics with an InternalError.
 func Matrix(names []string, snapshots []*Snapshot, address string) []model.MatrixRow {
 	m := matrix{names: names, hidden: make([][]string, len(names))}
 	var all columns[subject]
 	for i, s := range snapshots {
+		identities := identified(s, nil)
 		for key, value := range subjects(s.Root) {
-			if isAbsent(value) { // it is there, with nothing known of it
+			if value = valueOr(identities, key.address, value); isAbsent(value) { // it is there, with nothing known of it
 				value = model.Mask(cty.DynamicVal)
 			}
 			all.set(key, i, len(names), value)
