@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -65,19 +69,35 @@ func askAll[T any](ctx context.Context, s *survey, ask func(model.Environment, *
 	}
 	answers := make([]report.Answer[T], len(outcomes))
 	for i, outcome := range outcomes {
+		e := s.environments[i]
 		answers[i] = outcome.Value
 		if outcome.Err != nil {
 			failure := model.Diagnostic{Severity: model.Error, Summary: "Cannot evaluate the environment", Detail: outcome.Err.Error()}
+			failure.Related = r.placeOf(e)
 			answers[i] = report.Answer[T]{Diagnostics: []model.Diagnostic{failure}}
 		}
 		if _, isBug := errors.AsType[*engine.InternalError](outcome.Err); isBug && err == nil {
 			err = outcome.Err
 		}
-		e := s.environments[i]
 		answers[i].Root, answers[i].Name = report.Relative(r.options.Dir, e.Root), e.Name
 		s.errorCount += report.Count(answers[i].Diagnostics, model.Error)
 	}
 	return answers, err
+}
+
+// placeOf gives the line that declares an environment, or else a file of its root.
+func (r repository) placeOf(e model.Environment) []model.Related {
+	entries, _ := fs.ReadDir(r.folder.volume(), e.Root) // the failure has said what cannot be read
+	at := slices.IndexFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.Name() == "terragrunt.hcl" || slices.Contains([]string{".tf", ".tofu"}, path.Ext(strings.TrimSuffix(entry.Name(), ".json")))
+	})
+	switch {
+	case e.File != "":
+		return []model.Related{{Place: model.Place{File: report.Relative(e.Root, e.File), Start: model.Position{Line: e.Line}}, Text: "it is declared here"}}
+	case at >= 0:
+		return []model.Related{{Place: model.Place{File: entries[at].Name(), Start: model.Position{Line: 1}}, Text: "the root module"}}
+	}
+	return nil
 }
 
 func disksCommand() command {

@@ -75,6 +75,17 @@ func (p *Printer) SARIF(diagnostics []model.Diagnostic, version, dir string) err
 	return p.document(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
+// Placed relates each diagnostic that is in no file to the root module's first block, since SARIF needs a file for it.
+func Placed(diagnostics []model.Diagnostic, root *model.Module) []model.Diagnostic {
+	at := slices.IndexFunc(root.Blocks, func(b *model.Block) bool { return !b.Place.IsZero() })
+	return each(diagnostics, func(d model.Diagnostic) model.Diagnostic {
+		if at >= 0 && d.Place.IsZero() {
+			d.Related = append(slices.Clip(d.Related), model.Related{Place: root.Blocks[at].Place, Text: "the root module"})
+		}
+		return d
+	})
+}
+
 // configurationRule stands for all that is not a finding.
 var configurationRule = model.Rule{
 	Code:        "configuration",
@@ -97,7 +108,7 @@ func toSARIFResult(d model.Diagnostic, dir string) sarifResult {
 		Level:   d.Severity,
 		Message: sarifMessage{strings.Join(paragraphs, "\n\n")},
 	}
-	// GitHub refuses a result with no location. What is in no file is put at a related place, or else at the module's folder.
+	// GitHub refuses a result with no location. What is in no file is put at a related place.
 	place := d.Place
 	for _, related := range d.Related {
 		if place.IsZero() {

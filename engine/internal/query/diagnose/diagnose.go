@@ -4,6 +4,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -72,7 +73,7 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 			addCause(q, &d, problem.Diagnostic)
 			addSecretSources(q, &d, problem)
 		}
-		if _, inTemplate := problem.Extra.(expr.InsideTemplate); traced && (!inTemplate || d.Detail != redact.MaskedDetail) {
+		if _, inTemplate := problem.Extra.(expr.InsideTemplate); traced && (!inTemplate || !strings.HasPrefix(d.Detail, redact.MaskedDetail)) {
 			d.Mend = fixFor(q, problem)
 		}
 	})
@@ -149,7 +150,11 @@ func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 		}
 		if d.Detail != redact.MaskedDetail {
 			addCause(q, d, extra.Cause)
+			return
 		}
+		unshown := model.Diagnostic{Severity: d.Severity} // only whether a mock is to blame is kept
+		addCause(q, &unshown, extra.Cause)
+		d.Severity, d.Detail = unshown.Severity, d.Detail+unshown.Detail
 		return
 	case afterApply:
 		addPlace(d, extra.Range, extra.Name+" is known after apply")

@@ -42,6 +42,8 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 	}
 	n, blamed := redact.Blamed(diag)
 	switch kind := expr.KindOf(diag); {
+	case kind == expr.UnsetVariable && q.Result.Generated != nil: // only a unit has this map
+		return "Add it to the unit's inputs, or set TF_VAR_" + problem.Cell.Name + " as your pipeline may."
 	case kind == expr.UnsetVariable:
 		return "Set it in a tfvars file, or with -var " + problem.Cell.Name + "=VALUE."
 	case kind == expr.BadForEach && blamed && isList(q.Trace.Value(n)):

@@ -33,7 +33,7 @@ func findMergeCollisions(p *Pass, n occurrence) {
 		for loser := winner - 1; loser >= 0; loser-- {
 			if areDifferent(p, o.part(loser), o.part(winner)) && areGenerated(p, o, loser, winner) {
 				showKey := func() string { return p.showKeys(partOf(o.holders[winner]), address.Path{o.key}) }
-				proposeCollision(p, n, o.key, showKey, o.part(loser), o.part(winner))
+				proposeCollision(p, n, o.key, showKey, o.part(winner).then(keyOf), o.part(loser), o.part(winner))
 				break
 			}
 		}
@@ -91,7 +91,7 @@ func findZipmapCollisions(p *Pass, n occurrence) {
 		for _, position := range positions[:len(positions)-1] {
 			if loser := partOf(args[1]).then(address.At(position)); areDifferent(p, loser, winner) {
 				showKey := func() string { return p.show(partOf(args[0]).then(last)) }
-				proposeCollision(p, n, address.Name(name, cty.EmptyObject), showKey, loser, winner)
+				proposeCollision(p, n, address.Name(name, cty.EmptyObject), showKey, partOf(args[0]).then(last), loser, winner)
 				break
 			}
 		}
@@ -125,7 +125,7 @@ var collisionMends = map[funcs.Flow]string{
 	funcs.Zips:   "Pair the lists in a list, which can repeat a key: [for i, key in KEYS : { key = key, value = VALUES[i] }].",
 }
 
-func proposeCollision(p *Pass, n occurrence, key address.Step, showKey func() string, loser, winner part) {
+func proposeCollision(p *Pass, n occurrence, key address.Step, showKey func() string, writtenKey, loser, winner part) {
 	// Where only the key or what the two agree on is read, nothing is lost.
 	isWrong := func(below address.Path) bool {
 		lost := loser.then(below.Parts()...)
@@ -135,12 +135,16 @@ func proposeCollision(p *Pass, n occurrence, key address.Step, showKey func() st
 	p.Propose(candidate{in: n, path: address.Path{key}, losesEntry: true, isWrong: isWrong, describe: func() model.Diagnostic {
 		function, name := n.Expr.(*expr.Call).Function, showKey()
 		lost, kept := firstDifference(p, loser, winner)
+		related := []model.Related{p.written(lost, "%s is dropped", p.show(lost)), p.written(kept, "%s is kept", p.show(kept))}
+		if at := p.written(writtenKey, "the key comes from here"); !at.Place.IsZero() && at.Place.File != n.Expr.Range().Filename &&
+			!slices.ContainsFunc(related, func(r model.Related) bool { return r.Place.File == at.Place.File }) {
+			related = append(related, at)
+		}
 		return model.Diagnostic{
 			Summary: fmt.Sprintf("%s meets the key %s twice", function, name),
 			Detail: fmt.Sprintf("A map holds each key once. For %s, %s keeps %s and drops %s without a word.",
 				name, function, p.show(winner), p.show(loser)),
-			Mend: collisionMends[functionOf(n.Expr).Flow], Iteration: p.loopKeys(n.Node),
-			Related: []model.Related{p.written(lost, "%s is dropped", p.show(lost)), p.written(kept, "%s is kept", p.show(kept))},
+			Mend: collisionMends[functionOf(n.Expr).Flow], Iteration: p.loopKeys(n.Node), Related: related,
 		}
 	}})
 }

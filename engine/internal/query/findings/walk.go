@@ -46,9 +46,12 @@ func (c *check) matchesOf(e expr.Expr) matches {
 			found.inspectors = append(found.inspectors, i)
 		}
 	}
+	children := expr.Children(e)
 	found.within = len(found.inspectors) > 0 || isTemplateFile(e) ||
-		slices.ContainsFunc(expr.Children(e), func(child expr.Expr) bool { return c.matchesOf(child).within })
-	c.matches[e] = found
+		slices.ContainsFunc(children, func(child expr.Expr) bool { return c.matchesOf(child).within })
+	if found.within || len(children) > 0 { // most nodes are plain leaves, which cost less to match again than to keep
+		c.matches[e] = found
+	}
 	return found
 }
 
@@ -69,7 +72,7 @@ func (c *check) walk(q *query.Query) {
 		at := occurrence{root: config.Site{Tree: cell.Module.Tree}}
 		forward.Walk(q.Trace, q.Trace.In(cell.Module, cell.Expr), at)
 		forward.Walk(q.Trace, q.Trace.In(cell.Module, cell.Repeat), at)
-		if cell.Body != nil && forward.Wanted(cell.Body) {
+		if len(cell.Instances) > 0 && cell.Body != nil && forward.Wanted(cell.Body) {
 			for _, instance := range cell.Instances {
 				at.block = instance.Address
 				forward.Walk(q.Trace, trace.Node{Expr: cell.Body, Scope: q.Trace.Scope(instance)}, at)
