@@ -57,7 +57,7 @@ func checkCommand(c *call) command {
 			}
 			q.errorsShown, q.failed = true, strict && report.Count(diagnostics, model.Warning) > 0
 			if sarif {
-				return q.out.SARIF(diagnostics, programVersion(), q.folder.relativePath())
+				return q.out.SARIF(report.Placed(diagnostics, q.snapshot.Root), programVersion(), q.folder.relativePath())
 			}
 			return q.out.Check(ctx, q.snapshot, diagnostics)
 		},
@@ -65,6 +65,9 @@ func checkCommand(c *call) command {
 			answers, err := askAll(ctx, s, func(e model.Environment, snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
 				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, e, s.options.Ignore); err == nil && !s.json {
 					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)
+				}
+				if sarif {
+					a.Diagnostics = report.Placed(a.Diagnostics, snapshot.Root)
 				}
 				return err
 			})
