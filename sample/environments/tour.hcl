@@ -62,6 +62,8 @@ exercise {
   hint = "Changing prod.tfvars would rename every server. Change local.live."
   file = "main.tf"
 
+  address = "google_compute_instance.web[\"web-1\"].deletion_protection"
+
   check {
     condition = alltrue([for vm in google_compute_instance.web : vm.deletion_protection])
     message   = "The servers of prod can still be deleted."

@@ -59,7 +59,7 @@ step "Add a server" {
   text    = <<-EOT
     This is before the cache was added: node[1] is the database. Now
     press ] to add cache.tfvars, which puts one name in the middle of
-    the list. Which server changed? Press esc for the tree: which is new?
+    the list. Which server changed? Press esc to see where db went.
   EOT
   layer   = 2
   address = "module.nodes.openstack_compute_instance_v2.node[1].name"
