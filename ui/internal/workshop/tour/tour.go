@@ -34,7 +34,6 @@ type Tour struct {
 	VarFiles []string // the default layers, relative to the module's folder
 	Steps    []Step   // at least one, with the exercises among them
 	Lines    Lines
-	Exercise Exercise // unused
 	// File is the tour's path in the module's file system, if it was read from one.
 	File string
 	// Mistakes are those that the tour was opened in spite of.
