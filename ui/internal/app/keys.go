@@ -83,11 +83,10 @@ func (m *Model) bindings() []view.Binding {
 	if m.nav.current != nil && m.nav.current.tab == nil {
 		// They work on a page too, but its own keys are the ones to point out.
 		for n := range actions {
-			if actions[n].Keys()[0] != "y" {
-				actions[n].Hint = ""
-			}
+			actions[n].Hint = ""
 		}
 	}
+	own = append(own, selectionActions{m.shell}.copyKey())
 	return slices.Concat(inputs.layerKeys(), own, m.navigationKeys(), actions, m.tour.keys(), m.presenter.keys(), m.helpAndQuitKeys())
 }
 

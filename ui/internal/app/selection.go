@@ -33,13 +33,8 @@ func (a selectionActions) keys() []view.Binding {
 	if a.access.Fetch != nil && a.nav.here().Fetchable {
 		fetch.Hint = "fetch"
 	}
-	copying := view.Key("copy the value, or the trace, finding or comparison as text", a.copyValue, "y")
-	if a.nav.here().Answer != nil {
-		copying.Hint = "copy"
-	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		fetch,
-		copying,
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
 		view.Key("list what uses the selection", a.showUses, "u").Hinted("uses"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),
@@ -47,8 +42,17 @@ func (a selectionActions) keys() []view.Binding {
 		view.Key("show the value in full", a.showValue, "v"),
 		view.Key("show the source file", func() { a.Follow(view.Target{Place: a.nav.here().Place}) }, "o"),
 		view.Key("open the line in $VISUAL or $EDITOR", a.edit, "e"),
+		a.copyKey(),
 		view.Key("copy the address", a.copyAddress, "Y"),
 	})
+}
+
+func (a selectionActions) copyKey() view.Binding {
+	key := view.Key("copy the value, or the trace, finding or comparison", a.copyValue, "y")
+	if a.nav.here().Answer != nil {
+		key.Hint = "copy"
+	}
+	return key.When(a.nav.scene != nil)
 }
 
 // name gives the selected address or line. If there is neither, it tells the user and gives "".
