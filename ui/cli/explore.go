@@ -96,10 +96,6 @@ func (c *call) exploreOrShow(ctx context.Context, project *engine.Project, confi
 	return c.runExplorer(ctx, config)
 }
 
-func (c *call) moduleEntry(dir string) (folder, host.Entry, error) {
-	return c.openFolder(context.Background(), dir)
-}
-
 // openFolder gives the explorer's entry for the module in a folder, with the tour that --tour names.
 // If no folder is given, the module is the one beside the tour.
 func (c *call) openFolder(ctx context.Context, dir string) (folder, host.Entry, error) {

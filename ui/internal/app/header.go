@@ -58,7 +58,7 @@ func (h header) draw(at destination, loaded string, status draw.Line) draw.Block
 // counts uses signs for words if those do not fit.
 func counts(scene *view.Scene, width int) draw.Line {
 	line := draw.Text(draw.Plain, draw.Count(scene.Resources, "resource"))
-	if scene.Resources+scene.Waiting+scene.NotLoaded == 0 && scene.Locals > 0 {
+	if scene.OnlyLocals() {
 		line = draw.Text(draw.Plain, draw.Count(scene.Locals, "local"))
 	}
 	problems := scene.Problems

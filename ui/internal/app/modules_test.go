@@ -25,7 +25,7 @@ func TestOneKeyFetchesAModuleButNeverForAGuest(t *testing.T) {
 		return errors.New("another module was refused")
 	}
 	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("F")
-	d.See("acme_net.main", "another module was refused").Lack("not loaded")
+	d.See("acme_net.main", "another module was refused").Lack("not loaded", "edits so far")
 }
 
 func TestAUnitOpensWithItsMocksMarked(t *testing.T) {

@@ -101,7 +101,7 @@ func (s *shell) Fetch() {
 		s.Say("Fetching the modules that are not loaded…")
 		s.Start(func(ctx context.Context) error { return fetch(ctx, project) }, func(err error) {
 			s.fetching, s.message = false, nil
-			s.session.Reload()
+			s.session.ReloadFetched()
 			if err != nil {
 				s.Fail(err)
 			}

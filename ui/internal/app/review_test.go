@@ -116,3 +116,13 @@ resource "acme_server" "web" {
 	}
 	d.Row("web[2]", `n["y"].id`, "→", `n["x"].id`)
 }
+
+func TestAnEditToAModuleThatIsNotLoadedShowsItsInputs(t *testing.T) {
+	module := func(size string) map[string]string {
+		return map[string]string{"main.tf": "module \"far\" {\n  source = \"acme/far/aws\"\n  size = " + size + "\n}"}
+	}
+	entry := drive.Entry(drive.FS(module("2")), ".")
+	entry.Host = withBase(module("1"))
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b").
+		See("1 not compared", "main.tf:3  size = 2", "Not compared: module.far").On("module.far", "size 1 → 2")
+}

@@ -23,6 +23,12 @@ func (e *ReloadError) Error() string { return e.Message }
 // in a syntax error as a half-typed file does, the project stays and ReloadError is set.
 func (s *Session) Reload() { s.reloadWith(s.Project.Reload) }
 
+// ReloadFetched is Reload with no marks, since modules that arrive are no edit.
+func (s *Session) ReloadFetched() {
+	s.fetched = true
+	s.Reload()
+}
+
 func (s *Session) reloadWith(open func() (*engine.Project, error)) {
 	before := s.Project
 	s.unread = true
@@ -48,6 +54,11 @@ func (s *Session) showEdited(edited *engine.Project) {
 		stack.Layer = allLayers
 	}
 	s.Unedited = unedited
+	if s.fetched {
+		s.Unedited, s.fetched = nil, false
+		s.replace(stack, Baseline{}, true)
+		return
+	}
 	s.replace(stack, Baseline{Cause: "edits so far", Changes: func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
 		return stack.predictFrom(ctx, unedited, after)
 	}}, true)

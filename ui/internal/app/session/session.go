@@ -83,6 +83,7 @@ type Session struct {
 	left         map[string]*State // of each other environment that was visited
 	wanted       string            // the environment last asked for
 	unread       bool              // a reload has yet to succeed
+	fetched      bool              // that reload follows the fetching of modules
 	queue        []WhatIf          // the one being applied, then those asked for meanwhile
 
 	evaluating, applying, reloading, stepping jobs.Latest

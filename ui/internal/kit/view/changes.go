@@ -23,8 +23,11 @@ type Changes struct {
 	All    []model.Change
 	// Review is the plan that they amount to, predicted or real. It is nil where only values are compared.
 	Review *model.Review
-	// These count resources, or the root's locals where there is no resource on either side.
+	// These count resources, or the root's locals where there is nothing else. Unless there is
+	// a Review, a call that is not loaded counts as one resource.
 	Added, Changed, Removed, Replaced, Rekeyed, Moved int
+	// NotCompared counts the blocks that an edit reaches, and whose instances are not known.
+	NotCompared int
 
 	at            map[string]*model.Change
 	effects       map[string]*model.Effect
@@ -37,9 +40,24 @@ func Compare(before, after *engine.Snapshot) Changes {
 	c := Changes{Before: before, All: engine.Diff(before, after)}
 	c.index(after)
 	was, now := CountIn(before), CountIn(after)
+	notLoaded := map[string]bool{}
+	for _, snapshot := range []*engine.Snapshot{before, after} {
+		for block := range snapshot.Root.All() {
+			if block.Kind == model.BlockModule && !block.Loaded {
+				notLoaded[block.Address] = true
+			}
+		}
+	}
+	uncounted := now.Resources - was.Resources
 	for _, change := range c.All {
+		if change.Block == model.BlockResource && change.Kind == model.Added {
+			uncounted--
+		} else if change.Block == model.BlockResource && change.Kind == model.Removed {
+			uncounted++
+		}
+		isLocal := was.OnlyLocals() && now.OnlyLocals() && strings.HasPrefix(change.Address, "local.")
 		switch {
-		case change.Block != model.BlockResource && (was.Resources+now.Resources > 0 || !strings.HasPrefix(change.Address, "local.")):
+		case change.Block != model.BlockResource && !notLoaded[change.Parent] && !isLocal:
 		case change.Kind == model.Added:
 			c.Added++
 		case change.Kind == model.Removed:
@@ -52,10 +70,8 @@ func Compare(before, after *engine.Snapshot) Changes {
 			c.Rekeyed++
 		}
 	}
-	if c.Rekeyed > 0 { // Values may shift onto an index that is new, or off one that is gone.
-		uncounted := now.Resources - was.Resources - c.Added + c.Removed
-		c.Added, c.Removed = c.Added+max(uncounted, 0), c.Removed-min(uncounted, 0)
-	}
+	// Values may shift onto an index that is new, or off one that is gone.
+	c.Added, c.Removed = c.Added+max(uncounted, 0), c.Removed-min(uncounted, 0)
 	return c
 }
 
@@ -192,12 +208,15 @@ func (c Changes) Tally() draw.Line {
 	}
 	line := part(draw.Good, draw.SignAdded, c.Added).
 		Join(part(draw.Warning, " "+draw.SignChanged, c.Changed), part(draw.Bad, " "+draw.SignRemoved, c.Removed))
-	for n, count := range []int{c.Replaced, c.Rekeyed, c.Moved} {
-		if count > 0 {
-			line = line.Add(draw.Dim, ", ").
-				Add([]draw.Style{draw.Bad, draw.Bad, draw.Accent}[n], strconv.Itoa(count)+[]string{" replaced", " re-keyed", " moved"}[n])
+	add := func(style draw.Style, n int, word string) {
+		if n > 0 {
+			line = line.Add(draw.Dim, ", ").Add(style, strconv.Itoa(n)+" "+word)
 		}
 	}
+	add(draw.Bad, c.Replaced, "replaced")
+	add(draw.Bad, c.Rekeyed, "re-keyed")
+	add(draw.Accent, c.Moved, "moved")
+	add(draw.Warning, c.NotCompared, "not compared")
 	return line
 }
 
@@ -208,6 +227,9 @@ type Counts struct {
 	// Waiting counts the blocks that cannot expand until something unknown is assumed, and NotLoaded the calls that lack their module.
 	Waiting, NotLoaded int
 }
+
+// OnlyLocals reports whether locals are all that there is to count.
+func (c Counts) OnlyLocals() bool { return c.Resources+c.Waiting+c.NotLoaded == 0 && c.Locals > 0 }
 
 // CountIn takes time in proportion to a snapshot's blocks.
 func CountIn(snapshot *engine.Snapshot) (counts Counts) {

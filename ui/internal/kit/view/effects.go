@@ -17,8 +17,18 @@ func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, erro
 		return Changes{}, err
 	}
 	c := Changes{Before: before, Review: &review}
+	if before != nil && CountIn(before).OnlyLocals() && CountIn(after).OnlyLocals() {
+		c = Compare(before, after)
+		c.Review = &review
+		return c, nil
+	}
 	if before != nil {
 		c.All = engine.Diff(before, after)
+	}
+	for _, gap := range review.Gaps {
+		if gap.Edited {
+			c.NotCompared++
+		}
 	}
 	c.addEffects(after)
 	return c, nil

@@ -80,7 +80,7 @@ func (p *Page) Bindings() []view.Binding {
 	last, chain := p.detail.lastPane(), &p.detail.chains[max(p.focus-onOwnChain, 0)]
 	enter := view.Key("go from a line to its file, and from a change to its values", p.enter, "enter", "l", "right").Hinted("values")
 	if r := p.list.Current(); r != nil && r.change == nil {
-		enter.Hint = "open"
+		enter = enter.Hinted("open").When(!r.place.IsZero())
 	} else if last == onList {
 		enter.Hint = "inspect"
 	}
@@ -92,7 +92,7 @@ func (p *Page) Bindings() []view.Binding {
 		[]view.Binding{view.Key("follow a step", func() { p.Shell.Follow(chain.Target()) }, "enter").Hinted("follow").When(p.focus == onOwnChain)},
 		widget.While(p.focus >= onOwnChain, chain.Bindings(len(chain.Rows), nil)),
 		[]view.Binding{
-			view.Key("go to the next pane", func() { p.focus = (p.focus + 1) % (last + 1) }, "tab").Hinted("pane"),
+			view.Key("go to the next pane", func() { p.focus = (p.focus + 1) % (last + 1) }, "tab").Hinted("pane").When(last > onList),
 			view.Key("go back a pane", func() { p.focus = min(p.focus-1, onLeaves) }, "esc", "h", "left").Hinted("back").When(p.focus != onList),
 		})
 }
@@ -170,8 +170,10 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	case r == nil:
 		return draw.Stack(size, list)
 	case r.change == nil:
-		text := r.heading.Add(draw.Dim, r.about).Wrap(size.Width - 4)
-		about := []draw.Pane{draw.TextPane(draw.Text(draw.Plain, cmp.Or(r.count(), "About")), len(text), text)}
+		var about []draw.Pane
+		if text := r.heading.Add(draw.Dim, r.about).Wrap(size.Width - 4); r.about != "" || r.place.IsZero() {
+			about = append(about, draw.TextPane(draw.Text(draw.Plain, cmp.Or(r.count(), "About")), len(text), text))
+		}
 		return draw.ListAbove(size, list, p.source.After(about, p.Base, r.place, false)...)
 	}
 	panes := append([]draw.Pane{p.detail.leafPane(size.Width-2, p.focus == onLeaves)}, p.detail.chainPanes(p.Shell, size.Width-2, p.focus)...)

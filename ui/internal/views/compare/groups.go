@@ -66,7 +66,7 @@ func compareWith(ctx context.Context, scene *view.Scene, side Side) (*comparison
 		case model.Moved:
 			c.add(r, 3, plainHeading("The same values under another key"))
 		default:
-			c.addByOrigin(ctx, r)
+			c.addByOrigin(ctx, r, 0)
 		}
 	}
 	c.list()
@@ -101,6 +101,12 @@ func review(ctx context.Context, scene *view.Scene, command []string) *compariso
 			c.add(r, rank(effect), plainHeading("To "+string(effect.Action)))
 		}
 	}
+	// A plan has no effect to give for these, but their values still show what an edit does.
+	for _, change := range view.Outcomes(c.changes.All) {
+		if !view.IsInstance(change.Block) && change.Kind == model.Changed {
+			c.addByOrigin(ctx, &row{change: change, label: draw.Text(draw.Warning, draw.SignChanged+" value  "), leaves: change.Leaves()}, lastRank-1)
+		}
+	}
 	c.addGaps(predicted)
 	c.list()
 	return c
@@ -124,7 +130,7 @@ func (c *comparison) addGaps(predicted *model.Review) {
 	if errors := predicted.BaseErrors; len(errors) > 0 {
 		warn("what depends on "+draw.Count(len(errors), "error")+" in "+c.otherName, ". The first is: "+errors[0].Summary)
 	}
-	if len(predicted.Effects) == 0 && len(c.groups) > 0 {
+	if len(c.groups) > 0 && !slices.ContainsFunc(c.groups, func(g *group) bool { return len(g.members) > 0 }) {
 		c.add(nil, 0, plainHeading("No changes in what could be compared."))
 	}
 }
@@ -166,7 +172,7 @@ func (c *comparison) edits(ctx context.Context, causes []model.Cause) (headings 
 		if cause.Text == "" && !cause.InBase {
 			cause.Text = c.lineAt(ctx, c.own, place)
 		}
-		r.heading, headings = r.heading.Add(draw.Bold, "  "+cause.Text), append(headings, r)
+		r.heading, headings = r.heading.Add(draw.Bold, "  "+strings.Join(strings.Fields(cause.Text), " ")), append(headings, r)
 	}
 	if last := headings[len(headings)-1]; len(causes) > most {
 		last.heading = last.heading.Add(draw.Dim, "  and "+draw.Count(len(causes)-most, "more line"))
@@ -175,14 +181,14 @@ func (c *comparison) edits(ctx context.Context, causes []model.Cause) (headings 
 }
 
 // addByOrigin lists a change under each line that makes some of its leaves differ.
-func (c *comparison) addByOrigin(ctx context.Context, whole *row) {
+func (c *comparison) addByOrigin(ctx context.Context, whole *row, rank int) {
 	parts := map[string]*row{}
 	for _, leaf := range whole.leaves {
 		heading := c.originOf(ctx, whole.change, leaf)
 		key := heading.heading.String()
 		if parts[key] == nil {
 			parts[key] = &row{change: whole.change, label: whole.label}
-			c.add(parts[key], 0, heading)
+			c.add(parts[key], rank, heading)
 		}
 		parts[key].leaves = append(parts[key].leaves, leaf)
 	}
