@@ -145,9 +145,9 @@ resource "terraform_data" "d" {
 func TestDemo(t *testing.T) {
 	inFolder(t, nil)
 	tfpeel(t, "demo").exits(0).says("disks", "secrets", "egress", "inventory")
-	tfpeel(t, "demo --json").holds("/samples/0/name", `"disks"`)
+	tfpeel(t, "demo --json").holds("/samples/0/name", `"basics"`)
 	embedded := tfpeel(t, "demo secrets").exits(0).says("kubernetes_secret_v1.cluster").lacks("example-token")
-	tfpeel(t, "demo nothing").exits(2).says("the samples are disks")
+	tfpeel(t, "demo nothing").exits(2).says("the samples are basics")
 	tfpeel(t, "demo --export out").exits(2).says("needs a sample's name")
 
 	const layers = "-var-file=shared.tfvars -var-file=eu.tfvars -var-file=eu-live.tfvars"

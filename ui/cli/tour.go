@@ -97,7 +97,7 @@ func (c *call) findTourAgain(place folder, entry host.Entry) func(context.Contex
 // It leaves out the modules that are there only for a step of such a tour.
 func (c *call) withTourBeside(ctx context.Context, top folder, entries []host.Entry) ([]host.Entry, error) {
 	var mistakes error
-	entries, inSteps := slices.Clone(entries), map[string]bool{}
+	entries, inSteps := c.withLessons(top, entries), map[string]bool{}
 	for n, entry := range entries {
 		place := folder{path: filepath.Join(top.path, filepath.FromSlash(entry.Name)), fallback: cmp.Or(top.fallback, top.path)}
 		name := entry.Name
@@ -118,6 +118,24 @@ func (c *call) withTourBeside(ctx context.Context, top folder, entries []host.En
 		}
 	}
 	return slices.DeleteFunc(entries, func(entry host.Entry) bool { return entry.Tour == nil && inSteps[entry.Name] }), mistakes
+}
+
+// withLessons adds the modules below a folder that have a tour but were not taken for root modules, such as one with only locals.
+func (c *call) withLessons(top folder, entries []host.Entry) []host.Entry {
+	all := slices.Clone(entries)
+	if c.tour != "" || c.environment != "" {
+		return all
+	}
+	for _, below := range c.rootsBelow(top, ".") {
+		isOffered := slices.ContainsFunc(entries, func(entry host.Entry) bool { return entry.Name == below.Name })
+		if below.Name != "." && !isOffered && exists(filepath.Join(top.path, below.Name, tour.FileName)) {
+			all = append(all, below)
+		}
+	}
+	if len(all) > len(entries) {
+		slices.SortStableFunc(all, func(a, b host.Entry) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	return all
 }
 
 // checkTour is tfpeel check --tour. The module is the one beside the tour, unless a folder is given.

@@ -2,10 +2,12 @@ package cli_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tfpeel/tfpeel/sample"
 	"github.com/tfpeel/tfpeel/ui/cli"
@@ -128,5 +130,35 @@ func TestLoadingVerifiesATour(t *testing.T) {
 	saveTour(t, "format = 2", "format = 1", "index-shift", "lost")
 	if output, status := runOnTour(t, "--tour", "basics/tour.hcl"); status != 0 || !strings.Contains(output, "basics/tour.hcl:14: ") {
 		t.Errorf("format 1: exit %d:\n%s", status, output)
+	}
+}
+
+// invitation ends a server once it has said what it serves.
+type invitation struct {
+	bytes.Buffer
+	stop func()
+}
+
+func (i *invitation) Write(p []byte) (int, error) {
+	defer i.stop()
+	return i.Buffer.Write(p)
+}
+
+func TestServingACourse(t *testing.T) {
+	copySamples(t)
+	locals := fstest.MapFS{
+		"main.tf":  {Data: []byte("locals { n = 1 }")},
+		"tour.hcl": {Data: []byte("format = 2\ntitle = \"T\"\nsummary = \"S\"\nstep \"One\" { text = \"x\" }\n")},
+	}
+	if err := os.CopyFS("a-locals", locals); err != nil {
+		t.Fatal(err)
+	}
+	for dir, want := range map[string]string{".": "a-locals, basics, disks, egress, environments, inventory, secrets", "disks": "disks"} {
+		ctx, stop := context.WithCancel(t.Context())
+		out, log := &invitation{stop: stop}, &bytes.Buffer{}
+		cli.Run(ctx, []string{"serve", dir, "--listen", "127.0.0.1:0", "--host-key", filepath.Join(t.TempDir(), "key")}, out, log)
+		if !strings.Contains(out.String(), "Serving "+want+" on") {
+			t.Errorf("%s gave:\n%s%s", dir, out, log)
+		}
 	}
 }

@@ -95,7 +95,7 @@ func (c *presenterState) resumeWork() {
 func (c *presenterState) keys() []view.Binding {
 	return []view.Binding{
 		view.Key("follow the presenter again", c.follow, "f").When(c.canFollow()),
-		view.Key("list who is on which step, and who is stuck", c.showClass, "C").Hinted("class").When(c.is(room.Presenter)),
+		view.Key("list who is on which step, and who is stuck", c.showClass, "C").When(c.is(room.Presenter)),
 		view.Key("go on with the edits of a connection that broke", c.resumeWork, "R").When(c.offersWork),
 	}
 }

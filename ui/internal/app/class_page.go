@@ -20,9 +20,19 @@ type classPage struct {
 }
 
 func (c *presenterState) showClass() {
-	if c.nav.current != nil {
+	if c.showsClass() {
+		c.Back()
+	} else if c.nav.current != nil {
 		c.Open(&classPage{class: c})
 	}
+}
+
+func (c *presenterState) showsClass() bool {
+	if c.nav.current == nil {
+		return false
+	}
+	_, shown := c.nav.current.View.(*classPage)
+	return shown
 }
 
 func (p *classPage) Bindings() []view.Binding { return p.list.Bindings(len(p.class.room.Guests), nil) }

@@ -1,16 +1,19 @@
 package app_test
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
+	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
 // A classroom is a room with the samples. Each explorer handles its events only while the test waits on it.
@@ -82,11 +85,31 @@ func TestFollowersSeeWhatThePresenterSees(t *testing.T) {
 }
 
 func TestFollowersSeeNoSecret(t *testing.T) {
-	presenter, guest := newClassroom(t).begin("secrets")
+	class := newClassroom(t)
+	for n, entry := range class.entries {
+		class.entries[n].OpenStep = func(step tour.Step) (*engine.Project, error) {
+			project, err := entry.OpenStep(step)
+			return project.Guarded(), err
+		}
+	}
+	presenter, follower := class.begin("secrets")
 	presenter.Type(">>>>>").Press("=", "ctrl+u").Type(`var.tokens = { deployer = "hunter2" }`).See("hunter2")
-	guest.Await("var.tokens = …").Lack("hunter2")
+	follower.Await("var.tokens = …").Lack("hunter2")
 	presenter.Press("enter")
-	guest.Await("var.tokens set").Lack("hunter2").Press("v").See("the presenter's what-ifs").Lack("hunter2")
+	follower.Await("var.tokens set").Lack("hunter2")
+
+	var clipboard strings.Builder
+	guest := drive.Start(t, app.Config{Entries: class.entries, Room: class.room, Clipboard: &clipboard})
+	guest.Press("o").See("the presenter's what-ifs")
+	for _, key := range strings.Fields("esc v esc = esc 2 G o esc tab G o esc tab 3 6 U esc c enter 1 P") {
+		guest.Lack("hunter2").Press(key)
+	}
+	guest.Press(":").Type("nonsensitive(var.tokens)").Press("enter").Lack("hunter2")
+	encoded := strings.TrimSuffix(clipboard.String()[strings.LastIndex(clipboard.String(), ";")+1:], "\a")
+	copied, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || !strings.Contains(string(copied), "plan") || strings.Contains(string(copied), "hunter2") {
+		t.Errorf("P copied %q, %v", copied, err)
+	}
 }
 
 func TestBreakingAwayKeepsThePresentersWhatIfs(t *testing.T) {

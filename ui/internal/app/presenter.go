@@ -16,7 +16,7 @@ func (m *Model) publish() {
 	if m.opener.at.entry == nil || len(c.pending) > 0 {
 		return
 	}
-	if _, private := m.nav.current.View.(*classPage); !private {
+	if !c.showsClass() {
 		c.frames = m.drawForFollowers()
 	}
 	c.member.Publish(c.position(), c.frames)
@@ -27,7 +27,7 @@ func (m *Model) publish() {
 func (m *Model) drawForFollowers() (frames []room.Frame) {
 	size, foot := m.size, m.footer
 	defer func() { m.size, m.footer, m.copyNumber = size, foot, 0 }()
-	if m.replies != nil {
+	if m.replies != nil || m.question != nil {
 		m.message, m.replies = nil, nil
 	}
 	if m.question != nil {
@@ -82,6 +82,9 @@ func (c *presenterState) drawCounts() draw.Line {
 	line := draw.Text(draw.Good, fmt.Sprint(n.Connected, " connected", separator, n.Following, " following", separator, n.Finished, " finished"))
 	if n.Stuck > 0 {
 		line = line.Add(draw.Dim, separator).Add(draw.Warning|draw.Bold, fmt.Sprint(n.Stuck, " stuck"))
+	}
+	if n.Connected > 0 && !c.typing() {
+		line = line.Add(draw.Accent, "  C").Add(draw.Dim, " list")
 	}
 	return line
 }

@@ -72,6 +72,9 @@ func (t *tourState) draw(width int) draw.Block {
 	if step.Exercise != nil {
 		text = slices.Concat(text, t.drawProgress(textWidth))
 		keys = hint("E", "edit").Join(hint("H", "hint"), hint("S", "solution"), hint("<", "back"))
+		if t.at.step+1 < len(guide.Steps) {
+			keys = keys.Join(hint(">", "next"))
+		}
 	}
 	switch {
 	case t.editing():

@@ -95,7 +95,7 @@ func lesson(t *testing.T, config app.Config) *drive.Driver {
 
 func TestEditsSurviveMovingBetweenSteps(t *testing.T) {
 	d := lesson(t, app.Config{}).Type(`, "dat`).Press("esc", ">", "E").See("8/8", "Edit main.tf").Type("#mine ").Press("esc", "<", "<", "<")
-	d.Lack("edited").Press("E").See("6/8", "prod.tfvars edited").Type(`a"`).Press("ctrl+s").See(`"mobile", "data"]`, "Solved")
+	d.Lack("edited").Press("E").See("6/8", "prod.tfvars edited").Press("ctrl+z").Type(`a"`).Press("ctrl+s").See(`"mobile", "data"]`, "Solved")
 	d.Press("esc", ".").See("Solved", "> to go on").Press("m").Type("disks").Press("enter", "m", "enter").Type(">>>>>>>").Press("E").See("#mine")
 }
 

@@ -24,8 +24,7 @@ func (d Draft) Edited() bool { return d.Text != d.Original }
 // Resume gives an editor that goes on from a draft.
 func Resume(shell view.Shell, file string, draft Draft) *Editor {
 	e := NewEditor(shell, file, draft.Original, "")
-	e.Replace(draft.Text, "")
-	e.field.MoveTo(draft.Line, draft.Column)
+	e.restore(revision{draft.Text, draft.Line, draft.Column})
 	e.list.Centre(draft.Line)
 	return e
 }
