@@ -50,3 +50,13 @@ func TestHelpOpensOnTheSignsAndEachKeyOnce(t *testing.T) {
 		t.Errorf("enter is listed %d times:\n%s", n, d.Screen())
 	}
 }
+
+func TestOnlyALocalUserCanSuspend(t *testing.T) {
+	for _, local := range []bool{true, false} {
+		d := drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(drive.FS(fleet()), ".")}, Suspend: local}).Press("ctrl+z", "q")
+		d.Until("it to quit", func() bool { return d.Quit && (d.Suspended || !local) })
+		if d.Suspended != local {
+			t.Error("a guest suspended the process")
+		}
+	}
+}

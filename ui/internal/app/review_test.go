@@ -126,3 +126,20 @@ func TestAnEditToAModuleThatIsNotLoadedShowsItsInputs(t *testing.T) {
 	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b").
 		See("1 not compared", "main.tf:3  size = 2", "Not compared: module.far").On("module.far", "size 1 → 2")
 }
+
+func TestWhatIsCopiedEndsInItsCommand(t *testing.T) {
+	clipboard := &strings.Builder{}
+	d := drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(drive.FS(fleet()), ".", "base.tfvars", "prod.tfvars")}, Clipboard: clipboard})
+	expect := func(command string) {
+		t.Helper()
+		clipboard.Reset()
+		d.Press("y")
+		if text := copied(t, clipboard); !strings.HasSuffix(text, "\n$ tfpeel "+command+"\n") {
+			t.Errorf("copied %q, want it to end in %q", text, command)
+		}
+	}
+	d.Press("c").Type("second").Press("enter")
+	expect("diff --left env/second.tfvars -var-file=base.tfvars --right prod.tfvars")
+	d.Press("esc", "enter", "enter", "[")
+	expect(`why 'acme_server.web["api"].size' --layer=1 -var-file=base.tfvars -var-file=prod.tfvars`)
+}

@@ -121,13 +121,14 @@ func (a selectionActions) commandLine(command []string) string {
 	if a.access.Arguments != nil {
 		words = append(words, a.access.Arguments(session.Project)...)
 	}
-	if session.Layer < session.LastLayer() && command[0] != "review" {
+	namesSides := slices.Contains(command, "--left-env") || slices.Contains(command, "--left")
+	if session.Layer < session.LastLayer() && command[0] != "review" && !namesSides {
 		words = append(words, fmt.Sprint("--layer=", session.Layer))
 	}
 	workspace, layers := "", ""
 	isTyped := func(layer model.Layer) bool { return layer.Kind == model.LayerFlag }
 	switch {
-	case slices.Contains(command, "--left-env"):
+	case namesSides:
 	case session.Environment != "" && len(session.WhatIfs) == 0 && !slices.ContainsFunc(session.Project.Layers(), isTyped):
 		words = append(words, "--env", session.Environment)
 	default:

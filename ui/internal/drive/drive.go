@@ -26,8 +26,10 @@ const hangTimeout = time.Minute
 // the explorer is no longer busy.
 type Driver struct {
 	// Quit is set once the explorer has asked to end.
-	Quit  bool
-	Model *app.Model
+	Quit bool
+	// Suspended is set once it has asked to be suspended.
+	Suspended bool
+	Model     *app.Model
 
 	t        testing.TB
 	messages chan tea.Msg
@@ -95,6 +97,8 @@ func (d *Driver) Send(msg tea.Msg) {
 	case nil:
 	case tea.QuitMsg:
 		d.Quit = true
+	case tea.SuspendMsg:
+		d.Suspended = true
 	case tea.BatchMsg:
 		for _, cmd := range msg {
 			d.run(cmd)

@@ -51,7 +51,9 @@ func New(shell view.Shell, other Side) *Page {
 }
 
 // NewReview returns the page of the scene's effects, which a command prints too.
-func NewReview(shell view.Shell, command ...string) *Page { return New(shell, Side{Command: command}) }
+func NewReview(shell view.Shell, command ...string) *Page {
+	return New(shell, Side{Command: func(*view.Scene) []string { return command }})
+}
 
 // IsReview reports whether the page came from NewReview.
 func (p *Page) IsReview() bool { return p.other.Evaluate == nil }
@@ -129,7 +131,7 @@ func (p *Page) load() *draw.Pane {
 		return new(draw.Message("Changes", draw.Bad, scene.Changes.Err.Error()))
 	case scene.Changes.Review != nil:
 		ready = p.answer.Get(p.Shell, question{scene.Snapshot, scene.Changes.Review}, func(ctx context.Context) (*comparison, error) {
-			return review(ctx, scene, other.Command), ctx.Err()
+			return review(ctx, scene, other.Command(scene)), ctx.Err()
 		})
 	case scene.Changes.Known || scene.Unmarked:
 		return new(draw.Message("Changes", draw.Dim, "A plan is of the last layer, with no what-if. } goes there, and z undoes one."))

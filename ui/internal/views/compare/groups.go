@@ -50,10 +50,10 @@ func compareWith(ctx context.Context, scene *view.Scene, side Side) (*comparison
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{own: scene.Snapshot, other: other, ownName: side.OwnLabel(scene), otherName: side.Label, command: side.Command}
+	c := &comparison{own: scene.Snapshot, other: other, ownName: side.OwnLabel(scene), otherName: side.Label}
 	c.title, c.empty, c.changes = c.ownName+" compared with "+c.otherName, "The two sides are the same.", view.Compare(other, c.own)
-	if side.Environment != "" {
-		c.command = []string{"diff", "--left-env", side.Environment, "--right-env", scene.Environment}
+	if side.Command != nil {
+		c.command = side.Command(scene)
 	}
 	c.changes.IsAlternative, c.tally = true, c.changes.Tally()
 	for _, change := range view.Outcomes(c.changes.All) {

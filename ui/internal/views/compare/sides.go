@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/varfiles"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -17,9 +18,8 @@ type Side struct {
 	Name, Remark, Label string
 	// OwnLabel heads the column of the scene, by what tells it from this side.
 	OwnLabel func(*view.Scene) string
-	// Environment is set if it is one. Otherwise Command, if set, holds the arguments of tfpeel that print the comparison.
-	Environment string
-	Command     []string
+	// Command, if set, gives the arguments of tfpeel that print the comparison, or nil if none do.
+	Command func(*view.Scene) []string
 	// Whole is set if it is to be compared with all of the scene's layers.
 	Whole    bool
 	Evaluate func(context.Context) (*engine.Snapshot, error)
@@ -55,8 +55,11 @@ func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) 
 	for _, environment := range scene.Environments.All() {
 		if name := environment.Name; name != scene.Environment {
 			sides = append(sides, Side{
-				Name: name, Remark: "environment", Label: name, Environment: name, Whole: true, Evaluate: environment.Evaluate,
+				Name: name, Remark: "environment", Label: name, Whole: true, Evaluate: environment.Evaluate,
 				OwnLabel: func(s *view.Scene) string { return s.Environment },
+				Command: func(s *view.Scene) []string {
+					return []string{"diff", "--left-env", name, "--right-env", s.Environment}
+				},
 			})
 		}
 	}
@@ -65,7 +68,7 @@ func Sides(ctx context.Context, scene *view.Scene, files fs.FS) ([]Side, error) 
 			change := func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }
 			sides = append(sides, Side{
 				Name: "workspace " + name, Label: name, Whole: true, Evaluate: changed(project, change),
-				Command:  []string{"diff", "--left-workspace", name},
+				Command:  func(*view.Scene) []string { return []string{"diff", "--left-workspace", name} },
 				OwnLabel: func(s *view.Scene) string { return s.Project.Workspace() },
 			})
 		}
@@ -102,6 +105,23 @@ func withFile(scene *view.Scene, file string) Side {
 		changes = append(changes, func(p *engine.Project) (*engine.Project, error) { return p.WithLayerOff(index, true) })
 	}
 	side.OwnLabel = func(s *view.Scene) string { return s.Project.Layers()[s.Snapshot.Layer].Name }
+	side.Command = func(s *view.Scene) []string {
+		words := []string{"diff", "--left", file}
+		for _, layer := range layers[1 : current+1] {
+			switch {
+			case layer.Kind != model.LayerFile || layer.Off:
+				return nil
+			case layer.Index == current:
+				words = append(words, "--right", layer.Name)
+			default:
+				words = append(words, "-var-file="+layer.Name)
+			}
+		}
+		if s.Snapshot != scene.Snapshot {
+			return nil
+		}
+		return words
+	}
 	side.Evaluate = changed(scene.Project, append(changes, varfiles.Add(file))...)
 	return side
 }
