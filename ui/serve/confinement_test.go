@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -232,10 +233,11 @@ func TestExerciseEditorIsConfined(t *testing.T) {
 	for _, probe := range probes(top) {
 		edits = append(edits, `resource "terraform_data" "a" { input = `+probe+` }`)
 	}
-	for _, edit := range edits {
-		g := s.join("").sees("Have a look").press("E").sees("Edit main.tf").paste(edit + "\n").sees("ctrl+s to check")
+	for n, edit := range edits {
+		// Each has a name of its own, or it would resume the one before.
+		g := openTerminal(t, s.connect(strconv.Itoa(n)), "").sees("Have a look").press("E").sees("Edit main.tf").paste(edit + "\n").sees("ctrl+s to check")
 		g.press("\x1b").sees("main.tf edited").press("1").sees("[1 Instances]").settle()
-		g.press("\x03").exits(0)
+		g.press("\x03\x03").exits(0)
 		g.neverSaw(forbidden()...)
 	}
 	if after, err := os.ReadFile(filepath.Join(module, "main.tf")); err != nil || string(after) != string(before) {

@@ -275,6 +275,7 @@ func (g *guest) neverSaw(texts ...string) {
 
 func (g *guest) exits(want int) {
 	g.t.Helper()
+	defer time.AfterFunc(patience, func() { _ = g.client.Close() }).Stop()
 	if status := exitStatus(g.t, g.session.Wait()); status != want {
 		g.t.Errorf("exit %d, want %d", status, want)
 	}

@@ -52,6 +52,7 @@ type reading struct {
 	err     error
 	// isLazy leaves the evaluation to its first guest, since there may be hundreds of environments.
 	isLazy bool
+	isStep bool
 	osPath func(string) string
 	served *engine.Served
 }
@@ -63,7 +64,7 @@ func (r *reading) open() (*engine.Project, error) {
 	return r.served.Guarded(), nil
 }
 
-// load offers the entries. What fails is logged, and keeps its last version if it has one. If all fails, nothing changes.
+// load offers the entries. What fails is logged, and keeps its last version if it has one. If no module loads, nothing changes.
 func (m *modules) load(ctx context.Context, entries []app.Entry) error {
 	l := &loader{families: map[*view.Environment][]view.Environment{}, named: map[string]int{}}
 	next := &offer{loaded: describeFiles(ctx, m.config.Folders), replaced: make(chan struct{})}
@@ -78,7 +79,7 @@ func (m *modules) load(ctx context.Context, entries []app.Entry) error {
 			_, r.err = r.project.Guarded().At(ctx, *cmp.Or(m.config.Layer, &last))
 		}
 	}
-	if len(l.readings) > 0 && !slices.ContainsFunc(l.readings, func(r *reading) bool { return r.err == nil }) {
+	if len(l.readings) > 0 && !slices.ContainsFunc(l.readings, func(r *reading) bool { return r.err == nil && !r.isStep }) {
 		return fmt.Errorf("%s: %w", l.readings[0].name, l.readings[0].err)
 	}
 	earlier := m.served
@@ -147,6 +148,7 @@ func (l *loader) share(entry host.Entry) host.Entry {
 	for _, step := range entry.Tour.Steps {
 		if key := stepKey(step); steps[key] == nil && step.Environment == "" {
 			steps[key] = read(entry.Name+", "+key, true, func() (*engine.Project, error) { return entry.OpenStep(step) })
+			steps[key].isStep = true
 		}
 	}
 	shared.OpenStep = func(step tour.Step) (*engine.Project, error) {

@@ -62,7 +62,7 @@ func (s *Server) followDisk(ctx context.Context) {
 		}
 	}()
 	go func() {
-		for _, err := watcher.Wait(ctx); err == nil; _, err = watcher.Wait(ctx) {
+		for _, err := watcher.Changes(ctx); err == nil; _, err = watcher.Changes(ctx) {
 			time.Sleep(settleTime)
 			s.Reload(ctx)
 		}
