@@ -91,7 +91,7 @@ func TestEachMistakeInATourGetsItsLine(t *testing.T) {
 		{"layer = 1", "layer = 2", "8", "at layer 2"},
 		{"layer = 1\n  address", "layer = 3\n#", "7", "no layer 3"},
 		{"bucket.team", "bucket.teams", "8", "google_storage_bucket.team"},
-		{".name", ".nmae", "8", "nmae"},
+		{".name", ".lost", "8", "lost"},
 		{"main.tf", "lost.tf", "13", "lost.tf"},
 		{"index-shift", "index-shfit", "14", `no finding has the code "index-shfit"`},
 		{`"mobile")`, `"web")`, "10", "solved before any edit"},

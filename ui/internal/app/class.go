@@ -128,7 +128,7 @@ func (m *Model) takeKey(msg tea.KeyMsg) bool {
 	}
 	c.pending = append(c.pending, func() {
 		c.replaying = true
-		m.routeKey(msg)
+		m.splitKeys(msg)
 		c.replaying = false
 	})
 	return true

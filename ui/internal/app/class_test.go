@@ -185,3 +185,8 @@ func BenchmarkPresenting(b *testing.B) {
 		}
 	}
 }
+
+func TestKeysTypedAtOnceWhileFollowingAllCount(t *testing.T) {
+	_, guest := newClassroom(t).begin("basics")
+	guest.Type(">>>").See("4/8", "f rejoins")
+}

@@ -87,14 +87,13 @@ func TestPicker(t *testing.T) {
 }
 
 // lesson opens the first sample on its first exercise, with the caret after "mobile".
-func lesson(t *testing.T, config app.Config) *drive.Driver {
+func lesson(t *testing.T) *drive.Driver {
 	t.Helper()
-	config.Entries, config.Start = tours(t), "basics"
-	return drive.Start(t, config).Resize(80, 24).Press("E", "end", "left")
+	return drive.Start(t, app.Config{Entries: tours(t), Start: "basics"}).Resize(80, 24).Press("E", "end", "left")
 }
 
 func TestEditsSurviveMovingBetweenSteps(t *testing.T) {
-	d := lesson(t, app.Config{}).Type(`, "dat`).Press("esc", ">", "E").See("8/8", "Edit main.tf").Type("#mine ").Press("esc", "<", "<", "<")
+	d := lesson(t).Type(`, "dat`).Press("esc", ">", "E").See("8/8", "Edit main.tf").Type("#mine ").Press("esc", "<", "<", "<")
 	d.Lack("edited").Press("E").See("6/8", "prod.tfvars edited").Press("ctrl+z").Type(`a"`).Press("ctrl+s").See(`"mobile", "data"]`, "Solved")
 	d.Press("esc", ".").See("Solved", "> to go on").Press("m").Type("disks").Press("enter", "m", "enter").Type(">>>>>>>").Press("E").See("#mine")
 }
@@ -105,22 +104,22 @@ func TestTheEditorKeepsItsPlace(t *testing.T) {
 }
 
 func TestTheEditorShowsTheWholeErrorAndTheTask(t *testing.T) {
-	d := lesson(t, app.Config{}).Type(` "data"`).Press("esc", "H", "T", "E")
+	d := lesson(t).Type(` "data"`).Press("esc", "H", "T", "E")
 	d.See("Missing item separator", "Expected a comma to mark the beginning of the next item.", "Prod needs buckets", "Hint:", `"mobile" "data"`)
 }
 
 func TestTheSolutionAsksFirstAndCanBeTakenBack(t *testing.T) {
-	d := lesson(t, app.Config{}).Type(`, "mine"`).Press("esc", "S").See("Show the solution?").Press("esc").See("Not yet")
+	d := lesson(t).Type(`, "mine"`).Press("esc", "S").See("Show the solution?").Press("esc").See("Not yet")
 	d.Press("S", "y").See("Solved").Lack(`"mine"]`).Press("esc", "z", "<", ">").See("Not yet").Press("E").See(`"mine"]`)
 }
 
 func TestQuittingAsksFirstOnceThereIsAnEdit(t *testing.T) {
-	d := lesson(t, app.Config{}).Type(", 1").Press("ctrl+c").See("edits would be lost").Press("n").See(`"mobile", 1]`).Press("ctrl+c")
+	d := lesson(t).Type(", 1").Press("ctrl+c").See("edits would be lost").Press("n").See(`"mobile", 1]`).Press("ctrl+c")
 	if d.Quit {
 		t.Fatal("it quit without an answer")
 	}
 	d.Press("ctrl+c").Until("it quits", func() bool { return d.Quit })
-	d = lesson(t, app.Config{}).Press("ctrl+c")
+	d = lesson(t).Press("ctrl+c")
 	d.Until("it quits with nothing to lose", func() bool { return d.Quit })
 }
 
