@@ -91,6 +91,7 @@ func TestExpandGoesToTheStepThatMadeIt(t *testing.T) {
 		`module.m[1].acme_member.all["b/y"].rule[2].port`: `for_each @1 > dynamic "rule" @1`,
 		`module.m[1].acme_member.all["b/y"].rule[0]`:      "for_each @1",
 		"module.m[1].acme_one.single":                     "count @1",
+		"module.m[0].acme_one.broken":                     "for_each @0 > for n @1",
 	} {
 		if got := wayText(must(s.Expand(t.Context(), address))(t)); got != want {
 			t.Errorf("%s leads to %s, want %s", address, got, want)
@@ -105,7 +106,6 @@ func TestAnElementIsFollowedToWhereItIsBuilt(t *testing.T) {
 	s := last(t, open(t, nestedLoops, engine.Options{}))
 	for address, want := range map[string]string{
 		`module.m[0].acme_member.all["b/y"]`: "for p @1 > flatten @1 > for team, users @0 > for user @1",
-		"module.m[0].acme_one.broken":        "for n @1",
 	} {
 		if got := wayText(must(stepperAt(t, s, address).Behind(t.Context()))(t)); got != want {
 			t.Errorf("behind %s lies %s, want %s", address, got, want)
@@ -257,5 +257,31 @@ func BenchmarkLongLoop(b *testing.B) {
 				must(p.Inspect(b.Context()))(b)
 			}
 		})
+	}
+}
+
+func TestAMissingKeyNamesTheFilterThatDroppedIt(t *testing.T) {
+	s := last(t, open(t, `
+-- main.tf --
+locals {
+  all   = { a = { on = true }, b = { on = false } }
+  kept  = { for name, vm in local.all : name => vm if vm.on }
+  list  = [for name, vm in local.all : { name = name } if vm.on]
+  outer = { inner = local.kept }
+}
+resource "acme_vm" "direct" { for_each = local.kept }
+resource "acme_vm" "listed" { for_each = { for vm in local.list : vm.name => vm } }
+`, engine.Options{}))
+	for address, want := range map[string]string{
+		"local.kept.b":           "the filter at main.tf:3 dropped it, since vm.on is false",
+		"local.outer.inner.b.on": "the filter at main.tf:3 ",
+		`acme_vm.direct["b"]`:    "the filter at main.tf:3 ",
+		`acme_vm.listed["b"]`:    "the filter at main.tf:4 ",
+		`acme_vm.direct["c"]`:    "",
+	} {
+		_, err := s.Why(t.Context(), address)
+		if text := fmt.Sprint(err); err == nil || !strings.Contains(text, want) || strings.Contains(text, "filter") != (want != "") {
+			t.Errorf("%s gives %v, want %q", address, err, want)
+		}
 	}
 }

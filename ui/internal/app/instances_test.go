@@ -9,7 +9,7 @@ import (
 func TestFirstScreenSaysWhereAValueCameFrom(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {140, 40}} {
 		d := startFleet(t).Resize(size[0], size[1])
-		d.See("[L2 prod.tfvars]", "2 instances", "+0 ~2 -0").On("~", `["api"]`)
+		d.See("[L2 prod.tfvars]", "2 resources", "+0 ~2 -0").On("~", `["api"]`)
 		d.Row("size", "2", "L1 base.tfvars:2").Row("~ zone", `"c" was "b"`, "L2 prod.tfvars:1")
 		d.See(`Why zone = "c"`).Row("✔", `"c"`, "L2 prod.tfvars:1")
 	}

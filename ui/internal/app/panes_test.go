@@ -102,3 +102,11 @@ resource "azurerm_virtual_machine_data_disk_attachment" "d" {
 }`).Resize(80, 24).Press("4")
 	d.Row("payments-production-database-01-logs", "512 GB", "LUN 7").See("2 blocks may hold more").Press("G").See("module.a,", "module.b")
 }
+
+func TestFilterOfALoopIsGivenAsWritten(t *testing.T) {
+	module(t, `resource "acme_vm" "a" { ports = [for p in [22, 443] : p if p > 100] }`).Row("chosen by p > 100 is true").Lack("chosen by 100")
+}
+
+func TestZoomedTraceFollowsTheLayer(t *testing.T) {
+	startFleet(t).Press("enter", "enter", "Z").Lack("Instances ─", "size").Press("[").See(`Why zone = "b"`).Press("Z").See("size")
+}

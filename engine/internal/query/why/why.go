@@ -4,14 +4,12 @@ package why
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -42,14 +40,10 @@ func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask 
 // Provenance traces one leaf.
 func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.TraceFunc) model.Provenance {
 	want, remarks := trace.Everything, map[hcl.Range]string{}
-	var conditions []trace.Node
 	if leaf.IsKnown() { // an observed walk does not cite every hole
 		want.Observe = func(v trace.Visit) bool {
 			if remark := neverEqual(q, v.Node); remark != "" {
 				remarks[v.Node.Expr.Range()] = remark
-			}
-			if e, ok := expr.Unwrap(v.Node.Expr).(*expr.Conditional); ok && v.Role == trace.InValue && !q.Show.MasksVisit(v) {
-				conditions = append(conditions, v.Node.With(e.Condition))
 			}
 			return true
 		}
@@ -58,34 +52,15 @@ func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, 
 	p := model.Provenance{
 		Address: name, Value: q.Show.Value(leaf),
 		Origins: origins(q, trail.Origins), Overridden: origins(q, trail.Overridden), SelectedBy: origins(q, trail.SelectedBy),
-		Steps: steps(q, trail.Steps, remarks), Conditions: conditionSteps(q, conditions),
+		Steps: steps(q, trail.Steps, remarks),
+	}
+	if len(trail.SelectedBy) > 0 {
+		p.Conditions = conditionSteps(q, findConditions(q, path, ask))
 	}
 	if p.Value.Kind() == model.KindUnknown {
 		p.Partial = Partial(q, path, ask)
 	}
 	return p
-}
-
-// shownConditions bounds those of one leaf, each of which is traced.
-const shownConditions = 12
-
-// conditionSteps gives each condition once, with the place of the input that decides it.
-func conditionSteps(q *query.Query, conditions []trace.Node) (shown []model.Step) {
-	for _, n := range conditions {
-		at := n.Expr.Range()
-		step := model.Step{
-			Kind: model.StepVia, Text: q.Show.Snippet(at), Note: q.Show.Brief(q.Trace.Value(n)), Place: syntax.PlaceOf(at), Layer: model.NoLayer,
-		}
-		if len(shown) == shownConditions || slices.ContainsFunc(shown, func(s model.Step) bool { return s.Text == step.Text && s.Note == step.Note }) {
-			continue
-		}
-		sources := q.Trace.Node(n, nil, trace.Query{}).Origins
-		if i := slices.IndexFunc(sources, func(s trace.Source) bool { return s.Range.Filename != "" && !s.Range.Overlaps(at) }); i >= 0 {
-			step.Place, step.Layer = syntax.PlaceOf(sources[i].Range), sources[i].Layer
-		}
-		shown = append(shown, step)
-	}
-	return shown
 }
 
 func origins(q *query.Query, sources []trace.Source) []model.Origin {

@@ -36,7 +36,7 @@ func listWidth(size Size, list Pane) int {
 	}
 	most := size.Width - leastDetailWidth
 	if !list.Focused {
-		most = min(most, size.Width*36/100)
+		most = min(most, size.Width*2/5)
 	}
 	return min(max(list.Columns+2, leastListWidth), most)
 }

@@ -59,28 +59,31 @@ func columnWidths(rows [][]Line, width int, columns []Column) []int {
 	return distribute(room, wants, weights)
 }
 
-// LooseTable is Table, but a long cell takes the room that the others in its row leave, and so is cut only if the row is full.
-func LooseTable(rows [][]Line, width int, columnsOf func(row int) []Column) Block {
-	if len(rows) == 0 {
-		return nil
+// ValueTable aligns rows of a name, a value and a place, which goes to the right. A long cell takes
+// the room that the others in its row leave, and so is cut only if the row is full.
+func ValueTable(rows [][]Line, width int, valueColumn func(row int) Column) Block {
+	var names, total int
+	for _, aligned := range columnWidths(rows, width, []Column{Path, Prose, Path}) {
+		total += aligned + columnGap
 	}
-	block, aligned := make(Block, len(rows)), columnWidths(rows, width, slices.Repeat([]Column{Path}, len(rows[0])))
+	for _, row := range rows {
+		if name := row[0].Width(); name <= width*2/5 && len(row[1]) > 0 {
+			names = max(names, name)
+		}
+	}
+	block := make(Block, len(rows))
 	for r, row := range rows {
-		columns := columnsOf(r)
-		widths, start, rest := columnWidths(rows[r:r+1], width, columns), 0, -columnGap
-		for _, taken := range widths {
-			rest += taken + min(taken, 1)*columnGap
+		widths := columnWidths(rows[r:r+1], width, []Column{Path, Prose, Path})
+		name, value, place := row[0].CutMiddle(widths[0]), row[1].Cut(widths[1]), row[2].CutMiddle(widths[2])
+		if valueColumn(r) == Path {
+			value = row[1].CutMiddle(widths[1])
 		}
-		for n, cell := range row {
-			if columns[n] == Path {
-				cell = cell.CutMiddle(widths[n])
-			}
-			if used := block[r].Width(); widths[n] > 0 {
-				block[r] = block[r].Join(Space(max(min(start, width-rest)-used, min(used, 1)*columnGap)), cell.Cut(widths[n]))
-				rest -= widths[n] + columnGap
-			}
-			start += aligned[n] + columnGap
+		after := value.Width() + columnGap + min(place.Width(), 1)*columnGap + place.Width()
+		line := name.Join(Space(min(names, width-after)-name.Width()), Space(min(value.Width(), 1)*columnGap), value)
+		if len(place) > 0 {
+			line = line.Join(Space(max(min(total-columnGap, width)-line.Width()-place.Width(), columnGap)), place)
 		}
+		block[r] = line
 	}
 	return block
 }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"math"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,7 +42,11 @@ func Place(place model.Place, layer int) Line {
 	case layer < 0:
 		return Text(Dim, shortPlace(place))
 	}
-	return Text(Layer(layer), LayerTag(layer)+" "+shortPlace(place))
+	text := shortPlace(place)
+	if folder, file := path.Split(text); strings.HasPrefix(folder, SignCut) && strings.HasPrefix(file, path.Base(folder)+".") {
+		text = file // as in prod/prod.tfvars, where the folder says nothing more
+	}
+	return Text(Layer(layer), LayerTag(layer)+" "+text)
 }
 
 // longestPlace is about the width that a row has for a place. The source pane has the whole path.

@@ -167,11 +167,11 @@ func (l *leafList) pane(scene *view.Scene, notes draw.Block, focused bool) draw.
 		for _, r := range l.rows[from:to] {
 			cells = append(cells, l.cells(scene, r, size.Width))
 		}
-		lines := draw.LooseTable(cells, size.Width-widget.Gutter-1, func(n int) []draw.Column {
+		lines := draw.ValueTable(cells, size.Width-widget.Gutter-1, func(n int) draw.Column {
 			if l.rows[from+n].value.Kind() == model.KindUnknown {
-				return []draw.Column{draw.Path, draw.Path, draw.Path}
+				return draw.Path // It shows as an address.
 			}
-			return []draw.Column{draw.Path, draw.Prose, draw.Path}
+			return draw.Prose
 		})
 		return slices.Concat(shown, l.Draw(size, len(l.rows), focused, func(n int) draw.Line { return lines[n-from] }))
 	}
