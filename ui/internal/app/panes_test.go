@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 func module(t *testing.T, text string) *drive.Driver {
@@ -108,5 +110,16 @@ func TestFilterOfALoopIsGivenAsWritten(t *testing.T) {
 }
 
 func TestZoomedTraceFollowsTheLayer(t *testing.T) {
-	startFleet(t).Press("enter", "enter", "Z").Lack("Instances ─", "size").Press("[").See(`Why zone = "b"`).Press("Z").See("size")
+	startFleet(t).Press("enter", "enter", "Z").Lack("Instances ─", "base.tfvars:2").Press("[").See(`Why zone = "b"`).Press("Z").Row("size", "base.tfvars:2")
+}
+
+func TestTraceIsCopiedWithItsPlaces(t *testing.T) {
+	clipboard := &strings.Builder{}
+	d := drive.Start(t, app.Config{Entries: []host.Entry{drive.Entry(drive.FS(fleet()), ".", "base.tfvars")}, Clipboard: clipboard})
+	d.Press("enter", "enter", "y")
+	for _, want := range []string{`acme_server.web["api"].size = 2`, "✔ 2", "base.tfvars:2", `tfpeel why 'acme_server.web["api"].size'`} {
+		if text := copied(t, clipboard); !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
 }

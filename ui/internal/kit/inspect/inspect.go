@@ -157,7 +157,7 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	panes := []draw.Pane{i.leaves.pane(i.base.Scene, notes, i.Focus == OnLeaves)}
 
 	leaf := i.leaves.selected()
-	if i.Focus == OnChain && !i.IsEmpty() && i.leaves.asked == "" {
+	if i.Focus == OnChain && !i.IsEmpty() {
 		i.leaves.trace([]row{leaf}) // Zoomed, the pane of attributes is not drawn, and so asks nothing.
 	}
 	provenance := i.provenance(leaf)

@@ -29,9 +29,9 @@ type leafList struct {
 	compared view.Answer[*Subject, marks]
 
 	traced map[string]*tracedLeaf
-	// asked names the paths that are being traced.
-	asked  string
-	cancel func()
+	// tracing lets one batch finish before the next, since a screen drawn at two sizes asks for two. A failure leaves it set.
+	tracing bool
+	cancel  func()
 }
 
 type search struct {
@@ -51,7 +51,7 @@ func (l *leafList) show(subject *Subject) {
 		clear(l.folds)
 		clear(l.extra)
 	}
-	l.subject, l.traced, l.asked, l.marks, l.rows = subject, map[string]*tracedLeaf{}, "", marks{}, nil
+	l.subject, l.traced, l.tracing, l.marks, l.rows = subject, map[string]*tracedLeaf{}, false, marks{}, nil
 	l.unmarked = countLeaves(subject.Change.Before, smallValue)+countLeaves(subject.Change.After, smallValue) > 2*smallValue
 	if !l.unmarked {
 		l.marks = indexChanges(subject)

@@ -3,7 +3,6 @@ package inspect
 import (
 	"context"
 	"maps"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -31,19 +30,16 @@ func (l *leafList) tracedAt(r row) *tracedLeaf {
 // trace asks about the visible leaves, and the selected collection, that have no provenance yet.
 func (l *leafList) trace(visible []row) {
 	var rows []row
-	var asked strings.Builder
 	for _, r := range visible {
 		if l.tracedAt(r) == nil && r.isTraceable() && (!r.folds || r.path == l.selected().path) {
 			rows = append(rows, r)
-			asked.WriteString(r.path + "\n")
 		}
 	}
 	trace := l.subject.Trace
-	if len(rows) == 0 || trace == nil || asked.String() == l.asked {
+	if len(rows) == 0 || trace == nil || l.tracing {
 		return
 	}
-	l.cancel()
-	l.asked = asked.String()
+	l.tracing = true
 	l.cancel = view.Run(l.shell, func(ctx context.Context) (map[string]*tracedLeaf, error) {
 		found := make(map[string]*tracedLeaf, len(rows))
 		for _, r := range rows {
@@ -57,6 +53,7 @@ func (l *leafList) trace(visible []row) {
 		return found, nil
 	}, func(found map[string]*tracedLeaf, err error) {
 		maps.Copy(l.traced, found)
+		l.tracing = err != nil
 		if err != nil {
 			l.shell.Fail(err)
 		}
