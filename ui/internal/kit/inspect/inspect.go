@@ -99,6 +99,7 @@ func (i *Inspector) Enter() bool {
 		i.Focus = OnLeaves
 	case len(i.chain.Rows) > 0 || i.subject.Trace != nil:
 		i.Focus = OnChain
+		i.leaves.remember() // so that the trace stays on this value as the layer changes
 	default:
 		return false
 	}
