@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -87,6 +88,7 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 	if err != nil {
 		return err
 	}
+	defer collectRarely(config.Limits.MemoryMiB)()
 	if !s.present { // For a presenter it means that the terminal has closed.
 		defer reloadOnHangUp(ctx, server)()
 	}
@@ -102,6 +104,19 @@ func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error
 	err = c.runExplorer(ctx, server.Presenter())
 	stop()
 	return errors.Join(err, <-served)
+}
+
+// collectRarely trades memory for fewer garbage collections, during which a full room's keys wait. The
+// process stays within twice the guests' budget. The user's own GOGC or GOMEMLIMIT wins.
+func collectRarely(budgetMiB int) (restore func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	percent, limit := debug.SetGCPercent(400), debug.SetMemoryLimit(int64(max(2*budgetMiB, 512))<<20)
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
 }
 
 func reloadOnHangUp(ctx context.Context, server *serve.Server) (stop func()) {
