@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/credential"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -115,6 +116,31 @@ func (r *Ranges) declaration(decl *config.Decl) {
 	for _, root := range decl.Expressions() {
 		markingPoints(root, r.literals)
 	}
+	if decl.Kind == model.BlockProvider && decl.Body != nil {
+		r.credentials(decl.Body)
+	}
+}
+
+// credentials adds what a provider block writes for them, in its nested blocks and objects too.
+func (r *Ranges) credentials(body *expr.Body) {
+	expr.Walk(body, func(e expr.Expr) bool {
+		switch e := e.(type) {
+		case *expr.Body:
+			for _, argument := range e.Arguments {
+				if credential.IsName(argument.Name) {
+					r.literals(argument.Expr)
+				}
+			}
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range e.Items {
+				key, ok := expr.Unwrap(item.KeyExpr).(*hclsyntax.LiteralValueExpr)
+				if ok && credential.IsName(model.Mask(key.Val).Content()) {
+					r.literals(item.ValueExpr)
+				}
+			}
+		}
+		return true
+	})
 }
 
 func replaced(e expr.Expr) expr.Expr {
