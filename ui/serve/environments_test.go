@@ -68,7 +68,8 @@ func TestASecretOfOneRootIsMaskedInAll(t *testing.T) {
 	top := team(t)
 	t.Chdir(top)
 	commands := []string{"show", "show --json", "layers", "layers --json", "check", "check --json", "find hunter", "eval var.db", "why var.db"}
-	for flag, s := range map[string]*server{" --env dev": start(t, top), "": start(t, ".", "-var-file=environments/dev.tfvars")} {
+	for flag, s := range map[string]*server{"--env dev": start(t, top), "": start(t, ".", "-var-file=environments/dev.tfvars")} {
+		flag = " " + flag
 		for _, command := range commands {
 			s.askSafely("roots/app " + command + flag)
 			s.askSafely("roots/plain " + command + flag)

@@ -60,7 +60,7 @@ func (s *screen) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 func (s *screen) send(terminal io.Writer) {
 	defer close(s.sent)
 	// Without wrapping, a terminal that takes a character to be wider spoils only that line.
-	_, _ = io.WriteString(terminal, ansi.SetAltScreenSaveCursorMode+ansi.HideCursor+ansi.SetBracketedPasteMode+ansi.ResetAutoWrapMode)
+	_, _ = io.WriteString(terminal, ansi.SetModeAltScreenSaveCursor+ansi.HideCursor+ansi.SetModeBracketedPaste+ansi.ResetModeAutoWrap)
 	var shown frame
 	for next := range s.pending {
 		if next != shown {
@@ -69,7 +69,7 @@ func (s *screen) send(terminal io.Writer) {
 			time.Sleep(frameTime)
 		}
 	}
-	_, _ = io.WriteString(terminal, ansi.SetAutoWrapMode+ansi.ResetBracketedPasteMode+ansi.ShowCursor+ansi.ResetAltScreenSaveCursorMode)
+	_, _ = io.WriteString(terminal, ansi.SetModeAutoWrap+ansi.ResetModeBracketedPaste+ansi.ShowCursor+ansi.ResetModeAltScreenSaveCursor)
 }
 
 // over gives what turns the frame on a terminal into this one.

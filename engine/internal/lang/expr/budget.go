@@ -67,10 +67,10 @@ func (r *Run) useBudget() {
 	}
 	// Each rests in proportion to how long it ran, so that together they take half the processors.
 	// Nobody waits for another's turn, so a request inside a request cannot deadlock.
-	processors := time.Duration(max(runtime.GOMAXPROCS(0)/2, 1))
-	if others := time.Duration(b.heavy.Load()) - processors; others > 0 {
+	processors := int64(max(runtime.GOMAXPROCS(0)/2, 1))
+	if others := b.heavy.Load() - processors; others > 0 {
 		select {
-		case <-time.After(min(now.Sub(used.resumed)*others/processors, b.Time)):
+		case <-time.After(min(time.Duration(int64(now.Sub(used.resumed))*others/processors), b.Time)):
 		case <-r.ctx.Done():
 		}
 	}
