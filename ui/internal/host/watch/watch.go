@@ -5,7 +5,6 @@
 package watch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,12 +99,6 @@ func (w *Watcher) renew() (failure error) {
 		}
 	}
 	return failure
-}
-
-// Wait is Changes for a caller that needs only one of the paths.
-func (w *Watcher) Wait(ctx context.Context) (string, error) {
-	changed, err := w.Changes(ctx)
-	return cmp.Or(changed...), err
 }
 
 // Changes blocks until something has changed, and gives the paths.
