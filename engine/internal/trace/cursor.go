@@ -68,6 +68,8 @@ type cursor struct {
 	depth int
 	// copied is as in Visit.
 	copied, noSteps bool
+	// copiedText is the string that the walk last saw while copied was set.
+	copiedText string
 	// inSecret is set once the walk has passed a sensitive value, whose origins must
 	// be masked too. secretKeys is set if the keys in the path must be, as in
 	// sensitive({ a = 1 }).a.
@@ -89,6 +91,15 @@ type cursor struct {
 // computed is for an operand from which the value is computed, and not copied.
 func (c cursor) computed() cursor {
 	c.copied, c.document, c.piece = false, nil, nil
+	return c
+}
+
+// at notes the leaf that the walk has come to. A string that was rewritten on its
+// way, as "007" is by a conversion to a number, is no longer a copy.
+func (c cursor) at(leaf cty.Value) cursor {
+	if c.copied && c.role == InValue && leaf.Type() == cty.String && leaf.IsKnown() && !leaf.IsNull() {
+		c.copied, c.copiedText = c.copiedText == "" || c.copiedText == leaf.AsString(), leaf.AsString()
+	}
 	return c
 }
 

@@ -210,8 +210,10 @@ func (c cursor) eachLeaf(key sequenceKey, v cty.Value, path address.Path, next p
 	found = func(c cursor, path address.Path, part cty.Value) {
 		switch {
 		case c.HolesOnly && part.IsKnown() && (address.IsLeaf(part) || len(path.Parts()) < len(path)):
-		case len(path.Parts()) < len(path) || address.IsLeaf(part):
+		case len(path.Parts()) < len(path):
 			next(c, path, part)
+		case address.IsLeaf(part):
+			next(c.at(part), path, part)
 		case c.role == Overridden:
 			next(c, path.Then(shape), part)
 		default:
