@@ -22,7 +22,9 @@ func main() {
 func delayFirstCollection(bytes int64) {
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(bytes)
 	runtime.AddCleanup(new(*int), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
+		if debug.SetMemoryLimit(-1) == bytes { // otherwise a command has chosen its own
+			debug.SetGCPercent(percent)
+			debug.SetMemoryLimit(limit)
+		}
 	}, struct{}{})
 }

@@ -30,13 +30,18 @@ func (i *Instance) provider() *Instance {
 // credentialEndings pick the arguments of a provider block to mask, since no schema for these blocks is at hand.
 var credentialEndings = []string{"secret", "password", "token", "_key", "apikey", "credentials", "client_certificate", "connection_string"}
 
+// IsCredential reports whether an argument of a provider block is taken for a secret.
+func IsCredential(name string) bool {
+	return slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
 func (i *Instance) maskCredentials() {
 	i.Written, _ = cty.Transform(i.Written, func(path cty.Path, v cty.Value) (cty.Value, error) { // the function never fails
-		if len(path) == 0 || v.IsNull() || v.Type() != cty.String || path.HasPrefix(cty.GetAttrPath("default_tags")) {
+		if len(path) == 0 || v.IsNull() || v.Type() != cty.String && v.Type() != cty.Number || path.HasPrefix(cty.GetAttrPath("default_tags")) {
 			return v, nil
 		}
 		step, _ := path[len(path)-1].(cty.GetAttrStep) // any other step has no name
-		if slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(step.Name, ending) }) {
+		if IsCredential(step.Name) {
 			return v.Mark(funcs.Sensitive), nil
 		}
 		return v, nil
