@@ -180,3 +180,24 @@ func TestGuestWhatIfReadsASecretFile(t *testing.T) {
 		t.Error(found)
 	}
 }
+
+func TestCredentialsInProviderBlocksAreMasked(t *testing.T) {
+	project := open(t, `-- main.tf --
+provider "plain" { token = true ? "hushTaken" : "hushOther" }
+-- terragrunt.hcl --
+generate "p" {
+  path      = "p.tf"
+  if_exists = "overwrite"
+  contents  = <<EOF
+provider "acme" {
+  region = "north"
+  token  = "hushGenerated"
+}
+EOF
+}
+`, engine.Options{})
+	text := everything(t, project, last(t, project))
+	if wantNoSecret(t, "a provider block", text); !strings.Contains(text, `region = "north"`) {
+		t.Error("a plain argument is masked")
+	}
+}

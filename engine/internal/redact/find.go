@@ -64,13 +64,32 @@ func Settings(stack layers.Stack, hidden func(*layers.Layer, *layers.Setting) bo
 	return r.merge()
 }
 
-// TokensIn finds the credentials in the URLs of some files.
+// TokensIn finds the credentials in a unit's files: in URLs, and in the provider blocks that they generate.
 func TokensIn(reader files.Reader, names []string) *Ranges {
 	r := &Ranges{}
 	for _, name := range names {
 		r.tokens(wholeFile(name), reader)
+		r.generatedCredentials(name, reader)
 	}
 	return r.merge()
+}
+
+var (
+	// generatedProvider runs from a provider block's header to the end of the heredoc that holds it.
+	generatedProvider = regexp.MustCompile(`(?ms)^\s*provider\s+".*?^\s*\w+\s*$`)
+	plainArgument     = regexp.MustCompile(`(\w+)[ \t]*=[ \t]*"((?:[^"\\$\n]|\\.|\$[^{"])+)`)
+)
+
+func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
+	src, _ := reader.Cached(name) // it was read to be parsed
+	for _, block := range generatedProvider.FindAllIndex(src, -1) {
+		text := src[block[0]:block[1]]
+		for _, match := range plainArgument.FindAllSubmatchIndex(text, -1) {
+			if credential.IsName(string(text[match[2]:match[3]])) {
+				r.add(hcl.Range{Filename: name, Start: hcl.Pos{Byte: block[0] + match[4]}, End: hcl.Pos{Byte: block[0] + match[5]}})
+			}
+		}
+	}
 }
 
 // tokens adds the credentials in a module's source.
