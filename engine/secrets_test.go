@@ -184,6 +184,7 @@ func TestGuestWhatIfReadsASecretFile(t *testing.T) {
 func TestCredentialsInProviderBlocksAreMasked(t *testing.T) {
 	project := open(t, `-- main.tf --
 provider "plain" { token = true ? "hushTaken" : "hushOther" }
+provider "pin" { password = 987654 }
 -- terragrunt.hcl --
 generate "p" {
   path      = "p.tf"
@@ -197,7 +198,7 @@ EOF
 }
 `, engine.Options{})
 	text := everything(t, project, last(t, project))
-	if wantNoSecret(t, "a provider block", text); !strings.Contains(text, `region = "north"`) {
-		t.Error("a plain argument is masked")
+	if wantNoSecret(t, "a provider block", text); strings.Contains(text, "987654") || !strings.Contains(text, `region = "north"`) {
+		t.Error("a number is shown, or a plain argument is masked")
 	}
 }

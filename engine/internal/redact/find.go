@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/base/credential"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -85,7 +84,7 @@ func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
 	for _, block := range generatedProvider.FindAllIndex(src, -1) {
 		text := src[block[0]:block[1]]
 		for _, match := range plainArgument.FindAllSubmatchIndex(text, -1) {
-			if credential.IsName(string(text[match[2]:match[3]])) {
+			if eval.IsCredential(string(text[match[2]:match[3]])) {
 				r.add(hcl.Range{Filename: name, Start: hcl.Pos{Byte: block[0] + match[4]}, End: hcl.Pos{Byte: block[0] + match[5]}})
 			}
 		}
@@ -146,14 +145,14 @@ func (r *Ranges) credentials(body *expr.Body) {
 		switch e := e.(type) {
 		case *expr.Body:
 			for _, argument := range e.Arguments {
-				if credential.IsName(argument.Name) {
+				if eval.IsCredential(argument.Name) {
 					r.literals(argument.Expr)
 				}
 			}
 		case *hclsyntax.ObjectConsExpr:
 			for _, item := range e.Items {
 				key, ok := expr.Unwrap(item.KeyExpr).(*hclsyntax.LiteralValueExpr)
-				if ok && credential.IsName(model.Mask(key.Val).Content()) {
+				if ok && eval.IsCredential(model.Mask(key.Val).Content()) {
 					r.literals(item.ValueExpr)
 				}
 			}
