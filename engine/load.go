@@ -119,7 +119,7 @@ func load(p Project) (_ *Project, err error) {
 		env[name] = value
 	}
 	earlier := p.inputs.Stack
-	p.files, p.unit = p.files.Edited(p.edits).WithGenerated(nil), nil
+	p.files, p.unit = p.files.Edited(p.edits).WithGenerated(nil).WithMounts(), nil
 	p.resetResults()
 	p.inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil, MissingIsUnknown: p.options.MissingIsUnknown}
 	p.setLibrary(p.files)
@@ -157,6 +157,7 @@ func load(p Project) (_ *Project, err error) {
 func (p *Project) setLibrary(folder files.Reader) {
 	p.inputs.Library = expr.NewLibrary(folder, p.options.Tofu || config.NeedsTofu(folder))
 	p.inputs.Library.Guarded = p.secretRanges != nil
+	p.inputs.Library.Templates, p.inputs.Library.Budget = &p.cache.templates, p.budget()
 }
 
 // readModule reads the root module and its layers, and gives the reader for the modules that it calls.

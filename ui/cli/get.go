@@ -28,7 +28,7 @@ func getCommand(c *call) command {
 		},
 		run: func(ctx context.Context, args []string) error {
 			// An interrupt must leave time to remove what is half fetched.
-			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
 			return c.get(ctx, args, all, upgrade)
 		},

@@ -68,16 +68,26 @@ func testGet(t *testing.T, program, token string) {
 	t.Setenv("PATH", top+"/bin:"+os.Getenv("PATH"))
 	t.Setenv("XDG_CACHE_HOME", top+"/cache")
 	release("inner", "stable", `output "size" { value = "small" }`)
-	write("outer/sub/main.tf", `output "name" { value = "in-sub" }`)
+	write("outer/name.txt", "in-sub")
+	write("outer/sub/main.tf", `output "name" { value = "${file("${path.module}/../name.txt")} ${path.module}" }`)
 	release("outer", "v1.0.0", call("inner", "inner", "stable")+`output "size" { value = module.inner.size }`)
 	write("root/main.tf", call("broken", "absent", "v1.0.0")+call("net", "outer", "v1.0.0")+
 		`module "sub" { source = "./.terraform/modules/net/sub" }`)
 	t.Chdir(top + "/root")
 
 	expect("unknowns", 0, "tfpeel get")
+	write("cache/tfpeel/modules/.fetching-99999999-1/main.tf", secret) // as a process that was killed leaves it
 	expect("get", 1, "failed")
 	expect("eval module.net.size", 0, "small")
-	expect("eval module.sub.name", 0, "in-sub")
+	expect("eval module.sub.name", 0, "in-sub .terraform/modules/net/sub")
+
+	write("root/main.tf", `module "absent" { source = "../checkout/sub" }`)
+	expect("eval --module ../checkout=../outer module.absent.name", 0, "in-sub ../checkout/sub")
+	write("unit/terragrunt.hcl", "terraform {\n  source = \"git::file://"+top+"/outer?ref=v1.0.0"+token+"\"\n}\n")
+	t.Chdir(top + "/unit")
+	expect("get", 0, "cached")
+	expect("eval module.inner.size", 0, "small")
+	t.Chdir(top + "/root")
 
 	write("root/main.tf", call("net", "outer", "v1.0.0"))
 	release("inner", "stable", `output "size" { value = "large" }`)

@@ -58,6 +58,9 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 	if name, steps := config.OutputName(decl, ref.Rest); name != "" && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
 		return c.readOutput(ref, name, steps)
 	}
+	if instance := c.pickedInstance(ref); instance != nil { // the others may never be read
+		return instance.Value(), instance.valueTaint(), ref.Rest[1:], nil
+	}
 	value, taint := c.Referenced()
 	return value, taint, ref.Rest, nil
 }
@@ -90,7 +93,7 @@ func (c *Cell) readOutput(ref *expr.Ref, name string, steps int) (cty.Value, exp
 func (m *Module) builtin(name string) cty.Value {
 	switch name {
 	case "path.module":
-		return cty.StringVal(m.Dir)
+		return cty.StringVal(m.PathModule())
 	case "path.root":
 		return cty.StringVal(".")
 	case "path.cwd":

@@ -46,8 +46,9 @@ func (p *Printer) Got(download engine.Download, isNew bool, version string, err 
 func (p *Printer) GotAll(rows []Fetched) error {
 	if p.JSON {
 		return p.document(struct {
+			header
 			Modules []Fetched `json:"modules"`
-		}{append([]Fetched{}, rows...)})
+		}{headerWith(nil), append([]Fetched{}, rows...)})
 	}
 	if len(rows) == 0 {
 		p.line(draw.Text(draw.Good, "There is no remote module to fetch."))

@@ -45,6 +45,8 @@ type Reader struct {
 	// generated holds the files that are in no folder, by path.
 	generated map[string][]byte
 	overlay   *Overlay
+	// mounts maps paths to the folders that they stand for in data reads.
+	mounts map[string]string
 	// withheld is set on a confined Reader.
 	withheld func(name string) bool
 }
@@ -90,10 +92,14 @@ func (r Reader) Confined(withheld func(name string) bool) Reader {
 
 // Path turns a name into a path in the file system.
 func (r Reader) Path(name string) string {
-	if r.overlay != nil {
-		return r.source(r.written(name))
+	written := r.written(name)
+	if r.listing == listedAsData {
+		written = r.mounted(written)
 	}
-	return r.written(name)
+	if r.overlay != nil {
+		return r.source(written)
+	}
+	return written
 }
 
 // written gives the path that a name spells, even if it is in an overlay.
@@ -151,6 +157,18 @@ func (r Reader) Paths() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Sorted(maps.Keys(r.uses))
+}
+
+// Listed gives those of Paths whose entries a function has listed.
+func (r Reader) Listed() (folders []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for name, how := range r.uses {
+		if how&listedAsData != 0 {
+			folders = append(folders, name)
+		}
+	}
+	return folders
 }
 
 // Cached gives the content of a file that this configuration has read. What only

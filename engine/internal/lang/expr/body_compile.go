@@ -121,6 +121,9 @@ func (c *Compiler) nestedBlock(body *Body, src *hclsyntax.Block, layout Layout) 
 	group := body.Group(name)
 	if group == nil {
 		group = &Group{Name: name, Nesting: schema.List}
+		if !dynamic && len(src.Labels) > 0 { // with no schema, only a label shows that the blocks make a map
+			group.Nesting = schema.Map
+		}
 		if nested := layout.nested(name); nested != nil {
 			group.Nesting, group.Schema, group.most = nested.Nesting, nested.Block, nested.MaxItems
 		} else if layout.Schema != nil {

@@ -87,7 +87,7 @@ func (c *constants) HasProvider(string) bool { return false }
 func (c *constants) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 	switch ref.Name {
 	case "path.module":
-		return cty.StringVal(c.tree.Dir), ref.Rest, nil
+		return cty.StringVal(c.tree.PathModule()), ref.Rest, nil
 	case "path.root":
 		return cty.StringVal("."), ref.Rest, nil
 	case "terraform.workspace", "tofu.workspace":

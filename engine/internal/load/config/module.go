@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -168,9 +169,14 @@ type Tree struct {
 
 	// manifestKey is as in the list of modules that init writes: a.b.
 	manifestKey string
+	// installDir is where Terraform would have a module that is read from a copy or from the cache.
+	installDir string
 	// firstNode is the graph's number for the first declaration.
 	firstNode int
 }
+
+// PathModule gives path.module.
+func (t *Tree) PathModule() string { return cmp.Or(t.installDir, t.Dir) }
 
 // Config is a root module and everything that it calls.
 type Config struct {

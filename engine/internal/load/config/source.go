@@ -26,6 +26,9 @@ type Remote struct {
 	Source, Version, Dir string
 	// Fetched is set if Dir is in the cache.
 	Fetched time.Time
+
+	// subdir is the module's folder in its package. It begins with a slash or is empty.
+	subdir string
 }
 
 // Remote finds the module that a call needs from elsewhere, or gives nil.
@@ -43,9 +46,9 @@ func (r *Reader) readManifest() map[string]installedModule {
 
 // Locate finds a remote module among the copies and in the cache.
 func (r *Reader) Locate(text, version string) *Remote {
-	remote := &Remote{Source: text, Version: version, Dir: r.copyOf(text)}
+	remote := &Remote{Source: text, Version: version, Dir: r.copyOf(text), subdir: source.Parse(text).Subdir}
 	if remote.Dir == "" && r.ModuleCache != "" {
-		remote.Dir, remote.Fetched = modcache.Find(r.Files, r.ModuleCache, text, version)
+		remote.Dir, remote.subdir, remote.Fetched = modcache.Find(r.Files, r.ModuleCache, text, version)
 	}
 	return remote
 }
@@ -55,7 +58,7 @@ func (l *loader) locate(tree *Tree) string {
 	var remote *Remote
 	if source.IsLocal(tree.Source) || path.IsAbs(tree.Source) {
 		dir := l.localFolder(tree)
-		if remote = l.throughInstalled(dir); remote == nil {
+		if remote = l.throughInstalled(tree, dir); remote == nil {
 			return dir
 		}
 	} else if remote = l.remote(tree); tree.Source == "" {
@@ -66,26 +69,55 @@ func (l *loader) locate(tree *Tree) string {
 	return remote.Dir
 }
 
+// standIn lets a module that is read from dir keep the path.module that Terraform gives it, which is top and then subdir.
+func (l *loader) standIn(tree *Tree, top, subdir, dir string) {
+	if dir == "" {
+		return
+	}
+	if whole, ok := strings.CutSuffix(l.Files.Abs(dir), subdir); ok { // a module may read files from all of its package
+		l.Files.Mount(top, whole)
+	}
+	l.Files.Mount(top+subdir, dir)
+	l.installAt(tree, top+subdir, dir)
+}
+
+// installAt sets path.module, if reading from there leads to the module's files.
+func (l *loader) installAt(tree *Tree, name, dir string) {
+	if l.Files.ForData().Path(name) == l.Files.Path(dir) {
+		tree.installDir = name
+	}
+}
+
 // remote takes a copy before what init installed, and that before the cache.
 func (l *loader) remote(tree *Tree) *Remote {
 	remote := l.Locate(tree.Source, tree.Version)
+	if isCopy := remote.Dir != "" && remote.Fetched.IsZero(); isCopy || !l.takeInstalled(tree, remote) {
+		l.standIn(tree, path.Join(l.DataDir, "modules", tree.manifestKey), remote.subdir, remote.Dir)
+	}
+	return remote
+}
+
+// takeInstalled points a Remote at what init installed, and reports whether that suits the call.
+func (l *loader) takeInstalled(tree *Tree, remote *Remote) bool {
 	installed, ok := l.manifest[tree.manifestKey]
-	if !ok || remote.Dir != "" && remote.Fetched.IsZero() {
-		return remote
+	if !ok {
+		return false
 	}
 	if _, err := l.Files.Stat(installed.Dir); err != nil {
-		return remote
+		return false
 	}
 	if matches(installed, tree) {
 		remote.Dir, remote.Fetched = l.Files.Name(installed.Dir), time.Time{}
-	} else if remote.Dir == "" {
+		return true
+	}
+	if remote.Dir == "" {
 		note := syntax.Errorf(tree.Call.SourceRange, "Installed module is out of date",
 			"init installed %s, which is not what this call asks for, so it is not read. Run init again, or tfpeel get.",
 			strings.TrimSpace(source.Mask(installed.Source)+" "+installed.Version))
 		note.Severity = hcl.DiagWarning
 		l.config.Diags = l.config.Diags.Append(note)
 	}
-	return remote
+	return false
 }
 
 // matches guards against a call that changed since init. A source that cannot be worked out is taken on trust.
@@ -122,13 +154,18 @@ func (l *loader) localFolder(tree *Tree) string {
 	if !path.IsAbs(written) {
 		dir = l.Files.Folder(path.Join(tree.Parent.Dir, written))
 	}
+	if tree.Parent.installDir != "" {
+		l.installAt(tree, path.Join(tree.Parent.installDir, written), dir)
+	}
 	if len(l.Copies) == 0 || l.holdsModule(dir) {
 		return dir
 	}
 	for _, copied := range slices.Backward(slices.Sorted(maps.Keys(l.Copies))) {
 		for _, name := range []string{dir, written} {
 			if rest, ok := strings.CutPrefix(name+"/", path.Clean(copied)+"/"); ok {
-				return l.Files.Name(path.Join(l.Copies[copied], rest))
+				found, subdir := l.Files.Name(path.Join(l.Copies[copied], rest)), strings.TrimSuffix("/"+rest, "/")
+				l.standIn(tree, strings.TrimSuffix(dir, subdir), subdir, found)
+				return found
 			}
 		}
 	}
@@ -141,7 +178,7 @@ func (l *loader) holdsModule(dir string) bool {
 }
 
 // throughInstalled finds .terraform/modules/x/sub in the package of the call x. It gives nil for any other folder.
-func (l *loader) throughInstalled(dir string) *Remote {
+func (l *loader) throughInstalled(tree *Tree, dir string) *Remote {
 	rest, ok := strings.CutPrefix(dir, ".terraform/modules/")
 	if !ok {
 		return nil
@@ -160,8 +197,9 @@ func (l *loader) throughInstalled(dir string) *Remote {
 		}
 		remote := l.Locate(owner.Source, owner.Version)
 		if remote.Dir != "" {
-			up := strings.Repeat("../", strings.Count(source.Parse(owner.Source).Subdir, "/"))
+			up := strings.Repeat("../", strings.Count(remote.subdir, "/"))
 			remote.Dir = l.Files.Name(path.Join(remote.Dir, up, subdir))
+			l.standIn(tree, ".terraform/modules/"+key, strings.TrimSuffix("/"+subdir, "/"), remote.Dir)
 		}
 		return remote
 	}

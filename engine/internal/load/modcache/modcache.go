@@ -44,16 +44,18 @@ func Entry(text, version string) string {
 	return fmt.Sprintf("%.40s-%x", strings.Join(words[max(len(words)-2, 0):], "-"), sum[:6])
 }
 
-// Find gives a module's folder in the cache and when it was fetched, or nothing.
-func Find(reader files.Reader, cache, text, version string) (dir string, fetched time.Time) {
+// Find gives a module's folder in the cache, the end of that which is below the top of its package, and when it was fetched.
+func Find(reader files.Reader, cache, text, version string) (dir, subdir string, fetched time.Time) {
 	entry := path.Join(cache, Entry(text, version))
 	record, ok := ReadManifest(reader, entry)[""]
 	if !ok {
-		return "", time.Time{}
+		return "", "", time.Time{}
 	}
 	info, err := reader.Stat(path.Join(entry, manifestName))
 	if err != nil {
-		return "", time.Time{}
+		return "", "", time.Time{}
 	}
-	return reader.Name(path.Join(entry, record.Dir, source.Parse(text).Subdir)), info.ModTime()
+	top, below, _ := strings.Cut(record.Dir, "/") // a registry may point into a package
+	subdir = strings.TrimSuffix(path.Join("/", below, source.Parse(text).Subdir), "/")
+	return reader.Name(path.Join(entry, top, subdir)), subdir, info.ModTime()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/tfpeel/tfpeel/engine"
 )
@@ -54,6 +55,9 @@ func (f *Fetcher) Project(ctx context.Context, project *engine.Project) error {
 		for _, download := range project.Downloads() {
 			if f.seen[download.Entry] {
 				continue
+			}
+			if len(f.seen) == 0 {
+				sweep(filepath.Dir(filepath.FromSlash(download.Entry)))
 			}
 			f.seen[download.Entry] = true
 			outcome := f.fetch(ctx, download)

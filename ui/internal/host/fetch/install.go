@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -22,6 +23,9 @@ var errNoProgram = errors.New("fetching needs terraform or tofu on the PATH, and
 
 // callName is that of the one call in the generated configuration, and so of its package's folder.
 const callName = "src"
+
+// workPattern begins the name of a folder that a process is fetching into.
+const workPattern = ".fetching-%d-"
 
 type manifest struct{ Modules []record }
 
@@ -37,7 +41,7 @@ func install(ctx context.Context, download engine.Download) (version string, err
 	if err := os.MkdirAll(filepath.Dir(entry), 0o700); err != nil {
 		return "", err
 	}
-	work, err := os.MkdirTemp(filepath.Dir(entry), ".fetching-")
+	work, err := os.MkdirTemp(filepath.Dir(entry), fmt.Sprintf(workPattern, os.Getpid()))
 	if err != nil {
 		return "", err
 	}
@@ -57,6 +61,22 @@ func install(ctx context.Context, download engine.Download) (version string, err
 		return "", err
 	}
 	return got.Version, nil
+}
+
+// sweep removes what processes that were killed while fetching have left in the cache, since that may hold a token.
+func sweep(cache string) {
+	entries, _ := os.ReadDir(cache) // there may be no cache yet
+	for _, entry := range entries {
+		var pid int
+		if _, err := fmt.Sscanf(entry.Name(), workPattern, &pid); err == nil && hasEnded(pid) {
+			_ = os.RemoveAll(filepath.Join(cache, entry.Name())) // the next fetch tries again
+		}
+	}
+}
+
+func hasEnded(pid int) bool {
+	process, err := os.FindProcess(pid)
+	return err != nil || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 func findProgram(tofu bool) (string, error) {
