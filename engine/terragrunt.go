@@ -7,10 +7,19 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 // IsUnit reports whether the project is a Terragrunt unit.
 func (p *Project) IsUnit() bool { return p.unit != nil }
+
+// OnDisk leads from a place in a file that Terragrunt generates to the text that it is made from. Any other place is itself.
+func (s *Snapshot) OnDisk(place model.Place) model.Place {
+	if s.project.unit == nil {
+		return place
+	}
+	return s.project.unit.OnDisk(place)
+}
 
 // wantsUnit is false where var-files or variables are typed for a folder that is a module as it stands.
 func (p *Project) wantsUnit() bool {

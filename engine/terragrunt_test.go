@@ -141,6 +141,63 @@ func TestUnitErrors(t *testing.T) {
 	}
 }
 
+func TestErrorThatAMockCausesIsANote(t *testing.T) {
+	const mocked = unitSource + "dependency \"d\" {\n  config_path = \"x\"\n  mock_outputs = { ids = [null] }\n%s}\n%s"
+	const rendered = "inputs = { a = dependency.d.outputs.ids[0] }\n-- u/t.tpl --\n${a}-${b}\n-- u/t.tf --\n" +
+		`locals { t = templatefile("t.tpl", { a = var.a, b = sensitive("x") }) }`
+	for _, c := range []struct {
+		setting, rest string
+		errors        int
+	}{
+		{"", "inputs = { a = dependency.d.outputs.ids[1] }", 0},
+		{"", "inputs = { a = [for id in dependency.d.outputs.ids : upper(id)] }", 0},
+		{"", rendered, 0},
+		{"", "inputs = { a = [dependency.d.outputs.ids, upper(null)] }", 1},
+		{"skip_outputs = true\n", "inputs = { a = dependency.d.outputs.ids[1] }", 1},
+	} {
+		s := last(t, mustProject(t)(loadUnit(fmt.Sprintf(mocked, c.setting, c.rest), engine.Options{})))
+		if blamed := strings.Contains(fmt.Sprint(s.Diagnostics), "comes from a mock"); len(errorsOf(s)) != c.errors || blamed != (c.errors == 0) {
+			t.Errorf("%s: %v", c.rest, s.Diagnostics)
+		}
+	}
+}
+
+func TestAutoincludeGoesOverTheUnit(t *testing.T) {
+	p := mustProject(t)(loadUnit(unitSource+"inputs = { a = 1, s = \"x\" }\n-- u/terragrunt.autoinclude.hcl --\ninputs = { a = 2 }", engine.Options{}))
+	if a, s := explained(t, p, "output.a"), explained(t, p, "output.s"); a != "2 file" || s != `"x" file` {
+		t.Errorf("got %s and %s", a, s)
+	}
+}
+
+func TestGeneratedPlaceLeadsToItsContents(t *testing.T) {
+	const generate = "generate \"g\" {\n  path = \"g.tf\"\n  if_exists = \"skip\"\n  contents = <<-END\n    locals {\n      x = var.absent\n    }\n  END\n}"
+	s := last(t, mustProject(t)(loadUnit(unitSource+generate, engine.Options{})))
+	if errors := errorsOf(s); len(errors) != 1 || errors[0].Place.String() != "g.tf:3" || s.OnDisk(errors[0].Place).String() != "terragrunt.hcl:9" {
+		t.Errorf("got %v", errors)
+	}
+}
+
+func TestUnitFindings(t *testing.T) {
+	const include = "include {\n  path = \"../root.hcl\"\n}\n"
+	for unit, want := range map[string]string{
+		"inputs = { s = \"x\" }\n-- m/terraform.tfvars --\ns = \"y\"":                             "input-overridden",
+		"inputs = { s = \"x\" }\n-- m/terraform.tfvars --\ns = \"x\"":                             "",
+		"inputs = { l = [1] }\n-- m/l.tf --\nvariable \"l\" {}":                                   "input-as-text",
+		"inputs = { l = [1] }\n-- m/l.tf --\nvariable \"l\" {}\nlocals { l = jsondecode(var.l) }": "",
+		"inputs = { absent = 1 }":                                                          "undeclared-variable",
+		include + "-- root.hcl --\ninputs = { absent = 1 }":                                "",
+		include + "inputs = { a = { y = 2 } }\n-- root.hcl --\ninputs = { a = { x = 1 } }": "layer-replaces-value",
+	} {
+		var codes []string
+		for _, finding := range must(last(t, mustProject(t)(loadUnit(unitSource+unit, engine.Options{}))).Findings(t.Context()))(t) {
+			codes = append(codes, finding.Code)
+		}
+		if got := strings.Join(codes, " "); got != want {
+			t.Errorf("%s: got %q, want %q", unit, got, want)
+		}
+	}
+}
+
 func TestUngeneratedStackSaysWhatToRun(t *testing.T) {
 	_, err := engine.Load(fstest.MapFS{"s/terragrunt.stack.hcl": {}}, engine.Options{Dir: "s"})
 	if err == nil || !strings.Contains(err.Error(), "terragrunt stack generate") {

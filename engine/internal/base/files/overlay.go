@@ -18,6 +18,14 @@ type Overlay struct {
 	FromLower, FromUpper func(name string) bool
 }
 
+// Remove takes a file, by its name in the working folder, out of the copy.
+func (o *Overlay) Remove(name string) {
+	inRoot, _ := below(o.Root, path.Join(o.Work, name)) // what is outside matches no name
+	fromLower, fromUpper := o.FromLower, o.FromUpper
+	o.FromLower = func(other string) bool { return other != inRoot && fromLower(other) }
+	o.FromUpper = func(other string) bool { return other != name && fromUpper(other) }
+}
+
 // InOverlay returns a Reader whose names start at the overlay's working folder.
 // A file is still shown by where it came from, and Cached takes that name.
 func (r Reader) InOverlay(overlay *Overlay) Reader {

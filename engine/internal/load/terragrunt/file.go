@@ -25,6 +25,8 @@ type file struct {
 	// top is the file that includes this one, or else itself.
 	top      *file
 	includes []*file
+	// over holds the autoinclude file beside it, if there is one. That is merged over it.
+	over []*file
 	// label and strategy are those of the block that includes it.
 	label, strategy string
 
@@ -70,13 +72,16 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	group := func() *name { return &name{at: start, members: map[string]*name{}, incomplete: f.broken} }
 	locals, own := group(), group()
 	f.own, f.config, f.names = own, own, map[string]*name{"local": locals, "include": group()}
-	own.members["locals"] = locals
+	own.members["locals"] = &name{at: start, term: null(start)}
 	if values := path.Join(path.Dir(absolute), "terragrunt.values.hcl"); isFile(u.Files, values) {
 		f.names["values"] = &name{at: start, compute: func() *link.Term { return u.assignments(values) }}
 	}
 	byType := map[string][]*hclsyntax.Block{}
 	for _, block := range body.Blocks {
 		byType[block.Type] = append(byType[block.Type], block)
+	}
+	if byType["locals"] != nil || f.broken {
+		own.members["locals"] = locals
 	}
 	for _, block := range byType["locals"] {
 		for key, attr := range block.Body.Attributes {
@@ -95,13 +100,18 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	if f.broken && own.members["inputs"] == nil {
 		own.members["inputs"] = &name{term: unknown(start)}
 	}
+	own.members["inputs"] = cmp.Or(own.members["inputs"], &name{at: start, term: null(start)})
 	f.names["feature"] = f.features(own.members["feature"])
 	for _, block := range byType["include"] {
 		f.include(block)
 	}
-	if includer == nil {
-		f.mergeIncludes()
+	if includer != nil {
+		return f
 	}
+	if auto := path.Join(f.dir(), "terragrunt.autoinclude.hcl"); path.Base(absolute) == FileName && isFile(u.Files, auto) {
+		f.over = []*file{u.open(auto, f)}
+	}
+	f.mergeIncludes()
 	return f
 }
 
@@ -189,9 +199,12 @@ func (f *file) include(block *hclsyntax.Block) {
 	}
 }
 
-// merged lists the includes that are merged, and then the file itself.
+// parts lists the includes, the file itself and its autoinclude.
+func (f *file) parts() []*file { return slices.Concat(f.includes, []*file{f}, f.over) }
+
+// merged lists the parts that are merged, weakest first.
 func (f *file) merged() []*file {
-	return append(slices.DeleteFunc(slices.Clone(f.includes), func(i *file) bool { return i.strategy == noMerge }), f)
+	return slices.DeleteFunc(f.parts(), func(part *file) bool { return part.strategy == noMerge })
 }
 
 // mergeIncludes sets config, and the names that a file and its includes share.
@@ -205,7 +218,7 @@ func (f *file) mergeIncludes() {
 		}
 	}
 	features, dependencies := f.features(f.config.members["feature"]), f.dependencies(f.config.members["dependency"])
-	for _, sharing := range append(slices.Clip(f.includes), f) {
+	for _, sharing := range f.parts() {
 		sharing.names["feature"], sharing.names["dependency"] = features, dependencies
 	}
 	if dependencies != nil {

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -87,6 +88,16 @@ func replacing(_ string, under, over *link.Term) *link.Term {
 
 // mergeSection starts at the last file, and puts each earlier one under the result by its own strategy.
 func (u *Unit) mergeSection(section string, files []*file) (merged *link.Term) {
+	if last := len(files) - 1; last > 0 && slices.Contains(files[last].top.over, files[last]) {
+		under, over := u.mergeSection(section, files[:last]), u.mergeSection(section, files[last:])
+		switch section {
+		case "terraform":
+			return join(under, over, u.merger(section, shallow))
+		case "inputs", "dependency", "generate", "feature":
+			return join(under, over, replace)
+		}
+		return cmp.Or(over, under)
+	}
 	for _, f := range slices.Backward(files) {
 		under := u.value(f.own.members[section])
 		if section == "inputs" {
@@ -119,7 +130,7 @@ func (u *Unit) merger(section, strategy string) merger {
 			u.errorf(over.SrcRange, "Duplicate generate block", "An included file has one named %q too, which only a deep merge allows.", label)
 			return over
 		}
-	case strategy == deep && (section == "inputs" || section == "dependency"):
+	case strategy == deep && (section == "inputs" || section == "dependency" || section == "feature"):
 		return u.mergeDeeply
 	case section == "inputs", section == "dependency", section == "generate", section == "feature":
 		return replace

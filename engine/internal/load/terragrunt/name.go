@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ type name struct {
 
 func unknown(at hcl.Range) *link.Term { return link.New(cty.DynamicVal, at) }
 
+func null(at hcl.Range) *link.Term { return link.New(cty.NullVal(cty.DynamicPseudoType), at) }
+
 // value gives the term of a name. Both may be nil.
 func (u *Unit) value(n *name) *link.Term {
 	switch {
@@ -50,7 +53,7 @@ func (u *Unit) value(n *name) *link.Term {
 	u.evaluating = append(u.evaluating, n)
 	over := u.run.Limited(n.at, func() {
 		u.run.Descend(20, n.at)
-		term = u.workOut(n)
+		term = cmp.Or(u.workOut(n), null(n.at))
 		u.run.CheckSize(term.Val, 1, n.at)
 	})
 	if over != nil {
@@ -94,10 +97,16 @@ func (u *Unit) workOut(n *name) *link.Term {
 
 // evaluate compiles and evaluates an expression of a file. It is called once for each.
 func (f *file) evaluate(e expr.Expr, local *hcl.Range) *link.Term {
-	l := &linker{file: f, local: local, catching: catchingCalls(e)}
+	l := &linker{file: f, local: local, catching: catchingCalls(e), dependencyNames: map[*link.Link]string{}}
 	compiler := expr.Compiler{Mode: expr.InModule, SecretRanges: f.SecretRanges, Foreign: l.link}
 	compiled := compiler.Compile(e)
 	value, diags := compiled.Value(f.run.Scope(nil))
+	for _, diag := range diags {
+		if diag.Expression != nil && l.readsMock(compiled, diag.Expression.Range()) {
+			diag.Severity = hcl.DiagWarning
+			diag.Detail += " This comes from a mock output, so a plan with the real one may pass."
+		}
+	}
 	f.report(append(compiler.Diags, diags...)...)
 	return link.Of(compiled, value)
 }
@@ -119,6 +128,26 @@ type linker struct {
 	// local is the range of the expression, if it is a local's.
 	local    *hcl.Range
 	catching []hcl.Range
+	// dependencyNames holds the name of the dependency in each reference to one.
+	dependencyNames map[*link.Link]string
+}
+
+// readsMock reports whether the part of an expression that is in a range reads a mock, itself or through a loop.
+func (l *linker) readsMock(root expr.Expr, at hcl.Range) (reads bool) {
+	expr.Walk(root, func(e expr.Expr) bool {
+		if reads || !e.Range().Overlaps(at) {
+			return false
+		}
+		switch e := e.(type) {
+		case *expr.Ref:
+			reads = e.Loop != nil && l.readsMock(e.Loop.Collection, e.Loop.Collection.Range())
+		case *link.Link:
+			name, ok := l.dependencyNames[e]
+			reads = ok && mocksState(link.Part{Term: l.value(l.names["dependency"]).Get(name)})
+		}
+		return true
+	})
+	return reads
 }
 
 // caught reports whether an error at a place would only make try or can choose.
@@ -184,6 +213,9 @@ func (l *linker) reference(ref *expr.Ref) expr.Expr {
 		return l.value(found), nil
 	})
 	linked.Name = ref.Name + path[:steps].String()
+	if diag == nil && ref.Name == "dependency" && len(path) > 0 {
+		l.dependencyNames[linked] = path[0].Text()
+	}
 	if steps == len(path) {
 		return linked
 	}

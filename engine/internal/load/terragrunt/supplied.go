@@ -100,12 +100,18 @@ func (u *Unit) outputs(block link.Part) *link.Term {
 	return mock
 }
 
+// mocksState reports whether a dependency's outputs are mocks that its state would replace.
+func mocksState(block link.Part) bool {
+	outputs := block.Get("outputs")
+	return outputs != nil && outputs.Kind == model.FromMock && !skipsOutputs(block)
+}
+
 // noteMocks says which dependencies have mocks in the place of their state.
 func (u *Unit) noteMocks() {
 	var mocked []string
 	var at hcl.Range
 	for _, block := range u.value(u.main.names["dependency"]).Elements() {
-		if block.Get("outputs").Kind == model.FromMock && !skipsOutputs(block) {
+		if mocksState(block) {
 			mocked, at = append(mocked, model.Printable(block.Key)), cmp.Or(at, block.SrcRange)
 		}
 	}

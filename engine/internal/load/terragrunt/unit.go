@@ -64,6 +64,8 @@ type Unit struct {
 	// read holds what read_terragrunt_config and read_tfvars_file have opened.
 	read    map[readKey]*name
 	remotes []*config.Remote
+	// pieces holds those of each generated file.
+	pieces map[string][]link.Piece
 	// unsupplied lists the addresses of the calls that have given an unknown so far.
 	unsupplied []string
 	// evaluating lists the names whose values are being worked out, the innermost last.
@@ -106,7 +108,7 @@ func Open(options Options) (*Unit, error) {
 	if _, err := options.Files.ReadFile(FileName); err != nil {
 		return nil, err
 	}
-	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}}
+	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}, pieces: map[string][]link.Piece{}}
 	u.run = expr.NewRun(expr.NewLibrary(options.Files, true)) // like Terragrunt, OpenTofu lets a template render another
 	return u, u.do(func() { u.main = u.open(u.Files.Abs(FileName), nil) })
 }
