@@ -82,6 +82,9 @@ func (p *Project) UsesWorkspace() bool { return p.inputs.Config.UsesWorkspace }
 // It grows as snapshots are evaluated.
 func (p *Project) Files() []string { return p.files.Paths() }
 
+// ListedFolders gives those of Files that a fileset has listed.
+func (p *Project) ListedFolders() []string { return p.files.Listed() }
+
 // HasSyntaxErrors reports whether a module or a layer has a file that does not parse.
 func (p *Project) HasSyntaxErrors() bool {
 	return p.inputs.Config.HasSyntaxError || p.inputs.Stack.HasSyntaxError()

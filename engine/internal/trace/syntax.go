@@ -19,7 +19,11 @@ func (c cursor) visit(n Node, path address.Path) {
 		holes := c.holes
 		c.observeAndDispatch(n, path, part)
 		if !part.IsKnown() && c.holes == holes && c.Observe == nil && c.role == InValue {
-			c.hole(Source{Hole: Unwritten, Range: n.Expr.Range(), Note: "depends on what only the provider knows"})
+			hole := Source{Hole: Unwritten, Range: n.Expr.Range(), Note: "depends on what only the provider knows"}
+			if c.Run.SecretsAsUnknown && c.inSecret {
+				hole.Hole, hole.Note = LeftByError, "a secret, which a guest's expression cannot read"
+			}
+			c.hole(hole)
 		}
 	})
 	c.Run.Descend(-4, n.Expr.Range())

@@ -48,8 +48,7 @@ func (l *liveReload) watchFiles() {
 	}
 	files := l.access.FS
 	l.Start(func(context.Context) error {
-		// The engine does not say which folders a fileset listed, so a new file counts in any that was touched.
-		paths, folders := append(project.Files(), declarations(files, project.Dir())...), project.Files()
+		paths, folders := append(project.Files(), declarations(files, project.Dir())...), project.ListedFolders()
 		for _, environment := range environments {
 			paths = append(paths, environment.Files...)
 		}

@@ -180,11 +180,22 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if e.joined && rounds*run.longest > limits.StringBytes {
 		checkText(funcs.TextBytes(value), e.SrcRange)
 	}
+	for _, diag := range diags {
+		if diag.Expression == e.KeyExpr && KindOf(diag) == DuplicateKey {
+			diag.Extra = RepeatedKey{e, scope}
+		}
+	}
 	// With a duplicate key HCL keeps the first value, which nobody asked for.
 	if e.KeyExpr != nil && slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Expression == e.KeyExpr }) {
 		return cty.DynamicVal, diags
 	}
 	return value, diags
+}
+
+// RepeatedKey is the Extra of a diagnostic about a key that an earlier item of the loop made too.
+type RepeatedKey struct {
+	Loop  *For
+	Scope Scope
 }
 
 // orderIsUnknown picks a set with a member that Terraform knows and tfpeel does not.

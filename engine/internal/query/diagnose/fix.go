@@ -49,7 +49,7 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 	case kind == expr.BadForEach && blamed && isList(q.Trace.Value(n)):
 		return "Wrap a list of strings in toset(…). Key a list of objects, as in { for x in list : x.name => x }."
 	case kind == expr.DuplicateKey:
-		return "Make the key unique, or write ... after the value to group the items that share one."
+		return bothItems(q, diag) + "Make the key unique, or write ... after the value to group the items that share one."
 	case kind == expr.BadInterpolation:
 		return fixInterpolation(q, diag)
 	case problem.Cell == nil && diag.Subject != nil && isMisplacedFor(q, *diag.Subject):
@@ -131,4 +131,22 @@ func fixMissingKey(q *query.Query, diag *hcl.Diagnostic, from cty.Value) string 
 		text += " The key comes from the workspace, which is " + model.Quote(q.Result.Workspace) + ": choose another with --workspace."
 	}
 	return text
+}
+
+// bothItems names the two items that make one key.
+func bothItems(q *query.Query, diag *hcl.Diagnostic) string {
+	repeated, ok := diag.Extra.(expr.RepeatedKey)
+	if !ok {
+		return ""
+	}
+	key := q.Trace.Value(trace.Node{Expr: repeated.Loop.KeyExpr, Scope: diag.EvalContext})
+	if key.IsMarked() || !key.Type().IsPrimitiveType() {
+		return ""
+	}
+	loop := q.Trace.Loop(trace.Node{Expr: repeated.Loop, Scope: repeated.Scope}, repeated.Loop)
+	items := loop.ByKey[expr.Text(key)]
+	if len(items) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("One item has %s, and the other %s. ", q.Show.Iteration(loop.Scope(items[0])), q.Show.Iteration(loop.Scope(items[1])))
 }
