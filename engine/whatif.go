@@ -164,9 +164,5 @@ func (p *Project) loadAgain() (*Project, error) {
 		// Other modules could unmark a secret, so a guest's own reading must hold none.
 		p.secretRanges = p.host.allSecrets().Overlaps
 	}
-	loaded, err := load(*p)
-	if err == nil {
-		loaded.inputs.Library.Budget = p.budget()
-	}
-	return loaded, err
+	return load(*p)
 }

@@ -57,7 +57,7 @@ func checkCommand(c *call) command {
 			}
 			q.errorsShown, q.failed = true, strict && report.Count(diagnostics, model.Warning) > 0
 			if sarif {
-				return q.out.SARIF(report.Placed(diagnostics, q.snapshot.Root), programVersion(), q.folder.relativePath())
+				return q.out.SARIF(report.Placed(diagnostics, q.snapshot), programVersion(), q.folder.relativePath())
 			}
 			return q.out.Check(ctx, q.snapshot, diagnostics)
 		},
@@ -67,7 +67,7 @@ func checkCommand(c *call) command {
 					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)
 				}
 				if sarif {
-					a.Diagnostics = report.Placed(a.Diagnostics, snapshot.Root)
+					a.Diagnostics = report.Placed(a.Diagnostics, snapshot)
 				}
 				return err
 			})

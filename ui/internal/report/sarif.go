@@ -75,10 +75,15 @@ func (p *Printer) SARIF(diagnostics []model.Diagnostic, version, dir string) err
 	return p.document(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-// Placed relates each diagnostic that is in no file to the root module's first block, since SARIF needs a file for it.
-func Placed(diagnostics []model.Diagnostic, root *model.Module) []model.Diagnostic {
+// Placed gives each diagnostic a file on disk, as SARIF needs. One that is in no file is related to the root module's first block.
+func Placed(diagnostics []model.Diagnostic, snapshot *engine.Snapshot) []model.Diagnostic {
+	root := snapshot.Root
 	at := slices.IndexFunc(root.Blocks, func(b *model.Block) bool { return !b.Place.IsZero() })
 	return each(diagnostics, func(d model.Diagnostic) model.Diagnostic {
+		d.Place, d.Related = snapshot.OnDisk(d.Place), slices.Clone(d.Related)
+		for i := range d.Related {
+			d.Related[i].Place = snapshot.OnDisk(d.Related[i].Place)
+		}
 		if at >= 0 && d.Place.IsZero() {
 			d.Related = append(slices.Clip(d.Related), model.Related{Place: root.Blocks[at].Place, Text: "the root module"})
 		}
