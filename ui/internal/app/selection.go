@@ -188,7 +188,9 @@ func (a selectionActions) edit() {
 		a.Say("The selection is not in a file.")
 		return
 	}
-	place = a.nav.scene.Snapshot.OnDisk(place)
+	if snapshot := a.nav.scene.Snapshot; snapshot != nil {
+		place = snapshot.OnDisk(place)
+	}
 	file := a.access.OSPath(path.Join(a.session.Project.Dir(), place.File))
 	if _, err := os.Stat(file); err != nil {
 		a.Say(place.File + " is not a file on disk.")
