@@ -129,7 +129,7 @@ func (c *Cache) WithWorkspaces(ctx context.Context, environments []model.Environ
 }
 
 // inWorkspaces puts an environment in the workspace that it is named after, as prod is after prod or shop-prod.
-// Where a root's only one is named after no environment at all, the workspaces are its environments.
+// Where a root's only one is named after no environment at all, each workspace gets a copy of it.
 func inWorkspaces(e model.Environment, names []string, isOnly bool) (all []model.Environment) {
 	ending := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasSuffix(name, "-"+e.Name) })
 	switch {
@@ -141,11 +141,8 @@ func inWorkspaces(e model.Environment, names []string, isOnly bool) (all []model
 	if e.Workspace != "" || len(names) == 0 || !isOnly || discover.IsEnvironmentWord(e.Label) {
 		return []model.Environment{e}
 	}
-	if e.Family, e.Label = e.Root, e.Name; e.Name != model.DefaultEnvironment {
-		all, e.VarFiles = append(all, e), nil
-	}
 	for _, name := range names {
-		e.Name, e.Label, e.Workspace = name, name, name
+		e.Family, e.Name, e.Label, e.Workspace = e.Root, name, name, name
 		all = append(all, e)
 	}
 	return all

@@ -106,8 +106,9 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 			"environments/b/main.tf", rootWith("a")+`locals { big = terraform.workspace == "b-prod" }`, "environments/b/dns.tfvars", a,
 			"environments/c/main.tf", rootWith("a")+`locals { big = terraform.workspace == "c-prod" }`, "environments/c/prod.tfvars", a,
 		), ".", []string{
-			"environments/a a-dev workspace=a-dev", "environments/a a-prod workspace=a-prod", "environments/b dns environments/b/dns.tfvars",
-			"environments/b b-prod workspace=b-prod", "environments/c prod environments/c/prod.tfvars label=c workspace=c-prod",
+			"environments/a a-dev workspace=a-dev", "environments/a a-prod workspace=a-prod",
+			"environments/b b-prod environments/b/dns.tfvars workspace=b-prod",
+			"environments/c prod environments/c/prod.tfvars label=c workspace=c-prod",
 		}},
 		"Terragrunt units": {repository(
 			"root.hcl", "", "m/main.tf", rootWith(), "live/eu/db/terragrunt.hcl", `terraform { source = "../../../m" }`,
