@@ -33,15 +33,16 @@ func Apply(c *config.Config, prior []string) map[string]Move {
 	moved, taken := map[string]Move{}, map[string]bool{}
 	for _, name := range slices.Sorted(slices.Values(prior)) {
 		var move Move
-		for path := paths[name]; path != nil; {
+		path := paths[name]
+		if to := implied(c, path); to != nil && !occupied[to.Address()] { // it comes before the moves of the calls around it
+			path, move.To = to, to.Address()
+		}
+		for path != nil {
 			next := nextHop(c, path, move.Blocks)
 			if next.to == nil || occupied[next.needsFree] || taken[next.to.Address()] {
 				break
 			}
 			path, move = next.to, Move{next.to.Address(), append(move.Blocks, next.block)}
-		}
-		if move.To == "" {
-			move.To = implied(c, paths[name]).Address()
 		}
 		if move.To != "" && !occupied[move.To] && !taken[move.To] {
 			moved[name], taken[move.To] = move, true

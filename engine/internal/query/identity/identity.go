@@ -12,6 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -68,6 +69,9 @@ func (u Unknown) sealed() Unknown { return Unknown{[]string{"", u.Digest(), ""},
 
 // Namer gives identities. It keeps those that it has worked out.
 type Namer struct {
+	// Holds, if set, picks the arguments that keep an earlier value, so that their readers wait for nothing.
+	Holds func(*eval.Instance, address.Path) bool
+
 	q *query.Query
 	// hole names an attribute that is waited for.
 	hole     func(trace.Source) string
@@ -80,7 +84,7 @@ func New(q *query.Query, hole func(trace.Source) string) *Namer {
 	if hole == nil {
 		hole = func(s trace.Source) string { return s.Name }
 	}
-	return &Namer{q, hole, map[trace.Node]Unknown{}, map[string]Unknown{}}
+	return &Namer{q: q, hole: hole, made: map[trace.Node]Unknown{}, byDigest: map[string]Unknown{}}
 }
 
 // Value gives a target's value with an identity in each unknown, and text that says what it waits for.
@@ -136,11 +140,20 @@ func identify(v cty.Value, path address.Path, pending func(address.Path) *model.
 }
 
 // leaf follows an unknown back to the attribute that it is, or to the expression that made it.
-func (n *Namer) leaf(path address.Path, ask query.TraceFunc) Unknown {
+func (n *Namer) leaf(path address.Path, ask query.TraceFunc) (unknown Unknown) {
 	var last trace.Visit
+	var passed []trace.Visit
+	defer func() {
+		if slices.ContainsFunc(passed, func(v trace.Visit) bool { return n.Holds(v.Instance, v.Path) }) {
+			unknown.Waits = nil
+		}
+	}()
 	trail := ask(path, trace.Query{Observe: func(v trace.Visit) bool {
 		if v.Copied {
 			last = v
+		}
+		if v.Copied && v.Instance != nil && n.Holds != nil {
+			passed = append(passed, v)
 		}
 		return v.Copied
 	}})

@@ -133,6 +133,16 @@ func (p *predictor) renews(wait trace.Source) certainty {
 	return o.renewed
 }
 
+// holds reports whether ignore_changes keeps a part of an instance as it was, even if that was never known offline.
+func (p *predictor) holds(instance *eval.Instance, path address.Path) bool {
+	covers := func(ignored address.Path) bool { return len(ignored) <= len(path) && overlaps(ignored, path) }
+	if !slices.ContainsFunc(instance.Cell.Lifecycle.IgnoreChanges, covers) {
+		return false
+	}
+	_, isWritten := address.Follow(instance.Written, path)
+	return isWritten && p.outcome(instance).old != nil && p.outcome(instance).renewed == never
+}
+
 // waitCauses gives the edits that make an unknown new, and notes in o if it takes none.
 func (p *predictor) waitCauses(o *outcome, wait trace.Source) []model.Cause {
 	if wait.Instance == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -29,6 +30,11 @@ type route struct {
 	tokens, around []hcl.Range
 	// loops are the for expressions on it.
 	loops []trace.Node
+	// listed are the files that fileset finds on it, and listings the calls that found them.
+	listed   map[string]bool
+	listings []trace.Node
+	// read are the files that it reads whole, as for a hash.
+	read []string
 }
 
 func (r *route) follow(ask query.TraceFunc, path address.Path) {
@@ -59,6 +65,10 @@ func (r *route) pass(v trace.Visit) {
 		r.tokens = append(r.tokens, e.SrcRange)
 	case *expr.Call:
 		r.tokens = append(r.tokens, e.NameRange)
+		r.addListed(v.Node, e)
+		if funcs.Lookup(e.Function).Has(funcs.ReadsFile) && len(e.Args) == 1 {
+			r.read = append(r.read, r.q.Run.Files.Name(textOf(r.q.Trace.Value(v.Node.With(e.Args[0])))))
+		}
 	case *expr.Binary:
 		r.tokens = append(r.tokens, hcl.Range{Filename: e.SrcRange.Filename, Start: e.LHS.Range().End, End: e.RHS.Range().Start})
 	case *hclsyntax.UnaryOpExpr:
@@ -106,6 +116,9 @@ func (p *predictor) routeCauses(old, now *route) []model.Cause {
 	if causes := p.editedLines(p.base, dropped...); len(causes) > 0 {
 		return causes
 	}
+	if causes := slices.Concat(p.fileCauses(old, now, ""), p.fileCauses(now, old, ""), p.readCauses(now)); len(causes) > 0 {
+		return causes
+	}
 	// The smallest expression around the value that has an edit: a list that gained an element before it, say.
 	var best []model.Cause
 	smallest := 0
@@ -148,7 +161,7 @@ func (s *side) routeOf(instance *eval.Instance, v, other part) *route {
 		if len(v.path) > 1 {
 			holder := &route{side: s}
 			holder.follow(ask, v.path[:len(v.path)-1].Then(address.Step{Kind: address.Shape}))
-			r.around = holder.around
+			r.around, r.listed = holder.around, holder.listed
 		}
 		return r
 	}
@@ -233,13 +246,17 @@ func (p *predictor) keyCauses(has, lacks *side, instance *eval.Instance, other *
 	if causes := p.filterCauses(present, absent, instance, other); len(causes) > 0 {
 		return causes
 	}
+	if causes := p.fileCauses(present, absent, textOf(instance.Key)); len(causes) > 0 {
+		return causes
+	}
+	header := other.Range
 	if has.isHead {
-		present, absent = absent, present
+		present, absent, header = absent, present, instance.Cell.Range
 	}
 	if causes := p.routeCauses(present, absent); len(causes) > 0 {
 		return causes
 	}
-	return p.cite(has, instance.Cell.Range)
+	return p.cite(p.head, header)
 }
 
 // narrowed keeps, of the edits on a key's route, those that write the key itself, if there are any.

@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -27,11 +28,18 @@ func findEdits(file string, old, now []byte) *edits {
 	return e
 }
 
+var heredocStart = regexp.MustCompile(`<<-?([\w-]+)$`)
+
 func linesOf(file string, content []byte) (lines []line) {
 	isCode := slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file))
+	heredocEnd := ""
 	for text := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		if text = strings.TrimRight(text, "\r\n"); isCode {
-			text = withoutLayout(text)
+		text = strings.TrimRight(text, "\r\n")
+		if isCode && (heredocEnd == "" || strings.TrimSpace(text) == heredocEnd) {
+			text, heredocEnd = withoutLayout(text), ""
+			if opening := heredocStart.FindStringSubmatch(text); opening != nil {
+				heredocEnd = opening[1]
+			}
 		}
 		lines = append(lines, line{text: text})
 	}

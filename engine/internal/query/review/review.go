@@ -153,6 +153,7 @@ type predictor struct {
 func (p *predictor) review() model.Review {
 	p.applyMoves()
 	p.base, p.head = p.base.renamed(func(i *eval.Instance) string { return i.Address }), p.head.renamed(p.priorAddress)
+	p.head.namer.Holds = p.holds
 	var changed []*outcome
 	gone := p.findGone()
 	for _, instance := range p.head.managed {
