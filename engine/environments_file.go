@@ -116,7 +116,9 @@ func (p *Project) Declare(name string) (file string, content map[string][]byte, 
 	}
 	var found []model.Environment
 	for _, e := range all {
-		hasOtherRoot := func(other model.Environment) bool { return other.File == e.File && other.Line == e.Line && other.Root != root }
+		hasOtherRoot := func(other model.Environment) bool {
+			return other.File == e.File && other.Line == e.Line && other.Root != root
+		}
 		switch {
 		case e.Root != root:
 		case e.File != "":

@@ -124,7 +124,9 @@ func Matrix(names []string, snapshots []*Snapshot, address string) []model.Matri
 			m.compare(key, "", values, len(values))
 		}
 	}
-	return slices.DeleteFunc(m.rows, func(row model.MatrixRow) bool { return !isUnder(row.Address, address) && !isUnder(address, row.Address) })
+	return slices.DeleteFunc(m.rows, func(row model.MatrixRow) bool {
+		return !isUnder(row.Address, address) && !isUnder(address, row.Address)
+	})
 }
 
 func count[T any](items []T, is func(T) bool) (n int) {

@@ -23,7 +23,9 @@ func TestNoFindingIsFromInsideADownloadedModule(t *testing.T) {
 	const module = `variable "ports" { default = [53, 53] }
 resource "terraform_data" "a" { input = [zipmap(var.ports, ["udp", "tcp"]), { k = 1, k = 2 }] }
 `
-	call := func(source, more string) string { return "module \"m\" {\n  source = \"" + source + "\"\n" + more + "}\n" }
+	call := func(source, more string) string {
+		return "module \"m\" {\n  source = \"" + source + "\"\n" + more + "}\n"
+	}
 	const remote = "git::https://example.invalid/m.git"
 	inFolder(t, map[string]string{
 		"main.tf": call("./own", ""), "own/main.tf": module, ".terraform/modules/m/main.tf": module,
@@ -56,4 +58,5 @@ func TestSARIFPutsEachResultInAFile(t *testing.T) {
 		"tfpeel.hcl":  "format = 1\nenvironment \"x\" {\n  roots = [\"app\"]\n  var_files = [\"gone.tfvars\"]\n}\n",
 	})
 	tfpeel(t, "check --all --format sarif").exits(1).holds(uri, `"tfpeel.hcl"`)
+	tfpeel(t, "check app -var stray=1 --format sarif").exits(1).holds(uri, `"app/main.tf"`)
 }

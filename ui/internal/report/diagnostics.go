@@ -88,10 +88,10 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diag
 		fact("see", strings.TrimSpace(related.Place.String()+"  "+related.Text))
 	}
 	if d.CuredBy > 0 {
-		fact("cured", "by layer "+strconv.Itoa(d.CuredBy))
+		fact("fixed", "by layer "+strconv.Itoa(d.CuredBy))
 	}
 	if d.Mend != "" {
-		p.prose(draw.Text(draw.Good, "  mend   "), d.Mend)
+		p.prose(draw.Text(draw.Good, "  fix    "), d.Mend)
 	}
 }
 
