@@ -109,7 +109,7 @@ func firstDifference(got, want string) string {
 }
 
 func TestEveryCommandHasGoldenJSON(t *testing.T) {
-	withoutJSON := []string{"serve", "get", "completion", "help"}
+	withoutJSON := []string{"serve", "completion", "help"}
 	listed := tfpeel(t, "--generate-shell-completion").exits(0).says("show", "check")
 	for line := range strings.Lines(listed.stdout) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line), ":")
