@@ -83,6 +83,12 @@ func testGet(t *testing.T, program, token string) {
 
 	write("root/main.tf", `module "absent" { source = "../checkout/sub" }`)
 	expect("eval --module ../checkout=../outer module.absent.name", 0, "in-sub ../checkout/sub")
+	if out, err := exec.Command("git", "-C", top+"/outer", "remote", "add", "origin", "git@git.example:o/outer.git").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	write("outer/live/main.tf", `module "own" { source = "git::https://git.example/o/outer.git//sub?ref=v9" }`)
+	t.Chdir(top + "/outer/live")
+	expect("eval --checkout module.own.name", 0, "in-sub .terraform/modules/own/sub")
 	write("unit/terragrunt.hcl", "terraform {\n  source = \"git::file://"+top+"/outer?ref=v1.0.0"+token+"\"\n}\n")
 	t.Chdir(top + "/unit")
 	expect("get", 0, "cached")

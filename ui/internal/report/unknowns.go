@@ -42,7 +42,7 @@ func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error
 		if len(unknown.Blocks) > 0 {
 			held = draw.Count(len(unknown.Blocks), "block") + " and " + held
 		}
-		p.prose(draw.Space(2), strings.TrimSuffix(unknown.Reason, ".")+"; holds back "+held)
+		p.prose(draw.Space(2), strings.TrimSuffix(unknown.Reason, ".")+"; needed by "+held)
 		for _, block := range unknown.Blocks {
 			p.line(draw.Space(4), dim(block))
 		}

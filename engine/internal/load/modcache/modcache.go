@@ -40,8 +40,14 @@ func ReadManifest(reader files.Reader, dir string) map[string]Record {
 func Entry(text, version string) string {
 	address := source.Parse(source.Mask(text))
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", address.Package, address.Query, strings.ReplaceAll(version, " ", "")))
-	words := strings.FieldsFunc(address.Location(), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return fmt.Sprintf("%.40s-%x", strings.Join(words[max(len(words)-2, 0):], "-"), sum[:6])
+	name := path.Base(address.Location())
+	if version != "" { // a registry's address ends in the provider
+		name = path.Base(path.Dir(address.Location()))
+	}
+	words := strings.FieldsFunc(name+" "+address.Ref()+version, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.'
+	})
+	return fmt.Sprintf("%.50s-%x", strings.TrimLeft(strings.Join(words, "-"), "."), sum[:6])
 }
 
 // Find gives a module's folder in the cache, the end of that which is below the top of its package, and when it was fetched.
