@@ -78,8 +78,26 @@ func TestEnvironmentsShareOneParseOfAModule(t *testing.T) {
 		wantValue(t, s, "output.name", fmt.Sprintf(`"R%d-E%d"`, i/4, i%4))
 	}
 	wantParses(t, cache, roots+1, roots*4)
+	if got := engine.Validations(snapshots[:]); got != roots+1 {
+		t.Errorf("checked %d modules by their types, want each root and the shared one", got)
+	}
 	if _, err := snapshots[0].Source(t.Context(), "e1.tfvars"); err == nil {
 		t.Error("an environment shows a file that only another one read")
+	}
+}
+
+func TestEnvironmentsShareOneParseOfATemplate(t *testing.T) {
+	fsys := estate(2)
+	for root, text := range []string{"a ${env}", "b ${env}"} {
+		save(fsys, fmt.Sprintf("work/r%d/t.tftpl", root), text)
+		save(fsys, fmt.Sprintf("work/r%d/t.tf", root), `output "text" { value = templatefile("t.tftpl", { env = var.env }) }`)
+	}
+	cache := engine.NewCache(fsys)
+	for i := range 8 {
+		wantValue(t, last(t, must(cache.Load(environment(i/4, i%4)))(t)), "output.text", fmt.Sprintf(`"%c e%d"`, 'a'+i/4, i%4))
+	}
+	if got := cache.TemplateParses(); got != 2 {
+		t.Errorf("parsed %d templates, want 2", got)
 	}
 }
 
