@@ -33,6 +33,8 @@ type Call struct {
 	general, plain funcs.Shortcut
 	// searchesConstant is set where a loop searches one list again and again.
 	searchesConstant bool
+	// folded is the result, if it is the same in every module instance.
+	folded *cty.Value
 }
 
 func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
@@ -58,6 +60,7 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 			call.searchesConstant = call.Traits.Flow == funcs.Searches
 		}
 	}
+	call.fold()
 	return call
 }
 
@@ -120,6 +123,10 @@ func (e *Call) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	frame.Run.Spend(1)
 	if frame.Caller != nil && !frame.allows(e) {
 		return e.fail(scope, "Call to function %q failed: it cannot be used inside a template rendered by %s.", e.Function, frame.Caller.Function)
+	}
+	if e.folded != nil {
+		e.countResult(frame.Run, *e.folded)
+		return *e.folded, nil
 	}
 	switch e.Traits.Flow {
 	case funcs.FirstValid:

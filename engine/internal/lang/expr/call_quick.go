@@ -3,6 +3,7 @@ package expr
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -24,6 +25,25 @@ func (e *Call) quick(frame *Frame, args []cty.Value) (cty.Value, bool) {
 		}
 	}
 	return e.plain(args)
+}
+
+// fold works out a call on one list of literals, such as toset(["a", "b"]).
+func (e *Call) fold() {
+	if e.general == nil || len(e.Args) != 1 || e.ExpandFinal {
+		return
+	}
+	isComputed := func(element Expr) bool {
+		literal, ok := element.(*hclsyntax.LiteralValueExpr)
+		return !ok || !(evaluation{value: literal.Val}).plain()
+	}
+	list, ok := e.Args[0].(*hclsyntax.TupleConsExpr)
+	if !ok || slices.ContainsFunc(list.Exprs, isComputed) {
+		return
+	}
+	arg, _ := list.Value(nil) // literals have no errors
+	if value, ok := e.general([]cty.Value{arg}); ok {
+		e.folded = &value
+	}
 }
 
 // search answers contains and index from a table of a list's strings.

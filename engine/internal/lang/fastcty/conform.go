@@ -17,6 +17,9 @@ func withDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 		return v
 	}
 	if len(d.Children) == 0 {
+		if setsAll(v, d.DefaultValues) {
+			return v
+		}
 		return d.Apply(v)
 	}
 	bare, marks := v.Unmark()
@@ -29,6 +32,19 @@ func withDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 		}
 	}
 	return d.Apply(v)
+}
+
+// setsAll reports whether v is an object that needs none of some defaults.
+func setsAll(v cty.Value, defaults map[string]cty.Value) bool {
+	if !v.Type().IsObjectType() {
+		return false
+	}
+	for name := range defaults {
+		if !v.Type().HasAttribute(name) || !v.GetAttr(name).IsKnown() || v.GetAttr(name).IsNull() {
+			return false
+		}
+	}
+	return true
 }
 
 // objectWithDefaults goes into the attributes itself and leaves the object's

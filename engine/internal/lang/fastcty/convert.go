@@ -7,7 +7,7 @@ import (
 
 // Convert is convert.Convert, except that it may fail with ErrExponent.
 func Convert(v cty.Value, ty cty.Type) (cty.Value, error) {
-	if ty == cty.DynamicPseudoType || v.Type().Equals(ty.WithoutOptionalAttributesDeep()) {
+	if ty == cty.DynamicPseudoType || v.Type().Equals(ty) || v.Type().Equals(ty.WithoutOptionalAttributesDeep()) {
 		return v, nil
 	}
 	if MakesHugeNumber(v, ty) {
