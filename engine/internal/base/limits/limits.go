@@ -59,8 +59,9 @@ const (
 	// ValueBuilt is the most bytes built for one named value or resource block.
 	ValueBuilt = 256 << 20
 
-	// GuestBuilt takes the place of Built for a server's guest, and GuestParts
-	// that of ValueNodes, for a value or for all the instances of a block.
+	// GuestBuilt takes the place of Built for a server's guest.
 	GuestBuilt = 96 << 20
+
+	// GuestParts takes the place of ValueNodes for a guest, for a value or for all the instances of a block.
 	GuestParts = 300_000
 )
