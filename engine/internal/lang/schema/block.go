@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
 // Block is the content of a resource, or of a block nested in one.
@@ -44,10 +43,10 @@ type Nesting int
 
 // The nestings. A provider's "group" counts as Single.
 const (
-	Single = Nesting(wire.Single)
-	List   = Nesting(wire.List)
-	Set    = Nesting(wire.Set)
-	Map    = Nesting(wire.Map)
+	Single Nesting = iota + 1
+	List
+	Set
+	Map
 )
 
 // Nested is a type of block inside another. A MaxItems of zero means no limit.

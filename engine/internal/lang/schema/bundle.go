@@ -1,50 +1,67 @@
 package schema
 
 import (
-	_ "embed"
-	"sync"
+	"archive/zip"
+	"embed"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 )
 
-//go:embed bundle.bin
-var bundle wire.Bundle
+//go:embed bundle
+var bundle embed.FS
 
-// decoded holds the bundled types met so far. Misses are not kept, so it cannot
-// outgrow the bundle.
+// Only what the bundle has is kept in these, so they cannot outgrow it.
 var (
-	decodedMutex sync.RWMutex
-	decoded      = map[wire.Key]*Block{}
-	decodedTypes = typeCache{}
+	archives files.Parses[string, *zip.Reader]
+	decoded  files.Parses[*zip.File, *Block]
 )
 
-// Versions returns the version of each bundled provider.
-func Versions() map[string]string { return bundle.Versions() }
+// Version gives the version of a bundled provider, or nothing.
+func Version(provider string) string { return archive(provider).Comment }
 
-func bundled(key wire.Key) *Block {
-	if key.Provider == "google-beta" {
-		key.Provider = "google"
+// archive is empty for a provider that is not bundled.
+func archive(provider string) *zip.Reader {
+	if provider == "google-beta" {
+		provider = "google"
 	}
-	decodedMutex.RLock()
-	block := decoded[key]
-	decodedMutex.RUnlock()
-	if block != nil {
-		return block
-	}
-
-	// Tests decode the whole bundle, so the only failure here is an absent type.
-	table, err := bundle.Table(key)
+	file, err := bundle.Open("bundle/" + provider + ".zip")
 	if err != nil {
+		return &zip.Reader{}
+	}
+	reader, _ := archives.Get(provider, nil, func() (*zip.Reader, error) { // tests read the whole bundle
+		info, _ := file.Stat()
+		return zip.NewReader(file.(io.ReaderAt), info.Size())
+	})
+	return reader
+}
+
+func bundled(provider, key string) *Block {
+	types := archive(provider).File // in order of name; opening one by its name would sort them again
+	i, found := slices.BinarySearchFunc(types, key, func(file *zip.File, key string) int { return strings.Compare(file.Name, key) })
+	if !found {
 		return nil
 	}
-	decodedMutex.Lock()
-	defer decodedMutex.Unlock()
-	if block = decoded[key]; block != nil {
-		return block
-	}
-	if block, err = decode(table, decodedTypes); err != nil {
-		return nil
-	}
-	decoded[key] = block
+	block, _ := decoded.Get(types[i], nil, func() (*Block, error) { return unpack(types[i]) })
 	return block
+}
+
+// unpack reads a type's distinct blocks, of which the last is the type's own.
+func unpack(file *zip.File) (block *Block, err error) {
+	packed, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	d := decoder{types: typeCache{}}
+	for blocks := json.NewDecoder(packed); err == nil && blocks.More(); {
+		var in content
+		if err = blocks.Decode(&in); err == nil {
+			block, err = d.block(in)
+			d.shared = append(d.shared, block)
+		}
+	}
+	return block, err
 }

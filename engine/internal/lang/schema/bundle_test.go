@@ -1,12 +1,13 @@
 package schema
 
 import (
+	"archive/zip"
 	"sync"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 )
 
 func TestBundledLookup(t *testing.T) {
@@ -51,25 +52,19 @@ func TestBundledContent(t *testing.T) {
 }
 
 func TestWholeBundleDecodes(t *testing.T) {
-	versions, providers, types := Versions(), map[string]bool{}, typeCache{}
-	for _, key := range bundle.Keys() {
-		providers[key.Provider] = true
-		table, err := bundle.Table(key)
-		if err != nil {
-			t.Fatalf("%v: %v", key, err)
+	for _, provider := range []string{"aws", "azurerm", "google", "kubernetes", "local", "null", "openstack", "random", "tls"} {
+		if Version(provider) == "" || len(archive(provider).File) == 0 {
+			t.Errorf("%s is not bundled", provider)
 		}
-		block, err := decode(table, types)
-		if err != nil || !block.ImpliedType().IsObjectType() {
-			t.Fatalf("%v: %v", key, err)
-		}
-	}
-	for _, name := range []string{"aws", "azurerm", "google", "kubernetes", "local", "null", "openstack", "random", "tls"} {
-		if !providers[name] || versions[name] == "" {
-			t.Errorf("%s: bundled = %t, version = %q", name, providers[name], versions[name])
+		for _, file := range archive(provider).File {
+			if block := bundled(provider, file.Name); block == nil || !block.ImpliedType().IsObjectType() {
+				_, err := unpack(file)
+				t.Fatalf("%s: %v", file.Name, err)
+			}
 		}
 	}
-	if len(bundle) > 3<<20 {
-		t.Errorf("the bundle has grown to %d bytes", len(bundle))
+	if Version("google-beta") != Version("google") || Version("acme") != "" {
+		t.Errorf("google-beta is at %q, and acme at %q", Version("google-beta"), Version("acme"))
 	}
 }
 
@@ -102,9 +97,8 @@ func BenchmarkFirstLookup(b *testing.B) {
 	for _, typeName := range []string{"aws_instance", "aws_wafv2_web_acl", "aws_quicksight_dashboard"} {
 		b.Run(typeName, func(b *testing.B) {
 			for b.Loop() {
-				clear(decoded)
-				clear(decodedTypes)
-				bundled(wire.Key{Provider: "aws", Type: typeName}).ImpliedType()
+				archives, decoded = files.Parses[string, *zip.Reader]{}, files.Parses[*zip.File, *Block]{}
+				bundled("aws", Managed.key(typeName)).ImpliedType()
 			}
 		})
 	}

@@ -1,26 +1,23 @@
 package schema
 
-import (
-	"fmt"
-
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
-)
+import "fmt"
 
 // Kind tells apart the blocks that may share a type name.
-type Kind int
+type Kind string
 
-// The kinds, for resource, data and ephemeral blocks.
+// The kinds.
 const (
-	Managed   = Kind(wire.Managed)
-	Data      = Kind(wire.Data)
-	Ephemeral = Kind(wire.Ephemeral)
+	Managed   Kind = "resource"
+	Data      Kind = "data"
+	Ephemeral Kind = "ephemeral"
 )
+
+func (k Kind) key(typeName string) string { return string(k) + "/" + typeName }
 
 // Catalog finds the schemas of resource types.
 type Catalog struct {
-	// Both are nil in the bundled catalog.
-	providers map[string]bool
-	blocks    map[wire.Key]*Block
+	// providers is keyed as Read's result is. It is nil in the bundled catalog.
+	providers map[string]map[string]*Block
 }
 
 // Bundled returns the schemas that are built into the program.
@@ -29,15 +26,17 @@ func Bundled() *Catalog { return &Catalog{} }
 // Parse reads the output of "providers schema -json". The result stands in
 // place of the bundled schemas, but always has the built-in provider.
 func Parse(providersSchemaJSON []byte) (*Catalog, error) {
-	doc, err := wire.Read(providersSchemaJSON)
+	providers, err := Read(providersSchemaJSON)
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{providers: doc.Providers, blocks: make(map[wire.Key]*Block, len(doc.Tables))}
-	types := typeCache{}
-	for key, table := range doc.Tables {
-		if c.blocks[key], err = decode(table, types); err != nil {
-			return nil, fmt.Errorf("schema of %s: %w", key.Type, err)
+	c, d := &Catalog{map[string]map[string]*Block{}}, decoder{types: typeCache{}}
+	for provider, entries := range providers {
+		c.providers[provider] = make(map[string]*Block, len(entries))
+		for key, entry := range entries {
+			if c.providers[provider][key], err = d.block(entry.Block); err != nil {
+				return nil, fmt.Errorf("schema of %s: %w", key, err)
+			}
 		}
 	}
 	return c, nil
@@ -49,14 +48,13 @@ func Parse(providersSchemaJSON []byte) (*Catalog, error) {
 // Where exact is true a missing name, of the type or within it, is an error.
 // Otherwise the user's provider may be of a version that has it.
 func (c *Catalog) Lookup(provider string, kind Kind, typeName string) (block *Block, exact bool) {
-	key := wire.Key{Provider: provider, Kind: wire.Kind(kind), Type: typeName}
 	switch {
-	case c.providers[provider]:
-		return c.blocks[key], true
+	case c.providers[provider] != nil:
+		return c.providers[provider][kind.key(typeName)], true
 	case provider == builtinProvider:
 		return builtins[kind][typeName], true
 	case c.providers == nil:
-		return bundled(key), false
+		return bundled(provider, kind.key(typeName)), false
 	default:
 		return nil, false
 	}
@@ -65,5 +63,5 @@ func (c *Catalog) Lookup(provider string, kind Kind, typeName string) (block *Bl
 // Covers reports whether the provider's schema is exact, so that a type name
 // that it lacks is an error.
 func (c *Catalog) Covers(provider string) bool {
-	return provider == builtinProvider || c.providers[provider]
+	return provider == builtinProvider || c.providers[provider] != nil
 }

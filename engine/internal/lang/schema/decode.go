@@ -1,60 +1,62 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
-
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
 )
 
-// decode builds a table's blocks, each once however often it is nested, and
-// returns the outermost.
-func decode(table wire.Table, types typeCache) (*Block, error) {
-	blocks := make([]*Block, len(table))
-	for i, row := range table {
-		block := &Block{
-			Attributes: make(map[string]*Attribute, len(row)),
-			Blocks:     map[string]*Nested{},
-		}
-		for _, field := range row {
-			if field.Flags&wire.IsBlock != 0 {
-				block.Blocks[field.Name] = &Nested{
-					Block:    blocks[field.Row],
-					Nesting:  Nesting(field.Nesting),
-					MinItems: field.MinItems,
-					MaxItems: field.MaxItems,
-				}
-				continue
-			}
-			attr, err := decodeAttribute(field, blocks, types)
-			if err != nil {
-				return nil, fmt.Errorf("attribute %q: %w", field.Name, err)
-			}
-			block.Attributes[field.Name] = attr
-		}
-		blocks[i] = block
-	}
-	return blocks[len(blocks)-1], nil
+var nestingModes = map[string]Nesting{"single": Single, "group": Single, "list": List, "set": Set, "map": Map}
+
+// decoder makes blocks from their JSON.
+type decoder struct {
+	// shared holds what an Entry's Shared refers to.
+	shared []*Block
+	types  typeCache
 }
 
-func decodeAttribute(field wire.Field, blocks []*Block, types typeCache) (*Attribute, error) {
-	attr := &Attribute{
-		Required:  field.Flags&wire.Required != 0,
-		Optional:  field.Flags&wire.Optional != 0,
-		Computed:  field.Flags&wire.Computed != 0,
-		Sensitive: field.Flags&wire.Sensitive != 0,
-		WriteOnly: field.Flags&wire.WriteOnly != 0,
+func (d *decoder) block(in content) (_ *Block, err error) {
+	block := &Block{Attributes: make(map[string]*Attribute, len(in.Attributes)), Blocks: map[string]*Nested{}}
+	for name, attr := range in.Attributes {
+		if block.Attributes[name], err = d.attribute(attr); err != nil {
+			return nil, fmt.Errorf("attribute %q: %w", name, err)
+		}
 	}
-	if field.Nesting != wire.NotNested {
-		attr.Nested, attr.Nesting = blocks[field.Row], Nesting(field.Nesting)
-		attr.Type = attr.Nesting.of(attr.Nested.targetType())
-		return attr, nil
+	for name, entry := range in.BlockTypes {
+		if block.Blocks[name], err = d.nested(entry); err != nil {
+			return nil, fmt.Errorf("block %q: %w", name, err)
+		}
 	}
-	var err error
-	attr.Type, err = types.parse(field.Type)
-	return attr, err
+	return block, nil
+}
+
+func (d *decoder) nested(in Entry) (_ *Nested, err error) {
+	nested := &Nested{Nesting: nestingModes[in.NestingMode], MinItems: in.MinItems, MaxItems: in.MaxItems}
+	switch {
+	case nested.Nesting == 0:
+		err = fmt.Errorf("unknown nesting mode %q", in.NestingMode)
+	case 0 < in.Shared && in.Shared <= len(d.shared):
+		nested.Block = d.shared[in.Shared-1]
+	default:
+		nested.Block, err = d.block(in.Block)
+	}
+	return nested, err
+}
+
+func (d *decoder) attribute(in attribute) (_ *Attribute, err error) {
+	attr := &Attribute{Required: in.Required, Optional: in.Optional, Computed: in.Computed, Sensitive: in.Sensitive, WriteOnly: in.WriteOnly}
+	if in.NestedType == nil {
+		attr.Type, err = d.types.parse(string(in.Type))
+		return attr, err
+	}
+	nested, err := d.nested(Entry{Block: *in.NestedType, NestingMode: in.NestedType.NestingMode})
+	if err != nil {
+		return nil, err
+	}
+	attr.Nested, attr.Nesting, attr.Type = nested.Block, nested.Nesting, nested.Nesting.of(nested.targetType())
+	return attr, nil
 }
 
 // typeCache maps a type's JSON to the type. A handful of types cover most
@@ -64,6 +66,9 @@ type typeCache map[string]cty.Type
 func (c typeCache) parse(text string) (ty cty.Type, err error) {
 	if ty, ok := c[text]; ok {
 		return ty, nil
+	}
+	if text == "" {
+		return cty.NilType, errors.New("it has no type")
 	}
 	// cty panics on some malformed types, such as an optional attribute that
 	// the object does not have.

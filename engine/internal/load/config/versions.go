@@ -27,7 +27,7 @@ func (l *loader) otherMajors() map[string]bool {
 	for _, versions := range all {
 		for provider, constraint := range versions {
 			if constraint != "" && !l.Schemas.Covers(provider) &&
-				rulesOutMajor(constraint, schema.Versions()[strings.TrimSuffix(provider, "-beta")]) {
+				rulesOutMajor(constraint, schema.Version(provider)) {
 				other[provider] = true
 			}
 		}

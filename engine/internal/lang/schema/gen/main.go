@@ -8,70 +8,65 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
-	"flag"
-	"fmt"
+	"log"
 	"maps"
 	"os"
 	"path"
+	"slices"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/schema/internal/wire"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
 func main() {
-	schemaFile := flag.String("schema", "schema.json", `output of "providers schema -json"`)
-	versionFile := flag.String("versions", "version.json", `output of "version -json"`)
-	out := flag.String("o", "bundle.bin", "file to write")
-	flag.Parse()
-	if err := run(*schemaFile, *versionFile, *out); err != nil {
-		fmt.Fprintln(os.Stderr, "gen:", err)
-		os.Exit(1)
+	providers := must(schema.Read(must(os.ReadFile("gen/schema.json"))))
+	var versions struct {
+		BySource map[string]string `json:"provider_selections"`
+	}
+	check(json.Unmarshal(must(os.ReadFile("gen/version.json")), &versions))
+	for source, version := range versions.BySource {
+		entries := providers[path.Base(source)]
+		var packed bytes.Buffer
+		archive := zip.NewWriter(&packed)
+		check(archive.SetComment(version))
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			var blocks []string
+			share(entries[key], &blocks)
+			file := must(archive.Create(key))
+			for _, block := range blocks {
+				must(file.Write([]byte(block)))
+			}
+		}
+		check(archive.Close())
+		check(os.WriteFile("bundle/"+path.Base(source)+".zip", packed.Bytes(), 0o644))
 	}
 }
 
-func run(schemaFile, versionFile, out string) error {
-	src, err := os.ReadFile(schemaFile)
-	if err != nil {
-		return err
-	}
-	doc, err := wire.Read(src)
-	if err != nil {
-		return fmt.Errorf("%s: %w", schemaFile, err)
-	}
-	versions, err := readVersions(versionFile)
-	if err != nil {
-		return err
-	}
-	// Package schema spells out the built-in provider.
-	delete(doc.Providers, "terraform")
-	maps.DeleteFunc(doc.Tables, func(key wire.Key, _ wire.Table) bool { return !doc.Providers[key.Provider] })
-	for provider := range doc.Providers {
-		if versions[provider] == "" {
-			return fmt.Errorf("%s has no version for %s", versionFile, provider)
+// share adds the JSON of an entry's block to the list, after that of the blocks within it, and gives its place.
+// A block is listed once, since some types repeat the same ones thousands of times.
+func share(entry schema.Entry, blocks *[]string) int {
+	for _, name := range slices.Sorted(maps.Keys(entry.Block.BlockTypes)) {
+		in := entry.Block.BlockTypes[name]
+		entry.Block.BlockTypes[name] = schema.Entry{
+			NestingMode: in.NestingMode, MinItems: in.MinItems, MaxItems: in.MaxItems, Shared: share(in, blocks),
 		}
 	}
-	bundle, err := wire.Pack(doc.Tables, versions)
-	if err != nil {
-		return err
+	block := string(must(json.Marshal(entry.Block)))
+	if !slices.Contains(*blocks, block) {
+		*blocks = append(*blocks, block)
 	}
-	fmt.Printf("%s: %d types, %d bytes\n", out, len(doc.Tables), len(bundle))
-	return os.WriteFile(out, []byte(bundle), 0o644)
+	return slices.Index(*blocks, block) + 1
 }
 
-func readVersions(file string) (map[string]string, error) {
-	src, err := os.ReadFile(file)
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
 	if err != nil {
-		return nil, err
+		log.Fatal(err)
 	}
-	var doc struct {
-		Selections map[string]string `json:"provider_selections"`
-	}
-	if err := json.Unmarshal(src, &doc); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	versions := map[string]string{}
-	for source, version := range doc.Selections {
-		versions[path.Base(source)] = version
-	}
-	return versions, nil
 }
