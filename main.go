@@ -21,6 +21,7 @@ func main() {
 // The first collection frees a dummy object, whose cleanup restores the usual settings.
 func delayFirstCollection(bytes int64) {
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(bytes)
+	cli.PreferHugePages(int(bytes / 2))
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		if debug.SetMemoryLimit(-1) == bytes { // otherwise a command has chosen its own
 			debug.SetGCPercent(percent)

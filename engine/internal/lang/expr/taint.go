@@ -45,6 +45,18 @@ func (t Taint) LacksType(v cty.Value) bool {
 // Taint gives the taints of everything that an expression refers to. It is the
 // same for all iterations, so a tracer sees what the evaluation saw.
 func (f *Frame) Taint(e Expr) Taint {
+	taint, kept := f.taints[e]
+	if !kept {
+		taint = f.taintOf(e)
+	}
+	if _, isRef := e.(*Ref); !kept && !isRef {
+		f.taints[e] = taint
+	}
+	return taint
+}
+
+// taintOf keeps nothing, since few of an expression's parts are ever asked about.
+func (f *Frame) taintOf(e Expr) Taint {
 	switch e := e.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return (Offline | Secret).Narrow(e.Val)
@@ -67,7 +79,7 @@ func (f *Frame) Taint(e Expr) Taint {
 		return taint
 	}
 	for _, child := range Children(e) {
-		taint |= f.Taint(child)
+		taint |= f.taintOf(child)
 	}
 	switch e := e.(type) {
 	case *Call:
@@ -77,7 +89,6 @@ func (f *Frame) Taint(e Expr) Taint {
 	case Foreign:
 		taint |= Offline | Secret
 	}
-	f.taints[e] = taint
 	return taint
 }
 

@@ -2,9 +2,9 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -96,10 +96,9 @@ func (g *gatherer) requiredVersion(e expr.Expr) {
 		"required_version rules out %s %s, which tfpeel follows. Where the two differ, tfpeel shows what %[2]s does.", product, release)
 }
 
-var providerName = regexp.MustCompile(`^[\pL\pN]+(-[\pL\pN]+)*$`)
-
 func checkProviderName(name string, at hcl.Range) hcl.Diagnostics {
-	if providerName.MatchString(name) && name == strings.ToLower(name) {
+	foreign := func(r rune) bool { return r != '-' && !unicode.In(r, unicode.L, unicode.N) }
+	if !strings.ContainsFunc(name, foreign) && !slices.Contains(strings.Split(name, "-"), "") && name == strings.ToLower(name) {
 		return nil
 	}
 	return hcl.Diagnostics{syntax.Errorf(at, "Invalid provider local name", "A provider's name has only lower-case letters, digits and dashes.")}
