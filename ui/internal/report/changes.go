@@ -9,37 +9,17 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
-// planChanges keeps what a plan would show, and module calls that come or go. The
-// variables, locals and inputs in between would say the same thing again.
-func planChanges(changes []model.Change) []model.Change {
-	// A call that is not loaded has only its inputs to show.
-	loaded := map[string]bool{}
-	for _, change := range changes {
-		if at := strings.LastIndex(change.Address, ".var."); change.Block == model.BlockVariable && at > 0 {
-			loaded[change.Address[:at]] = true
+// shownChanges is view.Outcomes, without the root's variables, and with its locals only where it has nothing else.
+func shownChanges(after *engine.Snapshot, changes []model.Change) (shown []model.Change) {
+	for _, change := range view.Outcomes(changes) {
+		if change.Block != model.BlockVariable && (change.Block != model.BlockLocal || hasOnlyLocals(after)) {
+			shown = append(shown, *change)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool {
-		switch change.Block {
-		case model.BlockVariable, model.BlockLocal:
-			return true
-		case model.BlockOutput:
-			return !strings.HasPrefix(change.Address, "output.")
-		case model.BlockModule:
-			return change.Kind == model.Changed && loaded[change.Address]
-		}
-		return false
-	})
-}
-
-// shownChanges is planChanges, or the root's locals where the later snapshot has nothing else to show.
-func shownChanges(after *engine.Snapshot, changes []model.Change) []model.Change {
-	if planned := planChanges(changes); len(planned) > 0 || !hasOnlyLocals(after) {
-		return planned
-	}
-	return slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool { return !strings.HasPrefix(change.Address, "local.") })
+	return shown
 }
 
 func hasOnlyLocals(snapshot *engine.Snapshot) bool {
@@ -48,22 +28,24 @@ func hasOnlyLocals(snapshot *engine.Snapshot) bool {
 	})
 }
 
-func changeTally(changes []model.Change) []string {
-	counts := map[model.ChangeKind]int{}
+func changeTally(changes []model.Change) (parts []string) {
+	counts := map[string]int{}
 	for _, change := range changes {
-		counts[change.Kind]++
+		if change.Kind == model.Moved && !change.Kept {
+			change.Kind = "re-keyed"
+		}
+		counts[string(change.Kind)]++
 	}
-	var parts []string
-	for _, kind := range []model.ChangeKind{model.Added, model.Changed, model.Moved, model.Removed} {
-		if counts[kind] > 0 {
-			parts = append(parts, strconv.Itoa(counts[kind])+" "+string(kind))
+	for _, word := range []string{"added", "changed", "re-keyed", "moved", "removed"} {
+		if counts[word] > 0 {
+			parts = append(parts, strconv.Itoa(counts[word])+" "+word)
 		}
 	}
 	return parts
 }
 
 func changeHeading(change model.Change) draw.Line {
-	heading := draw.ChangeSign(change.Kind).Add(draw.Plain, " "+change.Address)
+	heading := draw.SignOf(change).Add(draw.Plain, " "+change.Address)
 	remark := func(applies bool, text string) {
 		if applies {
 			heading = heading.Add(draw.Dim, "  "+text)

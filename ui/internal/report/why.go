@@ -136,13 +136,14 @@ type leafJSON struct {
 	Overridden []originJSON `json:"overridden"`
 	SelectedBy []originJSON `json:"selected_by"`
 	Steps      []stepJSON   `json:"steps"`
+	Conditions []stepJSON   `json:"conditions,omitempty"`
 }
 
 func toLeafJSON(leaf model.Provenance) leafJSON {
 	return leafJSON{
 		leaf.Address, toValueJSON(leaf.Value), leaf.Partial,
 		each(leaf.Origins, toOriginJSON), each(leaf.Overridden, toOriginJSON), each(leaf.SelectedBy, toOriginJSON),
-		each(leaf.Steps, toStepJSON),
+		each(leaf.Steps, toStepJSON), each(leaf.Conditions, toStepJSON),
 	}
 }
 

@@ -32,6 +32,7 @@ func (e *Call) callWithOpenObjects(scope Scope, operands []evaluation) (value ct
 			return value, diags
 		}
 	}
+	onLoneBlock := slices.ContainsFunc(operands, func(o evaluation) bool { return isLoneBlock(o.value) })
 	values := make([]cty.Value, len(operands))
 	for i := range operands {
 		values[i] = open.Close(operands[i].value)
@@ -40,7 +41,8 @@ func (e *Call) callWithOpenObjects(scope Scope, operands []evaluation) (value ct
 	value, diags = e.callHCL(scope, operands)
 	all := cty.TupleVal(values)
 	failedItself := diags.HasErrors() && !slices.ContainsFunc(operands, func(o evaluation) bool { return len(o.diags) > 0 })
-	if moves && failedItself && !e.Traits.Has(funcs.PicksElement) && KindOf(diags[0]) == OtherError && FrameOf(scope).Taint(e).LacksType(all) {
+	if failedItself && KindOf(diags[0]) == OtherError &&
+		(onLoneBlock || moves && !e.Traits.Has(funcs.PicksElement) && FrameOf(scope).Taint(e).LacksType(all)) {
 		_, marks := all.UnmarkDeep()
 		return cty.DynamicVal.WithMarks(marks), nil
 	}

@@ -100,6 +100,14 @@ var (
 // ChangeSign gives the sign of a change, or a space for none.
 func ChangeSign(kind model.ChangeKind) Line { return changeSigns[kind] }
 
+// SignOf is ChangeSign, except that an instance which is re-keyed, and so destroyed, is marked as replaced.
+func SignOf(change model.Change) Line {
+	if change.Kind == model.Moved && !change.Kept {
+		return Text(Bad|Bold, SignReplace)
+	}
+	return changeSigns[change.Kind]
+}
+
 // Severity gives the colour and the sign of a severity. The sign is empty for none.
 func Severity(severity model.Severity) (Style, string) {
 	return severityStyles[severity], severitySigns[severity]

@@ -128,8 +128,8 @@ func IsInstance(kind model.BlockKind) bool {
 	return kind == model.BlockResource || kind == model.BlockData || kind == model.BlockEphemeral
 }
 
-// Outcomes lists the changes that matter outside the configuration: instances, then module calls that come, go or
-// are not loaded, then the root's outputs. If there are none, it lists the root's locals and variables.
+// Outcomes lists the changes that matter outside the configuration: instances, then providers and the calls that come, go
+// or are not loaded, then the root's outputs. If there are none, it lists the root's locals and variables.
 func Outcomes(changes []model.Change) []*model.Change {
 	var instances, calls, outputs, locals, variables []*model.Change
 	loaded := map[string]bool{}
@@ -137,7 +137,7 @@ func Outcomes(changes []model.Change) []*model.Change {
 		switch change := &changes[n]; {
 		case IsInstance(change.Block):
 			instances = append(instances, change)
-		case change.Block == model.BlockModule:
+		case change.Block == model.BlockModule, change.Block == model.BlockProvider:
 			calls = append(calls, change)
 		case strings.HasPrefix(change.Address, "output."):
 			outputs = append(outputs, change)
@@ -178,8 +178,8 @@ func (c Changes) Sign(address string) draw.Line {
 	switch effect, change := c.effects[address], c.at[address]; {
 	case effect != nil:
 		return EffectLabel(effect).Slice(0, 1).With(draw.Bold)
-	case change != nil && change.Kind == model.Moved && !change.Kept && !c.IsAlternative:
-		return draw.Text(draw.Bad|draw.Bold, draw.SignReplace)
+	case change != nil && !c.IsAlternative:
+		return draw.SignOf(*change)
 	}
 	return draw.ChangeSign(c.Kind(address))
 }
