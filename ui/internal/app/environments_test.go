@@ -75,6 +75,20 @@ func TestThePickerListsRootsAndOffersTheLastChoiceFirst(t *testing.T) {
 	drive.Start(t, config).On("shop", "prod", "last time").Press("enter").See("[prod]")
 }
 
+func TestANarrowPickerLeavesOutTheFolderThatAllRootsShare(t *testing.T) {
+	files := map[string]string{}
+	for name, text := range estate() {
+		files["infrastructure/terraform/deployments/of-every-team/"+name] = text
+	}
+	d := drive.Start(t, offer(drive.FS(files), ".", host.Access{})).Row("deployments/of-every-team/shop", "3 environments")
+	d.Resize(80, 24).Row("…/shop", "3 environments", "dev, nonprod, prod")
+}
+
+func TestANarrowScreenHintsAtCopyingAndAtLeavingAZoom(t *testing.T) {
+	d := startEstate(t, estate(), "shop").Type("prod").Press("enter").Resize(80, 24)
+	d.Press("enter").See("y copy").Press("Z").See("Z unzoom").Press("Z").Lack("unzoom")
+}
+
 func TestARootWithOneEnvironmentOpensAtOnce(t *testing.T) {
 	files := estate()
 	delete(files, "shop/env/dev.tfvars")
@@ -84,7 +98,7 @@ func TestARootWithOneEnvironmentOpensAtOnce(t *testing.T) {
 
 func TestSteppingKeepsTheCursorAndEachEnvironmentsWhatIfs(t *testing.T) {
 	d := startEstate(t, estate(), "shop").Press("enter", "enter").On("size", "1")
-	d.Press(")").Row("[nonprod]", "compared with dev: +0 ~1 -0").On("size", "4 was 1", "env/nonprod.tfvars:1")
+	d.Press(")").Row("[nonprod]", "compared with dev: +0 ~1 -0").On("size", "4 was 1", "L1 nonprod.tfvars:1")
 	set(d, "var.size = 5").Press(")").Row("[prod]", "compared with nonprod: +1 ~1 -0").On("size", "8 was 5").Lack("z undo")
 	d.Press("[").See("[L0 defaults]").On("size", "1").Press(")").See("[dev]", "compared with prod: +0 ~1 -1")
 	d.Press("h", "j").See("Only the other environment has this").Press("k", "enter")

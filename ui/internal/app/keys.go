@@ -87,6 +87,9 @@ func (m *Model) bindings() []view.Binding {
 		}
 	}
 	own = append(own, selectionActions{m.shell}.copyKey())
+	if m.nav.zoomed { // The way out comes first, so that a narrow screen has room for it.
+		own = slices.Insert(own, 0, m.zoomKey().Hinted("unzoom"))
+	}
 	return slices.Concat(inputs.layerKeys(), own, m.navigationKeys(), actions, m.tour.keys(), m.presenter.keys(), m.helpAndQuitKeys())
 }
 
@@ -113,11 +116,12 @@ func (m *Model) navigationKeys() []view.Binding {
 		unknowns.Hint = "unknowns"
 	}
 	picker := view.Key("choose another module or environment", m.opener.showPicker, "m").When(m.opener.hasPicker() && m.nav.scene != nil)
-	zoom := view.Key("give the pane the whole screen, or undo that", func() { m.nav.zoomed = !m.nav.zoomed }, "Z").Hinted("zoom")
-	if m.nav.zoomed {
-		zoom.Hint = "unzoom"
-	}
-	return append(bindings, m.reviewKey().When(m.nav.scene != nil), zoom.When(m.nav.scene != nil), unknowns, picker)
+	return append(bindings, m.reviewKey().When(m.nav.scene != nil), m.zoomKey(), unknowns, picker)
+}
+
+func (m *Model) zoomKey() view.Binding {
+	toggle := func() { m.nav.zoomed = !m.nav.zoomed }
+	return view.Key("give the pane the whole screen, or undo that", toggle, "Z").Hinted("zoom").When(m.nav.scene != nil)
 }
 
 func (m *Model) helpAndQuitKeys() []view.Binding {

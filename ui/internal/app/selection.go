@@ -49,7 +49,7 @@ func (a selectionActions) keys() []view.Binding {
 
 func (a selectionActions) copyKey() view.Binding {
 	key := view.Key("copy the value, or the trace, finding or comparison", a.copyValue, "y")
-	if a.nav.here().Answer != nil {
+	if here := a.nav.here(); here.Answer != nil || here.Value.Kind() != model.KindAbsent && here.Value.Len() == 0 {
 		key.Hint = "copy"
 	}
 	return key.When(a.nav.scene != nil)

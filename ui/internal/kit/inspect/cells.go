@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 	}
 	value, origin := draw.Value(r.value), draw.Line(nil)
 	if traced := l.tracedAt(r); traced != nil {
-		origin = draw.Origins(traced.Origins)
+		origin = draw.Origins(withoutVarFileFolders(traced.Origins))
 		if r.value.Kind() == model.KindUnknown {
 			value, origin = unknownCells(&traced.Provenance, l.subject.Address)
 		}
@@ -53,6 +54,17 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 		value = value.Add(draw.Dim, " was "+r.before.Brief(200))
 	}
 	return []draw.Line{label, value, origin}
+}
+
+// withoutVarFileFolders leaves room for values. The layer's tag tells the files apart, and the trace has the folder.
+func withoutVarFileFolders(origins []model.Origin) []model.Origin {
+	origins = slices.Clone(origins)
+	for n, origin := range origins {
+		if name := path.Base(origin.Place.File); origin.Layer > 0 && strings.Contains(name, ".tfvars") {
+			origins[n].Place.File = name
+		}
+	}
+	return origins
 }
 
 // mostSearched is the most attributes among which summary looks for a name.

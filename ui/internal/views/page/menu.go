@@ -4,6 +4,7 @@ package page
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -221,10 +222,13 @@ func (m *Menu) drawRows(size draw.Size) draw.Block {
 	}
 	from, to := m.list.Window(len(m.rows), size.Height)
 	var cells [][]draw.Line
+	shared := sharedFolder(m.all)
 	for _, c := range m.rows[from:to] {
 		group := draw.Text(draw.Plain, c.Group)
 		if m.inside != nil {
 			group = nil
+		} else if shared != "" && m.widest > size.Width {
+			group = draw.Text(draw.Dim, draw.SignCut+"/").Add(draw.Plain, strings.TrimPrefix(c.Group, shared))
 		}
 		cells = append(cells, []draw.Line{group, draw.Text(draw.Accent|draw.Bold, c.Name), draw.Text(draw.Dim, c.Remark)})
 	}
@@ -233,4 +237,15 @@ func (m *Menu) drawRows(size draw.Size) draw.Block {
 	return append(draw.Block{prompt}, m.list.Draw(size, len(m.rows), true, func(n int) draw.Line {
 		return names[n-from].Add(draw.Dim, "  "+m.rows[n].About).Cut(size.Width - widget.Gutter - 1)
 	})...)
+}
+
+// sharedFolder gives the folder that every group is in, with its last slash, or nothing.
+func sharedFolder(choices []Choice) string {
+	folder, _ := path.Split(widget.At(choices, 0).Group)
+	for _, c := range choices {
+		for !strings.HasPrefix(c.Group, folder) {
+			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+		}
+	}
+	return folder
 }
