@@ -264,7 +264,7 @@ func (v *View) Draw(size draw.Size) draw.Block {
 			})
 		},
 	}
-	if v.filter.On() {
+	if v.filter.On() && focused {
 		tree.Columns = max(tree.Columns, size.Width/2) // for the values that were found
 	}
 	if v.selected().id == overviewID {
