@@ -34,6 +34,14 @@ func (c *Cache) Siblings(root string) ([]model.Environment, error) {
 	return nil, err
 }
 
+// UncalledModules lists the modules at or below a folder that no other calls, whether or not they have an environment.
+func (c *Cache) UncalledModules(dir string) []string {
+	return discover.Scan(c.store.FS, dir).Uncalled(dir)
+}
+
+// DeclaresNothing reports whether a folder's own files hold nothing to explore, as when they only pin versions.
+func (c *Cache) DeclaresNothing(dir string) bool { return discover.DeclaresNothing(c.store.FS, dir) }
+
 func (c *Cache) repositoryEnvironments(dir string) (_ []model.Environment, err error) {
 	defer bug.Catch(&err)
 	if _, err := c.store.Reader(".", "").ReadDir("/" + dir); err != nil {

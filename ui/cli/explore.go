@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	urfave "github.com/urfave/cli/v3"
@@ -74,7 +75,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 	case err != nil:
 		return place.withAdvice(err)
 	case !c.interactive() || entry.Tour != nil:
-	case !project.HasSyntaxErrors() && catalog.DeclaresNothing(place.volume(), inVolume(place.path)):
+	case !project.HasSyntaxErrors() && engine.NewCache(place.volume()).DeclaresNothing(inVolume(place.path)):
 		return c.pickBelow(ctx, place)
 	default:
 		if err := c.offerExamples(ctx, &config, place, project); err != nil {
@@ -183,8 +184,9 @@ func preloaded(entry host.Entry, project *engine.Project) host.Entry {
 // rootsBelow offers the root modules in one of a folder's subfolders.
 func (c *call) rootsBelow(place folder, sub string) []host.Entry {
 	var entries []host.Entry
-	for _, root := range catalog.Roots(place.volume(), path.Join(inVolume(place.path), sub)) {
-		name := path.Join(sub, root)
+	top := inVolume(place.path)
+	for _, root := range engine.NewCache(place.volume()).UncalledModules(path.Join(top, sub)) {
+		name := path.Clean(strings.TrimPrefix(root+"/", top+"/"))
 		below := folder{path: filepath.Join(place.path, filepath.FromSlash(name)), fallback: cmp.Or(place.fallback, place.path)}
 		entries = append(entries, c.entry(name, below, nil))
 	}

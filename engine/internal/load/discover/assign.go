@@ -92,13 +92,12 @@ func (t *Tree) roots(dir string) (roots []*module) {
 			withFiles[m] = true
 		}
 	}
-	inModules := func(m *module) bool { return strings.Contains("/"+strings.TrimPrefix(m.dir, dir), "/modules/") }
 	rules := []func(*module) bool{
 		func(m *module) bool {
-			return m.declares() && !t.called[m.dir] && (m.configured || withFiles[m] && !inModules(m))
+			return m.declares() && !t.called[m.dir] && (m.configured || withFiles[m] && !inModules(dir, m.dir))
 		},
 		func(m *module) bool {
-			return m.declares() && !t.called[m.dir] && files.Contains(dir, m.dir) && !inModules(m)
+			return m.declares() && !t.called[m.dir] && files.Contains(dir, m.dir) && !inModules(dir, m.dir)
 		},
 		func(m *module) bool { return m.dir == dir },
 		func(m *module) bool { return m.declares() && files.Contains(dir, m.dir) },

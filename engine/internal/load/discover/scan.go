@@ -79,6 +79,18 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 	return t
 }
 
+// DeclaresNothing reports whether a folder's own files hold nothing to explore, as when they only pin versions.
+func DeclaresNothing(fsys fs.FS, dir string) bool {
+	t := Scan(fsys)
+	entries, err := fs.ReadDir(fsys, dir)
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if name := entry.Name(); isSource(name) && !isSkipped(name) {
+			t.addSource(dir, path.Join(dir, name))
+		}
+		return entry.Name() == unitFile || t.modules[dir] != nil && t.modules[dir].declares()
+	})
+}
+
 const unitFile = "terragrunt.hcl"
 
 func isSource(name string) bool {
@@ -99,6 +111,20 @@ func (t *Tree) Folders() []string {
 	folders := slices.AppendSeq(slices.Clone(t.Units), maps.Keys(t.modules))
 	slices.Sort(folders)
 	return slices.Compact(folders)
+}
+
+// Uncalled lists the units, and the modules that declare something and are no library. If there are only libraries, it lists those.
+func (t *Tree) Uncalled(top string) []string {
+	all := slices.DeleteFunc(t.Folders(), func(dir string) bool { return !slices.Contains(t.Units, dir) && !t.modules[dir].declares() })
+	isLibrary := func(dir string) bool { return t.called[dir] || inModules(top, dir) }
+	if uncalled := slices.DeleteFunc(slices.Clone(all), isLibrary); len(uncalled) > 0 {
+		return uncalled
+	}
+	return all
+}
+
+func inModules(top, dir string) bool {
+	return strings.Contains("/"+strings.TrimPrefix(dir, top), "/modules/")
 }
 
 // ReadsWorkspace reports whether a folder's own files name the workspace.

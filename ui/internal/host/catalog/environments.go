@@ -47,9 +47,9 @@ func (r Repository) Find() (found Found) {
 	found.Environments, found.Mistakes = cache.Environments(dir)
 	at := slices.IndexFunc(found.Environments, func(e model.Environment) bool { return e.Root == dir })
 	switch {
-	case at < 0 && !DeclaresNothing(r.FS, dir) && !holdsUnit(r.FS, dir):
+	case at < 0 && !cache.DeclaresNothing(dir) && !holdsUnit(r.FS, dir):
 		return Found{}
-	case at < 0 || DeclaresNothing(r.FS, dir) && found.Environments[len(found.Environments)-1].Root != dir:
+	case at < 0 || cache.DeclaresNothing(dir) && found.Environments[len(found.Environments)-1].Root != dir:
 		return found
 	}
 	own := found.Environments[at]
@@ -62,6 +62,8 @@ func (r Repository) Find() (found Found) {
 	}
 	return found
 }
+
+const unitFile = "terragrunt.hcl"
 
 // holdsUnit is also true at the top of a Terragrunt repository, whose file the units below include.
 func holdsUnit(fsys fs.FS, dir string) bool {

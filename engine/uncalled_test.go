@@ -1,9 +1,11 @@
-package catalog
+package engine_test
 
 import (
 	"slices"
 	"testing"
 	"testing/fstest"
+
+	"github.com/tfpeel/tfpeel/engine"
 )
 
 func TestAFolderThatOnlyPinsVersionsIsNoRoot(t *testing.T) {
@@ -13,10 +15,10 @@ func TestAFolderThatOnlyPinsVersionsIsNoRoot(t *testing.T) {
 		"live/main.tf":      {Data: []byte(`variable "zone" {}`)},
 		"json/main.tf.json": {Data: []byte(`{"locals": {"a": 1}}`)},
 	}
-	if got := Roots(fsys, "."); !slices.Equal(got, []string{"json", "live"}) {
+	if got := engine.NewCache(fsys).UncalledModules("."); !slices.Equal(got, []string{"json", "live"}) {
 		t.Errorf("the roots are %q", got)
 	}
-	if !DeclaresNothing(fsys, ".") || DeclaresNothing(fsys, "live") {
-		t.Error("only the top folder is hollow")
+	if cache := engine.NewCache(fsys); !cache.DeclaresNothing(".") || cache.DeclaresNothing("live") {
+		t.Error("only the top folder declares nothing")
 	}
 }
