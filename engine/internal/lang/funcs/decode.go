@@ -18,13 +18,15 @@ func checkJSON(args []cty.Value) error {
 	if !hasValue(args[0]) {
 		return nil
 	}
-	src, depth := args[0].AsString(), 0
+	src, depth, quoted := args[0].AsString(), 0, false
 	for i := 0; i < len(src); i++ {
 		var err error
 		switch c := src[i]; {
 		case c == '"':
-			inside, _, _ := cutUnescaped(src[i+1:], '"')
-			i += len(inside) + 1
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
 		case c == '[' || c == '{':
 			depth++
 			err = checkNesting(depth)

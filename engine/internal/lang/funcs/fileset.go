@@ -1,152 +1,124 @@
 package funcs
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"math"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
-// mostLinks is the most symbolic links to follow in one path. It is below
-// the kernel's own bound, so a loop is refused rather than silently cut off.
-const mostLinks = 24
+const (
+	// mostLinks is below the kernel's own bound on the links in a path, so a loop is refused rather than silently cut off.
+	mostLinks = 24
+	// mostAlternatives is the most patterns that braces may multiply into.
+	mostAlternatives = 1 << 14
+)
 
 func fileSetFunc(opts Options) function.Function {
-	globs := terraformGlobs
-	if opts.Tofu {
-		globs = tofuGlobs
-	}
 	return newFunc(stringParams("path", "pattern"), cty.Set(cty.String), func(args []cty.Value) (cty.Value, error) {
-		names, err := fileSet(opts.Files, globs, args[0].AsString(), args[1].AsString())
-		if len(names) == 0 {
+		base := args[0].AsString()
+		pattern, valid := path.Join(base, args[1].AsString()), true // as in Terraform, the base is part of the pattern
+		if !opts.Tofu {
+			pattern, valid = terraformPattern(pattern)
+		}
+		names, err := fileSet(opts.Files, base, pattern, valid)
+		if len(names) == 0 || err != nil {
 			return cty.SetValEmpty(cty.String), err
 		}
 		return cty.SetVal(stringVals(names)), nil
 	})
 }
 
+// terraformPattern respells a pattern in doublestar's syntax, which is OpenTofu's. In Terraform's, braces cannot span
+// folders, ! does not negate a class, a lone } is text, any character can be escaped, and the second of **/** is one folder.
+func terraformPattern(pattern string) (_ string, valid bool) {
+	parts, valid := strings.Split(pattern, "/"), true
+	for i, part := range parts {
+		_, err := path.Match(part, "")
+		part = strings.ReplaceAll(part, "[!", `[\!`)
+		switch {
+		case part == "**" && i > 0 && parts[i-1] == "**":
+			part = "*"
+		case !strings.ContainsAny(part, `{\`):
+			part = strings.ReplaceAll(part, "}", `\}`)
+		case !strings.ContainsAny(part, "*?[]{}"):
+			part = strings.NewReplacer(`\\`, `\\`, `\`, "").Replace(part)
+		}
+		parts[i], valid = part, valid && err == nil && doublestar.ValidatePattern(part)
+	}
+	return strings.Join(parts, "/"), valid
+}
+
 // fileSet lists matching regular files relative to base, perhaps with repeats.
-func fileSet(files Files, globs globSyntax, base, pattern string) ([]string, error) {
-	// As in Terraform, the base is part of the pattern.
-	patterns, err := globs(path.Join(base, pattern))
-	if err != nil {
-		return nil, err
+func fileSet(files Files, base, pattern string, valid bool) (names []string, _ error) {
+	// Braces give the most alternatives when each has the same number.
+	if braces := float64(strings.Count(pattern, "{")); math.Pow(1+float64(strings.Count(pattern, ","))/braces, braces) > mostAlternatives {
+		return nil, overLimit(mostAlternatives, "alternatives in a pattern")
 	}
-	g := globber{files: files}
-	for _, whole := range patterns {
-		start := "."
-		if path.IsAbs(whole) {
-			start = "/"
-		}
-		if err := g.match(pathEntry{name: start, mode: fs.ModeDir}, strings.TrimPrefix(whole, "/")); err != nil {
-			return nil, err
-		}
+	search := &boundedSearch{files: files, links: map[string]int{}}
+	if path.IsAbs(pattern) {
+		search.root, pattern = "/", pattern[1:]
 	}
-	for i, name := range g.found {
-		relative, err := filepath.Rel(base, name)
+	if !valid { // Terraform does not notice that in a folder that is missing
+		folder, _ := doublestar.SplitPattern(pattern)
+		if entries, _ := search.ReadDir(folder); len(entries) > 0 {
+			return nil, errors.New("the pattern has an unclosed or malformed [ ] or { }")
+		}
+		return nil, nil
+	}
+	err := doublestar.GlobWalk(search, pattern, func(match string, _ fs.DirEntry) error {
+		if info, err := search.Stat(match); err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		name, err := filepath.Rel(base, search.root+match)
 		if err != nil {
-			return nil, errors.New("a match cannot be named relative to the folder")
+			return errors.New("a match cannot be named relative to the folder")
 		}
-		g.found[i] = filepath.ToSlash(relative)
-	}
-	return g.found, nil
-}
-
-// A globber gathers the files that match patterns.
-type globber struct {
-	files   Files
-	found   []string
-	visited int
-}
-
-// A pathEntry is a file or folder reached through some number of links.
-type pathEntry struct {
-	name  string
-	mode  fs.FileMode
-	links int
-}
-
-// match collects what the rest of the pattern finds from at.
-func (g *globber) match(at pathEntry, pattern string) error {
-	if pattern == "" {
-		if at.mode.IsRegular() {
-			g.found = append(g.found, at.name)
-		}
+		names = append(names, filepath.ToSlash(name))
 		return nil
-	}
-	if !at.mode.IsDir() {
-		return nil
-	}
-	segment, rest, _ := strings.Cut(pattern, "/")
-	if !strings.ContainsAny(segment, `*?[{\`) {
-		// A folder on the way may be reachable without being listable.
-		name := path.Join(at.name, segment)
-		if info, err := g.files.Stat(escapeTilde(name)); err == nil {
-			return g.match(pathEntry{name, info.Mode(), at.links}, rest)
-		}
-		return nil
-	}
-	children, err := g.list(at)
-	if err != nil {
-		return err
-	}
-	if segment == "**" {
-		return g.matchAnyDepth(at, children, rest)
-	}
-	for _, child := range children {
-		ok, err := matchName(segment, path.Base(child.name))
-		if ok {
-			err = g.match(child, rest)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
+	return names, cmp.Or(search.overLimit, err)
 }
 
-func (g *globber) matchAnyDepth(at pathEntry, children []pathEntry, rest string) error {
-	if rest == "" {
-		rest = "*"
-	}
-	if err := g.match(at, rest); err != nil {
-		return err
-	}
-	for _, child := range children {
-		if err := g.match(child, "**/"+rest); err != nil {
-			return err
-		}
-	}
-	return nil
+// boundedSearch is the file system of one search. It lists nothing more once a limit is passed.
+type boundedSearch struct {
+	files Files
+	root  string
+	// links counts the symbolic links on the way to each folder.
+	links     map[string]int
+	visited   int
+	overLimit error
 }
 
-// list skips what it cannot read, as Terraform does.
-func (g *globber) list(dir pathEntry) ([]pathEntry, error) {
-	if err := checkLimit(dir.links, mostLinks, "symbolic links in a path"); err != nil {
-		return nil, err
+func (s *boundedSearch) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
+
+func (s *boundedSearch) Stat(name string) (fs.FileInfo, error) {
+	return s.files.Stat(escapeTilde(s.root + name))
+}
+
+func (s *boundedSearch) ReadDir(dir string) ([]fs.DirEntry, error) {
+	s.overLimit = cmp.Or(s.overLimit,
+		checkLimit(s.links[dir], mostLinks, "symbolic links in a path"), checkLimit(s.visited, limits.Elements, "files searched"))
+	if s.overLimit != nil {
+		return nil, s.overLimit
 	}
-	entries, err := g.files.ReadDir(escapeTilde(dir.name))
-	if err != nil {
-		entries = nil
-	}
-	g.visited += 1 + len(entries)
-	children := make([]pathEntry, 0, len(entries))
+	entries, err := s.files.ReadDir(escapeTilde(s.root + dir))
+	s.visited += 1 + len(entries)
 	for _, entry := range entries {
-		child := pathEntry{path.Join(dir.name, entry.Name()), entry.Type(), dir.links}
-		if child.mode&fs.ModeSymlink != 0 {
-			info, err := g.files.Stat(escapeTilde(child.name))
-			if err != nil {
-				continue
-			}
-			child.mode, child.links = info.Mode(), dir.links+1
+		if name := path.Join(dir, entry.Name()); entry.IsDir() {
+			s.links[name] = s.links[dir]
+		} else if entry.Type()&fs.ModeSymlink != 0 {
+			s.links[name] = s.links[dir] + 1
 		}
-		children = append(children, child)
 	}
-	return children, checkLimit(g.visited, limits.Elements, "files searched")
+	return entries, err
 }
