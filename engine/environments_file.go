@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
@@ -38,7 +39,7 @@ func ruleCodes() (codes []string) {
 
 // readDeclarations names the file in its messages as from dir.
 func (c *Cache) readDeclarations(file, dir string) *environments.File {
-	name := environments.Relative(dir, file)
+	name := files.Relative(dir, file)
 	src, err := c.store.Reader(dir, "").ReadFile(name)
 	if err != nil {
 		return &environments.File{Path: file, Diags: hcl.Diagnostics{syntax.Errorf(syntax.StartOf(name), "Cannot read the file", "%v.", err)}}

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
@@ -79,7 +80,7 @@ func askAll[T any](ctx context.Context, s *survey, ask func(model.Environment, *
 		if _, isBug := errors.AsType[*engine.InternalError](outcome.Err); isBug && err == nil {
 			err = outcome.Err
 		}
-		answers[i].Root, answers[i].Name = report.Relative(r.options.Dir, e.Root), e.Name
+		answers[i].Root, answers[i].Name = fspath.Relative(r.options.Dir, e.Root), e.Name
 		s.errorCount += report.Count(answers[i].Diagnostics, model.Error)
 	}
 	return answers, err
@@ -93,7 +94,7 @@ func (r repository) placeOf(e model.Environment) []model.Related {
 	})
 	switch {
 	case e.File != "":
-		return []model.Related{{Place: model.Place{File: report.Relative(e.Root, e.File), Start: model.Position{Line: e.Line}}, Text: "it is declared here"}}
+		return []model.Related{{Place: model.Place{File: fspath.Relative(e.Root, e.File), Start: model.Position{Line: e.Line}}, Text: "it is declared here"}}
 	case at >= 0:
 		return []model.Related{{Place: model.Place{File: entries[at].Name(), Start: model.Position{Line: 1}}, Text: "the root module"}}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
@@ -113,7 +114,7 @@ func (r repository) folderOf(e model.Environment) folder {
 func (r repository) severalRoots(what string, all []model.Environment) error {
 	var roots []string
 	for _, e := range all {
-		roots = append(roots, report.Relative(r.options.Dir, e.Root))
+		roots = append(roots, fspath.Relative(r.options.Dir, e.Root))
 	}
 	roots = slices.Compact(roots)
 	return fmt.Errorf("%d roots %s: %s\nChoose one with -chdir=DIR", len(roots), what, report.Some(roots, 10))
@@ -165,7 +166,7 @@ func (c *call) environmentsBelow(ctx context.Context, args []string) (r reposito
 func (c *call) writeEnvironments(r repository, all []model.Environment) error {
 	found := slices.DeleteFunc(slices.Clone(all), func(e model.Environment) bool { return e.File != "" })
 	if len(found) == 0 {
-		return fmt.Errorf("%s exists already and declares these, so nothing was written", report.Relative(r.options.Dir, all[0].File))
+		return fmt.Errorf("%s exists already and declares these, so nothing was written", fspath.Relative(r.options.Dir, all[0].File))
 	}
 	err := r.folder.createWithMode(engine.EnvironmentsFile, engine.FormatEnvironments(r.options.Dir, found), 0o644)
 	if errors.Is(err, fs.ErrExist) {

@@ -22,6 +22,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/host/fetch"
 	"github.com/tfpeel/tfpeel/ui/internal/host/recent"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
@@ -75,7 +76,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 	case err != nil:
 		return place.withAdvice(err)
 	case !c.interactive() || entry.Tour != nil:
-	case !project.HasSyntaxErrors() && engine.NewCache(place.volume()).DeclaresNothing(inVolume(place.path)):
+	case !project.HasSyntaxErrors() && engine.NewCache(place.volume()).DeclaresNothing(fspath.InVolume(place.path)):
 		return c.pickBelow(ctx, place)
 	default:
 		if err := c.offerExamples(ctx, &config, place, project); err != nil {
@@ -126,7 +127,7 @@ func (c *call) access(d folder) host.Access {
 	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
 	return host.Access{
 		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
-		Fetch: fetch.Missing, SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(inVolume(d.path), osPath),
+		Fetch: fetch.Missing, SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), osPath),
 		Base:      func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
 		Arguments: func(project *engine.Project) []string { return c.arguments(d, project) },
 	}
@@ -184,7 +185,7 @@ func preloaded(entry host.Entry, project *engine.Project) host.Entry {
 // rootsBelow offers the root modules in one of a folder's subfolders.
 func (c *call) rootsBelow(place folder, sub string) []host.Entry {
 	var entries []host.Entry
-	top := inVolume(place.path)
+	top := fspath.InVolume(place.path)
 	for _, root := range engine.NewCache(place.volume()).UncalledModules(path.Join(top, sub)) {
 		name := path.Clean(strings.TrimPrefix(root+"/", top+"/"))
 		below := folder{path: filepath.Join(place.path, filepath.FromSlash(name)), fallback: cmp.Or(place.fallback, place.path)}

@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
 // A folder is where a root module is on the disk. The engine gets the whole
@@ -64,14 +66,9 @@ func (d folder) volume() fs.FS {
 // inFS turns an absolute path on any volume into one for the folder's fs.FS.
 func (d folder) inFS(name string) string {
 	if volume := filepath.VolumeName(name); !strings.EqualFold(volume, filepath.VolumeName(d.path)) {
-		return path.Join(driveFolder(volume), inVolume(name))
+		return path.Join(driveFolder(volume), fspath.InVolume(name))
 	}
-	return inVolume(name)
-}
-
-// inVolume turns an absolute path into one for the volume's fs.FS.
-func inVolume(path string) string {
-	return cmp.Or(strings.Trim(filepath.ToSlash(path[len(filepath.VolumeName(path)):]), "/"), ".")
+	return fspath.InVolume(name)
 }
 
 // locate gives the path on the disk of a file or glob that was typed.

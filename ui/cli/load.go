@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
 // load gives the project that the flags describe. The host's is read from a folder,
@@ -47,7 +48,7 @@ func (c *call) load(ctx context.Context, dir, environment string) (place folder,
 // and the server all load with it. A flag that names a file needs a line here.
 func (c *call) loadOptions(place folder) engine.Options {
 	typed, options := c.options, c.options
-	options.Dir = inVolume(place.path)
+	options.Dir = fspath.InVolume(place.path)
 	options.State, options.Schema = place.engineName(typed.State), place.engineName(typed.Schema)
 	options.Plan = place.engineName(typed.Plan)
 	options.Inputs, options.AssumeFiles, options.Modules = nil, nil, map[string]string{}

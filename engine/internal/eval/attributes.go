@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -19,11 +20,9 @@ func (i *Instance) attributes(stored cty.Value) cty.Value {
 	return complete(i.Written, stored, i.Cell.Layout, []*expr.Body{i.Cell.Body})
 }
 
-func present(v cty.Value) bool { return v.Type() != cty.NilType }
-
 // attribute gives a part of an object, or cty.NilVal.
 func attribute(object cty.Value, name string) cty.Value {
-	if !present(object) || !object.Type().IsObjectType() || !object.Type().HasAttribute(name) || object.IsNull() {
+	if !ctyval.IsPresent(object) || !object.Type().IsObjectType() || !object.Type().HasAttribute(name) || object.IsNull() {
 		return cty.NilVal
 	}
 	return object.GetAttr(name)
@@ -34,7 +33,7 @@ func attribute(object cty.Value, name string) cty.Value {
 // schema the names are not known, and the object is left open.
 func complete(written, stored cty.Value, layout expr.Layout, bodies []*expr.Body) cty.Value {
 	attrs, block := map[string]cty.Value{}, layout.Schema
-	if present(stored) && stored.Type().IsObjectType() && !address.IsLeaf(stored) && (block == nil || !layout.Exact) {
+	if ctyval.IsPresent(stored) && stored.Type().IsObjectType() && !address.IsLeaf(stored) && (block == nil || !layout.Exact) {
 		plain, marks := stored.Unmark()
 		for name, value := range plain.AsValueMap() {
 			attrs[name] = value.WithMarks(marks)
@@ -86,7 +85,7 @@ func complete(written, stored cty.Value, layout expr.Layout, bodies []*expr.Body
 }
 
 func unwritten(stored cty.Value, layout expr.Layout, name string) cty.Value {
-	if !present(stored) {
+	if !ctyval.IsPresent(stored) {
 		return cty.UnknownVal(layout.Schema.TypeOf(name, layout.Exact))
 	}
 	return typed(stored, layout.Schema.TypeOf(name, true))
@@ -123,7 +122,7 @@ func completeNested(written, stored cty.Value, block *schema.Block, nesting sche
 	ambiguous := nesting == schema.Set && bare.LengthInt() > 1
 	completed := open.MapParts(written, func(name string, i int, part cty.Value) cty.Value {
 		step, match := address.Step{Kind: address.Key, Name: cmp.Or(name, strconv.Itoa(i))}, cty.NilVal
-		if present(stored) && !ambiguous {
+		if ctyval.IsPresent(stored) && !ambiguous {
 			match, _ = address.Follow(stored, address.Path{step}) // cty.NilVal if it is not there
 		}
 		switch attr := block.Attributes[name]; {
@@ -171,7 +170,7 @@ func completeGroup(group *expr.Group, exact bool, bodies []*expr.Body, written, 
 	labelled := map[string]cty.Value{}
 	for step, block := range address.Elements(written) {
 		match := cty.NilVal
-		if present(stored) && (group.Nesting != schema.Set || written.LengthInt() == 1) {
+		if ctyval.IsPresent(stored) && (group.Nesting != schema.Set || written.LengthInt() == 1) {
 			match, _ = address.Follow(stored, address.Path{step}) // cty.NilVal if it is not there
 		}
 		list = append(list, one(block, match))

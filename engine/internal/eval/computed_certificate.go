@@ -4,16 +4,17 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // certificateDomains gives the validation options of a certificate that is validated by DNS, with only their domains known.
 func certificateDomains(i *Instance) map[string]Formula {
 	domain, names := attribute(i.Written, "domain_name"), attribute(i.Written, "subject_alternative_names")
-	if !present(domain) {
+	if !ctyval.IsPresent(domain) {
 		return nil
 	}
 	inputs, values := []Input{{Instance: i, Path: attrPath("domain_name"), Copied: true}}, []cty.Value{domain}
-	if present(names) && !names.IsNull() {
+	if ctyval.IsPresent(names) && !names.IsNull() {
 		if !names.IsWhollyKnown() || names.IsMarked() || !names.CanIterateElements() {
 			return nil
 		}

@@ -10,6 +10,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -32,7 +33,7 @@ func localFile(i *Instance) map[string]Formula {
 
 func templateFile(i *Instance) map[string]Formula {
 	vars := "{}"
-	if written := attribute(i.Written, "vars"); present(written) && !written.IsNull() {
+	if written := attribute(i.Written, "vars"); ctyval.IsPresent(written) && !written.IsNull() {
 		vars = "{ for name, value in self.vars : name => tostring(value) }"
 	}
 	rendered := "tostring(templatestring(self.template, " + vars + "))"
@@ -53,7 +54,7 @@ func remoteState(i *Instance) map[string]Formula {
 		return nil
 	}
 	option := func(name, otherwise string) string {
-		if !present(settings) {
+		if !ctyval.IsPresent(settings) {
 			return otherwise
 		}
 		value, _ := address.Follow(settings, attrPath(name)) // what is not there is empty
@@ -76,7 +77,7 @@ func remoteState(i *Instance) map[string]Formula {
 		return nil
 	}
 	outputs := map[string]cty.Value{}
-	if present(defaults) && !address.IsLeaf(defaults) {
+	if ctyval.IsPresent(defaults) && !address.IsLeaf(defaults) {
 		for step, value := range address.Elements(defaults) {
 			outputs[step.Text()] = value
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -105,7 +106,7 @@ func (i *Instance) writtenText(name string) (text string, known bool) {
 }
 
 func textOf(v cty.Value) (text string, known bool) {
-	if !present(v) {
+	if !ctyval.IsPresent(v) {
 		return "", true
 	}
 	switch v, _ = v.Unmark(); {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/model"
@@ -43,7 +44,7 @@ func (c *Cell) creates() bool {
 	c.force()
 	return slices.ContainsFunc(c.Instances, func(i *Instance) bool {
 		if i.Child == nil {
-			return c.Kind == model.BlockResource && !present(i.stored()) && !c.imported()
+			return c.Kind == model.BlockResource && !ctyval.IsPresent(i.stored()) && !c.imported()
 		}
 		for n := range i.Child.Cells {
 			if i.Child.Cells[n].creates() {
@@ -96,7 +97,7 @@ func computeServiceAccount(_ *Instance, attrs map[string]cty.Value) {
 	var parts []string
 	for _, name := range []string{"account_id", "project"} {
 		part, _ := attrs[name].Unmark()
-		if !present(part) || part.Type() != cty.String || !part.IsKnown() || part.IsNull() || strings.Contains(part.AsString(), ":") {
+		if !ctyval.IsPresent(part) || part.Type() != cty.String || !part.IsKnown() || part.IsNull() || strings.Contains(part.AsString(), ":") {
 			return
 		}
 		parts = append(parts, part.AsString())

@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -88,7 +89,7 @@ func (computedSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
 // computeTerraformData keeps a stored output only while it equals the input.
 func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 	for _, name := range []string{"input", "triggers_replace"} {
-		if written := attribute(i.Written, name); !i.KeepsApplied(attrPath(name)) && (!present(written) || written.IsNull()) {
+		if written := attribute(i.Written, name); !i.KeepsApplied(attrPath(name)) && (!ctyval.IsPresent(written) || written.IsNull()) {
 			attrs[name] = cty.NullVal(cty.DynamicPseudoType)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -15,7 +16,7 @@ type stateSupplier struct{}
 
 func (stateSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
 	stored := i.stored()
-	if !present(stored) {
+	if !ctyval.IsPresent(stored) {
 		return attrs
 	}
 	attrs = i.attributes(stored)
@@ -38,13 +39,13 @@ func (stateSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
 // stored gives the instance's object in the state, or cty.NilVal if a plan would not keep it.
 func (i *Instance) stored() cty.Value {
 	stored := i.Cell.Module.Result.State[i.Address]
-	if !present(stored) || i.Cell.Kind == model.BlockModule || i.Cell.ReadAtApply() {
+	if !ctyval.IsPresent(stored) || i.Cell.Kind == model.BlockModule || i.Cell.ReadAtApply() {
 		return cty.NilVal
 	}
 	const triggers = "triggers_replace"
 	if i.Cell.Type == "terraform_data" && !i.ignores(address.Path{{Name: triggers}}) {
 		now, before := attribute(i.Written, triggers), attribute(stored, triggers)
-		if present(now) && present(before) && now.IsWhollyKnown() && !model.Reveal(now).Equal(model.Reveal(before)) {
+		if ctyval.IsPresent(now) && ctyval.IsPresent(before) && now.IsWhollyKnown() && !model.Reveal(now).Equal(model.Reveal(before)) {
 			return cty.NilVal
 		}
 	}
@@ -53,7 +54,7 @@ func (i *Instance) stored() cty.Value {
 
 // KeepsApplied reports whether ignore_changes makes a part keep the value in the state, whatever is written.
 func (i *Instance) KeepsApplied(path address.Path) bool {
-	return i.ignores(path) && present(i.stored())
+	return i.ignores(path) && ctyval.IsPresent(i.stored())
 }
 
 func (i *Instance) ignores(path address.Path) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -78,7 +79,7 @@ func (r *Redactor) fromSecret(n trace.Node, path address.Path) bool {
 // Unwrapped reports whether an entry of a map is a secret that nonsensitive() unwrapped, as is done to get at the keys.
 func (r *Redactor) Unwrapped(n trace.Node, path address.Path) bool {
 	ty := r.tracer.Value(n).Type()
-	return !r.reveal && (ty.IsMapType() || ty.IsObjectType()) && mayReadSecret(n) && !r.MasksAny(r.tracer.Value(n)) && r.fromSecret(n, path)
+	return !r.reveal && ctyval.IsMap(ty) && mayReadSecret(n) && !r.MasksAny(r.tracer.Value(n)) && r.fromSecret(n, path)
 }
 
 // Part gives a part of an expression's value on one short line. It traces the

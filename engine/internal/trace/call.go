@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -24,7 +25,7 @@ func (t *Tracer) Arguments(n Node, e *expr.Call) []Argument {
 	return t.arguments.get(n, func() (args []Argument) {
 		for i, operand := range e.Operands() {
 			arg := Argument{Node: n.With(operand), Value: t.Unmarked(n.With(operand))}
-			if !e.ExpandFinal || i < len(e.Args)-1 || !arg.Value.IsKnown() || arg.Value.IsNull() || !isSequence(arg.Value.Type()) {
+			if !e.ExpandFinal || i < len(e.Args)-1 || !arg.Value.IsKnown() || arg.Value.IsNull() || !ctyval.IsListOrSet(arg.Value.Type()) {
 				args = append(args, arg)
 				continue
 			}
@@ -136,7 +137,7 @@ func (c cursor) call(n Node, e *expr.Call, path address.Path) {
 		for _, arg := range v.args[:min(len(v.args), maxUndecided)] {
 			v.oneOf(len(v.args)).operand(arg.Node, address.Path{shape}.Under(arg.Under...))
 		}
-	case path[0].Kind == address.Member || !isSequence(v.result.Type()):
+	case path[0].Kind == address.Member || !ctyval.IsListOrSet(v.result.Type()):
 		rule.element(v, path[0], path[1:])
 	case !isKeyOf(path[1:]):
 		_, step, _ := address.Pick(v.result, path[0]) // the path was matched

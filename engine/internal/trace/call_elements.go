@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -119,7 +120,7 @@ func (v invocation) sourcePaths() (sources []address.Path) {
 			v.Run.Spend(1)
 			element, _ = element.Unmark()
 			switch {
-			case v.function.Flow == funcs.Flattens && isSequence(element.Type()) && element.IsKnown() && !element.IsNull():
+			case v.function.Flow == funcs.Flattens && ctyval.IsListOrSet(element.Type()) && element.IsKnown() && !element.IsNull():
 				gather(element, under.Then(step))
 			case v.function.Flow == funcs.ListsKeys:
 				sources = append(sources, under.Then(step, keyOf))
@@ -236,7 +237,7 @@ func (v invocation) formatlist(step address.Step, _ address.Path) {
 	v.note("")
 	for _, arg := range v.args {
 		path := arg.Under
-		if isSequence(arg.Value.Type()) && !arg.Value.IsNull() {
+		if ctyval.IsListOrSet(arg.Value.Type()) && !arg.Value.IsNull() {
 			path = path.Then(step)
 		}
 		v.indented().operand(arg.Node, path)

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/model"
@@ -45,7 +46,7 @@ func (v invocation) lookup(path address.Path) bool {
 // number gives an argument as a whole number.
 func (v invocation) number(i int) (int, bool) {
 	value, err := convert.Convert(v.args[i].Value, cty.Number)
-	if err != nil || !isKey(value) {
+	if err != nil || !ctyval.IsScalar(value) {
 		return 0, false
 	}
 	step := address.FromKey(value)

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
@@ -44,7 +45,7 @@ func (t *Tracer) newLoop(n Node, loop *expr.Loop) *Loop {
 	collection, _ = open.Listed(collection).Unmark()
 	switch {
 	case !collection.IsKnown() || collection.IsNull():
-	case loop.Kind == expr.LoopSplat && !isSequence(collection.Type()):
+	case loop.Kind == expr.LoopSplat && !ctyval.IsListOrSet(collection.Type()):
 		l.Iterations = []Iteration{{Key: cty.Zero, Element: collection}}
 	case collection.CanIterateElements():
 		t.Run.Spend(collection.LengthInt())
@@ -56,8 +57,6 @@ func (t *Tracer) newLoop(n Node, loop *expr.Loop) *Loop {
 	}
 	return l
 }
-
-func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() || ty.IsSetType() }
 
 // Loop indexes a for expression: which iteration made which element.
 func (t *Tracer) Loop(n Node, e *expr.For) *Loop {
@@ -213,13 +212,13 @@ func (c cursor) loopVariable(n Node, ref *expr.Ref, path address.Path) {
 // element traces the key or the value of one element of a loop's collection.
 func (c cursor) element(collection Node, loop *expr.Loop, key cty.Value, isKey bool, path address.Path) {
 	switch ty := c.Value(collection).Type(); {
-	case loop.Kind == expr.LoopSplat && !isSequence(ty):
+	case loop.Kind == expr.LoopSplat && !ctyval.IsListOrSet(ty):
 		c.visit(collection, path)
 	case ty.IsSetType():
 		c.visit(collection, path.Under(address.Step{Kind: address.Member, Member: key}))
 	case !key.IsKnown():
 		c.computed().visit(collection, address.Path{shape})
-	case isKey && isSequence(ty): // a position is written nowhere
+	case isKey && ctyval.IsListOrSet(ty): // a position is written nowhere
 	case isKey:
 		c.visit(collection, address.Path{address.FromKey(key), keyOf})
 	default:

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
@@ -115,7 +116,7 @@ func (t *Tracer) chooseArgument(ops []Operand, n Node, e *expr.Call) {
 		args := t.Arguments(n, e)
 		chooseFirst(ops, Empty, Unneeded, func(i int) string { return whyEmpty(args[i].Value, flow) })
 	case funcs.PicksByKey:
-		if args := t.Arguments(n, e); len(args) > 1 && isKey(args[1].Value) {
+		if args := t.Arguments(n, e); len(args) > 1 && ctyval.IsScalar(args[1].Value) {
 			ops[1].Use = Chose
 			_, found := address.Follow(args[0].Value, address.Path{address.FromKey(args[1].Value)})
 			switch {
@@ -155,6 +156,3 @@ func whyEmpty(v cty.Value, flow funcs.Flow) string {
 	}
 	return ""
 }
-
-// isKey reports whether an unmarked value can pick an element.
-func isKey(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().IsPrimitiveType() }

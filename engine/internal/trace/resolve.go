@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/model"
@@ -167,7 +168,7 @@ func (c cursor) matchPath(key sequenceKey, v cty.Value, path address.Path, from 
 			return nil, true
 		}
 		step, ty := path[i], v.Type()
-		if isSequence(ty) && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
+		if ctyval.IsListOrSet(ty) && !v.IsNull() && ty.IsSetType() != (step.Kind == address.Member) {
 			key.path = pathKey(path[:i])
 			return c.matchInSequence(key, v, path, i, found)
 		}

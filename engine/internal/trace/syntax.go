@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 )
@@ -119,7 +120,7 @@ func (c cursor) failed(n Node) bool {
 
 func (c cursor) index(collection, key Node, path address.Path) {
 	plain := c.Unmarked(key)
-	if !isKey(plain) {
+	if !ctyval.IsScalar(plain) {
 		c.computed().visit(key, nil)
 		return
 	}
@@ -143,7 +144,7 @@ func isKeyOf(path address.Path) bool { return len(path) == 1 && path[0].Kind == 
 // text gives a node's value as a key.
 func (t *Tracer) text(n Node) (string, bool) {
 	key := t.Unmarked(n)
-	if !isKey(key) {
+	if !ctyval.IsScalar(key) {
 		return "", false
 	}
 	return expr.Text(key), true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/model"
@@ -112,7 +113,7 @@ func (c cursor) throughTypeFrom(n Node, value cty.Value, tree *config.TypeTree, 
 		if tree = tree.Part(step); tree == nil || !value.IsKnown() || value.IsNull() {
 			break
 		}
-		if step.Kind == address.Member && isSequence(value.Type()) {
+		if step.Kind == address.Member && ctyval.IsListOrSet(value.Type()) {
 			c.throughSetMember(n, value, tree, path, i)
 			return
 		}

@@ -2,20 +2,14 @@ package report
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
-
-// Relative spells a path of the file system from a folder in it.
-func Relative(dir, name string) string {
-	relative, _ := filepath.Rel("/"+dir, "/"+name) // both are absolute, so it cannot fail
-	return filepath.ToSlash(relative)
-}
 
 // Some joins the first of some names, and counts the rest.
 func Some(names []string, most int) string {
@@ -39,7 +33,7 @@ type environmentJSON struct {
 
 // Environments prints each root with its environments. Paths start at dir.
 func (p *Printer) Environments(dir string, all []model.Environment) error {
-	relative := func(name string) string { return Relative(dir, name) }
+	relative := func(name string) string { return fspath.Relative(dir, name) }
 	listed := each(all, func(e model.Environment) environmentJSON {
 		shown := environmentJSON{
 			Root: relative(e.Root), Name: e.Name, Label: e.Label, VarFiles: each(e.VarFiles, relative), Vars: e.Vars,

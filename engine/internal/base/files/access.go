@@ -46,7 +46,7 @@ func (r Reader) Folder(name string) string {
 	if r.overlay == nil || r.overlay.Root == r.dir {
 		from, to = r.store.target(from), r.store.target(to)
 	}
-	return relative(from, to)
+	return Relative(from, to)
 }
 
 // target gives a path with its symbolic links followed. One whose links loop stays as it is.

@@ -56,9 +56,6 @@ type record struct {
 	uses map[string]use
 }
 
-// New returns a Reader with a Store of its own.
-func New(fsys fs.FS, dir, home string) Reader { return NewStore(fsys).Reader(dir, home) }
-
 // Reader returns a Reader for configuration files. The root module's folder and
 // the home folder, which may be empty, are paths in the Store.
 func (s *Store) Reader(dir, home string) Reader {
@@ -130,15 +127,7 @@ func (r Reader) Name(name string) string {
 			from, to = r.overlay.Work, r.written(name)
 		}
 	}
-	return relative(from, to)
-}
-
-func relative(from, to string) string {
-	name, err := filepath.Rel(from, to)
-	if err != nil {
-		return path.Join("/", to)
-	}
-	return filepath.ToSlash(name)
+	return Relative(from, to)
 }
 
 // Abs gives a name's absolute form.
@@ -291,4 +280,10 @@ func (r Reader) Glob(pattern string) ([]string, error) {
 		matches[i] = "/" + match
 	}
 	return matches, renamed(pattern, err)
+}
+
+// Relative spells a path from a folder.
+func Relative(dir, name string) string {
+	relative, _ := filepath.Rel("/"+dir, "/"+name) // both are absolute, so it cannot fail
+	return filepath.ToSlash(relative)
 }

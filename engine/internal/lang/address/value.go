@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
@@ -74,7 +75,7 @@ func Elements(v cty.Value) iter.Seq2[Step, cty.Value] {
 				continue
 			case ty.IsSetType():
 				step = Step{Kind: Member, Index: i, Member: part}
-			case ty.IsMapType() || ty.IsObjectType():
+			case ctyval.IsMap(ty):
 				step = Name(key.AsString(), ty)
 			}
 			if !yield(step, part) {

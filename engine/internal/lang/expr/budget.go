@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // Budget is the memory and the processors that the requests of a server's guests share. A request counts as
@@ -102,7 +103,7 @@ func (b *Budget) isFull(forHeavy bool) bool {
 
 // countParts counts up to just past most. Unlike countNodes it looks at every list, since a guest may choose which are long.
 func countParts(v cty.Value, most int) int {
-	parts, length := 1, size(v)
+	parts, length := 1, ctyval.Len(v)
 	if length == 0 || v.Type().IsCollectionType() && v.Type().ElementType().IsPrimitiveType() {
 		return parts + length
 	}
@@ -128,7 +129,7 @@ func (r *Run) foresee(e *Call, args []cty.Value) {
 	}
 	parts := float64(1 + len(args))
 	for _, arg := range args {
-		parts *= float64(size(arg))
+		parts *= float64(ctyval.Len(arg))
 	}
 	r.checkGuestParts(parts)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -174,7 +175,7 @@ func (e *Call) countResult(run *Run, result cty.Value) {
 		run.buildText(len(text.AsString()), e.Range())
 		return
 	}
-	elements := size(result)
+	elements := ctyval.Len(result)
 	run.Spend(elements / 2)
 	run.build(elements*elementBytes, e.Range())
 }
@@ -192,7 +193,7 @@ func (e *Call) spread(operands []evaluation) (args []cty.Value, ready bool) {
 		return args, true
 	}
 	last, marks := args[len(args)-1].Unmark()
-	if ty := last.Type(); !last.IsKnown() || last.IsNull() || !ty.IsTupleType() && !ty.IsListType() && !ty.IsSetType() {
+	if ty := last.Type(); !last.IsKnown() || last.IsNull() || !ctyval.IsListOrSet(ty) {
 		return nil, false
 	}
 	args = args[:len(args)-1]

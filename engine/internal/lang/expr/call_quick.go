@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 )
 
@@ -49,7 +50,7 @@ func (e *Call) fold() {
 // search answers contains and index from a table of a list's strings.
 func (e *Call) search(frame *Frame, list, wanted cty.Value) (cty.Value, bool) {
 	isText := func(v cty.Value) bool { return v.Type() == cty.String && (evaluation{value: v}).plain() }
-	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || size(list) < 16 || !isText(wanted) {
+	if ty := list.Type(); !ctyval.IsList(ty) || ctyval.Len(list) < 16 || !isText(wanted) {
 		return cty.NilVal, false
 	}
 	positions, built := frame.members[e]

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
@@ -162,7 +163,7 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal.WithSameMarks(collection.value), collection.diags
 	}
 	run := FrameOf(scope).Run
-	rounds := size(collection.value)
+	rounds := ctyval.Len(collection.value)
 	run.Spend(1 + rounds)
 	outer := run.nest.enter(rounds, e.SrcRange)
 	if e.CondExpr == nil {
@@ -171,7 +172,7 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	hclNode := *e.ForExpr
 	hclNode.CollExpr = &evaluatedExpr{e.CollExpr, collection}
 	value, diags := hclNode.Value(Within(scope, collection.value))
-	made := size(value)
+	made := ctyval.Len(value)
 	run.nest.leave(outer, rounds, made, e.SrcRange)
 	if e.CondExpr != nil {
 		run.build(made*e.roundBytes, e.SrcRange)
@@ -200,16 +201,7 @@ type RepeatedKey struct {
 
 // orderIsUnknown picks a set with a member that Terraform knows and tfpeel does not.
 func orderIsUnknown(scope Scope, e Expr, v cty.Value) bool {
-	return v.Type().IsSetType() && size(v) > 1 && FrameOf(scope).Taint(e)&Offline != 0 && !v.IsWhollyKnown()
-}
-
-// size counts a collection's elements. It is 0 for any other value.
-func size(v cty.Value) int {
-	v, _ = v.Unmark()
-	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
-		return 0
-	}
-	return v.LengthInt()
+	return v.Type().IsSetType() && ctyval.Len(v) > 1 && FrameOf(scope).Taint(e)&Offline != 0 && !v.IsWhollyKnown()
 }
 
 // Splat is a [*] or .* expression. Its Each reads the item as a loop variable.
@@ -227,7 +219,7 @@ func (e *Splat) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	hclNode := *e.SplatExpr
 	hclNode.Source = &evaluatedExpr{e.Source, source}
 	value, diags := hclNode.Value(scope)
-	FrameOf(scope).Run.Spend(size(value))
+	FrameOf(scope).Run.Spend(ctyval.Len(value))
 	return value, diags
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -187,7 +188,7 @@ func WithoutSecrets(v cty.Value) cty.Value {
 		return cty.DynamicVal.Mark(funcs.Sensitive)
 	case !v.ContainsMarked():
 		return v
-	case v.Type().IsObjectType() || v.Type().IsMapType():
+	case ctyval.IsMap(v.Type()):
 		parts := v.AsValueMap()
 		for name, part := range parts {
 			parts[name] = WithoutSecrets(part)
@@ -230,7 +231,7 @@ func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Va
 // kept as a list, and the provider may have it as an object.
 func isLoneBlock(v cty.Value) bool {
 	v, _ = v.Unmark()
-	return size(v) == 1 && (v.Type().IsListType() || v.Type().IsTupleType()) && open.Is(v.Index(cty.Zero))
+	return ctyval.Len(v) == 1 && ctyval.IsList(v.Type()) && open.Is(v.Index(cty.Zero))
 }
 
 // Miss is the Extra of a diagnostic about an attribute or key that is not there.
@@ -256,7 +257,7 @@ func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection, diags := e.Collection.Value(scope)
 	key, more := e.Key.Value(scope)
 	diags = append(diags, more...)
-	if ty := collection.Type(); (ty.IsListType() || ty.IsTupleType()) && fastcty.MakesHugeNumber(key, cty.Number) {
+	if ty := collection.Type(); ctyval.IsList(ty) && fastcty.MakesHugeNumber(key, cty.Number) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	value, more := hcl.Index(collection, key, &e.BracketRange)

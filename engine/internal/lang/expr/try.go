@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // HCL's try evaluates each argument twice, which is exponential when nested.
@@ -17,7 +19,7 @@ func (e *Call) try(scope Scope) (cty.Value, hcl.Diagnostics) {
 			if len(result.diags) > 0 || !result.value.IsKnown() {
 				return cty.DynamicVal, result.diags
 			}
-			if size(result.value) == 0 {
+			if ctyval.Len(result.value) == 0 {
 				break
 			}
 			list, marks := result.value.Unmark()

@@ -3,6 +3,8 @@ package fastcty
 import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // Conform fills in the defaults of optional attributes, if d is not nil, and
@@ -69,7 +71,7 @@ func objectWithDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 func elementsWithDefaults(v cty.Value, d *typeexpr.Defaults) (cty.Value, bool) {
 	from := v.Type()
 	var keys []string
-	if from.IsObjectType() || from.IsMapType() {
+	if ctyval.IsMap(from) {
 		keys = Keys(v)
 	}
 	elems := v.AsValueSlice()

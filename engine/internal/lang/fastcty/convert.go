@@ -3,6 +3,8 @@ package fastcty
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // Convert is convert.Convert, except that it may fail with ErrExponent.
@@ -48,7 +50,7 @@ func into(v cty.Value, ty cty.Type) (cty.Value, bool) {
 			return intoList(v, ty.ElementType())
 		case from.IsTupleType() && ty.IsSetType() && v.LengthInt() > 0:
 			return intoSet(v, ty.ElementType())
-		case (from.IsObjectType() || from.IsMapType()) && ty.IsMapType() && v.LengthInt() > 0:
+		case ctyval.IsMap(from) && ty.IsMapType() && v.LengthInt() > 0:
 			return intoMap(v, ty.ElementType())
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // ErrExponent is the error for text such as "1e100000000" where a number is wanted.
@@ -34,7 +35,7 @@ func MakesHugeNumber(v cty.Value, ty cty.Type) bool {
 	for it := v.ElementIterator(); it.Next(); i++ {
 		key, part := it.Element()
 		name := ""
-		if v.Type().IsObjectType() || v.Type().IsMapType() {
+		if ctyval.IsMap(v.Type()) {
 			name = key.AsString()
 		}
 		if MakesHugeNumber(part, PartType(ty, name, i)) {

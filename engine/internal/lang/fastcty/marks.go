@@ -1,6 +1,10 @@
 package fastcty
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
+)
 
 // ContainsMarked is v.ContainsMarked, which sorts each object and set, and builds a path to each part.
 func ContainsMarked(v cty.Value) bool {
@@ -14,7 +18,7 @@ func ContainsMarked(v cty.Value) bool {
 				return true
 			}
 		}
-	case ty.IsListType() || ty.IsTupleType() || ty.IsMapType(): // a set takes the marks of its members
+	case ctyval.IsList(ty) || ty.IsMapType(): // a set takes the marks of its members
 		for parts := v.ElementIterator(); parts.Next(); {
 			if _, part := parts.Element(); ContainsMarked(part) {
 				return true

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // The checks here are for library functions whose results can dwarf their arguments.
@@ -23,14 +24,14 @@ var (
 // sequenceLength is the length of a known list, set or tuple, and otherwise zero.
 func sequenceLength(v cty.Value) int {
 	v, _ = v.Unmark()
-	if !hasValue(v) || !isSequenceOrSet(v.Type()) {
+	if !ctyval.HasValue(v) || !ctyval.IsListOrSet(v.Type()) {
 		return 0
 	}
 	return v.LengthInt()
 }
 
 func allHaveValues(args []cty.Value) bool {
-	return !slices.ContainsFunc(args, func(v cty.Value) bool { return !hasValue(v) })
+	return !slices.ContainsFunc(args, func(v cty.Value) bool { return !ctyval.HasValue(v) })
 }
 
 func checkConcat(args []cty.Value) error {
@@ -45,7 +46,7 @@ func checkFlatten(args []cty.Value) error { return checkElements(countLeaves(arg
 
 func countLeaves(v cty.Value) int {
 	v, _ = v.Unmark()
-	if !hasValue(v) || !isSequenceOrSet(v.Type()) {
+	if !ctyval.HasValue(v) || !ctyval.IsListOrSet(v.Type()) {
 		return 1
 	}
 	total := 0

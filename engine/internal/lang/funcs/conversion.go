@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -42,7 +43,7 @@ func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 		return out, nil
 	}
 	what := v.Type().FriendlyName()
-	if v.Type() == cty.String && hasValue(v) {
+	if v.Type() == cty.String && ctyval.HasValue(v) {
 		what = quote(v)
 	}
 	return cty.NilVal, function.NewArgErrorf(0, "cannot convert %s to %s", what, want.FriendlyNameForConstraint())

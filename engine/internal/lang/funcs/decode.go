@@ -11,11 +11,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // checkJSON bounds nesting and numbers without parsing.
 func checkJSON(args []cty.Value) error {
-	if !hasValue(args[0]) {
+	if !ctyval.HasValue(args[0]) {
 		return nil
 	}
 	src, depth, quoted := args[0].AsString(), 0, false

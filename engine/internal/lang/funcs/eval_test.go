@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -124,12 +125,12 @@ func show(t *testing.T, v cty.Value) string {
 	var parts []string
 	for key, elem := range v.Elements() {
 		part := show(t, elem)
-		if isMapping(v.Type()) {
+		if ctyval.IsMap(v.Type()) {
 			part = show(t, key) + ":" + part
 		}
 		parts = append(parts, part)
 	}
-	if isMapping(v.Type()) {
+	if ctyval.IsMap(v.Type()) {
 		return "{" + strings.Join(parts, ",") + "}"
 	}
 	return "[" + strings.Join(parts, ",") + "]"

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // A verb is one % sequence of a format string.
@@ -78,7 +80,7 @@ func checkFormatList(args []cty.Value) error {
 
 // checkFormatted estimates the bytes in all rows of a result together.
 func checkFormatted(args []cty.Value, rows int) error {
-	if !hasValue(args[0]) {
+	if !ctyval.HasValue(args[0]) {
 		return nil
 	}
 	format, values := args[0].AsString(), args[1:]

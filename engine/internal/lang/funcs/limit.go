@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -61,7 +62,7 @@ func checkParts(v cty.Value, check func(cty.Value) error) error {
 // checkNumeric is checkExponent for a value that may be a number in a string.
 func checkNumeric(v cty.Value) error {
 	v, _ = v.Unmark()
-	if v.Type() != cty.String || !hasValue(v) {
+	if v.Type() != cty.String || !ctyval.HasValue(v) {
 		return checkExponent(v)
 	}
 	return checkNumberText(v.AsString())
@@ -106,7 +107,7 @@ func cappedProduct(a, b int) int {
 func TextBytes(v cty.Value) int {
 	v, _ = v.Unmark()
 	switch {
-	case !hasValue(v):
+	case !ctyval.HasValue(v):
 		return 0
 	case v.Type() == cty.String:
 		return len(v.AsString())
@@ -115,7 +116,7 @@ func TextBytes(v cty.Value) int {
 	}
 	total := 0
 	for key, elem := range v.Elements() {
-		if isMapping(v.Type()) {
+		if ctyval.IsMap(v.Type()) {
 			total += len(key.AsString())
 		}
 		if total += TextBytes(elem); total > limits.StringBytes {

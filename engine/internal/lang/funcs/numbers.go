@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/gocty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 // floatFunc computes in float64 as Terraform does, which also bounds the result.
@@ -56,7 +58,7 @@ func signum(args []cty.Value) (cty.Value, error) {
 func sum(args []cty.Value) (cty.Value, error) {
 	list := args[0]
 	switch {
-	case !isSequenceOrSet(list.Type()):
+	case !ctyval.IsListOrSet(list.Type()):
 		return cty.NilVal, function.NewArgErrorf(0, "must be a list, set or tuple, not %s", list.Type().FriendlyName())
 	case list.LengthInt() == 0:
 		return cty.NilVal, function.NewArgErrorf(0, "there is nothing to add up")

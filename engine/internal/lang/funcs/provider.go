@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
@@ -35,7 +36,7 @@ func encodeExpr(v cty.Value) (cty.Value, error) {
 }
 
 func encodeTfvars(v cty.Value) (cty.Value, error) {
-	if !isMapping(v.Type()) {
+	if !ctyval.IsMap(v.Type()) {
 		return cty.NilVal, errors.New("the argument must be an object with an attribute for each variable")
 	}
 	file := hclwrite.NewEmptyFile()

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -18,7 +19,7 @@ var listAndValue = params{param("list", cty.DynamicPseudoType), param("value", c
 var containsFunc = newFunc(listAndValue, cty.Bool, stdlib.ContainsFunc.Call)
 
 func index(args []cty.Value) (cty.Value, error) {
-	if !isSequence(args[0].Type()) {
+	if !ctyval.IsList(args[0].Type()) {
 		return cty.NilVal, errors.New("only a list or a tuple can be searched")
 	}
 	for at, elem := range args[0].Elements() {

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -74,7 +75,7 @@ func convertThenCall(f function.Function) Shortcut {
 }
 
 // isPlain reports whether v is known, not null and not marked on the outside.
-func isPlain(v cty.Value) bool { return !v.IsMarked() && hasValue(v) }
+func isPlain(v cty.Value) bool { return !v.IsMarked() && ctyval.HasValue(v) }
 
 func isPlainString(v cty.Value) bool { return v.Type() == cty.String && isPlain(v) }
 

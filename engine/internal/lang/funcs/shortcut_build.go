@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -20,7 +21,7 @@ func members(v cty.Value) []cty.Value {
 }
 
 func quickKeys(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !isPlain(args[0]) || !isMapping(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !ctyval.IsMap(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	keys := stringVals(fastcty.Keys(args[0]))
@@ -31,7 +32,7 @@ func quickKeys(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickValues(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !isPlain(args[0]) || !isMapping(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !ctyval.IsMap(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	if ty := args[0].Type(); ty.IsMapType() {
@@ -49,7 +50,7 @@ func quickMerge(args []cty.Value) (cty.Value, bool) {
 	for _, arg := range args {
 		ty := arg.Type()
 		untypedNull := ty == cty.DynamicPseudoType && arg.IsNull()
-		if arg.IsMarked() || !arg.IsKnown() || !isMapping(ty) && !untypedNull {
+		if arg.IsMarked() || !arg.IsKnown() || !ctyval.IsMap(ty) && !untypedNull {
 			return cty.NilVal, false
 		}
 		if alike = alike && ty.IsMapType() && ty.Equals(args[0].Type()); !arg.IsNull() {
@@ -84,7 +85,7 @@ func mapOf(elemType cty.Type, elems map[string]cty.Value) cty.Value {
 }
 
 func quickFlatten(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !isPlain(args[0]) || !isSequenceOrSet(args[0].Type()) {
+	if len(args) != 1 || !isPlain(args[0]) || !ctyval.IsListOrSet(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	leaves, ok := appendLeaves(nil, args[0])
@@ -101,7 +102,7 @@ func appendLeaves(leaves []cty.Value, v cty.Value) ([]cty.Value, bool) {
 	for _, elem := range members(v) {
 		ok := len(leaves) < limits.Elements
 		switch {
-		case isSequenceOrSet(elem.Type()) && !elem.IsNull():
+		case ctyval.IsListOrSet(elem.Type()) && !elem.IsNull():
 			leaves, ok = appendLeaves(leaves, elem)
 		case elem.Type() == cty.DynamicPseudoType && !elem.IsKnown():
 			ok = false
@@ -124,7 +125,7 @@ func quickConcat(args []cty.Value) (cty.Value, bool) {
 	var elems []cty.Value
 	anyTuple, alike := false, true
 	for _, arg := range args {
-		if !isPlain(arg) || !isSequence(arg.Type()) {
+		if !isPlain(arg) || !ctyval.IsList(arg.Type()) {
 			return cty.NilVal, false
 		}
 		anyTuple = anyTuple || arg.Type().IsTupleType()
@@ -138,7 +139,7 @@ func quickConcat(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickZipmap(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !isPlain(args[1]) || !isSequence(args[1].Type()) {
+	if len(args) != 2 || !isPlain(args[1]) || !ctyval.IsList(args[1].Type()) {
 		return cty.NilVal, false
 	}
 	keys, ok := asTexts(args[0])
@@ -156,7 +157,7 @@ func quickZipmap(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickDistinct(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !hasValue(args[0]) {
+	if len(args) != 1 || !ctyval.HasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	list, err := fastcty.Convert(args[0], cty.List(cty.DynamicPseudoType))

@@ -3,17 +3,18 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
 // The shortcuts here read a little of a value that may be large.
 
 func quickLookup(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 && len(args) != 3 || !hasValue(args[0]) {
+	if len(args) != 2 && len(args) != 3 || !ctyval.HasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	key, err := fastcty.Convert(args[1], cty.String)
-	if err != nil || !hasValue(key) {
+	if err != nil || !ctyval.HasValue(key) {
 		return cty.NilVal, false
 	}
 	converted := append(append(make([]cty.Value, 0, 3), args[0], key), args[2:]...)
@@ -26,12 +27,12 @@ func quickLookup(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickLength(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 1 || !hasValue(args[0]) {
+	if len(args) != 1 || !ctyval.HasValue(args[0]) {
 		return cty.NilVal, false
 	}
 	v, marks := args[0].Unmark()
 	switch ty := v.Type(); {
-	case isSequence(ty) || isMapping(ty) || fastcty.IsKnownStringSet(v):
+	case ctyval.IsList(ty) || ctyval.IsMap(ty) || fastcty.IsKnownStringSet(v):
 		return cty.NumberIntVal(int64(v.LengthInt())).WithMarks(marks), true
 	case ty.IsSetType():
 		return args[0].Length(), true
@@ -41,7 +42,7 @@ func quickLength(args []cty.Value) (cty.Value, bool) {
 }
 
 func quickElement(args []cty.Value) (cty.Value, bool) {
-	if len(args) != 2 || !isSequence(args[0].Type()) {
+	if len(args) != 2 || !ctyval.IsList(args[0].Type()) {
 		return cty.NilVal, false
 	}
 	at, ok := asInt(args[1])

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 )
 
@@ -23,7 +24,7 @@ func quickCase(change func(string) string) Shortcut {
 
 // asTexts is what a list, set or tuple of plain strings and numbers converts to.
 func asTexts(v cty.Value) ([]string, bool) {
-	if !isPlain(v) || !isSequenceOrSet(v.Type()) {
+	if !isPlain(v) || !ctyval.IsListOrSet(v.Type()) {
 		return nil, false
 	}
 	if texts, ok := fastcty.SetStrings(v); ok {

@@ -117,15 +117,6 @@ func checked(f function.Function, check func(args []cty.Value) error) function.F
 	return function.New(spec)
 }
 
-// hasValue reports whether v is known and not null.
-func hasValue(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
-
-func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
-
-func isSequenceOrSet(ty cty.Type) bool { return isSequence(ty) || ty.IsSetType() }
-
-func isMapping(ty cty.Type) bool { return ty.IsMapType() || ty.IsObjectType() }
-
 // listOf is cty.ListVal for a slice that may be empty.
 func listOf(elemType cty.Type, elems []cty.Value) cty.Value {
 	if len(elems) == 0 {

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -70,7 +71,7 @@ func MapParts(v cty.Value, change func(name string, i int, part cty.Value) cty.V
 	named := map[string]cty.Value{}
 	for key, part := range plain.Elements() {
 		name := ""
-		if ty.IsObjectType() || ty.IsMapType() {
+		if ctyval.IsMap(ty) {
 			name = key.AsString()
 		}
 		part = change(name, len(parts), part)

@@ -59,7 +59,7 @@ func valueByHCL(e expr.Expr, scope expr.Scope) (value cty.Value, diags hcl.Diagn
 
 // Every wrapper gives what HCL's own node does, or fails where it fails.
 func TestCompiledTreesAgreeWithHCL(t *testing.T) {
-	library := expr.NewLibrary(files.New(fstest.MapFS{}, ".", ""), false)
+	library := expr.NewLibrary(files.NewStore(fstest.MapFS{}).Reader(".", ""), false)
 	functions := funcs.Table(funcs.Options{})
 	functions["try"], functions["can"] = tryfunc.TryFunc, tryfunc.CanFunc
 	var long []cty.Value

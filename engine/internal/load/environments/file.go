@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -145,14 +146,8 @@ func (f *File) resolve(name string) string {
 	return cmp.Or(path.Clean(name)[1:], ".")
 }
 
-// Relative spells a path from a folder.
-func Relative(dir, name string) string {
-	relative, _ := filepath.Rel("/"+dir, "/"+name) // both are absolute, so it cannot fail
-	return filepath.ToSlash(relative)
-}
-
 func (f *File) scope(root string) *hcl.EvalContext {
-	about := map[string]cty.Value{"name": cty.StringVal(path.Base(root)), "path": cty.StringVal(Relative(path.Dir(f.Path), root))}
+	about := map[string]cty.Value{"name": cty.StringVal(path.Base(root)), "path": cty.StringVal(files.Relative(path.Dir(f.Path), root))}
 	return &hcl.EvalContext{Variables: map[string]cty.Value{"root": cty.ObjectVal(about)}}
 }
 
@@ -174,7 +169,7 @@ func (f *File) roots(block *hclsyntax.Block, folders []string) (roots []string) 
 		}
 		before := len(roots)
 		for _, folder := range folders {
-			name := Relative(dir, folder)
+			name := files.Relative(dir, folder)
 			if matched, _ := doublestar.Match(pattern, name); matched && name != "." && filepath.IsLocal(name) {
 				roots = append(roots, folder)
 			}

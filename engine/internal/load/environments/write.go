@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -32,7 +33,7 @@ func list(items []string) string {
 
 func quotePaths(dir string, paths []string) (quoted []string) {
 	for _, name := range paths {
-		quoted = append(quoted, quote(Relative(dir, name)))
+		quoted = append(quoted, quote(files.Relative(dir, name)))
 	}
 	return quoted
 }
@@ -82,7 +83,7 @@ func pathTemplates(dir string, e model.Environment) (templates []string) {
 			templates = append(templates, `"${root.path}/`+escape(rest)+`"`)
 			continue
 		}
-		words := strings.Split(Relative(dir, file), "/")
+		words := strings.Split(files.Relative(dir, file), "/")
 		for i, word := range words {
 			words[i] = escape(word)
 			if rest, ok := strings.CutPrefix(word, path.Base(e.Root)); ok && (rest == "" || strings.HasPrefix(rest, ".tfvars")) {

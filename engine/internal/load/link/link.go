@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -270,7 +271,7 @@ func (t *Term) Constructor() expr.Expr {
 	switch {
 	case t.IsOpen() || t.Plain().IsNull() || ty.IsPrimitiveType():
 		return &t.LiteralValueExpr
-	case ty.IsObjectType() || ty.IsMapType():
+	case ctyval.IsMap(ty):
 		object := &hclsyntax.ObjectConsExpr{SrcRange: t.SrcRange}
 		for _, part := range t.Elements() {
 			key := &hclsyntax.LiteralValueExpr{Val: cty.StringVal(part.Key), SrcRange: part.KeyRange}

@@ -10,8 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -81,7 +79,7 @@ func Parse(src []byte) (*Plan, error) {
 	}
 	p := &Plan{Variables: map[string]cty.Value{}, After: prior, Partial: file.Errored || file.Complete != nil && !*file.Complete}
 	for name, variable := range file.Variables {
-		p.Variables[name] = value(variable.Value, nil, nil)
+		p.Variables[name] = supplied.FromJSON(variable.Value, nil, nil)
 	}
 	for _, resource := range file.Changes {
 		if resource.Deposed != "" {
@@ -90,8 +88,8 @@ func Parse(src []byte) (*Plan, error) {
 		words := strings.Join(resource.Change.Actions, " ")
 		change := Change{
 			Address: resource.Address, From: resource.From, Action: model.Action(words), Reason: resource.Reason,
-			Before: value(resource.Change.Before, nil, resource.Change.BeforeSensitive),
-			After:  value(resource.Change.After, resource.Change.AfterUnknown, resource.Change.AfterSensitive),
+			Before: supplied.FromJSON(resource.Change.Before, nil, resource.Change.BeforeSensitive),
+			After:  supplied.FromJSON(resource.Change.After, resource.Change.AfterUnknown, resource.Change.AfterSensitive),
 		}
 		if action, ok := actions[words]; ok {
 			change.Action = action
@@ -112,7 +110,7 @@ func Parse(src []byte) (*Plan, error) {
 // pathOf ends before a member of a set, which has no key.
 func pathOf(steps []any) (path address.Path) {
 	for _, step := range steps {
-		switch key := value(step, nil, nil); key.Type() {
+		switch key := supplied.FromJSON(step, nil, nil); key.Type() {
 		case cty.String:
 			path = append(path, address.Name(key.AsString(), cty.EmptyObject))
 		case cty.Number:
@@ -122,51 +120,4 @@ func pathOf(steps []any) (path address.Path) {
 		}
 	}
 	return path
-}
-
-// value converts generic JSON. The other two have its shape, with true at each part that is unknown or sensitive.
-func value(v, unknown, sensitive any) cty.Value {
-	converted := cty.NullVal(cty.DynamicPseudoType)
-	switch v := v.(type) {
-	case string:
-		converted = cty.StringVal(v)
-	case bool:
-		converted = cty.BoolVal(v)
-	case json.Number:
-		converted = cty.DynamicVal
-		if number, err := cty.ParseNumberVal(v.String()); err == nil && !fastcty.OutOfRange(number) {
-			converted = number
-		}
-	case []any:
-		element := func(flags any, i int) any {
-			if list, ok := flags.([]any); ok && i < len(list) {
-				return list[i]
-			}
-			return nil
-		}
-		parts := make([]cty.Value, len(v))
-		for i := range v {
-			parts[i] = value(v[i], element(unknown, i), element(sensitive, i))
-		}
-		converted = cty.TupleVal(parts)
-	case map[string]any:
-		unknowns, _ := unknown.(map[string]any) // nil has no flags
-		secrets, _ := sensitive.(map[string]any)
-		parts := map[string]cty.Value{}
-		for _, names := range []map[string]any{v, unknowns} {
-			for name := range names {
-				if _, done := parts[name]; !done {
-					parts[name] = value(v[name], unknowns[name], secrets[name])
-				}
-			}
-		}
-		converted = cty.ObjectVal(parts)
-	}
-	if unknown == true {
-		converted = cty.DynamicVal
-	}
-	if sensitive == true {
-		return converted.Mark(funcs.Sensitive)
-	}
-	return converted
 }

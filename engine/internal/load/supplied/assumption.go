@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -165,7 +166,7 @@ func fill(v cty.Value, path address.Path, value cty.Value) cty.Value {
 	case !v.IsKnown():
 		v = open.Object(map[string]cty.Value{path[0].Text(): fill(cty.DynamicVal, path[1:], value)})
 	case address.IsLeaf(v):
-	case ty.IsObjectType() || ty.IsMapType():
+	case ctyval.IsMap(ty):
 		parts := v.AsValueMap()
 		old, ok := parts[path[0].Text()]
 		if !ok {

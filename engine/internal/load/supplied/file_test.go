@@ -12,7 +12,7 @@ import (
 func FuzzParseFile(f *testing.F) {
 	f.Add("format = 1\r\ndata.a.*.b = [\r\n  1, # one\r\n]\r\n")
 	f.Add("\ufeffmodule.m[\"a=b\"].out = plain text\naws_x.y.z = <<T\nline\nT\n")
-	run := expr.NewRun(expr.NewLibrary(files.New(fstest.MapFS{}, ".", ""), false))
+	run := expr.NewRun(expr.NewLibrary(files.NewStore(fstest.MapFS{}).Reader(".", ""), false))
 	f.Fuzz(func(t *testing.T, src string) {
 		first, err := ParseFile([]byte(src), "f", run)
 		if err != nil {

@@ -23,7 +23,7 @@ func TestAStateThatCannotBeReadNamesTheCause(t *testing.T) {
 }
 
 func TestACallThatFailsIsNotKeptAsText(t *testing.T) {
-	run := expr.NewRun(expr.NewLibrary(files.New(fstest.MapFS{"a": {}}, ".", ""), false))
+	run := expr.NewRun(expr.NewLibrary(files.NewStore(fstest.MapFS{"a": {}}).Reader(".", ""), false))
 	for _, value := range []string{`toset([a, b])`, `toset([`, `tosett([])`, `file("a")`, `[upper(file("a"))]`, `uuid()`, `provider::a::b()`} {
 		if a, err := Parse("module.m.x="+value, run); err == nil {
 			t.Errorf("%s became %#v", value, a.Value)

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -119,7 +119,7 @@ func (s State) Moved(c *config.Config) State {
 func (s State) addShown(module shownModule) {
 	for _, resource := range module.Resources {
 		if resource.Deposed == "" && !resource.Tainted {
-			s[resource.Address] = fromJSON(resource.Values, resource.Sensitive)
+			s[resource.Address] = FromJSON(resource.Values, nil, resource.Sensitive)
 		}
 	}
 	for _, child := range module.Children {
@@ -146,7 +146,7 @@ func (i storedInstance) value() cty.Value {
 	for _, path := range i.Sensitive {
 		at := flags
 		for n, step := range path {
-			name := fromJSON(untyped(step.Value), nil)
+			name := FromJSON(untyped(step.Value), nil, nil)
 			if !name.Type().IsPrimitiveType() || at[expr.Text(name)] == true {
 				break
 			}
@@ -162,7 +162,7 @@ func (i storedInstance) value() cty.Value {
 			at = inner
 		}
 	}
-	return fromJSON(i.Attributes, flags)
+	return FromJSON(i.Attributes, nil, flags)
 }
 
 // untyped opens the wrapper in which a state file keeps a value of dynamic type.
@@ -175,14 +175,14 @@ func untyped(v any) any {
 	return v
 }
 
-// fromJSON converts generic JSON, and marks the parts where flags has true.
-func fromJSON(v, flags any) cty.Value {
-	flagsOf := func(step address.Step) any {
-		if list, ok := flags.([]any); ok && !step.Named() && step.Index < len(list) {
-			return list[step.Index]
+// FromJSON converts generic JSON. The other two have its structure, with true at each part that is unknown or sensitive.
+func FromJSON(v, unknown, sensitive any) cty.Value {
+	flagsOf := func(flags any, i int) any {
+		if list, ok := flags.([]any); ok && i < len(list) {
+			return list[i]
 		}
-		named, _ := flags.(map[string]any) // nil has no flags
-		return named[step.Text()]
+		named, _ := flags.(map[string]any) // as a state file's paths give them
+		return named[strconv.Itoa(i)]
 	}
 	value := cty.NullVal(cty.DynamicPseudoType)
 	switch v := v.(type) {
@@ -198,17 +198,26 @@ func fromJSON(v, flags any) cty.Value {
 	case []any:
 		parts := make([]cty.Value, len(v))
 		for i, part := range v {
-			parts[i] = fromJSON(part, flagsOf(address.At(i)))
+			parts[i] = FromJSON(part, flagsOf(unknown, i), flagsOf(sensitive, i))
 		}
 		value = cty.TupleVal(parts)
 	case map[string]any:
+		unknowns, _ := unknown.(map[string]any) // nil has no flags
+		secrets, _ := sensitive.(map[string]any)
 		parts := make(map[string]cty.Value, len(v))
-		for name, part := range v {
-			parts[name] = fromJSON(part, flagsOf(address.Step{Kind: address.Key, Name: name}))
+		for _, names := range []map[string]any{v, unknowns} {
+			for name := range names {
+				if _, done := parts[name]; !done {
+					parts[name] = FromJSON(v[name], unknowns[name], secrets[name])
+				}
+			}
 		}
 		value = cty.ObjectVal(parts)
 	}
-	if secret, _ := flags.(bool); secret {
+	if unknown == true {
+		value = cty.DynamicVal
+	}
+	if sensitive == true {
 		return value.Mark(funcs.Sensitive)
 	}
 	return value

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -336,17 +336,12 @@ func (c call) includedDir() (string, error) {
 
 func (c call) relativeTo(folder func() (string, error)) (string, error) {
 	dir, err := folder()
-	return relative(dir, c.dir()), err
+	return files.Relative(dir, c.dir()), err
 }
 
 func (c call) relativeFrom(folder func() (string, error)) (string, error) {
 	dir, err := folder()
-	return relative(c.dir(), dir), err
-}
-
-func relative(from, to string) string {
-	name, _ := filepath.Rel(from, to) // both are absolute
-	return filepath.ToSlash(name)
+	return files.Relative(c.dir(), dir), err
 }
 
 func (c call) workingDir() (*link.Term, error) {

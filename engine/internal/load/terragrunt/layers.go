@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -147,7 +148,7 @@ func (s stacker) reparse(marked cty.Value, setting *layers.Setting) cty.Value {
 	case !value.IsKnown() || open.MayHaveMore(value):
 	case ty == cty.String:
 		value = template(strings.ReplaceAll(value.AsString(), "${", "$${"))
-	case ty.IsObjectType() || ty.IsMapType():
+	case ctyval.IsMap(ty):
 		parts := map[string]cty.Value{}
 		for step, part := range address.Elements(value) {
 			if key := template(step.Text()); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 )
 
@@ -22,7 +23,7 @@ type merger func(key string, under, over *link.Term) *link.Term
 func replace(_ string, _, over *link.Term) *link.Term { return over }
 
 func isMap(t *link.Term) bool {
-	return !t.Plain().IsNull() && (t.Plain().Type().IsObjectType() || t.Plain().Type().IsMapType())
+	return !t.Plain().IsNull() && ctyval.IsMap(t.Plain().Type())
 }
 
 func isList(t *link.Term) bool {

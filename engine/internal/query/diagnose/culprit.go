@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -141,7 +142,7 @@ func shapeOf(ty cty.Type) string {
 	var names []string
 	for name, attribute := range ty.AttributeTypes() {
 		switch {
-		case attribute.IsObjectType() || attribute.IsMapType():
+		case ctyval.IsMap(attribute):
 			name += " = {…}"
 		case attribute.IsTupleType() || attribute.IsCollectionType():
 			name += " = […]"

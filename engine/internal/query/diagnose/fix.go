@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
@@ -33,7 +34,7 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 		return "Key the instances by values that are in the configuration, and use the computed value only inside the block. " +
 			"If it already exists, --state supplies it."
 	case *expr.Argument:
-		if n, _ := redact.Blamed(diag); extra.Schema.Type.IsPrimitiveType() && isList(q.Trace.Value(n)) {
+		if n, _ := redact.Blamed(diag); extra.Schema.Type.IsPrimitiveType() && ctyval.IsList(q.Trace.Value(n).Type()) {
 			return fmt.Sprintf("%s takes one value, and is given a list. "+
 				"For one instance for each element, flatten the nested lists into one map, "+
 				"as in merge([for k, v in … : { for i, x in v.list : \"${k}-${i}\" => … }]...), and use that map as the for_each.",
@@ -46,7 +47,7 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 		return "Add it to the unit's inputs, or set TF_VAR_" + problem.Cell.Name + " as your pipeline may."
 	case kind == expr.UnsetVariable:
 		return "Set it in a tfvars file, or with -var " + problem.Cell.Name + "=VALUE."
-	case kind == expr.BadForEach && blamed && isList(q.Trace.Value(n)):
+	case kind == expr.BadForEach && blamed && ctyval.IsList(q.Trace.Value(n).Type()):
 		return "Wrap a list of strings in toset(…). Key a list of objects, as in { for x in list : x.name => x }."
 	case kind == expr.DuplicateKey:
 		return bothItems(q, diag) + "Make the key unique, or write ... after the value to group the items that share one."
@@ -58,8 +59,6 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 	}
 	return ""
 }
-
-func isList(v cty.Value) bool { return v.Type().IsListType() || v.Type().IsTupleType() }
 
 var forAtStart = regexp.MustCompile(`^[\[{]?\s*for\s+\w+(\s*,\s*\w+)?\s+in\b`)
 
@@ -84,7 +83,7 @@ func fixTemplate(q *query.Query, inside expr.InsideTemplate) string {
 
 func fixInterpolation(q *query.Query, diag *hcl.Diagnostic) string {
 	n, ok := redact.Blamed(diag)
-	if !ok || !isList(q.Trace.Value(n)) {
+	if !ok || !ctyval.IsList(q.Trace.Value(n).Type()) {
 		return ""
 	}
 	list := q.Show.Snippet(n.Expr.Range())
@@ -105,7 +104,7 @@ func fixMissingKey(q *query.Query, diag *hcl.Diagnostic, from cty.Value) string 
 		return ""
 	}
 	from, _ = from.Unmark()
-	if isList(from) || from.Type().IsSetType() {
+	if ctyval.IsList(from.Type()) || from.Type().IsSetType() {
 		return fmt.Sprintf("The %s has %d element(s).", strings.Fields(from.Type().FriendlyName())[0], from.LengthInt())
 	}
 	var keys []string

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -30,7 +31,7 @@ type block struct {
 // argument gives the node of an argument that is written, and not null or empty.
 func (s block) argument(name string) (trace.Node, bool) {
 	argument, value := s.body.Argument(name), field(name).in(s.value)
-	if text, known := plainText(value); argument == nil || !present(value) || known && text == "" {
+	if text, known := plainText(value); argument == nil || !ctyval.IsPresent(value) || known && text == "" {
 		return trace.Node{}, false
 	}
 	return trace.Node{Expr: argument.Expr, Scope: s.scope}, true

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
@@ -57,7 +58,7 @@ func (s *search) takenBy(try trace.Node) (trace.Node, bool) {
 // elements lists what a list will hold, given that an id is not empty and has no separator in it. It is nil if that cannot be told.
 func (s *search) elements(n trace.Node) (all []element) {
 	if value := s.Trace.Unmarked(n); value.IsKnown() {
-		if value.IsNull() || !value.Type().IsListType() && !value.Type().IsTupleType() {
+		if value.IsNull() || !ctyval.IsList(value.Type()) {
 			return nil
 		}
 		all = make([]element, value.LengthInt())

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
@@ -42,7 +43,7 @@ func (r *Resource) location() location {
 
 // zonesOf reads one zone or a list of them, each of which may be a URL.
 func zonesOf(v cty.Value) (zones []string) {
-	if !present(v) || !v.IsWhollyKnown() {
+	if !ctyval.IsPresent(v) || !v.IsWhollyKnown() {
 		return nil
 	}
 	address.Leaves(v, nil, func(_ address.Path, leaf cty.Value) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -64,7 +65,7 @@ func (l *Layout) showLink(link *Link) model.Disk {
 	}
 	disk.Link, disk.Possible, disk.Via = link.Kind, link.Possible, link.Via
 	bootField, _, _ := strings.Cut(string(spec.boot), "=")
-	disk.Boot = spec.boot.surely(link.value) || spec.firstBoots && link.first && !present(field(bootField).in(link.value))
+	disk.Boot = spec.boot.surely(link.value) || spec.firstBoots && link.first && !ctyval.IsPresent(field(bootField).in(link.value))
 	disk.ReadOnly = spec.readOnly.surely(link.value)
 	disk.Device = l.text(link.Device)
 	if disk.Device != "" && spec.device == lun {
@@ -87,7 +88,7 @@ const maxSizeGB = 1e15
 
 // text gives a value as it may be shown, without quotes.
 func (l *Layout) text(v cty.Value) string {
-	if !present(v) {
+	if !ctyval.IsPresent(v) {
 		return ""
 	}
 	switch shown := l.Show.Value(v); shown.Kind() {

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/model"
@@ -93,7 +94,7 @@ func (f field) in(block cty.Value) cty.Value {
 	for path := range strings.SplitSeq(string(f), "|") {
 		value, found := block, path != ""
 		for name := range strings.SplitSeq(path, ".") {
-			if found && isSequence(value) {
+			if found && ctyval.IsListOrSet(value.Type()) {
 				value, found = address.Follow(value, address.Path{address.At(0)})
 			}
 			if found {
@@ -121,23 +122,17 @@ func (c condition) holds(block cty.Value, ifUnknown bool) bool {
 		name, wanted, compares := strings.Cut(test, "=")
 		value := field(name).in(block)
 		text, known := plainText(value)
-		if ifUnknown && present(value) && !known || text != "" && (!compares || strings.EqualFold(text, wanted)) {
+		if ifUnknown && ctyval.IsPresent(value) && !known || text != "" && (!compares || strings.EqualFold(text, wanted)) {
 			return true
 		}
 	}
 	return c == always
 }
 
-func present(v cty.Value) bool { return v.Type() != cty.NilType }
-
-func isSequence(v cty.Value) bool {
-	return v.Type().IsTupleType() || v.Type().IsListType() || v.Type().IsSetType()
-}
-
 // plainText gives a known primitive's text, secret or not. It is for comparing,
 // never for showing.
 func plainText(v cty.Value) (string, bool) {
-	if !present(v) || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+	if !ctyval.IsPresent(v) || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
 		return "", false
 	}
 	v, _ = v.Unmark()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
@@ -152,10 +153,10 @@ func columnsOf(p *Pass, cell sequence) (ordered []*column, byPath map[string]*co
 	byPath = map[string]*column{}
 	for i, instance := range cell.Instances {
 		address.Leaves(instance.Written, nil, func(path address.Path, leaf cty.Value) {
-			if !isText(leaf) || leaf.Type() == cty.Bool || p.Show.Sealed() && leaf.IsMarked() {
+			if !ctyval.IsScalar(leaf) || leaf.Type() == cty.Bool || p.Show.Sealed() && leaf.IsMarked() {
 				return
 			}
-			key, text := pathKey(path), expr.Text(plain(leaf))
+			key, text := pathKey(path), expr.Text(ctyval.Unmarked(leaf))
 			if byPath[key] == nil {
 				byPath[key] = &column{path: path, at: map[string]int{}, isText: leaf.Type() == cty.String}
 				ordered = append(ordered, byPath[key])

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
@@ -86,7 +87,7 @@ var numeral = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 // misordered finds two neighbours, in a map whose keys are all numbers, of which
 // the greater comes first. A loop, if given, says which keys are kept.
 func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, found bool) {
-	if !isMap(collection) || size(collection) < 2 {
+	if !isMap(collection) || ctyval.Len(collection) < 2 {
 		return pair, false
 	}
 	// One name that is no number settles it, without sorting them all.

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -53,13 +54,13 @@ func findOverlaps(run *expr.Run, args []trace.Argument) (all []overlap) {
 	// The largest argument is only asked, since a loop may merge into it again and again.
 	largest, holders := 0, map[string][]int{}
 	for i, arg := range args {
-		if size(arg.Value) > size(args[largest].Value) {
+		if ctyval.Len(arg.Value) > ctyval.Len(args[largest].Value) {
 			largest = i
 		}
 	}
 	for i, arg := range args {
 		if i != largest {
-			run.Spend(size(arg.Value))
+			run.Spend(ctyval.Len(arg.Value))
 			for step := range children(arg.Value) {
 				holders[step.Name] = append(holders[step.Name], i)
 			}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -81,7 +82,7 @@ func indexVariable(e expr.Expr) *expr.Ref {
 func (seen *indexings) note(p *Pass, n occurrence) {
 	index := n.Expr.(*expr.Index)
 	list, key := p.Trace.Unmarked(n.With(index.Collection)), p.Trace.Unmarked(n.With(index.Key))
-	if !isList(list) || !isText(key) {
+	if !isList(list) || !ctyval.IsScalar(key) {
 		return
 	}
 	position, err := strconv.Atoi(expr.Text(key))
@@ -99,7 +100,7 @@ func (seen *indexings) note(p *Pass, n occurrence) {
 	i := slices.IndexFunc(group.lists, func(l *indexedList) bool { return l.index == index })
 	if i < 0 {
 		i = len(group.lists)
-		group.lists = append(group.lists, &indexedList{index: index, list: n.With(index.Collection), length: size(list)})
+		group.lists = append(group.lists, &indexedList{index: index, list: n.With(index.Collection), length: ctyval.Len(list)})
 	}
 	group.lists[i].reads, group.greatest = append(group.lists[i].reads, n), max(group.greatest, position)
 }
@@ -125,8 +126,8 @@ func compareLengths(p *Pass, all []*indexing) {
 
 func iterationCount(p *Pass, loop *expr.Loop, collection trace.Node) int {
 	value := p.Trace.Unmarked(collection)
-	if loop.Kind != expr.LoopCount || !isText(value) {
-		return size(value)
+	if loop.Kind != expr.LoopCount || !ctyval.IsScalar(value) {
+		return ctyval.Len(value)
 	}
 	count, _ := strconv.Atoi(expr.Text(value)) // it has instances
 	return count

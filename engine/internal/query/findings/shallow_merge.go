@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -47,7 +48,7 @@ func findReplacedMaps(p *Pass, n occurrence) {
 // isCleared picks a {} that is written out, to empty a map on purpose.
 func isCleared(p *Pass, whole part) bool {
 	value := p.valueOf(whole)
-	return isMap(value) && size(value) == 0 &&
+	return isMap(value) && ctyval.Len(value) == 0 &&
 		!slices.ContainsFunc(p.originsOf(whole), func(s trace.Source) bool { return s.Kind == model.FromDefault })
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
@@ -129,7 +130,7 @@ func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (fo
 	if call := callOf(text.Expr, funcs.Decodes); call != nil && functionOf(call).Format == format && len(call.Args) == 1 {
 		text.Expr = call.Args[0]
 	}
-	if text.Expr == nil || !isText(p.Trace.Unmarked(text)) || isBlank(expr.Text(p.Trace.Unmarked(text))) {
+	if text.Expr == nil || !ctyval.IsScalar(p.Trace.Unmarked(text)) || isBlank(expr.Text(p.Trace.Unmarked(text))) {
 		return found, false
 	}
 	// With a second decoder at hand, failing is how the format is told.
@@ -144,7 +145,7 @@ func brokenFile(p *Pass, n occurrence, text trace.Node, format funcs.Format) (fo
 		call := callOf(v.Node.Expr, funcs.FileText, funcs.Renders)
 		if call != nil && functionOf(call).Has(funcs.ReadsFile) && v.Copied && len(call.Args) > 0 {
 			path := p.Trace.Value(v.Node.With(call.Args[0]))
-			if isText(path) && !p.Show.Masks(path) && !p.Show.MasksScope(v.Node.Scope) {
+			if ctyval.IsScalar(path) && !p.Show.Masks(path) && !p.Show.MasksScope(v.Node.Scope) {
 				name = p.Run.Files.Name(expr.Text(path))
 			}
 		}

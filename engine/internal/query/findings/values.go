@@ -8,33 +8,26 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
-func plain(v cty.Value) cty.Value {
-	v, _ = v.Unmark()
-	return v
-}
-
-// isText reports whether a value is a known string, number or bool.
-func isText(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().IsPrimitiveType() }
-
 // isMap reports whether a value is a map or an object whose keys are all known.
 func isMap(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && (v.Type().IsMapType() || v.Type().IsObjectType()) && !open.Is(v)
+	return v.IsKnown() && !v.IsNull() && ctyval.IsMap(v.Type()) && !open.Is(v)
 }
 
 func isList(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && (v.Type().IsListType() || v.Type().IsTupleType())
+	return v.IsKnown() && !v.IsNull() && ctyval.IsList(v.Type())
 }
 
 // children gives the parts of a collection, and none for any other value.
 func children(v cty.Value) iter.Seq2[address.Step, cty.Value] {
 	return func(yield func(address.Step, cty.Value) bool) {
 		if !address.IsLeaf(v) {
-			address.Elements(plain(v))(yield)
+			address.Elements(ctyval.Unmarked(v))(yield)
 		}
 	}
 }
@@ -42,16 +35,16 @@ func children(v cty.Value) iter.Seq2[address.Step, cty.Value] {
 // child gives a part of a collection without its marks.
 func child(v cty.Value, step address.Step) (cty.Value, bool) {
 	found, ok := address.Follow(v, address.Path{step})
-	return plain(found), ok
+	return ctyval.Unmarked(found), ok
 }
 
 // literalText gives the text of a string, number or bool that is written out.
 func literalText(e expr.Expr) (string, bool) {
 	literal, ok := expr.Unwrap(e).(*hclsyntax.LiteralValueExpr)
-	if !ok || !isText(literal.Val) {
+	if !ok || !ctyval.IsScalar(literal.Val) {
 		return "", false
 	}
-	return expr.Text(plain(literal.Val)), true
+	return expr.Text(ctyval.Unmarked(literal.Val)), true
 }
 
 // lostKeys lists the paths, through maps and objects, that hold something in old
@@ -75,14 +68,14 @@ func lostKeys(old, replacement cty.Value, under address.Path, nulled func(addres
 
 // differ reports whether two values surely differ, in more than their types.
 func differ(a, b cty.Value) bool {
-	a, b = plain(a), plain(b)
+	a, b = ctyval.Unmarked(a), ctyval.Unmarked(b)
 	switch {
 	case !a.IsKnown() || !b.IsKnown():
 		return false
 	case a.IsNull() || b.IsNull():
 		return a.IsNull() != b.IsNull()
-	case isText(a) || isText(b):
-		return !isText(a) || !isText(b) || expr.Text(a) != expr.Text(b)
+	case ctyval.IsScalar(a) || ctyval.IsScalar(b):
+		return !ctyval.IsScalar(a) || !ctyval.IsScalar(b) || expr.Text(a) != expr.Text(b)
 	case !a.CanIterateElements() || !b.CanIterateElements():
 		return false
 	case a.LengthInt() != b.LengthInt():
@@ -103,13 +96,6 @@ func isValue(below address.Path) bool { return len(below) != 1 || below[0].Kind 
 
 // isExact reports whether a path asks for the very value, and not a test of it.
 func isExact(below address.Path) bool { return len(below) == 0 }
-
-func size(collection cty.Value) int {
-	if address.IsLeaf(collection) {
-		return 0
-	}
-	return plain(collection).LengthInt()
-}
 
 // functionOf gives the traits of the function that an expression calls. For any other expression there are none.
 func functionOf(e expr.Expr) *funcs.Function {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -133,7 +134,7 @@ func identify(v cty.Value, path address.Path, pending func(address.Path) *model.
 		list = append(list, identify(part, path.Then(step), pending))
 		named[step.Name] = list[len(list)-1]
 	}
-	if ty := plain.Type(); ty.IsMapType() || ty.IsObjectType() {
+	if ty := plain.Type(); ctyval.IsMap(ty) {
 		return cty.ObjectVal(named).WithMarks(marks)
 	}
 	return cty.TupleVal(list).WithMarks(marks)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/plan"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -169,7 +170,7 @@ func Stale(q *query.Query) []model.Diagnostic {
 
 func compareValues(q *query.Query, instance *eval.Instance, after cty.Value, disagree func(string, model.Place, string)) {
 	address.Leaves(instance.Written, nil, func(path address.Path, written cty.Value) {
-		if len(path) == 0 || !isPrimitive(written) || isUnordered(instance, path) {
+		if len(path) == 0 || !ctyval.IsScalar(written) || isUnordered(instance, path) {
 			return
 		}
 		for _, ignored := range instance.Cell.Lifecycle.IgnoreChanges {
@@ -178,7 +179,7 @@ func compareValues(q *query.Query, instance *eval.Instance, after cty.Value, dis
 			}
 		}
 		planned, ok := address.Follow(after, path)
-		if !ok || !isPrimitive(planned) || isSame(instance, model.Reveal(written).Content(), model.Reveal(planned).Content()) {
+		if !ok || !ctyval.IsScalar(planned) || isSame(instance, model.Reveal(written).Content(), model.Reveal(planned).Content()) {
 			return
 		}
 		place := syntax.PlaceOf(instance.Cell.Range)
@@ -192,8 +193,6 @@ func compareValues(q *query.Query, instance *eval.Instance, after cty.Value, dis
 		}
 	})
 }
-
-func isPrimitive(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().IsPrimitiveType() }
 
 // isUnordered reports whether a path has a position that a provider may have given another element.
 func isUnordered(instance *eval.Instance, path address.Path) bool {

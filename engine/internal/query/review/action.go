@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -231,7 +232,7 @@ func (p *predictor) decideRead(o *outcome) {
 		}
 	}
 	address.Leaves(p.head.value(o.now), nil, func(_ address.Path, leaf cty.Value) {
-		unknown, _ := p.head.namer.Unknown(unmarked(leaf))
+		unknown, _ := p.head.namer.Unknown(ctyval.Unmarked(leaf))
 		for _, wait := range unknown.Waits {
 			if level := p.renews(wait); level != never {
 				waitFor(level, p.waitCauses(o, wait))

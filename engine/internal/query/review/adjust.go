@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -115,7 +116,7 @@ func replaced(v cty.Value, path address.Path, part cty.Value) cty.Value {
 	switch {
 	case address.IsLeaf(plain) || ty.IsSetType():
 		return v
-	case ty.IsObjectType() || ty.IsMapType():
+	case ctyval.IsMap(ty):
 		parts := plain.AsValueMap()
 		if old, ok := parts[name]; ok || len(path) == 1 {
 			parts[name] = replaced(old, path[1:], part)

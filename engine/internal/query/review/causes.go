@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
@@ -181,7 +182,7 @@ func (r *route) followWhole(instance *eval.Instance, v part) {
 	var add func(cty.Value)
 	add = func(value cty.Value) {
 		address.Leaves(value, nil, func(_ address.Path, leaf cty.Value) {
-			unknown, _ := r.namer.Unknown(unmarked(leaf))
+			unknown, _ := r.namer.Unknown(ctyval.Unmarked(leaf))
 			for _, wait := range unknown.Waits {
 				if asked := wait.Instance; asked != nil && asked.Cell.Kind != model.BlockResource && !seen[asked] {
 					seen[asked], r.around = true, append(r.around, r.block(asked.Cell.Range))

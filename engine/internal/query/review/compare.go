@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -68,28 +69,18 @@ func (c comparison) compare(old, now part) {
 			}
 		}()
 	}
-	a, b := unmarked(old.value), unmarked(now.value)
+	a, b := ctyval.Unmarked(old.value), ctyval.Unmarked(now.value)
 	switch {
 	case !old.isSet() && !now.isSet() && (!c.exact || len(now.path) == 1 || (a.Type() == cty.NilType) == (b.Type() == cty.NilType)):
-	case old.isSet() && now.isSet() && isKeyed(a) && isKeyed(b):
+	case old.isSet() && now.isSet() && ctyval.IsMap(a.Type()) && ctyval.IsMap(b.Type()):
 		c.compareKeys(old, now, a, b)
-	case old.isSet() && now.isSet() && isList(a) && isList(b):
+	case old.isSet() && now.isSet() && ctyval.IsListOrSet(a.Type()) && ctyval.IsListOrSet(b.Type()):
 		c.compareElements(old, now, a, b)
-	case !old.isSet() && now.isSet() && isKeyed(b) && b.LengthInt() > 0 && len(c.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
+	case !old.isSet() && now.isSet() && ctyval.IsMap(b.Type()) && b.LengthInt() > 0 && len(c.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
 		c.compareKeys(old, now, cty.EmptyObjectVal, b) // the first key of a map may be ignored too
 	default:
 		c.compareLeaves(old, now, a, b)
 	}
-}
-
-func unmarked(v cty.Value) cty.Value {
-	plain, _ := v.Unmark()
-	return plain
-}
-
-func isKeyed(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
-func isList(v cty.Value) bool {
-	return v.Type().IsTupleType() || v.Type().IsListType() || v.Type().IsSetType()
 }
 
 // ignores reports whether ignore_changes names a part. Terraform can restore a map's missing key, but not an object's.
@@ -154,12 +145,12 @@ func (c comparison) compareElements(old, now part, a, b cty.Value) {
 		if paired {
 			c.compare(element(old, before, i), element(now, after, j))
 		} else {
-			c.compareLeaves(part{old.path.Then(address.At(j)), cty.NilVal}, element(now, after, j), cty.NilVal, unmarked(after[j]))
+			c.compareLeaves(part{old.path.Then(address.At(j)), cty.NilVal}, element(now, after, j), cty.NilVal, ctyval.Unmarked(after[j]))
 		}
 	}
 	for i := range before {
 		if !taken[i] {
-			c.compareLeaves(element(old, before, i), part{now.path.Then(address.At(i)), cty.NilVal}, unmarked(before[i]), cty.NilVal)
+			c.compareLeaves(element(old, before, i), part{now.path.Then(address.At(i)), cty.NilVal}, ctyval.Unmarked(before[i]), cty.NilVal)
 		}
 	}
 }
@@ -216,7 +207,7 @@ func isBlank(v cty.Value) bool {
 // asText gives a known string the form of an unknown. It has no parts for any other known value.
 func asText(v part, unknown identity.Unknown, isUnknown bool) identity.Unknown {
 	if !isUnknown && v.isSet() && v.value.Type() == cty.String {
-		unknown.Parts = []string{unmarked(v.value).AsString()}
+		unknown.Parts = []string{ctyval.Unmarked(v.value).AsString()}
 	}
 	return unknown
 }
@@ -284,11 +275,11 @@ func fingerprint(v cty.Value) string {
 	var text strings.Builder
 	var write func(cty.Value)
 	write = func(v cty.Value) {
-		switch v = unmarked(v); {
+		switch v = ctyval.Unmarked(v); {
 		case v.Type() == cty.NilType || v.IsNull():
-		case v.IsKnown() && (isKeyed(v) || isList(v)):
+		case v.IsKnown() && (ctyval.IsMap(v.Type()) || ctyval.IsListOrSet(v.Type())):
 			brackets := "[]"
-			if isKeyed(v) {
+			if ctyval.IsMap(v.Type()) {
 				brackets = "{}"
 			}
 			text.WriteByte(brackets[0])

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -102,7 +103,7 @@ func (r *route) filtersOf(cell *eval.Cell) *filters {
 
 // textOf gives nothing for what is not a known string.
 func textOf(v cty.Value) string {
-	if v = unmarked(v); v.Type() != cty.String || !v.IsKnown() || v.IsNull() {
+	if v = ctyval.Unmarked(v); v.Type() != cty.String || !v.IsKnown() || v.IsNull() {
 		return ""
 	}
 	return v.AsString()

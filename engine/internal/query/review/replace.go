@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 )
 
 //go:embed replace.txt
@@ -55,7 +56,7 @@ func forcesReplacement(resourceType string, d difference) certainty {
 	if resourceType == terraformData {
 		return level
 	}
-	a, b := unmarked(d.old.value), unmarked(d.now.value)
+	a, b := ctyval.Unmarked(d.old.value), ctyval.Unmarked(d.now.value)
 	if rule, ok := rules[name+"<"]; ok && a.Type() == cty.Number && b.Type() == cty.Number && d.old.isSet() && d.now.isSet() {
 		if b.LessThan(a).True() {
 			return rule

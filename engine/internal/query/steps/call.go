@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
@@ -88,7 +89,7 @@ func (ls *Loops) joinedItems(args []trace.Argument, flow funcs.Flow) (items []it
 func (ls *Loops) appendFlattened(items []item, list trace.Argument) []item {
 	for _, r := range itemsOf(list) {
 		switch ty := r.value.Type(); {
-		case r.value.IsNull() || !isList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
+		case r.value.IsNull() || !ctyval.IsList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
 		case ls.Show.Masks(r.value):
 			r.kind = model.ItemHidden
 		case !r.value.IsKnown():
@@ -153,7 +154,7 @@ func (ls *Loops) resultItems(l *Loop, e *expr.Call) (items []item) {
 		}
 	}
 	for key, r := range itemsOf(trace.Argument{Node: from, Value: result}) {
-		if !isList(result.Type()) && key.IsWhollyKnown() {
+		if !ctyval.IsList(result.Type()) && key.IsWhollyKnown() {
 			r.outcome = keyed(key)
 		}
 		items = append(items, r)

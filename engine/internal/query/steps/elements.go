@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -30,10 +31,8 @@ func (e *elements) len() int {
 	return e.collection.LengthInt()
 }
 
-func isList(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
-
 func (e *elements) at(i int) (key, value cty.Value) {
-	if isList(e.collection.Type()) {
+	if ctyval.IsList(e.collection.Type()) {
 		key = cty.NumberIntVal(int64(i))
 		return key, e.collection.Index(key)
 	}

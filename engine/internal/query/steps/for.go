@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -57,7 +58,7 @@ func (l *Loop) startFor(it *forIterator, binder *expr.Loop, owner string) {
 		return
 	}
 	ty := collection.Type()
-	if binder.Kind == expr.LoopSplat && !isList(ty) && !ty.IsSetType() && collection.IsKnown() && !collection.IsNull() {
+	if binder.Kind == expr.LoopSplat && !ctyval.IsList(ty) && !ty.IsSetType() && collection.IsKnown() && !collection.IsNull() {
 		collection = cty.TupleVal([]cty.Value{collection})
 	}
 	value, diags := ls.Trace.Evaluate(l.node)

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -48,8 +49,6 @@ func identify(v cty.Value) string {
 	return model.Reveal(v).String()
 }
 
-func present(v cty.Value) bool { return v.Type() != cty.NilType }
-
 // entry works out the outcomes of the steps up to i.
 func (l *Loop) entry(i int) entry {
 	index := &l.index
@@ -59,7 +58,7 @@ func (l *Loop) entry(i int) entry {
 		if n > 0 {
 			next.total = index.entries[n-1].total
 		}
-		if present(next.identity) {
+		if ctyval.IsPresent(next.identity) {
 			identity := identify(next.identity)
 			if earlier := index.holders[identity]; len(earlier) > 0 {
 				next.kind, next.earlier = index.onRepeat, earlier[len(earlier)-1]
@@ -78,7 +77,7 @@ func (l *Loop) entry(i int) entry {
 func (l *Loop) recorded(i int) model.Iteration {
 	e := l.entry(i)
 	step := model.Iteration{Index: i, Outcome: e.kind, Key: l.q.Show.Value(e.key), Total: e.total, Place: l.Place}
-	if e.kind == model.ItemMade && !present(e.key) && l.Kind != model.ExpandOnce {
+	if e.kind == model.ItemMade && !ctyval.IsPresent(e.key) && l.Kind != model.ExpandOnce {
 		step.Key = l.q.Show.Value(cty.NumberIntVal(int64(e.total - 1)))
 	}
 	switch e.kind {
@@ -89,7 +88,7 @@ func (l *Loop) recorded(i int) model.Iteration {
 	case model.ItemHidden:
 		step.Note = "a secret decides it"
 	}
-	if l.index.onRepeat == model.ItemReplaces && present(e.identity) {
+	if l.index.onRepeat == model.ItemReplaces && ctyval.IsPresent(e.identity) {
 		l.entry(l.Len - 1)
 		holders := l.index.holders[identify(e.identity)]
 		if at, _ := slices.BinarySearch(holders, i); at+1 < len(holders) {
@@ -102,7 +101,7 @@ func (l *Loop) recorded(i int) model.Iteration {
 // Keys gives the last of the named keys that the steps up to i have made, in order.
 func (l *Loop) Keys(i, most int) (keys []model.Value) {
 	for l.entry(i); i >= 0 && len(keys) < most; i-- {
-		if e := l.index.entries[i]; e.kind == model.ItemMade && present(e.key) {
+		if e := l.index.entries[i]; e.kind == model.ItemMade && ctyval.IsPresent(e.key) {
 			keys = append(keys, l.q.Show.Value(e.key))
 		}
 	}
@@ -122,7 +121,7 @@ func (l *Loop) stepOf(path address.Path) (int, bool) {
 	}
 	holders := l.index.holders[identity]
 	switch {
-	case len(holders) == 0 || !present(l.index.entries[holders[0]].key):
+	case len(holders) == 0 || !ctyval.IsPresent(l.index.entries[holders[0]].key):
 		step := sort.Search(l.Len, func(i int) bool { return l.index.entries[i].total > part.Index })
 		return step, !part.Named() && part.Index >= 0 && part.Index < total
 	case l.index.onRepeat == model.ItemReplaces:
@@ -141,7 +140,7 @@ const searchedLength = 200
 func (l *Loop) Find(text string, from int) int {
 	text = strings.Trim(text, `[]" `)
 	holds := func(v cty.Value) bool {
-		return present(v) && strings.Contains(strings.ToLower(l.q.Show.Value(v).Brief(searchedLength)), strings.ToLower(text))
+		return ctyval.IsPresent(v) && strings.Contains(strings.ToLower(l.q.Show.Value(v).Brief(searchedLength)), strings.ToLower(text))
 	}
 	exact := func(i int) bool {
 		key := l.recorded(i).Key

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
@@ -105,7 +106,7 @@ func (ls *Loops) keyOf(key cty.Value) outcome {
 }
 
 func (it *itemIterator) name(i int) string {
-	if key := it.items[i].identity; present(key) {
+	if key := it.items[i].identity; ctyval.IsPresent(key) {
 		return strconv.Itoa(it.items[i].argument) + " " + identify(key)
 	}
 	return strconv.Itoa(i)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -175,7 +176,7 @@ func (ls *Loops) counted(n trace.Node, count int) (found []trace.Node) {
 		if !ok || funcs.Lookup(call.Function).Flow != funcs.Measures || len(call.Args) != 1 {
 			return true
 		}
-		if list := v.Node.With(call.Args[0]); isList(ls.Trace.Value(list).Type()) && v.Value.RawEquals(cty.NumberIntVal(int64(count))) {
+		if list := v.Node.With(call.Args[0]); ctyval.IsList(ls.Trace.Value(list).Type()) && v.Value.RawEquals(cty.NumberIntVal(int64(count))) {
 			found = []trace.Node{list}
 		}
 		return false

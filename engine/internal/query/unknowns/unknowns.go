@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -118,7 +119,7 @@ func assumptionAt(name string, hole trace.Source) string {
 		blank = "0"
 	case ty == cty.Bool:
 		blank = "true"
-	case ty.IsMapType() || ty.IsObjectType() || len(path) == 0:
+	case ctyval.IsMap(ty) || len(path) == 0:
 		blank = "{}"
 	case ty.IsCollectionType() || len(path) < len(hole.Path) && !hole.Path[len(path)].Named():
 		blank = `["…"]`

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
@@ -93,7 +93,7 @@ func Saver(dir string, osPath func(string) string) func(string, *engine.Project)
 		if err != nil {
 			return "", err
 		}
-		return relative(dir, file), os.WriteFile(osPath(file), content[file], 0o644)
+		return fspath.Relative(dir, file), os.WriteFile(osPath(file), content[file], 0o644)
 	}
 }
 
@@ -115,7 +115,7 @@ func (r Repository) Entries(environments []model.Environment) []host.Entry {
 		})
 	}
 	for n, e := range environments {
-		if strings.HasPrefix(relative(r.Typed.Dir, e.Root)+"/", "../") {
+		if strings.HasPrefix(fspath.Relative(r.Typed.Dir, e.Root)+"/", "../") {
 			continue
 		}
 		if n == 0 || environments[n-1].Root != e.Root {
@@ -146,7 +146,7 @@ func (r Repository) loadNamesake(cache *engine.Cache, e model.Environment) (*eng
 }
 
 func (r Repository) rootName(root string) string {
-	name := relative(r.Typed.Dir, root)
+	name := fspath.Relative(r.Typed.Dir, root)
 	if name == "." || strings.HasPrefix(name, "..") {
 		return path.Join(r.Name, name)
 	}
@@ -160,7 +160,7 @@ func (r Repository) describe(e model.Environment) string {
 		parts = append(parts, unitFile)
 	}
 	for _, file := range e.VarFiles {
-		parts = append(parts, strings.ReplaceAll(relative(e.Root, file), "../", ""))
+		parts = append(parts, strings.ReplaceAll(fspath.Relative(e.Root, file), "../", ""))
 	}
 	if len(e.Vars) > 0 {
 		parts = append(parts, draw.Count(len(e.Vars), "variable"))
@@ -176,13 +176,4 @@ func (r Repository) describe(e model.Environment) string {
 		text += ", from " + path.Base(e.File)
 	}
 	return text
-}
-
-// relative names one path in the file system from a folder in it.
-func relative(dir, name string) string {
-	rel, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(name))
-	if err != nil {
-		return path.Base(name)
-	}
-	return filepath.ToSlash(rel)
 }

@@ -20,6 +20,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
 // Sides is a volume as it is now, and as it would be with a commit checked out. What git ignores is the same in both.
@@ -33,12 +35,12 @@ type Sides struct {
 func (r Repository) Sides(ctx context.Context, commit string, allowed []string) (*Sides, error) {
 	head := &view{files: disk{os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator))}}
 	if allowed != nil {
-		head.allowed = []string{inVolume(r.Top)}
+		head.allowed = []string{fspath.InVolume(r.Top)}
 	}
 	for _, name := range allowed {
 		// A branch could have made a link of a name in the repository, so such a name allows nothing more.
-		if target, err := filepath.EvalSymlinks(name); err == nil && !within(head.allowed[0], inVolume(name)) {
-			head.allowed = append(head.allowed, inVolume(name), inVolume(target))
+		if target, err := filepath.EvalSymlinks(name); err == nil && !within(head.allowed[0], fspath.InVolume(name)) {
+			head.allowed = append(head.allowed, fspath.InVolume(name), fspath.InVolume(target))
 		}
 	}
 	base := &revision{head: head, entries: map[string]*entry{}, children: map[string][]*entry{}, notIgnored: map[string]bool{}}
@@ -46,10 +48,6 @@ func (r Repository) Sides(ctx context.Context, commit string, allowed []string) 
 		return nil, err
 	}
 	return &Sides{head, &view{files: base, allowed: head.allowed}, base}, nil
-}
-
-func inVolume(name string) string {
-	return cmp.Or(strings.Trim(filepath.ToSlash(name[len(filepath.VolumeName(name)):]), "/"), ".")
 }
 
 // Unread says which files the base was taken to have as they are now, since git cannot give their content.
@@ -112,7 +110,7 @@ func (v *revision) add(ctx context.Context, r Repository, commit string) error {
 	if listing.Wait(); cmp.Or(err, presentErr) != nil {
 		return fmt.Errorf("cannot list the files of the base: %w\n%s", cmp.Or(err, presentErr), partialAdvice)
 	}
-	top, store, sparse := inVolume(r.Top), &objects{ctx: ctx, Repository: r}, map[string]bool{}
+	top, store, sparse := fspath.InVolume(r.Top), &objects{ctx: ctx, Repository: r}, map[string]bool{}
 	v.stores = append(v.stores, store)
 	for line := range strings.SplitSeq(present, "\x00") {
 		if tag, name, ok := strings.Cut(line, " "); tag == "S" { // left out of a sparse checkout, and so not deleted
@@ -206,7 +204,7 @@ func (v *revision) ReadFile(name string) ([]byte, error) {
 	case isFiltered(old) && !isFiltered(now):
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		v.unread = append(v.unread, strings.TrimPrefix(name, inVolume(e.store.Top)+"/")+" (git stores it through a filter)")
+		v.unread = append(v.unread, strings.TrimPrefix(name, fspath.InVolume(e.store.Top)+"/")+" (git stores it through a filter)")
 		return now, nil
 	case bytes.Contains(now, crlf) && !bytes.Contains(old, crlf) && e.store.convertsLineEnds(name):
 		return bytes.ReplaceAll(old, []byte("\n"), crlf), nil
@@ -276,7 +274,7 @@ func (o *objects) convertsLineEnds(name string) bool {
 	if answer, ok := o.converts.Load(name); ok {
 		return answer == true
 	}
-	fields := strings.Split(o.ask(o.ctx, "check-attr", "-z", "text", "eol", "--", strings.TrimPrefix(name, inVolume(o.Top)+"/")), "\x00")
+	fields := strings.Split(o.ask(o.ctx, "check-attr", "-z", "text", "eol", "--", strings.TrimPrefix(name, fspath.InVolume(o.Top)+"/")), "\x00")
 	converts := len(fields) > 5 && fields[2] != "unset" && (fields[2] != "unspecified" || fields[5] != "unspecified" ||
 		slices.Contains([]string{"true", "input"}, o.ask(o.ctx, "config", "--type=bool-or-str", "core.autocrlf")))
 	o.converts.Store(name, converts)
