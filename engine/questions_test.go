@@ -189,6 +189,19 @@ locals {
 	}
 }
 
+func TestWorkspacesBySuffixCountOnlyWithoutOthers(t *testing.T) {
+	const test = `live = substr(terraform.workspace, length(local.name), -1) == "-live"`
+	for locals, want := range map[string][]string{
+		test: {"default", "shop-live"},
+		test + "\nstage = trimprefix(terraform.workspace, \"shop-\")\nsize = { default = 1, prod = 2 }[local.stage]": {"default", "shop-prod"},
+	} {
+		s := last(t, open(t, "-- main.tf --\nlocals {\nname = \"shop\"\n"+locals+"\n}\n", engine.Options{}))
+		if got := s.Workspaces(t.Context()); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestSuggestionsReturnTheirErrors(t *testing.T) {
 	s := last(t, open(t, "-- main.tf --\nlocals { a = 1 }\n", engine.Options{}))
 	ctx, cancel := context.WithCancel(t.Context())

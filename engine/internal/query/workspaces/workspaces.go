@@ -10,16 +10,17 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
 
-// List lists the local workspaces, the keys of the maps that the root
-// module indexes by the workspace, and the strings that it compares it with.
+// List lists the local workspaces, the keys of the maps that the root module indexes by the workspace, and the strings
+// that it compares it with. Tests of its suffix are often copied whole between roots, so they count only if there is nothing else.
 func List(q *query.Query) []string {
-	names := []string{"default", q.Result.Workspace}
+	var names, bySuffix []string
 	entries, _ := q.Run.Files.ReadDir("terraform.tfstate.d") // most configurations have none
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -28,14 +29,44 @@ func List(q *query.Query) []string {
 		for _, root := range cell.Expressions() {
 			if cell.Module.Instance == nil {
 				expr.Walk(root, func(e expr.Expr) bool {
-					names = append(names, namesIn(q, q.Trace.In(cell.Module, e))...)
+					n := q.Trace.In(cell.Module, e)
+					names, bySuffix = append(names, namesIn(q, n)...), append(bySuffix, nameBySuffix(q, n)...)
 					return true
 				})
 			}
 		}
 	})
+	if len(names) == 0 {
+		names = bySuffix
+	}
+	names = append(names, "default", q.Result.Workspace)
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func isPlainText(v cty.Value) bool {
+	return v.Type() == cty.String && !v.IsMarked() && ctyval.HasValue(v)
+}
+
+// nameBySuffix reads substr(terraform.workspace, length("shop"), -1) == "-prod" as shop-prod.
+func nameBySuffix(q *query.Query, n trace.Node) []string {
+	test, ok := n.Expr.(*expr.Binary)
+	if !ok || test.Op != hclsyntax.OpEqual {
+		return nil
+	}
+	cut, ok := expr.Unwrap(test.LHS).(*expr.Call)
+	if !ok || cut.Function != "substr" || len(cut.Args) != 3 || len(expr.LoopRefs(test)) > 0 {
+		return nil
+	}
+	length, ok := expr.Unwrap(cut.Args[1]).(*expr.Call)
+	if !ok || length.Function != "length" || len(length.Args) != 1 {
+		return nil
+	}
+	start, end := q.Trace.Value(n.With(length.Args[0])), q.Trace.Value(n.With(test.RHS))
+	if prefix, is := workspacePrefix(q, n.With(cut.Args[0])); is && isPlainText(start) && isPlainText(end) {
+		return []string{prefix + start.AsString() + end.AsString()}
+	}
+	return nil
 }
 
 func namesIn(q *query.Query, n trace.Node) (names []string) {
@@ -60,7 +91,7 @@ func namesIn(q *query.Query, n trace.Node) (names []string) {
 		return nil
 	}
 	add := func(v cty.Value) {
-		if v.Type() == cty.String && !v.IsMarked() && v.IsKnown() && !v.IsNull() {
+		if isPlainText(v) && v.AsString() != "default" { // behind a prefix too, that key stands for all the others
 			names = append(names, prefix+v.AsString())
 		}
 	}
