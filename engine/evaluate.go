@@ -60,7 +60,7 @@ func (r *results) snapshotAt(layer int) *lazySnapshot {
 
 func (p *Project) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 	inputs := p.inputs
-	inputs.Last, inputs.Hides = layer, p.hides
+	inputs.Last, inputs.Hides, inputs.Guesses = layer, p.hides, p.guessesUpTo(layer)
 	if layer < len(p.earlierConfigs) {
 		inputs.Config = p.earlierConfigs[layer]
 	}

@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 )
 
@@ -25,6 +27,23 @@ func (p *Project) Guarded() *Project {
 	guest.inputs.Library = p.inputs.Library.Reading(p.inputs.Library.Files.Confined(withheld))
 	guest.inputs.Library.Guarded = !p.options.ShowSensitive
 	return &guest
+}
+
+// guessesUpTo gives what a guest's what-ifs have typed. There are none for the host.
+func (p *Project) guessesUpTo(layer int) (guesses eval.Guesses) {
+	if p.host == nil || p.options.ShowSensitive {
+		return guesses
+	}
+	guesses.Assumptions = !slices.Equal(p.options.Assume, p.host.options.Assume)
+	guesses.Workspace = p.inputs.Workspace != p.host.inputs.Workspace
+	for _, entry := range p.inputs.Stack[:layer+1] {
+		for _, setting := range entry.Settings {
+			if entry.ID.Added && !entry.Off && !entry.Kind.IsInFile() {
+				guesses.Variables = append(guesses.Variables, setting.Name)
+			}
+		}
+	}
+	return guesses
 }
 
 func (p *Project) loadWithEnvMasked() *Project {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -200,5 +201,90 @@ EOF
 	text := everything(t, project, last(t, project))
 	if wantNoSecret(t, "a provider block", text); strings.Contains(text, "987654") || !strings.Contains(text, `region = "north"`) {
 		t.Error("a number is shown, or a plain argument is masked")
+	}
+}
+
+const guessable = `-- terraform.tfvars --
+pw    = "hush"
+users = { a = "hush" }
+-- main.tf --
+variable "guess" { default = "" }
+variable "users" { sensitive = true }
+variable "pw" {
+  sensitive = true
+  validation {
+    condition     = var.pw != var.guess
+    error_message = "It is the user's name."
+  }
+}
+locals {
+  same    = var.pw == lower(var.guess)
+  by_user = { for name in nonsensitive(keys(var.users)) : name => var.users[name] }
+}
+resource "terraform_data" "direct" { count = startswith(var.pw, var.guess) ? 1 : 0 }
+resource "terraform_data" "through_a_local" { count = local.same ? 1 : 0 }
+resource "terraform_data" "each" {
+  for_each = local.by_user
+  input    = nonsensitive(each.value == var.guess)
+}
+resource "terraform_data" "apart" {
+  count            = var.pw != "" ? 1 : 0
+  input            = var.pw
+  triggers_replace = var.guess
+  lifecycle {
+    postcondition {
+      condition     = self.input != var.guess
+      error_message = "They are the same."
+    }
+  }
+}
+resource "google_compute_disk" "d" { name = var.pw }
+resource "google_compute_instance" "vm" {
+  name = "vm"
+  attached_disk { source = var.guess }
+}
+data "acme_user" "u" {}
+resource "terraform_data" "assumed" { count = data.acme_user.u.name == var.pw ? 1 : 0 }
+resource "terraform_data" "workspace" { count = terraform.workspace == var.pw ? 1 : 0 }
+module "m" {
+  source = "./m"
+  a      = var.pw
+  b      = var.guess
+}
+-- m/main.tf --
+variable "a" {}
+variable "b" {}
+resource "terraform_data" "inside" { count = var.a == var.b ? 1 : 0 }
+`
+
+func TestTheModulesOwnCodeConfirmsNoGuess(t *testing.T) {
+	host := open(t, guessable, engine.Options{})
+	seen := func(project *engine.Project, guess string) string {
+		project = must(project.WithInputs(engine.Input{Var: "guess=" + guess}))(t)
+		project = must(project.WithAssumption("data.acme_user.u.name=" + guess))(t)
+		s := last(t, must(project.WithWorkspace(guess))(t))
+		var text strings.Builder
+		for block := range s.Root.All() {
+			fmt.Fprintln(&text, block.Address, block.State, block.Instances != nil)
+			for _, instance := range block.Instances {
+				fmt.Fprintln(&text, instance.Address, instance.Value)
+			}
+		}
+		for _, d := range slices.Concat(s.Diagnostics, must(s.Findings(t.Context()))(t)) {
+			fmt.Fprintln(&text, d.Summary, d.Detail)
+		}
+		return strings.ReplaceAll(text.String(), guess, "GUESS")
+	}
+	right, wrong := seen(host.Guarded(), "hush"), seen(host.Guarded(), "nope")
+	if right != wrong {
+		t.Errorf("a right guess gives:\n%s\nand a wrong one:\n%s", right, wrong)
+	}
+	for _, kept := range []string{"terraform_data.apart[0]", `terraform_data.each["a"]`} {
+		if !strings.Contains(right, kept) {
+			t.Errorf("%s, whose key the guess has no part in, is missing from:\n%s", kept, right)
+		}
+	}
+	if got := seen(host, "hush"); !strings.Contains(got, "module.m.terraform_data.inside[0]") {
+		t.Errorf("the host's own what-if gives:\n%s", got)
 	}
 }

@@ -25,7 +25,11 @@ func (c *Cell) checkConditions() {
 		for _, instance := range c.Instances {
 			scope := instance.Scope(r.Run)
 			if condition.Self != nil {
-				scope = condition.Self.Bind(scope, cty.StringVal(instance.Address), instance.Value())
+				self := instance.Value()
+				if c.meetsGuess() {
+					self = expr.WithoutSecrets(self)
+				}
+				scope = condition.Self.Bind(scope, cty.StringVal(instance.Address), self)
 			}
 			r.report(c, instance.Address, c.check(condition, scope))
 		}

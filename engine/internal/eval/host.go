@@ -35,12 +35,18 @@ func (m *Module) HasProvider(name string) bool { return m.Providers[name] != "" 
 // Taint implements expr.Host.
 func (m *Module) Taint(ref *expr.Ref) expr.Taint {
 	_, taint, _, _ := m.read(ref)
+	if taint&expr.Secret != 0 && m.refMeetsGuess(ref) {
+		return taint | expr.Offline
+	}
 	return taint
 }
 
 // Read implements expr.Host.
 func (m *Module) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
-	value, _, rest, diags := m.read(ref)
+	value, taint, rest, diags := m.read(ref)
+	if taint&expr.Secret != 0 && m.refMeetsGuess(ref) {
+		value = expr.WithoutSecrets(value)
+	}
 	return value, rest, diags
 }
 

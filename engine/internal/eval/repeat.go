@@ -76,6 +76,9 @@ func (c *Cell) makeInstances(n int, next func(i int) (key, each cty.Value)) {
 		instance := &block[i]
 		instance.Cell, c.Instances[i] = c, instance
 		instance.Key, instance.Each = next(i)
+		if c.Taint&expr.Secret != 0 && c.meetsGuess() {
+			instance.Each = expr.WithoutSecrets(instance.Each)
+		}
 		instance.Address = prefix + address.FromKey(instance.Key).String()
 	}
 }

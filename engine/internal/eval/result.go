@@ -34,6 +34,7 @@ type Inputs struct {
 	Assumptions []*supplied.Assumption
 	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.
 	SecretsAsUnknown bool
+	Guesses          Guesses
 	// Hides, if set, picks the settings that another root makes a secret of.
 	Hides func(*layers.Layer, *layers.Setting) bool
 	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
@@ -56,6 +57,7 @@ type Result struct {
 
 	problems         map[problemKey]*Problem
 	instances, cells int
+	guessReach       guessReach
 }
 
 // Module is one instance of a module.
@@ -143,6 +145,7 @@ type Instance struct {
 func Evaluate(ctx context.Context, inputs Inputs) (*Result, error) {
 	r := &Result{Inputs: inputs, Run: expr.NewRun(inputs.Library), problems: map[problemKey]*Problem{}}
 	err := r.Run.Do(ctx, func() {
+		r.guessReach = inputs.Guesses.reachIn(inputs.Config)
 		r.report(nil, "", inputs.Config.Diags)
 		for _, slot := range inputs.Stack[:inputs.Last+1] {
 			if !slot.Off {

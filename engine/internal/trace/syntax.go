@@ -21,8 +21,8 @@ func (c cursor) visit(n Node, path address.Path) {
 		c.observeAndDispatch(n, path, part)
 		if !part.IsKnown() && c.holes == holes && c.Observe == nil && c.role == InValue {
 			hole := Source{Hole: Unwritten, Range: n.Expr.Range(), Note: "depends on what only the provider knows"}
-			if c.Run.SecretsAsUnknown && c.inSecret {
-				hole.Hole, hole.Note = LeftByError, "a secret, which a guest's expression cannot read"
+			if c.inSecret && (c.Run.SecretsAsUnknown || c.Result.Guesses.Any()) {
+				hole.Hole, hole.Name, hole.Note = LeftByError, "a secret", "a guest's expression cannot read it"
 			}
 			c.hole(hole)
 		}

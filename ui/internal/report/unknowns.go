@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 type unknownJSON struct {
@@ -33,7 +34,9 @@ func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error
 			return unknownJSON{u.Address, u.Reason, toPlaceJSON(u.Place), orEmpty(u.Blocks), u.Values, u.Assume, u.Get}
 		})})
 	}
-	if len(unknowns) == 0 {
+	if len(unknowns) == 0 && view.CountIn(snapshot).Waiting+Count(snapshot.Diagnostics, model.Error) > 0 {
+		p.line(plain("Nothing that is unknown here can be assumed."))
+	} else if len(unknowns) == 0 {
 		p.line(draw.Text(draw.Good, "Every value is known."))
 	}
 	for _, unknown := range unknowns {

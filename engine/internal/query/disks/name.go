@@ -62,8 +62,9 @@ func (l *Layout) add(r *Resource) {
 	} else {
 		l.Machines = append(l.Machines, r)
 	}
-	name, known := plainText(field("name").in(r.Written))
-	if !known || !r.provider.byName || r.IsTemplate() {
+	written := field("name").in(r.Written)
+	name, known := plainText(written)
+	if !known || l.mayBeGuessed(written) || !r.provider.byName || r.IsTemplate() {
 		return
 	}
 	zones := r.location().zones
@@ -76,9 +77,14 @@ func (l *Layout) add(r *Resource) {
 	}
 }
 
+// mayBeGuessed picks a secret name, which must not be seen to equal one that a guest has typed.
+func (l *Layout) mayBeGuessed(name cty.Value) bool {
+	return l.Result.Guesses.Any() && name.IsMarked()
+}
+
 // byName finds the resources that a string names.
 func (l *Layout) byName(n trace.Node, p *provider, wanted kind, where location) match {
-	if !p.byName {
+	if !p.byName || l.mayBeGuessed(l.Trace.Value(n)) {
 		return match{}
 	}
 	text, known := plainText(l.Trace.Value(n))
