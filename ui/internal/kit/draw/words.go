@@ -43,8 +43,11 @@ func Place(place model.Place, layer int) Line {
 		return Text(Dim, shortPlace(place))
 	}
 	text := shortPlace(place)
-	if folder, file := path.Split(text); strings.HasPrefix(folder, SignCut) && strings.HasPrefix(file, path.Base(folder)+".") {
-		text = file // as in prod/prod.tfvars, where the folder says nothing more
+	folder, file := path.Split(text)
+	saysNoMore := strings.HasPrefix(file, path.Base(folder)+".") // as in prod/prod.tfvars
+	wouldBeCut := len(file) > longestPlace*2/3 && strings.Contains(file, ".tfvars")
+	if strings.HasPrefix(folder, SignCut) && (saysNoMore || wouldBeCut) {
+		text = file
 	}
 	return Text(Layer(layer), LayerTag(layer)+" "+text)
 }
