@@ -93,12 +93,14 @@ func computeTerraformData(i *Instance, attrs map[string]cty.Value) {
 			attrs[name] = cty.NullVal(cty.DynamicPseudoType)
 		}
 	}
-	input, _ := attrs["input"].UnmarkDeep()
-	output, _ := attrs["output"].UnmarkDeep()
-	switch {
+	plain := func(name string) model.Value {
+		value, _ := attrs[name].UnmarkDeep()
+		return model.Reveal(value)
+	}
+	switch input := ctyval.Unmarked(attrs["input"]); {
 	case input.IsNull():
 		attrs["output"] = input
-	case !output.IsKnown() || !model.Reveal(input).Equal(model.Reveal(output)):
+	case !attrs["output"].IsKnown() || !plain("input").Equal(plain("output")):
 		attrs["output"] = cty.UnknownVal(input.Type())
 	default:
 		attrs["output"] = attrs["input"]
