@@ -64,8 +64,11 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 	if name, steps := config.OutputName(decl, ref.Rest); name != "" && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
 		return c.readOutput(ref, name, steps)
 	}
-	if instance := c.pickedInstance(ref); instance != nil { // the others may never be read
-		return instance.Value(), instance.valueTaint(), ref.Rest[1:], nil
+	if instance, rest := c.pickedInstance(ref); instance != nil { // the others may never be read
+		if value, ok := instance.writtenArgument(rest); ok {
+			return value, c.bodyTaint | c.unwrittenTaint(), rest[1:], nil
+		}
+		return instance.Value(), instance.valueTaint(), rest, nil
 	}
 	value, taint := c.Referenced()
 	return value, taint, ref.Rest, nil
@@ -78,7 +81,7 @@ func (c *Cell) ready() bool { return c.progress == finished && c.State == model.
 func (c *Cell) readOutput(ref *expr.Ref, name string, steps int) (cty.Value, expr.Taint, hcl.Traversal, hcl.Diagnostics) {
 	instance := c.Instances[0]
 	if c.Loop != nil {
-		if instance = c.Instance(address.FromTraversal(ref.Rest[:1])[0]); instance == nil {
+		if instance = c.Instance(address.FromTraverser(ref.Rest[0])); instance == nil {
 			c.referenced.keysOnce.Do(func() { c.referenced.keys = c.gather(func(*Instance) cty.Value { return cty.EmptyObjectVal }) })
 			return c.referenced.keys, 0, ref.Rest, nil
 		}

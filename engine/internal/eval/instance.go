@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -34,12 +35,31 @@ func (i *Instance) Value() cty.Value {
 	return i.value
 }
 
-// pickedInstance gives the one instance of a resource that a reference names, or nil.
-func (c *Cell) pickedInstance(ref *expr.Ref) *Instance {
-	if !c.IsResource() || !c.ready() || c.Loop == nil || len(ref.Rest) == 0 {
-		return nil
+// pickedInstance gives the one instance of a resource that a reference names, or nil, and the steps into it.
+func (c *Cell) pickedInstance(ref *expr.Ref) (*Instance, hcl.Traversal) {
+	switch {
+	case !c.IsResource() || !c.ready() || len(c.Instances) == 0 || len(ref.Rest) == 0:
+		return nil, nil
+	case c.Loop == nil:
+		return c.Instances[0], ref.Rest
 	}
-	return c.Instance(address.FromTraversal(ref.Rest[:1])[0])
+	return c.Instance(address.FromTraverser(ref.Rest[0])), ref.Rest[1:]
+}
+
+// writtenArgument gives the part of Value that the first of some steps names, if that is surely just what
+// the block writes. Reading a name or a location then spares building an object of the whole schema.
+func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
+	c := i.Cell
+	if len(steps) == 0 || c.Kind != model.BlockResource || c.bodyTaint&expr.Secret != 0 || !c.Module.Result.suppliesNothing() {
+		return cty.NilVal, false
+	}
+	step, _ := steps[0].(hcl.TraverseAttr)
+	argument := c.Body.Argument(step.Name)
+	if argument == nil || argument.Schema == nil || c.Body.Group(step.Name) != nil {
+		return cty.NilVal, false
+	}
+	attr, value := argument.Schema, i.Written.GetAttr(step.Name)
+	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.IsMarked() && value.IsKnown() && !value.IsNull()
 }
 
 // valueTaint gives the taint of a resource instance's Value.

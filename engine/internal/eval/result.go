@@ -70,6 +70,9 @@ type Module struct {
 	Instance *Instance
 	// Cells are in the order of Decls.
 	Cells []Cell
+
+	// inputScope is the caller's scope, in which all the inputs are evaluated.
+	inputScope expr.Scope
 }
 
 // Cell is a declaration in a module instance.

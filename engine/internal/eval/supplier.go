@@ -19,6 +19,11 @@ type Supplier interface {
 // suppliers are asked in order. The first to know a part wins.
 var suppliers = []Supplier{stateSupplier{}, planSupplier{}, computedSupplier{}, assumptionSupplier{}, predictionSupplier{}}
 
+// suppliesNothing reports whether the suppliers have only the configuration to go by.
+func (in *Inputs) suppliesNothing() bool {
+	return len(in.State) == 0 && len(in.Assumptions) == 0 && in.Plan.Real == nil && in.Plan.Predicted == nil
+}
+
 // SuppliedOrigin is where a supplied value came from.
 type SuppliedOrigin struct {
 	Kind  model.OriginKind

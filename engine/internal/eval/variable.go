@@ -54,7 +54,10 @@ func (c *Cell) variable() {
 		c.State, c.Origin, c.HasEvalError = first.State, first.Origin, first.HasEvalError
 		return
 	}
-	value, taint := c.compute(argument.Expr, c.Module.Instance.Scope(c.Module.Result.Run))
+	if c.Module.inputScope == nil {
+		c.Module.inputScope = c.Module.Instance.Scope(c.Module.Result.Run)
+	}
+	value, taint := c.compute(argument.Expr, c.Module.inputScope)
 	if !c.Ephemeral && taint&expr.Secret != 0 && value.HasMarkDeep(funcs.Ephemeral) {
 		c.fail(syntax.Errorf(argument.Expr.Range(), "Ephemeral value not allowed",
 			"The value is ephemeral, and %s is not declared so.", c.Key))

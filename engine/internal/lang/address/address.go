@@ -128,12 +128,18 @@ func FromKey(key cty.Value) Step {
 func FromTraversal(steps hcl.Traversal) Path {
 	path := make(Path, 0, len(steps))
 	for _, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseAttr:
-			path = append(path, Step{Kind: Attr, Name: step.Name})
-		case hcl.TraverseIndex:
-			path = append(path, FromKey(step.Key))
+		if _, isRoot := step.(hcl.TraverseRoot); !isRoot {
+			path = append(path, FromTraverser(step))
 		}
 	}
 	return path
+}
+
+// FromTraverser gives the step for an attribute or an index.
+func FromTraverser(step hcl.Traverser) Step {
+	if index, ok := step.(hcl.TraverseIndex); ok {
+		return FromKey(index.Key)
+	}
+	attr, _ := step.(hcl.TraverseAttr)
+	return Step{Kind: Attr, Name: attr.Name}
 }
