@@ -15,13 +15,10 @@ func Conform(v cty.Value, ty cty.Type, d *typeexpr.Defaults) (cty.Value, error) 
 
 // withDefaults is d.Apply, which is quadratic on every list, set and map.
 func withDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
-	if d == nil || !v.IsKnown() || v.IsNull() {
+	if needsNone(v, d) {
 		return v
 	}
 	if len(d.Children) == 0 {
-		if setsAll(v, d.DefaultValues) {
-			return v
-		}
 		return d.Apply(v)
 	}
 	bare, marks := v.Unmark()
@@ -36,13 +33,16 @@ func withDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 	return d.Apply(v)
 }
 
-// setsAll reports whether v is an object that needs none of some defaults.
-func setsAll(v cty.Value, defaults map[string]cty.Value) bool {
-	if !v.Type().IsObjectType() {
+// needsNone reports whether v is plainly left as it is by some defaults.
+func needsNone(v cty.Value, d *typeexpr.Defaults) bool {
+	if d == nil || !v.IsKnown() || v.IsNull() {
+		return true
+	}
+	if len(d.Children) > 0 || !v.Type().IsObjectType() {
 		return false
 	}
-	for name := range defaults {
-		if !v.Type().HasAttribute(name) || !v.GetAttr(name).IsKnown() || v.GetAttr(name).IsNull() {
+	for name := range d.DefaultValues {
+		if !v.Type().HasAttribute(name) || !ctyval.HasValue(v.GetAttr(name)) {
 			return false
 		}
 	}
@@ -70,15 +70,16 @@ func objectWithDefaults(v cty.Value, d *typeexpr.Defaults) cty.Value {
 
 func elementsWithDefaults(v cty.Value, d *typeexpr.Defaults) (cty.Value, bool) {
 	from := v.Type()
-	var keys []string
-	if ctyval.IsMap(from) {
-		keys = Keys(v)
-	}
-	elems := v.AsValueSlice()
+	keys, elems := entries(v)
+	changed := false
 	for i, elem := range elems {
-		elems[i] = withDefaults(elem, d)
+		if !needsNone(elem, d) {
+			elems[i], changed = withDefaults(elem, d), true
+		}
 	}
 	switch {
+	case !changed && !from.IsCollectionType():
+		return v, true
 	case from.IsObjectType():
 		return cty.ObjectVal(zip(keys, elems)), true
 	case from.IsTupleType():

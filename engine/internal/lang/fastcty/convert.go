@@ -1,6 +1,8 @@
 package fastcty
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -98,7 +100,7 @@ func intoTuple(v cty.Value, ty cty.Type) (cty.Value, bool) {
 
 func intoList(tuple cty.Value, elemType cty.Type) (cty.Value, bool) {
 	elems, ok := tupleElements(tuple, elemType)
-	if !ok || !makeAlike(elems) || !cty.CanListVal(elems) {
+	if !ok || !areAlike(elems) && (!makeAlike(elems) || !cty.CanListVal(elems)) {
 		return cty.NilVal, false
 	}
 	return cty.ListVal(elems), true
@@ -136,7 +138,7 @@ func tupleElements(tuple cty.Value, elemType cty.Type) ([]cty.Value, bool) {
 }
 
 func intoMap(v cty.Value, elemType cty.Type) (cty.Value, bool) {
-	keys, elems := Keys(v), v.AsValueSlice()
+	keys, elems := entries(v)
 	fromObject := v.Type().IsObjectType()
 	if fromObject && elemType == cty.DynamicPseudoType {
 		var ok bool
@@ -147,14 +149,12 @@ func intoMap(v cty.Value, elemType cty.Type) (cty.Value, bool) {
 	if !allInto(elems, elemType) {
 		return cty.NilVal, false
 	}
-	if elemType.IsCollectionType() || elemType.IsObjectType() {
+	if !areAlike(elems) {
 		// A map's unlike elements are unified by stricter rules than an object's.
-		if !fromObject && !allEqual(typesOf(elems)) || !makeAlike(elems) {
+		unified := elemType.IsCollectionType() || elemType.IsObjectType()
+		if unified && (!fromObject && !allEqual(typesOf(elems)) || !makeAlike(elems)) || !cty.CanListVal(elems) {
 			return cty.NilVal, false
 		}
-	}
-	if !cty.CanListVal(elems) {
-		return cty.NilVal, false
 	}
 	return cty.MapVal(zip(keys, elems)), true
 }
@@ -168,6 +168,13 @@ func allInto(values []cty.Value, ty cty.Type) bool {
 		}
 	}
 	return true
+}
+
+// areAlike reports whether some values have one type already, so that makeAlike would change nothing.
+func areAlike(values []cty.Value) bool {
+	first := values[0].Type()
+	return !slices.ContainsFunc(values[1:], func(v cty.Value) bool { return !v.Type().Equals(first) }) &&
+		(first.IsPrimitiveType() || first.Equals(first.WithoutOptionalAttributesDeep()))
 }
 
 // makeAlike converts every value in place to the type that they share.

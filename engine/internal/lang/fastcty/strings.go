@@ -26,11 +26,12 @@ func storage(v cty.Value) reflect.Value {
 var (
 	sliceType   = reflect.TypeFor[[]any]()
 	bucketsType = reflect.TypeFor[map[int][]any]()
+	unknownHash = reflect.ValueOf(cty.UnknownVal(cty.String).Hash())
 )
 
 // buckets returns the hash table of a set of known strings.
 func buckets(set cty.Value) (reflect.Value, bool) {
-	if !set.Type().Equals(cty.Set(cty.String)) || set.IsMarked() || !set.IsKnown() || set.IsNull() {
+	if ty := set.Type(); !ty.IsSetType() || ty.ElementType() != cty.String || set.IsMarked() || !set.IsKnown() || set.IsNull() {
 		return reflect.Value{}, false
 	}
 	held := storage(set)
@@ -39,11 +40,7 @@ func buckets(set cty.Value) (reflect.Value, bool) {
 	}
 	table := held.Field(0)
 	// All unknown strings hash alike, so one look shows that there are none.
-	return table, !bucket(table, cty.UnknownVal(cty.String)).IsValid()
-}
-
-func bucket(table reflect.Value, v cty.Value) reflect.Value {
-	return table.MapIndex(reflect.ValueOf(v.Hash()))
+	return table, !table.MapIndex(unknownHash).IsValid()
 }
 
 // IsKnownStringSet reports in constant time that v is an unmarked, wholly
@@ -61,7 +58,7 @@ func SetHas(set cty.Value, s string) (has, sure bool) {
 		return false, false
 	}
 	sought := cty.StringVal(s)
-	members := bucket(table, sought)
+	members := table.MapIndex(reflect.ValueOf(sought.Hash()))
 	if !members.IsValid() {
 		return false, true
 	}
@@ -77,7 +74,8 @@ func SetStrings(set cty.Value) ([]string, bool) {
 		return nil, false
 	}
 	members := make([]string, 0, table.Len())
-	for _, held := range table.Seq2() {
+	for entries := table.MapRange(); entries.Next(); {
+		held := entries.Value()
 		for i := range held.Len() {
 			member := held.Index(i).Elem()
 			if member.Kind() != reflect.String {

@@ -23,12 +23,30 @@ func NumberText(v cty.Value) string {
 
 // Keys returns the sorted keys of a known, unmarked, non-null map or object.
 func Keys(v cty.Value) []string {
-	if ty := v.Type(); ty.IsObjectType() {
-		return slices.Sorted(maps.Keys(ty.AttributeTypes()))
-	}
 	keys := make([]string, 0, v.LengthInt())
+	if ty := v.Type(); ty.IsObjectType() {
+		keys = slices.AppendSeq(keys, maps.Keys(ty.AttributeTypes()))
+		slices.Sort(keys)
+		return keys
+	}
 	for key := range v.Elements() {
 		keys = append(keys, key.AsString())
 	}
 	return keys
+}
+
+// entries returns the elements of a known, unmarked, non-null collection, and those of a map or object with their Keys.
+func entries(v cty.Value) (keys []string, elems []cty.Value) {
+	switch ty := v.Type(); {
+	case ty.IsMapType():
+		return Keys(v), v.AsValueSlice()
+	case !ty.IsObjectType():
+		return nil, v.AsValueSlice()
+	}
+	keys = Keys(v)
+	elems = make([]cty.Value, len(keys))
+	for i, key := range keys {
+		elems[i] = v.GetAttr(key)
+	}
+	return keys, elems
 }
