@@ -1,10 +1,9 @@
 package report
 
 import (
-	"runtime"
+	"bytes"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -53,20 +52,18 @@ func (p *Printer) showJSON(project *engine.Project, snapshot *engine.Snapshot, p
 			rest.Unexpanded = append(rest.Unexpanded, unexpandedJSON{block.Address, block.State})
 		}
 	}
-	for _, block := range snapshot.Root.Blocks {
-		if block.Kind == model.BlockOutput {
-			rest.Outputs[block.Name] = toValueJSON(block.Value)
+	opening := func(out []byte) ([]byte, error) {
+		for _, block := range snapshot.Root.Blocks {
+			if block.Kind == model.BlockOutput {
+				rest.Outputs[block.Name] = toValueJSON(block.Value)
+			}
 		}
+		encoded, err := encode(rest)
+		return append(out, bytes.TrimSuffix(encoded, []byte("\n}"))...), err
 	}
-	opening, err := encode(rest)
-	if err != nil {
-		return err
-	}
-	p.write(string(opening[:len(opening)-len("\n}")]))
-	p.streamInstances("modules", calls, plan)
-	p.streamInstances("instances", resources, plan)
-	p.write("\n}\n")
-	return nil
+	return p.writePieces(slices.Concat(
+		[]piece{opening}, instancePieces("modules", calls, plan), instancePieces("instances", resources, plan), []piece{textPiece("\n}\n")},
+	))
 }
 
 type blockInstance struct {
@@ -74,39 +71,36 @@ type blockInstance struct {
 	*model.Instance
 }
 
-// streamInstances encodes a batch on each processor, and writes them in order.
-func (p *Printer) streamInstances(name string, blocks []*model.Block, plan realPlan) {
-	const batchSize = 256
+// instancePieces gives a member that lists the instances of some blocks.
+func instancePieces(name string, blocks []*model.Block, plan realPlan) []piece {
+	const batchSize = 128
 	var instances []blockInstance
 	for _, block := range blocks {
 		for i := range block.Instances {
 			instances = append(instances, blockInstance{block, &block.Instances[i]})
 		}
 	}
-	p.write(",\n  \"" + name + "\": [")
-	buffers := make([][]byte, runtime.GOMAXPROCS(0))
-	skip, closer := len(","), "]"
-	for round := range slices.Chunk(instances, batchSize*len(buffers)) {
-		batches := slices.Collect(slices.Chunk(round, batchSize))
-		var encoding sync.WaitGroup
-		for i, batch := range batches {
-			encoding.Go(func() { buffers[i] = appendInstances(buffers[i][:0], batch, plan) })
-		}
-		encoding.Wait()
-		for _, buffer := range buffers[:len(batches)] {
-			if _, err := p.w.Write(buffer[skip:]); err != nil {
-				return
-			}
-			skip, closer = 0, "\n  ]"
-		}
+	opener := ",\n  \"" + name + "\": ["
+	if len(instances) == 0 {
+		return []piece{textPiece(opener + "]")}
 	}
-	p.write(closer)
+	var pieces []piece
+	for batch := range slices.Chunk(instances, batchSize) {
+		before := opener
+		pieces = append(pieces, func(out []byte) ([]byte, error) { return appendInstances(append(out, before...), batch, plan), nil })
+		opener = ","
+	}
+	return append(pieces, textPiece("\n  ]"))
 }
 
-// appendInstances puts a comma before each, the first included.
 func appendInstances(out []byte, batch []blockInstance, plan realPlan) []byte {
-	for _, instance := range batch {
-		out = appendString(append(out, ",\n    {\"address\":"...), instance.Address)
+	const typicalBytes = 256
+	out = slices.Grow(out, typicalBytes*len(batch))
+	for i, instance := range batch {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = appendString(append(out, "\n    {\"address\":"...), instance.Address)
 		out = appendValue(appendBlock(appendPlanned(out, plan.byAddress[instance.Address]), instance.block), instance.Value)
 	}
 	return out
