@@ -103,12 +103,16 @@ func (c *call) guestRoot() *urfave.Command {
 	}
 }
 
+// completionFlag ends a command line that a shell wants completed.
+const completionFlag = "--generate-shell-completion"
+
 // run adds to a root the commands that the caller may use, and carries out a command line.
 func (c *call) run(ctx context.Context, root *urfave.Command, args []string) error {
 	rows := c.commands()
 	named := slices.IndexFunc(rows, func(row command) bool { return len(args) > 0 && row.name == args[0] })
 	if named >= 0 && !c.isGuest() { // the library takes milliseconds to set up all of them
 		rows = rows[named : named+1]
+		root.EnableShellCompletion, root.ConfigureShellCompletionCommand = args[len(args)-1] == completionFlag, nil
 	}
 	for _, row := range rows {
 		if row.answer != nil || !c.isGuest() {

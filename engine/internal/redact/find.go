@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -75,15 +76,15 @@ func TokensIn(reader files.Reader, names []string) *Ranges {
 
 var (
 	// generatedProvider runs from a provider block's header to the end of the heredoc that holds it.
-	generatedProvider = regexp.MustCompile(`(?ms)^\s*provider\s+".*?^\s*\w+\s*$`)
-	plainArgument     = regexp.MustCompile(`(\w+)[ \t]*=[ \t]*"((?:[^"\\$\n]|\\.|\$[^{"])+)`)
+	generatedProvider = lazy.Pattern(`(?ms)^\s*provider\s+".*?^\s*\w+\s*$`)
+	plainArgument     = lazy.Pattern(`(\w+)[ \t]*=[ \t]*"((?:[^"\\$\n]|\\.|\$[^{"])+)`)
 )
 
 func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
 	src, _ := reader.Cached(name) // it was read to be parsed
-	for _, block := range generatedProvider.FindAllIndex(src, -1) {
+	for _, block := range generatedProvider().FindAllIndex(src, -1) {
 		text := src[block[0]:block[1]]
-		for _, match := range plainArgument.FindAllSubmatchIndex(text, -1) {
+		for _, match := range plainArgument().FindAllSubmatchIndex(text, -1) {
 			if eval.IsCredential(string(text[match[2]:match[3]])) {
 				r.add(hcl.Range{Filename: name, Start: hcl.Pos{Byte: block[0] + match[4]}, End: hcl.Pos{Byte: block[0] + match[5]}})
 			}
@@ -222,8 +223,8 @@ func (r *Ranges) literals(e expr.Expr) {
 }
 
 var (
-	mentionsSecret = regexp.MustCompile(`[sS]ensitive|ephemeral|password|secret|token|private_key`)
-	quotedValue    = regexp.MustCompile(`[=(:][ \t]*("[^\n]*|<<(?s:.*))`)
+	mentionsSecret = lazy.Pattern(`[sS]ensitive|ephemeral|password|secret|token|private_key`)
+	quotedValue    = lazy.Pattern(`[=(:][ \t]*("[^\n]*|<<(?s:.*))`)
 )
 
 // unparsed covers a block that did not parse. What is sensitive in it cannot be
@@ -231,10 +232,10 @@ var (
 func (r *Ranges) unparsed(at hcl.Range, reader files.Reader) {
 	src, _ := reader.Cached(at.Filename) // it was read to be parsed
 	text := at.SliceBytes(src)
-	if !mentionsSecret.Match(text) {
+	if !mentionsSecret().Match(text) {
 		return
 	}
-	for _, match := range quotedValue.FindAllSubmatchIndex(text, -1) {
+	for _, match := range quotedValue().FindAllSubmatchIndex(text, -1) {
 		value := at
 		value.Start.Byte, value.End.Byte = at.Start.Byte+match[2], at.Start.Byte+match[3]
 		r.add(value)
@@ -301,7 +302,7 @@ func Reached(t *trace.Tracer) *Ranges {
 		}
 	}
 	for _, assumption := range t.Result.Assumptions {
-		if mentionsSecret.MatchString(assumption.Address) {
+		if mentionsSecret().MatchString(assumption.Address) {
 			r.add(assumption.Range)
 		}
 	}

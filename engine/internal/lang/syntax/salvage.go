@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 )
 
 // After an error the parser skips or misreads what follows. So a broken file is
@@ -16,15 +17,11 @@ import (
 // parsed alone.
 
 var (
-	blockStart = lazyPattern(`^(?:resource|data|ephemeral|module|variable|output|locals|` +
+	blockStart = lazy.Pattern(`^(?:resource|data|ephemeral|module|variable|output|locals|` +
 		`terraform|provider|moved|import|removed|check)\b[^=]*\{`)
-	assignmentStart = lazyPattern(`^\x{feff}?([\pL_][\pL\pN_-]*)\s*=`)
-	heredocStart    = lazyPattern(`<<-?(\w+)\s*$`)
+	assignmentStart = lazy.Pattern(`^\x{feff}?([\pL_][\pL\pN_-]*)\s*=`)
+	heredocStart    = lazy.Pattern(`<<-?(\w+)\s*$`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // Unknown stands for an expression that could not be read.
 func Unknown(at hcl.Range) hclsyntax.Expression {

@@ -3,11 +3,10 @@ package discover
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -17,10 +16,8 @@ var (
 	// InputFolders are the folders in which people keep var-files.
 	InputFolders = append([]string{"tfvars", "vars", "variables", "config", "configs"}, environmentFolders...)
 
-	environmentWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
-			`stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
-	})
+	environmentWord = lazy.Pattern(`(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
+		`stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
 )
 
 // IsEnvironmentWord reports whether a name holds a word such as dev or prod.

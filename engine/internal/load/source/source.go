@@ -4,11 +4,11 @@ package source
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 )
 
 // Address is a remote source, in parts.
@@ -46,7 +46,7 @@ func IsLocal(text string) bool {
 	return first == "." || first == ".."
 }
 
-var locationPrefix = lazyPattern(`^(\w+::)?([\w+]+://)?([^/]*@)?(registry\.(terraform\.io|opentofu\.org)/)?`)
+var locationPrefix = lazy.Pattern(`^(\w+::)?([\w+]+://)?([^/]*@)?(registry\.(terraform\.io|opentofu\.org)/)?`)
 
 // Location is the same for each way to spell a package: by SSH or HTTPS, with or without .git or a registry's default host.
 func (a Address) Location() string {
@@ -67,7 +67,7 @@ func Allows(constraint, have string) bool {
 	return constraint == "" || err == nil && gotErr == nil && wanted.Check(got)
 }
 
-var pinned = lazyPattern(`^([0-9a-f]{7,64}|(= *|.*[-/_])?v?\d+\.\d+\.\d+([-+][\w.-]+)?)$`)
+var pinned = lazy.Pattern(`^([0-9a-f]{7,64}|(= *|.*[-/_])?v?\d+\.\d+\.\d+([-+][\w.-]+)?)$`)
 
 // MayMove reports whether another fetch may give other files. Only a commit and a full version number are taken to stay.
 func (a Address) MayMove(constraint string) bool {
@@ -75,7 +75,7 @@ func (a Address) MayMove(constraint string) bool {
 }
 
 // A user name alone is a token only over HTTP; in git@host it is a name.
-var token = lazyPattern(`(?i)https?://([^/?"\s]+)@|://[^/:@"\s]*:([^/?"\s]+)@|` +
+var token = lazy.Pattern(`(?i)https?://([^/?"\s]+)@|://[^/:@"\s]*:([^/?"\s]+)@|` +
 	`[?&](?:[\w-]*(?:token|secret|password|signature|credential|key|key_id)|sig)=([^&"\s]+)`)
 
 // Tokens gives the start and the end of each credential in a source, or in text that quotes one.
@@ -99,8 +99,4 @@ func Mask(text string) string {
 		from = span[1]
 	}
 	return masked.String() + text[from:]
-}
-
-func lazyPattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }

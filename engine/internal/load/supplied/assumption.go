@@ -5,7 +5,6 @@ package supplied
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -67,10 +67,10 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 		a.Value, diags = evaluate(parsed, run)
 	}
 	switch {
-	case callStart.MatchString(a.Text) && diags.HasErrors():
+	case callStart().MatchString(a.Text) && diags.HasErrors():
 		return nil, fmt.Errorf("cannot assume %s: %s; if its value is meant as text, put it in quotes", a.Address, diags[0].Summary)
-	case callStart.MatchString(a.Text):
-	case !arithmetic && !diags.HasErrors() && !zeroPadded.MatchString(a.Text):
+	case callStart().MatchString(a.Text):
+	case !arithmetic && !diags.HasErrors() && !zeroPadded().MatchString(a.Text):
 	case a.Text == "" || strings.ContainsAny(a.Text[:1], `[{"<`):
 		return nil, fmt.Errorf("cannot assume %s: its value must be a constant, such as \"text\", 2 or [\"a\", \"b\"]", a.Address)
 	default:
@@ -79,7 +79,7 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 	return a, nil
 }
 
-var callStart, zeroPadded = regexp.MustCompile(`^[a-z]\w*(::\w+)*\(`), regexp.MustCompile(`^0\d+$`)
+var callStart, zeroPadded = lazy.Pattern(`^[a-z]\w*(::\w+)*\(`), lazy.Pattern(`^0\d+$`)
 
 // evaluate works out a value that may call functions, but reads no name and no file.
 func evaluate(parsed expr.Expr, run *expr.Run) (cty.Value, hcl.Diagnostics) {

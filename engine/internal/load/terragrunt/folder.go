@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -202,14 +202,14 @@ func (u *Unit) inputKeys() map[string]hcl.Range {
 	return keys
 }
 
-var looksSecret = regexp.MustCompile(`(?i)(password|secret|token|(private|api|access)_key)s?$`)
+var looksSecret = lazy.Pattern(`(?i)(password|secret|token|(private|api|access)_key)s?$`)
 
 // declareInputs stands in for a module that is not at hand. Only that could say what is sensitive, so names decide.
 func (u *Unit) declareInputs() []byte {
 	src := []byte("# The module is not loaded, so each input stands for a variable.\n")
 	for _, name := range slices.Sorted(maps.Keys(u.inputKeys())) {
 		if hclsyntax.ValidIdentifier(name) && !slices.Contains(reservedNames, name) {
-			src = fmt.Appendf(src, "variable %q {\n  type      = any\n  sensitive = %t\n}\n", name, looksSecret.MatchString(name))
+			src = fmt.Appendf(src, "variable %q {\n  type      = any\n  sensitive = %t\n}\n", name, looksSecret().MatchString(name))
 		}
 	}
 	return src

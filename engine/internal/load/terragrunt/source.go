@@ -5,12 +5,12 @@ import (
 	"encoding/base64"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 )
 
@@ -36,9 +36,9 @@ func (u *Unit) Source() (source Source, err error) {
 }
 
 var (
-	remoteSource = regexp.MustCompile(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)/|[\w.-]+\.(amazonaws|googleapis)\.com/)`)
-	scpSource    = regexp.MustCompile(`^(?:git::)?([\w.-]+@[\w.-]+):/?`)
-	forgeSource  = regexp.MustCompile(`^(?:git::)?((?:github|gitlab)\.com/[^/]+/[^/]+?)(?:\.git)?$`)
+	remoteSource = lazy.Pattern(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)/|[\w.-]+\.(amazonaws|googleapis)\.com/)`)
+	scpSource    = lazy.Pattern(`^(?:git::)?([\w.-]+@[\w.-]+):/?`)
+	forgeSource  = lazy.Pattern(`^(?:git::)?((?:github|gitlab)\.com/[^/]+/[^/]+?)(?:\.git)?$`)
 )
 
 func (u *Unit) source() Source {
@@ -57,7 +57,7 @@ func (u *Unit) source() Source {
 	}
 	rest, subdir, _ := strings.Cut(rest, "//")
 	source.root, source.subdir, source.query = scheme+rest, path.Clean("/" + subdir)[1:], query
-	if !remoteSource.MatchString(address) {
+	if !remoteSource().MatchString(address) {
 		source.root = absoluteIn(source.unitDir, source.root)
 	}
 	return source
@@ -95,7 +95,7 @@ func digest(text string) string {
 func (s Source) copyDir() string {
 	full := "file://" + s.root
 	if s.IsRemote() {
-		full = forgeSource.ReplaceAllString(scpSource.ReplaceAllString(s.root, "git::ssh://$1/"), "git::https://$1.git")
+		full = forgeSource().ReplaceAllString(scpSource().ReplaceAllString(s.root, "git::ssh://$1/"), "git::https://$1.git")
 	}
 	return path.Join(s.unitDir, ".terragrunt-cache", digest(s.unitDir), digest(full))
 }

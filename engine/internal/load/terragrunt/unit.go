@@ -10,12 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
@@ -79,12 +79,12 @@ type Unit struct {
 // IsIn reports whether a folder has a unit's file.
 func IsIn(folder files.Reader) bool { return isFile(folder, FileName) }
 
-var moduleFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+var moduleFile = lazy.Pattern(`\.(tf|tofu)(\.json)?$`)
 
 // HasModule reports whether a folder has configuration files of its own.
 func HasModule(folder files.Reader) bool {
 	entries, _ := folder.ReadDir(".") // what cannot be listed has none
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return moduleFile.MatchString(entry.Name()) })
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return moduleFile().MatchString(entry.Name()) })
 }
 
 func isFile(reader files.Reader, name string) bool {

@@ -2,13 +2,13 @@ package diagnose
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
@@ -60,11 +60,11 @@ func fixFor(q *query.Query, problem *eval.Problem) string {
 	return ""
 }
 
-var forAtStart = regexp.MustCompile(`^[\[{]?\s*for\s+\w+(\s*,\s*\w+)?\s+in\b`)
+var forAtStart = lazy.Pattern(`^[\[{]?\s*for\s+\w+(\s*,\s*\w+)?\s+in\b`)
 
 func isMisplacedFor(q *query.Query, at hcl.Range) bool {
 	at.End.Byte = at.Start.Byte + redact.SnippetLength
-	return forAtStart.MatchString(q.Show.Text(at))
+	return forAtStart().MatchString(q.Show.Text(at))
 }
 
 func fixTemplate(q *query.Query, inside expr.InsideTemplate) string {

@@ -63,7 +63,7 @@ func numbered(cell *eval.Cell) []*eval.Instance {
 	if cell.Repetition == model.Count {
 		return cell.Instances
 	}
-	isNamed := func(i *eval.Instance) bool { return !numeral.MatchString(i.Key.AsString()) }
+	isNamed := func(i *eval.Instance) bool { return !numeral().MatchString(i.Key.AsString()) }
 	if cell.Repetition != model.ForEach || slices.ContainsFunc(cell.Instances, isNamed) {
 		return nil
 	}

@@ -3,12 +3,12 @@ package findings
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -82,7 +82,7 @@ func findListOrder(p *Pass, n occurrence) {
 	}
 }
 
-var numeral = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+var numeral = lazy.Pattern(`^-?\d+(\.\d+)?$`)
 
 // misordered finds two neighbours, in a map whose keys are all numbers, of which
 // the greater comes first. A loop, if given, says which keys are kept.
@@ -93,7 +93,7 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 	// One name that is no number settles it, without sorting them all.
 	if collection.Type().IsObjectType() {
 		for name := range collection.Type().AttributeTypes() {
-			if !numeral.MatchString(name) {
+			if !numeral().MatchString(name) {
 				return pair, false
 			}
 		}
@@ -101,7 +101,7 @@ func misordered(collection cty.Value, loop *trace.Loop) (pair [2]address.Step, f
 	var previous address.Step
 	position, greatest := -1, math.Inf(-1)
 	for step := range children(collection) {
-		if !numeral.MatchString(step.Name) {
+		if !numeral().MatchString(step.Name) {
 			return pair, false
 		}
 		position++

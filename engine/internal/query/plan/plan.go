@@ -3,12 +3,12 @@ package plan
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
@@ -207,9 +207,9 @@ func isUnordered(instance *eval.Instance, path address.Path) bool {
 }
 
 // rewritten matches the text that providers store in a form of their own: a document, a script, a link, or a digest.
-var rewritten = regexp.MustCompile(`[{\n/]|^[0-9a-f]{40}$`)
+var rewritten = lazy.Pattern(`[{\n/]|^[0-9a-f]{40}$`)
 
 func isSame(instance *eval.Instance, written, planned string) bool {
 	return written == planned || instance.Cell.Type != "terraform_data" &&
-		(strings.EqualFold(strings.ReplaceAll(written, " ", ""), strings.TrimSuffix(planned, ".")) || rewritten.MatchString(planned))
+		(strings.EqualFold(strings.ReplaceAll(written, " ", ""), strings.TrimSuffix(planned, ".")) || rewritten().MatchString(planned))
 }

@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
@@ -281,10 +281,10 @@ func (p *predictor) moveCauses(o *outcome) (causes []model.Cause) {
 	return p.insideModule(o.now, causes)
 }
 
-var sourceOrVersion = regexp.MustCompile(`^(source|version)\s*=`)
+var sourceOrVersion = lazy.Pattern(`^(source|version)\s*=`)
 
 func (p *predictor) sourceEdits(s *side, call *config.Decl) []model.Cause {
-	return slices.DeleteFunc(p.editedLines(s, s.block(call.Range)), func(c model.Cause) bool { return !sourceOrVersion.MatchString(c.Text) })
+	return slices.DeleteFunc(p.editedLines(s, s.block(call.Range)), func(c model.Cause) bool { return !sourceOrVersion().MatchString(c.Text) })
 }
 
 // insideModule puts the edited source or version of a call in place of causes in a module that it now loads instead.

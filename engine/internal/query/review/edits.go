@@ -3,9 +3,10 @@ package review
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 )
 
 // edits tells which lines of a file differ between the sides.
@@ -28,7 +29,7 @@ func findEdits(file string, old, now []byte) *edits {
 	return e
 }
 
-var heredocStart = regexp.MustCompile(`<<-?([\w-]+)$`)
+var heredocStart = lazy.Pattern(`<<-?([\w-]+)$`)
 
 func linesOf(file string, content []byte) (lines []line) {
 	isCode := slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file))
@@ -37,7 +38,7 @@ func linesOf(file string, content []byte) (lines []line) {
 		text = strings.TrimRight(text, "\r\n")
 		if isCode && (heredocEnd == "" || strings.TrimSpace(text) == heredocEnd) {
 			text, heredocEnd = withoutLayout(text), ""
-			if opening := heredocStart.FindStringSubmatch(text); opening != nil {
+			if opening := heredocStart().FindStringSubmatch(text); opening != nil {
 				heredocEnd = opening[1]
 			}
 		}

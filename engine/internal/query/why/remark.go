@@ -1,12 +1,12 @@
 package why
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -35,14 +35,14 @@ func sortOf(q *query.Query, n trace.Node) string {
 	return strings.Fields(v.Type().FriendlyName())[0]
 }
 
-var paddedNumber = regexp.MustCompile(`^-?(0\d+(\.\d+)?|\d+\.\d*0)$`)
+var paddedNumber = lazy.Pattern(`^-?(0\d+(\.\d+)?|\d+\.\d*0)$`)
 
 // lostDigits explains a number that is written with zeros that it does not keep. Otherwise it is empty.
 func lostDigits(q *query.Query, step trace.TrailStep) string {
 	if step.Kind != model.StepOrigin || step.Value.Type() != cty.Number || q.Show.Masks(step.Value) {
 		return ""
 	}
-	if written := q.Show.Snippet(step.Range); paddedNumber.MatchString(written) {
+	if written := q.Show.Snippet(step.Range); paddedNumber().MatchString(written) {
 		return "written as " + written + ", which only quotes would keep"
 	}
 	return ""
