@@ -76,7 +76,7 @@ type Binary struct{ *hclsyntax.BinaryOpExpr }
 
 // Value implements hcl.Expression.
 func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
-	left, right := evaluate(e.LHS, scope), evaluate(e.RHS, scope)
+	left, right := e.operand(e.LHS, scope), e.operand(e.RHS, scope)
 	value, ok := e.quick(scope, left, right)
 	if !ok {
 		wanted := e.Op.Impl.Params()[0].Type
@@ -94,6 +94,16 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	return value, diags
+}
+
+// operand keeps the text of a template that failed, which is no bool. As an unknown, && and || would drop its error.
+func (e *Binary) operand(operand Expr, scope Scope) (result evaluation) {
+	template, ok := Unwrap(operand).(*Template)
+	if !ok || e.Op.ShortCircuit == nil {
+		return evaluate(operand, scope)
+	}
+	result.value, result.diags = template.textUpToError(scope)
+	return result
 }
 
 func (e *Binary) quick(scope Scope, left, right evaluation) (cty.Value, bool) {
@@ -159,6 +169,14 @@ type Template struct{ *hclsyntax.TemplateExpr }
 
 // Value implements hcl.Expression.
 func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
+	value, diags := e.textUpToError(scope)
+	if diags.HasErrors() {
+		return cty.UnknownVal(cty.String).WithSameMarks(value), diags
+	}
+	return value, diags
+}
+
+func (e *Template) textUpToError(scope Scope) (cty.Value, hcl.Diagnostics) {
 	var few [8]evaluation
 	parts, length, simple := few[:0], 0, true
 	for _, part := range e.Parts {
@@ -185,11 +203,7 @@ func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	for i, part := range parts {
 		hclNode.Parts = append(hclNode.Parts, &evaluatedExpr{e.Parts[i], part})
 	}
-	value, diags := hclNode.Value(scope)
-	if diags.HasErrors() { // HCL gives the text up to the error
-		return cty.UnknownVal(cty.String).WithSameMarks(value), diags
-	}
-	return value, diags
+	return hclNode.Value(scope)
 }
 
 // Text gives a known, unmarked primitive as it appears in a string.
