@@ -144,6 +144,9 @@ func IsName(text string) bool {
 
 // Quote gives a string as an HCL literal, as it stands in an instance's key.
 func Quote(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '{' }) {
+		return `"` + text + `"`
+	}
 	var b strings.Builder
 	b.Grow(len(text) + 2)
 	b.WriteByte('"')

@@ -36,6 +36,8 @@ type Call struct {
 	searchesConstant bool
 	// folded is the result, if it is the same in every module instance.
 	folded *cty.Value
+	// lastObject is the last argument of a merge, if it is written in place with plain keys.
+	lastObject *hclsyntax.ObjectConsExpr
 }
 
 func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
@@ -62,6 +64,7 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 		}
 	}
 	call.fold()
+	call.findLastObject()
 	return call
 }
 
@@ -137,7 +140,14 @@ func (e *Call) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	}
 	operands := make([]evaluation, len(e.Operands()))
 	for i := range operands {
-		operands[i] = evaluate(e.Args[i], scope)
+		if i < len(operands)-1 || e.lastObject == nil {
+			operands[i] = evaluate(e.Args[i], scope)
+		} else if result, merged := e.mergeLastObject(scope, operands[:i]); merged {
+			e.countResult(frame.Run, result.value)
+			return result.value, nil
+		} else {
+			operands[i] = result
+		}
 		if e.Traits.Has(funcs.NeedsAllKeys) {
 			operands[i].value = open.Listed(operands[i].value)
 		}

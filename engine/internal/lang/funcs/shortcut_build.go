@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -42,11 +43,14 @@ func quickValues(args []cty.Value) (cty.Value, bool) {
 }
 
 // quickMerge gives a map if every argument is a map of one type, else an object.
-func quickMerge(args []cty.Value) (cty.Value, bool) {
+func quickMerge(args []cty.Value) (cty.Value, bool) { return QuickMergeWith(args, nil) }
+
+// QuickMergeWith is the shortcut for merge, with one more argument that is given as its attributes, or nil.
+func QuickMergeWith(args []cty.Value, last map[string]cty.Value) (cty.Value, bool) {
 	if checkMerge(args) != nil {
 		return cty.NilVal, false
 	}
-	size, alike := 0, len(args) > 0
+	size, alike := 0, len(args) > 0 && last == nil
 	for _, arg := range args {
 		ty := arg.Type()
 		untypedNull := ty == cty.DynamicPseudoType && arg.IsNull()
@@ -57,7 +61,7 @@ func quickMerge(args []cty.Value) (cty.Value, bool) {
 			size = max(size, arg.LengthInt())
 		}
 	}
-	merged := make(map[string]cty.Value, max(size, len(args)))
+	merged := make(map[string]cty.Value, max(size+len(last), len(args)))
 	for _, arg := range args {
 		switch {
 		case arg.IsNull():
@@ -71,6 +75,7 @@ func quickMerge(args []cty.Value) (cty.Value, bool) {
 			}
 		}
 	}
+	maps.Copy(merged, last)
 	if alike {
 		return mapOf(args[0].Type().ElementType(), merged), true
 	}

@@ -35,7 +35,8 @@ var forms = []string{
 	"(@ ? @ : @)", "(true ? @ : @)", "(false ? @ : @)", "(@ == @)", "(@ != null)", "(@ + @)", "(@ - @)", "(@ < @)", "(@ > @)", "(-@)",
 	"(@ && @)",
 	`"x${@}${@}"`, "[@, @]", "{ a = @, (@) = 1 }", "(@)[@]", "(@).a", "(@)[*].a", "[for k, v in @ : @]", "{ for k, v in @ : k => @ if @ }",
-	"try(@, @)", "can(@)", "lookup(@, @, @)", "merge(@...)", "length(@)", "contains(@, @)", "distinct(@)",
+	"try(@, @)", "can(@)", "lookup(@, @, @)", "merge(@...)", "length(@)",
+	"merge(@, { a = @, b = 1, a = @ })", "merge(@, @, { c = @ })", "contains(@, @)", "distinct(@)",
 	`[for v in ["s3", "no", @] : [contains(var.long, v), index(var.long, "s7"), length(var.a)]]`,
 }
 

@@ -80,6 +80,9 @@ var token = lazy.Pattern(`(?i)https?://([^/?"\s]+)@|://[^/:@"\s]*:([^/?"\s]+)@|`
 
 // Tokens gives the start and the end of each credential in a source, or in text that quotes one.
 func Tokens(text string) (spans [][2]int) {
+	if !strings.ContainsAny(text, "@=") { // most sources, for which the pattern need not be compiled
+		return nil
+	}
 	for _, match := range token().FindAllStringSubmatchIndex(text, -1) {
 		for i := 2; i < len(match); i += 2 {
 			if match[i] >= 0 {
