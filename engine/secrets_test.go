@@ -222,6 +222,8 @@ locals {
   by_user = { for name in nonsensitive(keys(var.users)) : name => var.users[name] }
 }
 resource "terraform_data" "direct" { count = startswith(var.pw, var.guess) ? 1 : 0 }
+resource "terraform_data" "in_place" { count = sensitive("hush") == var.guess ? 1 : 0 }
+resource "terraform_data" "in_a_loop" { count = length([for pw in ["hush"] : 1 if nonsensitive(sensitive(pw) == var.guess)]) }
 resource "terraform_data" "through_a_local" { count = local.same ? 1 : 0 }
 resource "terraform_data" "each" {
   for_each = local.by_user

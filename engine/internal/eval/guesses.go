@@ -45,6 +45,8 @@ func (g Guesses) sets(tree *config.Tree, decl *config.Decl) bool {
 type guessReach struct {
 	// refs are the references in the expressions that may read a guest's value.
 	refs map[config.Site]bool
+	// calls are the function calls in those expressions.
+	calls map[config.Site]bool
 	// decls have such an expression, which may also read each.value or self.
 	decls map[config.Site]bool
 }
@@ -59,7 +61,7 @@ func (g Guesses) reachIn(c *config.Config) (reach guessReach) {
 			typed = append(typed, g.sitesIn(tree, decl)...)
 		}
 	}
-	reach = guessReach{map[config.Site]bool{}, map[config.Site]bool{}}
+	reach = guessReach{map[config.Site]bool{}, map[config.Site]bool{}, map[config.Site]bool{}}
 	readers := c.ReadersOf(typed...)
 	for _, tree := range c.Trees {
 		for _, decl := range tree.Decls {
@@ -71,6 +73,12 @@ func (g Guesses) reachIn(c *config.Config) (reach guessReach) {
 				for _, ref := range expr.OuterRefs(root) {
 					reach.refs[config.Site{Tree: tree, Expr: ref}] = !g.sets(tree, tree.Target(ref)) // their own is no secret to them
 				}
+				expr.Walk(root, func(e expr.Expr) bool {
+					if _, isCall := e.(*expr.Call); isCall {
+						reach.calls[config.Site{Tree: tree, Expr: e}] = true
+					}
+					return true
+				})
 			}
 		}
 	}
@@ -91,6 +99,11 @@ func wholeExpressions(decl *config.Decl) []expr.Expr {
 
 func (m *Module) refMeetsGuess(ref *expr.Ref) bool {
 	return m.Result.guessReach.refs[config.Site{Tree: m.Tree, Expr: ref}]
+}
+
+// Hides implements expr.Host.
+func (m *Module) Hides(call *expr.Call) bool {
+	return m.Result.guessReach.calls[config.Site{Tree: m.Tree, Expr: call}]
 }
 
 func (c *Cell) meetsGuess() bool {

@@ -25,6 +25,8 @@ type typedLocal struct {
 	taint expr.Taint
 }
 
+func (v *validator) Hides(*expr.Call) bool { return false }
+
 func (v *validator) HasProvider(name string) bool {
 	return v.module.Providers[name] != "" || v.module.HasSyntaxError
 }

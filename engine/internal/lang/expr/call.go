@@ -97,6 +97,9 @@ func (e *Call) Operands() []Expr {
 // Value implements hcl.Expression.
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.value(scope)
+	if e.Traits.Has(funcs.MarksSensitive) && FrameOf(scope).hides(e) {
+		return WithoutSecrets(value), diags
+	}
 	if e.Traits.Has(funcs.ReadsFile) && len(e.Args) > 0 && e.fileIsUnknown(scope, diags.HasErrors()) {
 		return cty.DynamicVal.WithSameMarks(value), nil
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
+func (f *Frame) hides(call *Call) bool { return f.Host != nil && f.Host.Hides(call) }
+
 // MarkSecrets marks the attributes that a schema calls sensitive, at any depth of
 // one object or of a collection of them. A null holds no secret.
 func MarkSecrets(v cty.Value, block *schema.Block, nesting schema.Nesting) cty.Value {

@@ -86,6 +86,9 @@ func (f *Frame) taintOf(e Expr) Taint {
 		if taint |= ownTaint(e.Traits); e.Traits.Has(funcs.ReadsFile) && (f.Run.Guarded || taint&Generated != 0) {
 			taint |= Offline
 		}
+		if e.Traits.Has(funcs.MarksSensitive) && f.hides(e) {
+			taint |= Offline
+		}
 	case Foreign:
 		taint |= Offline | Secret
 	}

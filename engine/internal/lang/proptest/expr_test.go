@@ -31,6 +31,8 @@ func (v *variables) Taint(ref *expr.Ref) expr.Taint {
 
 func (v *variables) HasProvider(string) bool { return false }
 
+func (v *variables) Hides(*expr.Call) bool { return false }
+
 var forms = []string{
 	"(@ ? @ : @)", "(true ? @ : @)", "(false ? @ : @)", "(@ == @)", "(@ != null)", "(@ + @)", "(@ - @)", "(@ < @)", "(@ > @)", "(-@)",
 	"(@ && @)",
