@@ -101,8 +101,8 @@ func (m *Module) refMeetsGuess(ref *expr.Ref) bool {
 	return m.Result.guessReach.refs[config.Site{Tree: m.Tree, Expr: ref}]
 }
 
-// Hides implements expr.Host.
-func (m *Module) Hides(call *expr.Call) bool {
+// MeetsGuess implements expr.Host.
+func (m *Module) MeetsGuess(call *expr.Call) bool {
 	return m.Result.guessReach.calls[config.Site{Tree: m.Tree, Expr: call}]
 }
 

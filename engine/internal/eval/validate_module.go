@@ -25,7 +25,7 @@ type typedLocal struct {
 	taint expr.Taint
 }
 
-func (v *validator) Hides(*expr.Call) bool { return false }
+func (v *validator) MeetsGuess(*expr.Call) bool { return false }
 
 func (v *validator) HasProvider(name string) bool {
 	return v.module.Providers[name] != "" || v.module.HasSyntaxError

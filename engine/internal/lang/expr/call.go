@@ -97,7 +97,7 @@ func (e *Call) Operands() []Expr {
 // Value implements hcl.Expression.
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.value(scope)
-	if e.Traits.Has(funcs.MarksSensitive) && FrameOf(scope).hides(e) {
+	if e.secretMeetsGuess(scope) {
 		return WithoutSecrets(value), diags
 	}
 	if e.Traits.Has(funcs.ReadsFile) && len(e.Args) > 0 && e.fileIsUnknown(scope, diags.HasErrors()) {

@@ -29,8 +29,8 @@ type Host interface {
 	Read(ref *Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics)
 	// Taint describes the value that Read gives.
 	Taint(ref *Ref) Taint
-	// Hides reports whether the secret that a call makes must be left unknown.
-	Hides(call *Call) bool
+	// MeetsGuess reports whether a call is in an expression that may read a guest's value.
+	MeetsGuess(call *Call) bool
 	// HasProvider reports whether the module requires a provider of this name.
 	HasProvider(name string) bool
 }

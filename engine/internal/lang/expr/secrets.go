@@ -9,7 +9,14 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
-func (f *Frame) hides(call *Call) bool { return f.Host != nil && f.Host.Hides(call) }
+// secretMeetsGuess reports whether the call makes a secret that could confirm a guest's guess, and so must be unknown.
+func (e *Call) secretMeetsGuess(scope Scope) bool {
+	if !e.Traits.Has(funcs.MarksSensitive) {
+		return false
+	}
+	host := FrameOf(scope).Host
+	return host != nil && host.MeetsGuess(e)
+}
 
 // MarkSecrets marks the attributes that a schema calls sensitive, at any depth of
 // one object or of a collection of them. A null holds no secret.

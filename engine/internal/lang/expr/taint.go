@@ -86,7 +86,7 @@ func (f *Frame) taintOf(e Expr) Taint {
 		if taint |= ownTaint(e.Traits); e.Traits.Has(funcs.ReadsFile) && (f.Run.Guarded || taint&Generated != 0) {
 			taint |= Offline
 		}
-		if e.Traits.Has(funcs.MarksSensitive) && f.hides(e) {
+		if e.secretMeetsGuess(f.Root) {
 			taint |= Offline
 		}
 	case Foreign:

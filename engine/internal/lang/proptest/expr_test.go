@@ -31,7 +31,7 @@ func (v *variables) Taint(ref *expr.Ref) expr.Taint {
 
 func (v *variables) HasProvider(string) bool { return false }
 
-func (v *variables) Hides(*expr.Call) bool { return false }
+func (v *variables) MeetsGuess(*expr.Call) bool { return false }
 
 var forms = []string{
 	"(@ ? @ : @)", "(true ? @ : @)", "(false ? @ : @)", "(@ == @)", "(@ != null)", "(@ + @)", "(@ - @)", "(@ < @)", "(@ > @)", "(-@)",

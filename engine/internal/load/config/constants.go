@@ -84,7 +84,7 @@ func (c *constants) Taint(*expr.Ref) expr.Taint { return expr.Offline | expr.Sec
 
 func (c *constants) HasProvider(string) bool { return false }
 
-func (c *constants) Hides(*expr.Call) bool { return false }
+func (c *constants) MeetsGuess(*expr.Call) bool { return false }
 
 func (c *constants) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 	switch ref.Name {
