@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
@@ -59,7 +60,7 @@ func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	attr, value := argument.Schema, i.Written.GetAttr(step.Name)
-	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.IsMarked() && value.IsKnown() && !value.IsNull()
+	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.IsMarked() && ctyval.HasValue(value)
 }
 
 // valueTaint gives the taint of a resource instance's Value.

@@ -205,7 +205,7 @@ func WithoutSecrets(v cty.Value) cty.Value {
 
 func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Value, hcl.Diagnostics) {
 	for _, step := range steps {
-		if attr, ok := step.(hcl.TraverseAttr); ok && value.Type().IsObjectType() && value.IsKnown() && !value.IsNull() {
+		if attr, ok := step.(hcl.TraverseAttr); ok && value.Type().IsObjectType() && ctyval.HasValue(value) {
 			if _, has := value.Type().AttributeTypes()[attr.Name]; has { // HCL would allocate for an error that does not come
 				value = value.GetAttr(attr.Name)
 				continue

@@ -1,8 +1,6 @@
 package fastcty
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -173,8 +171,7 @@ func allInto(values []cty.Value, ty cty.Type) bool {
 // areAlike reports whether some values have one type already, so that makeAlike would change nothing.
 func areAlike(values []cty.Value) bool {
 	first := values[0].Type()
-	return !slices.ContainsFunc(values[1:], func(v cty.Value) bool { return !v.Type().Equals(first) }) &&
-		(first.IsPrimitiveType() || first.Equals(first.WithoutOptionalAttributesDeep()))
+	return allEqual(typesOf(values)) && (first.IsPrimitiveType() || first.Equals(first.WithoutOptionalAttributesDeep()))
 }
 
 // makeAlike converts every value in place to the type that they share.
