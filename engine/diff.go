@@ -25,28 +25,32 @@ import (
 // had and has no longer. With for_each, that takes one key that goes and one
 // that comes; with count, values may also shift between indexes that stay.
 // One that a moved block of after carries is compared with what it was, and is Kept.
-func Diff(before, after *Snapshot) []model.Change {
-	d := differ{before: identified(before, nil), after: identified(after, nil)}
-	if after.answers != nil {
-		d.head = after.result
-		d.applyMoves(before, after)
+func Diff(ctx context.Context, before, after *Snapshot) (_ []model.Change, err error) {
+	d := differ{head: after.result}
+	if d.before, err = identified(ctx, before, nil); err != nil {
+		return nil, err
+	}
+	if d.after, err = identified(ctx, after, nil); err != nil {
+		return nil, err
+	}
+	if err := d.applyMoves(ctx, before, after); err != nil {
+		return nil, err
 	}
 	d.modules(before.Root, after.Root)
-	return d.changes
+	return d.changes, nil
 }
 
 type differ struct {
 	// before and after hold the values that have unknowns, with their identities, by address.
 	before, after map[string]model.Value
 	changes       []model.Change
-	// head is nil for a snapshot that a caller made from plain data.
-	head *eval.Result
+	head          *eval.Result
 	// carried holds the earlier instances that are moved, by their later address. left holds their earlier addresses.
 	carried map[string]model.Instance
 	left    map[string]bool
 }
 
-func (d *differ) applyMoves(before, after *Snapshot) {
+func (d *differ) applyMoves(ctx context.Context, before, after *Snapshot) (err error) {
 	managed := func(s *Snapshot) map[string]model.Instance {
 		all := map[string]model.Instance{}
 		for block := range s.Root.All() {
@@ -59,7 +63,7 @@ func (d *differ) applyMoves(before, after *Snapshot) {
 	earlier := managed(before)
 	moved := moves.Apply(d.head.Config, slices.Sorted(maps.Keys(earlier)))
 	if len(moved) == 0 {
-		return
+		return nil
 	}
 	later := managed(after)
 	d.carried, d.left = map[string]model.Instance{}, map[string]bool{}
@@ -68,21 +72,18 @@ func (d *differ) applyMoves(before, after *Snapshot) {
 			d.carried[move.To], d.left[from] = earlier[from], true
 		}
 	}
-	d.before = identified(before, func(hole trace.Source) string {
+	d.before, err = identified(ctx, before, func(hole trace.Source) string {
 		if hole.Instance != nil && d.left[hole.Instance.Address] {
 			return moved[hole.Instance.Address].To + hole.Path.String()
 		}
 		return hole.Name
 	})
+	return err
 }
 
-// identified panics with an InternalError. Past a limit, the unknowns that are left are all alike.
-// Without hole, which is as in identity.New, the answer is kept.
-func identified(s *Snapshot, hole func(trace.Source) string) map[string]model.Value {
-	if s.answers == nil { // a caller made it from plain data
-		return nil
-	}
-	return orNothing(queryAll(context.Background(), s, func(q *query.Query) map[string]model.Value {
+// identified names each unknown after what it waits for. The result is cached unless hole is set.
+func identified(ctx context.Context, s *Snapshot, hole func(trace.Source) string) (map[string]model.Value, error) {
+	return queryAll(ctx, s, func(q *query.Query) map[string]model.Value {
 		if hole == nil && s.identified != nil {
 			return s.identified
 		}
@@ -96,7 +97,7 @@ func identified(s *Snapshot, hole func(trace.Source) string) map[string]model.Va
 			}
 		})
 		return values
-	}))
+	})
 }
 
 func withIdentities(instances []model.Instance, values map[string]model.Value) []model.Instance {
@@ -183,7 +184,7 @@ func (d *differ) instances(block *model.Block, before, after []model.Instance) {
 	pairs.findMoves(block.Repetition == model.Count)
 	record := func(kind model.ChangeKind, address, from string, old, now model.Value) {
 		change := model.Change{Kind: kind, Block: block.Kind, Parent: block.Address, Address: address, From: from, Before: old, After: now}
-		if block.Kind == model.BlockResource && d.head != nil {
+		if block.Kind == model.BlockResource {
 			d.applyLifecycle(&change)
 		}
 		d.changes = append(d.changes, change)

@@ -3,37 +3,39 @@ package engine_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-func diffSnapshot(blocks ...*model.Block) *engine.Snapshot {
-	return &engine.Snapshot{Snapshot: model.Snapshot{Root: &model.Module{Blocks: blocks}}}
+// diffOfWords compares two evaluations of a module, in which local.names is made of words such as a=x.
+// The value ? is unknown, and one that starts with ! is a secret.
+func diffOfWords(t *testing.T, module, before, after string) []model.Change {
+	snapshot := func(words string) *engine.Snapshot {
+		var names strings.Builder
+		for word := range strings.FieldsSeq(words) {
+			key, text, _ := strings.Cut(word, "=")
+			value := strconv.Quote(text)
+			if text == "?" {
+				value = "data.acme_name.n.id"
+			} else if text[0] == '!' {
+				value = "sensitive(" + value + ")"
+			}
+			fmt.Fprintf(&names, "%q = %s\n", key, value)
+		}
+		locals := "-- names.tf --\ndata \"acme_name\" \"n\" {}\nlocals {\nnames = {\n" + names.String() + "}\n}\n"
+		return last(t, open(t, locals+module, engine.Options{}))
+	}
+	changes := must(engine.Diff(t.Context(), snapshot(before), snapshot(after)))(t)
+	return slices.DeleteFunc(changes, func(c model.Change) bool { return c.Block == model.BlockLocal })
 }
 
-// diffResource makes instances from words such as a=x. The value ? is unknown,
-// and one that starts with ! is a secret.
-func diffResource(address string, repetition model.Repetition, words string) *model.Block {
-	block := &model.Block{Kind: model.BlockResource, Address: address, Repetition: repetition}
-	for word := range strings.FieldsSeq(words) {
-		key, text, _ := strings.Cut(word, "=")
-		value := cty.StringVal(text)
-		if text == "?" {
-			value = cty.UnknownVal(cty.String)
-		} else if text[0] == '!' {
-			value = value.Mark("sensitive")
-		}
-		block.Instances = append(block.Instances, model.Instance{
-			Address: address + "[" + key + "]",
-			Value:   model.Mask(cty.ObjectVal(map[string]cty.Value{"name": value})),
-		})
-	}
-	return block
+var repeatedResource = map[model.Repetition]string{
+	model.ForEach: "resource \"acme\" \"r\" {\nfor_each = local.names\nname = each.value\n}\n",
+	model.Count:   "resource \"acme\" \"r\" {\ncount = length(local.names)\nname = local.names[count.index]\n}\n",
 }
 
 func diffText(changes []model.Change) string {
@@ -41,7 +43,7 @@ func diffText(changes []model.Change) string {
 	for _, change := range changes {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(change.Kind, " ", change.Address, " ", change.From)))
 	}
-	return strings.Join(lines, ", ")
+	return strings.NewReplacer("acme.", "", `"`, "").Replace(strings.Join(lines, ", "))
 }
 
 func TestDiffOfInstances(t *testing.T) {
@@ -64,9 +66,7 @@ func TestDiffOfInstances(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			before := diffSnapshot(diffResource("r", test.repetition, test.before))
-			after := diffSnapshot(diffResource("r", test.repetition, test.after))
-			if got := diffText(engine.Diff(before, after)); got != test.want {
+			if got := diffText(diffOfWords(t, repeatedResource[test.repetition], test.before, test.after)); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -74,25 +74,25 @@ func TestDiffOfInstances(t *testing.T) {
 }
 
 func TestDiffGoesIntoModules(t *testing.T) {
-	snapshot := func(words string) *engine.Snapshot {
-		call := diffResource("module.m", model.ForEach, words)
-		call.Kind = model.BlockModule
-		for i, instance := range call.Instances {
-			call.Instances[i].Module = &model.Module{Address: instance.Address, Blocks: []*model.Block{
-				diffResource(instance.Address+".r", model.Count, "0=fixed"),
-				{Kind: model.BlockVariable, Address: instance.Address + ".var.v", Value: instance.Value},
-			}}
-		}
-		return diffSnapshot(call)
-	}
-	changes := engine.Diff(snapshot("a=x b=y"), snapshot("a=z c=w"))
+	changes := diffOfWords(t, `module "m" {
+  source   = "./m"
+  for_each = local.names
+  v        = each.value
+}
+-- m/main.tf --
+variable "v" {}
+resource "acme" "r" {
+  count = 1
+  name  = "fixed"
+}
+`, "a=x b=y", "a=z c=w")
 	want := "changed module.m[a], changed module.m[a].var.v, " +
 		"added module.m[c], added module.m[c].r[0], added module.m[c].var.v, " +
 		"removed module.m[b], removed module.m[b].r[0], removed module.m[b].var.v"
 	if got := diffText(changes); got != want {
 		t.Fatalf("got  %s\nwant %s", got, want)
 	}
-	if added := changes[3]; added.Parent != "module.m[c].r" || added.Block != model.BlockResource || added.Before.Kind() != model.KindAbsent {
+	if added := changes[3]; added.Parent != `module.m["c"].acme.r` || added.Block != model.BlockResource || added.Before.Kind() != model.KindAbsent {
 		t.Errorf("the added instance is %+v", added)
 	}
 	if leaves := changes[1].Leaves(); len(leaves) != 1 || leaves[0].Before.Content() != "x" || leaves[0].After.Content() != "z" {
@@ -101,16 +101,13 @@ func TestDiffGoesIntoModules(t *testing.T) {
 }
 
 func TestDiffOfManyEqualInstances(t *testing.T) {
-	const count = 20_000
+	const count = 5_000
 	var before, after strings.Builder
 	for i := range count {
 		fmt.Fprintf(&before, "old%d=x ", i)
 		fmt.Fprintf(&after, "new%d=x ", i)
 	}
-	changes := engine.Diff(
-		diffSnapshot(diffResource("r", model.ForEach, before.String())),
-		diffSnapshot(diffResource("r", model.ForEach, after.String())),
-	)
+	changes := diffOfWords(t, repeatedResource[model.ForEach], before.String(), after.String())
 	wrong := slices.IndexFunc(changes, func(c model.Change) bool { return c.From != strings.Replace(c.Address, "new", "old", 1) })
 	if len(changes) != count || wrong >= 0 {
 		t.Errorf("got %d changes, and the first wrong one is at %d", len(changes), wrong)

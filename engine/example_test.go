@@ -63,7 +63,11 @@ func ExampleDiff() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, change := range engine.Diff(defaults, prod) {
+	changes, err := engine.Diff(ctx, defaults, prod)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range changes {
 		fmt.Println(change.Kind, change.Address)
 	}
 	// Output:

@@ -38,7 +38,7 @@ resource "terraform_data" "x" { input = `
 	} {
 		before := last(t, open(t, module+c.before+" }\n", engine.Options{}))
 		after := last(t, open(t, module+c.after+" }\n", engine.Options{}))
-		changes := engine.Diff(before, after)
+		changes := must(engine.Diff(t.Context(), before, after))(t)
 		if differ := len(changes) == 1 && len(changes[0].Leaves()) == 1; differ != c.differ || len(changes) > 1 {
 			t.Errorf("%s against %s: %v", c.before, c.after, changes)
 		}

@@ -71,12 +71,19 @@ func isUnder(address, outer string) bool {
 
 // Matrix lists what differs between the snapshots of environments, which have these names: variables, then instances
 // and their attributes, then disks, then outputs. An address, if not empty, keeps only what is under it. Unknowns differ as
-// in Diff. Why gives a row's origins. Like Diff, it panics with an InternalError.
-func Matrix(names []string, snapshots []*Snapshot, address string) []model.MatrixRow {
+// in Diff. Why gives a row's origins.
+func Matrix(ctx context.Context, names []string, snapshots []*Snapshot, address string) ([]model.MatrixRow, error) {
 	m := matrix{names: names, hidden: make([][]string, len(names))}
 	var all columns[subject]
 	for i, s := range snapshots {
-		identities := identified(s, nil)
+		identities, err := identified(ctx, s, nil)
+		if err != nil {
+			return nil, err
+		}
+		disks, err := s.Disks(ctx)
+		if err != nil {
+			return nil, err
+		}
 		for key, value := range subjects(s.Root) {
 			if value = valueOr(identities, key.address, value); isAbsent(value) { // it is there, with nothing known of it
 				value = model.Mask(cty.DynamicVal)
@@ -93,7 +100,7 @@ func Matrix(names []string, snapshots []*Snapshot, address string) []model.Matri
 				m.hidden[i] = append(m.hidden[i], block.Address)
 			}
 		}
-		for _, machine := range orNothing(s.Disks(context.Background())).Machines {
+		for _, machine := range disks.Machines {
 			all.set(subject{kind: model.MatrixDisk, address: machine.Address}, i, len(names), diskSummary(machine))
 		}
 	}
@@ -126,7 +133,7 @@ func Matrix(names []string, snapshots []*Snapshot, address string) []model.Matri
 	}
 	return slices.DeleteFunc(m.rows, func(row model.MatrixRow) bool {
 		return !isUnder(row.Address, address) && !isUnder(address, row.Address)
-	})
+	}), nil
 }
 
 func count[T any](items []T, is func(T) bool) (n int) {

@@ -167,7 +167,7 @@ func TestNoComparisonConfirmsAGuess(t *testing.T) {
 	guest := open(t, vault, engine.Options{}).Guarded()
 	changes := func(guess string) string {
 		tried := must(guest.WithOverride("var.tokens", guess))(t)
-		return fmt.Sprint(engine.Diff(last(t, guest), last(t, tried)))
+		return fmt.Sprint(must(engine.Diff(t.Context(), last(t, guest), last(t, tried)))(t))
 	}
 	right, wrong := changes(`{ a = "hushWinner", hushKey = "hushHeredoc\n" }`), changes(`{ a = "other", hushKey = "text" }`)
 	if right != wrong {

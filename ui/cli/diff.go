@@ -59,8 +59,12 @@ func diffCommand() command {
 			if err != nil {
 				return err
 			}
+			changes, err := engine.Diff(ctx, before.Snapshot, after.Snapshot)
+			if err != nil {
+				return err
+			}
 			q.errorsShown = true
-			return q.out.Diff(ctx, before, after, engine.Diff(before.Snapshot, after.Snapshot))
+			return q.out.Diff(ctx, before, after, changes)
 		},
 	}
 }

@@ -31,7 +31,9 @@ func layerEffects(ctx context.Context, project *engine.Project, last int) (effec
 		}
 		effect := layerEffect{Layer: layer, Instances: snapshot.Instances, Errors: Count(snapshot.Diagnostics, model.Error)}
 		if previous != nil {
-			effect.Changes = engine.Diff(previous, snapshot)
+			if effect.Changes, err = engine.Diff(ctx, previous, snapshot); err != nil {
+				return nil, err
+			}
 			effect.Shown = shownChanges(snapshot, effect.Changes)
 		}
 		effects, previous = append(effects, effect), snapshot

@@ -33,7 +33,10 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 		}
 		m.names, snapshots, m.answers[labels[i]] = append(m.names, labels[i]), append(snapshots, a.Value), a
 	}
-	rows := engine.Matrix(m.names, snapshots, address)
+	rows, err := engine.Matrix(ctx, m.names, snapshots, address)
+	if err != nil {
+		return err
+	}
 	if p.JSON {
 		return p.document(struct {
 			allHeader

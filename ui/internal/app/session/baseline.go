@@ -34,7 +34,7 @@ func Against(cause string, evaluate func(context.Context) (*engine.Snapshot, err
 		if err != nil {
 			return view.Changes{}, err
 		}
-		return view.Compare(before, after), nil
+		return view.Between(ctx, before, after)
 	}}
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,9 +36,20 @@ type Changes struct {
 	removed, gone map[string][]*model.Change
 }
 
-// Compare takes time in proportion to the two snapshots.
+// Compare is Between for a caller with no context. A failure is in Err.
 func Compare(before, after *engine.Snapshot) Changes {
-	c := Changes{Before: before, All: engine.Diff(before, after)}
+	c, err := Between(context.Background(), before, after)
+	c.Err = err
+	return c
+}
+
+// Between takes time in proportion to the two snapshots.
+func Between(ctx context.Context, before, after *engine.Snapshot) (Changes, error) {
+	all, err := engine.Diff(ctx, before, after)
+	if err != nil {
+		return Changes{}, err
+	}
+	c := Changes{Before: before, All: all}
 	c.index(after)
 	was, now := CountIn(before), CountIn(after)
 	notLoaded := map[string]bool{}
@@ -72,7 +84,7 @@ func Compare(before, after *engine.Snapshot) Changes {
 	}
 	// Values may shift onto an index that is new, or off one that is gone.
 	c.Added, c.Removed = c.Added+max(uncounted, 0), c.Removed-min(uncounted, 0)
-	return c
+	return c, nil
 }
 
 func (c *Changes) index(after *engine.Snapshot) {

@@ -18,12 +18,14 @@ func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, erro
 	}
 	c := Changes{Before: before, Review: &review}
 	if before != nil && CountIn(before).OnlyLocals() && CountIn(after).OnlyLocals() {
-		c = Compare(before, after)
+		c, err = Between(ctx, before, after)
 		c.Review = &review
-		return c, nil
+		return c, err
 	}
 	if before != nil {
-		c.All = engine.Diff(before, after)
+		if c.All, err = engine.Diff(ctx, before, after); err != nil {
+			return Changes{}, err
+		}
 	}
 	for _, gap := range review.Gaps {
 		if gap.Edited {

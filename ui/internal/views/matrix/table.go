@@ -58,7 +58,11 @@ func newTable(ctx context.Context, environments []view.Environment) (*table, err
 		}
 		t.names, t.snapshots = append(t.names, environment.Name), append(t.snapshots, snapshots[n])
 	}
-	for _, found := range engine.Matrix(t.names, t.snapshots, "") {
+	rows, err := engine.Matrix(ctx, t.names, t.snapshots, "")
+	if err != nil {
+		return nil, err
+	}
+	for _, found := range rows {
 		t.rows = append(t.rows, newRow(found))
 	}
 	// Plain variables go first, and under one heading, since they explain most of the rest.
