@@ -3,7 +3,6 @@ package steps
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -94,11 +93,6 @@ func (l *Loop) ownLoops() (loops []LoopAt) {
 	return slices.DeleteFunc(loops, func(f LoopAt) bool { return f.Kind == model.ExpandCall })
 }
 
-func within(address, whole string) bool {
-	rest, ok := strings.CutPrefix(address, whole)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
-
 // intoBlock goes to a target's instance, and on through the dynamic blocks on its path.
 func (ls *Loops) intoBlock(root *Loop, target query.Target) []LoopAt {
 	if target.Instance == nil {
@@ -112,11 +106,11 @@ func (ls *Loops) intoBlock(root *Loop, target query.Target) []LoopAt {
 func (f LoopAt) intoDynamics(wanted string) []LoopAt {
 	for _, inner := range f.Inside(f.Step) {
 		dynamic, ok := inner.iterator.(*dynamicIterator)
-		if !ok || !within(wanted, inner.Address) {
+		if !ok || !model.Within(wanted, inner.Address) {
 			continue
 		}
 		for i := range inner.Len {
-			if _, placed := dynamic.place(i); placed && within(wanted, dynamic.address(i)) {
+			if _, placed := dynamic.place(i); placed && model.Within(wanted, dynamic.address(i)) {
 				return append([]LoopAt{f}, LoopAt{inner.Loop, i}.intoDynamics(wanted)...)
 			}
 		}

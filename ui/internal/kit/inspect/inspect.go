@@ -36,7 +36,7 @@ type Subject struct {
 }
 
 func (s *Subject) forces(path string) bool {
-	return path != "" && slices.ContainsFunc(s.Effect.ReplacePaths, func(forcing string) bool { return view.Overlap(path, forcing) })
+	return path != "" && slices.ContainsFunc(s.Effect.ReplacePaths, func(forcing string) bool { return model.Overlap(path, forcing) })
 }
 
 // Focus is the pane that takes the keys.

@@ -96,8 +96,8 @@ func (l *leafList) placeCursor() {
 	at := -1
 	for _, accepts := range []func(row) bool{
 		func(r row) bool { return l.wanted != "" && r.path == l.wanted },
-		func(r row) bool { return l.wanted != "" && !r.open && view.Overlap(r.path, l.wanted) },
-		func(r row) bool { return l.wanted != "" && view.Within(r.path, l.wanted) },
+		func(r row) bool { return l.wanted != "" && !r.open && model.Overlap(r.path, l.wanted) },
+		func(r row) bool { return l.wanted != "" && model.Within(r.path, l.wanted) },
 		func(r row) bool { return !r.open && r.change != "" && !l.filter.On() },
 		func(r row) bool { return !r.open },
 	} {

@@ -100,7 +100,7 @@ func (b *rowBuilder) elements(path string, value model.Value, depth int) {
 	limit := firstRows + b.extra[path]
 	wanted, seeking := strings.CutPrefix(b.wanted, path)
 	for child := range value.Children() {
-		isWanted := seeking && view.Within(wanted, child.Step)
+		isWanted := seeking && model.Within(wanted, child.Step)
 		if len(all) < limit || isWanted {
 			all = append(all, child)
 		}
@@ -137,7 +137,7 @@ func (b *rowBuilder) element(parent string, child model.Child, depth int, alone 
 	r := b.marks.row(parent+child.Step, child.Step, child.Value)
 	r.depth, r.folds = depth, r.value.Len() > 0
 	if r.folds {
-		if len(b.wanted) > len(r.path) && view.Within(b.wanted, r.path) {
+		if len(b.wanted) > len(r.path) && model.Within(b.wanted, r.path) {
 			b.folds[r.path] = true
 		}
 		open, chosen := b.folds[r.path]

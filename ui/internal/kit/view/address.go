@@ -5,15 +5,6 @@ import (
 	"strings"
 )
 
-// Within reports whether address is whole, or something inside it.
-func Within(address, whole string) bool {
-	rest, ok := strings.CutPrefix(address, whole)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
-
-// Overlap reports whether two addresses are the same, or one is inside the other.
-func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
-
 // Enclosing yields each beginning of an address that ends before a dot or a bracket, the
 // shortest first and the address itself last.
 func Enclosing(address string) iter.Seq[string] {

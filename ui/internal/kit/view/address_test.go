@@ -14,7 +14,4 @@ func TestAddressesSplitOutsideQuotes(t *testing.T) {
 	if left, right := SplitAssignment(address + ` = x == 1`); left != address || right != "x == 1" {
 		t.Errorf("SplitAssignment gave %q and %q", left, right)
 	}
-	if Within("a.bc", "a.b") || !Within("a.b[0]", "a.b") {
-		t.Error("Within does not stop at the end of a name")
-	}
 }

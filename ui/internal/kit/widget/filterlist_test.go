@@ -3,6 +3,7 @@ package widget
 import (
 	"testing"
 
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
@@ -16,7 +17,7 @@ func (q *questions) Ask(question view.Question) { q.last = question }
 
 func TestFilterListKeepsTheChosenItem(t *testing.T) {
 	shell := &questions{}
-	list := FilterList[string]{Key: func(s string) string { return s }, Near: view.Overlap}
+	list := FilterList[string]{Key: func(s string) string { return s }, Near: model.Overlap}
 	on := func(when, want string) {
 		t.Helper()
 		if got := list.Current(); got != want {

@@ -145,7 +145,7 @@ func rank(e *model.Effect) int {
 
 func forces(effect *model.Effect, leaf model.LeafChange) bool {
 	return effect != nil && effect.Action == model.ActionReplace &&
-		slices.ContainsFunc(effect.ReplacePaths, func(path string) bool { return view.Overlap(leaf.Path, path) })
+		slices.ContainsFunc(effect.ReplacePaths, func(path string) bool { return model.Overlap(leaf.Path, path) })
 }
 
 func forcingFirst(effect *model.Effect) (leaves []model.LeafChange) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // chart is a snapshot's machines and disks as rows.
@@ -73,7 +72,7 @@ func (r row) via() string { return cmp.Or(r.disk, &model.Disk{}).Via }
 
 // concerns reports whether the row and an address lie one inside the other.
 func (r row) concerns(address string) bool {
-	return r.address != "" && view.Overlap(address, r.address)
+	return r.address != "" && model.Overlap(address, r.address)
 }
 
 func (r row) searchText() string {

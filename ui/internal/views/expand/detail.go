@@ -8,7 +8,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // detailPane describes the current step. With room to spare, values are laid out
@@ -197,8 +196,8 @@ func concerns(diag *model.Diagnostic, stepper engine.Stepper, step model.Iterati
 	if replacesKeys && diag.Place.Start == stepper.Place.Start {
 		return step.Outcome == model.ItemReplaces || step.ReplacedBy > 0
 	}
-	if step.Address == "" || !slices.ContainsFunc(diag.Affected, func(a string) bool { return view.Within(a, stepper.Address) }) {
+	if step.Address == "" || !slices.ContainsFunc(diag.Affected, func(a string) bool { return model.Within(a, stepper.Address) }) {
 		return true
 	}
-	return slices.ContainsFunc(diag.Affected, func(a string) bool { return view.Overlap(a, step.Address) })
+	return slices.ContainsFunc(diag.Affected, func(a string) bool { return model.Overlap(a, step.Address) })
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
@@ -129,7 +128,7 @@ func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper)
 // expansionName also says where an expansion is, if that is another declaration than the one before.
 func expansionName(p, before engine.Stepper) string {
 	switch {
-	case view.Overlap(p.Address, before.Address):
+	case model.Overlap(p.Address, before.Address):
 		return p.Name
 	case p.Kind == model.ExpandLiteral || p.Kind == model.ExpandBlock:
 		return p.Address

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
@@ -16,7 +15,7 @@ func newList() widget.FilterList[model.Expansion] {
 		Key:  func(e model.Expansion) string { return e.Address },
 		Text: func(e model.Expansion) string { return e.Address + " " + e.Text },
 		Near: func(e model.Expansion, wanted string) bool {
-			return view.Within(wanted, e.Address) && e.Kind != model.ExpandBlock
+			return model.Within(wanted, e.Address) && e.Kind != model.ExpandBlock
 		},
 	}
 }

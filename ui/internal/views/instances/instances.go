@@ -134,7 +134,7 @@ func (v *View) Go(address string) {
 	v.wanted = cmp.Or(instance, block, address)
 	v.filter.Set("")
 	v.rebuild()
-	if r := v.selected(); err != nil && view.Within(address, r.id) {
+	if r := v.selected(); err != nil && r.id != "" && model.Within(address, r.id) {
 		// It is not at this layer, but it may be at the next.
 		path = address[len(r.id):]
 	}

@@ -120,7 +120,7 @@ func (b *builder) module(module *model.Module, parent int) {
 func (b *builder) group(g *group, parent int, open bool) {
 	holdsWanted := false
 	for _, block := range g.blocks {
-		holdsWanted = holdsWanted || view.Within(b.reveal, block.Address)
+		holdsWanted = holdsWanted || model.Within(b.reveal, block.Address)
 		if b.scene.Changes.Kind(block.Address) != "" {
 			g.change = model.Changed
 		}
@@ -205,7 +205,7 @@ func (b *builder) add(r row, parent int) int {
 // branch adds a row that folds, and its children if it is open. A filter opens
 // everything, and drops the branches in which nothing matches.
 func (b *builder) branch(r row, parent int, open bool, children func(self int)) {
-	if len(b.reveal) > len(r.id) && view.Within(b.reveal, r.id) {
+	if len(b.reveal) > len(r.id) && model.Within(b.reveal, r.id) {
 		b.revealed[r.id] = true
 	}
 	if chosen, ok := b.folds[r.id]; ok {
@@ -230,9 +230,9 @@ func nearest(rows []row, id string) int {
 		switch {
 		case r.id == id:
 			return n
-		case view.Within(id, r.id) || r.group == nil && strings.HasPrefix(id, r.id+"#"):
+		case model.Within(id, r.id) || r.group == nil && strings.HasPrefix(id, r.id+"#"):
 			best = n
-		case r.instance != nil && view.Within(id, r.block.Address) && (best < 0 || rows[best].block != r.block):
+		case r.instance != nil && model.Within(id, r.block.Address) && (best < 0 || rows[best].block != r.block):
 			best = n
 		}
 	}

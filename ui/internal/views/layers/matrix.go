@@ -33,7 +33,7 @@ type variable struct {
 
 func (v variable) address() string { return "var." + v.name }
 
-func (v variable) contains(address string) bool { return view.Within(address, v.address()) }
+func (v variable) contains(address string) bool { return model.Within(address, v.address()) }
 
 func (v variable) touched() bool {
 	return v.missing || slices.ContainsFunc(v.settings, func(s model.Setting) bool { return s.Layer > 0 })

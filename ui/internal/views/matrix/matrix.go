@@ -29,7 +29,7 @@ func New(shell view.Shell) *View {
 	return &View{Base: view.Base{Shell: shell}, list: widget.FilterList[*row]{
 		Key:  func(r *row) string { return r.Address },
 		Text: func(r *row) string { return r.text },
-		Near: func(r *row, address string) bool { return view.Overlap(r.Address, address) },
+		Near: func(r *row, address string) bool { return model.Overlap(r.Address, address) },
 	}}
 }
 

@@ -78,7 +78,7 @@ func render(ctx context.Context, key renderKey) (*rendered, error) {
 	}
 	address := key.address
 	if !slices.ContainsFunc(uses, func(use model.TemplateUse) bool { return use.Address == address }) {
-		at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return view.Within(valueAddress(use.Address), address) })
+		at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return model.Within(valueAddress(use.Address), address) })
 		if at >= 0 {
 			address = uses[at].Address
 		}
