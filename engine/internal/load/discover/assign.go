@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
-
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -21,7 +20,7 @@ func (f *varFile) stem() string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(path.Base(f.path), ".json"), ".tfvars"), ".auto")
 }
 
-// isShared reports whether the file goes under the others, and is no alternative to them.
+// isShared reports whether the file, such as common.tfvars, is a layer of every environment and not one of its own.
 func (f *varFile) isShared() bool {
 	return slices.Contains([]string{"common", "global", "globals", "shared", "defaults"}, f.stem())
 }
@@ -31,8 +30,8 @@ func (f *varFile) stemHas(words ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
 }
 
-// share is the part of a file's names that the module declares. An empty file suits any module.
-func (m *module) share(f *varFile) float64 {
+// declaredFraction is the fraction of a file's names that the module declares. An empty file suits any module.
+func (m *module) declaredFraction(f *varFile) float64 {
 	declared := 0
 	for _, name := range f.names() {
 		if m.variables[name] {
@@ -45,7 +44,7 @@ func (m *module) share(f *varFile) float64 {
 	return float64(declared) / float64(len(f.names()))
 }
 
-func (m *module) declaresHalf(f *varFile) bool { return len(f.names()) > 0 && m.share(f) >= 0.5 }
+func (m *module) declaresHalf(f *varFile) bool { return len(f.names()) > 0 && m.declaredFraction(f) >= 0.5 }
 
 // Environments lists those of every root module in the tree. Where no root at or below dir
 // has a backend or a provider, any folder there that none calls is a root, or else dir itself.
@@ -81,6 +80,7 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 	return all
 }
 
+// alternatives drops the shared files. For a root named common, common.tfvars is not shared but its own.
 func alternatives(root *module, given []*varFile) []*varFile {
 	return slices.DeleteFunc(slices.Clone(given), func(f *varFile) bool { return f.isShared() && f.stem() != path.Base(root.dir) })
 }
@@ -92,26 +92,25 @@ func (t *Tree) roots(dir string) (roots []*module) {
 			withFiles[m] = true
 		}
 	}
+	isUncalled := func(m *module) bool { return m.declares() && !t.called[m.dir] }
+	isInDir := func(folder string) bool { return files.Contains(dir, folder) }
+	// Each rule is weaker than the one before, and is tried only while dir holds no root and no unit.
 	rules := []func(*module) bool{
-		func(m *module) bool {
-			return m.declares() && !t.called[m.dir] && (m.configured || withFiles[m] && !inModules(dir, m.dir))
-		},
-		func(m *module) bool {
-			return m.declares() && !t.called[m.dir] && files.Contains(dir, m.dir) && !inModules(dir, m.dir)
-		},
+		func(m *module) bool { return isUncalled(m) && (m.configured || withFiles[m] && !inModules(dir, m.dir)) },
+		func(m *module) bool { return isUncalled(m) && isInDir(m.dir) && !inModules(dir, m.dir) },
 		func(m *module) bool { return m.dir == dir },
-		func(m *module) bool { return m.declares() && files.Contains(dir, m.dir) },
+		func(m *module) bool { return m.declares() && isInDir(m.dir) },
 	}
 	folders := slices.Sorted(maps.Keys(t.modules))
-	found := false
-	for i, isRoot := range rules {
-		if i > 0 && (found || slices.ContainsFunc(t.Units, func(unit string) bool { return files.Contains(dir, unit) })) {
-			break
-		}
+	found := slices.ContainsFunc(t.Units, isInDir)
+	for _, isRoot := range rules {
 		for _, folder := range folders {
 			if m := t.modules[folder]; isRoot(m) && !slices.Contains(t.Units, folder) {
-				roots, found = append(roots, m), found || files.Contains(dir, folder)
+				roots, found = append(roots, m), found || isInDir(folder)
 			}
+		}
+		if found {
+			break
 		}
 	}
 	return roots
@@ -156,19 +155,17 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 		if !t.isCandidate(file) {
 			continue
 		}
-		// A backend's settings, such as region, can share a name with a variable.
-		isBackends := func(m *module) bool {
-			return file.stemHas("backend") && file.stem() != path.Base(m.dir) && (file.stem() == "backend" || !m.declaresHalf(file))
-		}
-		fits := func(m *module) bool { return m.share(file) > 0 && !isBackends(m) }
+		fits := func(m *module) bool { return m.declaredFraction(file) > 0 && !m.isBackendConfig(file) }
 		nearest := t.nearestModule(file.path)
 		if isRoot[nearest] && fits(nearest) {
 			own[nearest] = append(own[nearest], file)
 			continue
 		}
-		if nearest != nil && nearest.builds && slices.IndexFunc(roots, func(m *module) bool { return m != nearest && files.Contains(nearest.dir, m.dir) }) < 0 {
-			continue // it belongs to a module, and no root lies below that
+		isBelowNearest := func(root *module) bool { return root != nearest && files.Contains(nearest.dir, root.dir) }
+		if nearest != nil && nearest.builds && !slices.ContainsFunc(roots, isBelowNearest) {
+			continue // it belongs to that module alone
 		}
+		// vars/network/prod.tfvars and vars/prod/network.tfvars are both named after the root network.
 		named := false
 		for _, word := range slices.Compact(append(strings.Split(path.Dir(file.path), "/"), file.stem())) {
 			for _, root := range byName[word] {
@@ -191,7 +188,14 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 	return own, suited
 }
 
-// leftFor lists the files that other roots take, in which only this one declares some name.
+// isBackendConfig reports whether a file is for -backend-config. Its settings, such as region, can look like variables.
+func (m *module) isBackendConfig(f *varFile) bool {
+	isNamedAfterRoot := f.stem() == path.Base(m.dir)
+	return f.stemHas("backend") && !isNamedAfterRoot && (f.stem() == "backend" || !m.declaresHalf(f))
+}
+
+// leftFor finds files for a root that has none: those that several other roots take, and that set a
+// variable which this root declares and none of those does.
 func (t *Tree) leftFor(root *module, takers map[*varFile][]*module) (left []*varFile) {
 	for _, file := range t.varFiles {
 		isOnlyItsOwn := func(name string) bool {
@@ -204,8 +208,8 @@ func (t *Tree) leftFor(root *module, takers map[*varFile][]*module) (left []*var
 	return left
 }
 
-// stack makes one stack of each file. Where folders are the alternatives, the files
-// of one folder that set no name twice are the layers of one stack.
+// stack groups var-files by environment. Each file is one, unless there are several folders and a folder's
+// files set no name twice: dev/net.tfvars and dev/db.tfvars are then two layers of dev.
 func stack(given []*varFile) (stacks [][]*varFile) {
 	byFolder := map[string][]*varFile{}
 	for _, file := range given {
@@ -237,7 +241,7 @@ func areLayers(given []*varFile) bool {
 func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (paths []string) {
 	for dir := path.Dir(stack[0].path); ; dir = path.Dir(dir) {
 		for _, file := range slices.Backward(shared[dir]) {
-			if !slices.Contains(stack, file) && m.share(file) > 0 && !strings.Contains(path.Base(file.path), ".auto.") {
+			if !slices.Contains(stack, file) && m.declaredFraction(file) > 0 && !strings.Contains(path.Base(file.path), ".auto.") {
 				paths = slices.Insert(paths, 0, file.path)
 			}
 		}
@@ -247,7 +251,8 @@ func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (pa
 	}
 }
 
-// RelateNames fills in each environment's Shared and SetBy.
+// RelateNames fills in each environment's Shared, the settings of var-files that several roots read,
+// and SetBy, the environments of its root that set each variable.
 func (t *Tree) RelateNames(all []model.Environment) {
 	readers := map[string][]*module{}
 	for _, environment := range all {
@@ -257,21 +262,15 @@ func (t *Tree) RelateNames(all []model.Environment) {
 			}
 		}
 	}
-	secrets := map[*module][]string{}
 	names, shared := map[string][]string{}, map[string][]model.SharedSetting{}
 	for _, file := range t.varFiles {
 		roots := readers[file.path]
 		if len(roots) > 0 {
 			names[file.path] = file.names()
 		}
-		for _, m := range roots {
-			if _, known := secrets[m]; !known && len(roots) > 1 {
-				secrets[m] = t.secretsOf(m)
-			}
-		}
 		for _, name := range names[file.path] {
 			if len(roots) > 1 && slices.ContainsFunc(roots, func(m *module) bool { return m.variables[name] }) {
-				secret := slices.ContainsFunc(roots, func(m *module) bool { return slices.Contains(secrets[m], name) })
+				secret := slices.ContainsFunc(roots, func(m *module) bool { return slices.Contains(m.secrets, name) })
 				shared[file.path] = append(shared[file.path], model.SharedSetting{File: file.path, Name: name, Secret: secret})
 			}
 		}

@@ -3,9 +3,10 @@ package discover
 import (
 	"io/fs"
 	"maps"
-	"path"
-	"regexp"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Outline is the text of one folder's configuration, for telling what became of a root between two revisions.
@@ -18,29 +19,35 @@ type Outline struct {
 
 // OutlineOf gives nil for a folder with no configuration files, and for a Terragrunt unit, whose state goes by its folder.
 func OutlineOf(fsys fs.FS, dir string) *Outline {
-	t := &Tree{fsys: fsys, modules: map[string]*module{}, called: map[string]bool{}}
-	var text strings.Builder
-	entries, _ := fs.ReadDir(fsys, dir) // a folder that is not there has no outline
-	for _, entry := range entries {
-		switch name := path.Join(dir, entry.Name()); {
-		case entry.Name() == unitFile:
-			return nil
-		case isSource(name):
-			t.addSource(dir, name)
-			text.Write(t.read(name))
-		}
-	}
-	if t.modules[dir] == nil {
+	m, isUnit, _ := scanOne(fsys, dir) // a folder that is not there has no outline
+	if m == nil || isUnit {
 		return nil
 	}
-	backend := regexp.MustCompile(`(?m)^\s*(backend[ \t]+"?\w+"?|cloud)\s*\{(?s:.*?)^\}`).FindString(text.String())
-	o := &Outline{t.modules[dir].configured, strings.Join(strings.Fields(backend), ""), map[string]bool{}}
-	for line := range strings.Lines(text.String()) {
-		if line = strings.Join(strings.Fields(line), ""); strings.ContainsAny(line, `="`) {
-			o.lines[line] = true
+	o := &Outline{Configured: m.configured, lines: map[string]bool{}}
+	for _, name := range m.files {
+		text := read(fsys, name)
+		if m.backend != nil && m.backend.TypeRange.Filename == name {
+			o.backend = withoutLayout(m.backend.Range().SliceBytes(text))
+		}
+		for line := range strings.Lines(string(text)) {
+			if line = strings.Join(strings.Fields(line), ""); strings.ContainsAny(line, `="`) {
+				o.lines[line] = true
+			}
 		}
 	}
 	return o
+}
+
+// withoutLayout drops spaces, line breaks and comments.
+func withoutLayout(text []byte) string {
+	var kept []byte
+	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos) // a syntax error is reported when the module is loaded
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {
+			kept = append(kept, token.Bytes...)
+		}
+	}
+	return string(kept)
 }
 
 // Likeness is the share of lines that two folders have in common, or 0 if their backends differ.

@@ -24,6 +24,7 @@ var (
 func IsEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
 
 // distinctWords gives a file's folders and stem, without the folders that it shares with a root.
+// For infra/env/prod.tfvars and the root infra/app, they are env and prod.
 func distinctWords(f *varFile, root string) []string {
 	words, rootWords := append(strings.Split(path.Dir(f.path), "/"), f.stem()), strings.Split(root, "/")
 	for len(words) > 1 && len(rootWords) > 0 && words[0] == rootWords[0] {
@@ -111,7 +112,8 @@ func Relate(all []model.Environment, top string, units map[string]string) {
 	}
 }
 
-// folderLabels prefers one folder that tells all the paths apart, the deepest, and the environment's name in it.
+// folderLabels names each path by the deepest folder that tells them all apart, cut down to the
+// environment's name if it holds one: live/shop-dev/app and live/shop-prod/app give dev and prod.
 func folderLabels(paths [][]string) []string {
 	for depth := 1; ; depth++ {
 		var names []string

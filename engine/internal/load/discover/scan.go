@@ -1,19 +1,19 @@
-// Package discover finds root modules and their environments from paths and
-// variable names. It reads sources as text, which is far cheaper than parsing.
+// Package discover finds root modules and their environments, from paths and from the few
+// blocks that tell a root from a library. It evaluates nothing.
 package discover
 
 import (
-	"bytes"
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
@@ -33,23 +33,11 @@ type Tree struct {
 	varFiles []*varFile
 }
 
-// module is a folder with configuration files.
-type module struct {
-	dir       string
-	variables map[string]bool
-	// secretSources are the files that may declare a secret.
-	secretSources []string
-	// configured is set by a backend, cloud or provider block.
-	configured bool
-	// builds is set by any block but a variable or those that configure.
-	builds, readsWorkspace bool
-}
-
-func (m *module) declares() bool { return m.builds || len(m.variables) > 0 }
-
 // Scan searches folders, passing over hidden ones, caches and links to folders.
 func Scan(fsys fs.FS, tops ...string) *Tree {
-	t := &Tree{fsys: fsys, modules: map[string]*module{}, called: map[string]bool{}}
+	t := newTree(fsys)
+	var parses errgroup.Group
+	parses.SetLimit(runtime.GOMAXPROCS(0))
 	queue, seen := slices.Clone(tops), map[string]bool{}
 	for next := 0; next < len(queue) && len(seen) < maxFolders; next++ {
 		dir := queue[next]
@@ -57,46 +45,76 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 			continue
 		}
 		seen[dir] = true
-		entries, _ := fs.ReadDir(fsys, dir) // an unreadable folder offers nothing
-		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
-			switch extension := path.Ext(strings.TrimSuffix(name, ".json")); {
-			case isSkipped(entry.Name()):
-			case entry.IsDir():
-				queue = append(queue, name)
-			case isSource(name):
-				t.addSource(dir, name)
-			case extension == ".tfvars" && (entry.Type().IsRegular() || t.read(name) != nil):
-				t.varFiles = append(t.varFiles, &varFile{path: name, names: sync.OnceValue(func() []string { return t.namesIn(name) })})
-			case entry.Name() == unitFile:
-				t.Units = append(t.Units, dir)
-			case entry.Name() == environments.FileName:
-				t.Declarations = append(t.Declarations, name)
-			}
+		below, _ := t.addFolder(dir) // an unreadable folder offers nothing
+		queue = append(queue, below...)
+		if m := t.modules[dir]; m != nil {
+			parses.Go(func() (err error) {
+				defer bug.Catch(&err)
+				m.parse(fsys)
+				return nil
+			})
+		}
+	}
+	if err := parses.Wait(); err != nil {
+		panic(err) // a panic in a parse goes on here, where the caller can catch it
+	}
+	for _, m := range t.modules {
+		for _, dir := range m.calls {
+			t.MarkCalled(dir)
 		}
 	}
 	slices.SortFunc(t.varFiles, func(a, b *varFile) int { return strings.Compare(a.path, b.path) })
 	return t
 }
 
+func newTree(fsys fs.FS) *Tree {
+	return &Tree{fsys: fsys, modules: map[string]*module{}, called: map[string]bool{}}
+}
+
+// addFolder notes a folder's own files by their names, and gives the folders in it.
+func (t *Tree) addFolder(dir string) (below []string, err error) {
+	entries, err := fs.ReadDir(t.fsys, dir)
+	var sources []string
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch extension := path.Ext(strings.TrimSuffix(name, ".json")); {
+		case isSkipped(entry.Name()):
+		case entry.IsDir():
+			below = append(below, name)
+		case extension == ".tf" || extension == ".tofu":
+			sources = append(sources, name)
+		case extension == ".tfvars" && (entry.Type().IsRegular() || read(t.fsys, name) != nil):
+			names := sync.OnceValue(func() []string { return namesIn(t.fsys, name) })
+			t.varFiles = append(t.varFiles, &varFile{path: name, names: names})
+		case entry.Name() == unitFile:
+			t.Units = append(t.Units, dir)
+		case entry.Name() == environments.FileName:
+			t.Declarations = append(t.Declarations, name)
+		}
+	}
+	if len(sources) > 0 {
+		t.modules[dir] = &module{dir: dir, files: sources}
+	}
+	return below, err
+}
+
+// scanOne reads one folder and none below it. m is nil if it has no configuration files.
+func scanOne(fsys fs.FS, dir string) (m *module, isUnit bool, err error) {
+	t := newTree(fsys)
+	_, err = t.addFolder(dir)
+	if m = t.modules[dir]; m != nil {
+		m.parse(fsys)
+	}
+	return m, len(t.Units) > 0, err
+}
+
 // DeclaresNothing reports whether a folder's own files hold nothing to explore, as when they only pin versions.
 func DeclaresNothing(fsys fs.FS, dir string) bool {
-	t := Scan(fsys)
-	entries, err := fs.ReadDir(fsys, dir)
-	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		if name := entry.Name(); isSource(name) && !isSkipped(name) {
-			t.addSource(dir, path.Join(dir, name))
-		}
-		return entry.Name() == unitFile || t.modules[dir] != nil && t.modules[dir].declares()
-	})
+	m, isUnit, err := scanOne(fsys, dir)
+	return err == nil && !isUnit && (m == nil || !m.declares())
 }
 
 const unitFile = "terragrunt.hcl"
-
-func isSource(name string) bool {
-	extension := path.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
-}
 
 func isSkipped(name string) bool {
 	return strings.HasPrefix(name, ".") && name != ".terragrunt-stack" || name == "node_modules" || name == "terraform.tfstate.d"
@@ -113,7 +131,8 @@ func (t *Tree) Folders() []string {
 	return slices.Compact(folders)
 }
 
-// Uncalled lists the units, and the modules that declare something and are no library. If there are only libraries, it lists those.
+// Uncalled lists the units and the modules that declare something, without the libraries: those that
+// are called or lie in a modules folder. If there are only libraries, it lists those.
 func (t *Tree) Uncalled(top string) []string {
 	all := slices.DeleteFunc(t.Folders(), func(dir string) bool { return !slices.Contains(t.Units, dir) && !t.modules[dir].declares() })
 	isLibrary := func(dir string) bool { return t.called[dir] || inModules(top, dir) }
@@ -127,7 +146,7 @@ func inModules(top, dir string) bool {
 	return strings.Contains("/"+strings.TrimPrefix(dir, top), "/modules/")
 }
 
-// ReadsWorkspace reports whether a folder's own files name the workspace.
+// ReadsWorkspace reports whether a folder's own files refer to terraform.workspace.
 func (t *Tree) ReadsWorkspace(dir string) bool {
 	return t.modules[dir] != nil && t.modules[dir].readsWorkspace
 }
@@ -136,101 +155,16 @@ func (t *Tree) ReadsWorkspace(dir string) bool {
 func (t *Tree) MarkCalled(dir string) { t.called[dir] = true }
 
 // read gives nothing for what is large, unreadable or not a plain file.
-func (t *Tree) read(name string) []byte {
-	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > limits.FileBytes {
+func read(fsys fs.FS, name string) []byte {
+	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > limits.FileBytes {
 		return nil
 	}
-	text, _ := fs.ReadFile(t.fsys, name)
+	text, _ := fs.ReadFile(fsys, name)
 	return text
 }
 
-// Each pattern begins with a word, which lets the search skip ahead.
-var patterns = sync.OnceValue(func() (p struct {
-	variable, source   *regexp.Regexp
-	configured, builds []*regexp.Regexp
-}) {
-	p.variable = regexp.MustCompile(`variable[ \t]+"?([^\s"{]+)"?\s*\{`)
-	p.source = regexp.MustCompile(`source"?\s*[=:]\s*"(\.\.?/[^"]*)"`)
-	for _, text := range []string{`provider[ \t]+"?[\w-]+"?\s*\{`, `backend[ \t]+"?\w+"?\s*\{`, `cloud\s*\{`} {
-		p.configured = append(p.configured, regexp.MustCompile(text))
-	}
-	for _, word := range []string{"resource", "module", "locals", "data", "output", "ephemeral"} {
-		p.builds = append(p.builds, regexp.MustCompile(word+`(?:[ \t"][^=\n]*)?\{`))
-	}
-	return p
-})
-
-// matches gives the last group of each match that starts a word and is not in a line's comment.
-func matches(pattern *regexp.Regexp, text []byte) (found []string) {
-	for _, at := range pattern.FindAllSubmatchIndex(text, -1) {
-		before := text[bytes.LastIndexByte(text[:at[0]], '\n')+1 : at[0]]
-		before = bytes.TrimRight(bytes.TrimPrefix(before, []byte("\ufeff")), " \t\"")
-		if len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "{},") && !isComment(before) {
-			found = append(found, string(text[at[len(at)-2]:at[len(at)-1]]))
-		}
-	}
-	return found
-}
-
-func isComment(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	return line[0] == '#' || line[0] == '/'
-}
-
-func (t *Tree) addSource(dir, name string) {
-	if t.modules[dir] == nil {
-		t.modules[dir] = &module{dir: dir, variables: map[string]bool{}}
-	}
-	m, text, p := t.modules[dir], t.read(name), patterns()
-	for _, source := range matches(p.source, text) {
-		t.called[path.Join(dir, source)] = true
-	}
-	m.readsWorkspace = m.readsWorkspace || bytes.Contains(text, []byte("terraform.workspace")) || bytes.Contains(text, []byte("tofu.workspace"))
-	if bytes.Contains(text, []byte("sensitive")) || bytes.Contains(text, []byte("ephemeral")) {
-		m.secretSources = append(m.secretSources, name)
-	}
-	if syntax.IsJSON(name) {
-		m.builds = true
-		m.configured = m.configured || bytes.Contains(text, []byte(`"backend"`))
-		for _, block := range syntax.ParseConfig(text, name).Blocks {
-			m.configured = m.configured || block.Type == "provider"
-			if block.Type == "variable" && len(block.Labels) > 0 {
-				m.variables[block.Labels[0]] = true
-			}
-		}
-		return
-	}
-	for _, variable := range matches(p.variable, text) {
-		m.variables[variable] = true
-	}
-	isInText := func(pattern *regexp.Regexp) bool { return len(matches(pattern, text)) > 0 }
-	m.configured = m.configured || slices.ContainsFunc(p.configured, isInText)
-	m.builds = m.builds || text == nil || slices.ContainsFunc(p.builds, isInText)
-}
-
-// secretsOf parses what it must to list a module's sensitive and ephemeral variables, since none may be missed.
-func (t *Tree) secretsOf(m *module) (names []string) {
-	for _, source := range m.secretSources {
-		file := syntax.ParseConfig(t.read(source), source)
-		for _, block := range append(file.Blocks, file.BrokenBlocks...) {
-			isSet := func(name string) bool {
-				attribute := block.Body.Attributes[name]
-				if attribute == nil {
-					return false
-				}
-				value, _ := attribute.Expr.Value(nil)
-				return !value.RawEquals(cty.False)
-			}
-			if block.Type == "variable" && len(block.Labels) > 0 && (isSet("sensitive") || isSet("ephemeral")) {
-				names = append(names, block.Labels[0])
-			}
-		}
-	}
-	return names
-}
-
-func (t *Tree) namesIn(file string) (names []string) {
-	attributes, _ := syntax.ParseValues(t.read(file), file) // a syntax error is reported when the file is loaded
+func namesIn(fsys fs.FS, file string) (names []string) {
+	attributes, _ := syntax.ParseValues(read(fsys, file), file) // a syntax error is reported when the file is loaded
 	for _, attribute := range attributes {
 		names = append(names, attribute.Name)
 	}
