@@ -38,7 +38,7 @@ func ParseOutline(src []byte, name string, need func(blockType string, text []by
 		return blocks, true
 	}
 	if s.unclosed > 0 { // without its << or /*, the rest of the file can be read
-		src = slices.Concat(src[:s.unclosed], []byte("??"), src[s.unclosed+2:])
+		src = slices.Concat(src[:s.unclosed-2], []byte("??"), src[s.unclosed:])
 	}
 	file := ParseConfig(src, name)
 	if file.Diags.HasErrors() && len(file.Blocks)+len(file.Unparsed) == 0 { // it is nested too deeply

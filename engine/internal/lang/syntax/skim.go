@@ -14,7 +14,7 @@ type skimmer struct {
 	at, depth int
 	// failed is set where something is not closed, or the skimmer is unsure.
 	failed bool
-	// unclosed is where a heredoc or a /* comment starts that never ends, or 0.
+	// unclosed is the offset after a << or /* that is never closed, or 0.
 	unclosed int
 }
 
@@ -83,9 +83,8 @@ func (s *skimmer) line() []byte {
 
 // step passes one byte, or all of the brackets, string, heredoc or comment that it opens.
 func (s *skimmer) step() {
-	start := s.at
 	s.at++
-	switch c := s.src[start]; {
+	switch c := s.src[s.at-1]; {
 	case c == '{':
 		s.through('}')
 	case c == '[':
@@ -101,13 +100,13 @@ func (s *skimmer) step() {
 	case c == '/' && s.take("*"):
 		length := bytes.Index(s.src[s.at:], []byte("*/"))
 		if length < 0 {
-			s.failed, s.unclosed = true, start
+			s.failed, s.unclosed = true, s.at
 			return
 		}
 		s.at += length + len("*/")
 	case c == '<' && s.take("<"):
-		if !s.heredoc() {
-			s.failed, s.unclosed = true, start
+		if after := s.at; !s.heredoc() && !s.failed {
+			s.failed, s.unclosed = true, after
 		}
 	}
 }

@@ -44,7 +44,9 @@ func (m *module) declaredFraction(f *varFile) float64 {
 	return float64(declared) / float64(len(f.names()))
 }
 
-func (m *module) declaresHalf(f *varFile) bool { return len(f.names()) > 0 && m.declaredFraction(f) >= 0.5 }
+func (m *module) declaresHalf(f *varFile) bool {
+	return len(f.names()) > 0 && m.declaredFraction(f) >= 0.5
+}
 
 // Environments lists those of every root module in the tree. Where no root at or below dir
 // has a backend or a provider, any folder there that none calls is a root, or else dir itself.
