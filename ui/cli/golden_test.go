@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -74,6 +75,18 @@ func runGolden(t *testing.T, archive *txtar.Archive) {
 			t.Errorf("tfpeel %s: %s\nIf that is meant, run with -update and read the diff.", line, firstDifference(got, want))
 		}
 	}
+}
+
+// useStandIn makes the working folder's bin/terraform the one that get runs, with an empty module cache.
+func useStandIn(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("this needs sh, and a cache folder that XDG_CACHE_HOME moves")
+	}
+	bin, err := filepath.Abs("bin")
+	must(t, err)
+	must(t, os.Chmod("bin/terraform", 0o700))
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 }
 
 func goldenOutput(t *testing.T, line string) string {

@@ -3,11 +3,15 @@ package cli_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/tfpeel/tfpeel/ui/cli"
 )
@@ -40,18 +44,31 @@ func TestInputs(t *testing.T) {
 	tfpeel(t, "why var.zone").says(`"from-env"`, "TF_VAR_zone")
 }
 
-func TestFindingFiles(t *testing.T) {
-	inFolder(t, map[string]string{
-		"m/main.tf":     "variable \"v\" {}\noutput \"o\" { value = var.v }\n",
-		"m/both.tfvars": `v = "module"`,
-		"both.tfvars":   `v = "shell"`,
-		"shell.tfvars":  `v = "shell"`,
-	})
-	tfpeel(t, "m --json -var-file=both.tfvars").holds("/outputs/o/value", `"module"`)
-	tfpeel(t, "m --json -var-file=shell.tfvars").holds("/outputs/o/value", `"shell"`, "/layers/1/name", `"../shell.tfvars"`)
-	tfpeel(t, "show m --json -var-file=sh*.tfvars").holds("/outputs/o/value", `"shell"`)
-	tfpeel(t, "-chdir=m show --json -var-file=../both.tfvars").holds("/outputs/o/value", `"shell"`)
-	tfpeel(t, "-chdir=m show -var-file=shell.tfvars").exits(2).says("shell.tfvars")
+func TestANamedFileMayBeAPipe(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no /dev/fd")
+	}
+	archive, err := txtar.ParseFile("testdata/fixture/estate.txtar")
+	must(t, err)
+	estate, err := txtar.FS(archive)
+	must(t, err)
+	must(t, os.CopyFS(inFolder(t, nil), estate))
+	pipe := func(text string) string {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = reader.Close() })
+		fmt.Fprint(writer, text)
+		if err := writer.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprintf("/dev/fd/%d", reader.Fd())
+	}
+	const piped, state = `size = "piped"`, `{"version": 4, "resources": []}`
+	tfpeel(t, "eval var.size -chdir=roots/app --env prod", "-var-file="+pipe(piped), "--state="+pipe(state)).exits(0).says(`"piped"`)
+	tfpeel(t, "find piped --all", "-var-file="+pipe(piped)).exits(0).says("in 4 of 4 environments")
+	tfpeel(t, "diff roots/app --left-env dev --right-env prod", "-var-file="+pipe(piped)).exits(0).lacks("input.size")
 }
 
 func TestWrongCalls(t *testing.T) {

@@ -14,18 +14,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
-
-	"github.com/tfpeel/tfpeel/ui/cli"
 )
-
-// TestMain lets the test binary stand in for tfpeel, for what only shows in a
-// whole process on a terminal.
-func TestMain(m *testing.M) {
-	if os.Getenv("TFPEEL_TEST_PROGRAM") != "" {
-		os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
-	}
-	m.Run()
-}
 
 type process struct {
 	t        *testing.T

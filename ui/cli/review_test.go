@@ -198,74 +198,6 @@ func runChangeCase(t *testing.T, archive *txtar.Archive) {
 	}
 }
 
-const diskModule = `variable "disks" {}
-resource "google_compute_disk" "data" {
-  for_each = var.disks
-  name     = each.key
-  size     = each.value
-}
-`
-
-func TestReviewOfEnvironments(t *testing.T) {
-	committed(t, map[string]string{
-		"main.tf": diskModule, "dev.tfvars": "disks = { logs = 10 }\n", "prod.tfvars": "disks = {\n  logs = 50\n  data = 90\n}\n",
-	})
-	tfpeel(t, "review").exits(0).says("No changes in 2 environments.")
-	runGit(t, "checkout -b resize")
-	writeFiles(t, map[string]string{"prod.tfvars": "disks = {\n  logs = 20\n  data = 99\n}\n"})
-	runGit(t, "commit -am resize")
-	tfpeel(t, "review").exits(0).says("the merge base with main",
-		`Destroys or replaces prod.tfvars:2 logs = 20 in prod ± replace google_compute_disk.data["logs"] loses its data size 50 → 20 forces replacement`,
-		`~ update google_compute_disk.data["data"] size 90 → 99`, "1 to replace, 1 to update in 1 of 2 environments.")
-	tfpeel(t, "review --fail-on destroy").exits(1)
-	tfpeel(t, "review --fail-on destroy --env dev").exits(0)
-	tfpeel(t, "review --json --env dev").says(`"untouched": true`)
-	writeFiles(t, map[string]string{"test.tfvars": "disks = { a = 1 }\n"})
-	must(t, os.Remove("dev.tfvars"))
-	tfpeel(t, "review").says("new, with 1 instance to create in test", "gone; nothing manages its 1 instance")
-}
-
-func TestReviewSaysWhyThereIsNoBase(t *testing.T) {
-	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(inFolder(t, map[string]string{"main.tf": diskModule})))
-	tfpeel(t, "review").exits(2).says("is not in a git repository")
-	committed(t, map[string]string{"main.tf": "output \"o\" { value = local.missing }\n"})
-	tfpeel(t, "review --base nowhere").exits(2).says(`git knows no revision "nowhere"`)
-	tfpeel(t, "review --base=--output=x").exits(2).says("git knows no revision")
-	writeFiles(t, map[string]string{"main.tf": "output \"o\" { value = 1 }\n"})
-	tfpeel(t, "review").exits(0).says("The base does not evaluate")
-	runGit(t, "commit -am mend")
-	runGit(t, "clone --no-local --depth 1 . shallow")
-	tfpeel(t, "review shallow --base HEAD~1").exits(2).says("shallow clone", "--unshallow")
-	t.Setenv("PATH", "")
-	tfpeel(t, "review").exits(2).says("git is not installed")
-}
-
-func TestReviewTakesTheCheckoutAsItIs(t *testing.T) {
-	module := "variable \"n\" {}\nresource \"terraform_data\" \"a\" { input = [var.n, file(\"motd\")] }\n"
-	committed(t, map[string]string{"main.tf": module, "motd": "a\nb\n", ".gitignore": "*.tfvars\n", ".gitattributes": "motd eol=crlf\n"})
-	writeFiles(t, map[string]string{"main.tf": "# A remark.\n" + module, "motd": "a\r\nb\r\n", "terraform.tfvars": "n = 1\n"})
-	tfpeel(t, "review").exits(0).says("No changes.")
-}
-
-func TestReviewKeepsToTheRepository(t *testing.T) {
-	outside := filepath.Join(inFolder(t, map[string]string{"x.tfvars": "v = \"" + secret + "\"\n"}), "x.tfvars")
-	module := func(input string) string {
-		return "variable \"v\" { default = \"\" }\nresource \"terraform_data\" \"a\" { input = " + input + " }\n"
-	}
-	committed(t, map[string]string{"main.tf": module("0")})
-	must(t, os.Symlink(outside, "link.auto.tfvars"))
-	writeFiles(t, map[string]string{".git/token": secret})
-	t.Setenv("TF_VAR_v", secret)
-	for _, input := range []string{fmt.Sprintf("file(%q)", outside), `file("link.auto.tfvars")`, `file(".git/token")`, "var.v"} {
-		writeFiles(t, map[string]string{"main.tf": module(input)})
-		if got := tfpeel(t, "review --json").says("terraform_data.a"); strings.Contains(got.stdout+got.stderr, secret) {
-			t.Errorf("%s shows the secret", input)
-		}
-	}
-	must(t, os.Remove("link.auto.tfvars"))
-	tfpeel(t, "review", "-var-file="+outside).exits(0).says(secret)
-}
-
 func TestReviewMarkdownFitsAndStaysText(t *testing.T) {
 	committed(t, map[string]string{"main.tf": "resource \"terraform_data\" \"a\" {\n  for_each = { for i in range(900) : \"````${i}-" +
 		strings.Repeat("x", 80) + "\" => i }\n}\n"})
@@ -274,38 +206,4 @@ func TestReviewMarkdownFitsAndStaysText(t *testing.T) {
 	if len(got.stdout) > 65536 {
 		t.Errorf("the comment has %d bytes", len(got.stdout))
 	}
-}
-
-func TestDiffCountsMovedBlocks(t *testing.T) {
-	inFolder(t, map[string]string{"a.tfvars": `keys = ["a"]`, "b.tfvars": `keys = ["b"]`, "main.tf": `variable "keys" {}
-resource "terraform_data" "x" {
-  for_each = toset(var.keys)
-  input    = 1
-}
-moved {
-  from = terraform_data.x["a"]
-  to   = terraform_data.x["b"]
-}
-`})
-	tfpeel(t, "diff --left a.tfvars --right b.tfvars --json").says(`"kept": true`)
-}
-
-func TestRealPlan(t *testing.T) {
-	files := map[string]string{}
-	for _, name := range []string{"main.tf", "terraform.tfvars", "plan.json"} {
-		content, err := os.ReadFile(changeCases + "/plan/" + name)
-		must(t, err)
-		files[name] = string(content)
-	}
-	inFolder(t, files)
-	got := tfpeel(t, "show --plan plan.json").exits(0).says(`triggers_replace "base-10" → "base-11" forces replacement`,
-		`no longer has the key "logs"`, `"base-11" the plan's variables`, "1 to destroy, 1 to replace, 2 to update")
-	if strings.Contains(got.stdout, "-example") || strings.Contains(got.stdout, "stale") {
-		t.Errorf("a secret shows, or the plan is called stale:\n%s", got.stdout)
-	}
-	tfpeel(t, "show --plan plan.json --json").says(`"action":"replace","replace_paths":[["triggers_replace"]]`, `"destroyed": [`)
-	tfpeel(t, "why terraform_data.alarm.input.disk --plan plan.json").says("from plan")
-	tfpeel(t, "show --plan main.tf").exits(2).says("not the JSON of a plan")
-	writeFiles(t, map[string]string{"main.tf": strings.Replace(files["main.tf"], `"full"`, `"slow"`, 1)})
-	tfpeel(t, "check --plan plan.json").says("The plan is stale", `"slow" in the files`)
 }

@@ -3,8 +3,10 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -134,27 +136,42 @@ func (o outcome) holds(pathsAndValues ...string) outcome {
 	}
 	for i := 0; i < len(pathsAndValues); i += 2 {
 		path, want := pathsAndValues[i], pathsAndValues[i+1]
-		if got, _ := json.Marshal(partOf(document, path)); string(got) != want {
+		if got := compact(partOf(document, path)); got != want {
 			o.t.Errorf("tfpeel %s: %s is %s, want %s", o.line, path, got, want)
 		}
 	}
 	return o
 }
 
+func compact(value any) string {
+	text, _ := json.Marshal(value) // it came from JSON
+	return string(text)
+}
+
+// partOf follows a path, as testdata/script/README.md describes it.
 func partOf(document any, path string) any {
-	for key := range strings.SplitSeq(path[1:], "/") {
-		switch whole := document.(type) {
-		case map[string]any:
-			document = whole[key]
-		case []any:
-			index, err := strconv.Atoi(key)
-			if err != nil || index >= len(whole) {
-				return nil
-			}
-			document = whole[index]
-		default:
-			return nil
-		}
+	if path == "" || path == "/" {
+		return document
 	}
-	return document
+	step, rest, _ := strings.Cut(path[1:], "/")
+	step, rest = strings.ReplaceAll(step, "~1", "/"), "/"+rest
+	if object, ok := document.(map[string]any); ok {
+		return partOf(object[step], rest)
+	}
+	list, isList := document.([]any)
+	if isList && step == "*" {
+		parts := []any{}
+		for _, element := range list {
+			parts = append(parts, partOf(element, rest))
+		}
+		return parts
+	}
+	index, err := strconv.Atoi(step)
+	if key, text, isSearch := strings.Cut(step, "="); isSearch {
+		index, err = slices.IndexFunc(list, func(element any) bool { return fmt.Sprint(partOf(element, "/"+key)) == text }), nil
+	}
+	if err != nil || index < 0 || index >= len(list) {
+		return nil
+	}
+	return partOf(list[index], rest)
 }
