@@ -80,6 +80,15 @@ linters:
             - pkg: github.com/tfpeel/tfpeel/ui/internal/host
             - pkg: github.com/tfpeel/tfpeel/ui/internal/workshop
             - pkg: github.com/tfpeel/tfpeel/ui/internal/report
+        present:
+          files: ["**/ui/internal/present/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/app
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/views
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/host
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/workshop
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/report
+            - pkg: github.com/tfpeel/tfpeel/ui/internal/kit/view
         views-and-report:
           files: ["**/ui/internal/views/**", "**/ui/internal/report/**", "!$test"]
           deny:

@@ -43,7 +43,7 @@ type Effect struct {
 	MayReplace bool
 	// Possible is set if it cannot be decided offline whether anything changes.
 	Possible bool
-	// HoldsData is set for a disk, or a machine with its boot disk.
+	// HoldsData is set for what takes stored data with it: a disk, a machine with its boot disk, a database, a bucket.
 	HoldsData bool
 	// EveryPlan is set for a change that no edit causes, such as one from timestamp().
 	EveryPlan bool
@@ -54,6 +54,46 @@ type Effect struct {
 	Causes       []Cause
 	// Leaves is empty unless the instance is on both sides.
 	Leaves []LeafChange
+}
+
+// Destroys reports whether an object that exists is deleted, as it is when its instance is re-keyed.
+func (e *Effect) Destroys() bool { return e.Action.Destroys() || e.RekeyedFrom != "" }
+
+// LosesData reports whether stored data goes with the object.
+func (e *Effect) LosesData() bool { return e.HoldsData && e.Destroys() }
+
+// Risk orders effects by the harm that they can do.
+type Risk int
+
+// The risks, the gravest first.
+const (
+	RiskDataLoss         Risk = iota // surely destroys what holds data, or what prevent_destroy protects
+	RiskRekey                        // destroys and creates, which a moved block would avoid
+	RiskDestroy                      // surely destroys or replaces
+	RiskPossibleDestroy              // destroys or replaces, if it changes at all
+	RiskPossibleDataLoss             // changes what holds data, and the provider may replace it
+	RiskChange
+	RiskPossibleChange
+)
+
+// Risk gives the gravest risk that applies.
+func (e *Effect) Risk() Risk {
+	surelyDestroys := e.Destroys() && !e.Possible
+	switch {
+	case surelyDestroys && (e.Protected || e.HoldsData):
+		return RiskDataLoss
+	case e.RekeyedFrom != "":
+		return RiskRekey
+	case surelyDestroys:
+		return RiskDestroy
+	case e.Destroys():
+		return RiskPossibleDestroy
+	case e.HoldsData && e.MayReplace:
+		return RiskPossibleDataLoss
+	case e.Possible:
+		return RiskPossibleChange
+	}
+	return RiskChange
 }
 
 // Cause is an edited line.

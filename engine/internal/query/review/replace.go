@@ -36,9 +36,21 @@ var replaceRules = sync.OnceValue(func() map[string]map[string]certainty {
 	return all
 })
 
-func holdsData(resourceType string) bool {
-	return replaceRules()[resourceType] != nil && resourceType != terraformData && !strings.Contains(resourceType, "attach")
-}
+//go:embed holds_data.txt
+var holdsDataList string
+
+var typesWithData = sync.OnceValue(func() map[string]bool {
+	types := map[string]bool{}
+	for line := range strings.Lines(holdsDataList) {
+		line, _, _ = strings.Cut(line, "#")
+		for name := range strings.FieldsSeq(line) {
+			types[name] = true
+		}
+	}
+	return types
+})
+
+func holdsData(resourceType string) bool { return typesWithData()[resourceType] }
 
 func forcesReplacement(resourceType string, d difference) certainty {
 	if d.marksOnly {
