@@ -1,10 +1,6 @@
 package model
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
+import "slices"
 
 // ChangeKind says how something differs between two snapshots.
 type ChangeKind string
@@ -45,30 +41,6 @@ type LeafChange struct {
 	Before, After Value
 	// From is the Path of Before, where an element of a list changed its position too.
 	From string
-}
-
-// Briefs gives both sides, cut to about limit bytes. Of two long texts it leaves
-// out the start that they share, so that the difference shows.
-func (c LeafChange) Briefs(limit int) (before, after string) {
-	before, after = c.Before.String(), c.After.String()
-	shared := 0
-	for shared < min(len(before), len(after)) && before[shared] == after[shared] {
-		shared++
-	}
-	if shared <= limit/2 || max(len(before), len(after)) <= limit {
-		return c.Before.Brief(limit), c.After.Brief(limit)
-	}
-	start := shared - limit/4
-	for start > 0 && !utf8.RuneStart(before[start]) {
-		start--
-	}
-	rest := func(text string) string {
-		if text = text[start:]; len(text) > limit {
-			text = strings.ToValidUTF8(text[:limit], "") + "…"
-		}
-		return "…" + text
-	}
-	return rest(before), rest(after)
 }
 
 // Leaves compares Before with After. It gives nothing unless both are present.

@@ -44,7 +44,7 @@ func TestTheBranchIsMarkedThroughStepsAndSaves(t *testing.T) {
 	d := drive.Start(t, config).Lack("against").Press("b").See("against main: +0 ~1 -1").On("destroy", `web["b"]`)
 	d.Press("G").On("update", `web["a"]`, "8 → 16").See("env/prod.tfvars:1  size = 16").Row("8", "env/prod.tfvars:2").Row("16", "L1 env/prod.tfvars:1")
 	d.Press("y")
-	if text := copied(t, clipboard); !strings.Contains(text, "size 8 → 16") || !strings.HasSuffix(text, "$ tfpeel review --base abc123 --env prod\n") {
+	if text := copied(t, clipboard); !strings.Contains(text, "size  8 → 16") || !strings.HasSuffix(text, "$ tfpeel review --base abc123 --env prod\n") {
 		t.Errorf("copied %q", text)
 	}
 	d.Press("[").See("against main: +0 ~0 -0", "No changes").Press("]", "(").See("[nonprod]", "against main: +0 ~0 -0").Press(")")
@@ -65,7 +65,7 @@ func TestMovedBlocksAndLifecycleCountInTheReview(t *testing.T) {
 		entry.Host = withBase(module("old", ""))
 		return drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b")
 	}
-	start(module("new", "")).See("+0 ~0 -0, 1 re-keyed", "destroys and creates it").On("± re-key", `d["new"]`, `from ["old"]`)
+	start(module("new", "")).See("+0 ~0 -0, 1 re-keyed", "destroys and creates it").On("± re-key", `d["old"] → terraform_data.d["new"]`)
 	start(module("new", "moved {\n from = terraform_data.d[\"old\"]\n to = terraform_data.d[\"new\"]\n}")).
 		See("1 moved", "Terraform keeps it").Lack("destroys", "re-key")
 	start(map[string]string{"main.tf": "removed {\n from = terraform_data.d\n lifecycle { destroy = false }\n}"}).
@@ -124,7 +124,7 @@ func TestAnEditToAModuleThatIsNotLoadedShowsItsInputs(t *testing.T) {
 	entry := drive.Entry(drive.FS(module("2")), ".")
 	entry.Host = withBase(module("1"))
 	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b").
-		See("1 not compared", "main.tf:3  size = 2", "Not compared: module.far").On("module.far", "size 1 → 2")
+		See("1 not compared", "main.tf:3  size = 2", "Not compared", "? module.far").On("module.far", "size 1 → 2")
 }
 
 func TestWhatIsCopiedEndsInItsCommand(t *testing.T) {

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -31,6 +32,69 @@ func EffectLabel(e *model.Effect) draw.Line {
 	}
 	words := actionWords[e.Action]
 	return draw.Text(words.style, words.sign+" "+string(e.Action)).Fit(labelWidth)
+}
+
+// EffectRow gives the row that names an effect. The leaves that force a replacement come first.
+func EffectRow(e *model.Effect) ChangeRow {
+	name, remarks := draw.Text(draw.Plain, e.Address), draw.Line(nil)
+	if e.RekeyedFrom != "" {
+		name = draw.Text(draw.Plain, e.RekeyedFrom+" "+draw.SignTo+" "+e.Address)
+	}
+	if e.From != "" {
+		remarks = remarks.Add(draw.Dim, "  from "+e.From)
+	}
+	if e.Possible {
+		remarks = remarks.Add(draw.Dim, "  possible")
+	} else if e.MayReplace {
+		remarks = remarks.Add(draw.Dim, "  may replace")
+	}
+	if e.Protected {
+		remarks = remarks.Add(draw.Bad|draw.Bold, "  prevent_destroy forbids this")
+	} else if e.LosesData() {
+		remarks = remarks.Add(draw.Bad|draw.Bold, "  loses its data")
+	}
+	row := namedRow(e.Address, EffectLabel(e), name, remarks)
+	row.Effect = e
+	row.Leaves = movedFirst(e.Leaves, row.forcesReplacement)
+	return row
+}
+
+func (r *ChangeRow) forcesReplacement(leaf model.LeafChange) bool {
+	return r.Effect != nil && r.Effect.Action == model.ActionReplace &&
+		slices.ContainsFunc(r.Effect.ReplacePaths, func(path string) bool { return model.Overlap(leaf.Path, path) })
+}
+
+// LeafRemark marks a leaf that forces a replacement. It is nil for any other.
+func (r *ChangeRow) LeafRemark(leaf model.LeafChange) draw.Line {
+	if r.forcesReplacement(leaf) {
+		return draw.Text(draw.Bad, "forces replacement")
+	}
+	return nil
+}
+
+// EffectDetails gives the rows under an effect: its first leaves, and its note.
+func (r *ChangeRow) EffectDetails() Paragraph {
+	const mostLeaves = 10
+	rows, note := r.LeafRows(mostLeaves), r.Effect.Note
+	if r.Effect.RekeyedFrom != "" {
+		note = "destroyed and created with the same values; 'tfpeel review --moved' writes the block that keeps it"
+	}
+	if note != "" {
+		rows = append(rows, textRow(2, draw.Text(draw.Dim, note)))
+	}
+	return rows
+}
+
+// countedActions are what a tally counts, the gravest first.
+var countedActions = []string{"to destroy", "to replace", "to update", "to create", "to move", "to forget", "possible", "left unmanaged"}
+
+// PlanTally counts a real plan's actions, as in "2 to destroy".
+func PlanTally(plan []model.Planned) []string {
+	counts := map[string]int{}
+	for _, planned := range plan {
+		counts["to "+string(planned.Action)]++
+	}
+	return counted(counts, countedActions...)
 }
 
 // Consequence says in a sentence or two what Terraform does to an instance.

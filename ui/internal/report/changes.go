@@ -3,20 +3,17 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 )
 
 // shownChanges is view.Outcomes, without the root's variables, and with its locals only where it has nothing else.
-func shownChanges(after *engine.Snapshot, changes []model.Change) (shown []model.Change) {
+func shownChanges(after *engine.Snapshot, changes []model.Change) (shown []*model.Change) {
 	for _, change := range view.Outcomes(changes) {
 		if change.Block != model.BlockVariable && (change.Block != model.BlockLocal || hasOnlyLocals(after)) {
-			shown = append(shown, *change)
+			shown = append(shown, change)
 		}
 	}
 	return shown
@@ -26,49 +23,6 @@ func hasOnlyLocals(snapshot *engine.Snapshot) bool {
 	return !slices.ContainsFunc(snapshot.Root.Blocks, func(b *model.Block) bool {
 		return b.Kind != model.BlockLocal && b.Kind != model.BlockVariable
 	})
-}
-
-func changeTally(changes []model.Change) (parts []string) {
-	counts := map[string]int{}
-	for _, change := range changes {
-		if change.Kind == model.Moved && !change.Kept {
-			change.Kind = "re-keyed"
-		}
-		counts[string(change.Kind)]++
-	}
-	for _, word := range []string{"added", "changed", "re-keyed", "moved", "removed"} {
-		if counts[word] > 0 {
-			parts = append(parts, strconv.Itoa(counts[word])+" "+word)
-		}
-	}
-	return parts
-}
-
-func changeHeading(change model.Change) draw.Line {
-	heading := draw.SignOf(change).Add(draw.Plain, " "+change.Address)
-	remark := func(applies bool, text string) {
-		if applies {
-			heading = heading.Add(draw.Dim, "  "+text)
-		}
-	}
-	remark(change.Kept, "moved from "+change.From)
-	remark(change.Kind == model.Moved && !change.Kept, "has the values of "+change.From)
-	remark(change.Forgotten, "forgotten, not destroyed")
-	remark(change.Protected, "prevent_destroy forbids this")
-	remark(change.Ignored, "ignore_changes hides this")
-	return heading
-}
-
-func leafChangeRow(leaf model.LeafChange) row {
-	before, after := leaf.Briefs(valueLimit)
-	return row{plain(strings.TrimPrefix(leaf.Path, ".")), sideText(leaf.Before, before), dim(draw.SignTo), sideText(leaf.After, after)}
-}
-
-func sideText(v model.Value, text string) draw.Line {
-	if v.Kind() == model.KindAbsent {
-		return dim("(absent)")
-	}
-	return draw.Text(draw.ValueStyle(v), text)
 }
 
 type changeJSON struct {

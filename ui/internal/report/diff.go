@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // A Side is one half of a comparison.
@@ -20,12 +21,6 @@ type Side struct {
 
 // Diff prints the changes from left to right, with the origins on both sides.
 func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Change) error {
-	origins := func(change model.Change) (before, after map[string][]model.Origin) {
-		if change.Kind != model.Changed {
-			return nil, nil
-		}
-		return p.originsUnder(ctx, left.Snapshot, change.Address), p.originsUnder(ctx, right.Snapshot, change.Address)
-	}
 	if p.JSON {
 		return p.document(struct {
 			header
@@ -35,27 +30,30 @@ func (p *Printer) Diff(ctx context.Context, left, right Side, changes []model.Ch
 		}{
 			headerWith(slices.Concat(left.Snapshot.Diagnostics, right.Snapshot.Diagnostics)), left.Name, right.Name,
 			each(changes, func(change model.Change) changeJSON {
-				before, after := origins(change)
-				return tracedChangeJSON(change, before, after)
+				if change.Kind != model.Changed {
+					return toChangeJSON(change)
+				}
+				return tracedChangeJSON(change, p.originsUnder(ctx, left.Snapshot, change.Address), p.originsUnder(ctx, right.Snapshot, change.Address))
 			}),
 		})
 	}
-	p.table(0, []row{sideRow(removed("left"), left), sideRow(added("right"), right)})
-	changes = shownChanges(right.Snapshot, changes)
-	for i, change := range changes {
-		if i == 0 || change.Kind == model.Changed || changes[i-1].Kind == model.Changed {
-			p.line()
-		}
-		p.line(changeHeading(change))
-		before, after := origins(change)
-		p.table(4, tracedLeafRows(change, before, after))
-		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
-			return err
+	diff := present.Diff{Before: left.Snapshot, After: right.Snapshot, BeforeName: "left", AfterName: "right"}
+	shown := shownChanges(right.Snapshot, changes)
+	paragraphs, err := diff.Paragraphs(ctx, shown)
+	if err != nil {
+		return err
+	}
+	p.table(0, []row{sideRow(removed(diff.BeforeName), left), sideRow(added(diff.AfterName), right)})
+	for _, paragraph := range paragraphs {
+		p.line()
+		for _, change := range paragraph {
+			p.line(change.Indented())
+			p.table(6, tracedLeafRows(change))
 		}
 	}
 	p.sideDiagnostics(ctx, "On the left", left)
 	p.sideDiagnostics(ctx, "On the right", right)
-	p.section(bold(cmp.Or(strings.Join(changeTally(changes), ", "), "No instance and no output differs.")))
+	p.section(bold(cmp.Or(strings.Join(present.ChangeTally(shown), ", "), "No instance and no output differs.")))
 	return nil
 }
 
@@ -73,20 +71,20 @@ func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side
 	}
 }
 
-func tracedLeafRows(change model.Change, before, after map[string][]model.Origin) []row {
-	var rows []row
-	for _, leaf := range change.Leaves() {
-		was := cmp.Or(leaf.From, leaf.Path)
-		old, now := leaf.Briefs(valueLimit)
+// tracedLeafRows gives a row for each side of each leaf, with its origins. A name that both have is not repeated.
+func tracedLeafRows(change present.ChangeRow) (rows []row) {
+	for n, origins := range change.Origins {
+		leaf := change.Leaves[n]
+		values, name := present.Contrast(valueLimit, leaf.Before, leaf.After), present.LeafName(leaf)
 		if leaf.Kind != model.Added {
-			rows = append(rows, row{plain(strings.TrimPrefix(was, ".")), removed(old), accent(originList(before[change.Address+was]))})
-		}
-		name := strings.TrimPrefix(leaf.Path, ".")
-		if leaf.Kind == model.Changed && leaf.From == "" {
-			name = ""
+			oldName := cmp.Or(strings.TrimPrefix(leaf.From, "."), name)
+			rows = append(rows, row{plain(oldName), removed(values[0].String()), accent(originList(origins[0]))})
+			if oldName == name {
+				name = ""
+			}
 		}
 		if leaf.Kind != model.Removed {
-			rows = append(rows, row{plain(name), added(now), accent(originList(after[change.Address+leaf.Path]))})
+			rows = append(rows, row{plain(name), added(values[1].String()), accent(originList(origins[1]))})
 		}
 	}
 	return rows

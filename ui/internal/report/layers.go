@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // A layerEffect is one layer with what it sets and what that changes.
@@ -17,7 +18,7 @@ type layerEffect struct {
 	// Changes are from the layer before.
 	Changes []model.Change
 	// Shown are those that the text lists.
-	Shown []model.Change
+	Shown []*model.Change
 	// Instances and Errors are the totals once the layer is applied.
 	Instances, Errors int
 }
@@ -60,7 +61,7 @@ func (p *Printer) Layers(ctx context.Context, project *engine.Project, snapshot 
 	}
 	for _, effect := range effects {
 		changes := effect.Shown
-		totals := append([]string{draw.Count(effect.Instances, "instance")}, changeTally(changes)...)
+		totals := append([]string{draw.Count(effect.Instances, "instance")}, present.ChangeTally(changes)...)
 		if effect.Errors > 0 {
 			totals = append(totals, draw.Count(effect.Errors, "error"))
 		}
@@ -70,8 +71,9 @@ func (p *Printer) Layers(ctx context.Context, project *engine.Project, snapshot 
 			p.line()
 		}
 		for _, change := range changes {
-			p.line(draw.Space(2), changeHeading(change))
-			p.table(6, each(change.Leaves(), leafChangeRow))
+			row := present.Changed(change)
+			p.line(row.Indented())
+			p.paragraph(row.LeafRows(len(row.Leaves)))
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 const (
@@ -19,16 +20,16 @@ var backticks = regexp.MustCompile("`+")
 // ReviewMarkdown prints a review as one comment. All that comes from a repository is inside a fence that it cannot close.
 func (p *Printer) ReviewMarkdown(r Review) {
 	const reservedPerSection = 2000
-	p.write("### tfpeel review\n\n**" + r.summary() + "** Predicted offline against " + r.Commit + ".\n")
-	sections, room := r.sections(), commentLimit-500
+	p.write("### tfpeel review\n\n**" + r.Summary() + "** Predicted offline against " + r.Commit + ".\n")
+	sections, room := r.Sections(), commentLimit-500
 	for n, section := range sections {
 		var lines []string
-		for _, paragraph := range section.paragraphs {
+		for _, paragraph := range section.Paragraphs {
 			lines = append(append(lines, each(paragraph, diffLine)...), "")
 		}
 		lines = lines[:len(lines)-1]
 		// The heading, the fences and the remark on what is left out take the rest.
-		allowed, shown := room-(len(sections)-n-1)*reservedPerSection-len(section.title)-2*longestLine-200, 0
+		allowed, shown := room-(len(sections)-n-1)*reservedPerSection-len(section.Title.String())-2*longestLine-200, 0
 		for ; shown < len(lines) && allowed > len(lines[shown]); shown++ {
 			allowed -= len(lines[shown]) + 1
 		}
@@ -36,7 +37,7 @@ func (p *Printer) ReviewMarkdown(r Review) {
 		for _, run := range backticks.FindAllString(body, -1) {
 			fence = max(fence, run+"`")
 		}
-		text := "\n#### " + section.title + "\n\n" + fence + "diff\n" + body + "\n" + fence + "\n"
+		text := "\n#### " + section.Title.String() + "\n\n" + fence + "diff\n" + body + "\n" + fence + "\n"
 		if shown < len(lines) {
 			text += "\nLeft out for length: " + draw.Count(len(lines)-shown, "more line") + " of this section. `tfpeel review` prints them.\n"
 		}
@@ -45,15 +46,13 @@ func (p *Printer) ReviewMarkdown(r Review) {
 	}
 }
 
-// diffSigns moves an action's sign to the margin, where it gives the line a colour.
-var diffSigns = map[string]string{"  + ": "+   ", "  - ": "-   ", "  ~ ": "!   ", "  ± ": "-   "}
+// diffMargins has, for an action's sign, the one that gives a line its colour in a diff block.
+var diffMargins = map[string]string{draw.SignAdded: "+", draw.SignRemoved: "-", draw.SignChanged: "!", draw.SignReplace: "-"}
 
-func diffLine(line draw.Line) string {
-	text := textOf(draw.Block{line})
-	for sign, margin := range diffSigns {
-		if rest, ok := strings.CutPrefix(text, sign); ok {
-			text = margin + rest
-		}
+func diffLine(row present.ChangeRow) string {
+	text := row.Indented().String()
+	if sign, rest, _ := strings.Cut(row.Line.String(), " "); row.Effect != nil && diffMargins[sign] != "" {
+		text = diffMargins[sign] + "   " + rest
 	}
 	if len(text) > longestLine {
 		text = strings.ToValidUTF8(text[:longestLine-len(draw.SignCut)], "") + draw.SignCut

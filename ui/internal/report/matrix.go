@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // A matrixReport prints the rows of the environments that loaded.
@@ -33,7 +34,7 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 		}
 		m.names, snapshots, m.answers[labels[i]] = append(m.names, labels[i]), append(snapshots, a.Value), a
 	}
-	rows, err := engine.Matrix(ctx, m.names, snapshots, address)
+	found, err := engine.Matrix(ctx, m.names, snapshots, address)
 	if err != nil {
 		return err
 	}
@@ -42,27 +43,32 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 			allHeader
 			Environments []string        `json:"environments"`
 			Rows         []matrixRowJSON `json:"rows"`
-		}{allHeaderOf(mergeCauses(answers)), orEmpty(m.names), each(rows, func(r model.MatrixRow) matrixRowJSON { return m.rowJSON(ctx, r) })})
+		}{allHeaderOf(mergeCauses(answers)), orEmpty(m.names), each(found, func(r model.MatrixRow) matrixRowJSON { return m.rowJSON(ctx, &present.MatrixRow{MatrixRow: r}) })})
 	}
 	p.prose(dim("Environments  "), strings.Join(m.names, ", "))
 	if len(failed) > 0 {
 		p.prose(draw.Text(draw.Bad, "Not loaded    "), strings.Join(failed, ", "))
 	}
-	var lacking []string // the environments without the instance
-	for i, r := range rows {
-		if i == 0 || rows[i-1].Parent != r.Parent {
-			p.section(bold(r.Parent))
-			lacking = nil
+	rows := present.Matrix(found)
+	lacking := map[string][]string{} // by instance, the environments without it
+	heading := ""
+	for _, r := range rows {
+		indent := 4
+		if m.whole && r.Name == r.Address { // what was asked for needs no heading that says its kind
+			r.Heading, r.Name, indent = r.Address, "", 2
 		}
+		if r.Heading != heading {
+			heading = r.Heading
+			p.section(bold(heading))
+		}
+		if r.Name != "" {
+			p.line(draw.Space(2), plain(r.Name))
+		}
+		// Where the whole instance is absent, its attributes need not say so again.
 		if r.Kind == model.MatrixInstance {
-			lacking = r.Absent
-		} else if slices.Equal(r.Absent, lacking) {
+			lacking[r.Parent] = r.Absent
+		} else if slices.Equal(r.Absent, lacking[r.Parent]) {
 			r.Absent = nil
-		}
-		indent := 2
-		if name := strings.TrimLeft(strings.TrimPrefix(r.Address, r.Parent), ". "); name != "" {
-			p.line(draw.Space(indent), plain(name))
-			indent += 2
 		}
 		p.table(indent, m.rows(ctx, r))
 		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
@@ -81,8 +87,8 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 }
 
 // origins traces a row in some of the environments, and lists each place once.
-func (m matrixReport) origins(ctx context.Context, r model.MatrixRow, names []string) (all []model.Origin) {
-	if r.Kind == model.MatrixInstance || r.Kind == model.MatrixDisk {
+func (m matrixReport) origins(ctx context.Context, r *present.MatrixRow, names []string) (all []model.Origin) {
+	if !r.HasOrigins() {
 		return nil
 	}
 	seen := map[string]bool{}
@@ -103,33 +109,27 @@ func (m matrixReport) origins(ctx context.Context, r model.MatrixRow, names []st
 }
 
 // rows gives a line for each value. With many environments it gives the commonest values, and names a few that have each.
-func (m matrixReport) rows(ctx context.Context, r model.MatrixRow) (rows []row) {
+func (m matrixReport) rows(ctx context.Context, r *present.MatrixRow) (rows []row) {
 	mostValues, valueWidth := 6, 40
 	if m.whole {
 		mostValues, valueWidth = len(r.Values), valueLimit
 	}
+	cells := r.Cells(valueWidth)
 	for i, v := range r.Values {
 		if rest := len(r.Values) - i; i == mostValues-1 && rest > 1 {
 			rows = append(rows, row{dim(draw.SignCut + " " + strconv.Itoa(rest) + " more values"), dim("give the address to see all")})
 			break
 		}
-		value := draw.Text(draw.ValueStyle(v.Value), briefWhereDifferent(v.Value, r.Values, valueWidth))
-		if r.Kind == model.MatrixInstance {
-			value = draw.Text(draw.Good, "exists")
-			if v.Value.Kind() == model.KindUnknown {
-				value = draw.Text(draw.Unknown, "may exist")
-			}
-		}
-		rows = append(rows, row{value, plain(m.who(r, v.Environments)), accent(m.originText(ctx, r, v.Environments))})
+		rows = append(rows, row{cells[i], plain(m.who(r, v.Environments)), accent(m.originText(ctx, r, v.Environments))})
 	}
 	if len(r.Absent) > 0 {
-		rows = append(rows, row{dim("absent"), plain(m.who(r, r.Absent))})
+		rows = append(rows, row{cells[len(r.Values)], plain(m.who(r, r.Absent))})
 	}
 	return rows
 }
 
 // who names as many environments as fit a column. Most of them are "the other 27", where the few that differ are listed.
-func (m matrixReport) who(r model.MatrixRow, names []string) string {
+func (m matrixReport) who(r *present.MatrixRow, names []string) string {
 	const few, width = 4, 36
 	listed := len(r.Absent)
 	for _, v := range r.Values {
@@ -149,7 +149,7 @@ func (m matrixReport) who(r model.MatrixRow, names []string) string {
 }
 
 // originText gives the first line that sets a value, and a sign if there are others. It traces only a few environments.
-func (m matrixReport) originText(ctx context.Context, r model.MatrixRow, names []string) string {
+func (m matrixReport) originText(ctx context.Context, r *present.MatrixRow, names []string) string {
 	if m.whole {
 		return originList(m.origins(ctx, r, names))
 	}
@@ -162,32 +162,6 @@ func (m matrixReport) originText(ctx context.Context, r model.MatrixRow, names [
 		return originName(first) + " " + draw.SignCut
 	}
 	return originName(first)
-}
-
-// briefWhereDifferent cuts a long value, and first leaves out the start that it shares with all the others.
-func briefWhereDifferent(value model.Value, all []model.MatrixValue, width int) string {
-	const longest, context = 4096, 12
-	text := value.Brief(longest)
-	if len(text) <= width {
-		return text
-	}
-	shared := len(text)
-	for _, other := range all {
-		if otherText := other.Value.Brief(longest); otherText != text && len(otherText) > width {
-			at := 0
-			for at < min(len(text), len(otherText)) && text[at] == otherText[at] {
-				at++
-			}
-			shared = min(shared, at)
-		}
-	}
-	if shared < len(text) && shared > width-context {
-		text = draw.SignCut + strings.ToValidUTF8(text[min(shared-context, len(text)-width+len(draw.SignCut)):], "")
-	}
-	if len(text) > width {
-		text = strings.ToValidUTF8(text[:width], "") + draw.SignCut
-	}
-	return text
 }
 
 type matrixRowJSON struct {
@@ -203,7 +177,7 @@ type matrixValueJSON struct {
 	Origins      []originJSON `json:"origins"`
 }
 
-func (m matrixReport) rowJSON(ctx context.Context, r model.MatrixRow) matrixRowJSON {
+func (m matrixReport) rowJSON(ctx context.Context, r *present.MatrixRow) matrixRowJSON {
 	values := each(r.Values, func(v model.MatrixValue) matrixValueJSON {
 		return matrixValueJSON{toValueJSON(v.Value), v.Environments, each(m.origins(ctx, r, v.Environments), toOriginJSON)}
 	})

@@ -52,7 +52,7 @@ func (p *Printer) ReviewJSON(r Review) error {
 		Environments []environmentReviewJSON `json:"environments"`
 	}{headerWith(nil), r.Commit, orEmpty(r.Unread), each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
 		return environmentReviewJSON{
-			r.relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
+			r.Relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
 			each(e.Effects, toEffectJSON), each(e.Gaps, func(gap model.Gap) gapJSON {
 				return gapJSON{gap.Address, gap.Reason, gap.Edited, each(gap.Causes, toEditJSON)}
 			}),

@@ -1,10 +1,9 @@
 package report
 
 import (
-	"strconv"
-
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // realPlan is what --plan adds to show. Its zero value adds nothing.
@@ -16,37 +15,27 @@ type realPlan struct {
 }
 
 func planOf(all []model.Planned) realPlan {
-	plan, counts := realPlan{byAddress: map[string]*model.Planned{}}, map[model.Action]int{}
+	plan := realPlan{byAddress: map[string]*model.Planned{}, tally: present.PlanTally(all)}
 	for i, planned := range all {
 		plan.byAddress[planned.Address] = &all[i]
-		if counts[planned.Action]++; planned.Action == model.ActionDestroy || planned.Action == model.ActionForget {
+		if planned.Action == model.ActionDestroy || planned.Action == model.ActionForget {
 			plan.gone = append(plan.gone, &all[i])
 		}
 	}
-	for _, action := range gravestActions {
-		if counts[action] > 0 {
-			plan.tally = append(plan.tally, strconv.Itoa(counts[action])+" to "+string(action))
-		}
-	}
 	return plan
-}
-
-var gravestActions = []model.Action{
-	model.ActionDestroy, model.ActionReplace, model.ActionUpdate, model.ActionCreate, model.ActionMove, model.ActionForget,
 }
 
 func (p *Printer) plannedAction(planned *model.Planned) {
 	if planned == nil || planned.Action == model.ActionNone {
 		return
 	}
-	heading := draw.Space(2).Join(actionSigns[planned.Action]).Add(draw.Dim, " in the plan")
+	heading := draw.Space(2).Join(present.EffectLabel(&planned.Effect)).Add(draw.Dim, " in the plan")
 	if planned.From != "" {
 		heading = heading.Add(draw.Dim, ", from "+planned.From)
 	}
 	p.line(heading)
-	for _, line := range effectDetails(planned.Effect) {
-		p.line(line)
-	}
+	row := present.EffectRow(&planned.Effect)
+	p.paragraph(row.EffectDetails())
 }
 
 type goneJSON struct {

@@ -184,29 +184,3 @@ func Consequence(change model.Change) Line {
 	}
 	return nil
 }
-
-// Difference sums up a change: its first leaf, and the number of others.
-func Difference(change model.Change) Line {
-	if change.Kind == model.Moved && change.Kept {
-		return Text(Good, "kept, from "+strings.TrimPrefix(change.From, change.Parent))
-	}
-	if change.Kind == model.Moved {
-		return Text(Warning, "from "+strings.TrimPrefix(change.From, change.Parent))
-	}
-	leaves := change.Leaves()
-	if len(leaves) == 0 {
-		return nil
-	}
-	first := leaves[0]
-	line := Text(Dim, strings.TrimLeft(first.Path+" ", ". "))
-	if first.Kind == model.Changed {
-		before, after := first.Briefs(30)
-		line = line.Add(Dim, before+" "+SignTo+" ").Add(ValueStyle(first.After), after)
-	} else {
-		line = line.Add(Dim, string(first.Kind))
-	}
-	if len(leaves) > 1 {
-		line = line.Add(Dim, " and "+strconv.Itoa(len(leaves)-1)+" more")
-	}
-	return line
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Changes is a list of changes, indexed for drawing. The zero value has none.
@@ -34,13 +35,6 @@ type Changes struct {
 	effects       map[string]*model.Effect
 	below         map[string]model.ChangeKind
 	removed, gone map[string][]*model.Change
-}
-
-// Compare is Between for a caller with no context. A failure is in Err.
-func Compare(before, after *engine.Snapshot) Changes {
-	c, err := Between(context.Background(), before, after)
-	c.Err = err
-	return c
 }
 
 // Between takes time in proportion to the two snapshots.
@@ -189,7 +183,7 @@ func (c Changes) Gone(module string) []*model.Change { return c.gone[module] }
 func (c Changes) Sign(address string) draw.Line {
 	switch effect, change := c.effects[address], c.at[address]; {
 	case effect != nil:
-		return EffectLabel(effect).Slice(0, 1).With(draw.Bold)
+		return present.EffectLabel(effect).Slice(0, 1).With(draw.Bold)
 	case change != nil && !c.IsAlternative:
 		return draw.SignOf(*change)
 	}
@@ -200,7 +194,7 @@ func (c Changes) Sign(address string) draw.Line {
 func (c Changes) Consequence(address string) draw.Line {
 	switch effect, change := c.effects[address], c.at[address]; {
 	case effect != nil:
-		return consequenceOf(effect)
+		return present.Consequence(effect)
 	case change == nil:
 	case !c.IsAlternative:
 		return draw.Consequence(*change)

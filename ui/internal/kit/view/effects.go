@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // Predict gives what a plan would do, if before were applied. Before is nil for a module that is new.
@@ -93,58 +92,3 @@ func blockOf(instance string) string {
 
 // Effect gives what a plan does to an instance, or nil.
 func (c Changes) Effect(address string) *model.Effect { return c.effects[address] }
-
-var actionLabels = map[model.Action]draw.Line{
-	model.ActionCreate: draw.Text(draw.Good, draw.SignAdded+" create"), model.ActionUpdate: draw.Text(draw.Warning, draw.SignChanged+" update"),
-	model.ActionReplace: draw.Text(draw.Bad, draw.SignReplace+" replace"), model.ActionDestroy: draw.Text(draw.Bad, draw.SignRemoved+" destroy"),
-	model.ActionMove: draw.Text(draw.Accent, draw.SignTo+" move"), model.ActionForget: draw.Text(draw.Accent, draw.SignSkipped+" forget"),
-}
-
-// EffectLabel gives an effect's sign and verb.
-func EffectLabel(effect *model.Effect) draw.Line {
-	if effect.RekeyedFrom != "" {
-		return draw.Text(draw.Bad, draw.SignReplace+" re-key")
-	}
-	return actionLabels[effect.Action]
-}
-
-// Destroys reports whether an object is lost, as it is to a new key too.
-func Destroys(effect *model.Effect) bool { return effect.Action.Destroys() || effect.RekeyedFrom != "" }
-
-var actionSentences = map[model.Action]string{
-	model.ActionCreate: "creates it", model.ActionUpdate: "updates it in place", model.ActionReplace: "replaces it",
-	model.ActionDestroy: "destroys it", model.ActionMove: "keeps it", model.ActionForget: "forgets it, and does not destroy it",
-}
-
-func consequenceOf(effect *model.Effect) draw.Line {
-	text, style := "Terraform "+actionSentences[effect.Action], draw.Warning
-	switch {
-	case effect.RekeyedFrom != "":
-		text = "Re-keyed from " + effect.RekeyedFrom + ": without a moved block, Terraform destroys and creates it"
-	case effect.Possible:
-		text = "Terraform may " + string(effect.Action) + " it, which cannot be decided offline"
-	case effect.MayReplace:
-		text = "Terraform updates or replaces it, as the provider decides"
-	case effect.Action == model.ActionReplace && len(effect.ReplacePaths) > 0:
-		text += ", because " + strings.TrimPrefix(effect.ReplacePaths[0], ".") + " changes"
-	case effect.Action == model.ActionCreate || effect.Action == model.ActionMove:
-		style = draw.Good
-	}
-	if effect.From != "" {
-		text = "Moved from " + effect.From + ". " + text
-	}
-	if effect.Note != "" {
-		text += ": " + effect.Note
-	}
-	if Destroys(effect) {
-		style = draw.Bad
-	}
-	switch line := draw.Text(style, text+"."); {
-	case effect.Protected:
-		return line.Add(draw.Bad|draw.Bold, " prevent_destroy forbids this.")
-	case effect.HoldsData && Destroys(effect):
-		return line.Add(draw.Bad|draw.Bold, " It loses its data.")
-	default:
-		return line
-	}
-}

@@ -6,13 +6,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 type focus int
@@ -64,12 +64,12 @@ func (p *Page) Here() view.Spot {
 	if r == nil {
 		return view.Spot{}
 	}
-	spot := view.Spot{Place: r.place, Answer: listed.text, Command: listed.command}
-	if r.change != nil {
-		spot.Address, spot.Value = r.change.Address, r.change.After
+	spot := view.Spot{Place: r.Place, Answer: listed.text, Command: listed.command}
+	if r.Change != nil {
+		spot.Address, spot.Value = r.Change.Address, r.Change.After
 	}
-	if leaf := p.detail.leaf(); p.focus != onList && r.change != nil {
-		spot.Address, spot.Value = leafAddress(listed.own, r.change.Address, leaf.Path), leaf.After
+	if leaf := p.detail.leaf(); p.focus != onList && r.Change != nil {
+		spot.Address, spot.Value = present.LeafAddress(listed.After, r.Change.Address, leaf.Path), leaf.After
 	}
 	if p.focus == onOwnChain {
 		spot.Place = cmp.Or(p.detail.chains[0].Target().Place, spot.Place)
@@ -81,8 +81,8 @@ func (p *Page) Here() view.Spot {
 func (p *Page) Bindings() []view.Binding {
 	last, chain := p.detail.lastPane(), &p.detail.chains[max(p.focus-onOwnChain, 0)]
 	enter := view.Key("go from a line to its file, and from a change to its values", p.enter, "enter", "l", "right").Hinted("values")
-	if r := p.list.Current(); r != nil && r.change == nil {
-		enter = enter.Hinted("open").When(!r.place.IsZero())
+	if r := p.list.Current(); r != nil && r.Change == nil {
+		enter = enter.Hinted("open").When(!r.Place.IsZero())
 	} else if last == onList {
 		enter.Hint = "inspect"
 	}
@@ -104,10 +104,10 @@ func (p *Page) enter() {
 	case r == nil:
 	case p.detail.lastPane() > onList:
 		p.focus = onLeaves
-	case r.change != nil:
-		p.Shell.Follow(view.Target{Address: r.change.Address})
+	case r.Change != nil:
+		p.Shell.Follow(view.Target{Address: r.Change.Address})
 	default:
-		p.Shell.Follow(view.Target{Place: r.place})
+		p.Shell.Follow(view.Target{Place: r.Place})
 	}
 }
 
@@ -115,7 +115,7 @@ func (p *Page) inspect() {
 	if selection := p.Here(); selection.Value.Kind() != model.KindAbsent {
 		p.Shell.Follow(view.Target{Address: selection.Address})
 	} else {
-		p.Shell.Say("This is only in " + p.listed.otherName + ".")
+		p.Shell.Say("This is only in " + p.listed.BeforeName + ".")
 	}
 }
 
@@ -131,7 +131,7 @@ func (p *Page) load() *draw.Pane {
 		return new(draw.Message("Changes", draw.Bad, scene.Changes.Err.Error()))
 	case scene.Changes.Review != nil:
 		ready = p.answer.Get(p.Shell, question{scene.Snapshot, scene.Changes.Review}, func(ctx context.Context) (*comparison, error) {
-			return review(ctx, scene, other.Command(scene)), ctx.Err()
+			return review(ctx, scene, other.Command(scene))
 		})
 	case scene.Changes.Known || scene.Unmarked:
 		return new(draw.Message("Changes", draw.Dim, "A plan is of the last layer, with no what-if. } goes there, and z undoes one."))
@@ -145,7 +145,7 @@ func (p *Page) load() *draw.Pane {
 		p.listed = p.answer.Value
 		p.list.Set(p.listed.rows)
 		if p.list.Wanted == "" {
-			p.list.Select(slices.IndexFunc(p.list.Rows, func(r *row) bool { return r.change != nil }), len(p.list.Rows))
+			p.list.Select(slices.IndexFunc(p.list.Rows, func(r *row) bool { return r.Change != nil }), len(p.list.Rows))
 		}
 	}
 	return nil
@@ -171,22 +171,13 @@ func (p *Page) Draw(size draw.Size) draw.Block {
 	switch {
 	case r == nil:
 		return draw.Stack(size, list)
-	case r.change == nil:
+	case r.Change == nil:
 		var about []draw.Pane
-		if text := r.heading.Add(draw.Dim, r.about).Wrap(size.Width - 4); r.about != "" || r.place.IsZero() {
-			about = append(about, draw.TextPane(draw.Text(draw.Plain, cmp.Or(r.count(), "About")), len(text), text))
+		if len(r.about) > 0 || r.Place.IsZero() {
+			about = append(about, r.aboutPane(size.Width-4))
 		}
-		return draw.ListAbove(size, list, p.source.After(about, p.Base, r.place, false)...)
+		return draw.ListAbove(size, list, p.source.After(about, p.Base, r.Place, false)...)
 	}
 	panes := append([]draw.Pane{p.detail.leafPane(size.Width-2, p.focus == onLeaves)}, p.detail.chainPanes(p.Shell, size.Width-2, p.focus)...)
 	return draw.ListAbove(size, list, p.source.After(panes, p.Base, p.Here().Place, true)...)
-}
-
-// leafAddress names an input of a loaded module by its variable, since its bare
-// name could be taken for an output's.
-func leafAddress(snapshot *engine.Snapshot, whole, path string) string {
-	if block, _, _, err := snapshot.Locate(whole + ".var" + path); err == nil && strings.HasPrefix(block, whole+".var.") {
-		return whole + ".var" + path
-	}
-	return whole + path
 }

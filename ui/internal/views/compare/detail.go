@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // detail is the panes of one change: its leaves on both sides, and both why chains of the selected leaf.
@@ -35,23 +36,23 @@ func (d *detail) show(sides *comparison, r *row) {
 		return
 	}
 	d.sides, d.row, d.leaves, d.List = sides, r, nil, widget.List{}
-	if r == nil || r.change == nil {
+	if r == nil || r.Change == nil {
 		return
 	}
-	if d.leaves = r.leaves; len(d.leaves) > 0 {
+	if d.leaves = r.Leaves; len(d.leaves) > 0 {
 		return
 	}
 	// Where nothing differs or pairs up, all the values are shown.
-	whole := r.change.After
+	whole := r.Change.After
 	if whole.Kind() == model.KindAbsent {
-		whole = r.change.Before
+		whole = r.Change.Before
 	}
 	for path, value := range whole.Leaves() {
 		leaf := model.LeafChange{Path: path}
-		if r.change.Before.Kind() != model.KindAbsent {
+		if r.Change.Before.Kind() != model.KindAbsent {
 			leaf.Before = value
 		}
-		if r.change.After.Kind() != model.KindAbsent {
+		if r.Change.After.Kind() != model.KindAbsent {
 			leaf.After = value
 		}
 		if value.Kind() != model.KindAbsent {
@@ -66,18 +67,16 @@ func (d *detail) lastPane() focus {
 	switch {
 	case len(d.leaves) == 0:
 		return onList
-	case d.sides.other == nil:
+	case d.sides.Before == nil:
 		return onOwnChain
 	}
 	return onOtherChain
 }
 
-const forcing = "forces replacement"
-
 func (d *detail) leafPane(width int, focused bool) draw.Pane {
 	var notes draw.Block
-	if consequence := d.sides.changes.Consequence(d.row.change.Address); d.row.effect != nil && len(consequence) > 0 {
-		notes = draw.Indent(draw.Indent(consequence.Wrap(width - 3)))
+	if d.row.Effect != nil {
+		notes = draw.Indent(draw.Indent(present.Consequence(d.row.Effect).Wrap(width - 3)))
 	}
 	body := func(size draw.Size) draw.Block {
 		if len(d.leaves) == 0 {
@@ -87,27 +86,23 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 		notes := notes[:max(min(len(notes), size.Height-2), 0)]
 		size.Height -= len(notes) + 1
 		from, to := d.Window(len(d.leaves), size.Height)
-		table := [][]draw.Line{{nil, draw.Text(draw.Keyword|draw.Bold, d.sides.otherName), draw.Text(draw.Accent|draw.Bold, d.sides.ownName)}}
+		table := [][]draw.Line{{nil, draw.Text(draw.Keyword|draw.Bold, d.sides.BeforeName), draw.Text(draw.Accent|draw.Bold, d.sides.AfterName)}}
 		names, columns := 0, 2
-		if len(d.row.leaves) == 0 && d.row.change.Kind != model.Moved {
+		if len(d.row.Leaves) == 0 && d.row.Change.Kind != model.Moved {
 			columns = 1
 		}
 		for _, leaf := range d.leaves[from:to] {
 			names = max(names, min(len(leaf.Path), size.Width*2/5))
 		}
-		if forces(d.row.effect, d.leaves[0]) {
-			names += len(forcing) + 2
+		if remark := d.row.LeafRemark(d.leaves[0]); remark != nil {
+			names += remark.Width() + 2
 		}
 		for _, leaf := range d.leaves[from:to] {
-			before, after := briefs(leaf, max((size.Width-names-7)/columns, 10))
-			cells := []draw.Line{draw.Text(draw.Plain, leafName(leaf)), before, after, nil}
-			if forces(d.row.effect, leaf) {
-				cells[3] = draw.Text(draw.Bad, forcing)
-			}
-			table = append(table, cells)
+			values := present.Contrast(max((size.Width-names-7)/columns, 10), leaf.Before, leaf.After)
+			table = append(table, []draw.Line{draw.Text(draw.Plain, present.LeafName(leaf)), values[0], values[1], d.row.LeafRemark(leaf)})
 		}
 		for _, cells := range table {
-			if columns == 1 && d.row.change.Kind == model.Added {
+			if columns == 1 && d.row.Change.Kind == model.Added {
 				cells[1] = nil
 			} else if columns == 1 {
 				cells[2] = nil
@@ -118,7 +113,7 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 		return slices.Concat(notes, draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows)
 	}
 	return draw.Pane{
-		Title: draw.Text(draw.Plain, d.row.change.Address), Note: d.Position(len(d.leaves)),
+		Title: draw.Text(draw.Plain, d.row.Change.Address), Note: d.Position(len(d.leaves)),
 		Focused: focused, Priority: true, Rows: len(notes) + len(d.leaves) + 1, Body: body,
 	}
 }
@@ -127,9 +122,10 @@ func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes [
 	if len(d.leaves) == 0 {
 		return nil
 	}
-	sides, change, leaf := d.sides, d.row.change, d.leaf()
+	sides, change, leaf := d.sides, d.row.Change, d.leaf()
 	ready := d.traced.Get(shell, leafKey{row: d.row, leaf: d.Cursor}, func(ctx context.Context) ([2]model.Provenance, error) {
-		return sides.why(ctx, change, leaf), nil
+		before, after, err := sides.Why(ctx, change, leaf)
+		return [2]model.Provenance{after, before}, err
 	})
 	if key := (leafKey{d.row, d.Cursor, width}); ready && key != d.drawn {
 		d.drawn = key
@@ -142,10 +138,10 @@ func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes [
 		}
 		dropLayers(d.chains[1].Rows)
 	}
-	titles := []draw.Line{draw.Text(draw.Accent, sides.ownName), draw.Text(draw.Keyword, sides.otherName)}
+	titles := []draw.Line{draw.Text(draw.Accent, sides.AfterName), draw.Text(draw.Keyword, sides.BeforeName)}
 	for n, value := range []model.Value{leaf.After, leaf.Before}[:d.lastPane()-onLeaves] {
 		if isFocused := focused == onOwnChain+focus(n); value.Kind() != model.KindAbsent || isFocused {
-			title := titles[n].Add(draw.Plain, ": why "+leafName(leaf)+" = ").Join(draw.Value(value).Cut(40))
+			title := titles[n].Add(draw.Plain, ": why "+present.LeafName(leaf)+" = ").Join(draw.Value(value).Cut(40))
 			panes = append(panes, d.chains[n].Pane(title, isFocused))
 		}
 	}

@@ -5,17 +5,18 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // changeList is the pane of what a layer or a what-if does downstream.
 type changeList struct {
 	widget.FilterList[*model.Change]
-	// summaries holds what has been worked out for rows that were on screen.
-	summaries map[*model.Change]draw.Line
+	// drawn keeps the rows that were on screen, since aligning a change's leaves takes time.
+	drawn map[*model.Change]*present.ChangeRow
 }
 
 func (c *changeList) show(changes []model.Change) {
-	c.summaries = map[*model.Change]draw.Line{}
+	c.drawn = map[*model.Change]*present.ChangeRow{}
 	c.Set(view.Outcomes(changes))
 }
 
@@ -33,12 +34,14 @@ func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw
 		}
 		return c.Draw(size, len(c.Rows), focused, func(n int) draw.Line {
 			change := c.Rows[n]
-			if _, done := c.summaries[change]; !done {
-				c.summaries[change] = draw.Difference(*change)
+			if c.drawn[change] == nil {
+				row := present.Changed(change)
+				if effect := scene.Changes.Effect(change.Address); effect != nil {
+					row = present.EffectRow(effect)
+				}
+				c.drawn[change] = &row
 			}
-			summary, room := c.summaries[change], size.Width-widget.Gutter-5
-			address := draw.Text(draw.Plain, change.Address).CutMiddle(room - min(summary.Width(), room/3))
-			return scene.Changes.Sign(change.Address).Join(draw.Space(1), address, draw.Space(2), summary).Cut(room + 4)
+			return c.drawn[change].Fit(size.Width - widget.Gutter - 1)
 		})
 	}
 	return draw.Pane{Title: title.Join(c.Filter.Title("")), Note: c.Position(len(c.Rows)), Focused: focused, Rows: len(c.Rows), Body: body}

@@ -50,7 +50,7 @@ func (v *View) Here() view.Spot {
 	if !v.inValues {
 		source = v.values.of(v.Scene.Environment)
 	}
-	if r.Kind == model.MatrixInstance || r.Kind == model.MatrixDisk {
+	if !r.HasOrigins() {
 		return view.Spot{Address: cmp.Or(r.Parent, r.Address)}
 	}
 	return view.Spot{Address: r.Address, Value: source.value, Place: source.place}

@@ -38,12 +38,12 @@ func (v *View) drawRows(size draw.Size) draw.Block {
 	var cursor widget.List
 	for n := v.top; n < len(rows) && len(lines) < size.Height; n++ {
 		if v.startsGroup(n) && size.Height > 1 {
-			lines = append(lines, draw.Text(draw.Function, rows[n].heading).CutMiddle(width))
+			lines = append(lines, draw.Text(draw.Function, rows[n].Heading).CutMiddle(width))
 		}
 		if n == v.list.Cursor {
 			cursor.Cursor = len(lines)
 		}
-		name := draw.Space(2).Join(draw.Text(draw.Plain, rows[n].name).CutMiddle(nameWidth - 2))
+		name := draw.Space(2).Join(draw.Text(draw.Plain, rows[n].Name).CutMiddle(nameWidth - 2))
 		lines = append(lines, name.Fit(nameWidth).Join(cells(rows[n])))
 	}
 	lines = lines[:min(len(lines), size.Height)]
@@ -53,7 +53,7 @@ func (v *View) drawRows(size draw.Size) draw.Block {
 
 // startsGroup reports whether a heading goes above a row. The first on screen always has one.
 func (v *View) startsGroup(n int) bool {
-	return n == v.top || v.list.Rows[n].heading != v.list.Rows[n-1].heading
+	return n == v.top || v.list.Rows[n].Heading != v.list.Rows[n-1].Heading
 }
 
 // scroll keeps the cursor on screen, among rows that take two lines where they start a group.
@@ -83,8 +83,9 @@ func valueColumns(names []string, current, width int) (nameWidth int, head draw.
 		head = head.Join(draw.Space(2).Join(draw.Text(style, name).CutMiddle(column - 2)).Fit(column))
 	}
 	return min(width-column*len(names), 2*mostValue), head, func(r *row) (line draw.Line) {
+		values := r.Cells(column - 2)
 		for _, name := range names {
-			line = line.Join(draw.Space(2).Join(r.show(r.valueIn(name), column-2)).Fit(column))
+			line = line.Join(draw.Space(2).Join(values[r.CellOf(name)]).Fit(column))
 		}
 		return line
 	}
@@ -105,8 +106,8 @@ func letterColumns(names []string, current, width int) (nameWidth int, head draw
 	return nameWidth, head, func(r *row) draw.Line {
 		line := draw.Space(2)
 		for _, name := range names[first : first+count] {
-			line = line.Join(letter(r.valueIn(name)).Fit(step))
+			line = line.Join(r.letter(r.CellOf(name)).Fit(step))
 		}
-		return line.Join(draw.Space(2), r.show(r.valueIn(own), valueWidth))
+		return line.Join(draw.Space(2), r.Cells(valueWidth)[r.CellOf(own)])
 	}
 }

@@ -24,7 +24,7 @@ type valueList struct {
 
 // source is some environments that get the same value from the same line.
 type source struct {
-	index        int // among the row's values, or -1 for those that have none
+	index        int // among the row's cells
 	value        model.Value
 	environments []string
 	origin       draw.Line
@@ -48,7 +48,7 @@ func untraced(r *row) (sources []source) {
 		sources = append(sources, source{index: n, value: value.Value, environments: value.Environments})
 	}
 	if len(r.Absent) > 0 {
-		sources = append(sources, source{index: -1, environments: r.Absent})
+		sources = append(sources, source{index: len(r.Values), environments: r.Absent})
 	}
 	return sources
 }
@@ -56,7 +56,7 @@ func untraced(r *row) (sources []source) {
 // trace splits each value's environments by the line that sets it.
 func (t *table) trace(ctx context.Context, r *row) (sources []source, _ error) {
 	for _, whole := range untraced(r) {
-		if whole.index < 0 || r.Kind == model.MatrixInstance || r.Kind == model.MatrixDisk {
+		if whole.index == len(r.Values) || !r.HasOrigins() {
 			sources = append(sources, whole)
 			continue
 		}
@@ -101,13 +101,14 @@ func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, foc
 func (l *valueList) layOut(width, environments int, current string) (lines draw.Block) {
 	l.Select(l.Cursor, len(l.sources))
 	cells, reserved := make([][]draw.Line, len(l.sources)), 0
+	values := l.row.Cells(width)
 	for n, s := range l.sources {
 		if names := nameList(s.environments, current).Width(); names <= width/3 {
 			reserved = max(reserved, names+2)
 		}
-		value := l.row.whole(s.index)
+		value := values[s.index]
 		if !hasValueColumns(environments, width) {
-			value = letter(s.index).Join(draw.Space(1), value)
+			value = l.row.letter(s.index).Join(draw.Space(1), value)
 		}
 		cells[n] = []draw.Line{value.Cut(width), s.origin}
 	}

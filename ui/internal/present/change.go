@@ -1,0 +1,149 @@
+package present
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+)
+
+// ChangeRow is a row of an answer that compares. It names a change if it has an Address. Otherwise it is a
+// heading, at depth 0, or a detail of the row above it.
+type ChangeRow struct {
+	Row
+	// Change is set where values are compared, and Effect where a plan is shown.
+	Change *model.Change
+	Effect *model.Effect
+	Leaves []model.LeafChange
+	// Origins has, in a Diff, those of each of the Leaves before and after.
+	Origins [][2][]model.Origin
+
+	// These are the parts of a change's Line, which Fit cuts one by one.
+	label, name, remark draw.Line
+}
+
+// A Paragraph is some headings, such as edited lines, with the rows under them.
+type Paragraph []ChangeRow
+
+func textRow(depth int, line draw.Line) ChangeRow {
+	return ChangeRow{Row: Row{Line: line, Depth: depth}}
+}
+
+func namedRow(address string, label, name, remark draw.Line) ChangeRow {
+	label = label.Join(draw.Space(1))
+	return ChangeRow{Row: Row{Line: label.Join(name, remark), Depth: 1, Address: address}, label: label, name: name, remark: remark}
+}
+
+// andMore adds a row for those that were left out, if any were.
+func (p Paragraph) andMore(depth, more int) Paragraph {
+	if more <= 0 {
+		return p
+	}
+	return append(p, textRow(depth, draw.Text(draw.Dim, "and "+strconv.Itoa(more)+" more")))
+}
+
+func (p Paragraph) text() string {
+	var text strings.Builder
+	for _, row := range p {
+		text.WriteString(row.Line.String() + "\n")
+	}
+	return text.String()
+}
+
+// Changed gives the row that names a change of values.
+func Changed(change *model.Change) ChangeRow {
+	var remarks draw.Line
+	remark := func(applies bool, text string) {
+		if applies {
+			remarks = remarks.Add(draw.Dim, "  "+text)
+		}
+	}
+	remark(change.Kept, "moved from "+change.From)
+	remark(change.Kind == model.Moved && !change.Kept, "has the values of "+change.From)
+	remark(change.Forgotten, "forgotten, not destroyed")
+	remark(change.Protected, "prevent_destroy forbids this")
+	remark(change.Ignored, "ignore_changes hides this")
+	row := namedRow(change.Address, draw.SignOf(*change), draw.Text(draw.Plain, change.Address), remarks)
+	row.Change, row.Leaves = change, change.Leaves()
+	return row
+}
+
+// Indented gives the row as text shows it. A change's details start clear of its sign and verb.
+func (r *ChangeRow) Indented() draw.Line { return draw.Space([]int{0, 2, 6}[r.Depth]).Join(r.Line) }
+
+// Fit puts a change on one line, with its first leaf if enough of that would show.
+func (r *ChangeRow) Fit(width int) draw.Line {
+	const leastLeaf, leastValue = 16, 12
+	remark := r.remark.CutMiddle(max(width/2, width-r.label.Width()-r.name.Width()))
+	line := r.label.Join(r.name.CutMiddle(width-r.label.Width()-remark.Width()), remark)
+	if len(r.Leaves) == 0 || width-line.Width() < leastLeaf {
+		return line
+	}
+	var more draw.Line
+	if len(r.Leaves) > 1 {
+		more = draw.Text(draw.Dim, " and "+strconv.Itoa(len(r.Leaves)-1)+" more")
+	}
+	room, name := width-line.Width()-more.Width()-2, draw.Text(draw.Dim, LeafName(r.Leaves[0]))
+	leaf := name.Join(draw.Space(1), leafValues(r.Leaves[0], max((room-name.Width()-4)/2, leastValue)))
+	if leaf.Width() > room {
+		leaf = name.CutMiddle(room)
+	}
+	return line.Join(draw.Space(2), leaf, more).Cut(width)
+}
+
+// LeafRows gives a row for each of the first leaves of a change, and counts the rest.
+func (r *ChangeRow) LeafRows(most int) (rows Paragraph) {
+	const valueWidth = 70
+	for _, leaf := range r.Leaves[:min(len(r.Leaves), most)] {
+		line := draw.Text(draw.Plain, LeafName(leaf)+"  ").Join(leafValues(leaf, valueWidth))
+		if remark := r.LeafRemark(leaf); remark != nil {
+			line = line.Join(draw.Space(2), remark)
+		}
+		rows = append(rows, textRow(2, line))
+	}
+	return rows.andMore(2, len(r.Leaves)-most)
+}
+
+// ChangeTally counts changes by kind, as in "2 added" and "1 re-keyed".
+func ChangeTally(changes []*model.Change) []string {
+	counts := map[string]int{}
+	for _, change := range changes {
+		if change.Kind == model.Moved && !change.Kept {
+			counts["re-keyed"]++
+		} else {
+			counts[string(change.Kind)]++
+		}
+	}
+	return counted(counts, "added", "changed", "re-keyed", "moved", "removed")
+}
+
+// counted puts its count before each word that has one.
+func counted(counts map[string]int, words ...string) (parts []string) {
+	for _, word := range words {
+		if counts[word] > 0 {
+			parts = append(parts, strconv.Itoa(counts[word])+" "+word)
+		}
+	}
+	return parts
+}
+
+// groupBy collects the items that have the same key. The groups are in the order of their first items.
+func groupBy[T any](items []T, key func(T) string) (groups [][]T) {
+	index := map[string]int{}
+	for _, item := range items {
+		name := key(item)
+		if _, seen := index[name]; !seen {
+			index[name], groups = len(groups), append(groups, nil)
+		}
+		groups[index[name]] = append(groups[index[name]], item)
+	}
+	return groups
+}
+
+// movedFirst gives a copy with the chosen items before the others, and the order otherwise kept.
+func movedFirst[T any](items []T, chosen func(T) bool) []T {
+	first := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !chosen(item) })
+	return append(first, slices.DeleteFunc(slices.Clone(items), chosen)...)
+}
