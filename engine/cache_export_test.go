@@ -1,22 +1,36 @@
 package engine
 
-import "reflect"
+import (
+	"reflect"
 
-// Parses counts the folders and the var-files that have been parsed.
-func (c *Cache) Parses() (folders, varFiles int) { return c.modules.Count(), c.varFiles.Count() }
+	"github.com/tfpeel/tfpeel/engine/internal/project"
+	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
+)
 
-// TemplateParses counts the templates that have been parsed.
-func (c *Cache) TemplateParses() int { return c.templates.Count() }
+// Parses counts the folders, the var-files and the templates that have been parsed.
+func (r *Repository) Parses() (folders, varFiles, templates int) { return r.inner().Cache().Parses() }
 
 // Validations counts the distinct results of the first check of a module that some snapshots used.
 func Validations(snapshots []*Snapshot) int {
 	distinct := map[any]bool{}
 	for _, s := range snapshots {
-		for _, module := range s.result.Config.Modules {
+		for _, module := range s.inner().Result().Config.Modules {
 			for _, result := range module.Validations.Range {
 				distinct[reflect.ValueOf(result).Call(nil)[0].Interface()] = true
 			}
 		}
 	}
 	return len(distinct)
+}
+
+// Ignored lists the codes of the findings that are left out.
+func (p *Project) Ignored() []string { return p.loaded().Options.Ignore }
+
+// LoadWith loads a folder with other options, through the parses that p has.
+func (p *Project) LoadWith(options Options) (*Project, error) {
+	loaded, err := project.Load(p.loaded().Cache, options, AsTyped)
+	if err != nil {
+		return nil, err
+	}
+	return (*Project)(snapshot.NewSet(loaded)), nil
 }

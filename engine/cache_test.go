@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 const sharedModule = `-- ../../modules/app/main.tf --
@@ -44,27 +45,28 @@ output "name" { value = module.app.name }
 	return archiveFS(archive)
 }
 
-func environment(root, env int) engine.Options {
-	return engine.Options{Dir: fmt.Sprint("work/r", root), Inputs: []engine.Input{{VarFile: fmt.Sprintf("e%d.tfvars", env)}}}
+func environment(root, env int) model.Environment {
+	dir := fmt.Sprint("work/r", root)
+	return model.Environment{Root: dir, VarFiles: []string{fmt.Sprintf("%s/e%d.tfvars", dir, env)}}
 }
 
 func save(fsys fstest.MapFS, path, text string) { fsys[path] = &fstest.MapFile{Data: []byte(text)} }
 
-func wantParses(t *testing.T, cache *engine.Cache, folders, varFiles int) {
+func wantParses(t *testing.T, r *engine.Repository, folders, varFiles int) {
 	t.Helper()
-	if gotFolders, gotVarFiles := cache.Parses(); gotFolders != folders || gotVarFiles != varFiles {
+	if gotFolders, gotVarFiles, _ := r.Parses(); gotFolders != folders || gotVarFiles != varFiles {
 		t.Errorf("parsed %d folders and %d var-files, want %d and %d", gotFolders, gotVarFiles, folders, varFiles)
 	}
 }
 
 func TestEnvironmentsShareOneParseOfAModule(t *testing.T) {
 	const roots = 50
-	cache := engine.NewCache(estate(roots))
+	r := engine.Open(estate(roots), engine.Options{})
 	var snapshots [roots * 4]*engine.Snapshot
 	var wait sync.WaitGroup
 	for i := range snapshots {
 		wait.Go(func() {
-			project, err := cache.Load(environment(i/4, i%4))
+			project, err := r.Load(environment(i/4, i%4))
 			if err == nil {
 				snapshots[i], err = project.At(t.Context(), 1)
 			}
@@ -77,7 +79,7 @@ func TestEnvironmentsShareOneParseOfAModule(t *testing.T) {
 	for i, s := range snapshots {
 		wantValue(t, s, "output.name", fmt.Sprintf(`"R%d-E%d"`, i/4, i%4))
 	}
-	wantParses(t, cache, roots+1, roots*4)
+	wantParses(t, r, roots+1, roots*4)
 	if got := engine.Validations(snapshots[:]); got != roots+1 {
 		t.Errorf("checked %d modules by their types, want each root and the shared one", got)
 	}
@@ -92,11 +94,11 @@ func TestEnvironmentsShareOneParseOfATemplate(t *testing.T) {
 		save(fsys, fmt.Sprintf("work/r%d/t.tftpl", root), text)
 		save(fsys, fmt.Sprintf("work/r%d/t.tf", root), `output "text" { value = templatefile("t.tftpl", { env = var.env }) }`)
 	}
-	cache := engine.NewCache(fsys)
+	r := engine.Open(fsys, engine.Options{})
 	for i := range 8 {
-		wantValue(t, last(t, must(cache.Load(environment(i/4, i%4)))(t)), "output.text", fmt.Sprintf(`"%c e%d"`, 'a'+i/4, i%4))
+		wantValue(t, last(t, must(r.Load(environment(i/4, i%4)))(t)), "output.text", fmt.Sprintf(`"%c e%d"`, 'a'+i/4, i%4))
 	}
-	if got := cache.TemplateParses(); got != 2 {
+	if _, _, got := r.Parses(); got != 2 {
 		t.Errorf("parsed %d templates, want 2", got)
 	}
 }
@@ -104,13 +106,13 @@ func TestEnvironmentsShareOneParseOfATemplate(t *testing.T) {
 func TestRootsAtOtherDepthsNameFilesFromThemselves(t *testing.T) {
 	fsys := estate(1)
 	save(fsys, "top/main.tf", "module \"app\" {\n  source = \"../modules/app\"\n  name = \"top\"\n}\n")
-	cache := engine.NewCache(fsys)
-	for want, options := range map[string]engine.Options{
+	r := engine.Open(fsys, engine.Options{})
+	for want, e := range map[string]model.Environment{
 		"../../modules/app/main.tf": environment(0, 0),
-		"../modules/app/main.tf":    {Dir: "top"},
+		"../modules/app/main.tf":    {Root: "top"},
 	} {
 		var files []string
-		for block := range last(t, must(cache.Load(options))(t)).Root.All() {
+		for block := range last(t, must(r.Load(e))(t)).Root.All() {
 			if block.IsResource() {
 				files = append(files, block.Place.File)
 			}
@@ -123,26 +125,26 @@ func TestRootsAtOtherDepthsNameFilesFromThemselves(t *testing.T) {
 
 func TestReloadParsesOnlyWhatChanged(t *testing.T) {
 	fsys := estate(1)
-	cache := engine.NewCache(fsys)
-	project := must(must(cache.Load(environment(0, 0)))(t).Reload())(t)
-	wantParses(t, cache, 2, 1)
+	r := engine.Open(fsys, engine.Options{})
+	project := must(must(r.Load(environment(0, 0)))(t).Reload())(t)
+	wantParses(t, r, 2, 1)
 
 	save(fsys, "work/r0/e0.tfvars", `env = "new"`)
 	project = must(project.Reload())(t)
-	wantParses(t, cache, 2, 2)
+	wantParses(t, r, 2, 2)
 	wantValue(t, last(t, project), "output.name", `"R0-NEW"`)
 
 	delete(fsys, "modules/app/override.tf")
 	project = must(project.Reload())(t)
-	wantParses(t, cache, 3, 2)
+	wantParses(t, r, 3, 2)
 	wantValue(t, last(t, project), "output.name", `"replaced"`)
 }
 
 func TestRevisionsShareWhatIsTheSame(t *testing.T) {
 	old := estate(2)
 	save(old, "modules/app/override.tf", "")
-	head := engine.NewCache(estate(2))
-	base := head.WithFS(old)
+	head := engine.Open(estate(2), engine.Options{})
+	base := head.At(old)
 	for root := range 2 {
 		wantValue(t, last(t, must(head.Load(environment(root, 0)))(t)), "output.name", fmt.Sprintf(`"R%d-E0"`, root))
 		wantValue(t, last(t, must(base.Load(environment(root, 0)))(t)), "output.name", `"replaced"`)
@@ -151,18 +153,18 @@ func TestRevisionsShareWhatIsTheSame(t *testing.T) {
 }
 
 func TestDialectAndSchemaAreNotShared(t *testing.T) {
-	cache := engine.NewCache(archiveFS(`-- main.tf --
+	first := open(t, `-- main.tf --
 resource "acme_thing" "a" {}
 output "o" { value = urldecode("a%20b") }
 -- schema.json --
 {"format_version": "1.0", "provider_schemas": {"example.com/acme/acme": {"resource_schemas": {}}}}
-`))
+`, engine.Options{})
 	for _, c := range []struct {
 		options engine.Options
 		errors  int
 	}{{engine.Options{Tofu: true}, 0}, {engine.Options{}, 1}, {engine.Options{Schema: "schema.json"}, 2}, {engine.Options{}, 1}} {
 		c.options.Dir = moduleDir
-		if errs := errorsOf(last(t, must(cache.Load(c.options))(t))); len(errs) != c.errors {
+		if errs := errorsOf(last(t, must(first.LoadWith(c.options))(t))); len(errs) != c.errors {
 			t.Errorf("%+v: want %d errors, got %v", c.options, c.errors, errs)
 		}
 	}
@@ -185,7 +187,7 @@ output "length" { value = nonsensitive(length(var.password)) }
 func TestMemoryDoesNotGrowWithReloads(t *testing.T) {
 	const fileBytes, reloads = 1 << 20, 20
 	fsys := estate(1)
-	project := must(engine.Load(fsys, environment(0, 0)))(t)
+	project := must(engine.Open(fsys, engine.Options{}).Load(environment(0, 0)))(t)
 	heap := func() int {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -220,7 +222,7 @@ func TestPanicWhileLoadingIsAnInternalError(t *testing.T) {
 	defer func(before bool) { bug.Repanic = before }(bug.Repanic)
 	bug.Repanic = false
 	for _, path := range []string{"work/r0/main.tf", "work/r0/e0.tfvars", "modules/app/main.tf"} {
-		_, err := engine.Load(faultyFS{estate(1), path}, environment(0, 0))
+		_, err := engine.Open(faultyFS{estate(1), path}, engine.Options{}).Load(environment(0, 0))
 		if internal, ok := errors.AsType[*engine.InternalError](err); !ok || !strings.Contains(internal.Stack(), "faultyFS") {
 			t.Errorf("%s: got %v", path, err)
 		}

@@ -36,7 +36,7 @@ func evaluateCase(t *testing.T, c *casetest.Case) *engine.Snapshot {
 	for _, input := range c.Inputs {
 		options.Inputs = append(options.Inputs, engine.Input(input))
 	}
-	project, err := engine.Load(c.FS, options)
+	project, err := engine.Open(c.FS, options).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
@@ -29,21 +31,21 @@ type Result struct {
 	Diagnostics []model.Diagnostic
 
 	typed console.Typed
-	mu    ctxMutex
+	turn  *semaphore.Weighted
 }
 
 // consoleQuery gives a query of its own, so that a slow expression holds up
 // nobody else.
 func (s *Snapshot) consoleQuery(scope Scope) (*query.Query, query.Position, error) {
-	p := s.project
-	run := expr.NewRun(p.inputs.Library)
-	run.SecretsAsUnknown = p.host != nil && !p.options.ShowSensitive
-	q := s.newQuery(run)
+	p, result := s.inner().Project(), s.inner().Result()
+	run := expr.NewRun(p.Inputs.Library)
+	run.SecretsAsUnknown = p.IsGuest() && !p.Options.ShowSensitive
+	q := s.inner().NewQuery(run)
 	switch {
-	case scope.Step != nil && scope.Step.position.Module.Result == s.result:
+	case scope.Step != nil && scope.Step.position.Module.Result == result:
 		return q, scope.Step.position, nil
 	case scope.Address == "":
-		return q, query.Position{Module: s.result.Root}, nil
+		return q, query.Position{Module: result.Root}, nil
 	}
 	target, err := s.locate(scope.Address)
 	if err != nil {
@@ -58,7 +60,7 @@ func (s *Snapshot) Eval(ctx context.Context, expression string, scope Scope) (*R
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{mu: newCtxMutex()}
+	r := &Result{turn: semaphore.NewWeighted(1)}
 	if err := q.Run.Do(ctx, func() { r.typed = console.Eval(q, expression, position) }); err != nil {
 		return nil, err
 	}
@@ -82,10 +84,10 @@ func (r *Result) Why(ctx context.Context, path string) (leaves []model.Provenanc
 	if !found {
 		return nil, &AddressError{Address: path, reason: "the result has no such part"}
 	}
-	if err := r.mu.Lock(ctx); err != nil {
+	if err := r.turn.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer r.mu.Unlock()
+	defer r.turn.Release(1)
 	err = q.Run.Do(ctx, func() { leaves = why.Leaves(q, name, part.Path, part.Value, q.NodeTraceFunc(r.typed.Node)) })
 	return leaves, err
 }
@@ -98,9 +100,4 @@ func (s *Snapshot) Completions(ctx context.Context, typed string, scope Scope) (
 		err = q.Run.Do(ctx, func() { completions = console.Complete(q, typed, position) })
 	}
 	return completions, err
-}
-
-// Complete is Completions with no error: it gives nothing instead, or panics with an InternalError.
-func (s *Snapshot) Complete(ctx context.Context, typed string, scope Scope) []string {
-	return orNothing(s.Completions(ctx, typed, scope))
 }

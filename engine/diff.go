@@ -7,8 +7,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/load/moves"
-	"github.com/tfpeel/tfpeel/engine/internal/query"
-	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/engine/internal/query/review"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -26,11 +24,11 @@ import (
 // that comes; with count, values may also shift between indexes that stay.
 // One that a moved block of after carries is compared with what it was, and is Kept.
 func Diff(ctx context.Context, before, after *Snapshot) (_ []model.Change, err error) {
-	d := differ{head: after.result}
-	if d.before, err = identified(ctx, before, nil); err != nil {
+	d := differ{head: after.inner().Result()}
+	if d.before, err = before.inner().Identified(ctx, nil); err != nil {
 		return nil, err
 	}
-	if d.after, err = identified(ctx, after, nil); err != nil {
+	if d.after, err = after.inner().Identified(ctx, nil); err != nil {
 		return nil, err
 	}
 	if err := d.applyMoves(ctx, before, after); err != nil {
@@ -72,32 +70,13 @@ func (d *differ) applyMoves(ctx context.Context, before, after *Snapshot) (err e
 			d.carried[move.To], d.left[from] = earlier[from], true
 		}
 	}
-	d.before, err = identified(ctx, before, func(hole trace.Source) string {
+	d.before, err = before.inner().Identified(ctx, func(hole trace.Source) string {
 		if hole.Instance != nil && d.left[hole.Instance.Address] {
 			return moved[hole.Instance.Address].To + hole.Path.String()
 		}
 		return hole.Name
 	})
 	return err
-}
-
-// identified names each unknown after what it waits for. The result is cached unless hole is set.
-func identified(ctx context.Context, s *Snapshot, hole func(trace.Source) string) (map[string]model.Value, error) {
-	return queryAll(ctx, s, func(q *query.Query) map[string]model.Value {
-		if hole == nil && s.identified != nil {
-			return s.identified
-		}
-		values, namer := map[string]model.Value{}, identity.New(q, hole)
-		if hole == nil {
-			s.identified = values
-		}
-		q.EachResult(func(target query.Target) {
-			if !target.Value.IsWhollyKnown() {
-				values[target.Base()] = q.Show.Value(namer.Value(target))
-			}
-		})
-		return values
-	})
 }
 
 func withIdentities(instances []model.Instance, values map[string]model.Value) []model.Instance {

@@ -127,14 +127,7 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 		), ".", []string{". default"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			cache := engine.NewCache(test.fsys)
-			all, err := cache.Environments(test.dir)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if all, err = cache.WithWorkspaces(t.Context(), all, engine.Options{Dir: test.dir}); err != nil {
-				t.Fatal(err)
-			}
+			all := must(engine.Open(test.fsys, engine.Options{Dir: test.dir}).Environments(t.Context(), ""))(t)
 			if diff := cmp.Diff(test.want, describeEnvironments(all)); diff != "" {
 				t.Error(diff)
 			}
@@ -152,7 +145,7 @@ func TestDiscoveryPassesOverALinkThatLoops(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	all, err := engine.NewCache(os.DirFS(dir)).Environments(".")
+	all, err := engine.Open(os.DirFS(dir), engine.Options{}).Environments(t.Context(), "")
 	if got := describeEnvironments(all); err != nil || !slices.Equal(got, []string{"r default"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -169,12 +162,12 @@ func TestFormat1KeepsOpening(t *testing.T) {
 		"clean": text, "CRLF and BOM": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "no last newline": strings.TrimSpace(text),
 	} {
 		t.Run(name, func(t *testing.T) {
-			cache := engine.NewCache(repository(
+			r := engine.Open(repository(
 				"tfpeel.hcl", variant, "components/app/main.tf", rootWith("a", "env", "part")+`module "n" { source = "git::https://example.com/network.git" }`,
 				"components/app/found.tfvars", "a = 0", "other/main.tf", rootWith(), "network/main.tf", `output "id" { value = "n1" }`,
 				"environments/prod/common.tfvars", "a = 1\nenv = \"x\"", "environments/prod/app.tfvars", "a = 2", "environments/prod/assumed.hcl", "",
-			))
-			all, err := cache.Environments(".")
+			), engine.Options{Inputs: []engine.Input{{Var: "a=3"}}})
+			all, err := r.Environments(t.Context(), "")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -184,10 +177,11 @@ func TestFormat1KeepsOpening(t *testing.T) {
 			if diff := cmp.Diff(want, describeEnvironments(all)); diff != "" {
 				t.Fatal(diff)
 			}
-			if !slices.Equal(all[0].Ignore, []string{"lexical-order"}) {
-				t.Errorf("ignores %q", all[0].Ignore)
+			project := must(r.Load(all[0]))(t)
+			if !slices.Equal(project.Ignored(), []string{"lexical-order"}) {
+				t.Errorf("ignores %q", project.Ignored())
 			}
-			s := evaluateEnvironment(t, cache, all[0], engine.Input{Var: "a=3"})
+			s := last(t, project)
 			for address, want := range map[string]string{
 				"var.env": `"prod" ../../tfpeel.hcl:8`, "var.part": `"app" ../../tfpeel.hcl:9`, "var.a": `"3" `, "module.n.output.id": `"n1" ../../network/main.tf:1`,
 			} {
@@ -201,19 +195,6 @@ func TestFormat1KeepsOpening(t *testing.T) {
 			}
 		})
 	}
-}
-
-func evaluateEnvironment(t *testing.T, cache *engine.Cache, e model.Environment, typed ...engine.Input) *engine.Snapshot {
-	t.Helper()
-	project, err := cache.LoadEnvironment(e, engine.Options{Inputs: typed})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := project.At(t.Context(), len(project.Layers())-1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
 }
 
 func TestAMistakeInTheFileGetsItsLineAndCause(t *testing.T) {
@@ -240,7 +221,7 @@ func TestAMistakeInTheFileGetsItsLineAndCause(t *testing.T) {
 		block(`roots = ["../x"]`):       "3: Root outside the folder",
 		block("}\nenvironment \"a\" {"): "4: Duplicate environment",
 	} {
-		all, err := engine.NewCache(repository("main.tf", rootWith(), "tfpeel.hcl", text)).Environments(".")
+		all, err := engine.Open(repository("main.tf", rootWith(), "tfpeel.hcl", text), engine.Options{}).Environments(t.Context(), "")
 		if err == nil || !strings.HasPrefix(err.Error(), "tfpeel.hcl:") || !strings.Contains(err.Error(), want) || len(all) != 1 {
 			t.Errorf("%q gives %d environments and %v, want %s", text, len(all), err, want)
 		}
@@ -254,13 +235,13 @@ func TestWrittenEnvironmentsReadBackTheSame(t *testing.T) {
 			"roots/"+root+"/main.tf", rootWith("a"), "roots/"+root+"/%{if}.tfvars", "a = 1", "env/prod/"+root+".tfvars", "a = 1",
 		))
 	}
-	found, err := engine.NewCache(fsys).Environments(".")
+	found, err := engine.Open(fsys, engine.Options{}).Environments(t.Context(), "")
 	if err != nil || len(found) != 6 {
 		t.Fatal(found, err)
 	}
-	text := engine.FormatEnvironments(".", found)
+	text := engine.Open(fsys, engine.Options{}).Format(found)
 	fsys["tfpeel.hcl"] = &fstest.MapFile{Data: text}
-	declared, err := engine.NewCache(fsys).Environments(".")
+	declared, err := engine.Open(fsys, engine.Options{}).Environments(t.Context(), "")
 	if diff := cmp.Diff(describeEnvironments(found), describeEnvironments(declared)); err != nil || diff != "" || declared[0].File == "" {
 		t.Errorf("%v\n%s\n%s", err, diff, text)
 	}
@@ -294,21 +275,13 @@ environment "prod" {
 			if before != "" {
 				fsys["tfpeel.hcl"] = &fstest.MapFile{Data: []byte(before)}
 			}
-			prod := func() (*engine.Cache, model.Environment) {
-				cache := engine.NewCache(fsys)
-				all, err := cache.Environments("r")
-				if err != nil {
-					t.Fatalf("%v\n%s", err, fsys["tfpeel.hcl"].Data)
-				}
-				return cache, all[slices.IndexFunc(all, func(e model.Environment) bool { return e.Name == "prod" })]
+			prod := func(typed engine.Options) *engine.Project {
+				r := engine.Open(fsys, typed)
+				return must(r.Load(must(r.Choose(t.Context(), "prod"))(t)))(t)
 			}
-			cache, e := prod()
-			project, err := cache.LoadEnvironment(e, engine.Options{
+			project := prod(engine.Options{
 				Dir: "r", Workspace: "w", Assume: []string{"data.x_y.z.id=7"}, Inputs: []engine.Input{{VarFile: "more.tfvars"}, {Var: "a=5"}, {Var: "b=${x}"}},
 			})
-			if err != nil {
-				t.Fatal(err)
-			}
 			file, content, err := project.Declare("prod")
 			if err != nil || file != "tfpeel.hcl" {
 				t.Fatal(file, err)
@@ -316,8 +289,7 @@ environment "prod" {
 			for name, text := range content {
 				fsys[name] = &fstest.MapFile{Data: text}
 			}
-			cache, e = prod()
-			result, err := evaluateEnvironment(t, cache, e).Eval(t.Context(), "[var.a, var.b, var.c, data.x_y.z.id, terraform.workspace]", engine.Scope{})
+			result, err := last(t, prod(engine.Options{Dir: "r"})).Eval(t.Context(), "[var.a, var.b, var.c, data.x_y.z.id, terraform.workspace]", engine.Scope{})
 			if want := `["5", "$${x}", 2, 7, "w"]`; err != nil || result.Value.String() != want {
 				t.Errorf("got %v, %v, want %s from\n%s", result.Value, err, want, content[file])
 			}
@@ -335,7 +307,7 @@ environment "prod" {
 
 func TestDeclareRefusesASecret(t *testing.T) {
 	fsys := repository("main.tf", `variable "key" { sensitive = true }`)
-	project, err := engine.Load(fsys, engine.Options{Inputs: []engine.Input{{Var: "key=s3cret"}}})
+	project, err := engine.Open(fsys, engine.Options{Inputs: []engine.Input{{Var: "key=s3cret"}}}).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

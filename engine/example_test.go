@@ -28,7 +28,7 @@ resource "google_compute_disk" "data" {
 // Load a module, evaluate all its layers, and ask where a value came from.
 func Example() {
 	ctx := context.Background()
-	project, err := engine.Load(exampleFiles, engine.Options{Dir: "infra", Inputs: []engine.Input{{VarFile: "prod.tfvars"}}})
+	project, err := engine.Open(exampleFiles, engine.Options{Dir: "infra", Inputs: []engine.Input{{VarFile: "prod.tfvars"}}}).Load(engine.AsTyped)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func Example() {
 // See what one layer changes.
 func ExampleDiff() {
 	ctx := context.Background()
-	project, err := engine.Load(exampleFiles, engine.Options{Dir: "infra", Inputs: []engine.Input{{VarFile: "prod.tfvars"}}})
+	project, err := engine.Open(exampleFiles, engine.Options{Dir: "infra", Inputs: []engine.Input{{VarFile: "prod.tfvars"}}}).Load(engine.AsTyped)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func ExampleDiff() {
 // Supply a value that cannot be known offline. The first project stays as it was.
 func ExampleProject_WithAssumption() {
 	ctx := context.Background()
-	project, err := engine.Load(exampleFiles, engine.Options{Dir: "infra"})
+	project, err := engine.Open(exampleFiles, engine.Options{Dir: "infra"}).Load(engine.AsTyped)
 	if err != nil {
 		log.Fatal(err)
 	}

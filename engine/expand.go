@@ -87,7 +87,7 @@ func (s *Snapshot) Expand(ctx context.Context, address string) ([]Stepper, error
 
 // locateOrSayWhy is locate, with an error that names the filter that dropped the key, if one did.
 func (s *Snapshot) locateOrSayWhy(ctx context.Context, address string) (query.Target, error) {
-	target, missing := query.Locate(s.result, address, s.policy())
+	target, missing := s.inner().Locate(address)
 	if missing == nil {
 		return target, nil
 	}

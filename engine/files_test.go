@@ -62,7 +62,7 @@ func TestBadFilesAreNamedAndTheRestShows(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			fsys := archiveFS(fine + c.beside)
 			fsys[pathIn(c.file)] = c.content
-			project, err := engine.Load(lockedFS{fsys, pathIn("locked.tf")}, engine.Options{Dir: moduleDir})
+			project, err := engine.Open(lockedFS{fsys, pathIn("locked.tf")}, engine.Options{Dir: moduleDir}).Load(engine.AsTyped)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -92,7 +92,7 @@ func TestSymbolicLinks(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	project, err := engine.Load(os.DirFS(dir), engine.Options{Dir: "."})
+	project, err := engine.Open(os.DirFS(dir), engine.Options{Dir: "."}).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func TestSymbolicLinks(t *testing.T) {
 
 func TestWrongCallsFailTheLoad(t *testing.T) {
 	fsys := archiveFS(fine + "-- empty/README --\n")
-	if _, err := engine.Load(fsys, engine.Options{Dir: pathIn("empty")}); !errors.Is(err, engine.ErrNoModule) {
+	if _, err := engine.Open(fsys, engine.Options{Dir: pathIn("empty")}).Load(engine.AsTyped); !errors.Is(err, engine.ErrNoModule) {
 		t.Errorf("a folder with no module: %v", err)
 	}
 	for want, options := range map[string]engine.Options{
@@ -118,7 +118,7 @@ func TestWrongCallsFailTheLoad(t *testing.T) {
 		"ADDRESS=VALUE":                    {Assume: []string{"data.a.b"}},
 	} {
 		options.Dir = moduleDir
-		if _, err := engine.Load(fsys, options); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := engine.Open(fsys, options).Load(engine.AsTyped); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -157,7 +157,7 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 	} {
 		fsys := archiveFS("-- main.tf --\nvariable \"names\" {}\nvariable \"n\" {}\n")
 		fsys[pathIn("terraform.tfvars")] = &fstest.MapFile{Data: []byte(text)}
-		project, err := engine.Load(fsys, engine.Options{Dir: moduleDir})
+		project, err := engine.Open(fsys, engine.Options{Dir: moduleDir}).Load(engine.AsTyped)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -30,7 +30,7 @@ func pathIn(name string) string { return path.Join(moduleDir, name) }
 func open(t testing.TB, archive string, options engine.Options) *engine.Project {
 	t.Helper()
 	options.Dir = moduleDir
-	project, err := engine.Load(archiveFS(archive), options)
+	project, err := engine.Open(archiveFS(archive), options).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

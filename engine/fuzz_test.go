@@ -27,7 +27,7 @@ func FuzzLoadEvaluateTrace(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, module, values []byte) {
 		fsys := fstest.MapFS{"main.tf": {Data: module}, "terraform.tfvars": {Data: values}}
-		s := last(t, must(engine.Load(fsys, engine.Options{Dir: "."}))(t))
+		s := last(t, must(engine.Open(fsys, engine.Options{Dir: "."}).Load(engine.AsTyped))(t))
 		for _, d := range append(must(s.Findings(t.Context()))(t), s.Diagnostics...) {
 			if strings.Contains(d.Detail, "runtime error") {
 				t.Error(d)

@@ -76,7 +76,7 @@ func Matrix(ctx context.Context, names []string, snapshots []*Snapshot, address 
 	m := matrix{names: names, hidden: make([][]string, len(names))}
 	var all columns[subject]
 	for i, s := range snapshots {
-		identities, err := identified(ctx, s, nil)
+		identities, err := s.inner().Identified(ctx, nil)
 		if err != nil {
 			return nil, err
 		}

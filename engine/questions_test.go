@@ -87,7 +87,7 @@ func TestWorkspaceErrorListsTheKeys(t *testing.T) {
 		t.Errorf("got %+v", errs)
 	}
 	wantValue(t, s, `terraform_data.app["db"].input.size`, "16")
-	if got := s.Workspaces(t.Context()); !slices.Equal(got, []string{"default", "dev", "prod"}) {
+	if got := must(s.WorkspaceNames(t.Context()))(t); !slices.Equal(got, []string{"default", "dev", "prod"}) {
 		t.Errorf("got %v", got)
 	}
 	wantValue(t, last(t, open(t, shop+"-- .terraform/environment --\nprod", engine.Options{})), `terraform_data.app["db"].input.zone`, `"b"`)
@@ -142,7 +142,7 @@ func TestConsole(t *testing.T) {
 		"var.apps.db.si":  "var.apps.db.size",
 		"var.apps[each.k": "var.apps[each.key",
 	} {
-		if got := s.Complete(t.Context(), typed, web); !slices.Equal(got, []string{want}) {
+		if got := must(s.Completions(t.Context(), typed, web))(t); !slices.Equal(got, []string{want}) {
 			t.Errorf("%s: got %v", typed, got)
 		}
 	}
@@ -184,7 +184,7 @@ locals {
   size        = { dev = 1, prod = 2 }[local.environment]
 }
 `, engine.Options{}))
-	if got := s.Workspaces(t.Context()); !slices.Equal(got, []string{"default", "shop-dev", "shop-prod"}) {
+	if got := must(s.WorkspaceNames(t.Context()))(t); !slices.Equal(got, []string{"default", "shop-dev", "shop-prod"}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -196,7 +196,7 @@ func TestWorkspacesBySuffixCountOnlyWithoutOthers(t *testing.T) {
 		test + "\nstage = trimprefix(terraform.workspace, \"shop-\")\nsize = { default = 1, prod = 2 }[local.stage]": {"default", "shop-prod"},
 	} {
 		s := last(t, open(t, "-- main.tf --\nlocals {\nname = \"shop\"\n"+locals+"\n}\n", engine.Options{}))
-		if got := s.Workspaces(t.Context()); !slices.Equal(got, want) {
+		if got := must(s.WorkspaceNames(t.Context()))(t); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func TestReleasedAssumptionFilesOpenWhole(t *testing.T) {
 	for _, file := range []string{"saved.hcl", "edited.hcl"} {
 		t.Run(file, func(t *testing.T) {
-			project := must(engine.Load(os.DirFS("testdata/released"), engine.Options{Dir: ".", AssumeFiles: []string{file}}))(t)
+			project := must(engine.Open(os.DirFS("testdata/released"), engine.Options{Dir: ".", AssumeFiles: []string{file}}).Load(engine.AsTyped))(t)
 			s := last(t, project)
 			for address, want := range map[string]string{
 				"local.zones[0]":         `"eu-west-1a"`,
@@ -35,7 +35,7 @@ func TestReleasedAssumptionFilesOpenWhole(t *testing.T) {
 }
 
 func TestAssumptionsAreSavedAsReleased(t *testing.T) {
-	project := must(engine.Load(os.DirFS("testdata/released"), engine.Options{Dir: ".", AssumeFiles: []string{"saved.hcl"}}))(t)
+	project := must(engine.Open(os.DirFS("testdata/released"), engine.Options{Dir: ".", AssumeFiles: []string{"saved.hcl"}}).Load(engine.AsTyped))(t)
 	want := must(os.ReadFile("testdata/released/saved.hcl"))(t)
 	if got := project.AssumptionFile(); string(got) != string(want) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)

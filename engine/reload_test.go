@@ -37,7 +37,7 @@ func wantLayers(t *testing.T, project *engine.Project, want string) {
 
 func TestWhatIfsNameTheSameLayerAfterAReload(t *testing.T) {
 	fsys := archiveFS(twoLayers)
-	project := must(engine.Load(fsys, engine.Options{Dir: moduleDir}))(t)
+	project := must(engine.Open(fsys, engine.Options{Dir: moduleDir}).Load(engine.AsTyped))(t)
 	off := must(project.WithLayerOff(2, true))(t)
 	moved := must(project.WithLayerMoved(2, 1))(t)
 	added := must(must(project.WithInputs(engine.Input{VarFile: "extra.tfvars"}, engine.Input{Var: "v=1"}))(t).WithLayerOff(4, true))(t)
@@ -128,7 +128,7 @@ func TestSnapshotDoesNotChangeWithTheDisk(t *testing.T) {
 	want := answers(open(t, archive, options))
 
 	fsys := archiveFS(archive)
-	project := must(engine.Load(fsys, options))(t)
+	project := must(engine.Open(fsys, options).Load(engine.AsTyped))(t)
 	last(t, project)
 	save(fsys, pathIn("data/a.txt"), "new")
 	save(fsys, pathIn("data/b.txt"), "added")

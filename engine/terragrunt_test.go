@@ -38,7 +38,7 @@ func loadUnit(archive string, options engine.Options) (*engine.Project, error) {
 		fsys[file.Name] = &fstest.MapFile{Data: file.Data}
 	}
 	options.Dir = "u"
-	return engine.Load(fsys, options)
+	return engine.Open(fsys, options).Load(engine.AsTyped)
 }
 
 func mustProject(t *testing.T) func(*engine.Project, error) *engine.Project {
@@ -199,7 +199,7 @@ func TestUnitFindings(t *testing.T) {
 }
 
 func TestUngeneratedStackSaysWhatToRun(t *testing.T) {
-	_, err := engine.Load(fstest.MapFS{"s/terragrunt.stack.hcl": {}}, engine.Options{Dir: "s"})
+	_, err := engine.Open(fstest.MapFS{"s/terragrunt.stack.hcl": {}}, engine.Options{Dir: "s"}).Load(engine.AsTyped)
 	if err == nil || !strings.Contains(err.Error(), "terragrunt stack generate") {
 		t.Errorf("got %v", err)
 	}

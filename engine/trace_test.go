@@ -29,7 +29,7 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 		for _, input := range c.Inputs {
 			options.Inputs = append(options.Inputs, Input(input))
 		}
-		project, err := Load(c.FS, options)
+		project, err := Open(c.FS, options).Load(AsTyped)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -87,7 +87,7 @@ func snapshotOf(t *testing.T, files map[string]string) *Snapshot {
 	for name, text := range files {
 		tree[path.Join(casetest.Dir, name)] = &fstest.MapFile{Data: []byte(text)}
 	}
-	project, err := Load(tree, Options{Dir: casetest.Dir})
+	project, err := Open(tree, Options{Dir: casetest.Dir}).Load(AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

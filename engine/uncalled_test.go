@@ -15,10 +15,10 @@ func TestAFolderThatOnlyPinsVersionsIsNoRoot(t *testing.T) {
 		"live/main.tf":      {Data: []byte(`variable "zone" {}`)},
 		"json/main.tf.json": {Data: []byte(`{"locals": {"a": 1}}`)},
 	}
-	if got := engine.NewCache(fsys).UncalledModules("."); !slices.Equal(got, []string{"json", "live"}) {
+	if got := engine.Open(fsys, engine.Options{}).UncalledModules("."); !slices.Equal(got, []string{"json", "live"}) {
 		t.Errorf("the roots are %q", got)
 	}
-	if cache := engine.NewCache(fsys); !cache.DeclaresNothing(".") || cache.DeclaresNothing("live") {
+	if !engine.Open(fsys, engine.Options{}).DeclaresNothing() || engine.Open(fsys, engine.Options{Dir: "live"}).DeclaresNothing() {
 		t.Error("only the top folder declares nothing")
 	}
 }

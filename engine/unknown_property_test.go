@@ -97,7 +97,7 @@ func callWith(t *testing.T, c *casetest.Case, inputs []*model.Block, h *hiding) 
 	}
 	fsys := maps.Clone(c.FS)
 	fsys["work/caller/main.tf"] = &fstest.MapFile{Data: []byte(call + "}\n")}
-	return last(t, must(engine.Load(fsys, engine.Options{Dir: "work/caller", Tofu: c.Tofu, Assume: h.assume, ShowSensitive: true}))(t))
+	return last(t, must(engine.Open(fsys, engine.Options{Dir: "work/caller", Tofu: c.Tofu, Assume: h.assume, ShowSensitive: true}).Load(engine.AsTyped))(t))
 }
 
 // contradiction finds something that is shown with less known, and is not so with all known.

@@ -103,7 +103,7 @@ func TestAssumptionsSurviveSaving(t *testing.T) {
 			t.Errorf("got %v", s.Diagnostics)
 		}
 	}
-	if _, err := engine.Load(archiveFS(offline+"-- next --\nformat = 2\n"), engine.Options{Dir: moduleDir, AssumeFiles: []string{"next"}}); err == nil || !strings.Contains(err.Error(), "next:1") {
+	if _, err := engine.Open(archiveFS(offline+"-- next --\nformat = 2\n"), engine.Options{Dir: moduleDir, AssumeFiles: []string{"next"}}).Load(engine.AsTyped); err == nil || !strings.Contains(err.Error(), "next:1") {
 		t.Errorf("a later format: %v", err)
 	}
 }

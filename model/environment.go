@@ -19,14 +19,13 @@ type Environment struct {
 	Vars        []string
 	Workspace   string
 	AssumeFiles []string
-	// Modules and Ignore hold for all that File declares.
-	Modules map[string]string
-	Ignore  []string
 
 	// File is the tfpeel.hcl that declares the environment, at Line. It is empty for one that was found.
 	File string
 	Line int
 
+	// IsUnit is set where Root is a Terragrunt unit.
+	IsUnit bool
 	// ReadsWorkspace is set where the root's text names terraform.workspace.
 	ReadsWorkspace bool
 	// Shared holds what several roots declare of the settings in VarFiles that they all read.
@@ -41,6 +40,12 @@ type SharedSetting struct {
 	// Secret is set if any of them declares it sensitive or ephemeral.
 	Secret bool
 }
+
+// IsDeclared reports whether a tfpeel.hcl declares the environment.
+func (e Environment) IsDeclared() bool { return e.File != "" }
+
+// IsTyped reports whether the environment is made of flags, and is not one of the repository's.
+func (e Environment) IsTyped() bool { return e.Family == "" }
 
 // Siblings picks the environments of e's family, in the order given.
 func (e Environment) Siblings(all []Environment) (family []Environment) {

@@ -28,7 +28,7 @@ func meetBug(t *testing.T, c *call, asGuest bool) int {
 	t.Helper()
 	// The configuration has an error too, whose exit status must not hide the bug's.
 	files := fstest.MapFS{"main.tf": {Data: []byte(`locals { a = local.absent }`)}}
-	project, err := engine.Load(panickingFS{files}, engine.Options{Dir: "."})
+	project, err := engine.Open(panickingFS{files}, engine.Options{Dir: "."}).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

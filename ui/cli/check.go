@@ -51,7 +51,7 @@ func checkCommand(c *call) command {
 			}),
 		},
 		answer: func(ctx context.Context, q *query) error {
-			diagnostics, err := diagnosticsOf(ctx, q.snapshot, q.opened, q.options.Ignore)
+			diagnostics, err := diagnosticsOf(ctx, q.snapshot, q.options.Ignore)
 			if err != nil {
 				return err
 			}
@@ -62,8 +62,8 @@ func checkCommand(c *call) command {
 			return q.out.Check(ctx, q.snapshot, diagnostics)
 		},
 		answerAll: func(ctx context.Context, s *survey) error {
-			answers, err := askAll(ctx, s, func(e model.Environment, snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
-				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, e, s.options.Ignore); err == nil && !s.json {
+			answers, err := askAll(ctx, s, func(snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
+				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, s.options.Ignore); err == nil && !s.json {
 					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)
 				}
 				if sarif {
@@ -82,22 +82,9 @@ func checkCommand(c *call) command {
 	return check
 }
 
-func diagnosticsOf(ctx context.Context, snapshot *engine.Snapshot, e model.Environment, ignored []string) ([]model.Diagnostic, error) {
+func diagnosticsOf(ctx context.Context, snapshot *engine.Snapshot, ignored []string) ([]model.Diagnostic, error) {
 	findings, err := snapshot.Findings(ctx)
 	diagnostics := slices.Concat(snapshot.Diagnostics, findings)
-	for _, block := range snapshot.Root.Blocks {
-		if !block.Missing || len(e.SetBy[block.Name]) == 0 {
-			continue
-		}
-		// What CI passes is in no environment's files, so this one has more likely forgotten it.
-		for i, d := range diagnostics {
-			if d.Severity == model.Note && d.Address == block.Address && d.Code == "" {
-				diagnostics[i].Severity, diagnostics[i].Summary = model.Warning, "Required variable is set only in other environments"
-				diagnostics[i].Detail = fmt.Sprintf("No layer sets %s here, and it is set in %s.", block.Address, report.Some(e.SetBy[block.Name], 4))
-				diagnostics[i].Mend = "Set it in this environment's files too, unless it is passed when planning."
-			}
-		}
-	}
 	// The engine applies --ignore too, but a served module was loaded before its guest typed the flag.
 	return slices.DeleteFunc(diagnostics, func(d model.Diagnostic) bool {
 		return d.Severity != model.Error && slices.Contains(ignored, d.Code)

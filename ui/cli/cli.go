@@ -42,10 +42,8 @@ type call struct {
 	stdout, stderr io.Writer
 	// guestProject is the module that an SSH guest asks about, and nil for the host.
 	guestProject *engine.Project
-	// cache is shared by all that a command loads, since a pipe can be read only once.
-	cache *engine.Cache
-	// opened is the environment that load last opened, if any.
-	opened model.Environment
+	// repository is shared by all that a command loads, since a pipe can be read only once.
+	repository repository
 	// base is the explorer's --base, and revision what it names.
 	base     string
 	revision *host.Revision

@@ -50,13 +50,14 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 			return err
 		}
 	}
+	c.repository = c.repositoryIn(place)
 	config := app.Config{Find: c.findTourAgain(place, entry)}
 	if entry.Tour == nil && c.interactive() {
-		if err := c.checkEnvironmentName(ctx, dir); err != nil {
+		if err := c.repository.CheckName(ctx, c.environment); err != nil {
 			return err
 		}
-		offered, found := c.offerEnvironments(place)
-		if found {
+		offered := c.offerEnvironments(c.repository)
+		if len(offered.Entries) > 0 {
 			return c.runExplorer(ctx, offered)
 		}
 		config.Find = offered.Find // Environments may be declared later.
@@ -76,7 +77,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 	case err != nil:
 		return place.withAdvice(err)
 	case !c.interactive() || entry.Tour != nil:
-	case !project.HasSyntaxErrors() && engine.NewCache(place.volume()).DeclaresNothing(fspath.InVolume(place.path)):
+	case !project.HasSyntaxErrors() && c.repository.DeclaresNothing():
 		return c.pickBelow(ctx, place)
 	default:
 		if err := c.offerExamples(ctx, &config, place, project); err != nil {
@@ -116,8 +117,7 @@ func (c *call) openFolder(ctx context.Context, dir string) (folder, host.Entry, 
 }
 
 func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
-	options, _ := engine.NewCache(place.volume()).WithSettings(c.loadOptions(place)) // finding environments reports the mistakes
-	entry := catalog.Entry(name, place.volume(), options, guided)
+	entry := catalog.Entry(name, place.volume(), c.loadOptions(place), guided)
 	entry.Host = c.access(place)
 	return entry
 }
@@ -133,39 +133,27 @@ func (c *call) access(d folder) host.Access {
 	}
 }
 
-// findEnvironments looks at and below a folder, unless typed inputs take the place of environments.
-func (c *call) findEnvironments(place folder) (catalog.Repository, catalog.Found) {
-	repository := catalog.Repository{FS: place.volume(), Typed: c.loadOptions(place), Name: filepath.Base(place.path), Host: c.access(place)}
-	if c.options.Plan != "" {
-		repository.Only = c.environment // A plan is of one environment.
-	}
-	if c.hasTypedInputs() {
-		return repository, catalog.Found{}
-	}
-	return repository, repository.Find()
+func (c *call) entriesOf(r repository, offer engine.Offer) []host.Entry {
+	return catalog.Entries(r.Repository, offer, filepath.Base(r.folder.path), c.access(r.folder))
 }
 
-func (c *call) hasTypedInputs() bool {
-	return c.environment == "" && (len(c.options.Inputs) > 0 || c.options.Plan != "")
-}
-
-// offerEnvironments describes an explorer of the environments at or below a folder, if there are any to offer.
-func (c *call) offerEnvironments(place folder) (app.Config, bool) {
-	repository, found := c.findEnvironments(place)
+// offerEnvironments describes an explorer of the environments at or below a folder. There may be none to offer.
+func (c *call) offerEnvironments(r repository) app.Config {
+	offer := r.Offer(c.environment)
 	config := app.Config{
-		Entries: repository.Entries(found.Environments), Environment: c.environment, Layer: c.layer,
-		Recent: recent.For(place.path), Incomplete: found.MayHaveWorkspaces(),
+		Entries: c.entriesOf(r, offer), Environment: c.environment, Layer: c.layer,
+		Recent: recent.For(r.folder.path), Incomplete: offer.Incomplete,
 	}
-	if !c.hasTypedInputs() {
+	if !offer.IsTyped {
 		config.Find = func(ctx context.Context) ([]host.Entry, error) {
-			entries, err := repository.Complete(ctx)
-			return entries, cmp.Or(err, repository.Find().Mistakes)
+			offer, err := r.Reread().CompleteOffer(ctx, c.environment)
+			return c.entriesOf(r, offer), cmp.Or(err, offer.Mistakes)
 		}
 	}
-	if found.Mistakes != nil {
-		config.Warning = found.Mistakes.Error()
+	if offer.Mistakes != nil {
+		config.Warning = offer.Mistakes.Error()
 	}
-	return config, len(config.Entries) > 0
+	return config
 }
 
 // preloaded makes an entry's first Open give a project that is loaded already. Later ones read the files again.
@@ -186,7 +174,7 @@ func preloaded(entry host.Entry, project *engine.Project) host.Entry {
 func (c *call) rootsBelow(place folder, sub string) []host.Entry {
 	var entries []host.Entry
 	top := fspath.InVolume(place.path)
-	for _, root := range engine.NewCache(place.volume()).UncalledModules(path.Join(top, sub)) {
+	for _, root := range c.repositoryIn(place).UncalledModules(path.Join(top, sub)) {
 		name := path.Clean(strings.TrimPrefix(root+"/", top+"/"))
 		below := folder{path: filepath.Join(place.path, filepath.FromSlash(name)), fallback: cmp.Or(place.fallback, place.path)}
 		entries = append(entries, c.entry(name, below, nil))

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -85,24 +83,11 @@ func (c *call) loadersForGet(ctx context.Context, args []string, all bool) (load
 	r, environments, mistakes, err := c.environmentsBelow(ctx, args)
 	for _, e := range environments {
 		loaders = append(loaders, func() (*engine.Project, error) {
-			return r.cache.WithFS(r.folder.volume()).LoadEnvironment(e, r.options)
+			return r.Reread().Load(e)
 		})
 	}
 	if mistakes != nil {
 		loaders = append(loaders, func() (*engine.Project, error) { return nil, mistakes })
 	}
 	return loaders, err
-}
-
-// useCheckout makes the git checkout around a folder the copy of each repository that it has as a remote.
-func useCheckout(place folder, options *engine.Options) {
-	git := func(args ...string) string {
-		out, _ := exec.Command("git", append([]string{"-C", place.path}, args...)...).Output() // outside a checkout nothing is mapped
-		return strings.TrimSpace(string(out))
-	}
-	top := git("rev-parse", "--show-toplevel")
-	for line := range strings.Lines(git("config", "--get-regexp", `^remote\..*\.url$`)) {
-		_, url, _ := strings.Cut(strings.TrimSpace(line), " ")
-		options.Modules[url] = cmp.Or(options.Modules[url], place.engineName(top))
-	}
 }

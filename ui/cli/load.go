@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/host/git"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
@@ -25,23 +27,21 @@ func (c *call) load(ctx context.Context, dir, environment string) (place folder,
 		}
 		return folder{}, project, err
 	}
-	r, err := c.openRepository(dir)
-	if err != nil {
-		return folder{}, nil, err
-	}
-	if environment != "" {
-		if c.opened, err = r.choose(ctx, environment); err != nil {
+	if c.repository.Repository == nil {
+		if c.repository, err = c.openRepository(dir); err != nil {
 			return folder{}, nil, err
 		}
-		project, err = r.cache.LoadEnvironment(c.opened, r.options)
-		return r.folderOf(c.opened), project, err
 	}
-	options, err := r.cache.WithSettings(r.options)
+	chosen, err := c.repository.Choose(ctx, environment)
 	if err != nil {
 		return folder{}, nil, err
 	}
-	project, err = r.cache.Load(options)
-	return r.folder, project, r.folder.withAdvice(err)
+	place = c.repository.folderOf(chosen)
+	project, err = c.repository.Load(chosen)
+	if environment == "" {
+		err = place.withAdvice(err)
+	}
+	return place, project, err
 }
 
 // loadOptions turns the flags into the engine's options for the module in a folder. The commands, the explorer
@@ -62,7 +62,10 @@ func (c *call) loadOptions(place folder) engine.Options {
 		options.Modules[source] = place.engineName(dir)
 	}
 	if c.checkout {
-		useCheckout(place, &options)
+		top, remotes := git.Remotes(place.path)
+		for _, url := range remotes { // the checkout stands in for each repository that it has as a remote
+			options.Modules[url] = cmp.Or(options.Modules[url], place.engineName(top))
+		}
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		options.ModuleCache = place.engineName(filepath.Join(dir, "tfpeel", "modules"))

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
@@ -21,42 +20,20 @@ func matrixCommand(c *call) command {
 			if err != nil {
 				return err
 			}
-			r, err := c.openRepository("")
+			if c.repository, err = c.openRepository(""); err != nil {
+				return err
+			}
+			family, err := c.repository.Family(ctx, strings.FieldsFunc(c.environment, func(r rune) bool { return r == ',' })...)
 			if err != nil {
 				return err
 			}
-			family, err := r.choices(ctx)
-			if err != nil {
-				return err
-			}
-			if len(family[0].Siblings(family)) < len(family) {
-				return r.severalRoots("are here, and a matrix is of one", family)
-			}
-			if family, err = namedInList(family, c.environment); err != nil {
-				return err
-			}
-			return c.survey(ctx, matrix, &survey{repository: r, environments: family, argument: address}, true)
+			return c.survey(ctx, matrix, &survey{environments: family, argument: address}, true)
 		},
 	}
 }
 
-// namedInList keeps the environments in a list with commas, or all for an empty one.
-func namedInList(all []model.Environment, list string) (kept []model.Environment, _ error) {
-	if list == "" {
-		return all, nil
-	}
-	for name := range strings.SplitSeq(list, ",") {
-		more, err := named(all, name)
-		if err != nil {
-			return nil, err
-		}
-		kept = append(kept, more...)
-	}
-	return kept, nil
-}
-
 func matrix(ctx context.Context, s *survey) error {
-	answers, err := askAll(ctx, s, func(_ model.Environment, snapshot *engine.Snapshot, a *report.Answer[*engine.Snapshot]) error {
+	answers, err := askAll(ctx, s, func(snapshot *engine.Snapshot, a *report.Answer[*engine.Snapshot]) error {
 		a.Value = snapshot
 		return nil
 	})

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -67,64 +64,25 @@ func (c *call) review(ctx context.Context, dir, revision string) (answer report.
 	if err != nil {
 		return answer, err
 	}
-	repository, err := git.Open(ctx, place.path)
+	checkout, err := git.Open(ctx, place.path)
 	if err != nil {
 		return answer, err
 	}
-	base, err := repository.Base(ctx, revision)
+	base, err := checkout.Base(ctx, revision)
 	if err != nil {
 		return answer, err
 	}
 	options := c.loadOptions(place)
 	options.HideEnv = !options.ShowSensitive
-	sides, err := repository.Sides(ctx, base.Commit, place.namedBy(options))
+	sides, err := checkout.Sides(ctx, base.Commit, place.namedBy(options))
 	if err != nil {
 		return answer, err
 	}
 	defer func() { err = cmp.Or(sides.Close(), err) }()
-	head := engine.NewCache(sides.Head)
-	var before, after []model.Environment
-	var searches errgroup.Group
-	searches.Go(func() error {
-		before, _ = c.toReview(ctx, head.WithFS(sides.Base), options) // the head may be what mends the base's tfpeel.hcl
-		return nil
-	})
-	after, err = c.toReview(ctx, head, options)
-	if err = cmp.Or(err, searches.Wait()); err != nil {
-		return answer, err
-	}
-	switch {
-	case len(before)+len(after) > 0:
-	case c.environment != "":
-		return answer, fmt.Errorf("neither side has an environment %q at or below %s\nSee 'tfpeel envs'", c.environment, place.path)
-	default:
-		return answer, place.withAdvice(engine.ErrNoModule)
-	}
-	environments, err := head.Review(ctx, sides.Base, before, after, options)
-	return report.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}, err
-}
-
-// toReview lists one side's environments: the one that typed inputs make, those of a name, or all.
-func (c *call) toReview(ctx context.Context, cache *engine.Cache, options engine.Options) ([]model.Environment, error) {
-	if c.environment == "" && (len(options.Inputs) > 0 || options.Workspace != "") {
-		typed := model.Environment{Root: options.Dir, Name: cmp.Or(options.Workspace, model.DefaultEnvironment)}
-		for _, input := range options.Inputs {
-			if input.VarFile != "" {
-				typed.Name, _, _ = strings.Cut(path.Base(input.VarFile), ".tfvars")
-			}
-		}
-		siblings, err := cache.Siblings(options.Dir)
-		if len(siblings) > 0 {
-			typed.Modules = siblings[0].Modules
-		}
-		return []model.Environment{typed}, err
-	}
-	all, err := cache.Environments(options.Dir)
-	all, workspaceErr := cache.WithWorkspaces(ctx, all, options)
-	isOther := func(e model.Environment) bool {
-		return c.environment != "" && e.Name != c.environment && e.Label != c.environment
-	}
-	return slices.DeleteFunc(all, isOther), cmp.Or(workspaceErr, err)
+	head := engine.Open(sides.Head, options)
+	environments, err := head.Review(ctx, head.At(sides.Base), c.environment)
+	answer = report.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}
+	return answer, place.withAdvice(err)
 }
 
 // namedBy lists, as paths on the disk, what the user chose to have read. It is never nil.

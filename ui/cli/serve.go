@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,10 +19,9 @@ import (
 	urfave "github.com/urfave/cli/v3"
 
 	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
-	"github.com/tfpeel/tfpeel/ui/internal/report"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
 
@@ -135,7 +135,7 @@ func reloadOnHangUp(ctx context.Context, server *serve.Server) (stop func()) {
 
 func (c *call) serverConfig(ctx context.Context, s *serveSettings, dirs []string) (_ serve.Config, err error) {
 	config := s.config
-	config.AnswerEntry, config.Layer = c.answerGuest, c.layer
+	config.Answer, config.Layer = c.answerGuest, c.layer
 	config.Log = log.New(c.stderr, "", log.LstdFlags)
 	c.serverLog = config.Log
 	if s.present {
@@ -169,15 +169,7 @@ func (c *call) serverConfig(ctx context.Context, s *serveSettings, dirs []string
 		}
 		config.Folders = append(config.Folders, place.path)
 	}
-	config.Find = func(ctx context.Context) (all []app.Entry, _ error) {
-		fresh := *c
-		fresh.cache = nil
-		entries, err := fresh.servedEntries(ctx, dirs)
-		for _, entry := range entries {
-			all = append(all, app.Entry(entry))
-		}
-		return all, err
-	}
+	config.Find = func(ctx context.Context) ([]host.Entry, error) { return c.servedEntries(ctx, dirs) }
 	config.Entries, err = config.Find(ctx)
 	return config, err
 }
@@ -230,16 +222,15 @@ func (c *call) entriesAt(ctx context.Context, dir string) (folder, []host.Entry,
 	if err != nil {
 		return place, nil, err
 	}
-	if err := c.checkEnvironmentName(ctx, dir); err != nil {
+	r := c.repositoryIn(place)
+	if err := r.CheckName(ctx, c.environment); err != nil {
 		return place, nil, err
 	}
-	if repository, found := c.findEnvironments(place); entry.Tour == nil && len(found.Environments) > 0 {
-		if found.Mistakes != nil {
-			return place, nil, found.Mistakes
+	if entry.Tour == nil {
+		offer, err := r.CompleteOffer(ctx, c.environment)
+		if err != nil || len(offer.Environments) > 0 {
+			return place, c.entriesOf(r, offer.Named(c.environment)), cmp.Or(err, offer.Mistakes)
 		}
-		repository.Only = c.environment
-		entries, err := repository.Complete(ctx)
-		return place, entries, err
 	}
 	project, err := entry.Open()
 	if errors.Is(err, engine.ErrNoModule) && c.tour == "" {
@@ -254,7 +245,7 @@ func (c *call) entriesAt(ctx context.Context, dir string) (folder, []host.Entry,
 }
 
 // answerGuest runs an SSH guest's command line on a served module.
-func (c *call) answerGuest(ctx context.Context, entry app.Entry, args []string, stdout, stderr io.Writer) int {
+func (c *call) answerGuest(ctx context.Context, entry host.Entry, args []string, stdout, stderr io.Writer) int {
 	project, err := entry.Open()
 	guest := &call{stdout: stdout, stderr: stderr, guestProject: project, serverLog: c.serverLog}
 	if guest.servedEnvironments = entry.Environments; err == nil {
@@ -280,5 +271,5 @@ func (c *call) openServed(environment string) (*engine.Project, error) {
 	if len(names) == 0 {
 		return nil, errors.New("this module is served with no environments")
 	}
-	return nil, fmt.Errorf("there is no environment %q here, only %s", environment, report.Some(names, 30))
+	return nil, fmt.Errorf("there is no environment %q here, only %s", environment, model.Some(names, 30))
 }

@@ -9,8 +9,7 @@ import (
 	"log"
 	"time"
 
-	"github.com/tfpeel/tfpeel/engine"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 )
 
 // Config describes a server.
@@ -28,17 +27,15 @@ type Config struct {
 
 	// Entries are the modules. Each, and each of its environments, is loaded once for all guests, who get its
 	// engine.Project.Guarded copy, without its Host.
-	Entries []app.Entry
+	Entries []host.Entry
 	// Find, if set, gives the Entries afresh for a reload.
-	Find func(context.Context) ([]app.Entry, error)
+	Find func(context.Context) ([]host.Entry, error)
 	// Folders, if set, hold the modules. The server then reloads when a file changes, and shows the first one's commit.
 	Folders []string
 	// Layer is the one that a guest's explorer opens on. Nil means the last.
 	Layer *int
 	// Answer runs a guest's command line on a module, and gives the exit status.
-	Answer func(ctx context.Context, project *engine.Project, args []string, stdout, stderr io.Writer) int
-	// AnswerEntry, if set, takes the place of Answer, and can open the module's environments too.
-	AnswerEntry func(ctx context.Context, entry app.Entry, args []string, stdout, stderr io.Writer) int
+	Answer func(ctx context.Context, entry host.Entry, args []string, stdout, stderr io.Writer) int
 
 	Limits Limits
 	Log    *log.Logger

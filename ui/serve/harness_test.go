@@ -22,7 +22,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/cli"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
@@ -131,7 +130,7 @@ func startWith(t testing.TB, adjust func(*serve.Config)) *server {
 		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Limits: serve.DefaultLimits(),
 	}
 	for _, entry := range samples {
-		config.Entries = append(config.Entries, app.Entry(entry))
+		config.Entries = append(config.Entries, entry)
 	}
 	adjust(&config)
 	return launch(t, func(ctx context.Context, output io.Writer) bool {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/serve"
 )
 
@@ -110,7 +110,7 @@ func TestStalledGuestHarmsNobody(t *testing.T) {
 	stopped := make(chan struct{})
 	s := startWith(t, func(c *serve.Config) {
 		c.Limits.Stall = 2 * time.Second
-		c.Answer = func(_ context.Context, _ *engine.Project, _ []string, stdout, _ io.Writer) int {
+		c.Answer = func(_ context.Context, _ host.Entry, _ []string, stdout, _ io.Writer) int {
 			defer close(stopped)
 			for chunk := make([]byte, 64<<10); ; {
 				if _, err := stdout.Write(chunk); err != nil {
@@ -145,7 +145,7 @@ func TestRunawayExpressionIsStopped(t *testing.T) {
 
 func TestPanicsHarmNobodyAndLeakNothing(t *testing.T) {
 	s := startWith(t, func(c *serve.Config) {
-		c.Answer = func(context.Context, *engine.Project, []string, io.Writer, io.Writer) int { panic("private detail") }
+		c.Answer = func(context.Context, host.Entry, []string, io.Writer, io.Writer) int { panic("private detail") }
 	})
 	other := s.join("").sees("inventory")
 	output, status := s.ask("disks show")
@@ -191,7 +191,7 @@ func TestClosingTheChannelCancelsACommand(t *testing.T) {
 	var cancelled atomic.Bool
 	s := startWith(t, func(c *serve.Config) {
 		c.Limits.Work = time.Hour
-		c.Answer = func(ctx context.Context, _ *engine.Project, _ []string, _, _ io.Writer) int {
+		c.Answer = func(ctx context.Context, _ host.Entry, _ []string, _, _ io.Writer) int {
 			<-ctx.Done()
 			cancelled.Store(true)
 			return 1

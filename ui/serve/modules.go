@@ -12,7 +12,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
@@ -65,11 +64,11 @@ func (r *reading) open() (*engine.Project, error) {
 }
 
 // load offers the entries. What fails is logged, and keeps its last version if it has one. If no module loads, nothing changes.
-func (m *modules) load(ctx context.Context, entries []app.Entry) error {
+func (m *modules) load(ctx context.Context, entries []host.Entry) error {
 	l := &loader{families: map[*view.Environment][]view.Environment{}, named: map[string]int{}}
 	next := &offer{loaded: describeFiles(ctx, m.config.Folders), replaced: make(chan struct{})}
 	for _, entry := range entries {
-		next.entries = append(next.entries, l.share(host.Entry(entry)))
+		next.entries = append(next.entries, l.share(entry))
 	}
 	// Evaluating comes after all loading, since what is a secret in any root is one in all.
 	// It keeps the first guest from paying for it out of their time limit.

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
-	"github.com/tfpeel/tfpeel/ui/internal/report"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
@@ -73,7 +73,7 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 func (s *Server) Invitation() string {
 	var b strings.Builder
 	offer := s.modules.newest.Load()
-	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", report.Some(offer.names(), 12), s.listener.Addr(), s.auth.policy())
+	fmt.Fprintf(&b, "Serving %s on %s, %s.\n\n", model.Some(offer.names(), 12), s.listener.Addr(), s.auth.policy())
 	fmt.Fprintf(&b, "  connect   %s\n", s.connectCommand(""))
 	if s.auth.presenters != nil {
 		fmt.Fprintf(&b, "  present   %s\n", s.connectCommand(presenterUser+"@"))

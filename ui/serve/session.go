@@ -13,7 +13,6 @@ import (
 	"github.com/charmbracelet/ssh"
 
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
@@ -119,15 +118,7 @@ func (s *Server) answer(session ssh.Session, entry *host.Entry, args []string) (
 	p := programOf(session)
 	ctx, cancel := context.WithTimeout(p.ctx, s.config.Limits.Work)
 	defer cancel()
-	if s.config.AnswerEntry != nil {
-		status = s.config.AnswerEntry(ctx, app.Entry(*entry), args, stdoutOf(session), stderrOf(session))
-	} else {
-		project, err := entry.Open()
-		if err != nil {
-			return sayGoodbye(stderrOf(session), err)
-		}
-		status = s.config.Answer(ctx, project, args, stdoutOf(session), stderrOf(session))
-	}
+	status = s.config.Answer(ctx, *entry, args, stdoutOf(session), stderrOf(session))
 	if p.ctx.Err() != nil && status != statusOK {
 		sayGoodbye(stderrOf(session), context.Cause(p.ctx))
 	}

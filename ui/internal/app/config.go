@@ -21,9 +21,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
-// Entry is a [host.Entry] under the name that serve.Config gives it.
-type Entry host.Entry
-
 // Reload is what a server offers after reading its files again. Its fields replace those of the [Config].
 type Reload struct {
 	Entries []host.Entry

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -39,9 +40,13 @@ resource "acme_server" "web" {
 
 func offer(fsys fs.FS, dir string, access host.Access) app.Config {
 	access.FS = fsys
-	repository := catalog.Repository{FS: fsys, Typed: engine.Options{Dir: dir}, Name: dir, Host: access}
-	found := repository.Find()
-	config := app.Config{Entries: repository.Entries(found.Environments), Find: repository.Complete, Incomplete: found.MayHaveWorkspaces()}
+	r := engine.Open(fsys, engine.Options{Dir: dir})
+	found := r.Offer("")
+	config := app.Config{Entries: catalog.Entries(r, found, dir, access), Incomplete: found.Incomplete}
+	config.Find = func(ctx context.Context) ([]host.Entry, error) {
+		complete, err := r.Reread().CompleteOffer(ctx, "")
+		return catalog.Entries(r, complete, dir, access), err
+	}
 	if found.Mistakes != nil {
 		config.Warning = found.Mistakes.Error()
 	}

@@ -163,7 +163,7 @@ func whereLines(all []whereJSON) (lines []string) {
 		for ; len(all) > 0 && all[0].Root == root; all = all[1:] {
 			names = append(names, all[0].Environment)
 		}
-		lines = append(lines, strings.TrimPrefix(root+": ", ".: ")+Some(names, mostNames))
+		lines = append(lines, strings.TrimPrefix(root+": ", ".: ")+model.Some(names, mostNames))
 	}
 	return lines
 }

@@ -11,14 +11,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
-// Some joins the first of some names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return strings.Join(names[:most-1], ", ") + " and " + strconv.Itoa(len(names)-most+1) + " more"
-}
-
 type environmentJSON struct {
 	Root        string   `json:"root"`
 	Name        string   `json:"name"`
@@ -79,13 +71,13 @@ func environmentRow(e environmentJSON) row {
 		remarks = append(remarks, "--env "+e.Label)
 	}
 	if len(e.Vars) > 0 {
-		remarks = append(remarks, "sets "+Some(e.Vars, 4))
+		remarks = append(remarks, "sets "+model.Some(e.Vars, 4))
 	}
 	if e.Workspace != "" {
 		remarks = append(remarks, "workspace "+e.Workspace)
 	}
 	if len(e.AssumeFiles) > 0 {
-		remarks = append(remarks, "assumes "+Some(e.AssumeFiles, 2))
+		remarks = append(remarks, "assumes "+model.Some(e.AssumeFiles, 2))
 	}
 	if e.Declared {
 		remarks = append(remarks, e.File+":"+strconv.Itoa(e.Line))
@@ -179,3 +171,6 @@ func (p *Printer) AllDisks(answers []Answer[*model.Disks]) error {
 	}
 	return nil
 }
+
+// Some is model.Some.
+var Some = model.Some

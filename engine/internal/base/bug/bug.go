@@ -3,6 +3,7 @@
 package bug
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -45,4 +46,10 @@ func Catch(err *error) {
 	if cause := recover(); cause != nil {
 		*err = New(cause)
 	}
+}
+
+// Is reports whether an error is, or wraps, a bug.
+func Is(err error) bool {
+	_, isBug := errors.AsType[*Error](err)
+	return isBug
 }

@@ -57,7 +57,7 @@ type causeKey struct {
 // Find gives the findings of one evaluation, except for the ignored codes and
 // index-shift, for which see Shifts. It must be called inside Run.Do.
 func Find(pass Pass, ignored []string) []model.Diagnostic {
-	wanted := slices.DeleteFunc(slices.Clone(catalogue), func(r *Rule) bool { return slices.Contains(ignored, r.Code) })
+	wanted := slices.DeleteFunc(slices.Clone(catalogue), func(r *Rule) bool { return r.Run == nil || slices.Contains(ignored, r.Code) })
 	return run(pass, wanted...)
 }
 

@@ -15,7 +15,7 @@ type Rule struct {
 	Code              string
 	Severity          model.Severity
 	Description, Help string
-	// Run is called once for each evaluation.
+	// Run, if set, is called once for each evaluation.
 	Run func(*Pass)
 }
 
@@ -23,6 +23,7 @@ type Rule struct {
 var catalogue = []*Rule{
 	layerReplacesValue,
 	undeclaredVariable,
+	forgottenVariable,
 	attributeDropped,
 	nullOverwrites,
 	nullSkipsFallback,
@@ -46,4 +47,12 @@ func Catalogue() []model.Rule {
 		all[i] = model.Rule{Code: r.Code, Severity: r.Severity, Description: r.Description, Help: r.Help}
 	}
 	return all
+}
+
+// Codes lists the code of each rule.
+func Codes() (codes []string) {
+	for _, rule := range catalogue {
+		codes = append(codes, rule.Code)
+	}
+	return codes
 }

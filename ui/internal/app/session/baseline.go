@@ -70,14 +70,15 @@ func (s *Session) overrule(baseline Baseline) Baseline {
 }
 
 func (s *Session) againstBase() Baseline {
-	base, stack, open := s.Base, s.Stack, s.Project.On
-	if openOn := s.environments.Named(s.Environment).OpenOn; openOn != nil && len(s.WhatIfs) == 0 {
-		open = openOn
-	}
+	base, stack := s.Base, s.Stack
 	return Baseline{Cause: "against " + base.Name, lasting: true, Changes: func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
+		repository, err := stack.Project.Repository()
+		if err != nil {
+			return view.Changes{}, err
+		}
 		var changes view.Changes
-		err := base.Read(ctx, func(files fs.FS) error {
-			switch earlier, err := open(files); {
+		err = base.Read(ctx, func(files fs.FS) error {
+			switch earlier, err := repository.At(files).LoadLike(ctx, stack.Project); {
 			case errors.Is(err, engine.ErrNoModule), errors.Is(err, fs.ErrNotExist):
 				changes, err = view.Predict(ctx, nil, after)
 				return err

@@ -30,7 +30,7 @@ resource "acme_server" "web" { count = var.n }`)
 	f.save("two.tfvars", "n = 2")
 	f.save("five.tfvars", "n = 5")
 	inputs := []engine.Input{{VarFile: "two.tfvars"}, {VarFile: "five.tfvars"}}
-	project, err := engine.Load(f.files, engine.Options{Dir: ".", Inputs: inputs})
+	project, err := engine.Open(f.files, engine.Options{Dir: ".", Inputs: inputs}).Load(engine.AsTyped)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,15 +18,18 @@ import (
 // Entry offers the module that options describe, with a tour if t is not
 // nil. The tour's layers go under the options' own.
 func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.Entry {
-	if t == nil {
-		return host.Entry{Name: name, Open: func() (*engine.Project, error) { return engine.Load(fsys, options) }}
+	load := func(options engine.Options) (*engine.Project, error) {
+		return engine.Open(fsys, options).Load(engine.AsTyped)
 	}
-	openStep := func(step tour.Step) (*engine.Project, error) { return engine.Load(fsys, forStep(options, step)) }
+	if t == nil {
+		return host.Entry{Name: name, Open: func() (*engine.Project, error) { return load(options) }}
+	}
+	openStep := func(step tour.Step) (*engine.Project, error) { return load(forStep(options, step)) }
 	var environments []view.Environment
 	if slices.ContainsFunc(t.Steps, func(step tour.Step) bool { return step.Environment != "" }) {
 		// A step says so if a mistake in tfpeel.hcl has cost it its environment.
-		family, _ := engine.NewCache(fsys).Siblings(options.Dir)
-		for _, entry := range (Repository{FS: fsys, Typed: options, Name: name}).Entries(family) {
+		repository := engine.Open(fsys, options)
+		for _, entry := range Entries(repository, repository.OwnFamily(), name, host.Access{}) {
 			environments = entry.Environments
 		}
 	}

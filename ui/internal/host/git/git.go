@@ -37,6 +37,20 @@ func Open(ctx context.Context, dir string) (Repository, error) {
 	return Repository{top}, err
 }
 
+// Remotes gives the top of the checkout that holds a folder, and the addresses of its remotes. Outside of one there are none.
+func Remotes(dir string) (top string, urls []string) {
+	ctx := context.Background() // both questions are answered at once, from local files
+	r, err := Open(ctx, dir)
+	if err != nil {
+		return "", nil
+	}
+	for line := range strings.Lines(r.ask(ctx, "config", "--get-regexp", `^remote\..*\.url$`)) {
+		_, url, _ := strings.Cut(strings.TrimSpace(line), " ")
+		urls = append(urls, url)
+	}
+	return r.Top, urls
+}
+
 func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	safe := []string{"-C", r.Top, "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit", "--literal-pathspecs"}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"io/fs"
 
 	"github.com/tfpeel/tfpeel/engine"
 )
@@ -16,8 +15,6 @@ type Environment struct {
 	Files []string
 	// Open gives its project, off the UI goroutine.
 	Open func() (*engine.Project, error)
-	// OpenOn, if set, gives its project as another file system has it, such as a git revision.
-	OpenOn func(fs.FS) (*engine.Project, error)
 }
 
 // Evaluate applies all of the environment's layers.

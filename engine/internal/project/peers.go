@@ -1,4 +1,4 @@
-package engine
+package project
 
 import (
 	"sync"
@@ -44,33 +44,34 @@ func (all *Peers) lookup(setting peerSetting) (declared, secret bool) {
 }
 
 // join declares the settings that a project reads. What a guest declares counts for nothing.
-func (all *Peers) join(p *Project) {
-	if all == nil || p.host != nil {
+func (all *Peers) join(p *Loaded) {
+	if all == nil || p.IsGuest() {
 		return
 	}
-	for _, entry := range p.inputs.Stack {
+	for _, entry := range p.Inputs.Stack {
 		for _, setting := range entry.Settings {
-			if decl := p.root.Decl("var." + setting.Name); decl != nil {
+			if decl := p.Root.Decl("var." + setting.Name); decl != nil {
 				all.declare(p.peerSetting(entry.Layer, setting), redact.IsSecret(decl))
 			}
 		}
 	}
 }
 
-func (p *Project) peerSetting(layer *layers.Layer, setting *layers.Setting) peerSetting {
+func (p *Loaded) peerSetting(layer *layers.Layer, setting *layers.Setting) peerSetting {
 	if layer.Kind != model.LayerFile {
 		return peerSetting{name: setting.Name}
 	}
-	return peerSetting{p.files.Path(layer.Name), setting.Name}
+	return peerSetting{p.Files.Path(layer.Name), setting.Name}
 }
 
 // hides reports whether any root makes a secret of one of a project's settings.
-func (all *Peers) hides(p *Project, layer *layers.Layer, setting *layers.Setting) bool {
+func (all *Peers) hides(p *Loaded, layer *layers.Layer, setting *layers.Setting) bool {
 	_, secret := all.lookup(p.peerSetting(layer, setting))
 	return secret
 }
 
-func (p *Project) declaredByPeer(layer *layers.Layer, setting *layers.Setting) bool {
-	declared, _ := p.options.Peers.lookup(p.peerSetting(layer, setting))
+// DeclaredByPeer reports whether another root that reads a var-file declares one of its settings.
+func (p *Loaded) DeclaredByPeer(layer *layers.Layer, setting *layers.Setting) bool {
+	declared, _ := p.Options.Peers.lookup(p.peerSetting(layer, setting))
 	return declared && layer.Kind == model.LayerFile
 }

@@ -1,4 +1,4 @@
-package engine
+package project
 
 import (
 	"slices"
@@ -9,19 +9,19 @@ import (
 
 // CommandLine gives the plan command, for a POSIX shell, that applies the same
 // layers. It cannot leave out a file that Terraform reads by itself, and says so.
-func (p *Project) CommandLine() string {
+func (p *Loaded) CommandLine() string {
 	words, remark := []string{"terraform", "plan"}, ""
-	if p.inputs.Config.Tofu {
+	if p.Inputs.Config.Tofu {
 		words[0] = "tofu"
 	}
-	if p.unit != nil {
+	if p.Unit != nil {
 		words[0] = "terragrunt"
 	}
-	if p.Workspace() != "default" {
-		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Workspace()))
+	if p.Inputs.Workspace != "default" {
+		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Inputs.Workspace))
 	}
 	automatic := 0
-	for _, entry := range p.inputs.Stack[1:] {
+	for _, entry := range p.Inputs.Stack[1:] {
 		switch {
 		case entry.Off && entry.Automatic != 0:
 			remark += " " + model.Printable(entry.Name)
@@ -34,7 +34,7 @@ func (p *Project) CommandLine() string {
 			for _, setting := range entry.Settings {
 				value := p.shownSetting(setting.Name, setting.Value)
 				text := value.String()
-				if decl := p.root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
+				if decl := p.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
 					text = value.Content()
 				}
 				words = append(words, "-var", shellWord(setting.Name+"="+text))

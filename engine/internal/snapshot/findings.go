@@ -1,4 +1,4 @@
-package engine
+package snapshot
 
 import (
 	"context"
@@ -10,10 +10,9 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Disks gives the machines and the disks that hang on them. The answer is
-// shared between callers, and must not be changed.
+// Disks finds the machines and their disks, once.
 func (s *Snapshot) Disks(ctx context.Context) (*model.Disks, error) {
-	return queryAll(ctx, s, func(q *query.Query) *model.Disks {
+	return AskAll(ctx, s, func(q *query.Query) *model.Disks {
 		if s.disks == nil {
 			s.disks = s.diskLayout(q).Model()
 		}
@@ -28,14 +27,9 @@ func (a *answers) diskLayout(q *query.Query) *disks.Layout {
 	return a.layout
 }
 
-// Rules lists every kind of finding, in the order of the manual.
-func Rules() []model.Rule { return findings.Catalogue() }
-
-// Findings gives the mistakes that Terraform would let through, warnings first.
-// It may evaluate earlier layers. The answer is shared between callers, and must
-// not be changed.
+// Findings runs the rules, once. It may evaluate earlier layers.
 func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
-	known, err := queryAll(ctx, s, func(*query.Query) *[]model.Diagnostic { return s.findings })
+	known, err := AskAll(ctx, s, func(*query.Query) *[]model.Diagnostic { return s.findings })
 	if err != nil {
 		return nil, err
 	}
@@ -47,10 +41,10 @@ func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
 	if err != nil {
 		return nil, err
 	}
-	return queryAll(ctx, s, func(q *query.Query) []model.Diagnostic {
+	return AskAll(ctx, s, func(q *query.Query) []model.Diagnostic {
 		if s.findings == nil {
-			pass := findings.Pass{Query: q, Disks: s.diskLayout(q), DeclaredElsewhere: s.project.declaredByPeer}
-			all := slices.Clip(append(findings.Find(pass, s.project.options.Ignore), shifts...))
+			pass := findings.Pass{Query: q, Disks: s.diskLayout(q), DeclaredElsewhere: s.Project().DeclaredByPeer}
+			all := slices.Clip(append(findings.Find(pass, s.Project().Options.Ignore), shifts...))
 			findings.Sort(all)
 			s.findings = &all
 		}
@@ -59,20 +53,20 @@ func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
 }
 
 func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err error) {
-	for _, layer := range findings.ShiftingLayers(s.result, s.project.options.Ignore) {
-		before, err := s.project.At(ctx, layer-1)
+	for _, layer := range findings.ShiftingLayers(s.result, s.Project().Options.Ignore) {
+		before, err := s.set.At(ctx, layer-1)
 		if err != nil {
 			return nil, err
 		}
-		after, err := s.project.At(ctx, layer)
+		after, err := s.set.At(ctx, layer)
 		if err != nil {
 			return nil, err
 		}
-		next, err := queryAll(ctx, after, after.diskLayout)
+		next, err := AskAll(ctx, after, after.diskLayout)
 		if err != nil {
 			return nil, err
 		}
-		all, err = queryAll(ctx, before, func(q *query.Query) []model.Diagnostic {
+		all, err = AskAll(ctx, before, func(q *query.Query) []model.Diagnostic {
 			return findings.Shifts(all, findings.Pass{Query: q, Disks: before.diskLayout(q), NextLayer: after.result, NextDisks: next})
 		})
 		if err != nil {

@@ -1,8 +1,7 @@
-package engine
+package snapshot
 
 import (
 	"context"
-	"io/fs"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
@@ -12,17 +11,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
-
-// On gives the project, with its what-ifs but not its edits, as it is on another file system, such as a git revision.
-func (p *Project) On(fsys fs.FS) (*Project, error) {
-	if p.host != nil {
-		return nil, fs.ErrPermission
-	}
-	other := p.clone()
-	other.cache, other.edits = p.cache.WithFS(fsys), nil
-	other.files = other.cache.store.Reader(p.options.Dir, p.options.Home)
-	return other.loadAgain()
-}
 
 // Predict gives the plan that Terraform would show for head, if base were applied and nothing had
 // drifted. One of the two may be nil, for a configuration that is new or gone.
@@ -44,7 +32,7 @@ func (s *Snapshot) reviewSide() review.Side {
 		return review.Side{}
 	}
 	return review.Side{Result: s.result, Query: func(result *eval.Result) *query.Query {
-		return query.New(trace.New(result, expr.NewRun(result.Library)), s.policy(), s.secrets)
+		return query.New(trace.New(result, expr.NewRun(result.Library)), s.policy, s.secrets)
 	}}
 }
 

@@ -1,22 +1,20 @@
-package engine
+package project
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/load/plan"
-	planquery "github.com/tfpeel/tfpeel/engine/internal/query/plan"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // readPlan reads a real plan, and puts on top of the layers those of its variables that they give otherwise. The name may be empty.
-func (p *Project) readPlan(name string) error {
+func (p *Loaded) readPlan(name string) error {
 	if name == "" {
 		return nil
 	}
-	src, err := p.files.ReadFile(name)
+	src, err := p.Files.ReadFile(name)
 	if err != nil {
 		return fmt.Errorf("cannot read the plan %w", err)
 	}
@@ -24,9 +22,9 @@ func (p *Project) readPlan(name string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	given, differing := p.inputs.Stack.Values(), map[string]cty.Value{}
+	given, differing := p.Inputs.Stack.Values(), map[string]cty.Value{}
 	for variable, planned := range saved.Variables {
-		decl := p.root.Decl("var." + variable)
+		decl := p.Root.Decl("var." + variable)
 		if decl == nil {
 			continue
 		}
@@ -45,16 +43,8 @@ func (p *Project) readPlan(name string) error {
 			differing[variable] = planned
 		}
 	}
-	if p.inputs.Plan.Real = saved; len(differing) > 0 {
-		p.inputs.Stack = p.layerReader().WithPlan(p.inputs.Stack, differing)
+	if p.Inputs.Plan.Real = saved; len(differing) > 0 {
+		p.Inputs.Stack = p.layerReader().WithPlan(p.Inputs.Stack, differing)
 	}
 	return nil
-}
-
-// HasPlan reports whether a real plan was given.
-func (p *Project) HasPlan() bool { return p.inputs.Plan.Real != nil }
-
-// Plan lists what the real plan does to each instance, in its order. It is empty without Options.Plan.
-func (s *Snapshot) Plan(ctx context.Context) ([]model.Planned, error) {
-	return queryAll(ctx, s, planquery.List)
 }

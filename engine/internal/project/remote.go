@@ -1,4 +1,4 @@
-package engine
+package project
 
 import (
 	"path"
@@ -38,19 +38,19 @@ func (d Download) Mask(text string) string {
 
 // Downloads lists, once each, the remote packages that neither a copy nor init supplies. Those that a missing
 // module calls come to light only after it is fetched. A guest gets none.
-func (p *Project) Downloads() (all []Download) {
-	if p.host != nil || p.options.ModuleCache == "" {
+func (p *Loaded) Downloads() (all []Download) {
+	if p.IsGuest() || p.Options.ModuleCache == "" {
 		return nil
 	}
-	for _, remote := range p.inputs.Config.Remotes {
-		entry := p.files.Abs(path.Join(p.options.ModuleCache, modcache.Entry(remote.Source, remote.Version)))
+	for _, remote := range p.Inputs.Config.Remotes {
+		entry := p.Files.Abs(path.Join(p.Options.ModuleCache, modcache.Entry(remote.Source, remote.Version)))
 		if remote.Dir != "" && remote.Fetched.IsZero() || slices.ContainsFunc(all, func(d Download) bool { return d.Entry == entry }) {
 			continue
 		}
 		address := source.Parse(remote.Source)
 		all = append(all, Download{
 			Source: remote.Source, Version: remote.Version, Subdir: address.Subdir, Entry: entry,
-			Fetched: remote.Fetched, MayMove: address.MayMove(remote.Version), Tofu: p.inputs.Config.Tofu,
+			Fetched: remote.Fetched, MayMove: address.MayMove(remote.Version), Tofu: p.Inputs.Config.Tofu,
 		})
 	}
 	return all

@@ -1,0 +1,58 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+)
+
+// Cache serves the loading of many projects from one file system. It reads each file once, so
+// they all see the same content, and it parses once what they have in common. It is safe for concurrent use.
+type Cache struct {
+	Store *files.Store
+	*parses
+	// settings holds each tfpeel.hcl by its path.
+	settings files.Parses[string, *environments.File]
+}
+
+// parses depend on the content of files and not on their file system.
+type parses struct {
+	modules   config.Cache
+	varFiles  layers.Cache
+	templates expr.Templates
+	schemas   files.Parses[string, *schema.Catalog]
+}
+
+// NewCache gives a Cache that has read nothing yet.
+func NewCache(fsys fs.FS) *Cache { return &Cache{Store: files.NewStore(fsys), parses: &parses{}} }
+
+// At gives a Cache for another file system, such as a git revision. The two share the
+// parses of the modules and var-files that have the same path and content in both.
+func (c *Cache) At(fsys fs.FS) *Cache { return &Cache{Store: files.NewStore(fsys), parses: c.parses} }
+
+// Reread is At for the same file system as it is now.
+func (c *Cache) Reread() *Cache { return &Cache{Store: c.Store.Fresh(), parses: c.parses} }
+
+// Emptied gives a Cache for the same file system that keeps nothing of this one's in memory.
+func (c *Cache) Emptied() *Cache { return &Cache{Store: c.Store.Fresh(), parses: &parses{}} }
+
+// Holds reports whether a folder has a file or a folder of a name.
+func (c *Cache) Holds(dir, name string) bool {
+	_, err := c.Store.Stat(path.Join(dir, name))
+	return err == nil
+}
+
+// Parses counts the folders, the var-files and the templates that have been parsed.
+func (c *Cache) Parses() (folders, varFiles, templates int) {
+	return c.modules.Count(), c.varFiles.Count(), c.templates.Count()
+}
+
+func (c *Cache) reader(options Options) files.Reader {
+	return c.Store.Reader(options.Dir, options.Home).With(options.access())
+}

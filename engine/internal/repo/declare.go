@@ -1,0 +1,115 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/project"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// Declare gives the files that save the project's var-files, variables, workspace and assumptions as an environment
+// of its root: the text by path, for the tfpeel.hcl at file and perhaps a new file of assumptions. It writes nothing.
+func Declare(p *project.Loaded, name string) (file string, content map[string][]byte, err error) {
+	defer bug.Catch(&err)
+	if p.IsGuest() || strings.TrimSpace(name) == "" {
+		return "", nil, errors.New("only the host can save an environment, and it needs a name")
+	}
+	r, root := Of(p).Reread(), p.Options.Dir
+	all, err := r.search(root)
+	if err != nil {
+		return "", nil, err
+	}
+	saved := model.Environment{Name: name, Root: root, Workspace: p.Inputs.Workspace, File: r.cache.DeclarationsAbove(root)}
+	if saved.File == "" {
+		saved.File = path.Join(r.top(root), environments.FileName)
+	}
+	var found []model.Environment
+	for _, e := range all {
+		hasOtherRoot := func(other model.Environment) bool {
+			return other.File == e.File && other.Line == e.Line && other.Root != root
+		}
+		switch {
+		case e.Root != root:
+		case e.IsDeclared():
+			if saved.File = e.File; e.Name == name && !slices.ContainsFunc(all, hasOtherRoot) {
+				saved.Line = e.Line
+			}
+		case e.Name != name && len(e.VarFiles) > 0:
+			found = append(found, e) // declaring one environment of a root would hide these
+		}
+	}
+	src, err := r.cache.Store.Reader(".", "").ReadFile(saved.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		src = []byte(environments.Empty)
+	} else if err != nil {
+		return "", nil, err
+	}
+	vars, err := typedLayers(p, &saved)
+	if err != nil {
+		return "", nil, err
+	}
+	content = map[string][]byte{}
+	for _, assumed := range p.Options.AssumeFiles {
+		saved.AssumeFiles = append(saved.AssumeFiles, p.Files.Path(assumed))
+	}
+	typed := slices.DeleteFunc(slices.Clone(p.Inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Range.Filename != "" })
+	if len(typed) > 0 {
+		assumed := r.unusedName(root, "assumed", ".hcl")
+		saved.AssumeFiles, content[assumed] = append(saved.AssumeFiles, assumed), supplied.FormatFile(typed)
+	}
+	content[saved.File] = environments.Save(src, found, saved, vars)
+	return saved.File, content, nil
+}
+
+func (r *Repository) unusedName(dir, stem, extension string) string {
+	name := stem + extension
+	for n := 2; r.cache.Holds(dir, name); n++ {
+		name = stem + "-" + strconv.Itoa(n) + extension
+	}
+	return path.Join(dir, name)
+}
+
+// typedLayers fills in the var-files that Terraform does not read by itself, and gives the typed values that win.
+func typedLayers(p *project.Loaded, saved *model.Environment) (map[string]cty.Value, error) {
+	vars := map[string]cty.Value{}
+	for _, entry := range p.Inputs.Stack {
+		isTyped := entry.Kind == model.LayerFlag || entry.Kind == model.LayerScratch || entry.Kind == model.LayerDeclared
+		if entry.Off && entry.Automatic != 0 {
+			return nil, fmt.Errorf("an environment cannot leave out %s, which Terraform reads by itself: turn it on first", entry.Name)
+		}
+		if entry.Off {
+			continue
+		}
+		if entry.Kind == model.LayerFile && entry.Automatic == 0 {
+			saved.VarFiles = append(saved.VarFiles, p.Files.Path(entry.Name))
+		}
+		for _, setting := range entry.Settings {
+			delete(vars, setting.Name)
+			if !isTyped {
+				continue
+			}
+			decl := p.Root.Decl("var." + setting.Name)
+			isSecret := entry.Kind != model.LayerDeclared && decl != nil && redact.IsSecret(decl)
+			if isSecret || setting.Value.ContainsMarked() {
+				return nil, fmt.Errorf("var.%s is sensitive, and %s is meant to be committed: turn its layer off first", setting.Name, environments.FileName)
+			}
+			if setting.Diags.HasErrors() || !setting.Value.IsWhollyKnown() {
+				return nil, fmt.Errorf("the value of var.%s has an error, so it cannot be saved", setting.Name)
+			}
+			vars[setting.Name] = setting.Value
+		}
+	}
+	return vars, nil
+}

@@ -1,0 +1,102 @@
+package repo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
+	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+// search lists the environments at or below a folder and those that may be their alternatives, by root and then by name,
+// or as declared. It evaluates nothing. With the mistakes in a tfpeel.hcl it still gives all that does not depend on them.
+func (r *Repository) search(dir string) (_ []model.Environment, err error) {
+	defer bug.Catch(&err)
+	if _, err := r.cache.Store.Reader(".", "").ReadDir("/" + dir); err != nil {
+		return nil, fmt.Errorf("cannot read the folder %w", err)
+	}
+	top := r.top(dir)
+	// The search goes round the Store, which would keep every file in memory.
+	tree := discover.Scan(r.cache.Store.FS, dir, top)
+	var all []model.Environment
+	units := map[string]string{}
+	for _, unit := range tree.Units {
+		module, isUnit, err := r.unitModule(unit)
+		if bug.Is(err) {
+			return nil, err
+		}
+		if isUnit || err != nil { // one that is broken says so when it is opened
+			units[unit], all = module, append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
+			tree.MarkCalled(strings.TrimPrefix(module, "/"))
+		}
+	}
+	all, err = r.withDeclared(tree, append(all, tree.Environments(dir)...), dir)
+	for i := range all {
+		all[i].ReadsWorkspace = tree.ReadsWorkspace(all[i].Root)
+		_, all[i].IsUnit = units[all[i].Root]
+	}
+	slices.SortStableFunc(all, func(a, b model.Environment) int {
+		return cmp.Or(strings.Compare(a.Root, b.Root), cmp.Compare(a.Line, b.Line), strings.Compare(a.Name, b.Name))
+	})
+	discover.Relate(all, top, units)
+	tree.RelateNames(all)
+	return all, err
+}
+
+// withDeclared replaces the found environments of each root that a tfpeel.hcl names. The file nearest to a root wins.
+func (r *Repository) withDeclared(tree *discover.Tree, found []model.Environment, dir string) (all []model.Environment, _ error) {
+	slices.SortFunc(tree.Declarations, func(a, b string) int { return len(b) - len(a) })
+	var mistakes []error
+	declaredBy, folders := map[string]string{}, tree.Folders()
+	for _, name := range tree.Declarations {
+		file := r.cache.ReadDeclarations(name, dir)
+		for _, e := range file.Environments(folders) {
+			if declaredBy[e.Root] = cmp.Or(declaredBy[e.Root], name); declaredBy[e.Root] == name {
+				all = append(all, e)
+			}
+		}
+		if files.Contains(dir, name) || files.Contains(path.Dir(name), dir) {
+			mistakes = append(mistakes, file.Mistakes())
+		}
+	}
+	all = append(all, slices.DeleteFunc(found, func(e model.Environment) bool { return declaredBy[e.Root] != "" })...)
+	return all, errors.Join(mistakes...)
+}
+
+// top gives the top of the repository that holds a folder. Outside of one it is the
+// nearest folder above with a tfpeel.hcl or, close by, with a folder for var-files.
+func (r *Repository) top(dir string) string {
+	for _, search := range []struct {
+		names  []string
+		levels int
+	}{{[]string{".git"}, len(dir)}, {[]string{environments.FileName}, len(dir)}, {discover.InputFolders, 3}} {
+		for above, level := dir, 0; level <= search.levels; above, level = path.Dir(above), level+1 {
+			if slices.ContainsFunc(search.names, func(name string) bool { return r.cache.Holds(above, name) }) {
+				return above
+			}
+			if above == "." {
+				break
+			}
+		}
+	}
+	return dir
+}
+
+// unitModule gives a name that is the same for all units of one module. It reads no module.
+func (r *Repository) unitModule(dir string) (module string, isUnit bool, err error) {
+	defer bug.Catch(&err)
+	unit, err := terragrunt.Open(terragrunt.Options{Files: r.cache.Store.Reader(dir, "")})
+	if err != nil {
+		return "", false, err
+	}
+	source, err := unit.Source()
+	return source.Module(), !unit.IsShared(source), err
+}
