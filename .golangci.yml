@@ -72,6 +72,21 @@ linters:
           files: ["**/engine/internal/redact/**", "!$test"]
           deny:
             - pkg: github.com/tfpeel/tfpeel/engine/internal/query
+        query:
+          files: ["**/engine/internal/query/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/project
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/snapshot
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/repo
+        project:
+          files: ["**/engine/internal/project/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/snapshot
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/repo
+        snapshot:
+          files: ["**/engine/internal/snapshot/**", "!$test"]
+          deny:
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/repo
         kit:
           files: ["**/ui/internal/kit/**", "!$test"]
           deny:

@@ -2,11 +2,7 @@ package matrix
 
 import (
 	"context"
-	"errors"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -30,30 +26,17 @@ type row struct {
 }
 
 func newTable(ctx context.Context, environments []view.Environment) (*table, error) {
-	snapshots, errs := make([]*engine.Snapshot, len(environments)), make([]error, len(environments))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for n, environment := range environments {
-		workers.Go(func() error {
-			if errs[n] = ctx.Err(); errs[n] == nil {
-				snapshots[n], errs[n] = environment.Evaluate(ctx)
-			}
-			if _, isBug := errors.AsType[*engine.InternalError](errs[n]); isBug {
-				return errs[n]
-			}
-			return ctx.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	outcomes, err := engine.EachOpened(ctx, len(environments), func(n int) (*engine.Project, error) { return environments[n].Open() })
+	if err != nil {
 		return nil, err
 	}
 	t := &table{}
-	for n, environment := range environments {
-		if errs[n] != nil {
-			t.failures = append(t.failures, draw.Text(draw.Bold, environment.Name+": ").Add(draw.Plain, errs[n].Error()))
-			continue
+	for n, outcome := range outcomes {
+		if name := environments[n].Name; outcome.Failure != nil {
+			t.failures = append(t.failures, draw.Text(draw.Bold, name+": ").Add(draw.Plain, outcome.Failure.Detail))
+		} else {
+			t.names, t.snapshots = append(t.names, name), append(t.snapshots, outcome.Value)
 		}
-		t.names, t.snapshots = append(t.names, environment.Name), append(t.snapshots, snapshots[n])
 	}
 	rows, err := engine.Matrix(ctx, t.names, t.snapshots, "")
 	if err != nil {
