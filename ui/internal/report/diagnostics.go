@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Check prints errors and findings.
@@ -70,28 +70,11 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diag
 			p.excerpt(source, d.Place, style)
 		}
 	}
-	if d.Detail != "" {
-		p.prose(draw.Space(2), d.Detail)
-	}
-	fact := func(label, text string) {
-		if text != "" {
-			p.prose(dim(fmt.Sprintf("  %-7s", label)), text)
+	for _, fact := range present.Long.Diagnostic(&d, 0) {
+		if fact.Where != nil {
+			fact.Line = fact.Where.Join(draw.Space(2), fact.Line)
 		}
-	}
-	if d.Count > 1 {
-		fact("in", strings.TrimSpace(fmt.Sprintf("%s (%d times in all)", d.Address, d.Count)))
-	} else {
-		fact("in", d.Address)
-	}
-	fact("with", d.Iteration)
-	for _, related := range d.Related {
-		fact("see", strings.TrimSpace(related.Place.String()+"  "+related.Text))
-	}
-	if d.CuredBy > 0 {
-		fact("fixed", "by layer "+strconv.Itoa(d.CuredBy))
-	}
-	if d.Mend != "" {
-		p.prose(draw.Text(draw.Good, "  fix    "), d.Mend)
+		p.wrapped(draw.Space(2).Join(fact.Label), fact.Line)
 	}
 }
 

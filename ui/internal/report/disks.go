@@ -7,7 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Disks prints each machine with its disks, and then the disks that none uses.
@@ -29,56 +29,28 @@ func (p *Printer) Disks(ctx context.Context, snapshot *engine.Snapshot) error {
 }
 
 func (p *Printer) diskText(disks *model.Disks) {
-	for _, machine := range disks.Machines {
-		facts := strings.Join(strings.Fields(machine.Name+" "+machine.Type+" "+machine.Zone), " "+draw.SignSeparator+" ")
-		p.section(bold(machine.Address), dim(strings.TrimRight("  "+facts, " ")))
-		if len(machine.Disks) == 0 {
-			p.line(dim("  no disks"))
-		}
-		p.diskTree(machine.Disks)
-	}
-	if len(disks.Unattached) > 0 {
-		p.section(draw.Text(draw.Warning, "On no machine of this configuration"))
-		p.diskTree(disks.Unattached)
-	}
-	if len(disks.Hidden) > 0 {
-		p.section(draw.Text(draw.Warning, "Not loaded or not expanded, so machines and disks in these are not listed"))
-		for _, address := range disks.Hidden {
-			p.line(draw.Space(2), plain(address))
-		}
-	}
-	if !p.started {
+	rows := present.Disks(disks).Rows
+	if len(rows) == 0 {
 		p.line(plain("No machines and no disks."))
 	}
-}
-
-func (p *Printer) diskTree(disks []model.Disk) {
-	rows := make([]row, len(disks))
-	for i, disk := range disks {
-		var traits []string
-		name := cmp.Or(disk.Name, disk.Device, disk.Image, "(unnamed)")
-		if disk.Device != "" && disk.Device != name {
-			traits = append(traits, disk.Device)
+	var table []row
+	for _, r := range rows {
+		if r.Depth > 0 {
+			table = append(table, row{r.Line, r.Size, r.Type, r.Traits, r.Link, dim(cmp.Or(r.Disk.Address, r.Disk.Image))})
+			continue
 		}
-		if disk.UsedBy != "" {
-			traits = append(traits, "used by "+disk.UsedBy)
+		p.table(2, table)
+		table = each(r.Hidden, func(address string) row { return row{plain(address)} })
+		if r.Machine.Address == "" {
+			p.section(r.Line, dim(" "+r.About))
+			continue
 		}
-		if disk.Boot {
-			traits = append(traits, "boot")
-		}
-		if disk.ReadOnly {
-			traits = append(traits, "read-only")
-		}
-		if disk.Possible {
-			traits = append(traits, "possible")
-		}
-		rows[i] = row{
-			draw.Branch(i == len(disks)-1).Add(draw.Plain, name),
-			draw.Gigabytes(draw.Number, disk.SizeGB), plain(disk.Type),
-			plain(strings.Join(traits, ", ")), draw.DiskLink(disk.Link), dim(disk.Address),
+		p.section(bold(r.Address), dim(strings.TrimRight("  "+r.About, " ")))
+		if len(r.Machine.Disks) == 0 {
+			p.line(dim("  no disks"))
 		}
 	}
-	p.table(2, rows)
+	p.table(2, table)
 }
 
 type machineJSON struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // A Match is a leaf that holds the text that was looked for.
@@ -37,7 +38,7 @@ func matchesJSON(where whereJSON, matches []Match) []matchJSON {
 
 func (p *Printer) matches(indent int, root string, matches []Match) {
 	p.table(indent, each(matches, func(m Match) row {
-		return row{plain(m.address), briefValue(m.value), accent(originList(originsFromRoot(root, m.origins)))}
+		return row{plain(m.address), briefValue(m.value), present.Long.Origins(originsFromRoot(root, m.origins))}
 	}))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Options say how to print.
@@ -83,35 +84,25 @@ func (p *Printer) section(parts ...draw.Line) {
 
 // prose wraps text after a label, and keeps the text's own line breaks.
 func (p *Printer) prose(label draw.Line, text string) {
-	width := 100
-	if p.Width > 0 {
-		width = min(width, p.Width)
-	}
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
-		for _, line := range wrap(model.Printable(paragraph), width-label.Width()) {
-			if line == "" {
-				p.line()
-				continue
-			}
-			p.line(label, plain(line))
-			label = draw.Space(label.Width())
-		}
+		p.wrapped(label, plain(paragraph))
+		label = draw.Space(label.Width())
 	}
 }
 
-// wrap breaks at spaces only. Unlike draw.Wrap, it leaves a long address whole, to be copied or searched for.
-func wrap(text string, width int) (lines []string) {
-	for _, word := range strings.Split(text, " ") {
-		if last := len(lines) - 1; last >= 0 && plain(lines[last]+" "+word).Width() <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
+// widestProse is the width of prose in a pipe, and in a wider terminal.
+const widestProse = 100
+
+func (p *Printer) wrapped(label, text draw.Line) {
+	if len(text) == 0 {
+		label = nil // A blank line is not indented.
 	}
-	return lines
+	width := min(cmp.Or(p.Width, widestProse), widestProse)
+	for _, line := range text.WrapAtSpaces(width - label.Width()).Labelled(label) {
+		p.line(line)
+	}
 }
 
-// valueLimit is about the most bytes of a value that a row shows.
-const valueLimit = 120
-
-func briefValue(v model.Value) draw.Line { return draw.Text(draw.ValueStyle(v), v.Brief(valueLimit)) }
+func briefValue(v model.Value) draw.Line {
+	return draw.Text(draw.ValueStyle(v), v.Brief(present.ValueLimit))
+}

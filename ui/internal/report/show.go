@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Show prints every instance and root output, and then the diagnostics.
@@ -102,7 +103,7 @@ func (p *Printer) attributes(ctx context.Context, snapshot *engine.Snapshot, add
 	origins := p.originsUnder(ctx, snapshot, address)
 	var rows []row
 	for path, leaf := range value.Leaves() {
-		rows = append(rows, row{plain(strings.TrimPrefix(path, ".")), briefValue(leaf), accent(originList(origins[address+path]))})
+		rows = append(rows, row{plain(strings.TrimPrefix(path, ".")), briefValue(leaf), present.Long.Origins(origins[address+path])})
 	}
 	p.table(2, rows)
 }

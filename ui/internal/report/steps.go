@@ -1,17 +1,16 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // expansion is a loop with its iterations, and the loops inside each.
@@ -135,29 +134,12 @@ func (p *Printer) expansion(indent int, e expansion) {
 	p.table(indent+2, rows)
 }
 
-// variableLimit keeps a row's variables from crowding out its item.
-const variableLimit = 32
-
-func iterationRow(iteration model.Iteration) row {
-	var bound []string
-	for _, variable := range iteration.Variables {
-		bound = append(bound, variable.Name+" = "+variable.Value.Brief(variableLimit))
-	}
-	item := draw.IterationKey(iteration).Add(draw.ValueStyle(iteration.Value), cmp.Or(iteration.Partial, iteration.Value.Brief(valueLimit)))
-	cells := row{dim(strconv.Itoa(iteration.Index + 1)), plain(strings.Join(bound, ", "))}
-	if len(item) > 0 {
+func iterationRow(step model.Iteration) row {
+	cells := row{dim(strconv.Itoa(step.Index + 1)), present.Long.Variables(step.Variables)}
+	if item := present.Long.Item(step); len(item) > 0 {
 		cells = append(cells, draw.Text(draw.Good, draw.SignTo+" ").Join(item))
 	}
-	remark := draw.Text(draw.Warning, iteration.Note)
-	switch {
-	case iteration.Problem != nil:
-		remark = draw.Text(draw.Bad, "fails: "+iteration.Problem.Summary+". "+iteration.Problem.Detail)
-	case iteration.Outcome == model.ItemFiltered:
-		remark = dim("filtered out: " + iteration.Note)
-	case iteration.ReplacedBy > 0 && iteration.Note == "":
-		remark = draw.Text(draw.Warning, "dropped: step "+strconv.Itoa(iteration.ReplacedBy+1)+" takes its key")
-	}
-	return append(cells, remark)
+	return append(cells, present.StepRemarks(step)...)
 }
 
 type expansionJSON struct {

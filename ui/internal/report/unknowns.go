@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 type unknownJSON struct {
@@ -20,7 +21,7 @@ type unknownJSON struct {
 	Get    string   `json:"get,omitempty"`
 }
 
-// Unknowns prints what cannot be known offline, as the engine ranks it.
+// Unknowns prints what cannot be known offline.
 func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error {
 	unknowns, err := snapshot.Unknowns(ctx)
 	if err != nil {
@@ -34,18 +35,12 @@ func (p *Printer) Unknowns(ctx context.Context, snapshot *engine.Snapshot) error
 			return unknownJSON{u.Address, u.Reason, toPlaceJSON(u.Place), orEmpty(u.Blocks), u.Values, u.Assume, u.Get}
 		})})
 	}
-	if len(unknowns) == 0 && view.CountIn(snapshot).Waiting+Count(snapshot.Diagnostics, model.Error) > 0 {
-		p.line(plain("Nothing that is unknown here can be assumed."))
-	} else if len(unknowns) == 0 {
-		p.line(draw.Text(draw.Good, "Every value is known."))
+	if len(unknowns) == 0 {
+		p.line(present.NoUnknowns(view.CountIn(snapshot).Waiting, Count(snapshot.Diagnostics, model.Error)))
 	}
-	for _, unknown := range unknowns {
+	for _, unknown := range present.Unknowns(unknowns) {
 		p.section(bold(unknown.Address), accent(strings.TrimRight("  "+unknown.Place.String(), " ")))
-		held := draw.Count(unknown.Values, "value")
-		if len(unknown.Blocks) > 0 {
-			held = draw.Count(len(unknown.Blocks), "block") + " and " + held
-		}
-		p.prose(draw.Space(2), strings.TrimSuffix(unknown.Reason, ".")+"; needed by "+held)
+		p.prose(draw.Space(2), present.UnknownReason(unknown))
 		for _, block := range unknown.Blocks {
 			p.line(draw.Space(4), dim(block))
 		}

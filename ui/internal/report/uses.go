@@ -6,18 +6,13 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 type useJSON struct {
 	Address string `json:"address"`
 	Role    string `json:"role"`
 	valueJSON
-}
-
-var roleHeadings = []struct{ role, verb string }{
-	{"value", " is in "},
-	{"selects", " chooses "},
-	{"overridden", " is overridden in "},
 }
 
 // Uses prints the leaves that an input reaches, grouped by its role in them.
@@ -36,19 +31,11 @@ func (p *Printer) Uses(ctx context.Context, snapshot *engine.Snapshot, input str
 		})})
 	}
 	if len(uses) == 0 {
-		p.line(bold(input), plain(" reaches no instance and no output."))
+		p.line(bold(input), plain(present.NoUses))
 	}
-	for _, heading := range roleHeadings {
-		var rows []row
-		for _, use := range uses {
-			if use.Role == heading.role {
-				rows = append(rows, row{plain(use.Address), briefValue(use.Value)})
-			}
-		}
-		if len(rows) > 0 {
-			p.section(bold(input), plain(heading.verb+draw.Count(len(rows), "value")))
-			p.table(2, rows)
-		}
+	for _, group := range present.Uses(uses) {
+		p.section(bold(input), plain(" "+present.UseVerbs[group[0].Role]+" "+draw.Count(len(group), "value")))
+		p.table(2, each(group, func(use model.Use) row { return row{plain(use.Address), briefValue(use.Value)} }))
 	}
 	return nil
 }

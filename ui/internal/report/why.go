@@ -1,16 +1,14 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Why prints the provenance of an address's leaves, or why the block there has no instance.
@@ -52,80 +50,27 @@ func (p *Printer) Why(ctx context.Context, snapshot *engine.Snapshot, address st
 func (p *Printer) provenance(leaf model.Provenance) {
 	p.section(bold(leaf.Address), plain(" = "), draw.Text(draw.ValueStyle(leaf.Value), leaf.Value.String()))
 	if leaf.Partial != "" {
-		p.prose(dim("  known so far  "), leaf.Partial)
+		p.prose(draw.Space(2).Join(present.KnownSoFar), leaf.Partial)
 	}
-	p.table(2, slices.Concat(
-		originRows("from", leaf.Origins),
-		originRows("overrides", leaf.Overridden),
-		each(leaf.Conditions, conditionRow),
-		originRows("chosen by", draw.Choosers(&leaf)),
-	))
+	lastLabel := ""
+	p.table(2, each(present.Long.Reasons(&leaf), func(reason present.Fact) row {
+		if reason.Suffix != nil {
+			reason.Line = reason.Line.Cut(widestColumn - 20).Join(reason.Suffix)
+		}
+		cells := row{reason.Label, reason.Where, reason.Line, nil, reason.Note}
+		if reason.Label.String() == lastLabel {
+			cells[0] = nil
+		}
+		if reason.Layer != model.NoLayer {
+			cells[3] = dim("layer " + strconv.Itoa(reason.Layer))
+		}
+		lastLabel = reason.Label.String()
+		return cells
+	}))
 	if len(leaf.Steps) > 0 {
 		p.line()
-		p.table(2, each(leaf.Steps, stepRow))
+		p.table(2, each(present.Long.Trace(&leaf), func(f present.Fact) row { return row{f.Line.Cut(widestColumn), f.Where, f.Note} }))
 	}
-}
-
-func originRows(label string, origins []model.Origin) []row {
-	rows := make([]row, len(origins))
-	for i, origin := range origins {
-		remark := origin.Note
-		if origin.Layer != model.NoLayer {
-			remark = strings.TrimSpace("layer " + strconv.Itoa(origin.Layer) + "  " + remark)
-		}
-		rows[i] = row{dim(label), accent(originName(origin)), briefValue(origin.Value), dim(remark)}
-		label = ""
-	}
-	return rows
-}
-
-func conditionRow(step model.Step) row {
-	layer := ""
-	if step.Layer != model.NoLayer {
-		layer = "layer " + strconv.Itoa(step.Layer)
-	}
-	return row{dim("chosen by"), accent(step.Place.String()), plain(step.Text).Cut(widestColumn-20).Add(draw.Plain, " is "+step.Note), dim(layer)}
-}
-
-func stepRow(step model.Step) row {
-	return row{draw.Space(2 * step.Depth).Join(draw.WhyStep(step)).Cut(widestColumn), accent(step.Place.String()), dim(step.Note)}
-}
-
-// originName says where an origin is, in a few words.
-func originName(origin model.Origin) string {
-	if origin.Kind == model.FromPlan && origin.Name == string(model.LayerPlan) {
-		return "the plan's variables"
-	}
-	switch origin.Kind {
-	case model.FromUnknown:
-		return origin.Name
-	case model.FromState, model.FromAssumed, model.FromMock, model.FromPlan:
-		return origin.Name + " (" + string(origin.Kind) + ")"
-	case model.FromDefault:
-		return origin.Place.String() + " (default)"
-	case model.FromEnv, model.FromFlag, model.FromWorkspace:
-		if origin.Name != "" {
-			return origin.Name
-		}
-	}
-	return cmp.Or(origin.Place.String(), string(origin.Kind))
-}
-
-// originList names the first few origins of a leaf.
-func originList(origins []model.Origin) string {
-	const most = 2
-	var names []string
-	seen := map[string]bool{}
-	for _, origin := range origins {
-		if name := originName(origin); !seen[name] {
-			seen[name] = true
-			names = append(names, name)
-		}
-	}
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " +" + strconv.Itoa(len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
 
 type leafJSON struct {

@@ -56,6 +56,13 @@ func TestWrap(t *testing.T) {
 	}
 }
 
+func TestWrapAtSpacesKeepsALongWordWhole(t *testing.T) {
+	got := texts(Text(Plain, "see module.a.output b c").WrapAtSpaces(7).Labelled(Text(Plain, "> ")))
+	if want := []string{"> see", "  module.a.output", "  b c"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestTableNarrowsTheWidestColumn(t *testing.T) {
 	rows := [][]Line{
 		{Text(Plain, "a"), nil, Text(Plain, "a long piece of prose"), Text(Plain, "5")},

@@ -211,7 +211,20 @@ func Wrap(style Style, text string, width int) Block {
 }
 
 // Wrap breaks the line into rows, at spaces where it can.
-func (l Line) Wrap(width int) Block {
+func (l Line) Wrap(width int) Block { return l.wrap(width, true) }
+
+// WrapAtSpaces is Wrap for printed text. It lets a long address run on, so that it can be copied or searched for.
+func (l Line) WrapAtSpaces(width int) Block { return l.wrap(width, false) }
+
+// Labelled puts a label before the first row, and indents the others as far.
+func (b Block) Labelled(label Line) (labelled Block) {
+	for _, line := range b {
+		labelled, label = append(labelled, label.Join(line)), Space(label.Width())
+	}
+	return labelled
+}
+
+func (l Line) wrap(width int, breaksWords bool) Block {
 	width = max(width, 2)
 	var block Block
 	// A row runs from start, and may end at gap, the column of its last space.
@@ -226,7 +239,7 @@ func (l Line) Wrap(width int) Block {
 		if at+size-start > width && gap > start {
 			block, start = append(block, l.Slice(start, gap)), gap+1
 		}
-		if at+size-start > width {
+		if at+size-start > width && breaksWords {
 			block, start = append(block, l.Slice(start, at)), at
 		}
 		at += size

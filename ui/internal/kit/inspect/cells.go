@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // cells gives a row's name, value and origin.
@@ -41,7 +42,7 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 	}
 	value, origin := draw.Value(r.value), draw.Line(nil)
 	if traced := l.tracedAt(r); traced != nil {
-		origin = draw.Origins(withoutVarFileFolders(traced.Origins))
+		origin = present.Short.Origins(withoutVarFileFolders(traced.Origins))
 		if r.value.Kind() == model.KindUnknown {
 			value, origin = unknownCells(&traced.Provenance, l.subject.Address)
 		}
@@ -91,9 +92,9 @@ func summary(value model.Value) draw.Line {
 func unknownCells(p *model.Provenance, beside string) (value, origin draw.Line) {
 	holes := slices.DeleteFunc(slices.Clone(p.Origins), func(o model.Origin) bool { return o.Kind != model.FromUnknown })
 	if len(holes) == 0 {
-		return draw.Value(p.Value), draw.Origins(p.Origins)
+		return draw.Value(p.Value), present.Short.Origins(p.Origins)
 	}
-	style, origin, lead := draw.Function, draw.Origin(holes[0]), holes[0]
+	style, origin, lead := draw.Function, present.Short.Origin(holes[0]), holes[0]
 	if at := slices.IndexFunc(holes, func(o model.Origin) bool { return !o.AfterApply }); at >= 0 {
 		style, origin, lead = draw.Unknown, draw.Text(draw.Warning, "needs a value"), holes[at]
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Console is the page. It keeps its history from one visit to the next.
@@ -121,10 +122,8 @@ func subject(expr string, result *engine.Result, err error) inspect.Subject {
 	failed := false
 	for _, diag := range result.Diagnostics {
 		subject.Notes = append(subject.Notes, draw.Summary(&diag))
-		for line := range strings.Lines(diag.Detail + "\n" + diag.Mend) {
-			if line = strings.TrimSpace(line); line != "" {
-				subject.Notes = append(subject.Notes, draw.Text(draw.Plain, line))
-			}
+		for _, fact := range present.Short.Diagnostic(&diag, 0) {
+			subject.Notes = append(subject.Notes, fact.Label.Join(fact.Line, draw.Space(min(fact.Where.Width(), 2)), fact.Where))
 		}
 		failed = failed || diag.Severity == model.Error
 	}

@@ -1,13 +1,13 @@
 package expand
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // detailPane describes the current step. With room to spare, values are laid out
@@ -63,7 +63,7 @@ func variableLines(all []model.Variable, width int, separate bool) (block draw.B
 	cells := make([]draw.Line, len(all))
 	columns := make([]draw.Column, len(all))
 	for n := range all {
-		cells[n] = variables(all[n : n+1])
+		cells[n] = present.Short.Variables(all[n : n+1])
 		block = append(block, cells[n].Cut(width))
 	}
 	if separate || len(all) < 2 {
@@ -76,7 +76,7 @@ func variableLines(all []model.Variable, width int, separate bool) (block draw.B
 func wrappedVariableLines(all []model.Variable, width int) (block draw.Block) {
 	const indent, most = 2, 3
 	for n := range all {
-		lines := variables(all[n : n+1]).Wrap(width - indent - 2)
+		lines := present.Short.Variables(all[n : n+1]).Wrap(width - indent - 2)
 		for row, line := range lines[:min(len(lines), most)] {
 			if row == most-1 && len(lines) > most {
 				line = line.Add(draw.Dim, " "+draw.SignCut)
@@ -92,9 +92,9 @@ func itemLines(step model.Iteration, width, rows int) draw.Block {
 	if step.Value.Kind() == model.KindAbsent {
 		return nil
 	}
-	style, _ := outcomeSign(step.Outcome)
+	style, _ := present.OutcomeSign(step.Outcome)
 	arrow := draw.Text(style|draw.Bold, draw.SignTo+" ")
-	switch whole := arrow.Join(item(step)); {
+	switch whole := arrow.Join(present.Short.Item(step)); {
 	case rows < 3 || whole.Width() <= width:
 		return draw.Block{whole.Cut(width)}
 	case step.Value.Len() == 0:
@@ -105,7 +105,7 @@ func itemLines(step model.Iteration, width, rows int) draw.Block {
 	if step.Value.Kind() == model.KindMap {
 		brackets = "{}"
 	}
-	block, left := draw.Block{arrow.Join(draw.IterationKey(step)).Add(draw.Plain, brackets[:1])}, step.Value.Len()
+	block, left := draw.Block{arrow.Join(present.ItemKey(step)).Add(draw.Plain, brackets[:1])}, step.Value.Len()
 	for child := range step.Value.Children() {
 		if len(block) >= rows-2 && left > 1 {
 			block = append(block, draw.Text(draw.Dim, "    "+draw.SignCut+" "+formatCount(left)+" more; v shows all"))
@@ -123,20 +123,14 @@ func itemLines(step model.Iteration, width, rows int) draw.Block {
 // remarks gives the reasons, errors and findings of a step.
 func (v *View) remarks(step inspected, width int) (block draw.Block) {
 	stepper := v.current()
-	style, mark := outcomeSign(step.Outcome)
-	switch diag := cmp.Or(step.Problem, stepper.Problem); {
-	case diag != nil:
-		block = draw.ErrorText(diag).Wrap(width)
+	switch {
+	case stepper.Problem != nil && step.Problem == nil:
+		block = draw.ErrorText(stepper.Problem).Wrap(width)
 	case stepper.Len == 0:
 		block = draw.Wrap(draw.Plain, stepper.Note, width)
-	case step.Outcome == model.ItemFiltered:
-		block = draw.Text(draw.Warning, mark+" filtered out: ").Add(draw.Plain, step.Note).Wrap(width)
-	case step.Note != "":
-		block = draw.Wrap(style, mark+" "+step.Note, width)
 	}
-	if step.ReplacedBy > 0 {
-		text := draw.SignWarning + " step " + formatCount(step.ReplacedBy+1) + " takes this key, and this value is dropped"
-		block = append(block, draw.Wrap(draw.Warning, text, width)...)
+	for _, remark := range present.StepRemarks(step.Iteration) {
+		block = append(block, remark.Wrap(width)...)
 	}
 	for _, finding := range v.diagnostics(step) {
 		if finding.Severity != model.Error {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // links is the pane of where a step leads: into the loops in its body, back
@@ -118,9 +119,9 @@ func behindLine(earlier engine.Stepper, step model.Iteration, at engine.Stepper)
 	case earlier.Name == "splat":
 		return line.Add(draw.Dim, "  "+earlier.Text)
 	case (earlier.Kind == model.ExpandFor || earlier.Kind == model.ExpandBlock) && len(step.Variables) > 0:
-		return line.Add(draw.Dim, "  when ").Join(variables(step.Variables[:1]))
+		return line.Add(draw.Dim, "  when ").Join(present.Short.Variables(step.Variables[:1]))
 	case step.Outcome == model.ItemReplaces:
-		return line.Add(draw.Dim, "  ").Join(item(step)).Add(draw.Warning, " "+step.Note)
+		return line.Add(draw.Dim, "  ").Join(present.Short.Item(step)).Add(draw.Warning, " "+step.Note)
 	}
 	return line.Add(draw.Dim, " = ").Join(draw.Value(earlier.Value))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // pageRows is how many steps are evaluated together.
@@ -72,8 +73,8 @@ func (v *View) drawSteps(size draw.Size) draw.Block {
 
 // stepCells leaves out the item of a step that is still to come, but keeps its sign if it will not be plain success.
 func stepCells(step model.Iteration, stepper engine.Stepper) []draw.Line {
-	style, mark := outcomeSign(step.Outcome)
-	bound, made := variables(distinguishingVariables(step, stepper)), item(step)
+	style, mark := present.OutcomeSign(step.Outcome)
+	bound, made := present.Short.Variables(distinguishingVariables(step, stepper)), present.Short.Item(step)
 	if stepper.Kind == model.ExpandBlock {
 		made = draw.Value(step.Value) // the variable is the key
 	}
@@ -81,7 +82,7 @@ func stepCells(step model.Iteration, stepper engine.Stepper) []draw.Line {
 	case step.Index > stepper.Step:
 		bound, made = draw.Text(draw.Dim, bound.String()), draw.Text(draw.Border, draw.SignCut)
 		if len(step.Variables) == 0 || stepper.Kind == model.ExpandCall {
-			made = draw.Text(draw.Dim, item(step).String())
+			made = draw.Text(draw.Dim, present.Short.Item(step).String())
 		}
 		if step.Outcome == model.ItemMade {
 			mark = " "
@@ -103,44 +104,15 @@ func distinguishingVariables(step model.Iteration, stepper engine.Stepper) []mod
 			return all[1:]
 		}
 	}
-	if len(all) == 2 && (stepper.Kind == model.ExpandBlock || all[0].Value.Equal(all[1].Value) ||
-		all[1].Value.Len() > 0 && all[0].Value.Kind() == model.KindString) {
+	if len(all) != 2 {
+		return all
+	}
+	key, value := all[0].Value, all[1].Value
+	namesCollection := key.Kind() == model.KindString && value.Len() > 0
+	if stepper.Kind == model.ExpandBlock || key.Equal(value) || namesCollection {
 		return all[:1]
 	}
 	return all
-}
-
-func outcomeSign(outcome model.Outcome) (draw.Style, string) {
-	switch outcome {
-	case model.ItemFiltered, model.ItemDuplicate:
-		return draw.Dim, draw.SignSkipped
-	case model.ItemGrouped:
-		return draw.Good, draw.SignAdded
-	case model.ItemReplaces:
-		return draw.Warning, draw.SignWarning
-	case model.ItemFailed:
-		return draw.Bad, draw.SignError
-	case model.ItemUnknown, model.ItemHidden:
-		return draw.Unknown, draw.SignUnknown
-	}
-	return draw.Good, draw.SignDone
-}
-
-func variables(all []model.Variable) (line draw.Line) {
-	for n, variable := range all {
-		if n > 0 {
-			line = line.Join(draw.Space(2))
-		}
-		line = line.Add(draw.Plain, variable.Name).Add(draw.Dim, " = ").Join(draw.Value(variable.Value))
-	}
-	return line
-}
-
-func item(step model.Iteration) draw.Line {
-	if step.Partial != "" {
-		return draw.IterationKey(step).Add(draw.Unknown, step.Partial)
-	}
-	return draw.IterationKey(step).Join(draw.Value(step.Value))
 }
 
 // formatCount groups the digits of a count.

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // chatWidth is the width of a finding that is copied.
@@ -109,7 +110,10 @@ func (v *View) Bindings() []view.Binding {
 // goToCause puts the cursor on the cause, so that the source pane shows it.
 func (v *View) goToCause() {
 	v.inDetails = true
-	at := slices.IndexFunc(v.details.Rows, func(link widget.Link) bool { return !link.Target.IsZero() })
+	at := slices.IndexFunc(v.details.Rows, func(link widget.Link) bool { return !link.Target.Place.IsZero() })
+	if at < 0 {
+		at = slices.IndexFunc(v.details.Rows, func(link widget.Link) bool { return !link.Target.IsZero() })
+	}
 	v.details.Select(at, len(v.details.Rows))
 }
 
@@ -150,4 +154,27 @@ func cells(diag *model.Diagnostic) []draw.Line {
 		cure = draw.Text(draw.Layer(diag.CuredBy), "until "+draw.LayerTag(diag.CuredBy))
 	}
 	return []draw.Line{draw.Text(style, sign+" ").Add(draw.Plain, diag.Summary), cure, draw.Place(diag.Place, model.NoLayer)}
+}
+
+// mostAffected bounds the addresses that the details list.
+const mostAffected = 200
+
+// describe fits a diagnostic's details to a width. Prose wraps, and a row that leads somewhere is cut.
+func describe(diag *model.Diagnostic, width int) (rows []widget.Link) {
+	mayBeCutInList := draw.Text(draw.Plain, diag.Summary).Width() > width*2/3
+	if mayBeCutInList || diag.Detail == "" {
+		rows = widget.Prose(draw.Wrap(draw.Bold, diag.Summary, width), view.Target{})
+	}
+	for _, fact := range present.Short.Diagnostic(diag, mostAffected) {
+		room, target := width-fact.Label.Width(), view.Target{Address: fact.Address, Place: fact.Place}
+		if target.IsZero() {
+			rows = append(rows, widget.Prose(fact.Line.Wrap(room).Labelled(fact.Label), target)...)
+			continue
+		}
+		if fact.Address != "" {
+			fact.Line = fact.Line.CutMiddle(room)
+		}
+		rows = append(rows, widget.Link{Left: fact.Label.Join(fact.Line), Right: fact.Where, Target: target})
+	}
+	return rows
 }

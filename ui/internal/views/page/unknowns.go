@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Unknowns lists what cannot be known offline, and lets the user assume it.
@@ -75,10 +76,10 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	snapshot := u.Scene.Snapshot
 	u.list.Load(u.Shell, snapshot, func(ctx context.Context) ([]model.Unknown, error) {
 		all, err := snapshot.Unknowns(ctx)
-		wanting := slices.DeleteFunc(slices.Clone(all), isHarmless)
-		return append(wanting, slices.DeleteFunc(slices.Clone(all), func(u model.Unknown) bool { return !isHarmless(u) })...), err
+		return present.Unknowns(all), err
 	})
-	list := u.list.Pane("Unknown offline", "Everything at this layer is known.", true, unknownCells, draw.Path, draw.Prose, draw.Figure)
+	empty := present.NoUnknowns(u.Scene.Waiting, u.Scene.Problems.Errors).String()
+	list := u.list.Pane("Unknown offline", empty, true, unknownCells, draw.Path, draw.Prose, draw.Figure)
 	if len(u.list.Rows) == 0 {
 		return draw.Stack(size, list)
 	}
@@ -86,9 +87,6 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	source.Optional = true
 	return draw.ListAbove(size, list, describeUnknown(u.list.Current(), size), source)
 }
-
-// isHarmless picks what Terraform's own plan leaves unknown too, and that holds back no block.
-func isHarmless(unknown model.Unknown) bool { return unknown.AfterApply && len(unknown.Blocks) == 0 }
 
 func unknownCells(unknown model.Unknown) []draw.Line {
 	style, remark := draw.Unknown, draw.Text(draw.Warning, "needs a value")
@@ -104,7 +102,7 @@ func unknownCells(unknown model.Unknown) []draw.Line {
 }
 
 func describeUnknown(unknown model.Unknown, size draw.Size) draw.Pane {
-	lines := draw.Wrap(draw.Plain, unknown.Reason, size.Width-4)
+	lines := draw.Wrap(draw.Plain, present.UnknownReason(unknown), size.Width-4)
 	if unknown.Get != "" {
 		lines = append(lines, draw.Text(draw.Dim, "to load it: ").Add(draw.Plain, unknown.Get).Wrap(size.Width-4)...)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Uses lists every attribute that an input reaches.
@@ -37,18 +38,18 @@ func (u *Uses) Bindings() []view.Binding {
 		u.list.Bindings(u.Shell))
 }
 
-var roles = map[string]string{"value": "is in it", "selects": "chooses it", "overridden": "lost here"}
-
 // Draw implements [view.View].
 func (u *Uses) Draw(size draw.Size) draw.Block {
 	snapshot, input := u.Scene.Snapshot, u.input
-	if !u.list.Load(u.Shell, snapshot, func(ctx context.Context) ([]model.Use, error) { return snapshot.Uses(ctx, input) }) {
+	if !u.list.Load(u.Shell, snapshot, func(ctx context.Context) ([]model.Use, error) {
+		uses, err := snapshot.Uses(ctx, input)
+		return slices.Concat(present.Uses(uses)...), err
+	}) {
 		u.list.Set(nil) // The search may be slow, and the rows hold another layer's values.
 	}
 	cells := func(use model.Use) []draw.Line {
 		value := draw.Value(use.Value).Cut(size.Width / 4)
-		return []draw.Line{draw.Text(draw.Plain, use.Address), value, draw.Text(draw.Dim, roles[use.Role])}
+		return []draw.Line{draw.Text(draw.Dim, present.UseVerbs[use.Role]), draw.Text(draw.Plain, use.Address), value}
 	}
-	const empty = "No instance and no output uses it at this layer."
-	return draw.Stack(size, u.list.Pane("Uses of "+input, empty, true, cells, draw.Path, draw.Prose, draw.Prose))
+	return draw.Stack(size, u.list.Pane("Uses of "+input, input+present.NoUses, true, cells, draw.Prose, draw.Path, draw.Prose))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // traceLine asks for the origins of the cursor's line, and reports whether they have arrived.
@@ -60,9 +61,9 @@ func originLinks(snapshot *engine.Snapshot, all []model.Provenance) (rows []widg
 				label = label.Add(draw.Dim, " written at")
 			}
 			if _, _, _, err := snapshot.Locate(origin.Name); err == nil {
-				add(suppliedName(origin), view.Target{Address: origin.Name})
+				add(present.Long.Origin(origin), view.Target{Address: origin.Name})
 			} else {
-				add(draw.Origin(origin), view.Target{Place: origin.Place})
+				add(present.Short.Origin(origin), view.Target{Place: origin.Place})
 			}
 		}
 		if len(p.Origins) == 0 && instance == "" {
@@ -73,13 +74,6 @@ func originLinks(snapshot *engine.Snapshot, all []model.Provenance) (rows []widg
 }
 
 const longestLabel = 40
-
-func suppliedName(origin model.Origin) draw.Line {
-	if origin.Kind == model.FromUnknown {
-		return draw.Text(draw.Unknown, origin.Name)
-	}
-	return draw.Origin(origin).Add(draw.Accent, " "+origin.Name)
-}
 
 // instanceOn gives the first attribute of an instance that a value passed through.
 func instanceOn(snapshot *engine.Snapshot, steps []model.Step) string {
