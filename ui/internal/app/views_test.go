@@ -39,15 +39,15 @@ func TestDisksView(t *testing.T) {
 }
 
 func TestFindingsViewLeadsToTheCause(t *testing.T) {
-	d := drive.Sample(t, "secrets").Press("6").See("warning null-overwrites", "Fix:", "merge(base")
-	d.Press("enter").On("→").Press("G", "enter").See("[1 Instances]", "▲").Press("esc").See("[6 Findings]")
+	d := drive.Sample(t, "secrets").Press("6").See("warning null-overwrites", "fix    Drop", "merge(base")
+	d.Press("enter").On("see", "eu-live.tfvars:6").Press("g", "j", "j", "enter").See("[1 Instances]", "▲").Press("esc").See("[6 Findings]")
 	startFleet(t).Press("6").See("No errors and no findings")
 }
 
 func TestErrorShowsItsSourceAndItsCure(t *testing.T) {
 	files := fleet()
 	files["more.tf"] = `output "db" { value = var.sizes["db"] }`
-	d := drive.Files(t, files, "base.tfvars").Press("6", "[").See("1 error", "Fixed by layer 1")
+	d := drive.Files(t, files, "base.tfvars").Press("6", "[").See("1 error", "fixed  by layer 1")
 	d.On("Invalid index", "more.tf:1").Row("1 ┃", `var.sizes["db"]`).Press("]").Lack("Invalid index")
 }
 

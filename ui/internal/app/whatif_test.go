@@ -59,7 +59,7 @@ resource "acme_net" "zone" {
 	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).See("acme_net.zone waiting")
 	d.Press("U").On("all.names", "1 block").Press("s").See("nothing to save")
 	d.Press("enter").See("set › data.aws_availability_zones").Type("a").Press("enter")
-	d.See("Everything at this layer is known").Press("s", "enter").See("Saved")
+	d.See("Every value is known").Press("s", "enter").See("Saved")
 	if !strings.Contains(saved["assumptions.hcl"], `["a"]`) {
 		t.Errorf("saved %q", saved)
 	}

@@ -75,16 +75,16 @@ func (p *Printer) sideDiagnostics(ctx context.Context, heading string, side Side
 func tracedLeafRows(change present.ChangeRow) (rows []row) {
 	for n, origins := range change.Origins {
 		leaf := change.Leaves[n]
-		values, name := present.Contrast(valueLimit, leaf.Before, leaf.After), present.LeafName(leaf)
+		values, name := present.Contrast(present.ValueLimit, leaf.Before, leaf.After), present.LeafName(leaf)
 		if leaf.Kind != model.Added {
 			oldName := cmp.Or(strings.TrimPrefix(leaf.From, "."), name)
-			rows = append(rows, row{plain(oldName), removed(values[0].String()), accent(originList(origins[0]))})
+			rows = append(rows, row{plain(oldName), removed(values[0].String()), present.Long.Origins(origins[0])})
 			if oldName == name {
 				name = ""
 			}
 		}
 		if leaf.Kind != model.Removed {
-			rows = append(rows, row{plain(name), added(values[1].String()), accent(originList(origins[1]))})
+			rows = append(rows, row{plain(name), added(values[1].String()), present.Long.Origins(origins[1])})
 		}
 	}
 	return rows

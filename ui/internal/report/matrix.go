@@ -99,8 +99,8 @@ func (m matrixReport) origins(ctx context.Context, r *present.MatrixRow, names [
 		}
 		for _, leaf := range leaves {
 			for _, origin := range originsFromRoot(m.answers[name].Root, leaf.Origins) {
-				if !seen[originName(origin)] {
-					seen[originName(origin)], all = true, append(all, origin)
+				if name := present.Long.Origin(origin).String(); !seen[name] {
+					seen[name], all = true, append(all, origin)
 				}
 			}
 		}
@@ -112,7 +112,7 @@ func (m matrixReport) origins(ctx context.Context, r *present.MatrixRow, names [
 func (m matrixReport) rows(ctx context.Context, r *present.MatrixRow) (rows []row) {
 	mostValues, valueWidth := 6, 40
 	if m.whole {
-		mostValues, valueWidth = len(r.Values), valueLimit
+		mostValues, valueWidth = len(r.Values), present.ValueLimit
 	}
 	cells := r.Cells(valueWidth)
 	for i, v := range r.Values {
@@ -151,7 +151,7 @@ func (m matrixReport) who(r *present.MatrixRow, names []string) string {
 // originText gives the first line that sets a value, and a sign if there are others. It traces only a few environments.
 func (m matrixReport) originText(ctx context.Context, r *present.MatrixRow, names []string) string {
 	if m.whole {
-		return originList(m.origins(ctx, r, names))
+		return present.Long.Origins(m.origins(ctx, r, names)).String()
 	}
 	origins := m.origins(ctx, r, names[:min(len(names), 3)])
 	if len(origins) == 0 {
@@ -159,9 +159,9 @@ func (m matrixReport) originText(ctx context.Context, r *present.MatrixRow, name
 	}
 	first := origins[max(0, slices.IndexFunc(origins, func(o model.Origin) bool { return o.Layer > 0 }))]
 	if len(origins) > 1 {
-		return originName(first) + " " + draw.SignCut
+		return present.Long.Origin(first).String() + " " + draw.SignCut
 	}
-	return originName(first)
+	return present.Long.Origin(first).String()
 }
 
 type matrixRowJSON struct {

@@ -138,18 +138,3 @@ func Summary(d *model.Diagnostic) Line {
 func ErrorText(d *model.Diagnostic) Line {
 	return Text(Bad|Bold, SignError+" "+d.Summary+". ").Add(Plain, d.Detail)
 }
-
-// WhyStep gives one step of a why chain, after the sign of its kind.
-func WhyStep(step model.Step) Line {
-	switch step.Kind {
-	case model.StepOrigin:
-		return Text(Good, SignDone+" ").Add(Bold, step.Text)
-	case model.StepOverridden:
-		return Text(Bad, SignError+" ").Add(Dim|Strike, step.Text)
-	case model.StepSkipped:
-		return Text(Dim, SignSkipped+" "+step.Text)
-	case model.StepUnknown:
-		return Text(Unknown, SignUnknown+" "+step.Text)
-	}
-	return Text(Border, SignFrom+" ").Add(Plain, step.Text)
-}

@@ -1,10 +1,8 @@
 package draw
 
 import (
-	"math"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -74,98 +72,12 @@ func ModulePrefix(address string) string {
 	return ""
 }
 
-// Origin says in a few words where a value is written, or what it waits for.
-func Origin(origin model.Origin) Line {
-	switch origin.Kind {
-	case model.FromAssumed:
-		return Text(Warning, "assumed")
-	case model.FromMock:
-		return Text(Warning|Bold, "mock ").Join(Place(origin.Place, model.NoLayer))
-	case model.FromPlan:
-		return Text(Warning, "from the plan")
-	case model.FromState:
-		return Text(Warning, "from state")
-	case model.FromWorkspace:
-		return Text(Accent, "workspace")
-	case model.FromUnknown:
-		if origin.AfterApply {
-			return Text(Dim, "after apply")
-		}
-		return Text(Unknown, "needs "+strings.TrimPrefix(origin.Name, ModulePrefix(origin.Name)))
-	case model.FromEnv, model.FromFlag:
-		if origin.Name != "" {
-			return Text(Layer(origin.Layer), LayerTag(origin.Layer)+" "+origin.Name)
-		}
-	}
-	return Place(origin.Place, origin.Layer)
-}
-
-// Origins gives the origin that matters most, and counts the rest. One that is
-// unknown, assumed, a mock, or from state or a plan comes first, so that it is always shown.
-func Origins(origins []model.Origin) Line {
-	if len(origins) == 0 {
-		return nil
-	}
-	lead := origins[max(slices.IndexFunc(origins, func(o model.Origin) bool {
-		return slices.Contains([]model.OriginKind{model.FromUnknown, model.FromAssumed, model.FromMock, model.FromState, model.FromPlan}, o.Kind)
-	}), 0)]
-	if len(origins) == 1 {
-		return Origin(lead)
-	}
-	return Origin(lead).Add(Dim, " +"+strconv.Itoa(len(origins)-1))
-}
-
-// Choosers gives those of a leaf's SelectedBy that its Conditions do not stand for, each once. Beside
-// a condition, the constants that it compares with say nothing more.
-func Choosers(p *model.Provenance) (origins []model.Origin) {
-	for _, origin := range p.SelectedBy {
-		told := func(c model.Step) bool {
-			return c.Place == origin.Place || origin.Kind == model.FromFile && origin.Layer == model.NoLayer
-		}
-		same := func(o model.Origin) bool { return o.Place == origin.Place && o.Name == origin.Name }
-		if !slices.ContainsFunc(p.Conditions, told) && !slices.ContainsFunc(origins, same) {
-			origins = append(origins, origin)
-		}
-	}
-	return origins
-}
-
 // Count gives a number with its noun, as in "1 disk" and "2 disks".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
-}
-
-// IterationKey gives what goes before an iteration's value: its index, as in [0], or its key and =.
-func IterationKey(iteration model.Iteration) Line {
-	switch kind := iteration.Key.Kind(); {
-	case kind == model.KindAbsent || iteration.Key.Equal(iteration.Value):
-		return nil
-	case kind == model.KindNumber:
-		return Text(Dim, "["+iteration.Key.String()+"] ")
-	}
-	return Value(iteration.Key).With(Bold).Add(Dim, " = ")
-}
-
-// DiskLink says how a disk is attached to its machine.
-func DiskLink(link model.Link) Line {
-	switch link {
-	case model.LinkReference:
-		return Text(Good, "by reference")
-	case model.LinkName:
-		return Text(Warning, "by name")
-	}
-	return Text(Dim, string(link))
-}
-
-// Gigabytes gives a disk's size, or nothing if that is not known.
-func Gigabytes(style Style, size float64) Line {
-	if size <= 0 {
-		return nil
-	}
-	return Text(style, strconv.FormatFloat(math.Round(size*100)/100, 'f', -1, 64)+" GB")
 }
 
 // Consequence says what Terraform would do about a change, where its kind alone would mislead. It is empty otherwise.

@@ -30,7 +30,7 @@ func TestXGoesToTheStepAndBack(t *testing.T) {
 func TestZipmapDropsTheSecondPort53(t *testing.T) {
 	d := open(drive.Sample(t, "egress").Resize(80, 24), "by_zipmap").Press("enter", "n").On(`"53"`)
 	d.See(`zipmap meets the key "53" twice`, "into zipmap").Press("enter").On("▲", `"53" = "TCP"`)
-	d.Row("✘", `"53" = "UDP"`, "dropped").Press("p").See("step 4 takes this key")
+	d.Row("✘", `"53" = "UDP"`, "dropped").Press("p").See("dropped: step 4 takes its key")
 }
 
 var loops = map[string]string{

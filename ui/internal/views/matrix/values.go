@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // valueList is the pane of one row's distinct values, with who has each and where it is set.
@@ -80,7 +81,7 @@ func origin(ctx context.Context, snapshot *engine.Snapshot, address string) (dra
 	if err != nil || len(found) == 0 {
 		return nil, model.Place{}
 	}
-	return draw.Origins(found[0].Origins), widget.At(found[0].Origins, 0).Place
+	return present.Short.Origins(found[0].Origins), widget.At(found[0].Origins, 0).Place
 }
 
 func (l *valueList) pane(shell view.Shell, t *table, r *row, current string, focused bool, width int) draw.Pane {
