@@ -88,7 +88,10 @@ func (r *ChangeRow) Fit(width int) draw.Line {
 	room, name := width-line.Width()-more.Width()-2, draw.Text(draw.Dim, LeafName(r.Leaves[0]))
 	leaf := name.Join(draw.Space(1), leafValues(r.Leaves[0], max((room-name.Width()-4)/2, leastValue)))
 	if leaf.Width() > room {
-		leaf = name.CutMiddle(room)
+		leaf = name
+	}
+	if excess := name.Width() - room; excess > 0 { // a path's end says the most
+		leaf = draw.Text(draw.Dim, draw.SignCut).Join(name.Slice(excess+1, name.Width()))
 	}
 	return line.Join(draw.Space(2), leaf, more).Cut(width)
 }

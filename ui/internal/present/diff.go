@@ -36,53 +36,41 @@ func (d *Diff) Paragraphs(ctx context.Context, changes []*model.Change) ([]Parag
 		model.Changed: "Other differences", model.Added: "Only in " + d.AfterName, model.Removed: "Only in " + d.BeforeName,
 		model.Moved: "The same values under another key",
 	}
-	var caused []Paragraph
-	at, others := map[model.Cause]int{}, map[model.ChangeKind]Paragraph{}
-	for _, change := range changes {
-		whole := Changed(change)
-		if change.Kind != model.Changed || len(whole.Leaves) == 0 {
-			others[change.Kind] = append(others[change.Kind], whole)
-			continue
+	var paragraphs []Paragraph
+	index := map[string]int{}
+	// under gives a change's row under a heading. It adds whichever of the two is not there yet.
+	under := func(heading, row ChangeRow) *ChangeRow {
+		key := heading.Line.String()
+		if _, seen := index[key]; !seen {
+			index[key], paragraphs = len(paragraphs), append(paragraphs, Paragraph{heading})
 		}
-		causes, parts, err := d.splitByCause(ctx, whole)
-		if err != nil {
-			return nil, err
+		rows := paragraphs[index[key]]
+		if rows[len(rows)-1].Change != row.Change {
+			rows = append(rows, row)
 		}
-		for n, cause := range causes {
-			if cause == (model.Cause{}) {
-				others[model.Changed] = append(others[model.Changed], parts[n])
-				continue
+		paragraphs[index[key]] = rows
+		return &rows[len(rows)-1]
+	}
+	for _, change := range movedFirst(changes, func(c *model.Change) bool { return c.Kind == model.Changed }) {
+		row, title := Changed(change), textRow(0, draw.Text(draw.Bold, titles[change.Kind]))
+		leaves := row.Leaves
+		if row.Leaves = nil; len(leaves) == 0 {
+			under(title, row)
+		}
+		for _, leaf := range leaves {
+			cause, origins, err := d.cause(ctx, change, leaf)
+			if err != nil {
+				return nil, err
 			}
-			if _, seen := at[cause]; !seen {
-				at[cause], caused = len(caused), append(caused, Paragraph{causeRow(cause, cause.File, "in "+d.BeforeName)})
+			heading := title
+			if cause != (model.Cause{}) {
+				heading = causeRow(cause, cause.File, "in "+d.BeforeName)
 			}
-			caused[at[cause]] = append(caused[at[cause]], parts[n])
+			part := under(heading, row)
+			part.Leaves, part.Origins = append(part.Leaves, leaf), append(part.Origins, origins)
 		}
 	}
-	for _, kind := range []model.ChangeKind{model.Changed, model.Added, model.Removed, model.Moved} {
-		if len(others[kind]) > 0 {
-			caused = append(caused, slices.Insert(others[kind], 0, textRow(0, draw.Text(draw.Bold, titles[kind]))))
-		}
-	}
-	return caused, nil
-}
-
-// splitByCause gives the causes of a change, and for each a copy of its row with only the leaves of that cause.
-func (d *Diff) splitByCause(ctx context.Context, whole ChangeRow) (causes []model.Cause, parts []ChangeRow, err error) {
-	leaves, at := whole.Leaves, map[model.Cause]int{}
-	whole.Leaves = nil
-	for _, leaf := range leaves {
-		cause, origins, err := d.cause(ctx, whole.Change, leaf)
-		if err != nil {
-			return nil, nil, err
-		}
-		if _, seen := at[cause]; !seen {
-			at[cause], causes, parts = len(parts), append(causes, cause), append(parts, whole)
-		}
-		part := &parts[at[cause]]
-		part.Leaves, part.Origins = append(part.Leaves, leaf), append(part.Origins, origins)
-	}
-	return causes, parts, nil
+	return paragraphs, nil
 }
 
 // FindCauses gives lines to a real plan's effects, which have at most a place. The line is that of the gravest leaf.

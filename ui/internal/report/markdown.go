@@ -28,8 +28,9 @@ func (p *Printer) ReviewMarkdown(r Review) {
 			lines = append(append(lines, each(paragraph, diffLine)...), "")
 		}
 		lines = lines[:len(lines)-1]
-		// The heading, the fences and the remark on what is left out take the rest.
-		allowed, shown := room-(len(sections)-n-1)*reservedPerSection-len(section.Title.String())-2*longestLine-200, 0
+		// Later sections keep some room. So do this one's title, its fences and the remark on what is left out.
+		forLater, forFrame := (len(sections)-n-1)*reservedPerSection, len(section.Title.String())+2*longestLine+200
+		allowed, shown := room-forLater-forFrame, 0
 		for ; shown < len(lines) && allowed > len(lines[shown]); shown++ {
 			allowed -= len(lines[shown]) + 1
 		}

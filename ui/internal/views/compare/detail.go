@@ -42,17 +42,18 @@ func (d *detail) show(sides *comparison, r *row) {
 	if d.leaves = r.Leaves; len(d.leaves) > 0 {
 		return
 	}
-	// Where nothing differs or pairs up, all the values are shown.
+	// Where no leaf differs, all the values are shown, on each side that has the instance.
+	hasBefore, hasAfter := r.Change.Before.Kind() != model.KindAbsent, r.Change.After.Kind() != model.KindAbsent
 	whole := r.Change.After
-	if whole.Kind() == model.KindAbsent {
+	if !hasAfter {
 		whole = r.Change.Before
 	}
 	for path, value := range whole.Leaves() {
 		leaf := model.LeafChange{Path: path}
-		if r.Change.Before.Kind() != model.KindAbsent {
+		if hasBefore {
 			leaf.Before = value
 		}
-		if r.Change.After.Kind() != model.KindAbsent {
+		if hasAfter {
 			leaf.After = value
 		}
 		if value.Kind() != model.KindAbsent {
@@ -86,29 +87,7 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 		notes := notes[:max(min(len(notes), size.Height-2), 0)]
 		size.Height -= len(notes) + 1
 		from, to := d.Window(len(d.leaves), size.Height)
-		table := [][]draw.Line{{nil, draw.Text(draw.Keyword|draw.Bold, d.sides.BeforeName), draw.Text(draw.Accent|draw.Bold, d.sides.AfterName)}}
-		names, columns := 0, 2
-		if len(d.row.Leaves) == 0 && d.row.Change.Kind != model.Moved {
-			columns = 1
-		}
-		for _, leaf := range d.leaves[from:to] {
-			names = max(names, min(len(leaf.Path), size.Width*2/5))
-		}
-		if remark := d.row.LeafRemark(d.leaves[0]); remark != nil {
-			names += remark.Width() + 2
-		}
-		for _, leaf := range d.leaves[from:to] {
-			values := present.Contrast(max((size.Width-names-7)/columns, 10), leaf.Before, leaf.After)
-			table = append(table, []draw.Line{draw.Text(draw.Plain, present.LeafName(leaf)), values[0], values[1], d.row.LeafRemark(leaf)})
-		}
-		for _, cells := range table {
-			if columns == 1 && d.row.Change.Kind == model.Added {
-				cells[1] = nil
-			} else if columns == 1 {
-				cells[2] = nil
-			}
-		}
-		lines := draw.Table(table, size.Width-widget.Gutter-1, draw.Path, draw.Prose, draw.Prose, draw.Prose)
+		lines := d.table(d.leaves[from:to], size.Width)
 		rows := d.Draw(size, len(d.leaves), focused, func(n int) draw.Line { return lines[1+n-from] })
 		return slices.Concat(notes, draw.Block{draw.Space(widget.Gutter).Join(lines[0])}, rows)
 	}
@@ -116,6 +95,29 @@ func (d *detail) leafPane(width int, focused bool) draw.Pane {
 		Title: draw.Text(draw.Plain, d.row.Change.Address), Note: d.Position(len(d.leaves)),
 		Focused: focused, Priority: true, Rows: len(notes) + len(d.leaves) + 1, Body: body,
 	}
+}
+
+// table gives the column heads, and a line for each leaf. An instance that comes or goes has one column of values.
+func (d *detail) table(leaves []model.LeafChange, width int) draw.Block {
+	const gaps, leastValue = 9, 10
+	from, to := 0, 2
+	if kind := d.row.Change.Kind; len(d.row.Leaves) == 0 && kind == model.Added {
+		from = 1
+	} else if len(d.row.Leaves) == 0 && kind == model.Removed {
+		to = 1
+	}
+	nameWidth := 0
+	for _, leaf := range leaves {
+		nameWidth = max(nameWidth, min(len(leaf.Path), width*2/5)+d.row.LeafRemark(leaf).Width())
+	}
+	heads := []draw.Line{draw.Text(draw.Keyword|draw.Bold, d.sides.BeforeName), draw.Text(draw.Accent|draw.Bold, d.sides.AfterName)}
+	cells := [][]draw.Line{append([]draw.Line{nil}, heads[from:to]...)}
+	for _, leaf := range leaves {
+		values := present.Contrast(max((width-nameWidth-gaps)/(to-from), leastValue), leaf.Before, leaf.After)
+		name := draw.Text(draw.Plain, present.LeafName(leaf))
+		cells = append(cells, slices.Concat([]draw.Line{name}, values[from:to], []draw.Line{d.row.LeafRemark(leaf)}))
+	}
+	return draw.Table(cells, width-widget.Gutter-1, draw.Path, draw.Prose, draw.Prose, draw.Prose)
 }
 
 func (d *detail) chainPanes(shell view.Shell, width int, focused focus) (panes []draw.Pane) {
