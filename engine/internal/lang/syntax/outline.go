@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -23,14 +24,16 @@ type Need struct {
 
 // ParseOutline gives at least the needed parts of a configuration file's blocks, at their true places,
 // for a fraction of the cost of ParseConfig. need is given each top-level block's type and text.
-// A syntax error costs only the line it is on. ok is false if it costs the whole file, as in JSON.
+// A syntax error costs only the line it is on. ok is false where it may cost more: in JSON, or in a wrong encoding.
 func ParseOutline(src []byte, name string, need func(blockType string, text []byte) Need) (blocks []*hclsyntax.Block, ok bool) {
+	if IsJSON(name) {
+		if file := ParseConfig(src, name); !file.Diags.HasErrors() || len(file.Blocks) > 0 {
+			return file.Blocks, true
+		}
+		return ParseConfig(repairJSON(src), name).Blocks, false
+	}
 	if checkText(src, name) != nil {
 		return nil, false
-	}
-	if IsJSON(name) {
-		file := ParseConfig(src, name)
-		return file.Blocks, len(file.Unparsed) == 0
 	}
 	s := &skimmer{src: src}
 	s.take("\ufeff")
@@ -153,4 +156,36 @@ func parseByLine(src []byte, name string, start hcl.Pos) (blocks []*hclsyntax.Bl
 		}
 	}
 	return blocks
+}
+
+// jsonToken matches a string with its colon if it is a key, a bracket, or true or false.
+var jsonToken = lazy.Pattern(`("(?:[^"\\\n]|\\["\\/bfnrtu])*")(\s*:)?|[][{}]|true|false`)
+
+// repairJSON writes broken JSON again with the right commas and closing brackets.
+// It drops numbers, and any key or value that lacks the other. Places in it are not the file's.
+func repairJSON(src []byte) (repaired []byte) {
+	var closers, key []byte
+	for _, match := range jsonToken().FindAllSubmatch(src, -1) {
+		token, inObject := match[0], bytes.HasSuffix(closers, []byte("}"))
+		isCloser, opener := token[0] == '}' || token[0] == ']', bytes.IndexByte([]byte("{["), token[0])
+		switch {
+		case len(closers) == 0 && (len(repaired) > 0 || opener < 0): // outside the document
+		case isCloser:
+			repaired, closers, key = append(repaired, closers[len(closers)-1]), closers[:len(closers)-1], nil
+		case match[2] != nil:
+			key = token
+		case !inObject || key != nil || opener >= 0:
+			if len(repaired) > 0 && !bytes.ContainsAny(repaired[len(repaired)-1:], "{[") {
+				repaired = append(repaired, ',')
+			}
+			if inObject {
+				repaired = append(repaired, cmp.Or(string(key), `"":`)...)
+			}
+			if repaired, key = append(repaired, token...), nil; opener >= 0 {
+				closers = append(closers, "}]"[opener])
+			}
+		}
+	}
+	slices.Reverse(closers)
+	return append(repaired, closers...)
 }

@@ -80,5 +80,8 @@ func FuzzOutline(f *testing.F) {
 	f.Add("module \"a\" {\n  b = <<E\n${\"}\"}$${\nE\n  source = \"../a\" # }\n}\n")
 	f.Add("a {\n  b = \"$$${\"}\"}\" /* } */\n  backend x {}\n}\nc {}")
 	f.Add("a {\n  b = <<E\n%${1}\n}\nc {\nE\n}\n")
-	f.Fuzz(func(t *testing.T, src string) { outlineAgrees(t, src) })
+	f.Fuzz(func(t *testing.T, src string) {
+		outlineAgrees(t, src)
+		ParseOutline([]byte(src), "f.tf.json", needNames) // must not panic
+	})
 }

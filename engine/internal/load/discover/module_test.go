@@ -50,14 +50,14 @@ variable "zone" {
   sensitive = false
 }
 `
+	everythingInJSON = `{"variable": {"size": {"ephemeral": true}, "zone": {}}, "module": {"net": {"name": "a", "source": "..\/net"}},
+"terraform": [{"cloud": {}}], "output": {"o": {"value": "${tofu.workspace}"}}}`
 	allFacts = "backend builds calls:net configured secret.size var.size var.zone workspace"
 )
 
 func TestFactsComeFromEveryFormOfFile(t *testing.T) {
-	const json = `{"variable": {"size": {"ephemeral": true}, "zone": {}}, "module": {"net": {"source": "..\/net"}},
-"terraform": [{"cloud": {}}], "output": {"o": {"value": "${tofu.workspace}"}}}`
 	for name, text := range map[string]string{
-		"main.tf": everything, "main.tofu": everything, "main.tf.json": json, "main.tofu.json": json,
+		"main.tf": everything, "main.tofu": everything, "main.tf.json": everythingInJSON, "main.tofu.json": everythingInJSON,
 		"windows.tf":    "\ufeff" + strings.TrimSpace(strings.ReplaceAll(everything, "\n", "\r\n")),
 		"unindented.tf": strings.ReplaceAll(everything, "  ", ""),
 		"remarks.tf":    strings.NewReplacer(" {\n", " /* a */ {\n", "source =", "/* b */ source /* c */ =").Replace(everything),
@@ -120,5 +120,16 @@ func TestASyntaxErrorChangesNoFact(t *testing.T) {
 func TestNestingTooDeepToParseHidesNoRoot(t *testing.T) {
 	if got := factsOf("main.tf", "locals {\n  a = "+strings.Repeat("[", 100_000)+"\n}\n"+everything); got != allFacts {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestASyntaxErrorInJSONChangesNoFact(t *testing.T) {
+	for _, mistake := range [][2]string{
+		{`true}`, `true,}`}, {`{}},`, `{}}`}, {`"a",`, `,`}, {`"a",`, "\"a,\n"}, {`"a",`, `a b,`}, {`}"}}}`, `}"`}, {`{"variable"`, "\ufeff{\"variable\""},
+	} {
+		text := strings.Replace(everythingInJSON, mistake[0], mistake[1], 1)
+		if got := factsOf("main.tf.json", text); got != allFacts || text == everythingInJSON {
+			t.Errorf("got %q from:\n%s", got, text)
+		}
 	}
 }
