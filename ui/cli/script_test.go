@@ -29,8 +29,29 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script, whose README.md describes the commands.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                "testdata/script",
+	params := scriptParams()
+	params.Dir = "testdata/script"
+	testscript.Run(t, params)
+}
+
+func TestGetWithTerraform(t *testing.T) {
+	program, err := exec.LookPath("terraform")
+	if err != nil || exec.Command("unshare", "-rn", "true").Run() != nil {
+		t.Skip("this needs terraform, and unshare to keep it off the network")
+	}
+	params := scriptParams()
+	params.Files = []string{"testdata/script/get.txtar"}
+	params.Setup = func(env *testscript.Env) error {
+		offline := "#!/bin/sh\nexec unshare -rn '" + program + "' \"$@\"\n"
+		err := isolate(env)
+		env.Setenv("TOKEN_QUERY", "") // git would take it for part of the folder's name
+		return errors.Join(err, os.WriteFile(filepath.Join(env.WorkDir, "bin/terraform"), []byte(offline), 0o700))
+	}
+	testscript.Run(t, params)
+}
+
+func scriptParams() testscript.Params {
+	return testscript.Params{
 		RequireUniqueNames: true,
 		Setup:              isolate,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -48,7 +69,7 @@ func TestScripts(t *testing.T) {
 			}),
 			"fixture": atLeast(1, fixture),
 		},
-	})
+	}
 }
 
 // scriptState is what a script's commands share.
@@ -69,7 +90,8 @@ func isolate(env *testscript.Env) error {
 		err = errors.Join(err, os.WriteFile(filepath.Join(home, name), []byte("#!/bin/sh\necho 'the script has no stand-in' >&2\nexit 1\n"), 0o700))
 	}
 	path := strings.Join([]string{filepath.Join(env.WorkDir, "bin"), home, env.Getenv("PATH")}, string(os.PathListSeparator))
-	env.Vars = append(env.Vars, "TFPEEL_TEST_PROGRAM=1", "TESTDATA="+testdata, "PATH="+path, "SECRET="+secret,
+	env.Vars = append(env.Vars, "TFPEEL_TEST_PROGRAM=1", "TESTDATA="+testdata, "PATH="+path,
+		"SECRET="+secret, "TOKEN_QUERY=&token="+secret,
 		"HOME="+home, "USERPROFILE="+home, "TMPDIR="+home, "XDG_CACHE_HOME="+filepath.Join(home, "cache"),
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))

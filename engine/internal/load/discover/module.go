@@ -92,11 +92,9 @@ func (m *module) addBlock(block *hclsyntax.Block) {
 		}
 	case block.Type == "module" && block.Body.Attributes["source"] != nil:
 		source, _ := block.Body.Attributes["source"].Expr.Value(nil) // one that needs variables is unknown
-		if source.Type() != cty.String || !source.IsKnown() || source.IsNull() {
-			return
-		}
-		if text := source.AsString(); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
-			m.calls = append(m.calls, path.Join(m.dir, text))
+		isText := source.Type() == cty.String && source.IsKnown() && !source.IsNull()
+		if isText && (strings.HasPrefix(source.AsString(), "./") || strings.HasPrefix(source.AsString(), "../")) {
+			m.calls = append(m.calls, path.Join(m.dir, source.AsString()))
 		}
 	}
 }
