@@ -33,7 +33,7 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String(), nil)
 		case block.Kind == model.BlockLocal && showsLocals, showsInputs:
 			p.attributes(ctx, snapshot, block.Address, block.Value, block.Place.String(), nil)
-		case !block.IsResource() && block.Kind != model.BlockModule:
+		case !block.IsResource() && block.Kind != model.BlockModule: // Only these two have instances to show.
 		case len(block.Instances) > 0:
 			if err := p.instances(ctx, snapshot, block, plan); err != nil {
 				return err

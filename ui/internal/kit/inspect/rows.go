@@ -96,7 +96,7 @@ func (m marks) row(path, name string, value model.Value) row {
 }
 
 func (b *rowBuilder) elements(path string, value model.Value, depth int) {
-	var set, nulls, all []model.Child
+	var all []model.Child
 	limit := firstRows + b.extra[path]
 	wanted, seeking := strings.CutPrefix(b.wanted, path)
 	for child := range value.Children() {
@@ -109,15 +109,11 @@ func (b *rowBuilder) elements(path string, value model.Value, depth int) {
 		}
 	}
 	// A public module passes dozens of nulls to each resource. They go last, to keep what is set in sight.
-	for _, child := range all {
-		if child.Value.Kind() == model.KindNull && b.marks.at[path+child.Step].Kind == "" {
-			nulls = append(nulls, child)
-		} else {
-			set = append(set, child)
-		}
+	isPlainNull := func(c model.Child) bool {
+		return c.Value.Kind() == model.KindNull && b.marks.at[path+c.Step].Kind == ""
 	}
-	if len(nulls) > fewNulls {
-		all = slices.Concat(set, nulls)
+	if nulls := slices.DeleteFunc(slices.Clone(all), func(c model.Child) bool { return !isPlainNull(c) }); len(nulls) > fewNulls {
+		all = append(slices.DeleteFunc(all, isPlainNull), nulls...)
 	}
 	for _, child := range all {
 		b.element(path, child, depth, value.Len() == 1)
@@ -150,8 +146,9 @@ func (b *rowBuilder) element(parent string, child model.Child, depth int, alone 
 }
 
 func (b *rowBuilder) startsOpen(r row) bool {
-	return r.change != "" && b.marks.count <= fewChanges || r.depth == 0 && r.value.Kind() == model.KindMap && r.value.Len() <= fewKeys ||
-		countLeaves(r.value, fewLeaves) <= fewLeaves
+	showsChange := r.change != "" && b.marks.count <= fewChanges
+	isSmallOuterObject := r.depth == 0 && r.value.Kind() == model.KindMap && r.value.Len() <= fewKeys
+	return showsChange || isSmallOuterObject || countLeaves(r.value, fewLeaves) <= fewLeaves
 }
 
 // countLeaves stops once the count is over a limit.

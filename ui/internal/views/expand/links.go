@@ -57,21 +57,22 @@ func findLinkTargets(ctx context.Context, stepper engine.Stepper) (found linkTar
 // element is built, then a function in the body, and last a loop with no steps.
 func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*model.Diagnostic, at engine.Stepper) {
 	l.of, l.Rows, l.steppers, l.behind = at.Place, l.Rows[:0], l.steppers[:0], -1
-	inside := func(calls, empty bool) {
+	isCall := func(s engine.Stepper) bool { return s.Kind == model.ExpandCall }
+	isEmptyLoop := func(s engine.Stepper) bool { return !isCall(s) && s.Len == 0 && s.Problem == nil }
+	inside := func(wanted func(engine.Stepper) bool) {
 		for _, inner := range found.inside {
-			isCall := inner.Kind == model.ExpandCall
-			if isCall == calls && (isCall || empty == (inner.Len == 0 && inner.Problem == nil)) {
+			if wanted(inner) {
 				l.add(inner, insideLine(inner, at, step))
 			}
 		}
 	}
-	inside(false, false)
+	inside(func(s engine.Stepper) bool { return !isCall(s) && !isEmptyLoop(s) })
 	l.choices = len(l.Rows)
 	// In a for, a function in the body says more than a collection that is written out.
 	built := at.Kind != model.ExpandFor ||
 		slices.ContainsFunc(found.behind, func(p engine.Stepper) bool { return p.Kind != model.ExpandLiteral })
 	if !built {
-		inside(true, false)
+		inside(isCall)
 	}
 	before := at
 	for n, earlier := range found.behind {
@@ -82,9 +83,9 @@ func (l *links) show(found linkTargets, step model.Iteration, diagnostics []*mod
 		before = earlier
 	}
 	if built {
-		inside(true, false)
+		inside(isCall)
 	}
-	inside(false, true)
+	inside(isEmptyLoop)
 	for _, diag := range diagnostics {
 		l.Rows = append(l.Rows, inspect.DiagnosticLink(diag))
 	}
