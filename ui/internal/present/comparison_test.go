@@ -26,6 +26,14 @@ func TestContrastShowsWhereValuesDiffer(t *testing.T) {
 	}
 }
 
+func TestContrastGivesNothingWhereThereIsNoRoom(t *testing.T) {
+	for width := -20; width <= 0; width++ {
+		if got := present.Contrast(width, model.Mask(cty.StringVal("a")), model.Mask(cty.StringVal("b"))); got[0].Width()+got[1].Width() > 0 {
+			t.Errorf("in %d cells, got %q", width, got)
+		}
+	}
+}
+
 func TestAReviewPutsTheGravestFirst(t *testing.T) {
 	effects := []model.Effect{
 		{Address: "possible", Action: model.ActionUpdate, Possible: true},

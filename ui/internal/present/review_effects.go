@@ -66,7 +66,9 @@ func (r Review) byEnvironment(effects []placedEffect) (rows Paragraph) {
 		all = append(all, sharedParagraph{append(Paragraph{row}, row.EffectDetails()...), []int{e.environment}})
 	}
 	environments := func(p sharedParagraph) string { return fmt.Sprint(p.environments) }
-	details := func(p sharedParagraph) string { return fmt.Sprint(p.Paragraph[0].Effect.Risk(), p.Paragraph[1:].text()) }
+	details := func(p sharedParagraph) string {
+		return fmt.Sprint(p.Paragraph[0].Effect.Risk(), p.Paragraph[1:].text()) // with the risk, to keep the gravest first
+	}
 	destroys := func(p sharedParagraph) bool { return p.Paragraph[0].Effect.Destroys() }
 	for _, group := range groupBy(mergeEqual(all), environments) {
 		rows = append(rows, r.inEnvironments(group[0].environments)...)

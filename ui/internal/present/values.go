@@ -12,6 +12,7 @@ import (
 // Contrast fits values that are compared into a width each. The start that they share tells them apart least, so
 // it is cut first: "projects/shop/zones/a" and "projects/shop/zones/b" become …/zones/a" and …/zones/b".
 func Contrast(width int, values ...model.Value) []draw.Line {
+	width = max(width, 0)
 	texts := make([]string, len(values))
 	for n, value := range values {
 		texts[n] = value.String()
@@ -26,7 +27,7 @@ func Contrast(width int, values ...model.Value) []draw.Line {
 		if len(text) > width && skip > 0 {
 			lines[n], text = draw.Text(draw.Dim, draw.SignCut), text[skip:]
 		}
-		enough := strings.ToValidUTF8(text[:min(len(text), max(width+1, 0)*utf8.UTFMax)], "")
+		enough := strings.ToValidUTF8(text[:min(len(text), (width+1)*utf8.UTFMax)], "")
 		lines[n] = lines[n].Add(draw.ValueStyle(values[n]), enough).Cut(width)
 	}
 	return lines
