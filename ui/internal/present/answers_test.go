@@ -36,3 +36,13 @@ func TestASharedDiskIsListedTwiceAndCountedOnce(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAQuotedLineLeavesOutTheElementsOfACollection(t *testing.T) {
+	lines := []string{`apps = [{ name = "a" }, { name = "b" }]`, `zones = ["a"]`, `name = join("-", var.parts)`}
+	diff := Diff{files: map[sourceFile][]string{{nil, "a.tfvars"}: lines}}
+	for n, want := range []string{"apps = […", lines[1], lines[2]} {
+		if got := diff.lineAt(t.Context(), nil, model.Cause{File: "a.tfvars", Line: n + 1}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

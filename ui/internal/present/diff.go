@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -180,8 +181,12 @@ func (d *Diff) lineAt(ctx context.Context, snapshot *engine.Snapshot, cause mode
 	if cause.Line < 1 || cause.Line > len(lines) || len(lines[cause.Line-1]) > longest {
 		return draw.SignCut
 	}
-	return strings.Join(strings.Fields(lines[cause.Line-1]), " ")
+	return oneLineCollection.ReplaceAllString(strings.Join(strings.Fields(lines[cause.Line-1]), " "), "${1}"+draw.SignCut)
 }
+
+// oneLineCollection matches a line such as apps = ["a", "b", "c"]. It is quoted as apps = […, since
+// most of its elements did not change, and the rows under it show those that did.
+var oneLineCollection = regexp.MustCompile(`^([^=]+= ?[\[{]).*,.*`)
 
 // causeRow gives the heading for a line, with its file spelled as given. A line that only the earlier side has
 // is marked with the given words, and has no place to go to.
