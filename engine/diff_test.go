@@ -58,10 +58,10 @@ func TestDiffOfInstances(t *testing.T) {
 		{"a copy is no move", model.ForEach, "a=x", "a=x b=x", "added r[b]"},
 		{"one source moves once", model.ForEach, "a=x", "b=x c=x", "moved r[b] r[a], added r[c]"},
 		{"keys that stay only change", model.ForEach, "a=x b=y", "a=y b=x", "changed r[a], changed r[b]"},
-		{"unknowns are no evidence", model.ForEach, "a=?", "b=?", "added r[b], removed r[a]"},
+		{"the same unknown", model.ForEach, "a=?", "b=?", "moved r[b] r[a]"},
 		{"secrets are compared", model.ForEach, "a=!x b=!y", "c=!y d=!z", "moved r[c] r[b], added r[d], removed r[a]"},
-		{"inserted first", model.Count, "0=x 1=y", "0=w 1=x 2=y", "changed r[0], moved r[1] r[0], moved r[2] r[1]"},
-		{"removed first", model.Count, "0=x 1=y 2=z", "0=y 1=z", "moved r[0] r[1], moved r[1] r[2]"},
+		{"inserted first", model.Count, "0=x 1=y", "0=w 1=x 2=y", "changed r[0], changed r[1], added r[2]"},
+		{"removed first", model.Count, "0=x 1=y 2=z", "0=y 1=z", "changed r[0], changed r[1], removed r[2]"},
 		{"removed last", model.Count, "0=x 1=x", "0=x", "removed r[1]"},
 	}
 	for _, test := range tests {
@@ -87,13 +87,13 @@ resource "acme" "r" {
 }
 `, "a=x b=y", "a=z c=w")
 	want := "changed module.m[a], changed module.m[a].var.v, " +
-		"added module.m[c], added module.m[c].r[0], added module.m[c].var.v, " +
-		"removed module.m[b], removed module.m[b].r[0], removed module.m[b].var.v"
+		"added module.m[c], moved module.m[c].r[0] module.m[b].r[0], added module.m[c].var.v, " +
+		"removed module.m[b], removed module.m[b].var.v"
 	if got := diffText(changes); got != want {
 		t.Fatalf("got  %s\nwant %s", got, want)
 	}
-	if added := changes[3]; added.Parent != `module.m["c"].acme.r` || added.Block != model.BlockResource || added.Before.Kind() != model.KindAbsent {
-		t.Errorf("the added instance is %+v", added)
+	if moved := changes[3]; moved.Parent != `module.m["c"].acme.r` || moved.Effect.RekeyedFrom != moved.From {
+		t.Errorf("the re-keyed instance is %+v", moved)
 	}
 	if leaves := changes[1].Leaves(); len(leaves) != 1 || leaves[0].Before.Content() != "x" || leaves[0].After.Content() != "z" {
 		t.Errorf("the changed variable's leaves are %v", leaves)

@@ -23,6 +23,16 @@ type MatrixRow struct {
 	Values []MatrixValue
 	// Absent lists the environments that have nothing at the address.
 	Absent []string
+	// Paths continue Parent in each environment that has a value. They differ where a list is longer in one.
+	Paths map[string]string
+}
+
+// AddressIn gives the address that the row has in an environment.
+func (r MatrixRow) AddressIn(environment string) string {
+	if path, ok := r.Paths[environment]; ok {
+		return r.Parent + path
+	}
+	return r.Address
 }
 
 // MatrixValue is a value and the environments that have it.

@@ -150,6 +150,31 @@ func sameValue(a, b cty.Value, sealed bool) bool {
 	return true
 }
 
+// Fingerprint is the same for equal values. It leaves out what is masked, and the keys whose value is null.
+func (v Value) Fingerprint() string { return string(v.appendFingerprint(nil)) }
+
+func (v Value) appendFingerprint(text []byte) []byte {
+	brackets := "[]"
+	switch v.Kind() {
+	case KindAbsent, KindNull:
+		return text
+	case KindUnknown:
+		return append(append(text, '?'), v.Identity()...)
+	case KindMap:
+		brackets = "{}"
+	case KindList:
+	default:
+		return append(text, v.String()...)
+	}
+	text = append(text, brackets[0])
+	for key, element := range v.elements() {
+		if key == "" || element.Kind() != KindNull {
+			text = element.appendFingerprint(append(append(text, key...), 0))
+		}
+	}
+	return append(text, brackets[1])
+}
+
 // Pending is what a comparison knows of an unknown. The engine puts it in a capsule in the unknown's place.
 type Pending struct {
 	// Identity tells it from those that wait for something else. It is not for showing.

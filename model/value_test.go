@@ -68,19 +68,6 @@ func TestBriefIsShort(t *testing.T) {
 	}
 }
 
-func TestChangeListsOnlyTheLeavesThatDiffer(t *testing.T) {
-	object := func(name string, size int64) model.Value {
-		return model.Mask(cty.ObjectVal(map[string]cty.Value{"same": cty.True, "size": cty.NumberIntVal(size), name: cty.Zero}))
-	}
-	var got []string
-	for _, leaf := range (model.Change{Before: object("old", 1), After: object("new", 2)}).Leaves() {
-		got = append(got, string(leaf.Kind)+leaf.Path)
-	}
-	if strings.Join(got, " ") != "added.new changed.size removed.old" {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestPrintable(t *testing.T) {
 	if got := model.Printable("a\x1b]0;x\a\tb\n\u009b\xff名"); got != `a\u001b]0;x\u0007  b\n\u009b`+"\ufffd名" {
 		t.Errorf("got %q", got)

@@ -59,7 +59,11 @@ func diffCommand() command {
 			if err != nil {
 				return err
 			}
-			changes, err := engine.Diff(ctx, before.Snapshot, after.Snapshot)
+			compare := engine.Diff
+			if left.environment != right.environment || left.workspace != right.workspace {
+				compare = engine.Compare // each has its own state, so no plan leads from one to the other
+			}
+			changes, err := compare(ctx, before.Snapshot, after.Snapshot)
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
 	"github.com/tfpeel/tfpeel/engine/internal/query/findings"
-	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/engine/internal/query/plan"
 	"github.com/tfpeel/tfpeel/engine/internal/query/tree"
 	"github.com/tfpeel/tfpeel/engine/internal/query/unknowns"
@@ -40,11 +39,10 @@ type answers struct {
 	secrets func() *redact.Ranges
 
 	// Only globalQueries touches the answers that are kept.
-	unknowns   []model.Unknown
-	identified map[string]model.Value
-	layout     *disks.Layout
-	disks      *model.Disks
-	findings   *[]model.Diagnostic
+	unknowns []model.Unknown
+	layout   *disks.Layout
+	disks    *model.Disks
+	findings *[]model.Diagnostic
 }
 
 func (set *Set) newSnapshot(ctx context.Context, result *eval.Result) (*Snapshot, error) {
@@ -93,24 +91,5 @@ func (s *Snapshot) Unknowns(ctx context.Context) ([]model.Unknown, error) {
 			s.unknowns = unknowns.List(q)
 		}
 		return s.unknowns
-	})
-}
-
-// Identified names each unknown after what it waits for. The result is cached unless hole is set.
-func (s *Snapshot) Identified(ctx context.Context, hole func(trace.Source) string) (map[string]model.Value, error) {
-	return AskAll(ctx, s, func(q *query.Query) map[string]model.Value {
-		if hole == nil && s.identified != nil {
-			return s.identified
-		}
-		values, namer := map[string]model.Value{}, identity.New(q, hole)
-		if hole == nil {
-			s.identified = values
-		}
-		q.EachResult(func(target query.Target) {
-			if !target.Value.IsWhollyKnown() {
-				values[target.Base()] = q.Show.Value(namer.Value(target))
-			}
-		})
-		return values
 	})
 }

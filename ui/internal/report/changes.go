@@ -26,15 +26,18 @@ func hasOnlyLocals(snapshot *engine.Snapshot) bool {
 }
 
 type changeJSON struct {
-	Kind      model.ChangeKind `json:"kind"`
-	Block     model.BlockKind  `json:"block"`
-	Address   string           `json:"address"`
-	From      string           `json:"from,omitempty"`
-	Leaves    []leafChangeJSON `json:"leaves,omitempty"`
-	Kept      bool             `json:"kept,omitempty"`
-	Forgotten bool             `json:"forgotten,omitempty"`
-	Protected bool             `json:"protected,omitempty"`
-	Ignored   bool             `json:"ignored,omitempty"`
+	Kind       model.ChangeKind `json:"kind"`
+	Block      model.BlockKind  `json:"block"`
+	Address    string           `json:"address"`
+	From       string           `json:"from,omitempty"`
+	Leaves     []leafChangeJSON `json:"leaves,omitempty"`
+	Kept       bool             `json:"kept,omitempty"`
+	Forgotten  bool             `json:"forgotten,omitempty"`
+	Protected  bool             `json:"protected,omitempty"`
+	Ignored    bool             `json:"ignored,omitempty"`
+	Action     model.Action     `json:"action,omitempty"`
+	Possible   bool             `json:"possible,omitempty"`
+	MayReplace bool             `json:"may_replace,omitempty"`
 }
 
 type leafChangeJSON struct {
@@ -59,8 +62,10 @@ func tracedChangeJSON(change model.Change, before, after map[string][]model.Orig
 		address, old := change.Address+leaf.Path, before[change.Address+cmp.Or(leaf.From, leaf.Path)]
 		return leafChangeJSON{leaf.Kind, address, toSideJSON(leaf.Before, old), toSideJSON(leaf.After, after[address])}
 	})
+	effect := cmp.Or(change.Effect, &model.Effect{})
 	return changeJSON{
-		change.Kind, change.Block, change.Address, change.From, leaves, change.Kept, change.Forgotten, change.Protected, change.Ignored,
+		change.Kind, change.Block, change.Address, change.From, leaves, change.Kept,
+		effect.Action == model.ActionForget, effect.Protected, change.Ignored, effect.Action, effect.Possible, effect.MayReplace,
 	}
 }
 

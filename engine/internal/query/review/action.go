@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -44,14 +43,14 @@ func (p *predictor) outcome(now *eval.Instance) *outcome {
 	if o := p.outcomes[now]; o != nil {
 		return o
 	}
-	o := &outcome{now: now, old: p.prior[now.Address]}
+	o := &outcome{now: now, old: p.Prior[now.Address]}
 	o.Address, p.outcomes[now] = now.Address, o
 	switch {
 	case now.Cell.Kind != model.BlockResource:
 		p.decideRead(o)
 	case o.old != nil:
 		p.decideChange(o)
-	case p.base.mayHave(now.Address) || p.isImported(now):
+	case p.base.MayHave(now.Address) || p.isImported(now):
 	default:
 		o.Action, o.renewed, o.Causes = model.ActionCreate, surely, p.presenceCauses(p.head, p.base, now)
 		o.renewedBy = o.Causes
@@ -61,8 +60,8 @@ func (p *predictor) outcome(now *eval.Instance) *outcome {
 
 func (p *predictor) decideChange(o *outcome) {
 	c := comparison{p, o, o.now.Cell.Type == terraformData}
-	c.compare(part{value: p.base.value(o.old)}, part{value: p.head.value(o.now)})
-	if c.exact {
+	c.compareInstance()
+	if hidesTypes := p.head.Show.Sealed() && o.now.Written.ContainsMarked(); c.exact && !hidesTypes {
 		c.compareTypes(nil, o.old.Written.Type(), o.now.Written.Type())
 	}
 	changes, replaces, reaches := never, never, never
@@ -87,7 +86,7 @@ func (p *predictor) decideChange(o *outcome) {
 		o.Action, o.Protected = model.ActionReplace, o.now.Cell.Lifecycle.PreventDestroy
 	case changes != never:
 		o.Action, o.MayReplace = model.ActionUpdate, changes == surely && replaces == maybe
-	case o.From != "":
+	case o.From != "" && p.citesEdits:
 		o.Causes = p.moveCauses(o)
 	}
 	o.Possible, o.Causes = changes == maybe, sortedCauses(o.Causes)
@@ -109,7 +108,7 @@ func (p *predictor) tookOthersValues(o *outcome) bool {
 	const nearest = 5
 	d, index, all := o.differences[0], address.FromKey(o.old.Key).Index, o.old.Cell.Instances
 	return d.edited && slices.ContainsFunc(all[max(index-nearest, 0):min(index+nearest+1, len(all))], func(other *eval.Instance) bool {
-		value, ok := address.Follow(p.base.value(other), d.now.path)
+		value, ok := address.Follow(p.base.Value(other), d.now.path)
 		return ok && fingerprint(value) == fingerprint(d.now.value)
 	})
 }
@@ -164,7 +163,7 @@ func (p *predictor) waitCauses(o *outcome, wait trace.Source) []model.Cause {
 // trigger applies replace_triggered_by.
 func (p *predictor) trigger(o *outcome) (triggered certainty) {
 	for _, e := range o.now.Cell.Lifecycle.ReplaceTriggeredBy {
-		cell, path := p.head.reference(trace.Node{Expr: e, Scope: p.head.q.Trace.Scope(o.now)})
+		cell, path := p.head.reference(trace.Node{Expr: e, Scope: p.head.Trace.Scope(o.now)})
 		if cell == nil {
 			continue
 		}
@@ -197,6 +196,12 @@ func (p *predictor) attributeChanges(reader, source *outcome, path address.Path)
 		}
 		return level, p.waitCauses(reader, wait)
 	}
+	// A list that shifts differs only where an element comes or goes, but has another value at each later index.
+	old, _ := address.Follow(p.base.Value(source.old), path)
+	now, _ := address.Follow(p.head.Value(source.now), path)
+	if index := slices.IndexFunc(path, func(s address.Step) bool { return !s.Named() }); index > 0 && fingerprint(old) != fingerprint(now) {
+		path = path[:index]
+	}
 	for _, d := range source.differences {
 		if overlaps(d.now.path, path) && !d.marksOnly {
 			level, causes = max(level, d.certainty), append(causes, p.differenceCauses(source, d)...)
@@ -215,7 +220,7 @@ func (s *side) reference(n trace.Node) (*eval.Cell, address.Path) {
 		return cell, path.Then(address.FromTraversal(e.Traversal)...)
 	case *expr.Index:
 		cell, path := s.reference(n.With(e.Collection))
-		if key := s.q.Trace.Unmarked(n.With(e.Key)); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
+		if key := s.Trace.Unmarked(n.With(e.Key)); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
 			return cell, path.Then(address.FromKey(key))
 		}
 	}
@@ -231,8 +236,8 @@ func (p *predictor) decideRead(o *outcome) {
 			o.renewed, o.renewedBy = max(o.renewed, level), sortedCauses(append(o.renewedBy, causes...))
 		}
 	}
-	address.Leaves(p.head.value(o.now), nil, func(_ address.Path, leaf cty.Value) {
-		unknown, _ := p.head.namer.Unknown(ctyval.Unmarked(leaf))
+	address.Leaves(p.head.Value(o.now), nil, func(_ address.Path, leaf cty.Value) {
+		unknown, _ := p.head.Namer.Unknown(ctyval.Unmarked(leaf))
 		for _, wait := range unknown.Waits {
 			if level := p.renews(wait); level != never {
 				waitFor(level, p.waitCauses(o, wait))
@@ -275,75 +280,4 @@ func (p *predictor) decideRead(o *outcome) {
 			return
 		}
 	}
-}
-
-// gone decides about an instance of the base that has no place in the head, by its address after the moves.
-func (p *predictor) gone(old *eval.Instance, now string) *outcome {
-	o := &outcome{old: old}
-	o.Address, o.Action = now, model.ActionDestroy
-	if now != old.Address {
-		o.From = old.Address
-	}
-	if p.head.q == nil {
-		return o
-	}
-	o.Causes = p.presenceCauses(p.base, p.head, old)
-	fate := FateOf(p.head.q.Result, now)
-	if o.Protected = fate.Protected; fate.Forgotten {
-		o.Action, o.Causes = model.ActionForget, append(o.Causes, p.cite(p.head, fate.Removal)...)
-	}
-	return o
-}
-
-// findRekeyed pairs each created instance with a destroyed one that has its values. A pair makes
-// its readers equal too, so it goes on while it finds any.
-func (p *predictor) findRekeyed(all []*outcome) {
-	byValue := map[string][]*outcome{}
-	for _, o := range all {
-		if o.Action == model.ActionDestroy {
-			key := o.old.Cell.Type + fingerprint(p.base.value(o.old))
-			byValue[key] = append(byValue[key], o)
-		}
-	}
-	was := map[*eval.Instance]string{}
-	for found := len(byValue) > 0; found; {
-		found = false
-		head := p.head.renamed(func(i *eval.Instance) string { return cmp.Or(was[i], p.priorAddress(i)) })
-		for _, o := range all {
-			if o.Action != model.ActionCreate || o.RekeyedFrom != "" {
-				continue
-			}
-			value := fingerprint(head.value(o.now))
-			key := o.now.Cell.Type + value
-			at := bestMatch(byValue[key], o.now, value != "{}")
-			if at < 0 {
-				continue
-			}
-			gone := byValue[key][at]
-			byValue[key], was[o.now], found = slices.Delete(byValue[key], at, at+1), gone.old.Address, true
-			o.RekeyedFrom, o.MoveFrom, gone.RekeyedTo = gone.Address, gone.Address, o.Address
-			if len(p.moves[gone.old.Address].Blocks) == 0 { // a block that names the resource switches its implied move off
-				o.MoveFrom = gone.old.Address
-			}
-		}
-	}
-}
-
-// bestMatch picks among instances with equal values the one whose address is most alike. Values that say nothing need a like name.
-func bestMatch(candidates []*outcome, now *eval.Instance, telling bool) int {
-	const mostTries = 64
-	best, bestScore := -1, 0
-	for i, o := range candidates[:min(len(candidates), mostTries)] {
-		sameName, sameModule := o.old.Cell.Key == now.Cell.Key, o.old.Cell.Module.Address == now.Cell.Module.Address
-		score := 0
-		for _, alike := range []bool{telling || sameName, sameName, sameModule, fingerprint(o.old.Key) == fingerprint(now.Key)} {
-			if alike && (telling || sameName) {
-				score++
-			}
-		}
-		if score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
 }

@@ -40,12 +40,12 @@ type keptValue struct {
 
 func (p *predictor) adjustments() adjustments {
 	all := adjustments{map[string]adjustment{}, p.outputsKnown}
-	if p.head.q == nil || p.base.q == nil {
+	if p.head.Query == nil || p.base.Query == nil {
 		return all
 	}
-	inputs := p.head.q.Result.Inputs
+	inputs := p.head.Result.Inputs
 	hasStored := len(inputs.State) > 0 || len(inputs.Assumptions) > 0
-	p.head.q.EachCell(func(cell *eval.Cell) {
+	p.head.EachCell(func(cell *eval.Cell) {
 		for _, instance := range cell.Instances {
 			var a adjustment
 			switch cell.Kind {

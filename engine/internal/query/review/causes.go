@@ -68,7 +68,7 @@ func (r *route) pass(v trace.Visit) {
 		r.tokens = append(r.tokens, e.NameRange)
 		r.addListed(v.Node, e)
 		if funcs.Lookup(e.Function).Has(funcs.ReadsFile) && len(e.Args) == 1 {
-			r.read = append(r.read, r.q.Run.Files.Name(textOf(r.q.Trace.Value(v.Node.With(e.Args[0])))))
+			r.read = append(r.read, r.Run.Files.Name(textOf(r.Trace.Value(v.Node.With(e.Args[0])))))
 		}
 	case *expr.Binary:
 		r.tokens = append(r.tokens, hcl.Range{Filename: e.SrcRange.Filename, Start: e.LHS.Range().End, End: e.RHS.Range().Start})
@@ -84,7 +84,7 @@ func (r *route) pass(v trace.Visit) {
 
 // block widens a block's header to the first line that closes a block at the margin.
 func (s *side) block(header hcl.Range) hcl.Range {
-	rest := s.q.Show.Unmasked(header.Filename)
+	rest := s.Show.Unmasked(header.Filename)
 	rest = rest[min(header.End.Byte, len(rest)):]
 	first, _, _ := bytes.Cut(rest, []byte("\n"))
 	if body, _, _ := bytes.Cut(rest, []byte("\n}")); !bytes.Contains(first, []byte("}")) {
@@ -96,7 +96,7 @@ func (s *side) block(header hcl.Range) hcl.Range {
 // without gives the tokens whose text the other route lacks. The others were at most moved or laid out anew.
 func (r *route) without(other *route) []hcl.Range {
 	text := func(r *route, at hcl.Range) string {
-		return string(bytes.TrimSpace(at.SliceBytes(r.q.Show.Unmasked(at.Filename))))
+		return string(bytes.TrimSpace(at.SliceBytes(r.Show.Unmasked(at.Filename))))
 	}
 	theirs := make(map[string]bool, len(other.tokens))
 	for _, at := range other.tokens {
@@ -145,6 +145,9 @@ func (p *predictor) differenceCauses(o *outcome, d difference) (causes []model.C
 	if !d.edited {
 		return causes
 	}
+	if !p.citesEdits {
+		return uncited
+	}
 	old, now := p.base.routeOf(o.old, d.old, d.now), p.head.routeOf(o.now, d.now, d.old)
 	own := p.routeCauses(old, now)
 	if len(own) == 0 && len(causes) == 0 { // a data source is asked something else, or a filter drops an element
@@ -157,7 +160,7 @@ func (p *predictor) differenceCauses(o *outcome, d difference) (causes []model.C
 
 // routeOf traces a part of an instance and a key that the other side lacks, or the collection that lacks the part.
 func (s *side) routeOf(instance *eval.Instance, v, other part) *route {
-	r, ask := &route{side: s}, s.q.TraceFunc(query.Whole(instance))
+	r, ask := &route{side: s}, s.TraceFunc(query.Whole(instance))
 	if v.value.Type() == cty.NilType {
 		if len(v.path) > 1 {
 			holder := &route{side: s}
@@ -182,12 +185,12 @@ func (r *route) followWhole(instance *eval.Instance, v part) {
 	var add func(cty.Value)
 	add = func(value cty.Value) {
 		address.Leaves(value, nil, func(_ address.Path, leaf cty.Value) {
-			unknown, _ := r.namer.Unknown(ctyval.Unmarked(leaf))
+			unknown, _ := r.Namer.Unknown(ctyval.Unmarked(leaf))
 			for _, wait := range unknown.Waits {
 				if asked := wait.Instance; asked != nil && asked.Cell.Kind != model.BlockResource && !seen[asked] {
 					seen[asked], r.around = true, append(r.around, r.block(asked.Cell.Range))
-					r.follow(r.q.TraceFunc(query.Whole(asked)), nil)
-					add(r.value(asked))
+					r.follow(r.TraceFunc(query.Whole(asked)), nil)
+					add(r.Value(asked))
 				}
 			}
 		})
@@ -200,14 +203,17 @@ func (r *route) followWhole(instance *eval.Instance, v part) {
 
 // presenceCauses explains an instance that only one side has, by the outermost block or key that the other lacks.
 func (p *predictor) presenceCauses(has, lacks *side, instance *eval.Instance) []model.Cause {
-	if lacks.q == nil {
+	if lacks.Query == nil {
 		return nil
+	}
+	if !p.citesEdits {
+		return uncited
 	}
 	var chain []*eval.Instance
 	for at := instance; at != nil; at = at.Cell.Module.Instance {
 		chain = append(chain, at)
 	}
-	module := lacks.q.Result.Root
+	module := lacks.Result.Root
 	for _, at := range slices.Backward(chain) {
 		cell := module.Cell(at.Cell.Key)
 		if cell == nil {
@@ -232,12 +238,12 @@ func (p *predictor) keyCauses(has, lacks *side, instance *eval.Instance, other *
 	shape := address.Path{{Kind: address.Shape}}
 	repeat := func(r *route, cell *eval.Cell, path address.Path) {
 		if cell.Repeat != nil {
-			r.follow(r.q.NodeTraceFunc(r.q.Trace.In(cell.Module, cell.Repeat)), path)
+			r.follow(r.NodeTraceFunc(r.Trace.In(cell.Module, cell.Repeat)), path)
 		}
 	}
 	if instance.Cell.Repetition == model.ForEach && other.Repetition == model.ForEach {
 		key := address.Path{address.FromKey(instance.Key), {Kind: address.KeyOf}}
-		present.follow(has.q.TraceFunc(query.Target{Cell: instance.Cell}), key)
+		present.follow(has.TraceFunc(query.Target{Cell: instance.Cell}), key)
 		if causes := p.editedLines(has, present.tokens...); len(causes) > 0 {
 			return p.narrowed(has, present, instance, causes)
 		}
@@ -263,7 +269,7 @@ func (p *predictor) keyCauses(has, lacks *side, instance *eval.Instance, other *
 // narrowed keeps, of the edits on a key's route, those that write the key itself, if there are any.
 func (p *predictor) narrowed(s *side, r *route, instance *eval.Instance, all []model.Cause) []model.Cause {
 	written := slices.DeleteFunc(slices.Clone(r.tokens), func(at hcl.Range) bool {
-		return string(bytes.Trim(at.SliceBytes(s.q.Show.Unmasked(at.Filename)), `"`)) != instance.Key.AsString()
+		return string(bytes.Trim(at.SliceBytes(s.Show.Unmasked(at.Filename)), `"`)) != instance.Key.AsString()
 	})
 	if causes := p.editedLines(s, written...); len(causes) > 0 {
 		return causes
@@ -272,7 +278,7 @@ func (p *predictor) narrowed(s *side, r *route, instance *eval.Instance, all []m
 }
 
 func (p *predictor) moveCauses(o *outcome) (causes []model.Cause) {
-	for _, block := range p.moves[o.From].Blocks {
+	for _, block := range p.Moves[o.From].Blocks {
 		causes = append(causes, p.cite(p.head, block)...)
 	}
 	if len(causes) == 0 {
@@ -290,15 +296,15 @@ func (p *predictor) sourceEdits(s *side, call *config.Decl) []model.Cause {
 // insideModule puts the edited source or version of a call in place of causes in a module that it now loads instead.
 func (p *predictor) insideModule(instance *eval.Instance, causes []model.Cause) []model.Cause {
 	s, other := p.head, p.base
-	if instance.Cell.Module.Result != p.head.q.Result {
+	if instance.Cell.Module.Result != p.head.Result {
 		s, other = other, s
 	}
 	for module := instance.Cell.Module; module.Instance != nil; module = module.Instance.Cell.Module {
-		at := slices.IndexFunc(other.q.Result.Config.Trees, func(t *config.Tree) bool { return t.Path == module.Tree.Path })
-		if at < 0 || other.q.Result.Config.Trees[at].Dir == module.Dir {
+		at := slices.IndexFunc(other.Result.Config.Trees, func(t *config.Tree) bool { return t.Path == module.Tree.Path })
+		if at < 0 || other.Result.Config.Trees[at].Dir == module.Dir {
 			continue
 		}
-		dirs := []string{module.Dir + "/", other.q.Result.Config.Trees[at].Dir + "/"}
+		dirs := []string{module.Dir + "/", other.Result.Config.Trees[at].Dir + "/"}
 		outside := slices.DeleteFunc(slices.Clone(causes), func(c model.Cause) bool {
 			return strings.HasPrefix(c.File, dirs[0]) || strings.HasPrefix(c.File, dirs[1])
 		})
@@ -343,7 +349,7 @@ func (p *predictor) editedLines(s *side, ranges ...hcl.Range) (causes []model.Ca
 
 // cite gives the first line of a range, edited or not.
 func (p *predictor) cite(s *side, at hcl.Range) []model.Cause {
-	if len(s.q.Show.Unmasked(at.Filename)) == 0 {
+	if len(s.Show.Unmasked(at.Filename)) == 0 {
 		return nil
 	}
 	return []model.Cause{p.cause(s, at.Filename, at.Start.Line)}
@@ -352,7 +358,7 @@ func (p *predictor) cite(s *side, at hcl.Range) []model.Cause {
 func (p *predictor) cause(s *side, file string, number int) model.Cause {
 	const longest = 160
 	if s.sources[file] == nil {
-		s.sources[file] = s.q.Show.File(file)
+		s.sources[file] = s.Show.File(file)
 	}
 	cause := model.Cause{File: file, Line: number, InBase: !s.isHead}
 	if lines := s.sources[file].Lines; number > 0 && number <= len(lines) {
@@ -367,8 +373,8 @@ func (p *predictor) cause(s *side, file string, number int) model.Cause {
 func (p *predictor) editsOf(file string) *edits {
 	if p.edits[file] == nil {
 		// A side that does not read the file may still have it, and one that lacks it has no lines.
-		old, _ := p.base.q.Run.Files.ReadFile(file)
-		now, _ := p.head.q.Run.Files.ReadFile(file)
+		old, _ := p.base.Run.Files.ReadFile(file)
+		now, _ := p.head.Run.Files.ReadFile(file)
 		p.edits[file] = findEdits(file, old, now)
 	}
 	return p.edits[file]

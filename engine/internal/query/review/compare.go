@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -52,6 +53,13 @@ type comparison struct {
 	*outcome
 	// exact is set if null differs from absent, and a number from its text.
 	exact bool
+}
+
+func (c comparison) compareInstance() {
+	old, now := c.base.Value(c.old), c.head.Value(c.now)
+	if !c.now.Written.IsWhollyKnown() || !model.Mask(old).Equal(model.Mask(now)) { // an equal unknown may still get a new value
+		c.compare(part{value: old}, part{value: now})
+	}
 }
 
 func (c comparison) compare(old, now part) {
@@ -115,50 +123,40 @@ func (c comparison) compareKeys(old, now part, a, b cty.Value) {
 	}
 }
 
-// compareElements pairs equal elements first where positions say little: in a set, and in a list that grew or shrank.
 func (c comparison) compareElements(old, now part, a, b cty.Value) {
 	before, after := a.AsValueSlice(), b.AsValueSlice()
-	element := func(of part, all []cty.Value, i int) part { return part{of.path.Then(address.At(i)), all[i]} }
-	written, _ := address.Follow(c.now.Written, now.path)
-	pairOf, taken := map[int]int{}, map[int]bool{}
-	if len(before) != len(after) || written.Type().IsSetType() {
-		positions := map[string][]int{}
-		for i, value := range before {
-			key := fingerprint(value)
-			positions[key] = append(positions[key], i)
+	for _, m := range c.align(now.path, before, after) {
+		was := part{old.path.Then(address.At(m.Old)), compare.At(before, m.Old, cty.NilVal)}
+		is := part{now.path.Then(address.At(m.Now)), compare.At(after, m.Now, cty.NilVal)}
+		switch { // the side that lacks an element gets the other's position
+		case m.Old == compare.Absent:
+			was.path = old.path.Then(address.At(m.Now))
+		case m.Now == compare.Absent:
+			is.path = now.path.Then(address.At(m.Old))
+		default:
+			c.compare(was, is)
+			continue
 		}
-		for j, value := range after {
-			if key := fingerprint(value); len(positions[key]) > 0 {
-				pairOf[j], taken[positions[key][0]], positions[key] = positions[key][0], true, positions[key][1:]
-			}
-		}
+		c.compareLeaves(was, is, ctyval.Unmarked(was.value), ctyval.Unmarked(is.value))
 	}
-	next := 0
-	for j := range after {
-		for taken[next] {
-			next++
-		}
-		i, paired := pairOf[j]
-		if !paired && next < len(before) {
-			i, paired, taken[next] = next, true, true
-		}
-		if paired {
-			c.compare(element(old, before, i), element(now, after, j))
-		} else {
-			c.compareLeaves(part{old.path.Then(address.At(j)), cty.NilVal}, element(now, after, j), cty.NilVal, ctyval.Unmarked(after[j]))
-		}
+}
+
+func (c comparison) align(path address.Path, before, after []cty.Value) []compare.Match {
+	namesIndex := func(ignored address.Path) bool { return len(ignored) > len(path) && overlaps(ignored, path) }
+	if len(before) == len(after) && slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, namesIndex) {
+		return compare.ByPosition(len(before), len(after))
 	}
-	for i := range before {
-		if !taken[i] {
-			c.compareLeaves(element(old, before, i), part{now.path.Then(address.At(i)), cty.NilVal}, ctyval.Unmarked(before[i]), cty.NilVal)
-		}
+	old, now := compare.Each(before, c.base.Show.Value), compare.Each(after, c.head.Show.Value)
+	if written, _ := address.Follow(c.now.Written, path); written.Type().IsSetType() {
+		return compare.AlignSets(old, now)
 	}
+	return compare.Align(old, now)
 }
 
 func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 	d := difference{old: old, now: now, certainty: surely, edited: fingerprint(a) != fingerprint(b)}
-	before, wasUnknown := c.base.namer.Unknown(a)
-	after, isUnknown := c.head.namer.Unknown(b)
+	before, wasUnknown := c.base.Namer.Unknown(a)
+	after, isUnknown := c.head.Namer.Unknown(b)
 	switch {
 	case !d.edited:
 		d.certainty = never
@@ -263,55 +261,20 @@ func (c comparison) compareTypes(path address.Path, a, b cty.Type) {
 		}
 	case a.HasDynamicTypes() || b.HasDynamicTypes():
 	case !slices.ContainsFunc(c.differences, func(d difference) bool { return overlaps(d.now.path, path) }):
-		old, _ := address.Follow(c.base.value(c.old), path)
-		now, _ := address.Follow(c.head.value(c.now), path)
+		old, _ := address.Follow(c.base.Value(c.old), path)
+		now, _ := address.Follow(c.head.Value(c.now), path)
 		c.differences = append(c.differences, difference{old: part{path, old}, now: part{path, now}, certainty: surely, edited: true})
 		c.Note = "the type changes from " + a.FriendlyName() + " to " + b.FriendlyName()
 	}
 }
 
-// fingerprint is the same for equal values with identities. It holds secrets, and leaves out the keys that are null.
-func fingerprint(v cty.Value) string {
-	var text strings.Builder
-	var write func(cty.Value)
-	write = func(v cty.Value) {
-		switch v = ctyval.Unmarked(v); {
-		case v.Type() == cty.NilType || v.IsNull():
-		case v.IsKnown() && (ctyval.IsMap(v.Type()) || ctyval.IsListOrSet(v.Type())):
-			brackets := "[]"
-			if ctyval.IsMap(v.Type()) {
-				brackets = "{}"
-			}
-			text.WriteByte(brackets[0])
-			for step, element := range address.Elements(v) {
-				if !step.Named() || !element.IsNull() {
-					text.WriteString(step.Name + "\x00")
-					write(element)
-				}
-			}
-			text.WriteByte(brackets[1])
-		case v.Type().IsCapsuleType():
-			text.WriteString("?" + model.Reveal(v).Identity())
-		default:
-			text.WriteString(model.Reveal(v).String())
-		}
-	}
-	write(v)
-	return text.String()
-}
-
-func pathText(path address.Path) (text string) {
-	for _, step := range path {
-		text += "." + step.Text()
-	}
-	return text
-}
+var fingerprint = compare.Fingerprint
 
 // leaves gives a difference for a reader. A part inside a secret is shown as that secret, whose keys are hidden too.
 func (p *predictor) leaves(o *outcome, d difference) []model.LeafChange {
 	shownPath := func(s *side, instance *eval.Instance, path address.Path) address.Path {
 		for n := range path {
-			if holder, ok := address.Follow(instance.Written, path[:n]); ok && s.q.Show.Masks(holder) {
+			if holder, ok := address.Follow(instance.Written, path[:n]); ok && s.Show.Masks(holder) {
 				return path[:n]
 			}
 		}
@@ -325,17 +288,20 @@ func (p *predictor) leaves(o *outcome, d difference) []model.LeafChange {
 		if target.Value = value; !ok || depth == len(v.path) && v.value.Type() == cty.NilType {
 			return cty.NilVal
 		}
-		return s.namer.Value(target)
+		return s.Namer.Value(target)
 	}
 	old, now := shown(p.base, o.old, d.old), shown(p.head, o.now, d.now)
 	leaf := model.LeafChange{Kind: model.Changed, Path: d.now.path[:depth].String()}
 	switch {
 	case old.Type() == cty.NilType:
-		leaf.Kind, leaf.After = model.Added, p.head.q.Show.Value(now)
+		leaf.Kind, leaf.After = model.Added, p.head.Show.Value(now)
 	case now.Type() == cty.NilType:
-		leaf.Kind, leaf.Before = model.Removed, p.base.q.Show.Value(old)
+		leaf.Kind, leaf.Before = model.Removed, p.base.Show.Value(old)
 	default:
-		leaf.Before, leaf.After = p.base.q.Show.Value(old.WithSameMarks(now)), p.head.q.Show.Value(now.WithSameMarks(old))
+		if from := d.old.path[:depth].String(); from != leaf.Path {
+			leaf.From = from
+		}
+		leaf.Before, leaf.After = p.base.Show.Value(old.WithSameMarks(now)), p.head.Show.Value(now.WithSameMarks(old))
 	}
 	if slices.ContainsFunc(o.Leaves, func(other model.LeafChange) bool { return depth < len(d.now.path) && other.Path == leaf.Path }) {
 		return o.Leaves

@@ -2,11 +2,15 @@ package review
 
 import (
 	"bytes"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 )
 
 // edits tells which lines of a file differ between the sides.
@@ -29,36 +33,26 @@ func findEdits(file string, old, now []byte) *edits {
 	return e
 }
 
-var heredocStart = lazy.Pattern(`<<-?([\w-]+)$`)
-
+// linesOf drops from code its comments, the comma that ends a line, and the spaces outside its strings.
 func linesOf(file string, content []byte) (lines []line) {
-	isCode := slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file))
-	heredocEnd := ""
-	for text := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		text = strings.TrimRight(text, "\r\n")
-		if isCode && (heredocEnd == "" || strings.TrimSpace(text) == heredocEnd) {
-			text, heredocEnd = withoutLayout(text), ""
-			if opening := heredocStart().FindStringSubmatch(text); opening != nil {
-				heredocEnd = opening[1]
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	if !slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file)) {
+		for text := range strings.Lines(string(content)) {
+			lines = append(lines, line{text: strings.TrimRight(text, "\r\n")})
+		}
+		return lines
+	}
+	texts := make([][]byte, bytes.Count(content, []byte("\n"))+1)
+	tokens, _ := hclsyntax.LexConfig(content, file, hcl.InitialPos) // what is not valid is a token too
+	for _, token := range tokens {
+		if at := token.Range.Start.Line - 1; token.Type != hclsyntax.TokenComment && at < len(texts) {
+			texts[at] = append(texts[at], bytes.TrimRight(token.Bytes, "\r\n")...)
+			if token.Type == hclsyntax.TokenStringLit && bytes.HasSuffix(texts[at], []byte(",")) {
+				texts[at] = append(texts[at], ',') // in a heredoc, the comma counts
 			}
 		}
-		lines = append(lines, line{text: text})
 	}
-	return lines
-}
-
-// withoutLayout drops a line's comment, its last comma, and the spaces outside its strings.
-func withoutLayout(text string) string {
-	kept, quoted := make([]byte, 0, len(text)), false
-	for i := 0; i < len(text) && (quoted || text[i] != '#' && !strings.HasPrefix(text[i:], "//")); i++ {
-		if text[i] == '"' && (i == 0 || text[i-1] != '\\') {
-			quoted = !quoted
-		}
-		if quoted || text[i] != ' ' && text[i] != '\t' {
-			kept = append(kept, text[i])
-		}
-	}
-	return strings.TrimSuffix(string(kept), ",")
+	return compare.Each(texts, func(text []byte) line { return line{text: strings.TrimSuffix(string(text), ",")} })
 }
 
 // markEdits matches the lines that each side has once and in the same order, and then
@@ -79,44 +73,29 @@ func markEdits(old, now []line, skipped int) {
 		markHunk(old, now, skipped)
 		return
 	}
-	var from anchor
-	for _, to := range append(anchors, anchor{len(old), len(now)}) {
-		markEdits(old[from.old:to.old], now[from.now:to.now], skipped+from.now)
-		from = anchor{to.old + 1, to.now + 1}
+	var from compare.Match
+	for _, to := range append(anchors, compare.Match{Old: len(old), Now: len(now)}) {
+		markEdits(old[from.Old:to.Old], now[from.Now:to.Now], skipped+from.Now)
+		from = compare.Match{Old: to.Old + 1, Now: to.Now + 1}
 	}
 }
 
-// anchor is a line's index on each side.
-type anchor struct{ old, now int }
-
-// anchorsOf gives the longest series of lines with an ending that are in the same order on both sides.
-// The nth of some equal lines pairs with the nth on the other side, where both have as many. A lone bracket says too little.
-func anchorsOf(old, now []line, ending string) []anchor {
-	positions, counts := map[string][]int{}, map[string]int{}
-	for i := range old {
-		positions[old[i].text] = append(positions[old[i].text], i)
-	}
-	for j := range now {
-		counts[now[j].text]++
-	}
-	var ends []anchor
-	before := map[anchor]anchor{}
-	for j := range now {
-		text := now[j].text
-		if len(positions[text]) != counts[text] || len(text) < 3 || !strings.HasSuffix(text, ending) {
-			continue
+// anchorsOf matches the lines with an ending that are in the same order on both sides. The nth of some equal
+// lines matches the nth on the other side, if both have as many. A lone bracket says too little.
+func anchorsOf(old, now []line, ending string) []compare.Match {
+	keys := func(lines []line) []string {
+		total, seen := map[string]int{}, map[string]int{}
+		for _, l := range lines {
+			total[l.text]++
 		}
-		a := anchor{positions[text][0], j}
-		positions[text], counts[text] = positions[text][1:], counts[text]-1
-		n, _ := slices.BinarySearchFunc(ends, a, func(x, y anchor) int { return x.old - y.old })
-		if ends = slices.Replace(ends, n, min(n+1, len(ends)), a); n > 0 {
-			before[a] = ends[n-1]
-		}
+		return compare.Each(lines, func(l line) string {
+			if seen[l.text]++; len(l.text) < 3 || !strings.HasSuffix(l.text, ending) {
+				return ""
+			}
+			return fmt.Sprint(l.text, " ", seen[l.text], " of ", total[l.text])
+		})
 	}
-	for n := len(ends) - 1; n > 0; n-- {
-		ends[n-1] = before[ends[n]]
-	}
-	return ends
+	return compare.CommonRun(keys(old), keys(now))
 }
 
 func markHunk(old, now []line, skipped int) {

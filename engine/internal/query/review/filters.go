@@ -51,7 +51,7 @@ func (r *route) dropping(cell *eval.Cell, key cty.Value) *route {
 		found := 0
 		for _, f := range r.filtersOf(cell).dropping {
 			if found < most && drops(f) {
-				conditions.follow(r.q.NodeTraceFunc(f.condition), nil)
+				conditions.follow(r.NodeTraceFunc(f.condition), nil)
 				found++
 			}
 		}
@@ -69,7 +69,7 @@ func (r *route) filtersOf(cell *eval.Cell) *filters {
 	const mostKept = 200
 	all, kept := &filters{keeping: &route{side: r.side}}, 0
 	r.filters[cell] = all
-	tracer, seen := r.q.Trace, map[trace.Node]bool{}
+	tracer, seen := r.Trace, map[trace.Node]bool{}
 	walk := trace.Forward[bool]{Follow: trace.Evaluated, Visit: func(part trace.Part, _ bool) (_, enter bool) {
 		e, isLoop := part.Node.Expr.(*expr.For)
 		if !isLoop || seen[part.Node] {
@@ -84,7 +84,7 @@ func (r *route) filtersOf(cell *eval.Cell) *filters {
 			f := filtering{condition: trace.Node{Expr: e.CondExpr, Scope: loop.Scope(i)}, key: textOf(iteration.Key)}
 			if _, made := slices.BinarySearch(loop.Made, i); made {
 				if kept++; kept <= mostKept {
-					all.keeping.follow(r.q.NodeTraceFunc(f.condition), nil)
+					all.keeping.follow(r.NodeTraceFunc(f.condition), nil)
 				}
 				continue
 			}

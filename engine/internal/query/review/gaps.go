@@ -15,10 +15,10 @@ import (
 
 // gaps lists what could not be compared.
 func (p *predictor) gaps() (gaps []model.Gap) {
-	all := maps.Clone(p.base.unexpanded)
-	maps.Copy(all, p.head.unexpanded)
+	all := maps.Clone(p.base.Unexpanded)
+	maps.Copy(all, p.head.Unexpanded)
 	for _, at := range slices.Sorted(maps.Keys(all)) {
-		old, now := p.base.unexpanded[at], p.head.unexpanded[at]
+		old, now := p.base.Unexpanded[at], p.head.Unexpanded[at]
 		gap := model.Gap{Address: cmp.Or(at, "the root module"), Edited: old == nil || now == nil || p.blockDiffers(old, now)}
 		switch cell := all[at]; {
 		case cell == nil:
@@ -29,17 +29,17 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 			gap.Reason = "an error keeps it from being expanded"
 		default:
 			gap.Reason = "the module is not loaded"
-			if gap.Edited {
+			if gap.Edited && p.citesEdits {
 				gap.Causes = p.callCauses(at, old, now)
 			}
 		}
-		if _, inHead := p.head.unexpanded[at]; !inHead {
+		if _, inHead := p.head.Unexpanded[at]; !inHead {
 			gap.Reason = "in the base, " + gap.Reason
 		}
 		gaps = append(gaps, gap)
 	}
-	for _, instance := range p.head.managed {
-		if p.prior[instance.Address] == nil && p.isImported(instance) {
+	for _, instance := range p.head.Managed {
+		if p.Prior[instance.Address] == nil && p.isImported(instance) {
 			gaps = append(gaps, model.Gap{Address: instance.Address, Reason: "it is imported, and what exists is not known", Edited: true})
 		}
 	}
@@ -48,7 +48,7 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 
 // callCauses explains a call that is not loaded on one side or both. The other may have it loaded, or with no instance.
 func (p *predictor) callCauses(at string, old, now *eval.Cell) []model.Cause {
-	old, now = cmp.Or(old, p.base.calls[at]), cmp.Or(now, p.head.calls[at])
+	old, now = cmp.Or(old, p.base.Calls[at]), cmp.Or(now, p.head.Calls[at])
 	switch {
 	case old == nil || len(old.Instances) == 0:
 		return p.presenceCauses(p.head, p.base, now.Instances[0])
@@ -60,12 +60,12 @@ func (p *predictor) callCauses(at string, old, now *eval.Cell) []model.Cause {
 
 // inputCauses gives the edits to the source and the inputs of a call that is not loaded.
 func (p *predictor) inputCauses(old, now *eval.Cell) (causes []model.Cause) {
-	if p.base.source(old) != p.head.source(now) {
+	if p.base.Source(old) != p.head.Source(now) {
 		causes = p.sourceEdits(p.head, now.Decl)
 	}
 	for i, instance := range now.Instances[:min(len(now.Instances), len(old.Instances))] {
 		if o := (&outcome{old: old.Instances[i], now: instance}); o.old.Address == instance.Address && o.old.Child == nil && instance.Child == nil {
-			comparison{p, o, false}.compare(part{value: p.base.value(o.old)}, part{value: p.head.value(instance)})
+			comparison{p, o, false}.compareInstance()
 			for _, d := range o.differences {
 				causes = append(causes, p.differenceCauses(o, d)...)
 			}
@@ -75,8 +75,8 @@ func (p *predictor) inputCauses(old, now *eval.Cell) (causes []model.Cause) {
 }
 
 func (p *predictor) blockDiffers(old, now *eval.Cell) bool {
-	given := p.head.namer.Block(now.Module, now.Decl)
-	return p.base.namer.Block(old.Module, old.Decl).Digest() != given.Digest() || p.base.source(old) != p.head.source(now) ||
+	given := p.head.Namer.Block(now.Module, now.Decl)
+	return p.base.Namer.Block(old.Module, old.Decl).Digest() != given.Digest() || p.base.Source(old) != p.head.Source(now) ||
 		treesDiffer(old.Module.Children[old.Decl], now.Module.Children[now.Decl]) ||
 		slices.ContainsFunc(given.Waits, func(wait trace.Source) bool { return p.renews(wait) == surely && wait.Instance != nil })
 }
@@ -93,15 +93,15 @@ func treesDiffer(old, now *config.Tree) bool {
 
 // providerGaps names the providers that are configured otherwise: a region or default tags reach resources in ways of their own.
 func (p *predictor) providerGaps() (gaps []model.Gap) {
-	if p.base.q == nil || p.head.q == nil {
+	if p.base.Query == nil || p.head.Query == nil {
 		return nil
 	}
 	configured := func(s *side) map[string]string {
 		all := map[string]string{}
-		s.q.EachCell(func(cell *eval.Cell) {
+		s.EachCell(func(cell *eval.Cell) {
 			for _, instance := range cell.Instances {
 				if cell.Kind == model.BlockProvider {
-					all[instance.Address] = fingerprint(s.value(instance))
+					all[instance.Address] = fingerprint(s.Value(instance))
 				}
 			}
 		})
@@ -118,7 +118,7 @@ func (p *predictor) providerGaps() (gaps []model.Gap) {
 
 // findImports lists the addresses that import blocks name. A key that is not known is anyKey.
 func (s *side) findImports() (all []address.Path) {
-	root, tracer := s.q.Result.Root, s.q.Trace
+	root, tracer := s.Result.Root, s.Trace
 	for _, block := range root.Imports {
 		scopes := []expr.Scope{tracer.Run.Scope(root)}
 		if block.Loop != nil {

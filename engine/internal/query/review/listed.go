@@ -17,7 +17,7 @@ func (r *route) addListed(n trace.Node, call *expr.Call) {
 	if call.Function != "fileset" || len(call.Args) != 2 || slices.Contains(r.listings, n) {
 		return
 	}
-	dir, names := r.q.Trace.Value(n.With(call.Args[0])), r.q.Trace.Value(n)
+	dir, names := r.Trace.Value(n.With(call.Args[0])), r.Trace.Value(n)
 	if r.listings = append(r.listings, n); names.IsMarked() || address.IsLeaf(names) {
 		return
 	}
@@ -25,7 +25,7 @@ func (r *route) addListed(n trace.Node, call *expr.Call) {
 		r.listed = map[string]bool{}
 	}
 	for _, name := range address.Elements(names) {
-		r.listed[r.q.Run.Files.Name(path.Join(textOf(dir), textOf(name)))] = true
+		r.listed[r.Run.Files.Name(path.Join(textOf(dir), textOf(name)))] = true
 	}
 }
 
@@ -35,7 +35,7 @@ func (p *predictor) fileCauses(has, lacks *route, key string) (causes []model.Ca
 		if lacks.listed[file] {
 			return true
 		}
-		_, err := lacks.q.Run.Files.ReadFile(file) // one that is there is left out by an edit to the pattern
+		_, err := lacks.Run.Files.ReadFile(file) // one that is there is left out by an edit to the pattern
 		return err == nil
 	})
 	named := slices.DeleteFunc(slices.Clone(only), func(file string) bool {

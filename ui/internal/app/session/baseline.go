@@ -28,20 +28,20 @@ type Baseline struct {
 }
 
 // Against marks what differs from the snapshot that evaluate gives.
-func Against(cause string, evaluate func(context.Context) (*engine.Snapshot, error)) Baseline {
+func Against(cause string, compare view.Comparer, evaluate func(context.Context) (*engine.Snapshot, error)) Baseline {
 	return Baseline{Cause: cause, Changes: func(ctx context.Context, after *engine.Snapshot) (view.Changes, error) {
 		before, err := evaluate(ctx)
 		if err != nil {
 			return view.Changes{}, err
 		}
-		return view.Between(ctx, before, after)
+		return view.Between(ctx, compare, before, after)
 	}}
 }
 
 // LayerBelow marks what the stack's own top layer changes. The defaults have no marks.
 func (s Stack) LayerBelow() (baseline Baseline) {
 	if below := s.clamped().Layer - 1; below >= 0 {
-		baseline = Against("compared with "+draw.LayerTag(below), Stack{s.Project, below}.snapshot)
+		baseline = Against("compared with "+draw.LayerTag(below), engine.Diff, Stack{s.Project, below}.snapshot)
 	}
 	baseline.lasting = true
 	return baseline

@@ -110,7 +110,7 @@ func (s *Session) arrive(name string, scene view.Scene) {
 	if visited := s.left[name]; visited != nil {
 		state.WhatIfs, state.Unedited = visited.WhatIfs, visited.Unedited
 	}
-	baseline := Against("compared with "+s.Environment, Stack{before.Project, allLayers}.snapshot)
+	baseline := Against("compared with "+s.Environment, engine.Compare, Stack{before.Project, allLayers}.snapshot)
 	baseline.IsAlternative = true
 	delete(s.left, name)
 	s.left[s.Environment] = &before

@@ -61,7 +61,7 @@ func (s *Session) applyNext() {
 			s.record(w.Description, isUndo)
 			s.Unedited = nil
 			// A what-if is about the outcome, so it shows the whole stack.
-			s.replace(Stack{after, allLayers}, Against(w.Description, Stack{before, allLayers}.snapshot), false)
+			s.replace(Stack{after, allLayers}, Against(w.Description, engine.Diff, Stack{before, allLayers}.snapshot), false)
 		}
 		s.queue = s.queue[1:]
 		s.applyNext()

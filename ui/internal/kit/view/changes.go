@@ -32,53 +32,57 @@ type Changes struct {
 	NotCompared int
 
 	at            map[string]*model.Change
-	effects       map[string]*model.Effect
 	below         map[string]model.ChangeKind
 	removed, gone map[string][]*model.Change
 }
 
+// A Comparer is engine.Diff or engine.Compare.
+type Comparer func(ctx context.Context, before, after *engine.Snapshot) ([]model.Change, error)
+
 // Between takes time in proportion to the two snapshots.
-func Between(ctx context.Context, before, after *engine.Snapshot) (Changes, error) {
-	all, err := engine.Diff(ctx, before, after)
-	if err != nil {
-		return Changes{}, err
+func Between(ctx context.Context, compare Comparer, before, after *engine.Snapshot) (c Changes, err error) {
+	c.Before = before
+	if c.All, err = compare(ctx, before, after); err == nil {
+		c.index(after)
 	}
-	c := Changes{Before: before, All: all}
-	c.index(after)
-	was, now := CountIn(before), CountIn(after)
-	notLoaded := map[string]bool{}
-	for _, snapshot := range []*engine.Snapshot{before, after} {
-		for block := range snapshot.Root.All() {
-			if block.Kind == model.BlockModule && !block.Loaded {
-				notLoaded[block.Address] = true
+	return c, err
+}
+
+// counter picks the count that a change adds to.
+func (c *Changes) counter(change *model.Change) *int {
+	switch {
+	case change.Kind == model.Added:
+		return &c.Added
+	case change.Kind == model.Removed:
+		return &c.Removed
+	case change.Effect != nil && change.Effect.Action == model.ActionReplace:
+		return &c.Replaced
+	case change.Kind == model.Changed:
+		return &c.Changed
+	case change.Kept:
+		return &c.Moved
+	}
+	return &c.Rekeyed
+}
+
+func (c *Changes) count(after *engine.Snapshot) {
+	onlyLocals, notLoaded := c.Before != nil && CountIn(c.Before).OnlyLocals() && CountIn(after).OnlyLocals(), map[string]bool{}
+	if c.Review == nil {
+		for _, snapshot := range []*engine.Snapshot{c.Before, after} {
+			for block := range snapshot.Root.All() {
+				if block.Kind == model.BlockModule && !block.Loaded {
+					notLoaded[block.Address] = true
+				}
 			}
 		}
 	}
-	uncounted := now.Resources - was.Resources
-	for _, change := range c.All {
-		if change.Block == model.BlockResource && change.Kind == model.Added {
-			uncounted--
-		} else if change.Block == model.BlockResource && change.Kind == model.Removed {
-			uncounted++
-		}
-		isLocal := was.OnlyLocals() && now.OnlyLocals() && strings.HasPrefix(change.Address, "local.")
-		switch {
-		case change.Block != model.BlockResource && !notLoaded[change.Parent] && !isLocal:
-		case change.Kind == model.Added:
-			c.Added++
-		case change.Kind == model.Removed:
-			c.Removed++
-		case change.Kind == model.Changed:
-			c.Changed++
-		case change.Kept:
-			c.Moved++
-		default:
-			c.Rekeyed++
+	for n := range c.All {
+		change := &c.All[n]
+		isResource := change.Effect != nil || c.Review == nil && change.Block == model.BlockResource && !change.Ignored
+		if isResource || notLoaded[change.Parent] || onlyLocals && strings.HasPrefix(change.Address, "local.") {
+			*c.counter(change)++
 		}
 	}
-	// Values may shift onto an index that is new, or off one that is gone.
-	c.Added, c.Removed = c.Added+max(uncounted, 0), c.Removed-min(uncounted, 0)
-	return c, nil
 }
 
 func (c *Changes) index(after *engine.Snapshot) {
@@ -98,7 +102,7 @@ func (c *Changes) index(after *engine.Snapshot) {
 			}
 		}
 	}
-	if len(c.removed) > 0 {
+	if c.count(after); len(c.removed) > 0 {
 		c.findGone(after)
 	}
 }
@@ -181,10 +185,11 @@ func (c Changes) Gone(module string) []*model.Change { return c.gone[module] }
 
 // Sign is the mark of what happened at or below an address, or a space.
 func (c Changes) Sign(address string) draw.Line {
-	switch effect, change := c.effects[address], c.at[address]; {
-	case effect != nil:
-		return present.EffectLabel(effect).Slice(0, 1).With(draw.Bold)
-	case change != nil && !c.IsAlternative:
+	switch change := c.at[address]; {
+	case change == nil || c.IsAlternative:
+	case change.Effect != nil:
+		return present.EffectLabel(change.Effect).Slice(0, 1).With(draw.Bold)
+	default:
 		return draw.SignOf(*change)
 	}
 	return draw.ChangeSign(c.Kind(address))
@@ -192,13 +197,13 @@ func (c Changes) Sign(address string) draw.Line {
 
 // Consequence says what Terraform would do to an instance, where its sign leaves something out.
 func (c Changes) Consequence(address string) draw.Line {
-	switch effect, change := c.effects[address], c.at[address]; {
-	case effect != nil:
-		return present.Consequence(effect)
+	switch change := c.at[address]; {
 	case change == nil:
-	case !c.IsAlternative:
-		return draw.Consequence(*change)
-	case change.From != "":
+	case change.Effect != nil:
+		return present.Consequence(change.Effect)
+	case change.Ignored:
+		return draw.Text(draw.Dim, "ignore_changes hides this change from a plan.")
+	case change.From != "" && c.IsAlternative:
 		return draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -33,7 +34,7 @@ func compareWith(ctx context.Context, scene *view.Scene, side Side) (*comparison
 	c := &comparison{Diff: present.Diff{
 		Before: other, BeforeName: side.Label, After: scene.Snapshot, AfterName: side.OwnLabel(scene), MostTraced: mostTraced,
 	}}
-	if c.changes, err = view.Between(ctx, other, c.After); err != nil {
+	if c.changes, err = view.Between(ctx, engine.Compare, other, c.After); err != nil {
 		return nil, err
 	}
 	c.title, c.empty, c.tally = c.AfterName+" compared with "+c.BeforeName, "The two sides are the same.", c.changes.Tally()
