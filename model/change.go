@@ -27,8 +27,6 @@ type Change struct {
 	Kept bool
 	// Effect is what a plan does to a managed instance. It is nil if it does nothing, or if only values were compared.
 	Effect *Effect
-	// Forgotten and Protected repeat what the Effect says.
-	Forgotten, Protected bool
 	// Ignored is set if ignore_changes keeps the change out of a plan.
 	Ignored bool
 	// FindLeaves puts off the work of Leaves until they are wanted.

@@ -88,9 +88,9 @@ func TestFullValueAndUses(t *testing.T) {
 	d.Press("esc", "o").On(`zone = "c"`).Press("u").See("Uses of prod.tfvars:1", `["db"].zone`)
 }
 
-func TestValuesThatMoveToANewKeyCountAsAnAddition(t *testing.T) {
+func TestValuesThatShiftToANewIndexCountAsAnAddition(t *testing.T) {
 	// The two files change as well: their unknown text gains a line for the new server.
 	d := drive.Sample(t, "inventory").See("+1 ~3 -0").Row("~", "local_file.hosts").Row("~", "local_file.ssh")
-	d.Press("n", "n", "n", "n").On("±", "[2]")
-	d.See("These values were at", "node[1]")
+	d.Press("n", "n", "n", "n").On("+", "[2]").See("Terraform creates it.")
+	d.Press("k").On("~", "[1]").See("Terraform updates it in place.")
 }

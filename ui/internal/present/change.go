@@ -62,8 +62,13 @@ func Changed(change *model.Change) ChangeRow {
 	}
 	remark(change.Kept, "moved from "+change.From)
 	remark(change.Kind == model.Moved && !change.Kept, "has the values of "+change.From)
-	remark(change.Forgotten, "forgotten, not destroyed")
-	remark(change.Protected, "prevent_destroy forbids this")
+	if effect := change.Effect; effect != nil {
+		remark(effect.Action == model.ActionReplace && !effect.Possible, "replaced")
+		remark(effect.Possible, "possible "+string(effect.Action))
+		remark(effect.Action == model.ActionForget, "forgotten, not destroyed")
+		remark(effect.Protected, "prevent_destroy forbids this")
+		remark(effect.Note != "", effect.Note)
+	}
 	remark(change.Ignored, "ignore_changes hides this")
 	row := namedRow(change.Address, draw.SignOf(*change), draw.Text(draw.Plain, change.Address), remarks)
 	row.Change, row.Leaves = change, change.Leaves()
@@ -115,11 +120,13 @@ func ChangeTally(changes []*model.Change) []string {
 	for _, change := range changes {
 		if change.Kind == model.Moved && !change.Kept {
 			counts["re-keyed"]++
+		} else if change.Effect != nil && change.Effect.Action == model.ActionReplace {
+			counts["replaced"]++
 		} else {
 			counts[string(change.Kind)]++
 		}
 	}
-	return counted(counts, "added", "changed", "re-keyed", "moved", "removed")
+	return counted(counts, "added", "changed", "replaced", "re-keyed", "moved", "removed")
 }
 
 // counted puts its count before each word that has one.

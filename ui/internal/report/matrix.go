@@ -93,7 +93,7 @@ func (m matrixReport) origins(ctx context.Context, r *present.MatrixRow, names [
 	}
 	seen := map[string]bool{}
 	for _, name := range names {
-		leaves, err := m.answers[name].Value.Why(ctx, r.Address)
+		leaves, err := m.answers[name].Value.Why(ctx, r.AddressIn(name))
 		if !m.succeeded(err) {
 			continue
 		}

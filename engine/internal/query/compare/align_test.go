@@ -21,7 +21,7 @@ func listOf(words string) model.Value {
 }
 
 func leavesBetween(before, after string) []string {
-	return Each(appendLeaves(nil, model.Child{Value: listOf(before)}, model.Child{Value: listOf(after)}), func(leaf model.LeafChange) string {
+	return Each(Leaves(listOf(before), listOf(after)), func(leaf model.LeafChange) string {
 		return strings.TrimSpace(fmt.Sprint(leaf.Kind, leaf.Path, " ", leaf.From))
 	})
 }

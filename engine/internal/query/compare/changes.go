@@ -84,9 +84,7 @@ func (l *lister) add(block *eval.Cell, change model.Change) {
 	case isAbsent(after):
 		change.Kind = model.Removed
 	default:
-		change.Kind, change.FindLeaves = model.Changed, func() []model.LeafChange {
-			return withEffect(appendLeaves(nil, model.Child{Value: before}, model.Child{Value: after}), effect)
-		}
+		change.Kind, change.FindLeaves = model.Changed, func() []model.LeafChange { return withEffect(Leaves(before, after), effect) }
 	}
 	l.changes = append(l.changes, change)
 }

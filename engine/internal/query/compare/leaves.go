@@ -16,6 +16,14 @@ func alignChildren(kind model.Kind, before, after []model.Child) []Match {
 	return Align(Each(before, value), Each(after, value))
 }
 
+// Leaves lists the leaves that differ between two values. It gives nothing unless both are present.
+func Leaves(before, after model.Value) []model.LeafChange {
+	if isAbsent(before) || isAbsent(after) {
+		return nil
+	}
+	return appendLeaves(nil, model.Child{Value: before}, model.Child{Value: after})
+}
+
 // appendLeaves adds the leaves that differ between two parts. The Step of each part is its whole path.
 func appendLeaves(found []model.LeafChange, old, now model.Child) []model.LeafChange {
 	before, after := old.Value, now.Value

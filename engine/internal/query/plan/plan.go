@@ -15,6 +15,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/plan"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -76,7 +77,7 @@ func leaves(q *query.Query, change plan.Change) (found []model.LeafChange) {
 			found = append(found, model.LeafChange{Kind: model.Changed, Path: step.String(), Before: q.Show.Value(old), After: q.Show.Value(now)})
 			continue
 		}
-		for _, leaf := range (model.Change{Before: q.Show.Value(old), After: q.Show.Value(now.WithMarks(marks))}).Leaves() {
+		for _, leaf := range compare.Leaves(q.Show.Value(old), q.Show.Value(now.WithMarks(marks))) {
 			leaf.Path = step.String() + leaf.Path
 			found = append(found, leaf)
 		}

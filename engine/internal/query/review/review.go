@@ -80,9 +80,6 @@ func (a Prediction) Changes(ctx context.Context) (changes []model.Change, err er
 	err = a.first.Do(ctx, func() { changes = a.first.Changes(effects) })
 	for i := range changes {
 		changes[i].Ignored = isIgnored[changes[i].Address]
-		if effect := changes[i].Effect; effect != nil {
-			changes[i].Forgotten, changes[i].Protected = effect.Action == model.ActionForget, effect.Protected
-		}
 	}
 	return changes, err
 }

@@ -100,9 +100,9 @@ var (
 // ChangeSign gives the sign of a change, or a space for none.
 func ChangeSign(kind model.ChangeKind) Line { return changeSigns[kind] }
 
-// SignOf is ChangeSign, except that an instance which is re-keyed, and so destroyed, is marked as replaced.
+// SignOf is ChangeSign, except that an instance which is replaced or re-keyed, and so destroyed, has a sign of its own.
 func SignOf(change model.Change) Line {
-	if change.Kind == model.Moved && !change.Kept {
+	if isReplaced := change.Effect != nil && change.Effect.Action == model.ActionReplace; isReplaced || change.Kind == model.Moved && !change.Kept {
 		return Text(Bad|Bold, SignReplace)
 	}
 	return changeSigns[change.Kind]

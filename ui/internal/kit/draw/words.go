@@ -79,20 +79,3 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
-
-// Consequence says what Terraform would do about a change, where its kind alone would mislead. It is empty otherwise.
-func Consequence(change model.Change) Line {
-	switch {
-	case change.Kept:
-		return Text(Good, "Moved from "+change.From+". Terraform keeps it.")
-	case change.Protected:
-		return Text(Bad, "This would destroy it, which prevent_destroy forbids.")
-	case change.Forgotten:
-		return Text(Warning, "Terraform forgets it, and does not destroy it.")
-	case change.Ignored:
-		return Text(Dim, "ignore_changes hides this change from a plan.")
-	case change.Kind == model.Moved:
-		return Text(Warning, "These values were at "+change.From+". Terraform would destroy and create it.")
-	}
-	return nil
-}

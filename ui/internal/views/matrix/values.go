@@ -64,7 +64,7 @@ func (t *table) trace(ctx context.Context, r *row) (sources []source, _ error) {
 		start := len(sources)
 		for _, name := range whole.environments {
 			part := source{index: whole.index, value: whole.value}
-			part.origin, part.place = origin(ctx, t.snapshots[slices.Index(t.names, name)], r.Address)
+			part.origin, part.place = origin(ctx, t.snapshots[slices.Index(t.names, name)], r.AddressIn(name))
 			at := slices.IndexFunc(sources[start:], func(s source) bool { return s.origin.String() == part.origin.String() })
 			if at < 0 {
 				at, sources = len(sources)-start, append(sources, part)
