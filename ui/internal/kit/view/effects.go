@@ -58,9 +58,10 @@ func blockOf(instance string) string {
 	return instance
 }
 
-// Effect gives what a plan does to an instance, or nil.
+// Effect gives what the Review does to an instance, or nil. The cursor goes to what forces
+// a replacement, so a layer or a what-if gives none: there it stays on the value being watched.
 func (c Changes) Effect(address string) *model.Effect {
-	if change := c.at[address]; change != nil {
+	if change := c.at[address]; change != nil && c.Review != nil {
 		return change.Effect
 	}
 	return nil
