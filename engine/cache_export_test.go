@@ -7,8 +7,8 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
 )
 
-// Parses counts the folders, the var-files and the templates that have been parsed.
-func (r *Repository) Parses() (folders, varFiles, templates int) { return r.inner().Cache().Parses() }
+// Parses counts the folders, the var-files and the templates that the project's repository has parsed.
+func (p *Project) Parses() (folders, varFiles, templates int) { return p.loaded().Cache.Parses() }
 
 // Validations counts the distinct results of the first check of a module that some snapshots used.
 func Validations(snapshots []*Snapshot) int {

@@ -54,7 +54,7 @@ func save(fsys fstest.MapFS, path, text string) { fsys[path] = &fstest.MapFile{D
 
 func wantParses(t *testing.T, r *engine.Repository, folders, varFiles int) {
 	t.Helper()
-	if gotFolders, gotVarFiles, _ := r.Parses(); gotFolders != folders || gotVarFiles != varFiles {
+	if gotFolders, gotVarFiles, _ := must(r.Load(environment(0, 0)))(t).Parses(); gotFolders != folders || gotVarFiles != varFiles {
 		t.Errorf("parsed %d folders and %d var-files, want %d and %d", gotFolders, gotVarFiles, folders, varFiles)
 	}
 }
@@ -98,7 +98,7 @@ func TestEnvironmentsShareOneParseOfATemplate(t *testing.T) {
 	for i := range 8 {
 		wantValue(t, last(t, must(r.Load(environment(i/4, i%4)))(t)), "output.text", fmt.Sprintf(`"%c e%d"`, 'a'+i/4, i%4))
 	}
-	if _, _, got := r.Parses(); got != 2 {
+	if _, _, got := must(r.Load(environment(0, 0)))(t).Parses(); got != 2 {
 		t.Errorf("parsed %d templates, want 2", got)
 	}
 }

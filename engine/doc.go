@@ -6,7 +6,7 @@
 //
 // A method that takes a context may take time, and stops when the context ends.
 //
-// This package holds only entry points. Each of its three types is an internal one under another name,
+// This package holds only entry points. Project and Snapshot are internal types under other names,
 // which keeps the internal methods, and the secrets that they give, from its callers.
 package engine
 

@@ -38,7 +38,7 @@ func (p *Project) Repository() (*Repository, error) {
 	if p.loaded().IsGuest() {
 		return nil, fs.ErrPermission
 	}
-	return (*Repository)(repo.Of(p.loaded())), nil
+	return &Repository{repo.Of(p.loaded())}, nil
 }
 
 // Dir is the root module's path in the file system.

@@ -15,7 +15,9 @@ import (
 type (
 	// Repository is a file system, the options that were typed, and the parses that its projects share. It is the one way
 	// to list, choose, load and run over environments. It reads each file once, so all of its projects see the same content.
-	Repository repo.Repository
+	Repository struct{ *lister }
+	// lister has the methods that list and choose environments.
+	lister = repo.Repository
 	// Options are the inputs of a plan, and what tfpeel adds to them.
 	Options = project.Options
 	// Input is one -var or -var-file flag.
@@ -39,80 +41,32 @@ var (
 )
 
 // Open gives the repository around the folder typed.Dir. It reads nothing yet.
-func Open(fsys fs.FS, typed Options) *Repository { return (*Repository)(repo.Open(fsys, typed)) }
-
-func (r *Repository) inner() *repo.Repository { return (*repo.Repository)(r) }
-
-// Dir is the folder that the user named, as a path in the file system.
-func (r *Repository) Dir() string { return r.inner().Dir() }
+func Open(fsys fs.FS, typed Options) *Repository { return &Repository{repo.Open(fsys, typed)} }
 
 // At gives the repository as another file system has it, such as a git revision. The two share their parses.
-func (r *Repository) At(fsys fs.FS) *Repository { return (*Repository)(r.inner().At(fsys)) }
+func (r *Repository) At(fsys fs.FS) *Repository { return &Repository{r.lister.At(fsys)} }
 
 // Reread gives the repository as its files are now.
-func (r *Repository) Reread() *Repository { return (*Repository)(r.inner().Reread()) }
-
-// Environments lists those at or below the folder, or for a name only those that have it.
-// With the mistakes of a tfpeel.hcl it still gives all that does not depend on them.
-func (r *Repository) Environments(ctx context.Context, name string) ([]model.Environment, error) {
-	return r.inner().Environments(ctx, name)
-}
-
-// Family gives the environments of one root and their alternatives: those that are named, or else all.
-func (r *Repository) Family(ctx context.Context, names ...string) ([]model.Environment, error) {
-	return r.inner().Family(ctx, names)
-}
-
-// Choose gives the one environment of a name, or AsTyped for no name.
-func (r *Repository) Choose(ctx context.Context, name string) (model.Environment, error) {
-	return r.inner().Choose(ctx, name)
-}
-
-// CheckName fails if a name is given and no environment at, below or beside the folder has it.
-func (r *Repository) CheckName(ctx context.Context, name string) error {
-	return r.inner().CheckName(ctx, name)
-}
-
-// Offer gives what the explorer lists, at once, since it evaluates nothing. The name is that of --env.
-func (r *Repository) Offer(name string) Offer { return r.inner().Offer(name) }
-
-// CompleteOffer is Offer with an environment for each workspace that a root module knows.
-func (r *Repository) CompleteOffer(ctx context.Context, name string) (Offer, error) {
-	return r.inner().CompleteOffer(ctx, name)
-}
-
-// OwnFamily offers the folder's own environments and their alternatives, whatever was typed.
-func (r *Repository) OwnFamily() Offer { return r.inner().OwnFamily() }
-
-// UncalledModules lists the modules at or below a folder that no other calls, whether or not they have an environment.
-func (r *Repository) UncalledModules(dir string) []string { return r.inner().UncalledModules(dir) }
-
-// DeclaresNothing reports whether the folder's own files hold nothing to explore, as when they only pin versions.
-func (r *Repository) DeclaresNothing() bool { return r.inner().DeclaresNothing() }
-
-// Format gives the text of a tfpeel.hcl in the folder that declares environments that were found.
-func (r *Repository) Format(found []model.Environment) []byte {
-	return []byte(environments.Empty + environments.Blocks(r.Dir(), found))
-}
+func (r *Repository) Reread() *Repository { return &Repository{r.lister.Reread()} }
 
 // Load reads an environment's root module, the modules that it calls and its layers, with the typed options on top.
 // It fails only for a wrong call, such as a missing folder or var-file. What is wrong inside a file is among a Snapshot's diagnostics.
-func (r *Repository) Load(e model.Environment) (*Project, error) { return asProject(r.inner().Load(e)) }
+func (r *Repository) Load(e model.Environment) (*Project, error) { return asProject(r.lister.Load(e)) }
 
 // LoadLike gives a project of another revision as this one has it, paired as Review pairs it.
 func (r *Repository) LoadLike(ctx context.Context, p *Project) (*Project, error) {
-	return asProject(r.inner().LoadLike(ctx, p.loaded()))
+	return asProject(r.lister.LoadLike(ctx, p.loaded()))
 }
 
 // Review predicts what happens to each environment, or to those of a name, between a base and this repository.
 func (r *Repository) Review(ctx context.Context, base *Repository, name string) ([]model.EnvironmentReview, error) {
-	return r.inner().Review(ctx, base.inner(), name)
+	return r.lister.Review(ctx, base.lister, name)
 }
 
 // Each evaluates environments on every core, and asks each a question. One that fails spoils only its own outcome,
 // and a bug is returned along with the outcomes. If set, progress is told how many are done, by one caller at a time.
 func Each[T any](ctx context.Context, r *Repository, all []model.Environment, ask func(*Snapshot) (T, error), progress func(done int)) ([]Outcome[T], error) {
-	return repo.Each(ctx, r.inner(), all, func(s *snapshot.Snapshot) (T, error) { return ask((*Snapshot)(s)) }, progress)
+	return repo.Each(ctx, r.lister, all, func(s *snapshot.Snapshot) (T, error) { return ask((*Snapshot)(s)) }, progress)
 }
 
 // EachOpened evaluates, as Each does, environments that may have what-ifs or be a guest's.

@@ -61,9 +61,9 @@ func checkCommand(c *call) command {
 			}
 			return q.out.Check(ctx, q.snapshot, diagnostics)
 		},
-		answerAll: func(ctx context.Context, s *survey) error {
-			answers, err := askAll(ctx, s, func(snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
-				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, s.options.Ignore); err == nil && !s.json {
+		answerAll: func(ctx context.Context, q *query) error {
+			answers, err := askAll(ctx, q, func(snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
+				if a.Diagnostics, err = diagnosticsOf(ctx, snapshot, q.options.Ignore); err == nil && !q.json {
 					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)
 				}
 				if sarif {
@@ -72,11 +72,11 @@ func checkCommand(c *call) command {
 				return err
 			})
 			hasWarning := func(a report.Answer[report.Excerpts]) bool { return report.Count(a.Diagnostics, model.Warning) > 0 }
-			s.errorsShown, s.failed = true, strict && slices.ContainsFunc(answers, hasWarning)
+			q.errorsShown, q.failed = true, strict && slices.ContainsFunc(answers, hasWarning)
 			if sarif {
-				return errors.Join(err, s.out.SARIF(report.MergedDiagnostics(answers), programVersion(), s.repository.folder.relativePath()))
+				return errors.Join(err, q.out.SARIF(report.MergedDiagnostics(answers), programVersion(), q.repository.folder.relativePath()))
 			}
-			return errors.Join(err, s.out.CheckAll(ctx, answers))
+			return errors.Join(err, q.out.CheckAll(ctx, answers))
 		},
 	}
 	return check

@@ -65,7 +65,7 @@ type command struct {
 	// answer makes the command a query: it gets one loaded module, only reads, and is open to SSH guests.
 	answer func(context.Context, *query) error
 	// answerAll gives a query the flag --all, and answers for every environment below the folder.
-	answerAll func(context.Context, *survey) error
+	answerAll func(context.Context, *query) error
 	// loadsItself leaves query.project and query.snapshot nil, for an answer that loads and evaluates more than one.
 	loadsItself bool
 	// run is for a command that finds its own modules or writes files. SSH guests cannot use it.
@@ -159,4 +159,15 @@ func atMostOne(args []string) (string, error) {
 		return "", fmt.Errorf("unexpected argument %q after %q", args[1], args[0])
 	}
 	return cmp.Or(args...), nil
+}
+
+func showCommand() command {
+	return command{
+		name: "show", summary: "List every instance and output, with each attribute's origin",
+		examples: []string{"show -var-file=prod.tfvars", "show --layer 1 --json"},
+		answer: func(ctx context.Context, q *query) error {
+			q.errorsShown = true
+			return q.out.Show(ctx, q.project, q.snapshot)
+		},
+	}
 }

@@ -27,13 +27,13 @@ func matrixCommand(c *call) command {
 			if err != nil {
 				return err
 			}
-			return c.survey(ctx, matrix, &survey{environments: family, argument: address}, true)
+			return (&query{call: c, environments: family, argument: address}).printAnswer(ctx, matrix)
 		},
 	}
 }
 
-func matrix(ctx context.Context, s *survey) error {
-	answers, err := askAll(ctx, s, func(snapshot *engine.Snapshot, a *report.Answer[*engine.Snapshot]) error {
+func matrix(ctx context.Context, q *query) error {
+	answers, err := askAll(ctx, q, func(snapshot *engine.Snapshot, a *report.Answer[*engine.Snapshot]) error {
 		a.Value = snapshot
 		return nil
 	})
@@ -41,14 +41,14 @@ func matrix(ctx context.Context, s *survey) error {
 		return err
 	}
 	var labels []string
-	for _, e := range s.environments {
+	for _, e := range q.environments {
 		labels = append(labels, e.Label)
 	}
-	address, err := spelledAddress(answers, s.argument)
+	address, err := spelledAddress(answers, q.argument)
 	if err != nil {
 		return err
 	}
-	return s.out.Matrix(ctx, labels, answers, address)
+	return q.out.Matrix(ctx, labels, answers, address)
 }
 
 // spelledAddress gives an address as the rows spell it. It fails if no environment has anything there.

@@ -11,7 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
-// A query is what a command's answer is given: one loaded module, and the printer for the output.
+// A query is what a command's answer is given: one loaded module, or under --all some environments, and the printer for the output.
 type query struct {
 	*call
 	// argument is the command's own, and dir the DIR that was typed, if any.
@@ -20,8 +20,9 @@ type query struct {
 	folder  folder
 	project *engine.Project
 	// snapshot is the project evaluated up to --layer.
-	snapshot *engine.Snapshot
-	out      *report.Printer
+	snapshot     *engine.Snapshot
+	environments []model.Environment
+	out          *report.Printer
 	// errorCount totals the errors of the snapshots that evaluate gave. Any makes the exit status 1.
 	errorCount int
 	// An answer sets errorsShown if it lists those errors, and failed to exit with 1 for a reason of its own.
@@ -42,7 +43,7 @@ func (c *call) runQuery(ctx context.Context, row command, args []string) error {
 		q.argument, dir = dir, ""
 	}
 	if c.all {
-		return c.runSurvey(ctx, row, q.argument, dir)
+		return q.runSurvey(ctx, row, dir)
 	}
 	if q.dir = dir; !row.loadsItself {
 		if q.folder, q.project, err = c.load(ctx, dir, c.environment); err != nil {
@@ -58,13 +59,24 @@ func (q *query) print(ctx context.Context, row command) (err error) {
 			return err
 		}
 	}
+	return q.printAnswer(ctx, row.answer)
+}
+
+func (q *query) printAnswer(ctx context.Context, answer func(context.Context, *query) error) error {
+	errorsAre := "The configuration has %s; 'tfpeel check' shows more."
+	if q.environments != nil {
+		if q.layer != nil {
+			return errors.New("--layer is for one environment, since each has its own layers")
+		}
+		errorsAre = "The environments have %s; 'tfpeel check --all' shows more."
+	}
 	q.out = report.New(q.stdout, q.printOptions())
-	err = row.answer(ctx, q)
+	err := answer(ctx, q)
 	if flushErr := q.out.Flush(); flushErr != nil && !isClosedPipe(flushErr) && !errors.Is(err, flushErr) {
 		return errors.Join(err, flushErr) // Either may be a bug, which must be reported.
 	}
 	if q.errorCount > 0 && !q.errorsShown && !q.json {
-		fmt.Fprintf(q.stderr, "\nThe configuration has %s; 'tfpeel check' shows more.\n", draw.Count(q.errorCount, "error"))
+		fmt.Fprintf(q.stderr, "\n"+errorsAre+"\n", draw.Count(q.errorCount, "error"))
 	}
 	if err == nil && (q.errorCount > 0 || q.failed) {
 		return errReported

@@ -103,7 +103,7 @@ func (r *Repository) Choose(ctx context.Context, name string) (chosen model.Envi
 }
 
 // Family gives the environments of one root and their alternatives: those that are named, in that order, or else all.
-func (r *Repository) Family(ctx context.Context, names []string) (kept []model.Environment, _ error) {
+func (r *Repository) Family(ctx context.Context, names ...string) (kept []model.Environment, _ error) {
 	all, err := r.choices(ctx)
 	switch {
 	case err != nil:

@@ -113,3 +113,8 @@ func typedLayers(p *project.Loaded, saved *model.Environment) (map[string]cty.Va
 	}
 	return vars, nil
 }
+
+// Format gives the text of a tfpeel.hcl in the folder that declares environments that were found.
+func (r *Repository) Format(found []model.Environment) []byte {
+	return []byte(environments.Empty + environments.Blocks(r.Dir(), found))
+}

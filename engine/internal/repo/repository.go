@@ -35,9 +35,6 @@ func (r *Repository) with(cache *project.Cache) *Repository {
 	return &other
 }
 
-// Cache holds the files and the parses.
-func (r *Repository) Cache() *project.Cache { return r.cache }
-
 // Dir is the folder that the user named.
 func (r *Repository) Dir() string { return r.typed.Dir }
 
