@@ -16,7 +16,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/verify"
@@ -37,7 +36,7 @@ func (c *call) readTour(ctx context.Context, place folder, file, shownName strin
 	guide.Mistakes, err = verify.Tour(ctx, guide, func(step tour.Step) (*engine.Project, error) {
 		open := func() (*engine.Project, error) { return entry.OpenStep(step) }
 		if step.Environment != "" {
-			open = (*view.Environments)(&entry.Environments).Named(step.Environment).Open
+			open = entry.Environments.Named(step.Environment).Open
 		}
 		if open == nil {
 			return nil, fmt.Errorf("there is no environment called %q; 'tfpeel envs' lists them", step.Environment)

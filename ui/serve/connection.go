@@ -64,7 +64,8 @@ func (s *Server) acceptConnection(ctx ssh.Context, conn net.Conn) net.Conn {
 		s.config.Log.Printf("turned away %s: %s", conn.RemoteAddr(), c.unseated)
 		return nil
 	}
-	if c.idleTimer = c.closeIfStalled(); c.unseated != nil {
+	c.idleTimer = c.closeIfStalled()
+	if c.unseated != nil {
 		c.idleTimer.Reset(min(c.stall, spareLoginTime))
 	}
 	var end context.CancelCauseFunc

@@ -26,10 +26,12 @@ type modules struct {
 	budget *engine.Budget
 	newest atomic.Pointer[offer]
 
-	// loading is held while served is in use.
+	// loading is held while served or watch is in use.
 	loading sync.Mutex
 	// served holds the projects of the newest offer, by a description of each.
 	served map[string]*engine.Served
+	// watch, if set, gets the paths of each new offer.
+	watch func(paths []string)
 }
 
 // An offer is one reading of the files.
@@ -99,6 +101,9 @@ func (m *modules) load(ctx context.Context, entries []host.Entry) error {
 	}
 	slices.Sort(l.paths)
 	next.paths = slices.Concat(m.config.Folders, slices.Compact(l.paths))
+	if m.watch != nil {
+		m.watch(next.paths)
+	}
 	if last := m.newest.Swap(next); last != nil {
 		close(last.replaced)
 	}

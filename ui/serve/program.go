@@ -2,7 +2,6 @@ package serve
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -74,15 +73,13 @@ func (c filteredChannel) Accept() (gossh.Channel, <-chan *gossh.Request, error) 
 	return channel, allowed, nil
 }
 
-// terminalVariables are the only ones that a client may set.
-var terminalVariables = []string{"NO_COLOR", "COLORTERM", "COLORFGBG"}
-
 // filterRequests passes on a terminal, its variables and one shell or command. It handles resizes itself and refuses the rest.
 func (p *program) filterRequests(requests <-chan *gossh.Request, allowed chan<- *gossh.Request) {
 	defer close(allowed)
 	unused := p.conn.closeIfStalled()
 	defer unused.Stop()
-	unset := slices.Clone(terminalVariables)
+	// These are the only variables that a client may set, once each.
+	unset := map[string]bool{"NO_COLOR": true, "COLORTERM": true, "COLORFGBG": true}
 	for request := range requests {
 		pass, accept := false, false
 		switch kind := request.Type; {
@@ -95,9 +92,9 @@ func (p *program) filterRequests(requests <-chan *gossh.Request, allowed chan<- 
 			pass = true
 		case kind == "env":
 			var variable struct{ Name, Value string }
-			if gossh.Unmarshal(request.Payload, &variable) == nil && slices.Contains(unset, variable.Name) {
-				unset = slices.DeleteFunc(unset, func(name string) bool { return name == variable.Name })
-				pass = true
+			if gossh.Unmarshal(request.Payload, &variable) == nil {
+				pass = unset[variable.Name]
+				delete(unset, variable.Name)
 			}
 		case kind == "shell" || kind == "exec":
 			unused.Stop()

@@ -48,19 +48,15 @@ func (s *Server) followDisk(ctx context.Context) {
 		s.config.Log.Printf("%v; send SIGHUP to reload", err)
 		return
 	}
-	add := func(o *offer) {
-		if err := watcher.Add(o.paths); err != nil && ctx.Err() == nil {
+	m := s.modules
+	m.loading.Lock()
+	defer m.loading.Unlock()
+	m.watch = func(paths []string) {
+		if err := watcher.Add(paths); err != nil && ctx.Err() == nil {
 			s.config.Log.Printf("%v; send SIGHUP to reload", err)
 		}
 	}
-	first := s.modules.newest.Load()
-	add(first)
-	go func() {
-		next := s.modules.after(first)
-		for o, err := next(ctx); err == nil; o, err = next(ctx) {
-			add(o)
-		}
-	}()
+	m.watch(m.newest.Load().paths)
 	go func() {
 		for _, err := watcher.Changes(ctx); err == nil; _, err = watcher.Changes(ctx) {
 			time.Sleep(settleTime)
@@ -69,34 +65,22 @@ func (s *Server) followDisk(ctx context.Context) {
 	}()
 }
 
-// after gives a function that waits for an offer newer than the one that it last gave.
-func (m *modules) after(first *offer) func(context.Context) (*offer, error) {
-	replaced := first.replaced
-	return func(ctx context.Context) (*offer, error) {
-		select {
-		case <-replaced:
-			newest := m.newest.Load()
-			replaced = newest.replaced
-			return newest, nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
 // explorerConfig describes an explorer of an offer, and of those that replace it.
 func (s *Server) explorerConfig(o *offer) app.Config {
 	config := app.Config{Entries: o.entries, Layer: s.config.Layer, Room: s.room}
 	if len(s.config.Folders) == 0 {
 		return config
 	}
-	next := s.modules.after(o)
+	replaced := o.replaced
 	config.Loaded, config.Reloaded = o.loaded, func(ctx context.Context) (app.Reload, error) {
-		newer, err := next(ctx)
-		if err != nil {
-			return app.Reload{}, err
+		select {
+		case <-replaced:
+			newest := s.modules.newest.Load()
+			replaced = newest.replaced
+			return app.Reload{Entries: newest.entries, Loaded: newest.loaded}, nil
+		case <-ctx.Done():
+			return app.Reload{}, ctx.Err()
 		}
-		return app.Reload{Entries: newer.entries, Loaded: newer.loaded}, nil
 	}
 	return config
 }

@@ -46,7 +46,13 @@ func New(ctx context.Context, config Config) *Model {
 	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
 	m.opener = &opener{shell: s, config: config}
 	s.session.Base, s.onSaved = config.Base, m.opener.relist
-	m.joinRoom(ctx, config.Visitor)
+	m.tour = tourState{opener: m.opener}
+	m.opener.onArrival = m.tour.arrived
+	m.presenter = presenterState{opener: m.opener, tour: &m.tour, following: true}
+	if config.Room != nil {
+		m.presenter.member = config.Room.Join(config.Role, config.Visitor)
+		context.AfterFunc(ctx, m.presenter.member.Leave)
+	}
 	return m
 }
 

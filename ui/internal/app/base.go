@@ -45,7 +45,7 @@ func (s *shell) review() {
 	case find == nil:
 		s.Say("There is no git revision to compare with here.")
 	default:
-		s.findingBase.Replace(runThen(s, func(ctx context.Context) (*host.Revision, error) { return find(ctx) }, func(base *host.Revision) {
+		s.findingBase.Replace(runThen(s, find, func(base *host.Revision) {
 			s.session.SetBase(base)
 			s.review()
 		}))

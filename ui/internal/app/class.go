@@ -1,8 +1,6 @@
 package app
 
 import (
-	"context"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
@@ -30,17 +28,6 @@ type presenterState struct {
 	askedToQuit, mayQuit bool
 }
 
-// joinRoom sets up the tour and the class, which lasts until ctx ends.
-func (m *Model) joinRoom(ctx context.Context, visitor room.Visitor) {
-	config := m.opener.config
-	m.tour, m.presenter = tourState{opener: m.opener}, presenterState{opener: m.opener, tour: &m.tour, following: true}
-	m.opener.onArrival = m.tour.arrived
-	if config.Room != nil {
-		m.presenter.member = config.Room.Join(config.Role, visitor)
-		context.AfterFunc(ctx, m.presenter.member.Leave)
-	}
-}
-
 func (c *presenterState) is(role room.Role) bool { return c.member != nil && c.config.Role == role }
 
 // listen goes on from where this visitor's last connection was, and starts hearing the room's news.
@@ -54,7 +41,7 @@ func (c *presenterState) listen() {
 		c.resumeWork()
 	case has:
 		c.offersWork = true
-		c.Say("If you were editing here as " + c.member.Name() + ", press R to go on with those edits.")
+		c.Say("If you were editing here as " + c.config.Visitor.Name + ", press R to go on with those edits.")
 	}
 	asksForOther := c.config.Start != "" && c.config.Start != c.room.Position.Entry
 	if c.is(room.Presenter) && c.room.Presenting && !asksForOther && !c.tour.wasEditing {
@@ -104,7 +91,8 @@ func (c *presenterState) keys() []view.Binding {
 // a guest away from the presenter's screen waits until their own is at the same place.
 func (m *Model) takeKey(msg tea.KeyMsg) bool {
 	c, name := &m.presenter, msg.String()
-	c.mayQuit, c.askedToQuit = c.askedToQuit || m.replies != nil && name != "ctrl+c", false
+	answersWarning := m.replies != nil && name != "ctrl+c"
+	c.mayQuit, c.askedToQuit = c.askedToQuit || answersWarning, false
 	if c.is(room.Presenter) {
 		c.member.Lead()
 	}
@@ -169,7 +157,7 @@ func (m *Model) drawScreen() draw.Block {
 
 func (c *presenterState) report(window draw.Size) {
 	t := c.tour
-	progress := room.Progress{Following: c.following, Window: draw.Size{Width: window.Width, Height: window.Height}}
+	progress := room.Progress{Following: c.following, Window: window}
 	work := room.Work{Following: c.watching(), Editing: t.wasEditing, Drafts: t.drafts}
 	if c.wanted.entry != nil {
 		work.Entry, work.Step = c.wanted.entry.Name, c.wanted.step
@@ -192,22 +180,23 @@ func (m *Model) askToQuit() {
 		}
 		m.jobs.Send(tea.Quit)
 	}
-	warning, edited := "", room.Work{Drafts: m.tour.drafts}.Size() > 0
+	ask := func(warning string) {
+		c.askedToQuit = true
+		m.confirm(warning, "stay", view.Key("", quit, "y", "q").Hinted("quit"))
+	}
+	edited := room.Work{Drafts: m.tour.drafts}.Size() > 0
 	switch {
 	case c.mayQuit:
-	case c.is(room.Presenter) && c.room.Counts.Connected > 0:
-		warning = "End the class for " + draw.Count(c.room.Counts.Connected, "guest") + "?"
-	case edited && c.is(room.Guest):
-		warning = "Quit? Your edits wait here while the server runs."
-	case edited:
-		warning = "Quit? Your edits would be lost."
-	}
-	if warning == "" {
 		quit()
-		return
+	case c.is(room.Presenter) && c.room.Counts.Connected > 0:
+		ask("End the class for " + draw.Count(c.room.Counts.Connected, "guest") + "?")
+	case edited && c.is(room.Guest):
+		ask("Quit? Your edits wait here while the server runs.")
+	case edited:
+		ask("Quit? Your edits would be lost.")
+	default:
+		quit()
 	}
-	c.askedToQuit = true
-	m.confirm(warning, view.Key("", quit, "y", "q").Hinted("quit"), view.Key("", func() {}, "esc").Hinted("stay"))
 }
 
 func (c *presenterState) status() draw.Line {

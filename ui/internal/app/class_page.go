@@ -53,6 +53,7 @@ func (p *classPage) Draw(size draw.Size) draw.Block {
 		steps = append(steps, draw.Text(draw.Bold, fmt.Sprintf("%4d  ", count)).Add(draw.Plain, p.place(rest[0])))
 		rest = rest[count:]
 	}
+	// The first that holds gives the rank: stuck, working, solved, and then everyone else.
 	rank := func(g room.Standing) int { return slices.Index([]bool{g.Stuck, g.Problem != "", g.Solved, true}, true) }
 	slices.SortStableFunc(guests, func(a, b room.Standing) int { return rank(a) - rank(b) })
 	rows := func(size draw.Size) draw.Block {

@@ -33,9 +33,9 @@ type message struct {
 func (f *footer) Say(text string) { f.message = &message{draw.Accent, text} }
 func (f *footer) Fail(err error)  { f.message = &message{draw.Bad, err.Error()} }
 
-// confirm puts a warning that one key answers.
-func (f *footer) confirm(text string, replies ...view.Binding) {
-	f.message, f.replies = &message{draw.Warning, text}, replies
+// confirm puts a warning that one key answers. Esc does nothing, under the hint escHint.
+func (f *footer) confirm(text, escHint string, replies ...view.Binding) {
+	f.message, f.replies = &message{draw.Warning, text}, append(replies, view.Key("", func() {}, "esc").Hinted(escHint))
 }
 
 func (f *footer) Ask(question view.Question) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
@@ -102,10 +103,8 @@ func (h header) drawTabs() draw.Line {
 			switch {
 			case s == current:
 				line = line.Join(draw.Space(1-gap)).Add(draw.Accent|draw.Bold|draw.Selected, "["+s.tab.key+" "+s.tab.title+"]")
-			case withTitles && gap == 0:
-				line = line.Add(key, " "+s.tab.key).Add(title, " "+s.tab.title)
 			case withTitles:
-				line = line.Add(key, " "+s.tab.key).Add(title, " "+s.tab.title+" ")
+				line = line.Add(key, " "+s.tab.key).Add(title, " "+s.tab.title+strings.Repeat(" ", gap))
 			default:
 				line = line.Add(key, " "+s.tab.key+" ")
 			}

@@ -8,13 +8,14 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app/session"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
 	"github.com/tfpeel/tfpeel/ui/internal/views/page"
 )
 
-// inputActions are the keys that choose, change or compare the session's inputs.
+// inputActions are the keys that choose, change, compare or save the session's inputs.
 type inputActions struct{ *shell }
 
 func (a inputActions) layerKeys() []view.Binding {
@@ -98,11 +99,9 @@ func (a inputActions) chooseWorkspace() {
 		a.Say("This configuration does not read terraform.workspace.")
 		return
 	}
-	switchTo := func(name string) {
-		a.Try("workspace "+name, func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) })
-	}
 	choice := func(name, remark string) page.Choice {
-		return page.Choice{Name: name, Remark: remark, Do: func() { switchTo(name) }}
+		change := func(p *engine.Project) (*engine.Project, error) { return p.WithWorkspace(name) }
+		return page.Choice{Name: name, Remark: remark, Do: func() { a.Try("workspace "+name, change) }}
 	}
 	runThen(a.shell, scene.Snapshot.WorkspaceNames, func(names []string) {
 		var choices []page.Choice
@@ -144,4 +143,35 @@ func (a inputActions) chooseComparison() {
 		}
 		a.Open(page.NewMenu(a.shell, "Compare "+cmp.Or(scene.Environment, "these layers")+" with", choices))
 	})
+}
+
+// askToSave declares the inputs on screen as an environment, under a name that the user confirms.
+func (s *shell) askToSave() {
+	save, project := s.access.SaveEnvironment, s.session.Project
+	if save == nil {
+		s.Say("Files cannot be saved here.")
+		return
+	}
+	s.Ask(view.Question{Label: "save in tfpeel.hcl as the environment", Text: s.session.Environment, Done: func(name string) {
+		name = strings.TrimSpace(name)
+		runThen(s, func(context.Context) (string, error) { return save(name, project) }, func(file string) {
+			if s.session.Project == project {
+				s.session.MarkSaved()
+			}
+			s.onSaved()
+			s.Say("Saved in " + file + ". Next time, choose " + name + " or pass --env " + name)
+		})
+	}})
+}
+
+// unlessUnsaved does something that ends the session, after asking if that would lose what could be saved.
+func (s *shell) unlessUnsaved(verb string, do func()) {
+	count := s.session.Unsaved()
+	if count == 0 || s.access.SaveEnvironment == nil {
+		do()
+		return
+	}
+	s.confirm(draw.Count(count, "what-if")+" would be lost.", "stay",
+		view.Key("", do, "y", "q").Hinted(verb+" anyway"),
+		view.Key("", s.askToSave, "s", "ctrl+s").Hinted("save").When(len(s.session.WhatIfs) > 0))
 }

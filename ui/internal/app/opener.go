@@ -58,7 +58,7 @@ func (d destination) name() string {
 
 func (d destination) load() (*engine.Project, error) {
 	if d.environment != "" {
-		if open := (*view.Environments)(&d.entry.Environments).Named(d.environment).Open; open != nil {
+		if open := d.entry.Environments.Named(d.environment).Open; open != nil {
 			return open()
 		}
 		return nil, fmt.Errorf("there is no environment called %q", d.environment)
@@ -146,7 +146,7 @@ func (o *opener) goTo(to destination, then func()) {
 	o.wanted = to // A step that fails still counts as taken, so that the tour can go on past it.
 	scene := &view.Scene{Environment: to.environment}
 	if to.environment != "" {
-		scene.Environments = (*view.Environments)(&to.entry.Environments)
+		scene.Environments = &to.entry.Environments
 	}
 	o.loading.Replace(o.Start(func(ctx context.Context) error {
 		project, err := to.load()

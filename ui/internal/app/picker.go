@@ -94,13 +94,10 @@ func (o *opener) environmentChoices(entry *host.Entry) (choices []page.Choice) {
 		return nil
 	}
 	for _, environment := range entry.Environments {
-		if !slices.Contains(entry.Own, environment.Name) {
-			continue
+		if slices.Contains(entry.Own, environment.Name) {
+			choose := func() { o.choose(entry, environment.Name) }
+			choices = append(choices, page.Choice{Group: entry.Name, Name: environment.Name, About: environment.About, Do: choose})
 		}
-		choices = append(choices, page.Choice{
-			Group: entry.Name, Name: environment.Name, About: environment.About,
-			Do: func() { o.choose(entry, environment.Name) },
-		})
 	}
 	return choices
 }

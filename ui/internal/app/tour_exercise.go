@@ -106,8 +106,7 @@ func (t *tourState) openEditor() {
 }
 
 func (t *tourState) offerSolution() {
-	t.confirm("Show the solution? z takes it back.",
-		view.Key("", func() { t.withEditor(t.applySolution) }, "y").Hinted("show it"), view.Key("", func() {}, "esc").Hinted("keep trying"))
+	t.confirm("Show the solution? z takes it back.", "keep trying", view.Key("", func() { t.withEditor(t.applySolution) }, "y").Hinted("show it"))
 }
 
 // applySolution starts from the original file, as the reader may have changed the text that the solution replaces.

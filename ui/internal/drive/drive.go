@@ -112,16 +112,12 @@ func (d *Driver) Send(msg tea.Msg) {
 // Until handles events until a condition holds.
 func (d *Driver) Until(what string, holds func() bool) *Driver {
 	d.t.Helper()
-	if holds() {
-		return d
-	}
-	deadline := time.NewTimer(hangTimeout)
-	defer deadline.Stop()
+	deadline := time.After(hangTimeout)
 	for !holds() {
 		select {
 		case msg := <-d.messages:
 			d.Send(msg)
-		case <-deadline.C:
+		case <-deadline:
 			d.t.Fatalf("gave up waiting for %s:\n%s", what, d.Screen())
 		}
 	}

@@ -22,7 +22,7 @@ type Entry struct {
 	Open func() (*engine.Project, error)
 	// Environments are alternatives to step between, each of which reads the files again when it is opened.
 	// Own names those of this module, one of which opens in place of Open. The others are in other folders.
-	Environments []view.Environment
+	Environments view.Environments
 	Own          []string
 	// Tour, if set, starts when the entry opens. It needs OpenStep.
 	Tour *tour.Tour

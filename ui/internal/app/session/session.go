@@ -106,9 +106,7 @@ func (s *Session) enter(environment string, state State) {
 	s.applying.Replace(nil)
 	s.reloading.Replace(nil)
 	s.Environment, s.wanted, s.State, s.queue = environment, environment, state, nil
-	if s.finished == nil {
-		s.finished = map[int]*view.Scene{}
-	}
+	s.finished = map[int]*view.Scene{}
 }
 
 // SetLayer shows a layer, marking what differs from the one below it.

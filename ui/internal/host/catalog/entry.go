@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
 
@@ -25,19 +24,18 @@ func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.E
 		return host.Entry{Name: name, Open: func() (*engine.Project, error) { return load(options) }}
 	}
 	openStep := func(step tour.Step) (*engine.Project, error) { return load(forStep(options, step)) }
-	var environments []view.Environment
+	entry := host.Entry{
+		Name: name, Description: t.Summary, Tour: t, OpenStep: openStep,
+		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: t.VarFiles}) },
+	}
 	if slices.ContainsFunc(t.Steps, func(step tour.Step) bool { return step.Environment != "" }) {
 		// A step says so if a mistake in tfpeel.hcl has cost it its environment.
 		repository := engine.Open(fsys, options)
-		for _, entry := range Entries(repository, repository.OwnFamily(), name, host.Access{}) {
-			environments = entry.Environments
+		for _, root := range Entries(repository, repository.OwnFamily(), name, host.Access{}) {
+			entry.Environments = root.Environments
 		}
 	}
-	return host.Entry{
-		Environments: environments,
-		Name:         name, Description: t.Summary, Tour: t, OpenStep: openStep,
-		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: t.VarFiles}) },
-	}
+	return entry
 }
 
 // WithTour offers the module in options.Dir, under that name, with the tour file that is in it.

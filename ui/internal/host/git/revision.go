@@ -33,7 +33,7 @@ type Sides struct {
 // Sides reads the list of a commit's files. With allowed, which are absolute paths, both
 // sides refuse all but those and the repository. Close ends the git that reads the files.
 func (r Repository) Sides(ctx context.Context, commit string, allowed []string) (*Sides, error) {
-	head := &view{files: disk{os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator))}}
+	head := &view{files: os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator)).(storage)}
 	if allowed != nil {
 		head.allowed = []string{fspath.InVolume(r.Top)}
 	}

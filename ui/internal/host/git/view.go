@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// storage holds files by paths that have no symbolic link before their last name.
+// storage holds files by paths that have no symbolic link before their last name. An [os.DirFS] is one.
 type storage interface {
 	Lstat(name string) (fs.FileInfo, error)
 	ReadLink(name string) (string, error)
@@ -117,11 +117,3 @@ type openFile struct {
 
 func (f openFile) Stat() (fs.FileInfo, error) { return f.info, nil }
 func (openFile) Close() error                 { return nil }
-
-// disk is the storage of the working tree.
-type disk struct{ fs.FS }
-
-func (d disk) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(d.FS, name) }
-func (d disk) ReadLink(name string) (string, error)       { return fs.ReadLink(d.FS, name) }
-func (d disk) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(d.FS, name) }
-func (d disk) ReadFile(name string) ([]byte, error)       { return fs.ReadFile(d.FS, name) }

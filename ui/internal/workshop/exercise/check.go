@@ -60,13 +60,11 @@ func Check(ctx context.Context, project *engine.Project, exercise *tour.Exercise
 }
 
 func firstError(problems []model.Diagnostic) *model.Diagnostic {
-	if at := slices.IndexFunc(problems, isError); at >= 0 {
+	if at := slices.IndexFunc(problems, func(p model.Diagnostic) bool { return p.Severity == model.Error }); at >= 0 {
 		return &problems[at]
 	}
 	return nil
 }
-
-func isError(problem model.Diagnostic) bool { return problem.Severity == model.Error }
 
 // Text gives a file for editing. One with a secret masked is refused, since
 // saving it would put the mask in the secret's place.

@@ -21,7 +21,7 @@ const (
 
 // Editor edits one file, and applies it as a what-if.
 type Editor struct {
-	shell view.Shell
+	view.Base
 	file  string
 	field widget.Field
 	code  *widget.Code
@@ -41,7 +41,7 @@ type revision struct {
 
 // NewEditor opens text with the caret on the first line that holds caretAt.
 func NewEditor(shell view.Shell, file, text, caretAt string) *Editor {
-	e := &Editor{shell: shell, file: file}
+	e := &Editor{Base: view.Base{Shell: shell}, file: file}
 	e.restore(revision{text: text})
 	e.original, e.applied = e.field.Text(), e.field.Text()
 	e.seek(caretAt)
@@ -80,9 +80,6 @@ func (e *Editor) restore(r revision) {
 
 // Show implements [view.View].
 func (e *Editor) Show(scene *view.Scene) { e.problem = firstError(scene.Snapshot.Diagnostics) }
-
-// Here implements [view.View].
-func (e *Editor) Here() view.Spot { return view.Spot{} }
 
 // Typing implements [view.TextInput].
 func (e *Editor) Typing() bool { return true }
@@ -124,7 +121,7 @@ func (e *Editor) Bindings() []view.Binding {
 	}
 	return []view.Binding{
 		view.Key("apply the edit and check it", e.Apply, "ctrl+s").Hinted("check"),
-		view.Key("apply the edit and close the editor", func() { e.Apply(); e.shell.Back() }, "esc").Hinted("check and close"),
+		view.Key("apply the edit and close the editor", func() { e.Apply(); e.Shell.Back() }, "esc").Hinted("check and close"),
 		view.Key("undo", e.undoEdit, "ctrl+z").Hinted("undo"),
 		view.Key("start a new line", func() { e.edit(func() { e.field.Insert("\n" + e.indent()) }) }, "enter", "ctrl+j"),
 		view.Key("indent", func() { e.edit(func() { e.field.Insert("  ") }) }, "tab"),
@@ -147,7 +144,7 @@ func (e *Editor) Apply() {
 	file, text := e.file, e.field.Text()
 	if text != e.applied {
 		e.applied = text
-		e.shell.Try(file+" edited", func(p *engine.Project) (*engine.Project, error) { return p.WithEdit(file, text) })
+		e.Shell.Try(file+" edited", func(p *engine.Project) (*engine.Project, error) { return p.WithEdit(file, text) })
 	}
 }
 
@@ -186,4 +183,38 @@ func (e *Editor) drawText(size draw.Size) draw.Block {
 		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(line))
 	}
 	return block
+}
+
+// Key names an exercise, and stays the same while its tour is rewritten around it.
+type Key struct {
+	Entry, File string
+	Number      int
+}
+
+// Draft is a reader's work on one exercise, as plain data that can outlast their explorer.
+type Draft struct {
+	Original, Text string
+	Line, Column   int
+	Solved         bool
+	// Checked is the text at the last check, and Failures counts the edits that were checked in vain.
+	Checked  string
+	Failures int
+}
+
+// Edited reports whether there is anything to lose.
+func (d Draft) Edited() bool { return d.Text != d.Original }
+
+// Resume gives an editor that goes on from a draft.
+func Resume(shell view.Shell, file string, draft Draft) *Editor {
+	e := NewEditor(shell, file, draft.Original, "")
+	e.restore(revision{draft.Text, draft.Line, draft.Column})
+	e.list.Centre(draft.Line)
+	return e
+}
+
+// Record gives a draft with the editor's text and caret.
+func (e *Editor) Record(draft Draft) Draft {
+	draft.Original, draft.Text = e.original, e.field.Text()
+	draft.Line, draft.Column = e.field.Caret()
+	return draft
 }

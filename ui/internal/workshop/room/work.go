@@ -20,9 +20,6 @@ type Visitor struct {
 	ID string
 }
 
-// Name is the visitor's.
-func (m *Member) Name() string { return m.visitor.Name }
-
 // Work is what a member finds again after connecting anew.
 type Work struct {
 	Entry              string

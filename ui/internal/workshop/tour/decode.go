@@ -110,11 +110,10 @@ func (d *decoder) list(attr *hcl.Attribute, read func(hcl.Expression) string) []
 func (d *decoder) source(expr hcl.Expression) string { return string(expr.Range().SliceBytes(d.src)) }
 
 func (d *decoder) prose(attr *hcl.Attribute) string {
-	text, ok := d.text(attr)
-	if !ok {
-		return ""
+	if text, ok := d.text(attr); ok {
+		return d.paragraph(text, attr.Expr.Range())
 	}
-	return d.paragraph(text, attr.Expr.Range())
+	return ""
 }
 
 // paragraph joins the lines of a heredoc, since the screen does the wrapping.
