@@ -35,11 +35,11 @@ func (v Value) appendJSON(out []byte, flagged *bool) []byte {
 		return strconv.AppendBool(out, plain.True())
 	case KindNumber:
 		if plain.AsBigFloat().IsInf() {
-			return appendString(out, plain.AsBigFloat().String())
+			return AppendJSONString(out, plain.AsBigFloat().String())
 		}
 		return appendNumber(out, plain)
 	case KindString:
-		return appendString(out, plain.AsString())
+		return AppendJSONString(out, plain.AsString())
 	case KindList, KindMap:
 		out = append(out, brackets(kind)[0])
 		start := len(out)
@@ -122,13 +122,13 @@ func appendMember(out []byte, start int, kind Kind, key string) []byte {
 		out = append(out, ',')
 	}
 	if kind == KindMap {
-		out = append(appendString(out, key), ':')
+		out = append(AppendJSONString(out, key), ':')
 	}
 	return out
 }
 
-// appendString also escapes what JSON allows but a terminal would act on.
-func appendString(out []byte, text string) []byte {
+// AppendJSONString quotes a text, and also escapes what JSON allows but a terminal would act on.
+func AppendJSONString(out []byte, text string) []byte {
 	out = append(out, '"')
 	start := 0
 	for i, r := range text {

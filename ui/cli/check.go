@@ -76,7 +76,7 @@ func checkCommand(c *call) command {
 			if sarif {
 				return errors.Join(err, q.out.SARIF(report.MergedDiagnostics(answers), programVersion(), q.repository.folder.relativePath()))
 			}
-			return errors.Join(err, q.out.CheckAll(ctx, answers))
+			return errors.Join(err, q.out.CheckAll(answers))
 		},
 	}
 	return check

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/host/git"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
@@ -56,7 +57,7 @@ func reviewCommand(c *call) command {
 	}
 }
 
-func (c *call) review(ctx context.Context, dir, revision string) (answer report.Review, err error) {
+func (c *call) review(ctx context.Context, dir, revision string) (answer present.Review, err error) {
 	if c.layer != nil || c.options.Plan != "" {
 		return answer, errors.New("review compares whole environments, so it takes neither --layer nor --plan")
 	}
@@ -81,7 +82,7 @@ func (c *call) review(ctx context.Context, dir, revision string) (answer report.
 	defer func() { err = cmp.Or(sides.Close(), err) }()
 	head := engine.Open(sides.Head, options)
 	environments, err := head.Review(ctx, head.At(sides.Base), c.environment)
-	answer = report.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}
+	answer = present.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}
 	return answer, place.withAdvice(err)
 }
 
@@ -104,7 +105,7 @@ func (d folder) namedBy(options engine.Options) []string {
 	return paths
 }
 
-func (c *call) printReview(answer report.Review, own reviewFlags) (err error) {
+func (c *call) printReview(answer present.Review, own reviewFlags) (err error) {
 	out := report.New(c.stdout, c.printOptions())
 	switch {
 	case own.moved:

@@ -114,33 +114,55 @@ func (r *ChangeRow) LeafRows(most int) (rows Paragraph) {
 	return rows.andMore(2, len(r.Leaves)-most)
 }
 
-// ChangeTally counts changes by kind, as in "2 added" and "1 re-keyed".
-func ChangeTally(changes []*model.Change) []string {
-	counts := map[string]int{}
-	for _, change := range changes {
-		if change.Kind == model.Moved && !change.Kept {
-			counts["re-keyed"]++
-		} else if change.Effect != nil && change.Effect.Action == model.ActionReplace {
-			counts["replaced"]++
-		} else {
-			counts[string(change.Kind)]++
-		}
-	}
-	return counted(counts, "added", "changed", "replaced", "re-keyed", "moved", "removed")
+// IsInstance reports whether blocks of a kind make the instances that are counted.
+func IsInstance(kind model.BlockKind) bool {
+	return kind == model.BlockResource || kind == model.BlockData || kind == model.BlockEphemeral
 }
 
-// counted puts its count before each word that has one.
-func counted(counts map[string]int, words ...string) (parts []string) {
-	for _, word := range words {
-		if counts[word] > 0 {
-			parts = append(parts, strconv.Itoa(counts[word])+" "+word)
+// Outcomes lists the changes that matter outside the configuration: instances, then providers and the calls that come, go
+// or are not loaded, then the root's outputs. If there are none, it lists the root's locals and variables.
+func Outcomes(changes []model.Change) []*model.Change {
+	var instances, calls, outputs, locals, variables []*model.Change
+	loaded := map[string]bool{}
+	for n := range changes {
+		switch change := &changes[n]; {
+		case IsInstance(change.Block):
+			instances = append(instances, change)
+		case change.Block == model.BlockModule, change.Block == model.BlockProvider:
+			calls = append(calls, change)
+		case strings.HasPrefix(change.Address, "output."):
+			outputs = append(outputs, change)
+		case strings.HasPrefix(change.Address, "local."):
+			locals = append(locals, change)
+		case strings.HasPrefix(change.Address, "var."):
+			variables = append(variables, change)
+		case change.Block == model.BlockVariable:
+			loaded[change.Address[:max(strings.LastIndex(change.Address, ".var."), 0)]] = true
 		}
 	}
-	return parts
+	calls = slices.DeleteFunc(calls, func(call *model.Change) bool { return call.Kind == model.Changed && loaded[call.Address] })
+	if outcomes := slices.Concat(instances, calls, outputs); len(outcomes) > 0 {
+		return outcomes
+	}
+	return append(locals, variables...)
 }
 
-// groupBy collects the items that have the same key. The groups are in the order of their first items.
-func groupBy[T any](items []T, key func(T) string) (groups [][]T) {
+// ChangeConsequence says what Terraform would do about a change, where its sign leaves something out.
+// One from another environment is an alternative, which Terraform would not carry out.
+func ChangeConsequence(change *model.Change, isAlternative bool) draw.Line {
+	switch {
+	case change.Effect != nil:
+		return Consequence(change.Effect)
+	case change.Ignored:
+		return draw.Text(draw.Dim, "ignore_changes hides this change from a plan.")
+	case change.From != "" && isAlternative:
+		return draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")
+	}
+	return nil
+}
+
+// GroupBy collects the items that have the same key. The groups are in the order of their first items.
+func GroupBy[T any](items []T, key func(T) string) (groups [][]T) {
 	index := map[string]int{}
 	for _, item := range items {
 		name := key(item)
@@ -152,8 +174,67 @@ func groupBy[T any](items []T, key func(T) string) (groups [][]T) {
 	return groups
 }
 
-// movedFirst gives a copy with the chosen items before the others, and the order otherwise kept.
-func movedFirst[T any](items []T, chosen func(T) bool) []T {
+// MovedFirst gives a copy with the chosen items before the others, and the order otherwise kept.
+func MovedFirst[T any](items []T, chosen func(T) bool) []T {
 	first := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !chosen(item) })
 	return append(first, slices.DeleteFunc(slices.Clone(items), chosen)...)
+}
+
+// Tally counts changes, by the word for their kind.
+type Tally map[string]int
+
+// NotCompared is the word for a block that an edit reaches, and whose instances are not known.
+const NotCompared = "not compared"
+
+// Add counts one change.
+func (t Tally) Add(change *model.Change) {
+	word := string(change.Kind)
+	if change.Kind == model.Moved && !change.Kept {
+		word = "re-keyed"
+	} else if change.Effect != nil && change.Effect.Action == model.ActionReplace {
+		word = "replaced"
+	}
+	t[word]++
+}
+
+// Line gives the counts as the screen does: +2 ~1 -0, and then those that need a word.
+func (t Tally) Line() (line draw.Line) {
+	signed := func(style draw.Style, sign, word string) {
+		if t[word] == 0 {
+			style = draw.Dim
+		}
+		line = line.Add(style, sign+strconv.Itoa(t[word]))
+	}
+	worded := func(style draw.Style, word string) {
+		if t[word] > 0 {
+			line = line.Add(draw.Dim, ", ").Add(style, strconv.Itoa(t[word])+" "+word)
+		}
+	}
+	signed(draw.Good, draw.SignAdded, "added")
+	signed(draw.Warning, " "+draw.SignChanged, "changed")
+	signed(draw.Bad, " "+draw.SignRemoved, "removed")
+	worded(draw.Bad, "replaced")
+	worded(draw.Bad, "re-keyed")
+	worded(draw.Accent, "moved")
+	worded(draw.Warning, NotCompared)
+	return line
+}
+
+// ChangeTally gives the counts as text does: "2 added", "1 re-keyed".
+func ChangeTally(changes []*model.Change) []string {
+	t := Tally{}
+	for _, change := range changes {
+		t.Add(change)
+	}
+	return counted(t, "added", "changed", "replaced", "re-keyed", "moved", "removed")
+}
+
+// counted puts its count before each word that has one.
+func counted(counts map[string]int, words ...string) (parts []string) {
+	for _, word := range words {
+		if counts[word] > 0 {
+			parts = append(parts, strconv.Itoa(counts[word])+" "+word)
+		}
+	}
+	return parts
 }

@@ -52,7 +52,7 @@ func (d *Diff) Paragraphs(ctx context.Context, changes []*model.Change) ([]Parag
 		paragraphs[index[key]] = rows
 		return &rows[len(rows)-1]
 	}
-	for _, change := range movedFirst(changes, func(c *model.Change) bool { return c.Kind == model.Changed }) {
+	for _, change := range MovedFirst(changes, func(c *model.Change) bool { return c.Kind == model.Changed }) {
 		row, title := Changed(change), textRow(0, draw.Text(draw.Bold, titles[change.Kind]))
 		leaves := row.Leaves
 		if row.Leaves = nil; len(leaves) == 0 {

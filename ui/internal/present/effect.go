@@ -55,7 +55,7 @@ func EffectRow(e *model.Effect) ChangeRow {
 	}
 	row := namedRow(e.Address, EffectLabel(e), name, remarks)
 	row.Effect = e
-	row.Leaves = movedFirst(e.Leaves, row.forcesReplacement)
+	row.Leaves = MovedFirst(e.Leaves, row.forcesReplacement)
 	return row
 }
 

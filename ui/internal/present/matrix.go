@@ -25,7 +25,7 @@ func Matrix(found []model.MatrixRow) (rows []*MatrixRow) {
 		}
 		rows = append(rows, r)
 	}
-	return movedFirst(rows, func(r *MatrixRow) bool { return r.Kind == model.MatrixVariable && r.Address == r.Parent })
+	return MovedFirst(rows, func(r *MatrixRow) bool { return r.Kind == model.MatrixVariable && r.Address == r.Parent })
 }
 
 // HasOrigins reports whether a line sets the row's values. None sets an instance's presence or a machine's disks.

@@ -58,7 +58,7 @@ func (f Form) Origins(origins []model.Origin) (line draw.Line) {
 	}
 	const most = 2
 	seen := map[string]bool{}
-	for _, origin := range movedFirst(origins, isUnwritten) {
+	for _, origin := range MovedFirst(origins, isUnwritten) {
 		name := f.Origin(origin)
 		if !seen[name.String()] && len(seen) < most {
 			line = joined(line, ", ", name)

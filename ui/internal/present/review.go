@@ -101,7 +101,7 @@ type sharedParagraph struct {
 
 // mergeEqual keeps one of each text, with all the environments that have it.
 func mergeEqual(all []sharedParagraph) (merged []sharedParagraph) {
-	for _, equal := range groupBy(all, sharedParagraph.text) {
+	for _, equal := range GroupBy(all, sharedParagraph.text) {
 		var environments []int
 		for _, one := range equal {
 			environments = append(environments, one.environments...)
@@ -197,7 +197,7 @@ func (r Review) otherGaps() (paragraphs []Paragraph) {
 			}
 		}
 	}
-	for _, gaps := range groupBy(unedited, func(gap model.Gap) string { return gap.Reason }) {
+	for _, gaps := range GroupBy(unedited, func(gap model.Gap) string { return gap.Reason }) {
 		rows := Paragraph{textRow(0, draw.Text(draw.Dim, draw.Count(len(gaps), "block")+" that no edit reaches, where "+gaps[0].Reason+":"))}
 		for _, gap := range gaps[:min(len(gaps), mostNamed)] {
 			rows = append(rows, textRow(1, draw.Text(draw.Dim, gap.Address)))

@@ -43,7 +43,7 @@ func (r Review) effects(wanted func(*model.Effect) bool) (paragraphs []Paragraph
 		}
 	}
 	slices.SortStableFunc(all, func(a, b placedEffect) int { return cmp.Compare(a.Risk(), b.Risk()) })
-	for _, group := range groupBy(all, func(e placedEffect) string { return e.causesText }) {
+	for _, group := range GroupBy(all, func(e placedEffect) string { return e.causesText }) {
 		paragraphs = append(paragraphs, slices.Concat(group[0].causes, r.byEnvironment(group)))
 	}
 	return paragraphs
@@ -70,9 +70,9 @@ func (r Review) byEnvironment(effects []placedEffect) (rows Paragraph) {
 		return fmt.Sprint(p.Paragraph[0].Effect.Risk(), p.Paragraph[1:].text()) // with the risk, to keep the gravest first
 	}
 	destroys := func(p sharedParagraph) bool { return p.Paragraph[0].Effect.Destroys() }
-	for _, group := range groupBy(mergeEqual(all), environments) {
+	for _, group := range GroupBy(mergeEqual(all), environments) {
 		rows = append(rows, r.inEnvironments(group[0].environments)...)
-		for _, alike := range groupBy(group, details) {
+		for _, alike := range GroupBy(group, details) {
 			shown := alike
 			if len(alike) > mostAlike+1 && !r.Scrolls && !slices.ContainsFunc(alike, destroys) {
 				shown = alike[:mostAlike]

@@ -10,7 +10,7 @@ import (
 // Unknowns keeps the engine's ranking, but puts last what Terraform's own plan
 // leaves unknown too, unless a block waits for it.
 func Unknowns(all []model.Unknown) []model.Unknown {
-	return movedFirst(all, func(u model.Unknown) bool { return !u.AfterApply || len(u.Blocks) > 0 })
+	return MovedFirst(all, func(u model.Unknown) bool { return !u.AfterApply || len(u.Blocks) > 0 })
 }
 
 // NoUnknowns stands for an empty list. An error or a waiting block may hide values, so all is known only without them.

@@ -18,5 +18,5 @@ var UseVerbs = map[string]string{"value": "is in", "selects": "chooses", "overri
 // Uses groups the leaves that an input reaches by its role in them.
 func Uses(uses []model.Use) [][]model.Use {
 	byRole := func(a, b model.Use) int { return slices.Index(roles, a.Role) - slices.Index(roles, b.Role) }
-	return groupBy(slices.SortedStableFunc(slices.Values(uses), byRole), func(use model.Use) string { return use.Role })
+	return GroupBy(slices.SortedStableFunc(slices.Values(uses), byRole), func(use model.Use) string { return use.Role })
 }

@@ -35,21 +35,26 @@ func Contrast(width int, values ...model.Value) []draw.Line {
 
 var absent = draw.Text(draw.Dim, "absent")
 
+// SharedStart gives the bytes that all of some texts start with. There must be at least one text.
+func SharedStart(texts []string) string {
+	// In sorted order, the first and the last have the least in common.
+	first, last, shared := slices.Min(texts), slices.Max(texts), 0
+	for shared < min(len(first), len(last)) && first[shared] == last[shared] {
+		shared++
+	}
+	return first[:shared]
+}
+
 // skippedStart gives the number of bytes to leave out so that the first difference between long texts shows.
 func skippedStart(texts []string, width int) int {
 	long := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(text) <= width/2 })
 	if len(long) == 0 {
 		return 0
 	}
-	// In sorted order, the first and the last have the least in common.
-	first, last, shared := slices.Min(long), slices.Max(long), 0
-	for shared < min(len(first), len(last)) && first[shared] == last[shared] {
-		shared++
-	}
-	if first == last || shared <= width/2 {
+	shared, longest := len(SharedStart(long)), slices.MaxFunc(long, func(a, b string) int { return len(a) - len(b) })
+	if allEqual := shared == len(longest); allEqual || shared <= width/2 {
 		return 0
 	}
-	longest := slices.MaxFunc(long, func(a, b string) int { return len(a) - len(b) })
 	skip := max(min(shared-width/4, len(longest)-width+1), 0)
 	for skip > 0 && !utf8.RuneStart(longest[skip]) {
 		skip--

@@ -6,12 +6,12 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
-// shownChanges is view.Outcomes, without the root's variables, and with its locals only where it has nothing else.
+// shownChanges is present.Outcomes, without the root's variables, and with its locals only where it has nothing else.
 func shownChanges(after *engine.Snapshot, changes []model.Change) (shown []*model.Change) {
-	for _, change := range view.Outcomes(changes) {
+	for _, change := range present.Outcomes(changes) {
 		if change.Block != model.BlockVariable && (change.Block != model.BlockLocal || hasOnlyLocals(after)) {
 			shown = append(shown, change)
 		}

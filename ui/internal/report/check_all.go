@@ -1,14 +1,12 @@
 package report
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // A cause is one diagnostic with all the environments that have it. It is as the first of them gave it.
@@ -20,12 +18,16 @@ type cause struct {
 }
 
 // fromFolder gives the diagnostic with its files spelled from the folder that was asked about.
-func fromFolder(root string, d model.Diagnostic) model.Diagnostic {
-	d.Place = fromRoot(root, d.Place)
-	d.Related = each(d.Related, func(related model.Related) model.Related {
-		related.Place = fromRoot(root, related.Place)
-		return related
-	})
+func (c *cause) fromFolder() model.Diagnostic {
+	return withPlaces(c.Diagnostic, func(place model.Place) model.Place { return fromRoot(c.where[0].Root, place) })
+}
+
+// withPlaces gives a copy of a diagnostic, with each of its places spelled another way.
+func withPlaces(d model.Diagnostic, spell func(model.Place) model.Place) model.Diagnostic {
+	d.Place, d.Related = spell(d.Place), slices.Clone(d.Related)
+	for i, related := range d.Related {
+		d.Related[i].Place = spell(related.Place)
+	}
 	return d
 }
 
@@ -75,67 +77,23 @@ func allHeaderOf(causes []*cause) allHeader {
 	return allHeader{formatVersion, each(causes, func(c *cause) causeJSON { return causeJSON{toDiagnosticJSON(c.Diagnostic), c.where[0], c.where} })}
 }
 
-// Excerpts holds the masked lines that some diagnostics point at, so that their snapshot can go.
-type Excerpts map[string]*excerpts
-
-type excerpts struct {
-	lines  map[int]string
-	masked bool
-}
-
-// ExcerptsOf copies the lines that the text of diagnostics shows.
-func ExcerptsOf(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) (Excerpts, error) {
-	kept, sources := Excerpts{}, map[string]*model.Source{}
-	for _, d := range diagnostics {
-		file := d.Place.File
-		if sources[file] == nil {
-			source, err := snapshot.Source(ctx, file)
-			if _, isBug := errors.AsType[*engine.InternalError](err); isBug {
-				return nil, err
-			}
-			if source == nil {
-				continue
-			}
-			sources[file], kept[file] = source, &excerpts{map[int]string{}, source.Masked}
-		}
-		const mostLines = 8
-		for line := max(d.Place.Start.Line, 1); line <= min(d.Place.End.Line, d.Place.Start.Line+mostLines, len(sources[file].Lines)); line++ {
-			kept[file].lines[line] = strings.Clone(sources[file].Lines[line-1])
-		}
-	}
-	return kept, nil
-}
-
-// Source gives a file in which only the kept lines have text.
-func (e *excerpts) Source(_ context.Context, name string) (*model.Source, error) {
-	if e == nil {
-		return nil, nil
-	}
-	source := &model.Source{Name: name, Masked: e.masked}
-	for line, text := range e.lines {
-		source.Lines = append(source.Lines, make([]string, max(0, line-len(source.Lines)))...)
-		source.Lines[line-1] = text
-	}
-	return source, nil
-}
-
 // MergedDiagnostics gives one diagnostic for each cause, with files from the folder that was asked about and its environments in its detail.
 func MergedDiagnostics(answers []Answer[Excerpts]) []model.Diagnostic {
 	return each(mergeCauses(answers), func(c *cause) model.Diagnostic {
-		d := fromFolder(c.where[0].Root, c.Diagnostic)
+		d := c.fromFolder()
 		d.Detail = strings.TrimSpace(d.Detail + "\n\nIn " + strings.Join(whereLines(c.where), "; ") + ".")
 		return d
 	})
 }
 
 // CheckAll prints the errors and findings of many environments, each cause once.
-func (p *Printer) CheckAll(ctx context.Context, answers []Answer[Excerpts]) error {
+func (p *Printer) CheckAll(answers []Answer[Excerpts]) error {
 	causes := mergeCauses(answers)
 	if p.JSON {
 		return p.document(allHeaderOf(causes))
 	}
 	for _, c := range causes {
-		p.diagnostic(ctx, answers[c.answer].Value[c.Place.File], fromFolder(c.where[0].Root, c.Diagnostic))
+		p.diagnostic(c.fromFolder(), answers[c.answer].Value[c.Place])
 		p.prose(dim("  envs   "), strings.Join(whereLines(c.where), "\n"))
 	}
 	instances := 0
@@ -154,16 +112,14 @@ func (p *Printer) CheckAll(ctx context.Context, answers []Answer[Excerpts]) erro
 // whereLines gives a line for each of the first few roots.
 func whereLines(all []whereJSON) (lines []string) {
 	const mostRoots, mostNames = 4, 8
-	for len(all) > 0 {
+	left := len(all)
+	for _, ofRoot := range present.GroupBy(all, func(w whereJSON) string { return w.Root }) {
 		if len(lines) == mostRoots {
-			return append(lines, "and "+draw.Count(len(all), "more environment"))
+			return append(lines, "and "+draw.Count(left, "more environment"))
 		}
-		root := all[0].Root
-		var names []string
-		for ; len(all) > 0 && all[0].Root == root; all = all[1:] {
-			names = append(names, all[0].Environment)
-		}
-		lines = append(lines, strings.TrimPrefix(root+": ", ".: ")+model.Some(names, mostNames))
+		names := each(ofRoot, func(w whereJSON) string { return w.Environment })
+		lines = append(lines, strings.TrimPrefix(ofRoot[0].Root+": ", ".: ")+model.Some(names, mostNames))
+		left -= len(ofRoot)
 	}
 	return lines
 }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,18 +48,45 @@ func tally(diagnostics []model.Diagnostic) (parts []string) {
 	return parts
 }
 
-// sources gives the files that diagnostics quote.
-type sources interface {
-	Source(context.Context, string) (*model.Source, error)
+// Excerpts holds the masked lines that some diagnostics point at, so that their snapshot can go.
+type Excerpts map[model.Place]excerpt
+
+// An excerpt is the first lines of a place.
+type excerpt struct {
+	lines  []string
+	masked bool
 }
 
-func (p *Printer) diagnostics(ctx context.Context, snapshot sources, diagnostics []model.Diagnostic) {
-	for _, diagnostic := range slices.SortedStableFunc(slices.Values(diagnostics), draw.WorstFirst) {
-		p.diagnostic(ctx, snapshot, diagnostic)
+// ExcerptsOf copies the lines that the text of diagnostics shows.
+func ExcerptsOf(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) (Excerpts, error) {
+	const mostLines = 4
+	kept, sources := Excerpts{}, map[string]*model.Source{}
+	for _, d := range diagnostics {
+		file, first := d.Place.File, d.Place.Start.Line
+		if sources[file] == nil {
+			source, err := snapshot.Source(ctx, file)
+			if _, isBug := errors.AsType[*engine.InternalError](err); isBug {
+				return nil, err
+			}
+			sources[file] = cmp.Or(source, &model.Source{})
+		}
+		source := sources[file]
+		if last := min(max(d.Place.End.Line, first), first+mostLines-1, len(source.Lines)); 1 <= first && first <= last {
+			kept[d.Place] = excerpt{each(source.Lines[first-1:last], strings.Clone), source.Masked}
+		}
+	}
+	return kept, nil
+}
+
+func (p *Printer) diagnostics(ctx context.Context, snapshot *engine.Snapshot, diagnostics []model.Diagnostic) {
+	excerpts, err := ExcerptsOf(ctx, snapshot, diagnostics)
+	p.bug = cmp.Or(p.bug, err)
+	for _, d := range slices.SortedStableFunc(slices.Values(diagnostics), draw.WorstFirst) {
+		p.diagnostic(d, excerpts[d.Place])
 	}
 }
 
-func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diagnostic) {
+func (p *Printer) diagnostic(d model.Diagnostic, source excerpt) {
 	style, _ := draw.Severity(d.Severity)
 	heading := draw.Text(style, string(d.Severity)+": ").Add(draw.Bold, d.Summary)
 	if d.Code != "" {
@@ -66,9 +95,7 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diag
 	p.section(heading)
 	if !d.Place.IsZero() {
 		p.line(draw.Space(2), accent(d.Place.String()+":"+strconv.Itoa(d.Place.Start.Column)))
-		if source, err := snapshot.Source(ctx, d.Place.File); p.succeeded(err) && source != nil {
-			p.excerpt(source, d.Place, style)
-		}
+		p.excerpt(source, d.Place, style)
 	}
 	for _, fact := range present.Long.Diagnostic(&d, 0) {
 		if fact.Where != nil {
@@ -80,30 +107,26 @@ func (p *Printer) diagnostic(ctx context.Context, snapshot sources, d model.Diag
 
 // excerpt prints the first lines of a place, and underlines a place that is
 // within one line.
-func (p *Printer) excerpt(source *model.Source, place model.Place, style draw.Style) {
-	const mostLines, mostBytes = 4, 240
+func (p *Printer) excerpt(source excerpt, place model.Place, style draw.Style) {
+	const mostBytes = 240
 	first := place.Start.Line
-	last := min(max(place.End.Line, first), first+mostLines-1, len(source.Lines))
-	if first < 1 || first > last {
-		return
-	}
+	last := first + len(source.lines) - 1
 	digits := len(strconv.Itoa(last))
 	gutter := func(label string) draw.Line { return draw.Margin(draw.Dim, label, digits+4) }
-	for number := first; number <= last; number++ {
-		text := source.Lines[number-1]
+	for n, text := range source.lines {
 		if len(text) > mostBytes {
 			text = strings.ToValidUTF8(text[:mostBytes], "") + draw.SignCut
 		}
-		p.line(gutter(strconv.Itoa(number)), plain(text))
+		p.line(gutter(strconv.Itoa(first+n)), plain(text))
 		// A mask moves the columns after it.
-		if place.End.Line != first || source.Masked && strings.Contains(text, "(sensitive)") {
+		if place.End.Line != first || source.masked && strings.Contains(text, "(sensitive)") {
 			continue
 		}
 		if start, end := widthBefore(text, place.Start.Column), widthBefore(text, place.End.Column); end > start {
 			p.line(gutter(""), draw.Space(start), draw.Text(style, strings.Repeat("^", end-start)))
 		}
 	}
-	if place.End.Line > last {
+	if len(source.lines) > 0 && place.End.Line > last {
 		p.line(gutter(""), dim(draw.SignCut))
 	}
 }

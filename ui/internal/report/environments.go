@@ -2,13 +2,13 @@ package report
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 type environmentJSON struct {
@@ -42,26 +42,21 @@ func (p *Printer) Environments(dir string, all []model.Environment) error {
 			Environments []environmentJSON `json:"environments"`
 		}{headerWith(nil), listed})
 	}
-	roots := 0
+	roots := present.GroupBy(listed, func(e environmentJSON) string { return e.Root })
 	var bare []row
-	for ; len(listed) > 0; roots++ {
-		end := slices.IndexFunc(listed, func(e environmentJSON) bool { return e.Root != listed[0].Root })
-		if end < 0 {
-			end = len(listed)
-		}
-		if first := listed[0]; end == 1 && first.Name == model.DefaultEnvironment && len(first.VarFiles) == 0 {
+	for _, ofRoot := range roots {
+		if first := ofRoot[0]; len(ofRoot) == 1 && first.Name == model.DefaultEnvironment && len(first.VarFiles) == 0 {
 			bare = append(bare, append(row{plain(first.Root)}, environmentRow(first)[1:]...))
 		} else {
 			p.section(bold(first.Root))
-			p.table(2, each(listed[:end], environmentRow))
+			p.table(2, each(ofRoot, environmentRow))
 		}
-		listed = listed[end:]
 	}
 	if len(bare) > 0 {
 		p.section(bold("Roots with one environment, "+model.DefaultEnvironment), dim("  no var-files"))
 		p.table(2, bare)
 	}
-	p.section(bold(draw.Count(len(all), "environment") + " in " + draw.Count(roots, "root")))
+	p.section(bold(draw.Count(len(all), "environment") + " in " + draw.Count(len(roots), "root")))
 	return nil
 }
 
@@ -171,6 +166,3 @@ func (p *Printer) AllDisks(answers []Answer[*model.Disks]) error {
 	}
 	return nil
 }
-
-// Some is model.Some.
-var Some = model.Some

@@ -45,33 +45,13 @@ func encode(answer any) ([]byte, error) {
 	}
 	safe := make([]byte, 0, buffer.Len())
 	for _, r := range string(bytes.TrimSpace(buffer.Bytes())) {
-		safe = appendRune(safe, r)
-	}
-	return safe, nil
-}
-
-func appendRune(out []byte, r rune) []byte {
-	if r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-		return fmt.Appendf(out, `\u%04x`, r)
-	}
-	return utf8.AppendRune(out, r)
-}
-
-func appendString(out []byte, text string) []byte {
-	out = append(out, '"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r < ' ':
-			out = fmt.Appendf(out, `\u%04x`, r)
-		case r < 0x7f:
-			out = append(out, byte(r))
-		default:
-			out = appendRune(out, r)
+		if r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = utf8.AppendRune(safe, r)
 		}
 	}
-	return append(out, '"')
+	return safe, nil
 }
 
 // each converts a list. The result is never nil, which JSON would show as null.

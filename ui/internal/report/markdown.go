@@ -18,7 +18,7 @@ const (
 var backticks = regexp.MustCompile("`+")
 
 // ReviewMarkdown prints a review as one comment. All that comes from a repository is inside a fence that it cannot close.
-func (p *Printer) ReviewMarkdown(r Review) {
+func (p *Printer) ReviewMarkdown(r present.Review) {
 	const reservedPerSection = 2000
 	p.write("### tfpeel review\n\n**" + r.Summary() + "** Predicted offline against " + r.Commit + ".\n")
 	sections, room := r.Sections(), commentLimit-500

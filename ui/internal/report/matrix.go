@@ -142,10 +142,10 @@ func (m matrixReport) who(r *present.MatrixRow, names []string) string {
 		return "the other " + strconv.Itoa(len(names))
 	}
 	most := len(names)
-	for most > 2 && len(Some(names, most)) > width {
+	for most > 2 && len(model.Some(names, most)) > width {
 		most--
 	}
-	return Some(names, most)
+	return model.Some(names, most)
 }
 
 // originText gives the first line that sets a value, and a sign if there are others. It traces only a few environments.

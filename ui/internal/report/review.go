@@ -8,11 +8,8 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
-// Review is the answer of the review command.
-type Review = present.Review
-
 // Review prints a review as text.
-func (p *Printer) Review(r Review) {
+func (p *Printer) Review(r present.Review) {
 	base := r.Commit[:min(len(r.Commit), 7)]
 	if !strings.HasPrefix(r.Commit, r.Base) {
 		base += " (" + r.Base + ")"
@@ -35,7 +32,7 @@ func (p *Printer) paragraph(rows present.Paragraph) {
 }
 
 // MovedBlocks prints the blocks that save re-keyed instances, under the root that each belongs in.
-func (p *Printer) MovedBlocks(r Review) {
+func (p *Printer) MovedBlocks(r present.Review) {
 	var roots []string
 	for _, environment := range r.Environments {
 		isRekeyed := func(e model.Effect) bool { return e.RekeyedFrom != "" }

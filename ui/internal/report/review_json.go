@@ -1,6 +1,9 @@
 package report
 
-import "github.com/tfpeel/tfpeel/model"
+import (
+	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
+)
 
 type environmentReviewJSON struct {
 	Root            string           `json:"root"`
@@ -44,7 +47,7 @@ type gapJSON struct {
 }
 
 // ReviewJSON prints a review with nothing left out.
-func (p *Printer) ReviewJSON(r Review) error {
+func (p *Printer) ReviewJSON(r present.Review) error {
 	return p.document(struct {
 		header
 		Base         string                  `json:"base"`
@@ -69,7 +72,7 @@ func toEditJSON(cause model.Cause) editJSON {
 
 func toEffectJSON(e model.Effect) effectJSON {
 	leaves := each(e.Leaves, func(leaf model.LeafChange) leafChangeJSON {
-		return leafChangeJSON{Kind: leaf.Kind, Address: e.Address + leaf.Path, Before: toSideJSON(leaf.Before, nil), After: toSideJSON(leaf.After, nil)}
+		return leafChangeJSON{leaf.Kind, e.Address + leaf.Path, toSideJSON(leaf.Before, nil), toSideJSON(leaf.After, nil)}
 	})
 	forcing := each(e.ReplacePaths, func(path string) string { return e.Address + path })
 	return effectJSON{

@@ -80,10 +80,7 @@ func Placed(diagnostics []model.Diagnostic, snapshot *engine.Snapshot) []model.D
 	root := snapshot.Root
 	at := slices.IndexFunc(root.Blocks, func(b *model.Block) bool { return !b.Place.IsZero() })
 	return each(diagnostics, func(d model.Diagnostic) model.Diagnostic {
-		d.Place, d.Related = snapshot.OnDisk(d.Place), slices.Clone(d.Related)
-		for i := range d.Related {
-			d.Related[i].Place = snapshot.OnDisk(d.Related[i].Place)
-		}
+		d = withPlaces(d, snapshot.OnDisk)
 		if at >= 0 && d.Place.IsZero() {
 			d.Related = append(slices.Clip(d.Related), model.Related{Place: root.Blocks[at].Place, Text: "the root module"})
 		}

@@ -100,7 +100,7 @@ func appendInstances(out []byte, batch []blockInstance, plan realPlan) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = appendString(append(out, "\n    {\"address\":"...), instance.Address)
+		out = model.AppendJSONString(append(out, "\n    {\"address\":"...), instance.Address)
 		out = appendValue(appendBlock(appendPlanned(out, plan.byAddress[instance.Address]), instance.block), instance.Value)
 	}
 	return out
@@ -109,13 +109,13 @@ func appendInstances(out []byte, batch []blockInstance, plan realPlan) []byte {
 // appendBlock describes an instance's block, and ends with the key of its value.
 func appendBlock(out []byte, block *model.Block) []byte {
 	if block.Kind == model.BlockModule {
-		out = appendString(append(out, `,"source":`...), block.Source)
+		out = model.AppendJSONString(append(out, `,"source":`...), block.Source)
 		out = strconv.AppendBool(append(out, `,"loaded":`...), block.Loaded)
 		return append(out, `,"inputs":`...)
 	}
-	out = appendString(append(out, `,"mode":`...), string(block.Kind))
-	out = appendString(append(out, `,"type":`...), block.Type)
-	out = appendString(append(out, `,"name":`...), block.Name)
+	out = model.AppendJSONString(append(out, `,"mode":`...), string(block.Kind))
+	out = model.AppendJSONString(append(out, `,"type":`...), block.Type)
+	out = model.AppendJSONString(append(out, `,"name":`...), block.Name)
 	return append(out, `,"values":`...)
 }
 

@@ -53,9 +53,9 @@ func appendPlanned(out []byte, planned *model.Planned) []byte {
 	if planned == nil {
 		return out
 	}
-	out = appendString(append(out, `,"action":`...), string(planned.Action))
+	out = model.AppendJSONString(append(out, `,"action":`...), string(planned.Action))
 	if planned.From != "" {
-		out = appendString(append(out, `,"from":`...), planned.From)
+		out = model.AppendJSONString(append(out, `,"from":`...), planned.From)
 	}
 	out = append(out, `,"replace_paths":[`...)
 	for i, steps := range planned.ReplaceSteps {

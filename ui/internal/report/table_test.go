@@ -45,7 +45,7 @@ func TestProseWrapsUnderItsLabel(t *testing.T) {
 }
 
 func TestExcerptUnderlinesAfterWideText(t *testing.T) {
-	source := &model.Source{Lines: []string{"\t名 = oops"}}
+	source := excerpt{lines: []string{"\t名 = oops"}}
 	place := model.Place{File: "f", Start: model.Position{Line: 1, Column: 6}, End: model.Position{Line: 1, Column: 10}}
 	got := printed(t, Options{}, func(p *Printer) { p.excerpt(source, place, draw.Bad) })
 	if want := "    1 │   名 = oops\n      │        ^^^^\n"; got != want {

@@ -68,8 +68,11 @@ func (f *fixture) expect(want string) {
 		f.pending = f.pending[1:]
 		job()
 	}
-	snapshot, changes := f.scene.Snapshot, f.scene.Changes
-	got := fmt.Sprintf("L%d: %d instances, +%d -%d", snapshot.Layer, snapshot.Instances, changes.Added, changes.Removed)
+	var added, changed, removed int
+	if _, err := fmt.Sscanf(f.scene.Changes.Tally().String(), "+%d ~%d -%d", &added, &changed, &removed); err != nil {
+		f.t.Fatal(err)
+	}
+	got := fmt.Sprintf("L%d: %d instances, +%d -%d", f.scene.Snapshot.Layer, f.scene.Snapshot.Instances, added, removed)
 	if got != want || !f.scene.Problems.Complete {
 		f.t.Fatalf("got %q, want %q; findings complete: %t; errors: %v", got, want, f.scene.Problems.Complete, f.errors)
 	}

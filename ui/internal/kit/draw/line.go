@@ -213,6 +213,14 @@ func Wrap(style Style, text string, width int) Block {
 // Wrap breaks the line into rows, at spaces where it can.
 func (l Line) Wrap(width int) Block { return l.wrap(width, true) }
 
+// Wrap breaks each line into rows.
+func (b Block) Wrap(width int) (wrapped Block) {
+	for _, line := range b {
+		wrapped = append(wrapped, line.Wrap(width)...)
+	}
+	return wrapped
+}
+
 // WrapAtSpaces is Wrap for printed text. It lets a long address run on, so that it can be copied or searched for.
 func (l Line) WrapAtSpaces(width int) Block { return l.wrap(width, false) }
 

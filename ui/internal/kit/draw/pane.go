@@ -171,10 +171,4 @@ func TextPane(title Line, rows int, lines Block) Pane {
 }
 
 // Indent moves a block one cell clear of its pane's border.
-func Indent(block Block) Block {
-	out := make(Block, len(block))
-	for n, line := range block {
-		out[n] = Space(1).Join(line)
-	}
-	return out
-}
+func Indent(block Block) Block { return block.Labelled(Space(1)) }

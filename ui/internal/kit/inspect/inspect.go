@@ -151,10 +151,7 @@ func (i *Inspector) Bindings() []view.Binding {
 // Panes gives the panes for an inner width.
 func (i *Inspector) Panes(width int) []draw.Pane {
 	i.leaves.update()
-	var notes draw.Block
-	for _, note := range i.subject.Notes {
-		notes = append(notes, draw.Indent(note.Wrap(width-2))...)
-	}
+	notes := draw.Indent(i.subject.Notes.Wrap(width - 2))
 	panes := []draw.Pane{i.leaves.pane(i.base.Scene, notes, i.Focus == OnLeaves)}
 
 	leaf := i.leaves.selected()

@@ -93,18 +93,13 @@ func (l *leafList) rebuild() {
 
 // placeCursor goes to the wanted path, or else to the first change.
 func (l *leafList) placeCursor() {
-	at := -1
-	for _, accepts := range []func(row) bool{
+	at := widget.Prefer(l.rows,
 		func(r row) bool { return l.wanted != "" && r.path == l.wanted },
 		func(r row) bool { return l.wanted != "" && !r.open && model.Overlap(r.path, l.wanted) },
 		func(r row) bool { return l.wanted != "" && model.Within(r.path, l.wanted) },
 		func(r row) bool { return !r.open && r.change != "" && !l.filter.On() },
 		func(r row) bool { return !r.open },
-	} {
-		if at < 0 {
-			at = slices.IndexFunc(l.rows, accepts)
-		}
-	}
+	)
 	l.Select(at, len(l.rows))
 }
 

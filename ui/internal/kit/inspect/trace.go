@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
 // tracedLeaf explains a row's leaf, or the first leaf of its collection.
@@ -63,12 +64,9 @@ func (l *leafList) trace(visible []row) {
 // firstOrError turns an error into a chain that says so, as one leaf's error must
 // not hide the origins of the others.
 func firstOrError(found []model.Provenance, err error) model.Provenance {
-	switch {
-	case err != nil:
+	if err != nil {
 		step := model.Step{Kind: model.StepSkipped, Text: "cannot be traced: " + err.Error(), Layer: model.NoLayer}
 		return model.Provenance{Steps: []model.Step{step}}
-	case len(found) == 0:
-		return model.Provenance{}
 	}
-	return found[0]
+	return widget.At(found, 0)
 }

@@ -2,8 +2,6 @@ package view
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -25,12 +23,10 @@ type Changes struct {
 	All    []model.Change
 	// Review is the plan that they amount to, predicted or real. It is nil where only values are compared.
 	Review *model.Review
-	// These count resources, or the root's locals where there is nothing else. Unless there is
-	// a Review, a call that is not loaded counts as one resource.
-	Added, Changed, Removed, Replaced, Rekeyed, Moved int
-	// NotCompared counts the blocks that an edit reaches, and whose instances are not known.
-	NotCompared int
 
+	// tally counts resources, or the root's locals where there is nothing else. Unless there is
+	// a Review, a call that is not loaded counts as one resource.
+	tally         present.Tally
 	at            map[string]*model.Change
 	below         map[string]model.ChangeKind
 	removed, gone map[string][]*model.Change
@@ -48,24 +44,8 @@ func Between(ctx context.Context, compare Comparer, before, after *engine.Snapsh
 	return c, err
 }
 
-// counter picks the count that a change adds to.
-func (c *Changes) counter(change *model.Change) *int {
-	switch {
-	case change.Kind == model.Added:
-		return &c.Added
-	case change.Kind == model.Removed:
-		return &c.Removed
-	case change.Effect != nil && change.Effect.Action == model.ActionReplace:
-		return &c.Replaced
-	case change.Kind == model.Changed:
-		return &c.Changed
-	case change.Kept:
-		return &c.Moved
-	}
-	return &c.Rekeyed
-}
-
 func (c *Changes) count(after *engine.Snapshot) {
+	c.tally = present.Tally{}
 	onlyLocals, notLoaded := c.Before != nil && CountIn(c.Before).OnlyLocals() && CountIn(after).OnlyLocals(), map[string]bool{}
 	if c.Review == nil {
 		for _, snapshot := range []*engine.Snapshot{c.Before, after} {
@@ -80,7 +60,7 @@ func (c *Changes) count(after *engine.Snapshot) {
 		change := &c.All[n]
 		isResource := change.Effect != nil || c.Review == nil && change.Block == model.BlockResource && !change.Ignored
 		if isResource || notLoaded[change.Parent] || onlyLocals && strings.HasPrefix(change.Address, "local.") {
-			*c.counter(change)++
+			c.tally.Add(change)
 		}
 	}
 }
@@ -117,7 +97,7 @@ func (c *Changes) findGone(after *engine.Snapshot) {
 	}
 	for n := range c.All {
 		change, module, hasRow := &c.All[n], "", false
-		if change.Kind != model.Removed || !IsInstance(change.Block) {
+		if change.Kind != model.Removed || !present.IsInstance(change.Block) {
 			continue
 		}
 		for whole := range Enclosing(change.Address) {
@@ -131,39 +111,6 @@ func (c *Changes) findGone(after *engine.Snapshot) {
 			c.gone[module] = append(c.gone[module], change)
 		}
 	}
-}
-
-// IsInstance reports whether blocks of a kind make the instances that are counted.
-func IsInstance(kind model.BlockKind) bool {
-	return kind == model.BlockResource || kind == model.BlockData || kind == model.BlockEphemeral
-}
-
-// Outcomes lists the changes that matter outside the configuration: instances, then providers and the calls that come, go
-// or are not loaded, then the root's outputs. If there are none, it lists the root's locals and variables.
-func Outcomes(changes []model.Change) []*model.Change {
-	var instances, calls, outputs, locals, variables []*model.Change
-	loaded := map[string]bool{}
-	for n := range changes {
-		switch change := &changes[n]; {
-		case IsInstance(change.Block):
-			instances = append(instances, change)
-		case change.Block == model.BlockModule, change.Block == model.BlockProvider:
-			calls = append(calls, change)
-		case strings.HasPrefix(change.Address, "output."):
-			outputs = append(outputs, change)
-		case strings.HasPrefix(change.Address, "local."):
-			locals = append(locals, change)
-		case strings.HasPrefix(change.Address, "var."):
-			variables = append(variables, change)
-		case change.Block == model.BlockVariable:
-			loaded[change.Address[:max(strings.LastIndex(change.Address, ".var."), 0)]] = true
-		}
-	}
-	calls = slices.DeleteFunc(calls, func(call *model.Change) bool { return call.Kind == model.Changed && loaded[call.Address] })
-	if outcomes := slices.Concat(instances, calls, outputs); len(outcomes) > 0 {
-		return outcomes
-	}
-	return append(locals, variables...)
 }
 
 // At gives the change to an instance or a named value, or nil.
@@ -197,39 +144,14 @@ func (c Changes) Sign(address string) draw.Line {
 
 // Consequence says what Terraform would do to an instance, where its sign leaves something out.
 func (c Changes) Consequence(address string) draw.Line {
-	switch change := c.at[address]; {
-	case change == nil:
-	case change.Effect != nil:
-		return present.Consequence(change.Effect)
-	case change.Ignored:
-		return draw.Text(draw.Dim, "ignore_changes hides this change from a plan.")
-	case change.From != "" && c.IsAlternative:
-		return draw.Text(draw.Warning, "In the other environment it is at "+change.From+".")
+	if change := c.at[address]; change != nil {
+		return present.ChangeConsequence(change, c.IsAlternative)
 	}
 	return nil
 }
 
 // Tally gives the counts, as in +2 ~1 -0, and then those that need a word.
-func (c Changes) Tally() draw.Line {
-	part := func(style draw.Style, sign string, n int) draw.Line {
-		if n == 0 {
-			style = draw.Dim
-		}
-		return draw.Text(style, sign+strconv.Itoa(n))
-	}
-	line := part(draw.Good, draw.SignAdded, c.Added).
-		Join(part(draw.Warning, " "+draw.SignChanged, c.Changed), part(draw.Bad, " "+draw.SignRemoved, c.Removed))
-	add := func(style draw.Style, n int, word string) {
-		if n > 0 {
-			line = line.Add(draw.Dim, ", ").Add(style, strconv.Itoa(n)+" "+word)
-		}
-	}
-	add(draw.Bad, c.Replaced, "replaced")
-	add(draw.Bad, c.Rekeyed, "re-keyed")
-	add(draw.Accent, c.Moved, "moved")
-	add(draw.Warning, c.NotCompared, "not compared")
-	return line
-}
+func (c Changes) Tally() draw.Line { return c.tally.Line() }
 
 // Counts sums up a snapshot.
 type Counts struct {

@@ -25,21 +25,16 @@ type Problems struct {
 func IndexProblems(lists ...[]model.Diagnostic) Problems {
 	p := Problems{All: slices.Concat(lists...), at: map[string][]*model.Diagnostic{}, below: map[string]model.Severity{}}
 	slices.SortStableFunc(p.All, draw.WorstFirst)
+	counts := map[model.Severity]int{}
 	for n := range p.All {
 		diag := &p.All[n]
-		switch diag.Severity {
-		case model.Error:
-			p.Errors++
-		case model.Warning:
-			p.Warnings++
-		default:
-			p.Notes++
-		}
+		counts[diag.Severity]++
 		p.index(diag.Address, diag)
 		for _, address := range diag.Affected {
 			p.index(address, diag)
 		}
 	}
+	p.Errors, p.Warnings, p.Notes = counts[model.Error], counts[model.Warning], counts[model.Note]
 	return p
 }
 

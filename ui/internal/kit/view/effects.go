@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Predict gives what a plan would do, if before were applied. Before is nil for a module that is new.
@@ -16,12 +17,12 @@ func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, erro
 		return Changes{}, err
 	}
 	c := Changes{Before: before, All: all, Review: &review}
+	c.index(after)
 	for _, gap := range review.Gaps {
 		if gap.Edited {
-			c.NotCompared++
+			c.tally[present.NotCompared]++
 		}
 	}
-	c.index(after)
 	return c, nil
 }
 

@@ -75,11 +75,8 @@ func (l *FilterList[T]) update() {
 	if l.Wanted == "" || len(l.Rows) == 0 || l.Key(l.Current()) == l.Wanted {
 		return
 	}
-	at := slices.IndexFunc(l.Rows, func(item T) bool { return l.Key(item) == l.Wanted })
-	if at < 0 && l.Near != nil {
-		at = slices.IndexFunc(l.Rows, func(item T) bool { return l.Near(item, l.Wanted) })
-	}
-	if at >= 0 {
+	isNear := func(item T) bool { return l.Near != nil && l.Near(item, l.Wanted) }
+	if at := Prefer(l.Rows, func(item T) bool { return l.Key(item) == l.Wanted }, isNear); at >= 0 {
 		l.Cursor = at
 	}
 }

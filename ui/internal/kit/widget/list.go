@@ -32,6 +32,16 @@ func At[T any](rows []T, cursor int) (row T) {
 	return row
 }
 
+// Prefer gives the first row that the first test accepts, or failing that the next test, and so on. It gives -1 for none.
+func Prefer[T any](rows []T, tests ...func(T) bool) int {
+	for _, accepts := range tests {
+		if at := slices.IndexFunc(rows, accepts); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
 // Seek gives the next row that matches, forwards (1) or backwards (-1) and wrapping around, or else -1.
 func (l *List) Seek(count, direction int, match func(row int) bool) int {
 	for distance := 1; distance <= count; distance++ {

@@ -41,7 +41,7 @@ func compareWith(ctx context.Context, scene *view.Scene, side Side) (*comparison
 	if side.Command != nil {
 		c.command = side.Command(scene)
 	}
-	paragraphs, err := c.Paragraphs(ctx, view.Outcomes(c.changes.All))
+	paragraphs, err := c.Paragraphs(ctx, present.Outcomes(c.changes.All))
 	for _, paragraph := range paragraphs {
 		c.add(paragraph)
 	}
@@ -63,8 +63,8 @@ func review(ctx context.Context, scene *view.Scene, command []string) (*comparis
 		}
 	}
 	// A plan has no effect to give for an output or a call that is not loaded, but their values still show what an edit does.
-	values, err := c.Paragraphs(ctx, slices.DeleteFunc(view.Outcomes(c.changes.All), func(change *model.Change) bool {
-		return view.IsInstance(change.Block) || change.Kind != model.Changed
+	values, err := c.Paragraphs(ctx, slices.DeleteFunc(present.Outcomes(c.changes.All), func(change *model.Change) bool {
+		return present.IsInstance(change.Block) || change.Kind != model.Changed
 	}))
 	answer := present.Review{Environments: []model.EnvironmentReview{{Review: plan}}, Values: values, Scrolls: true}
 	for _, section := range answer.Sections() {

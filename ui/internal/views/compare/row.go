@@ -58,12 +58,9 @@ func (r *row) line(width int) draw.Line {
 
 // aboutPane gives a heading in full, with its details.
 func (r *row) aboutPane(width int) draw.Pane {
-	title, text := "About", r.Line.Wrap(width)
+	title, text := "About", append(r.Line.Wrap(width), r.about.Wrap(width)...)
 	if r.members > 0 {
 		title = draw.Count(r.members, "change")
-	}
-	for _, line := range r.about {
-		text = append(text, line.Wrap(width)...)
 	}
 	return draw.TextPane(draw.Text(draw.Plain, title), len(text), text)
 }

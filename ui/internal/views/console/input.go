@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 const (
@@ -87,28 +88,18 @@ func (in *input) complete(shell view.Shell, asked question) []string {
 		return nil
 	}
 	found := in.completions.Value
-	if shared := sharedPrefix(found); in.completing && len(shared) > len(asked.text) {
-		in.completing = false
-		in.Set(shared)
-		return in.complete(shell, asked)
-	}
+	wasCompleting := in.completing
 	in.completing = false
+	if wasCompleting && len(found) > 0 {
+		if shared := strings.ToValidUTF8(present.SharedStart(found), ""); len(shared) > len(asked.text) {
+			in.Set(shared)
+			return in.complete(shell, asked)
+		}
+	}
 	word := strings.LastIndexAny(asked.text, ".[( ,\n") + 1
 	words := make([]string, len(found))
 	for n, completion := range found {
 		words[n] = strings.TrimPrefix(completion, asked.text[:word])
 	}
 	return words
-}
-
-func sharedPrefix(texts []string) string {
-	if len(texts) == 0 {
-		return ""
-	}
-	// What the first and the last in order share, all do.
-	shared, last := slices.Min(texts), slices.Max(texts)
-	for !strings.HasPrefix(last, shared) {
-		shared = shared[:len(shared)-1]
-	}
-	return strings.ToValidUTF8(shared, "")
 }

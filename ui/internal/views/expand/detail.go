@@ -129,9 +129,7 @@ func (v *View) remarks(step inspected, width int) (block draw.Block) {
 	case stepper.Len == 0:
 		block = draw.Wrap(draw.Plain, stepper.Note, width)
 	}
-	for _, remark := range present.StepRemarks(step.Iteration) {
-		block = append(block, remark.Wrap(width)...)
-	}
+	block = append(block, present.StepRemarks(step.Iteration).Wrap(width)...)
 	for _, finding := range v.diagnostics(step) {
 		if finding.Severity != model.Error {
 			block = append(block, draw.Summary(finding).Wrap(width)...)

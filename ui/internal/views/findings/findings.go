@@ -110,10 +110,8 @@ func (v *View) Bindings() []view.Binding {
 // goToCause puts the cursor on the cause, so that the source pane shows it.
 func (v *View) goToCause() {
 	v.inDetails = true
-	at := slices.IndexFunc(v.details.Rows, func(link widget.Link) bool { return !link.Target.Place.IsZero() })
-	if at < 0 {
-		at = slices.IndexFunc(v.details.Rows, func(link widget.Link) bool { return !link.Target.IsZero() })
-	}
+	hasPlace := func(link widget.Link) bool { return !link.Target.Place.IsZero() }
+	at := widget.Prefer(v.details.Rows, hasPlace, func(link widget.Link) bool { return !link.Target.IsZero() })
 	v.details.Select(at, len(v.details.Rows))
 }
 

@@ -92,7 +92,7 @@ func (v *View) measure(height int) {
 
 // firstOfInterest prefers what needs the user, and then something with values.
 func (v *View) firstOfInterest() int {
-	for _, wanted := range []func(row) bool{
+	return widget.Prefer(v.rows,
 		func(r row) bool { return r.block != nil && r.block.Missing },
 		func(r row) bool { return r.id == overviewID },
 		func(r row) bool { return r.instance != nil && r.block.Kind == model.BlockResource },
@@ -105,12 +105,7 @@ func (v *View) firstOfInterest() int {
 			return r.block != nil && r.block.Kind == model.BlockLocal && r.block == lastOf(v.rows[r.parent].group.blocks)
 		},
 		func(r row) bool { return r.block != nil && r.block.Kind == model.BlockVariable },
-	} {
-		if at := slices.IndexFunc(v.rows, wanted); at >= 0 {
-			return at
-		}
-	}
-	return 0
+	)
 }
 
 func lastOf(blocks []*model.Block) *model.Block { return blocks[len(blocks)-1] }

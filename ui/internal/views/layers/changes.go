@@ -17,7 +17,7 @@ type changeList struct {
 
 func (c *changeList) show(changes []model.Change) {
 	c.drawn = map[*model.Change]*present.ChangeRow{}
-	c.Set(view.Outcomes(changes))
+	c.Set(present.Outcomes(changes))
 }
 
 func (c *changeList) pane(title draw.Line, scene *view.Scene, focused bool) draw.Pane {

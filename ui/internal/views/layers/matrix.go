@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // matrix is the pane with variables down and layers across.
@@ -78,8 +79,7 @@ func (m *matrix) show(scene *view.Scene) {
 		summary.settings, summary.first = summary.settings+1, cmp.Or(summary.first, setting.Place)
 	}
 	// What no layer touches goes last, as a module may have hundreds of those.
-	touched := slices.DeleteFunc(slices.Clone(all), func(v variable) bool { return !v.touched() })
-	m.Set(append(touched, slices.DeleteFunc(all, variable.touched)...))
+	m.Set(present.MovedFirst(all, variable.touched))
 }
 
 // cellWidth is the room for one layer's sign.

@@ -2,7 +2,6 @@ package matrix
 
 import (
 	"context"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -53,7 +52,7 @@ func newRow(found *present.MatrixRow) *row {
 	for _, value := range found.Values {
 		text += " " + value.Value.Brief(100)
 	}
-	return &row{found, strings.ToLower(text)}
+	return &row{found, text}
 }
 
 // letter stands for one of the row's cells where there is no room for it. The commonest value is a.

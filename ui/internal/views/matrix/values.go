@@ -123,9 +123,7 @@ func (l *valueList) layOut(width, environments int, current string) (lines draw.
 			continue
 		}
 		lines = append(lines, line)
-		for _, part := range names.Wrap(width - 4) {
-			lines = append(lines, draw.Space(4).Join(part))
-		}
+		lines = append(lines, names.Wrap(width-4).Labelled(draw.Space(4))...)
 	}
 	return lines
 }

@@ -77,11 +77,9 @@ func render(ctx context.Context, key renderKey) (*rendered, error) {
 		return nil, err
 	}
 	address := key.address
-	if !slices.ContainsFunc(uses, func(use model.TemplateUse) bool { return use.Address == address }) {
-		at := slices.IndexFunc(uses, func(use model.TemplateUse) bool { return model.Within(valueAddress(use.Address), address) })
-		if at >= 0 {
-			address = uses[at].Address
-		}
+	isInside := func(use model.TemplateUse) bool { return model.Within(valueAddress(use.Address), address) }
+	if at := widget.Prefer(uses, func(use model.TemplateUse) bool { return use.Address == address }, isInside); at >= 0 {
+		address = uses[at].Address
 	}
 	rendering, err := key.snapshot.Render(ctx, address)
 	if err != nil {
