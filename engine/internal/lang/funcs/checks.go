@@ -23,11 +23,10 @@ var (
 
 // sequenceLength is the length of a known list, set or tuple, and otherwise zero.
 func sequenceLength(v cty.Value) int {
-	v, _ = v.Unmark()
-	if !ctyval.HasValue(v) || !ctyval.IsListOrSet(v.Type()) {
+	if !ctyval.IsListOrSet(v.Type()) {
 		return 0
 	}
-	return v.LengthInt()
+	return ctyval.Len(v)
 }
 
 func allHaveValues(args []cty.Value) bool {

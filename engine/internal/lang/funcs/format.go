@@ -11,7 +11,6 @@ import (
 // A verb is one % sequence of a format string.
 type verb struct {
 	start, end       int // its place in the string
-	flags            string
 	width, precision int
 	arg              int // counted from zero
 	letter           byte
@@ -41,10 +40,7 @@ func scanVerbs(format string) []verb {
 			return verbs
 		}
 		v := verb{start: at + skip, arg: next}
-		at = v.start + 1
-		for accept("0#-+ ") {
-			v.flags = format[v.start+1 : at]
-		}
+		at = len(format) - len(strings.TrimLeft(format[v.start+1:], "0#-+ ")) // past the % and the flags
 		v.width = number()
 		if accept(".") {
 			v.precision = number()

@@ -25,7 +25,7 @@ func ShortcutFor(name string) Shortcut {
 		return f.shortcut
 	}
 	return func(args []cty.Value) (cty.Value, bool) {
-		if slices.ContainsFunc(args, holdsMark) {
+		if slices.ContainsFunc(args, fastcty.ContainsMarked) {
 			return cty.NilVal, false
 		}
 		return f.shortcut(args)
@@ -35,14 +35,6 @@ func ShortcutFor(name string) Shortcut {
 // PlainShortcutFor is like ShortcutFor, but the shortcut of a function that
 // HoistsMarks assumes that no argument holds a mark at any depth.
 func PlainShortcutFor(name string) Shortcut { return Lookup(name).shortcut }
-
-func holdsMark(v cty.Value) bool {
-	// A set's marks are all on the outside, and walking one sorts it.
-	if ty := v.Type(); ty.IsSetType() || ty.IsPrimitiveType() {
-		return v.IsMarked()
-	}
-	return v.ContainsMarked()
-}
 
 // withConversion gives a shortcut to a function that is slow only because HCL
 // converts a tuple or an object for it.

@@ -25,11 +25,11 @@ func quickKeys(args []cty.Value) (cty.Value, bool) {
 	if len(args) != 1 || !isPlain(args[0]) || !ctyval.IsMap(args[0].Type()) {
 		return cty.NilVal, false
 	}
-	keys := stringVals(fastcty.Keys(args[0]))
+	keys := fastcty.Keys(args[0])
 	if args[0].Type().IsObjectType() {
-		return cty.TupleVal(keys), true
+		return cty.TupleVal(stringVals(keys)), true
 	}
-	return listOf(cty.String, keys), true
+	return StringList(keys), true
 }
 
 func quickValues(args []cty.Value) (cty.Value, bool) {
@@ -94,10 +94,7 @@ func quickFlatten(args []cty.Value) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	leaves, ok := appendLeaves(nil, args[0])
-	if !ok {
-		return cty.NilVal, false
-	}
-	return cty.TupleVal(leaves), true
+	return cty.TupleVal(leaves), ok
 }
 
 func appendLeaves(leaves []cty.Value, v cty.Value) ([]cty.Value, bool) {

@@ -125,6 +125,9 @@ func listOf(elemType cty.Type, elems []cty.Value) cty.Value {
 	return cty.ListVal(elems)
 }
 
+// StringList makes a list of strings, which may be empty.
+func StringList(texts []string) cty.Value { return listOf(cty.String, stringVals(texts)) }
+
 func stringVals(texts []string) []cty.Value {
 	values := make([]cty.Value, len(texts))
 	for i, s := range texts {

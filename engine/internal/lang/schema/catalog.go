@@ -1,6 +1,10 @@
 package schema
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+)
 
 // Kind tells apart the blocks that may share a type name.
 type Kind string
@@ -64,4 +68,24 @@ func (c *Catalog) Lookup(provider string, kind Kind, typeName string) (block *Bl
 // that it lacks is an error.
 func (c *Catalog) Covers(provider string) bool {
 	return provider == builtinProvider || c.providers[provider] != nil
+}
+
+const builtinProvider = "terraform"
+
+// The built-in provider is spelled out so that a module that uses only its
+// types never reads the bundle.
+var builtins = map[Kind]map[string]*Block{
+	Managed: {"terraform_data": {Attributes: map[string]*Attribute{
+		"id":               {Type: cty.String, Computed: true},
+		"input":            {Type: cty.DynamicPseudoType, Optional: true},
+		"output":           {Type: cty.DynamicPseudoType, Computed: true},
+		"triggers_replace": {Type: cty.DynamicPseudoType, Optional: true},
+	}}},
+	Data: {"terraform_remote_state": {Attributes: map[string]*Attribute{
+		"backend":   {Type: cty.String, Required: true},
+		"config":    {Type: cty.DynamicPseudoType, Optional: true},
+		"defaults":  {Type: cty.DynamicPseudoType, Optional: true},
+		"outputs":   {Type: cty.DynamicPseudoType, Computed: true},
+		"workspace": {Type: cty.String, Optional: true},
+	}}},
 }

@@ -41,11 +41,7 @@ func Bare(e hclsyntax.Expression) hclsyntax.Expression {
 	if !ok {
 		return e
 	}
-	src := []byte(s.Val.AsString())
-	if safehcl.Check(src, "") != nil {
-		return e
-	}
-	parsed, diags := hclsyntax.ParseExpression(src, s.SrcRange.Filename, s.contentStart())
+	parsed, diags := parseExpressionAt([]byte(s.Val.AsString()), s.SrcRange.Filename, s.contentStart())
 	if diags.HasErrors() {
 		return e
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
-	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // Need says how much of a block to parse. The zero Need leaves the block out.
@@ -103,13 +102,7 @@ func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (block
 // parseAlone parses a stretch of a file with a suffix that completes it. It gives nil for an error.
 func parseAlone(text []byte, suffix, name string, start hcl.Pos) *hclsyntax.Body {
 	text = slices.Concat(bytes.TrimRight(text, "\r\n"), []byte(suffix), []byte("\n"))
-	if safehcl.Check(text, name) != nil {
-		return nil
-	}
-	body, diags := parseBody(text, name, start)
-	if diags.HasErrors() {
-		return nil
-	}
+	body, _ := ParseWhole(text, name, start) // an outline reports no errors
 	return body
 }
 

@@ -1,3 +1,5 @@
+// Package syntax turns files into hclsyntax trees, whether they are written in
+// HCL or in JSON, and salvages what it can from a file with a syntax error.
 package syntax
 
 import (
@@ -85,10 +87,14 @@ func ParseValues(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnosti
 
 // ParseExpression reads one expression.
 func ParseExpression(src []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
+	return parseExpressionAt(src, name, hcl.InitialPos)
+}
+
+func parseExpressionAt(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
 	if diags := safehcl.Check(src, name); diags != nil {
 		return Unknown(*diags[0].Subject), diags
 	}
-	parsed, diags := hclsyntax.ParseExpression(src, name, hcl.InitialPos)
+	parsed, diags := hclsyntax.ParseExpression(src, name, start)
 	if diags.HasErrors() {
 		return Unknown(parsed.Range()), diags
 	}
@@ -98,12 +104,21 @@ func ParseExpression(src []byte, name string) (hclsyntax.Expression, hcl.Diagnos
 // IsJSON reports whether a file of this name is written in JSON.
 func IsJSON(name string) bool { return strings.HasSuffix(name, ".json") }
 
+// ParseWhole reads HCL that starts at a position, and salvages nothing: after an error it gives nil.
+func ParseWhole(src []byte, name string, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
+	if diags := safehcl.Check(src, name); diags != nil {
+		return nil, diags
+	}
+	body, diags := parseBody(src, name, start)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return body, nil
+}
+
 func parseBody(src []byte, name string, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
 	file, diags := hclsyntax.ParseConfig(src, name, start)
-	if body, ok := file.Body.(*hclsyntax.Body); ok && body != nil {
-		return body, diags
-	}
-	return &hclsyntax.Body{}, diags
+	return file.Body.(*hclsyntax.Body), diags
 }
 
 // checkText names the cause where the parser would give an error for each byte.

@@ -11,7 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
-	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // plainReader reads the tfvars that most files are: maps, lists, numbers
@@ -204,11 +203,7 @@ func (r *plainReader) heredoc(start hcl.Pos) hclsyntax.Expression {
 
 // byHCL leaves one string to HCL's parser, and goes on from where that stopped.
 func (r *plainReader) byHCL(start hcl.Pos, end int) hclsyntax.Expression {
-	src := []byte(r.src[start.Byte:end])
-	if safehcl.Check(src, r.name) != nil {
-		return nil
-	}
-	parsed, diags := hclsyntax.ParseExpression(src, r.name, start)
+	parsed, diags := parseExpressionAt([]byte(r.src[start.Byte:end]), r.name, start)
 	if _, isString := parsed.(*hclsyntax.TemplateExpr); !isString || diags.HasErrors() {
 		return nil
 	}

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -50,7 +50,7 @@ func (l *loader) constantText(parent *Tree, e expr.Expr, argument string) string
 				"Terraform needs a module's %s at init, when it knows only the variables that have const = true.", argument)
 		}
 	}
-	if value := l.constant(parent, e, false); value.Type() == cty.String && !value.IsMarked() && value.IsKnown() && !value.IsNull() {
+	if value := l.constant(parent, e, false); value.Type() == cty.String && !value.IsMarked() && ctyval.HasValue(value) {
 		return value.AsString()
 	}
 	return ""
@@ -69,7 +69,7 @@ func (m *Module) isPlainVariable(ref *expr.Ref) bool {
 func (l *loader) constant(tree *Tree, e expr.Expr, onlyConst bool) cty.Value {
 	host, value := &constants{l, tree, expr.NewRun(l.Library), map[*Decl]cty.Value{}, onlyConst}, cty.DynamicVal
 	err := host.run.Do(context.Background(), func() { value = host.evaluate(e) })
-	if _, isBug := errors.AsType[*bug.Error](err); isBug { // a limit is met again, and reported, when the call is evaluated
+	if bug.Is(err) { // a limit is met again, and reported, when the call is evaluated
 		panic(err)
 	}
 	return value

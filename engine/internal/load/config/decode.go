@@ -15,10 +15,24 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
+// reporter adds to the diagnostics of a module, or of the whole configuration.
+type reporter struct{ to *hcl.Diagnostics }
+
+func (r reporter) report(diags ...*hcl.Diagnostic) { *r.to = append(*r.to, diags...) }
+
+func (r reporter) errorf(at hcl.Range, summary, detail string, args ...any) {
+	r.report(syntax.Errorf(at, summary, detail, args...))
+}
+
+func (r reporter) notef(at hcl.Range, summary, detail string, args ...any) {
+	r.report(syntax.Notef(at, summary, detail, args...))
+}
+
 // decoder compiles one declaration.
 type decoder struct {
 	*rawDecl
 	*Reader
+	reporter
 	module   *Module
 	compiler expr.Compiler
 	// run evaluates the module's constants.
@@ -34,7 +48,8 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	module := &Module{
 		Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, namespaces: map[string]string{}, byKey: map[string]*Decl{},
 	}
-	g := gatherer{module: module, byKey: map[string]*rawDecl{}, firstSetting: map[string]*hclsyntax.Block{}, tofu: r.Library.Tofu}
+	diags := reporter{&module.diags}
+	g := gatherer{reporter: diags, module: module, byKey: map[string]*rawDecl{}, firstSetting: map[string]*hclsyntax.Block{}, tofu: r.Library.Tofu}
 	for _, override := range []bool{false, true} {
 		for i, file := range parsed {
 			if isOverride(sources[i].Name) == override {
@@ -52,7 +67,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		if raw.Kind != model.BlockOutput {
 			module.FirstOutput = i + 1
 		}
-		decoders[i] = decoder{rawDecl: raw, Reader: r, module: module, run: run, compiler: compiler}
+		decoders[i] = decoder{rawDecl: raw, Reader: r, reporter: diags, module: module, run: run, compiler: compiler}
 		if raw.IsResource() && !raw.HasSyntaxError {
 			decoders[i].resourceHeader()
 		}
@@ -62,7 +77,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		decl.ReadsFile = decoders[i].compiler.ReadsFile
 		for _, diag := range decoders[i].compiler.Diags {
 			if diag.Severity == hcl.DiagError || expr.KindOf(diag) == expr.UnknownFunction {
-				module.diags = module.diags.Append(diag)
+				diags.report(diag)
 			} else {
 				decl.Remarks = decl.Remarks.Append(diag)
 			}
@@ -73,14 +88,14 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	}
 	for _, block := range g.statements {
 		raw := &rawDecl{Decl: &Decl{Range: block.DefRange()}, body: block.Body}
-		d := decoder{rawDecl: raw, Reader: r, module: module, compiler: compiler}
+		d := decoder{rawDecl: raw, Reader: r, reporter: diags, module: module, compiler: compiler}
 		statementDecoders[block.Type](&d)
 		d.report(d.compiler.Diags...)
 	}
 	for _, decl := range module.Decls {
 		module.indexRefs(decl)
 	}
-	module.checkMoves()
+	checkMoves(module.Moves, diags)
 	return module
 }
 
@@ -114,16 +129,6 @@ func (d *decoder) decode() {
 		d.resource()
 	}
 }
-
-func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
-	d.report(syntax.Errorf(at, summary, detail, args...))
-}
-
-func (d *decoder) notef(at hcl.Range, summary, detail string, args ...any) {
-	d.report(syntax.Notef(at, summary, detail, args...))
-}
-
-func (d *decoder) report(diags ...*hcl.Diagnostic) { d.module.diags = append(d.module.diags, diags...) }
 
 func (d *decoder) take(name string) expr.Expr { return take(d.body, name) }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -25,6 +24,7 @@ type rawDecl struct {
 
 // gatherer collects the declarations of a module's files.
 type gatherer struct {
+	reporter
 	module   *Module
 	rawDecls []*rawDecl
 	byKey    map[string]*rawDecl
@@ -74,12 +74,8 @@ var statementDecoders = map[string]func(*decoder){
 	"check": (*decoder).check, "action": func(*decoder) {},
 }
 
-func (g *gatherer) errorf(at hcl.Range, summary, detail string, args ...any) {
-	g.module.diags = g.module.diags.Append(syntax.Errorf(at, summary, detail, args...))
-}
-
 func (g *gatherer) file(file *syntax.File, override bool) {
-	g.module.diags = append(g.module.diags, file.Diags...)
+	g.report(file.Diags...)
 	g.module.HasSyntaxError = g.module.HasSyntaxError || file.Diags.HasErrors()
 	g.module.UnparsedRanges = append(g.module.UnparsedRanges, file.Unparsed...)
 	blocks := slices.Concat(file.Blocks, file.BrokenBlocks)
@@ -107,7 +103,7 @@ func (g *gatherer) block(block *hclsyntax.Block, broken, override bool) {
 		g.errorf(block.TypeRange, "Unsupported block type", "A %s block belongs inside another block. Is there a } too many above it?", block.Type)
 	case !declares:
 		known := slices.AppendSeq(slices.AppendSeq([]string{"terraform"}, maps.Keys(blockForms)), maps.Keys(statementDecoders))
-		g.module.diags = g.module.diags.Append(unknownName(block.TypeRange, "block type", block.Type, known))
+		g.report(unknownName(block.TypeRange, "block type", block.Type, known))
 	case len(block.Labels) < form.labels:
 		g.errorf(block.OpenBraceRange, "Missing name for "+block.Type, "A %s block has %d label(s).", block.Type, form.labels)
 	case len(block.Labels) > form.labels:

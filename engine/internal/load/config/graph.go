@@ -40,10 +40,7 @@ func (g *graph) at(node int) (*Tree, *Decl) {
 // number of steps that this takes. It is empty if they need all outputs.
 func OutputName(call *Decl, rest hcl.Traversal) (name string, steps int) {
 	if call.Loop != nil {
-		if len(rest) == 0 {
-			return "", 0
-		}
-		steps++
+		steps++ // the instance's key
 	}
 	if len(rest) > steps {
 		if attr, ok := rest[steps].(hcl.TraverseAttr); ok {
@@ -136,12 +133,9 @@ func (c *Config) InCycle(tree *Tree, decl *Decl) bool {
 
 // Waits reports whether Terraform finishes one declaration before it starts another.
 func (c *Config) Waits(tree *Tree, decl *Decl, forTree *Tree, forDecl *Decl) bool {
-	goal, pending := forTree.node(forDecl), []int{tree.node(decl)}
-	seen := map[int]bool{}
-	for len(pending) > 0 {
-		node := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		for _, next := range c.graph.edges(node, orderEdges) {
+	goal, seen := forTree.node(forDecl), map[int]bool{}
+	for pending := []int{tree.node(decl)}; len(pending) > 0; pending = pending[1:] {
+		for _, next := range c.graph.edges(pending[0], orderEdges) {
 			if next == goal {
 				return true
 			}

@@ -120,6 +120,7 @@ func (g *graph) shortestCycle(members []int) []int {
 
 func (g *graph) describeEdge(from, to int) string {
 	tree, decl := g.at(from)
+	_, target := g.at(to)
 	scope, refs := tree, decl.needs
 	if decl.Kind == model.BlockVariable && tree.Parent != nil {
 		scope, refs = tree.Parent, tree.Call.inputs[decl.Name]
@@ -129,14 +130,11 @@ func (g *graph) describeEdge(from, to int) string {
 			continue
 		}
 		edge := fmt.Sprintf("%s refers to %s at %s", g.name(from), g.name(to), syntax.PlaceOf(ref.SrcRange))
-		if _, target := g.at(to); target.Kind == model.BlockOutput {
-			if name, _ := OutputName(scope.Target(ref), ref.Rest); name == "" {
-				edge += ", since a whole module, or one of its instances by a computed key, stands for all of its outputs"
-			}
+		if name, _ := OutputName(scope.Target(ref), ref.Rest); name == "" && target.Kind == model.BlockOutput {
+			edge += ", since a whole module, or one of its instances by a computed key, stands for all of its outputs"
 		}
 		return edge
 	}
-	_, target := g.at(to)
 	if target.Kind == model.BlockProvider {
 		return fmt.Sprintf("%s uses %s, at %s", g.name(from), g.name(to), syntax.PlaceOf(target.Range))
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/modcache"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -53,8 +55,9 @@ type folder struct {
 
 type loader struct {
 	*Reader
+	reporter
 	config   *Config
-	manifest map[string]installedModule
+	manifest map[string]modcache.Record // what init installed
 	values   map[string]cty.Value
 	folders  map[string]*folder
 	checked  map[callTo]bool
@@ -68,9 +71,11 @@ type loader struct {
 // Errors in the files are among the Diags.
 func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	l := &loader{
-		Reader: r, config: &Config{Tofu: r.Library.Tofu, usedProviders: map[*Decl]bool{}}, manifest: r.readManifest(), values: values,
+		Reader: r, config: &Config{Tofu: r.Library.Tofu, usedProviders: map[*Decl]bool{}}, values: values,
 		folders: map[string]*folder{".": {module: root}}, checked: map[callTo]bool{},
+		manifest: modcache.ReadManifest(r.Files, path.Join(r.DataDir, "modules")),
 	}
+	l.reporter = reporter{&l.config.Diags}
 	l.addModule(root)
 	l.config.Root = l.addTree(&Tree{Module: root})
 	for level := l.config.Trees; len(level) > 0; {
@@ -81,23 +86,19 @@ func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 		l.checkRefactoring(tree)
 	}
 	if i := slices.IndexFunc(l.config.Modules, func(m *Module) bool { return m.versionNote != nil }); i >= 0 {
-		l.config.Diags = l.config.Diags.Append(l.config.Modules[i].versionNote)
+		l.report(l.config.Modules[i].versionNote)
 	}
 	l.Library.OtherMajor = l.otherMajors()
 	for _, module := range l.config.Modules {
 		for _, found := range module.schemaDiags {
 			if !l.Library.OtherMajor[found.provider] {
-				l.config.Diags = l.config.Diags.Append(found.diag)
+				l.report(found.diag)
 			}
 		}
 	}
 	l.config.graph = newGraph(l.config.Trees)
-	l.config.Diags = append(l.config.Diags, l.config.graph.findCycles()...)
+	l.report(l.config.graph.findCycles()...)
 	return l.config
-}
-
-func (l *loader) errorf(at hcl.Range, summary, detail string, args ...any) {
-	l.config.Diags = l.config.Diags.Append(syntax.Errorf(at, summary, detail, args...))
 }
 
 // readFolders reads, in parallel, the folders that no earlier call led to.
@@ -121,14 +122,14 @@ func (l *loader) readFolders(dirs []string) {
 
 func (l *loader) addModule(module *Module) {
 	l.config.Modules = append(l.config.Modules, module)
-	l.config.Diags = append(l.config.Diags, module.diags...)
+	l.report(module.diags...)
 	l.config.HasSyntaxError = l.config.HasSyntaxError || module.HasSyntaxError
 	l.config.UsesWorkspace = l.config.UsesWorkspace || module.UsesWorkspace
 	found, _ := list(l.Files, module.Dir) // it was listed to be read
 	if len(found.tofu) > 0 && !l.Library.Tofu && !l.notedTofuFiles {
-		note := syntax.Notef(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",
+		l.notef(syntax.StartOf(l.Files.Name(module.Dir+"/"+found.tofu[0])), "OpenTofu files passed over",
 			"Terraform does not read %s. Pass --tofu to read them.", strings.Join(found.tofu, ", "))
-		l.config.Diags, l.notedTofuFiles = l.config.Diags.Append(note), true
+		l.notedTofuFiles = true
 	}
 }
 
@@ -163,12 +164,12 @@ func (l *loader) loadLevel(level []*Tree) (next []*Tree) {
 			continue
 		}
 		if diag := l.checkCall(tree, l.folders[dirs[i]]); diag != nil {
-			l.config.Diags = l.config.Diags.Append(diag)
+			l.report(diag)
 			continue
 		}
 		if key := (callTo{tree.Call, dirs[i]}); !l.checked[key] {
 			l.checked[key] = true
-			l.config.Diags = append(l.config.Diags, checkInputs(tree.Call, l.folders[dirs[i]].module)...)
+			l.report(checkInputs(tree.Call, l.folders[dirs[i]].module)...)
 		}
 		tree.Module = l.folders[dirs[i]].module
 		tree.Parent.Children[tree.Call] = tree

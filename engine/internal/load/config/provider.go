@@ -44,8 +44,11 @@ func (t *Tree) ProviderBlock(ref ProviderRef) (*Tree, *Decl) {
 	if outer, ok := t.Call.passed(ref); ok {
 		return t.Parent.ProviderBlock(outer)
 	}
-	if ref.Alias != "" || decl != nil && t.Call.PassedProviders != nil {
-		return t.ifDeclared(decl)
+	switch {
+	case decl != nil && (ref.Alias != "" || t.Call.PassedProviders != nil):
+		return t, decl
+	case ref.Alias != "":
+		return nil, nil
 	}
 	// A default configuration is inherited by the provider's type, whatever its local name.
 	return t.Parent.ProviderBlock(ProviderRef{Name: t.Parent.localName(t.providerType(ref.Name))})
@@ -59,13 +62,6 @@ func (d *Decl) passed(inChild ProviderRef) (inParent ProviderRef, ok bool) {
 		}
 	}
 	return inParent, false
-}
-
-func (t *Tree) ifDeclared(decl *Decl) (*Tree, *Decl) {
-	if decl == nil {
-		return nil, nil
-	}
-	return t, decl
 }
 
 // configures is false for an empty provider block, which only says that the caller passes one.

@@ -21,7 +21,7 @@ func (l *loader) checkProviders(tree *Tree) {
 		_, block := tree.ProviderBlock(ref)
 		if block != nil && !l.config.usedProviders[block] {
 			l.config.usedProviders[block] = true
-			l.config.Diags = append(l.config.Diags, block.errorsIfUsed...)
+			l.report(block.errorsIfUsed...)
 		}
 		if block == nil && ref.Alias != "" && !tree.expects(ref) {
 			l.errorf(ref.Range, "Provider configuration not present", "No provider block has the alias %s, and no call passes it.", ref)

@@ -9,16 +9,13 @@ import (
 func (m Move) IsWhole() bool { return !isKey(m.From[len(m.From)-1]) && !isKey(m.To[len(m.To)-1]) }
 
 // checkMoves reports the moves that contradict each other.
-func (m *Module) checkMoves() {
+func checkMoves(moves []Move, diags reporter) {
 	type place struct {
 		address string
 		whole   bool
 	}
-	report := func(move Move, summary, detail string, args ...any) {
-		m.diags = m.diags.Append(syntax.Errorf(move.Range, summary, detail, args...))
-	}
 	origin, destination := map[place]place{}, map[place]place{}
-	for _, move := range m.Moves {
+	for _, move := range moves {
 		from, to := place{move.From.Address(), move.IsWhole()}, place{move.To.Address(), move.IsWhole()}
 		end := to
 		for destination[end] != (place{}) {
@@ -26,14 +23,14 @@ func (m *Module) checkMoves() {
 		}
 		switch {
 		case from == to:
-			report(move, "Redundant move statement", "from and to are the same.")
+			diags.errorf(move.Range, "Redundant move statement", "from and to are the same.")
 		case destination[from] == to:
 		case destination[from] != place{}:
-			report(move, "Ambiguous move statements", "%s is already moved to %s.", from.address, destination[from].address)
+			diags.errorf(move.Range, "Ambiguous move statements", "%s is already moved to %s.", from.address, destination[from].address)
 		case origin[to] != place{}:
-			report(move, "Ambiguous move statements", "%s is already moved to %s, and only one thing can be.", origin[to].address, to.address)
+			diags.errorf(move.Range, "Ambiguous move statements", "%s is already moved to %s, and only one thing can be.", origin[to].address, to.address)
 		case end == from:
-			report(move, "Cyclic dependency in move statements", "Other moves lead from %s back to %s.", to.address, from.address)
+			diags.errorf(move.Range, "Cyclic dependency in move statements", "Other moves lead from %s back to %s.", to.address, from.address)
 		default:
 			origin[to], destination[from] = from, to
 		}

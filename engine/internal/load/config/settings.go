@@ -106,7 +106,7 @@ func checkProviderName(name string, at hcl.Range) hcl.Diagnostics {
 
 func (g *gatherer) requirement(attr *hclsyntax.Attribute) {
 	m, name := g.module, attr.Name
-	m.diags = append(m.diags, checkProviderName(name, attr.NameRange)...)
+	g.report(checkProviderName(name, attr.NameRange)...)
 	m.Providers[name] = name
 	pairs, _ := hcl.ExprMap(attr.Expr) // a bare version string names no source
 	constraint := literalText(attr.Expr)

@@ -8,14 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/hcl/v2"
-
-	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/modcache"
 	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 )
-
-type installedModule = modcache.Record
 
 // Remote is a module whose files are not at a path beside its caller.
 type Remote struct {
@@ -37,11 +32,6 @@ func (c *Config) Remote(parent *Tree, call *Decl) *Remote {
 		return c.Remotes[i]
 	}
 	return nil
-}
-
-// readManifest gives what init installed.
-func (r *Reader) readManifest() map[string]installedModule {
-	return modcache.ReadManifest(r.Files, path.Join(r.DataDir, "modules"))
 }
 
 // Locate finds a remote module among the copies and in the cache.
@@ -111,17 +101,15 @@ func (l *loader) takeInstalled(tree *Tree, remote *Remote) bool {
 		return true
 	}
 	if remote.Dir == "" {
-		note := syntax.Errorf(tree.Call.SourceRange, "Installed module is out of date",
+		l.notef(tree.Call.SourceRange, "Installed module is out of date",
 			"init installed %s, which is not what this call asks for, so it is not read. Run init again, or tfpeel get.",
 			strings.TrimSpace(source.Mask(installed.Source)+" "+installed.Version))
-		note.Severity = hcl.DiagWarning
-		l.config.Diags = l.config.Diags.Append(note)
 	}
 	return false
 }
 
 // matches guards against a call that changed since init. A source that cannot be worked out is taken on trust.
-func matches(installed installedModule, tree *Tree) bool {
+func matches(installed modcache.Record, tree *Tree) bool {
 	have, want := source.Parse(installed.Source), source.Parse(tree.Source)
 	return tree.Source == "" || have.Location() == want.Location() && have.Subdir == want.Subdir && have.Ref() == want.Ref() &&
 		source.Allows(tree.Version, installed.Version)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
@@ -40,7 +41,7 @@ func literalText(e hcl.Expression) string {
 		return ""
 	}
 	value, diags := e.Value(nil)
-	if diags.HasErrors() || !value.Type().IsPrimitiveType() || !value.IsKnown() || value.IsNull() || value.Type() == cty.Number {
+	if diags.HasErrors() || !ctyval.IsScalar(value) || value.Type() == cty.Number {
 		return ""
 	}
 	return expr.Text(value)

@@ -3,9 +3,12 @@ package environments
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -16,7 +19,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
-	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // FileName is the name of the file.
@@ -43,8 +45,13 @@ func arguments(names ...string) (schema []hcl.AttributeSchema) {
 // Parse reads the file at a path, which messages call by name. It takes the codes that ignore may list.
 func Parse(src []byte, filePath, name string, codes []string) *File {
 	f := &File{Path: filePath, Modules: map[string]string{}}
-	body := f.parseBody(src, name)
+	body, diags := syntax.ParseWhole(src, name, hcl.InitialPos)
 	if body == nil {
+		f.Diags = diags[:1]
+		// ParseConfig names the cause where it is the encoding or the line endings.
+		if worded := syntax.ParseConfig(src, name).Diags; len(worded) > 0 && worded[0].Summary != "Unsupported argument" {
+			f.Diags = worded[:1]
+		}
 		return f
 	}
 	// The format comes first, since a later one may have other arguments.
@@ -84,24 +91,24 @@ func Parse(src []byte, filePath, name string, codes []string) *File {
 	return f
 }
 
-func (f *File) parseBody(src []byte, name string) *hclsyntax.Body {
-	if f.Diags = safehcl.Check(src, name); f.Diags.HasErrors() {
-		return nil
-	}
-	parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		// This names the cause where it is the encoding or the line endings.
-		f.Diags = append(syntax.ParseConfig(src, name).Diags, diags...)[:1]
-		if f.Diags[0].Summary == "Unsupported argument" {
-			f.Diags = diags[:1]
-		}
-		return nil
-	}
-	return parsed.Body.(*hclsyntax.Body)
-}
-
 func (f *File) fail(at hcl.Range, summary, detail string, args ...any) {
 	f.Diags = f.Diags.Append(syntax.Errorf(at, summary, detail, args...))
+}
+
+// Mistakes gives one line for each mistake, in order, although many roots may have met it.
+func (f *File) Mistakes() error {
+	diags := slices.Clone(f.Diags)
+	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int { return a.Subject.Start.Byte - b.Subject.Start.Byte })
+	var lines []string
+	for _, d := range diags {
+		if line := fmt.Sprintf("%s: %s. %s", syntax.PlaceOf(*d.Subject), d.Summary, d.Detail); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }
 
 func (f *File) conforms(body hcl.Body, schema *hcl.BodySchema) bool {

@@ -41,21 +41,17 @@ func quotePaths(dir string, paths []string) (quoted []string) {
 // Blocks declares found environments for a file in dir. Those that differ only by their root share a block.
 func Blocks(dir string, found []model.Environment) string {
 	var keys []string
-	groups := map[string][]model.Environment{}
+	first, rootsOf := map[string]model.Environment{}, map[string][]string{}
 	for _, e := range found {
 		key := fmt.Sprintf("%q", append(pathTemplates(dir, e), e.Name, e.Workspace))
-		if groups[key] == nil {
-			keys = append(keys, key)
+		if rootsOf[key] == nil {
+			keys, first[key] = append(keys, key), e
 		}
-		groups[key] = append(groups[key], e)
+		rootsOf[key] = append(rootsOf[key], e.Root)
 	}
 	var text strings.Builder
 	for _, key := range keys {
-		var roots []string
-		for _, e := range groups[key] {
-			roots = append(roots, e.Root)
-		}
-		e := groups[key][0]
+		e, roots := first[key], rootsOf[key]
 		files := quotePaths(dir, e.VarFiles)
 		if len(roots) > 1 {
 			files = pathTemplates(dir, e)

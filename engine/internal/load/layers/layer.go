@@ -109,6 +109,14 @@ func (s Stack) WithAutomatic(layer *Layer) Stack {
 	return s
 }
 
+// WithAutomaticIfSet is WithAutomatic, but leaves out a layer that sets nothing.
+func (s Stack) WithAutomaticIfSet(layer *Layer) Stack {
+	if len(layer.Settings) == 0 {
+		return s
+	}
+	return s.WithAutomatic(layer)
+}
+
 // Placed is a setting and the index of its layer.
 type Placed struct {
 	*Setting

@@ -75,10 +75,13 @@ func Defaults() Stack {
 
 // WithEnvironment adds the layer of TF_VAR_ variables, if any is set.
 func (r Reader) WithEnvironment(stack Stack, env map[string]string) Stack {
-	if layer := r.environment(env); len(layer.Settings) > 0 {
-		return stack.WithAutomatic(layer)
+	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
+	for _, name := range r.Root.Names(model.BlockVariable) {
+		if text, ok := env["TF_VAR_"+name]; ok {
+			layer.Add(r.hidden(r.typed(name, text), "TF_VAR_"+name))
+		}
 	}
-	return stack
+	return stack.WithAutomaticIfSet(layer)
 }
 
 // WithAutomaticFile adds a var-file that no flag names. If it cannot be read, that is an error at a place.
@@ -217,16 +220,6 @@ func (r Reader) Constants(kind model.LayerKind, name string, attrs []*hclsyntax.
 		setting := &Setting{Name: attr.Name, Range: attr.SrcRange, SecretsAsUnknown: r.SecretRanges != nil}
 		setting.Expr, setting.Value, setting.Diags = run.Constant(attr.Expr, r.SecretRanges)
 		layer.Add(setting)
-	}
-	return layer
-}
-
-func (r Reader) environment(env map[string]string) *Layer {
-	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
-	for _, name := range r.Root.Names(model.BlockVariable) {
-		if text, ok := env["TF_VAR_"+name]; ok {
-			layer.Add(r.hidden(r.typed(name, text), "TF_VAR_"+name))
-		}
 	}
 	return layer
 }

@@ -48,9 +48,8 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 	for _, typed := range overrides {
 		setting, err := r.apply(typed, stack)
 		if err != nil {
-			warning := &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: "Scratch value not applied", Subject: &hcl.Range{}}
-			warning.Detail = fmt.Sprintf("var.%s, or the part of it that was set, is no longer there.", typed.variable)
-			layer.Diags = layer.Diags.Append(warning)
+			layer.Diags = layer.Diags.Append(syntax.Notef(hcl.Range{}, "Scratch value not applied",
+				"var.%s, or the part of it that was set, is no longer there.", typed.variable))
 			continue
 		}
 		layer.Add(setting)

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/datafile"
@@ -81,7 +82,7 @@ func (g Generated) Pieces(run *expr.Run) []Piece {
 func pieces(whole expr.Expr, scope expr.Scope) (all []Piece) {
 	value, _ := whole.Value(scope) // its errors are reported with the whole
 	piece := Piece{Expr: whole, Scope: scope, Text: gap, Gap: cty.DynamicVal.WithSameMarks(value)}
-	if !value.IsMarked() && value.IsKnown() && !value.IsNull() && value.Type().IsPrimitiveType() {
+	if !value.IsMarked() && ctyval.IsScalar(value) {
 		piece.Text, piece.Gap = expr.Text(value), cty.NilVal
 	}
 	switch e := written(whole).(type) {

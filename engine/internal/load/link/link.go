@@ -148,8 +148,7 @@ func (t *Term) Plain() cty.Value {
 	if t == nil {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
-	plain, _ := t.Val.Unmark()
-	return plain
+	return ctyval.Unmarked(t.Val)
 }
 
 // IsOpen reports whether the Term may have attributes that Elements does not list.

@@ -54,11 +54,8 @@ func Entry(text, version string) string {
 func Find(reader files.Reader, cache, text, version string) (dir, subdir string, fetched time.Time) {
 	entry := path.Join(cache, Entry(text, version))
 	record, ok := ReadManifest(reader, entry)[""]
-	if !ok {
-		return "", "", time.Time{}
-	}
 	info, err := reader.Stat(path.Join(entry, manifestName))
-	if err != nil {
+	if !ok || err != nil {
 		return "", "", time.Time{}
 	}
 	top, below, _ := strings.Cut(record.Dir, "/") // a registry may point into a package

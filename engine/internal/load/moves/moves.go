@@ -96,7 +96,7 @@ func nextHop(c *config.Config, path address.Path, used []hcl.Range) (next hop) {
 				continue
 			}
 			// With a key on neither side a block moves all instances. Otherwise a side with none means the instance with none.
-			whole, keyFollows := !hasKey(block.From) && !hasKey(block.To), end < len(path) && path[end].Kind != address.Attr
+			whole, keyFollows := block.IsWhole(), end < len(path) && path[end].Kind != address.Attr
 			if keyFollows && !whole {
 				continue
 			}

@@ -31,8 +31,8 @@ type Assumption struct {
 	Value         cty.Value
 	// Range is the value's place in a file, if it is in one.
 	Range hcl.Range
-
-	pattern address.Path
+	// Pattern is Address as steps.
+	Pattern address.Path
 }
 
 // Parse reads ADDRESS=EXPR. A value that is no constant is taken as plain text,
@@ -47,19 +47,19 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 	}
 	a := &Assumption{Address: strings.TrimSpace(text[:at]), Text: strings.TrimSpace(text[at+1:])}
 	var err error
-	if a.pattern, err = address.Parse(a.Address); err != nil {
+	if a.Pattern, err = address.Parse(a.Address); err != nil {
 		return nil, fmt.Errorf("cannot assume %s: %w", a.Address, err)
 	}
-	if slices.ContainsFunc(a.pattern, func(s address.Step) bool {
+	if slices.ContainsFunc(a.Pattern, func(s address.Step) bool {
 		return s.Kind == address.Attr && s.Name != "*" && !hclsyntax.ValidIdentifier(s.Name)
 	}) {
 		return nil, fmt.Errorf(`cannot assume %s: a key that is not a plain name is written ["key"]`, a.Address)
 	}
-	if root := a.pattern[0].Name; len(a.pattern) < 2 || root == "var" || root == "local" || root == "output" {
+	if root := a.Pattern[0].Name; len(a.Pattern) < 2 || root == "var" || root == "local" || root == "output" {
 		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; "+
 			"a variable is set with -var", a.Address)
 	}
-	a.Address = a.pattern.Address()
+	a.Address = a.Pattern.Address()
 	parsed, diags := syntax.ParseExpression([]byte(a.Text+"\n"), "<assumption>")
 	// A date such as 2025-01-31 is not meant as a subtraction.
 	_, arithmetic := parsed.(*hclsyntax.BinaryOpExpr)
@@ -122,7 +122,7 @@ func separator(text string) int {
 // into it. An address with no key covers every instance. One with * for a name
 // and no module covers that type in every module.
 func (a *Assumption) Match(module, instance address.Path) (path address.Path, ok bool) {
-	pattern := a.pattern
+	pattern := a.Pattern
 	everywhere := pattern[0].Name != "module" && len(pattern) >= 2 && (pattern[1].Name == "*" || len(pattern) > 2 && pattern[2].Name == "*")
 	if !everywhere {
 		instance = instance.Under(module...)

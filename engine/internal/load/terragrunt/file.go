@@ -12,7 +12,6 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
-	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // file is one reading of a configuration file. An included file is read as a part of the one that includes it.
@@ -45,9 +44,8 @@ func (f *file) parse() *hclsyntax.Body {
 		return &hclsyntax.Body{}
 	}
 	f.Parsed = append(f.Parsed, f.shown)
-	if !syntax.IsJSON(f.shown) && safehcl.Check(src, f.shown) == nil {
-		parsed, diags := hclsyntax.ParseConfig(src, f.shown, hcl.InitialPos)
-		if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
+	if !syntax.IsJSON(f.shown) {
+		if body, _ := syntax.ParseWhole(src, f.shown, hcl.InitialPos); body != nil { // its errors are met again below
 			return body
 		}
 	}

@@ -94,7 +94,7 @@ func gives(most int, run func(call) (string, error)) function {
 }
 
 func list(words ...string) function {
-	return function{run: func(c call) (*link.Term, error) { return c.strings(words), nil }}
+	return function{run: func(c call) (*link.Term, error) { return link.New(funcs.StringList(words), c.at), nil }}
 }
 
 func askedOfAWS(fact string) function {
@@ -198,17 +198,6 @@ func (c call) argument(number int) *link.Term {
 	term := link.New(c.args[number-1], c.at)
 	term.Argument = number
 	return term
-}
-
-func (c call) strings(words []string) *link.Term {
-	if len(words) == 0 {
-		return link.New(cty.ListValEmpty(cty.String), c.at)
-	}
-	values := make([]cty.Value, len(words))
-	for i, word := range words {
-		values[i] = cty.StringVal(word)
-	}
-	return link.New(cty.ListVal(values), c.at)
 }
 
 // unknown gives what is assumed at an address, or else an unknown.
@@ -391,7 +380,7 @@ func (c call) readTfvars() (*link.Term, error) {
 
 func (c call) glob() (*link.Term, error) {
 	names, err := c.Files.Glob(absoluteIn(c.dir(), c.texts[0]))
-	return c.strings(names), err
+	return link.New(funcs.StringList(names), c.at), err
 }
 
 func (c call) deepMerge() (*link.Term, error) {

@@ -151,7 +151,7 @@ func (s stacker) reparse(marked cty.Value, setting *layers.Setting) cty.Value {
 	case ctyval.IsMap(ty):
 		parts := map[string]cty.Value{}
 		for step, part := range address.Elements(value) {
-			if key := template(step.Text()); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
+			if key := template(step.Text()); ctyval.IsScalar(key) {
 				parts[expr.Text(key)] = s.reparse(part, setting)
 			}
 		}
@@ -174,14 +174,7 @@ func (s stacker) withNulls(stack layers.Stack) layers.Stack {
 			layer.Add(s.setting(input.Key, input.KeyRange, input.Term))
 		}
 	}
-	return withAny(stack, layer)
-}
-
-func withAny(stack layers.Stack, layer *layers.Layer) layers.Stack {
-	if len(layer.Settings) == 0 {
-		return stack
-	}
-	return stack.WithAutomatic(layer)
+	return stack.WithAutomaticIfSet(layer)
 }
 
 // withFile adds a var-file by its name in the working folder.
@@ -228,7 +221,7 @@ func (s stacker) withEnvVars(stack layers.Stack) layers.Stack {
 			}
 		}
 	}
-	return withAny(stack, layer)
+	return stack.WithAutomaticIfSet(layer)
 }
 
 // Environment gives the environment that Terraform runs in.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
@@ -251,7 +252,7 @@ func (l *linker) adviceOnMember(root, key string, holder *name) string {
 // text gives a term, which may be nil, as a string, if it is known.
 func text(t *link.Term) (string, bool) {
 	plain := t.Plain()
-	if !plain.IsKnown() || plain.IsNull() || !plain.Type().IsPrimitiveType() {
+	if !ctyval.IsScalar(plain) {
 		return "", false
 	}
 	return expr.Text(plain), true

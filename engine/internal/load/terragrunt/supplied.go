@@ -31,8 +31,7 @@ func attributes(names ...string) (path address.Path) {
 
 // MayRead reports whether an assumption may be about a unit's own unknowns.
 func MayRead(assumption *supplied.Assumption) bool {
-	path, _ := address.Parse(assumption.Address) // it parsed before
-	return slices.Contains([]string{"dependency", "get_env", "get_aws", "run_cmd", "sops_decrypt_file", "terragrunt"}, path[0].Name)
+	return slices.Contains([]string{"dependency", "get_env", "get_aws", "run_cmd", "sops_decrypt_file", "terragrunt"}, assumption.Pattern[0].Name)
 }
 
 // withAssumed puts what is assumed at or below an address over the term that is there.
@@ -40,7 +39,7 @@ func (u *Unit) withAssumed(term *link.Term, path address.Path) *link.Term {
 	ty := term.Val.Type()
 	for _, assumption := range u.Assumptions {
 		below, ok := assumption.Match(nil, path)
-		if written, _ := address.Parse(assumption.Address); !ok || len(written) != len(path)+len(below) { // it parsed before
+		if !ok || len(assumption.Pattern) != len(path)+len(below) {
 			continue
 		}
 		if !u.sealed {
@@ -65,20 +64,26 @@ func put(into *link.Term, path address.Path, value *link.Term) *link.Term {
 	return join(into, link.Object([]link.Part{part}, nil, value.SrcRange), replace)
 }
 
-// dependencies gives each dependency block with its outputs. The blocks may be nil.
-func (u *Unit) dependencies(blocks *name) *name {
+// eachBlock gives a name for labelled blocks, in which each has the parts that content gives. The blocks may be nil.
+func (u *Unit) eachBlock(blocks *name, content func(block link.Part) []link.Part) *name {
 	if blocks == nil {
 		return nil
 	}
 	return &name{at: blocks.at, compute: func() *link.Term {
 		all := slices.Clone(u.value(blocks).Elements())
 		for i, block := range all {
-			real := attributes("dependency", block.Key, "outputs")
-			outputs := link.Part{Key: "outputs", KeyRange: block.KeyRange, Term: u.withAssumed(u.outputs(block), real)}
-			all[i].Term = link.Object(append(slices.Clip(block.Elements()), outputs), nil, block.SrcRange)
+			all[i].Term = link.Object(content(block), nil, block.SrcRange)
 		}
 		return link.Object(all, nil, blocks.at)
 	}}
+}
+
+// dependencies gives each dependency block with its outputs.
+func (u *Unit) dependencies(blocks *name) *name {
+	return u.eachBlock(blocks, func(block link.Part) []link.Part {
+		outputs := u.withAssumed(u.outputs(block), attributes("dependency", block.Key, "outputs"))
+		return append(slices.Clip(block.Elements()), link.Part{Key: "outputs", KeyRange: block.KeyRange, Term: outputs})
+	})
 }
 
 func realOutputs(block link.Part) *link.Term {
@@ -132,18 +137,11 @@ func withRealOutputs(dependencies *link.Term) *link.Term {
 	return dependencies
 }
 
-// features gives each feature block with its value. The blocks may be nil.
+// features gives each feature block with its value.
 func (u *Unit) features(blocks *name) *name {
-	if blocks == nil {
-		return nil
-	}
-	return &name{at: blocks.at, compute: func() *link.Term {
-		all := slices.Clone(u.value(blocks).Elements())
-		for i, block := range all {
-			all[i].Term = link.Object([]link.Part{{Key: "value", KeyRange: block.KeyRange, Term: u.feature(block)}}, nil, block.SrcRange)
-		}
-		return link.Object(all, nil, blocks.at)
-	}}
+	return u.eachBlock(blocks, func(block link.Part) []link.Part {
+		return []link.Part{{Key: "value", KeyRange: block.KeyRange, Term: u.feature(block)}}
+	})
 }
 
 func (u *Unit) feature(block link.Part) *link.Term {

@@ -125,9 +125,7 @@ func (u *Unit) errorf(at hcl.Range, summary, detail string, args ...any) {
 }
 
 func (u *Unit) notef(at hcl.Range, summary, detail string, args ...any) {
-	note := syntax.Errorf(at, summary, detail, args...)
-	note.Severity = hcl.DiagWarning
-	u.report(note)
+	u.report(syntax.Notef(at, summary, detail, args...))
 }
 
 // report keeps diagnostics without their scopes, which belong to the unit's own run.
