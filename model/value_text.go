@@ -22,7 +22,11 @@ func (v Value) String() string { return v.Brief(math.MaxInt) }
 func (v Value) Brief(limit int) string {
 	var b strings.Builder
 	v.writeLine(&b, limit)
-	text := b.String()
+	return Cut(b.String(), limit)
+}
+
+// Cut shortens text to at most limit bytes of whole characters, and ends it with … if any are lost.
+func Cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
@@ -102,11 +106,7 @@ func (v Value) leafText(limit int) string {
 	case KindNumber:
 		return string(appendNumber(nil, plain))
 	case KindString:
-		text := plain.AsString()
-		if len(text) > limit {
-			text = strings.ToValidUTF8(text[:max(limit, 0)], "") + "…"
-		}
-		return Quote(text)
+		return Quote(Cut(plain.AsString(), limit))
 	case KindList:
 		return "[]"
 	case KindMap:

@@ -240,3 +240,11 @@ func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
 func isOpenWithout(v cty.Value, step address.Step) bool {
 	return open.Is(v) && !v.Type().HasAttribute(step.Text())
 }
+
+// KeyPath leads from the value of a for_each to the key of one of its instances.
+func KeyPath(instance *eval.Instance) address.Path {
+	if instance.Cell.Value.Type().IsSetType() {
+		return address.Path{{Kind: address.Member, Member: instance.Key}}
+	}
+	return address.Path{address.FromKey(instance.Key), {Kind: address.KeyOf}}
+}

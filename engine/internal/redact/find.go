@@ -86,7 +86,7 @@ func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
 		text := src[block[0]:block[1]]
 		for _, match := range plainArgument().FindAllSubmatchIndex(text, -1) {
 			if eval.IsCredential(string(text[match[2]:match[3]])) {
-				r.add(hcl.Range{Filename: name, Start: hcl.Pos{Byte: block[0] + match[4]}, End: hcl.Pos{Byte: block[0] + match[5]}})
+				r.addBytes(name, block[0]+match[4], block[0]+match[5])
 			}
 		}
 	}
@@ -96,9 +96,7 @@ func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
 func (r *Ranges) tokens(at hcl.Range, reader files.Reader) {
 	src, _ := reader.Cached(at.Filename) // it was read to be parsed
 	for _, found := range source.Tokens(string(at.SliceBytes(src))) {
-		token := at
-		token.Start.Byte, token.End.Byte = at.Start.Byte+found[0], at.Start.Byte+found[1]
-		r.add(token)
+		r.addBytes(at.Filename, at.Start.Byte+found[0], at.Start.Byte+found[1])
 	}
 }
 
@@ -236,9 +234,7 @@ func (r *Ranges) unparsed(at hcl.Range, reader files.Reader) {
 		return
 	}
 	for _, match := range quotedValue().FindAllSubmatchIndex(text, -1) {
-		value := at
-		value.Start.Byte, value.End.Byte = at.Start.Byte+match[2], at.Start.Byte+match[3]
-		r.add(value)
+		r.addBytes(at.Filename, at.Start.Byte+match[2], at.Start.Byte+match[3])
 	}
 }
 
@@ -266,9 +262,7 @@ func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Re
 		for _, match := range name.FindAllIndex(src, -1) {
 			setting := layer.Setting(decl.Name)
 			if setting == nil || syntax.IsJSON(layer.Name) || !setting.Range.ContainsOffset(match[0]) {
-				rest := wholeFile(layer.Name)
-				rest.Start.Byte = match[1]
-				r.add(rest)
+				r.addBytes(layer.Name, match[1], math.MaxInt)
 			}
 		}
 	}
@@ -295,11 +289,7 @@ func Reached(t *trace.Tracer) *Ranges {
 		}
 	}
 	if overLimit { // a trace was cut short, so any setting may be the secret
-		for _, slot := range t.Result.Stack {
-			for _, setting := range slot.Settings {
-				r.add(setting.Expr.Range())
-			}
-		}
+		r = Union(r, Settings(t.Result.Stack, func(*layers.Layer, *layers.Setting) bool { return true }))
 	}
 	for _, assumption := range t.Result.Assumptions {
 		if mentionsSecret().MatchString(assumption.Address) {

@@ -19,12 +19,14 @@ type Ranges struct {
 	byFile map[string][]span
 }
 
-func (r *Ranges) add(at hcl.Range) {
+func (r *Ranges) add(at hcl.Range) { r.addBytes(at.Filename, at.Start.Byte, at.End.Byte) }
+
+func (r *Ranges) addBytes(file string, start, end int) {
 	if r.byFile == nil {
 		r.byFile = map[string][]span{}
 	}
-	if at.Filename != "" && at.End.Byte > at.Start.Byte {
-		r.byFile[at.Filename] = append(r.byFile[at.Filename], span{at.Start.Byte, at.End.Byte})
+	if file != "" && end > start {
+		r.byFile[file] = append(r.byFile[file], span{start, end})
 	}
 }
 

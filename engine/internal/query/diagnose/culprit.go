@@ -59,8 +59,7 @@ func failing(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 
 func holdsFalse(v cty.Value) (found bool) {
 	address.Leaves(v, nil, func(_ address.Path, leaf cty.Value) {
-		plain, _ := leaf.Unmark()
-		found = found || plain.RawEquals(cty.False)
+		found = found || ctyval.Unmarked(leaf).RawEquals(cty.False)
 	})
 	return found
 }

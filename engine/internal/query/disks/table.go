@@ -132,11 +132,10 @@ func (c condition) holds(block cty.Value, ifUnknown bool) bool {
 // plainText gives a known primitive's text, secret or not. It is for comparing,
 // never for showing.
 func plainText(v cty.Value) (string, bool) {
-	if !ctyval.IsPresent(v) || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+	if !ctyval.IsPresent(v) || !ctyval.IsScalar(v) {
 		return "", false
 	}
-	v, _ = v.Unmark()
-	return expr.Text(v), true
+	return expr.Text(ctyval.Unmarked(v)), true
 }
 
 // role is what the table says of one resource type. One of machine, disk and attachment is set.

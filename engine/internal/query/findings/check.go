@@ -2,7 +2,9 @@ package findings
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -144,5 +147,21 @@ func Sort(all []model.Diagnostic) {
 			cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Place.File, b.Place.File),
 			cmp.Compare(a.Place.Start.Line, b.Place.Start.Line), cmp.Compare(a.Code, b.Code),
 		)
+	})
+}
+
+// withoutDownloaded drops the findings whose places are all in downloaded modules, since the user cannot mend those.
+func withoutDownloaded(cfg *config.Config, all []model.Diagnostic) []model.Diagnostic {
+	var folders []string
+	for _, tree := range cfg.Trees[1:] {
+		if !source.IsLocal(tree.Source) && !path.IsAbs(tree.Source) {
+			folders = append(folders, tree.Dir+"/")
+		}
+	}
+	isOwn := func(place model.Place) bool {
+		return !slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(place.File, folder) })
+	}
+	return slices.DeleteFunc(all, func(d model.Diagnostic) bool {
+		return !isOwn(d.Place) && !slices.ContainsFunc(d.Related, func(r model.Related) bool { return isOwn(r.Place) })
 	})
 }

@@ -103,11 +103,7 @@ func (c *confirmer) leaves(target query.Target, value cty.Value, under address.P
 func (c *confirmer) keys(cell *eval.Cell) {
 	ask, isSet := c.NodeTraceFunc(c.Trace.In(cell.Module, cell.Repeat)), cell.Value.Type().IsSetType()
 	for _, instance := range cell.Instances {
-		path := address.Path{address.FromKey(instance.Key), keyOf}
-		if isSet {
-			path = address.Path{{Kind: address.Member, Member: instance.Key}}
-		}
-		c.follow(&traceHits{ofKey: !isSet}, ask, path, instance.Address, "")
+		c.follow(&traceHits{ofKey: !isSet}, ask, query.KeyPath(instance), instance.Address, "")
 	}
 }
 

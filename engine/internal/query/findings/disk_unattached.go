@@ -1,8 +1,6 @@
 package findings
 
-import (
-	"github.com/tfpeel/tfpeel/model"
-)
+import "github.com/tfpeel/tfpeel/model"
 
 var diskUnattached = &Rule{
 	Code: "disk-unattached", Severity: model.Note,
@@ -17,7 +15,7 @@ func findUnattached(p *Pass) {
 			return model.Diagnostic{
 				Summary: "No machine uses " + disk.Address,
 				Detail:  disk.Address + " is made, and no machine or attachment in this configuration refers to it or names it.",
-				Mend:    "Attach the disk or remove it. If it is attached by name, check the spelling and the zone.",
+				Mend:    p.rule.Help,
 				Related: []model.Related{p.related(disk.Cell.Range, "the disk is made here")},
 			}
 		}, disk.Address)

@@ -91,11 +91,7 @@ const nameLength = 60
 
 // nameOf quotes an expression as it is written.
 func (p *Pass) nameOf(quoted expr.Expr) string {
-	text := model.Printable(p.Show.Snippet(quoted.Range()))
-	if len(text) > nameLength {
-		return strings.ToValidUTF8(text[:nameLength], "") + "…"
-	}
-	return text
+	return model.Cut(model.Printable(p.Show.Snippet(quoted.Range())), nameLength)
 }
 
 // related gives a place that is in no layer, unless its file is one.

@@ -122,7 +122,7 @@ func findShifts(p *Pass) {
 		if module := modules[old.Module.Address]; module != nil && mayShift(old) {
 			now := module.Cell(old.Key)
 			if now != nil && (old.Repetition == model.Count || keyedByPosition(p, old)) {
-				findMoves(p, inOrder(old), inOrder(now))
+				findMoves(p, sequence{old, numbered(old)}, sequence{now, numbered(now)})
 			}
 		}
 	})
@@ -133,10 +133,6 @@ func findShifts(p *Pass) {
 type sequence struct {
 	*eval.Cell
 	Instances []*eval.Instance
-}
-
-func inOrder(cell *eval.Cell) sequence {
-	return sequence{cell, numbered(cell)}
 }
 
 // column is one attribute across the instances of a block.

@@ -6,9 +6,7 @@
 // instance or an output. A sound configuration is therefore hardly traced.
 package findings
 
-import (
-	"github.com/tfpeel/tfpeel/model"
-)
+import "github.com/tfpeel/tfpeel/model"
 
 // Rule is one kind of finding. All but Run is as in model.Rule.
 type Rule struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -45,16 +46,12 @@ func findInputsAsText(p *Pass) {
 }
 
 // isDecoded reports whether the module expects text in a variable, and decodes it.
-func isDecoded(variable *eval.Cell) (decoded bool) {
+func isDecoded(variable *eval.Cell) bool {
 	reads := func(ref *expr.Ref) bool { return ref.Name == variable.Key }
-	for _, decl := range variable.Module.Decls {
-		for _, root := range decl.Expressions() {
-			expr.Walk(root, func(e expr.Expr) bool {
-				call, ok := e.(*expr.Call)
-				decoded = decoded || ok && call.Traits.Flow == funcs.Decodes && slices.ContainsFunc(expr.OuterRefs(call), reads)
-				return !decoded
-			})
-		}
+	decodes := func(call *expr.Call) bool {
+		return call.Traits.Flow == funcs.Decodes && slices.ContainsFunc(expr.OuterRefs(call), reads)
 	}
-	return decoded
+	return slices.ContainsFunc(variable.Module.Decls, func(decl *config.Decl) bool {
+		return slices.ContainsFunc(decl.Expressions(), func(root expr.Expr) bool { return holdsCall(root, decodes) })
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -16,8 +17,6 @@ var undeclaredVariable = &Rule{
 	Help:        "The value is not used. Correct the name, or declare the variable in the root module.",
 	Run:         findUndeclared,
 }
-
-const unitFile = "terragrunt.hcl"
 
 func findUndeclared(p *Pass) {
 	root := p.Result.Config.Root
@@ -30,7 +29,7 @@ func findUndeclared(p *Pass) {
 		}
 		for _, setting := range layer.Settings {
 			// The files that a unit includes set other modules' names all the time.
-			own := layer.Kind == model.LayerFile || layer.Name == unitFile && setting.Range.Filename == unitFile
+			own := layer.Kind == model.LayerFile || layer.Name == terragrunt.FileName && setting.Range.Filename == terragrunt.FileName
 			if own && root.Decl("var."+setting.Name) == nil && !p.DeclaredElsewhere(layer.Layer, setting) {
 				p.Report(setting.Range, "", func() model.Diagnostic { return describeUndeclared(p, setting) })
 			}

@@ -15,13 +15,9 @@ import (
 )
 
 // isMap reports whether a value is a map or an object whose keys are all known.
-func isMap(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && ctyval.IsMap(v.Type()) && !open.Is(v)
-}
+func isMap(v cty.Value) bool { return ctyval.HasValue(v) && ctyval.IsMap(v.Type()) && !open.Is(v) }
 
-func isList(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && ctyval.IsList(v.Type())
-}
+func isList(v cty.Value) bool { return ctyval.HasValue(v) && ctyval.IsList(v.Type()) }
 
 // children gives the parts of a collection, and none for any other value.
 func children(v cty.Value) iter.Seq2[address.Step, cty.Value] {

@@ -89,7 +89,7 @@ func (ls *Loops) joinedItems(args []trace.Argument, flow funcs.Flow) (items []it
 func (ls *Loops) appendFlattened(items []item, list trace.Argument) []item {
 	for _, r := range itemsOf(list) {
 		switch ty := r.value.Type(); {
-		case r.value.IsNull() || !ctyval.IsList(ty) && !ty.IsSetType() && ty != cty.DynamicPseudoType:
+		case r.value.IsNull() || !ctyval.IsListOrSet(ty) && ty != cty.DynamicPseudoType:
 		case ls.Show.Masks(r.value):
 			r.kind = model.ItemHidden
 		case !r.value.IsKnown():

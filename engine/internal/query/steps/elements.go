@@ -24,12 +24,7 @@ func elementsOf(collection cty.Value) *elements {
 }
 
 // len is 0 for anything that cannot be iterated yet.
-func (e *elements) len() int {
-	if address.IsLeaf(e.collection) {
-		return 0
-	}
-	return e.collection.LengthInt()
-}
+func (e *elements) len() int { return ctyval.Len(e.collection) }
 
 func (e *elements) at(i int) (key, value cty.Value) {
 	if ctyval.IsList(e.collection.Type()) {

@@ -57,8 +57,7 @@ func (l *Loop) startFor(it *forIterator, binder *expr.Loop, owner string) {
 		l.Note = hiddenNote
 		return
 	}
-	ty := collection.Type()
-	if binder.Kind == expr.LoopSplat && !ctyval.IsList(ty) && !ty.IsSetType() && collection.IsKnown() && !collection.IsNull() {
+	if binder.Kind == expr.LoopSplat && !ctyval.IsListOrSet(collection.Type()) && ctyval.HasValue(collection) {
 		collection = cty.TupleVal([]cty.Value{collection})
 	}
 	value, diags := ls.Trace.Evaluate(l.node)

@@ -43,7 +43,7 @@ type entry struct {
 }
 
 func identify(v cty.Value) string {
-	if v.Type().IsPrimitiveType() && v.IsKnown() && !v.IsNull() && !v.IsMarked() {
+	if ctyval.IsScalar(v) && !v.IsMarked() {
 		return expr.Text(v)
 	}
 	return model.Reveal(v).String()

@@ -99,7 +99,7 @@ func (ls *Loops) keyOf(key cty.Value) outcome {
 	switch {
 	case ls.Show.Masks(key):
 		return outcome{kind: model.ItemHidden}
-	case !plain.IsKnown() || plain.IsNull() || !plain.Type().IsPrimitiveType():
+	case !ctyval.IsScalar(plain):
 		return outcome{kind: model.ItemUnknown}
 	}
 	return keyed(cty.StringVal(expr.Text(plain)))

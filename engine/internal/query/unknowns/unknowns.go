@@ -29,9 +29,7 @@ func List(q *query.Query) []model.Unknown {
 		counted := map[string]bool{}
 		for _, hole := range holes {
 			name := accounts.address(hole)
-			switch {
-			case hole.Instance == nil:
-			case modules[callOf(hole.Instance.Cell)] != nil:
+			if hole.Instance != nil && modules[callOf(hole.Instance.Cell)] != nil {
 				module := modules[callOf(hole.Instance.Cell)]
 				name, module.Assume = module.Address, cmp.Or(module.Assume, Assumption(hole))
 			}

@@ -81,11 +81,7 @@ func find(q *query.Query, wanted input) (uses []model.Use) {
 			if cell.Repetition != model.ForEach {
 				break
 			}
-			key := address.Path{address.FromKey(instance.Key), {Kind: address.KeyOf}}
-			if cell.Value.Type().IsSetType() {
-				key = address.Path{{Kind: address.Member, Member: instance.Key}}
-			}
-			if role, ok := reaches(wanted, key, ask); ok && role != trace.Overridden {
+			if role, ok := reaches(wanted, query.KeyPath(instance), ask); ok && role != trace.Overridden {
 				uses = append(uses, model.Use{Address: instance.Address, Value: q.Show.Value(instance.Key), Role: roleNames[trace.Selects]})
 			}
 		}

@@ -43,10 +43,7 @@ func Awaited(q *query.Query, path address.Path, ask query.TraceFunc) string {
 func writePartial(q *query.Query, path address.Path, ask query.TraceFunc) (text string, known bool) {
 	w := partialWriter{q: q}
 	w.unknown(path, ask, false)
-	if w.Len() > partialLength {
-		return strings.ToValidUTF8(w.String()[:partialLength], "") + "…", w.known
-	}
-	return w.String(), w.known
+	return model.Cut(w.String(), partialLength), w.known
 }
 
 // HoleName names what an unknown leaf waits for.
