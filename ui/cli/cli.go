@@ -23,10 +23,15 @@ const (
 	statusFailed = 1
 	statusUsage  = 2
 	statusBug    = 3
+	// statusCannotTell is for a gate that found nothing wrong, but could not look at everything.
+	statusCannotTell = 4
 )
 
 // errReported gives statusFailed with no message, since the command's output already says what is wrong.
 var errReported = errors.New("the configuration has errors")
+
+// errCannotTell gives statusCannotTell with no message, since the command's output says what was not looked at.
+var errCannotTell = errors.New("not everything could be looked at")
 
 // Run carries out a command line, given without the program's name, and returns
 // the exit status. It uses the process's working folder and environment, and
@@ -70,6 +75,8 @@ func (c *call) exitStatus(err error) int {
 		return statusOK
 	case errors.Is(err, errReported):
 		return statusFailed
+	case errors.Is(err, errCannotTell):
+		return statusCannotTell
 	}
 	text := err.Error()
 	if wrong, ok := errors.AsType[*engine.AddressError](err); ok && len(wrong.Nearest) > 0 {
