@@ -24,7 +24,11 @@ type Review struct {
 	Effects []Effect
 	// Errors are the head's that the base does not have. BaseErrors are all of the base's.
 	Errors, BaseErrors []Diagnostic
-	Gaps               []Gap
+	// ReachedErrors are those of BaseErrors that an edit mends, or that are in a block which it changes.
+	ReachedErrors []Diagnostic
+	Gaps          []Gap
+	// Outputs names the root's outputs that come, go or get another value.
+	Outputs []string
 }
 
 // Effect is what happens to one managed instance.
@@ -41,6 +45,8 @@ type Effect struct {
 	Protected bool
 	// MayReplace is set if the configuration surely changes, and the provider decides how.
 	MayReplace bool
+	// MayDestroy is set unless the change, whether sure or only possible, is known to be made in place.
+	MayDestroy bool
 	// Possible is set if it cannot be decided offline whether anything changes.
 	Possible bool
 	// HoldsData is set for what takes stored data with it: a disk, a machine with its boot disk, a database, a bucket.
@@ -107,9 +113,15 @@ type Cause struct {
 	Text string
 }
 
-// Gap is a block whose instances could not be compared.
+// Gap is a block or a setting whose effect could not be compared.
 type Gap struct {
 	Address, Reason string
+	// Mend says how to get it compared, where there is a way.
+	Mend string
+	// Harmless is set if it cannot destroy or replace anything, as with a new module call.
+	Harmless bool
+	// Instances are those that a setting of a provider or a backend bears on.
+	Instances []string
 	// Edited is set if what the block is given differs, so that it may well hide a change.
 	Edited bool
 	// Causes are the edits to the inputs of a module that is not loaded.
