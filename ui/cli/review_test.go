@@ -118,6 +118,9 @@ func runChangeCase(t *testing.T, archive *txtar.Archive) {
 		key, rest, _ := strings.Cut(line, ": ")
 		labels[key] = append(labels[key], labelWord.FindAllString(rest, -1))
 	}
+	if len(labels["oracle"]) > 0 && labels["oracle"][0][0] == "tofu" {
+		labels["args"] = append(labels["args"], []string{"--tofu"})
+	}
 	var want struct {
 		Changes map[string]reviewedChange
 		Errors  []reviewedError

@@ -65,3 +65,13 @@ func unpack(file *zip.File) (block *Block, err error) {
 	}
 	return block, err
 }
+
+// BundledTypes lists the types of one kind that a bundled provider has.
+func BundledTypes(provider string, kind Kind) (names []string) {
+	for _, file := range archive(provider).File {
+		if name, ok := strings.CutPrefix(file.Name, kind.key("")); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}

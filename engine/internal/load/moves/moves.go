@@ -115,29 +115,42 @@ func nextHop(c *config.Config, path address.Path, used []hcl.Range) (next hop) {
 	return next
 }
 
-// implied gives the address of an instance whose resource gained or lost count, or nil.
+// implied gives the address of an instance whose resource gained or lost count, or nil. OpenTofu moves the calls around it likewise.
 func implied(c *config.Config, path address.Path) address.Path {
-	modules := modulesOf(c, path)
-	own, resource := modules[len(modules)-1], withoutKey(path)
-	if own.tree == nil {
-		return nil
-	}
-	for _, m := range modules {
-		if slices.ContainsFunc(m.tree.Moves, func(block config.Move) bool {
-			return equal(withoutKey(block.From), resource[m.steps:]) || equal(withoutKey(block.To), resource[m.steps:])
-		}) {
-			return nil
+	modules, to := modulesOf(c, path), path
+	for n, end := len(modules), len(path); n > 0; n, end = n-1, modules[n-1].steps { // from the inside, so that earlier steps stay put
+		if n == len(modules) || c.Tofu {
+			to = slices.Concat(withImpliedKey(modules[:n], path[:end]), to[end:])
 		}
 	}
-	first := resource.Then(address.At(0))
-	switch decl := own.tree.Decl(resource[own.steps:].Address()); {
-	case decl == nil || decl.Repetition == model.ForEach:
-	case decl.Repetition == model.Count && !hasKey(path):
-		return first
-	case decl.Repetition != model.Count && equal(path, first):
-		return resource
+	if equal(to, path) {
+		return nil
 	}
-	return nil
+	return to
+}
+
+// withImpliedKey takes an instance of a resource or a call in the last of some modules. A moved block that names it switches the move off.
+func withImpliedKey(modules []module, instance address.Path) address.Path {
+	own, block := modules[len(modules)-1], withoutKey(instance)
+	if own.tree == nil {
+		return instance
+	}
+	for _, m := range modules {
+		if slices.ContainsFunc(m.tree.Moves, func(move config.Move) bool {
+			return equal(withoutKey(move.From), block[m.steps:]) || equal(withoutKey(move.To), block[m.steps:])
+		}) {
+			return instance
+		}
+	}
+	first := block.Then(address.At(0))
+	switch decl := own.tree.Decl(block[own.steps:].Address()); {
+	case decl == nil || decl.Repetition == model.ForEach:
+	case decl.Repetition == model.Count && !hasKey(instance):
+		return first
+	case decl.Repetition != model.Count && equal(instance, first):
+		return block
+	}
+	return instance
 }
 
 func hasKey(path address.Path) bool { return len(path) > 0 && path[len(path)-1].Kind != address.Attr }

@@ -1,8 +1,13 @@
 package compare
 
 import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -30,12 +35,49 @@ func (l *lister) modules(before, after *eval.Module) {
 	earlier, later := cellsOf(before), cellsOf(after)
 	for _, m := range ByKey(Each(earlier, (*eval.Cell).Address), Each(later, (*eval.Cell).Address)) {
 		old, now := At(earlier, m.Old, nil), At(later, m.Now, nil)
-		if cell := At(later, m.Now, old); hasInstances(cell) {
+		if cell := At(later, m.Now, old); l.isUndecided(old, now) {
+			l.undecided(old, now)
+		} else if hasInstances(cell) {
 			l.instances(cell, instancesOf(old), instancesOf(now))
 		} else if was, is := l.Base.shownCell(old), l.Head.shownCell(now); !was.Equal(is) {
 			l.add(cell, model.Change{Address: cell.Address(), Before: was, After: is})
 		}
 	}
+}
+
+// isUndecided reports whether only one side knows a block's instances, so that none can be called added or removed.
+// Those that a later layer or an assumption brings to light do count as added.
+func (l *lister) isUndecided(old, now *eval.Cell) bool {
+	switch {
+	case old == nil || now == nil || !hasInstances(now) || (old.State == model.Evaluated) == (now.State == model.Evaluated):
+		return false
+	case old.State == model.Evaluated:
+		return now.Repeat != nil
+	}
+	isInput := func(hole trace.Source) bool { return hole.Instance == nil }
+	return old.State == model.Waiting && old.Repeat != nil && !slices.ContainsFunc(l.Base.Holes(old), isInput) &&
+		len(l.Base.Result.Inputs.Assumptions) == len(l.Head.Result.Inputs.Assumptions)
+}
+
+// undecided lists a block as changed in its count or for_each.
+func (l *lister) undecided(old, now *eval.Cell) {
+	repeat := func(cell *eval.Cell) model.Value {
+		switch {
+		case cell.State != model.Evaluated:
+			return unknownValue
+		case cell.Repetition == model.ForEach:
+			return model.Mask(cty.TupleVal(Each(cell.Instances, func(i *eval.Instance) cty.Value { return i.Key })))
+		}
+		return model.Mask(cty.NumberIntVal(int64(len(cell.Instances))))
+	}
+	leaf := model.LeafChange{Kind: model.Changed, Path: "." + string(now.Repetition), Before: repeat(old), After: repeat(now)}
+	if now.Repeat == nil {
+		leaf.Path = "." + string(old.Repetition)
+	}
+	l.changes = append(l.changes, model.Change{
+		Kind: model.Changed, Block: now.Kind, Parent: now.Address(), Address: now.Address(), Before: leaf.Before, After: leaf.After,
+		FindLeaves: func() []model.LeafChange { return []model.LeafChange{leaf} },
+	})
 }
 
 func (l *lister) instances(block *eval.Cell, before, after []*eval.Instance) {
@@ -48,7 +90,8 @@ func (l *lister) instances(block *eval.Cell, before, after []*eval.Instance) {
 		} else if now != nil {
 			l.instance(old, now)
 		}
-		if old != nil && !l.isPaired[old] && (now == nil || isManaged) {
+		mayStay := old != nil && isManaged && l.Head.MayHave(l.AddressAfterMoves(old))
+		if old != nil && !l.isPaired[old] && !mayStay && (now == nil || isManaged) {
 			l.add(block, model.Change{Address: old.Address, Before: l.Base.shown(old), Effect: l.effects[l.AddressAfterMoves(old)]})
 		}
 		if block.Kind == model.BlockModule {

@@ -20,8 +20,8 @@ type outcome struct {
 	// old or now is nil for an instance that is on one side only.
 	old, now    *eval.Instance
 	differences []difference
-	// ignored are the parts that differ under ignore_changes.
-	ignored []address.Path
+	// keeps are the parts under ignore_changes, and ignored those of them that differ.
+	keeps, ignored []address.Path
 	// renewed says whether the attributes that are not written get new values, and renewedBy why.
 	renewed   certainty
 	renewedBy []model.Cause
@@ -61,9 +61,6 @@ func (p *predictor) outcome(now *eval.Instance) *outcome {
 func (p *predictor) decideChange(o *outcome) {
 	c := comparison{p, o, o.now.Cell.Type == terraformData}
 	c.compareInstance()
-	if hidesTypes := p.head.Show.Sealed() && o.now.Written.ContainsMarked(); c.exact && !hidesTypes {
-		c.compareTypes(nil, o.old.Written.Type(), o.now.Written.Type())
-	}
 	changes, replaces, reaches := never, never, never
 	for _, d := range o.differences {
 		causes, forces := p.differenceCauses(o, d), forcesReplacement(o.now.Cell.Type, d)
@@ -136,7 +133,7 @@ func (p *predictor) renews(wait trace.Source) certainty {
 // holds reports whether ignore_changes keeps a part of an instance as it was, even if that was never known offline.
 func (p *predictor) holds(instance *eval.Instance, path address.Path) bool {
 	covers := func(ignored address.Path) bool { return len(ignored) <= len(path) && overlaps(ignored, path) }
-	if !slices.ContainsFunc(instance.Cell.Lifecycle.IgnoreChanges, covers) {
+	if !slices.ContainsFunc(instance.Ignored(), covers) {
 		return false
 	}
 	_, isWritten := address.Follow(instance.Written, path)

@@ -56,13 +56,43 @@ type comparison struct {
 }
 
 func (c comparison) compareInstance() {
+	c.keeps = c.now.Ignored()
+	if c.exact && c.old.Cell.Type == "null_resource" {
+		c.compareWithNullResource()
+		return
+	}
 	old, now := c.base.Value(c.old), c.head.Value(c.now)
 	if !c.now.Written.IsWhollyKnown() || !model.Mask(old).Equal(model.Mask(now)) { // an equal unknown may still get a new value
 		c.compare(part{value: old}, part{value: now})
 	}
+	if c.exact && c.showsTypes() {
+		c.compareTypes(nil, c.old.Written.Type(), c.now.Written.Type())
+	}
+}
+
+// showsTypes is false where a guest could learn the type of a secret.
+func (c comparison) showsTypes() bool {
+	return !c.head.Show.Sealed() || !c.now.Written.ContainsMarked()
+}
+
+// isWriteOnly picks an argument that the state never holds, so that a plan has nothing to compare it with.
+// With no schema, it goes by the providers' custom of writing password_wo beside password_wo_version.
+func (c comparison) isWriteOnly(path address.Path) bool {
+	if declared := c.now.Cell.Layout.Schema.AttributeAt(path); declared != nil {
+		return declared.WriteOnly
+	}
+	last := len(path) - 1
+	if c.now.Cell.Kind != model.BlockResource || last < 0 || !strings.HasSuffix(path[last].Name, "_wo") {
+		return false
+	}
+	_, hasVersion := address.Follow(c.now.Written, path[:last].Then(address.Step{Name: path[last].Name + "_version"}))
+	return hasVersion
 }
 
 func (c comparison) compare(old, now part) {
+	if c.isWriteOnly(now.path) {
+		return
+	}
 	if c.ignores(old, now) {
 		if fingerprint(old.value) != fingerprint(now.value) {
 			c.ignored = append(c.ignored, now.path)
@@ -84,8 +114,13 @@ func (c comparison) compare(old, now part) {
 		c.compareKeys(old, now, a, b)
 	case old.isSet() && now.isSet() && ctyval.IsListOrSet(a.Type()) && ctyval.IsListOrSet(b.Type()):
 		c.compareElements(old, now, a, b)
-	case !old.isSet() && now.isSet() && ctyval.IsMap(b.Type()) && b.LengthInt() > 0 && len(c.now.Cell.Lifecycle.IgnoreChanges) > 0 && !c.exact:
+	case !old.isSet() && now.isSet() && ctyval.IsMap(b.Type()) && b.LengthInt() > 0 && c.keepsPartOf(now.path) && !c.exact:
 		c.compareKeys(old, now, cty.EmptyObjectVal, b) // the first key of a map may be ignored too
+	case old.isSet() && !now.isSet() && ctyval.IsMap(a.Type()) && a.LengthInt() > 0 && c.keepsPartOf(now.path) && !c.exact:
+		count := len(c.differences)
+		if c.compareKeys(old, now, a, cty.EmptyObjectVal); len(c.differences) == count { // every key is put back
+			c.ignored = append(c.ignored, now.path)
+		}
 	default:
 		c.compareLeaves(old, now, a, b)
 	}
@@ -93,7 +128,7 @@ func (c comparison) compare(old, now part) {
 
 // ignores reports whether ignore_changes names a part. Terraform can restore a map's missing key, but not an object's.
 func (c comparison) ignores(old, now part) bool {
-	if len(now.path) == 0 || !slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, func(ignored address.Path) bool {
+	if len(now.path) == 0 || !slices.ContainsFunc(c.keeps, func(ignored address.Path) bool {
 		return len(ignored) == 0 || len(ignored) == len(now.path) && overlaps(ignored, now.path)
 	}) {
 		return false
@@ -103,6 +138,11 @@ func (c comparison) ignores(old, now part) bool {
 	}
 	holder, _ := address.Follow(c.now.Written, now.path[:len(now.path)-1])
 	return now.path[len(now.path)-1].Named() && (!c.exact || holder.Type().IsMapType())
+}
+
+// keepsPartOf reports whether ignore_changes names something inside a part.
+func (c comparison) keepsPartOf(path address.Path) bool {
+	return slices.ContainsFunc(c.keeps, func(kept address.Path) bool { return len(kept) > len(path) && overlaps(kept, path) })
 }
 
 // overlaps reports whether one path begins with the other.
@@ -142,8 +182,7 @@ func (c comparison) compareElements(old, now part, a, b cty.Value) {
 }
 
 func (c comparison) align(path address.Path, before, after []cty.Value) []compare.Match {
-	namesIndex := func(ignored address.Path) bool { return len(ignored) > len(path) && overlaps(ignored, path) }
-	if len(before) == len(after) && slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, namesIndex) {
+	if len(before) == len(after) && c.keepsPartOf(path) {
 		return compare.ByPosition(len(before), len(after))
 	}
 	old, now := compare.Each(before, c.base.Show.Value), compare.Each(after, c.head.Show.Value)
@@ -172,6 +211,9 @@ func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 		return
 	case len(now.path) > 0 && now.path[len(now.path)-1].Kind == address.Attr && isBlank(a) && isBlank(b):
 		d.certainty = maybe
+	}
+	if c.isRetyped() && !c.exact && len(now.path) == 1 && old.isSet() != now.isSet() {
+		d.certainty = min(d.certainty, maybe) // the new type may have the argument under another name
 	}
 	renewed := never
 	for _, wait := range after.Waits {
@@ -252,7 +294,7 @@ func textsDiffer(a, b identity.Unknown) certainty {
 func (c comparison) compareTypes(path address.Path, a, b cty.Type) {
 	isAt := func(other address.Path) bool { return len(other) <= len(path) && overlaps(other, path) }
 	switch {
-	case a.Equals(b) || slices.ContainsFunc(c.ignored, isAt) || slices.ContainsFunc(c.now.Cell.Lifecycle.IgnoreChanges, isAt):
+	case a.Equals(b) || slices.ContainsFunc(c.ignored, isAt) || slices.ContainsFunc(c.keeps, isAt):
 	case a.IsObjectType() && b.IsObjectType():
 		for name, ty := range b.AttributeTypes() {
 			if a.HasAttribute(name) {
