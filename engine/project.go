@@ -77,6 +77,9 @@ func (p *Project) Settings() []model.Setting { return p.loaded().Settings() }
 // CommandLine gives the plan command, for a POSIX shell, that applies the same layers.
 func (p *Project) CommandLine() string { return p.loaded().CommandLine() }
 
+// Likely gives the text that a root variable such as var.env probably has, or nothing. It is only for offering.
+func (p *Project) Likely(variable string) string { return p.loaded().Likely(variable) }
+
 // Downloads lists the remote packages that neither a copy nor init supplies.
 func (p *Project) Downloads() []Download { return p.loaded().Downloads() }
 

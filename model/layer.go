@@ -12,6 +12,8 @@ const (
 	LayerScratch  LayerKind = "scratch"
 	// LayerDeclared is the vars of an environment in tfpeel.hcl.
 	LayerDeclared LayerKind = "declared"
+	// LayerAssumed holds what the user has assumed of the variables that other layers leave unknown.
+	LayerAssumed LayerKind = "assumed"
 	// LayerPlan is the variables of a saved plan.
 	LayerPlan LayerKind = "plan"
 	// LayerTerragrunt is the inputs of a unit, or of a file that it includes.
@@ -20,7 +22,7 @@ const (
 
 // IsInFile reports whether a layer of this kind is written in a file, whose name it has.
 func (k LayerKind) IsInFile() bool {
-	return k != LayerDefaults && k != LayerEnv && k != LayerFlag && k != LayerScratch
+	return k != LayerDefaults && k != LayerEnv && k != LayerFlag && k != LayerScratch && k != LayerAssumed
 }
 
 // NoLayer stands for the layer of something that is in none.

@@ -81,6 +81,8 @@ type Block struct {
 	Loaded bool
 	// Fetchable is set for a call that is not loaded, if "tfpeel get" can get its module.
 	Fetchable bool
+	// Checkout is set for a call that is not loaded, if its module is in a checkout that is missing.
+	Checkout *Checkout
 	// Fetched is when the module was fetched, if its ref or version may since have moved.
 	Fetched time.Time
 

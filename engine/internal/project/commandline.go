@@ -18,7 +18,7 @@ func (p *Loaded) CommandLine() string {
 		words[0] = "terragrunt"
 	}
 	if p.Inputs.Workspace != "default" {
-		words = slices.Insert(words, 0, "TF_WORKSPACE="+shellWord(p.Inputs.Workspace))
+		words = slices.Insert(words, 0, "TF_WORKSPACE="+model.ShellWord(p.Inputs.Workspace))
 	}
 	automatic := 0
 	for _, entry := range p.Inputs.Stack[1:] {
@@ -29,7 +29,7 @@ func (p *Loaded) CommandLine() string {
 		case entry.Automatic > automatic && words[len(words)-1] == "plan":
 			automatic = entry.Automatic
 		case entry.Kind == model.LayerFile:
-			words = append(words, shellWord("-var-file="+entry.Name))
+			words = append(words, model.ShellWord("-var-file="+entry.Name))
 		default:
 			for _, setting := range entry.Settings {
 				value := p.shownSetting(setting.Name, setting.Value)
@@ -37,7 +37,7 @@ func (p *Loaded) CommandLine() string {
 				if decl := p.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
 					text = value.Content()
 				}
-				words = append(words, "-var", shellWord(setting.Name+"="+text))
+				words = append(words, "-var", model.ShellWord(setting.Name+"="+text))
 			}
 		}
 	}
@@ -45,11 +45,4 @@ func (p *Loaded) CommandLine() string {
 		remark = " # first move away:" + remark
 	}
 	return strings.Join(words, " ") + remark
-}
-
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

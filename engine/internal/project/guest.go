@@ -6,6 +6,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 // IsGuest reports whether this is a guest's view of a project.
@@ -60,7 +61,8 @@ func (p *Loaded) guessesUpTo(layer int) (guesses eval.Guesses) {
 	guesses.Workspace = p.Inputs.Workspace != p.host.Inputs.Workspace
 	for _, entry := range p.Inputs.Stack[:layer+1] {
 		for _, setting := range entry.Settings {
-			if entry.ID.Added && !entry.Off && !entry.Kind.IsInFile() {
+			isGuests := entry.ID.Added || entry.Kind == model.LayerAssumed && guesses.Assumptions
+			if isGuests && !entry.Off && !entry.Kind.IsInFile() {
 				guesses.Variables = append(guesses.Variables, setting.Name)
 			}
 		}

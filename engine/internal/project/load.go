@@ -66,7 +66,7 @@ func load(p Loaded) (_ *Loaded, err error) {
 	if err := p.readPlan(p.Options.Plan); err != nil {
 		return nil, err
 	}
-	p.Inputs.Stack = p.layerReader().Restore(p.Inputs.Stack, earlier)
+	p.Inputs.Stack = p.layerReader().Restore(p.withAssumedVariables(p.Inputs.Stack), earlier)
 	selected, _ := modules.Files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
 	p.Inputs.Workspace = cmp.Or(p.Options.Workspace, env["TF_WORKSPACE"], p.Root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")
 	modules.Workspace = p.Inputs.Workspace

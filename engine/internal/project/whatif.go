@@ -110,7 +110,8 @@ func (p *Loaded) WithAssumption(assumption string) (_ *Loaded, err error) {
 	if err := changed.assume(assumption); err != nil {
 		return nil, err
 	}
-	if p.Unit != nil && terragrunt.MayRead(changed.Inputs.Assumptions[len(changed.Inputs.Assumptions)-1]) {
+	added := changed.Inputs.Assumptions[len(changed.Inputs.Assumptions)-1]
+	if added.Variable() != "" || p.Unit != nil && terragrunt.MayRead(added) {
 		return changed.loadAgain()
 	}
 	return changed, nil

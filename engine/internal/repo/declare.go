@@ -65,6 +65,11 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 		saved.AssumeFiles = append(saved.AssumeFiles, p.Files.Path(assumed))
 	}
 	typed := slices.DeleteFunc(slices.Clone(p.Inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Range.Filename != "" })
+	for _, a := range typed {
+		if decl := p.Root.Decl(a.Address); a.Variable() != "" && decl != nil && (redact.IsSecret(decl) || a.Value.ContainsMarked()) {
+			return "", nil, fmt.Errorf("%s is sensitive, and an environment's files are meant to be committed: undo its assumption first", a.Address)
+		}
+	}
 	if len(typed) > 0 {
 		assumed := r.unusedName(root, "assumed", ".hcl")
 		saved.AssumeFiles, content[assumed] = append(saved.AssumeFiles, assumed), supplied.FormatFile(typed)

@@ -62,6 +62,8 @@ func layerOrigin(placed layers.Placed) literalOrigin {
 	switch placed.Layer.Kind {
 	case model.LayerEnv:
 		l.kind, l.name = model.FromEnv, "TF_VAR_"+placed.Name
+	case model.LayerAssumed:
+		l.kind, l.name, l.note = model.FromAssumed, "var."+placed.Name, "assumed"
 	case model.LayerPlan:
 		l.kind, l.name = model.FromPlan, placed.Layer.Name
 	case model.LayerFlag, model.LayerScratch:

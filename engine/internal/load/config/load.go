@@ -71,7 +71,7 @@ type loader struct {
 // Errors in the files are among the Diags.
 func (r *Reader) Load(root *Module, values map[string]cty.Value) *Config {
 	l := &loader{
-		Reader: r, config: &Config{Tofu: r.Library.Tofu, usedProviders: map[*Decl]bool{}}, values: values,
+		Reader: r, config: &Config{Tofu: r.Library.Tofu, usedProviders: map[*Decl]bool{}, Checkouts: map[Site]model.Checkout{}}, values: values,
 		folders: map[string]*folder{".": {module: root}}, checked: map[callTo]bool{},
 		manifest: modcache.ReadManifest(r.Files, path.Join(r.DataDir, "modules")),
 	}
@@ -160,7 +160,7 @@ func (l *loader) loadLevel(level []*Tree) (next []*Tree) {
 	}
 	l.readFolders(dirs)
 	for i, tree := range wanted {
-		if dirs[i] == "" {
+		if dirs[i] == "" || l.lacksCheckout(tree, dirs[i]) {
 			continue
 		}
 		if diag := l.checkCall(tree, l.folders[dirs[i]]); diag != nil {

@@ -195,6 +195,8 @@ type Config struct {
 	Trees []*Tree
 	// Remotes lists the calls whose source is not a local folder.
 	Remotes []*Remote
+	// Checkouts has, for each call that leads into one, the checkout that is missing.
+	Checkouts map[Site]model.Checkout
 
 	graph         *graph
 	usedProviders map[*Decl]bool

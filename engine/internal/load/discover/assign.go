@@ -22,12 +22,11 @@ func (f *varFile) stem() string {
 
 // isShared reports whether the file, such as common.tfvars, is a layer of every environment and not one of its own.
 func (f *varFile) isShared() bool {
-	return slices.Contains([]string{"common", "global", "globals", "shared", "defaults"}, f.stem())
+	return slices.Contains([]string{"common", "global", "globals", "shared", "defaults", "base"}, f.stem())
 }
 
 func (f *varFile) stemHas(words ...string) bool {
-	parts := strings.FieldsFunc(f.stem(), func(r rune) bool { return strings.ContainsRune(".-_", r) })
-	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
+	return slices.ContainsFunc(splitWords(f.stem()), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // declaredFraction is the fraction of a file's names that the module declares. An empty file suits any module.
@@ -67,10 +66,10 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 		if chosen := alternatives(root, given); len(chosen) > 0 {
 			given = chosen
 		}
-		stacks := stack(given)
+		stacks := split(root.dir, given).guesses()
 		for i, name := range environmentNames(root.dir, stacks) {
 			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stacks[i], shared)}
-			for _, file := range stacks[i] {
+			for _, file := range stacks[i].files {
 				environment.VarFiles = append(environment.VarFiles, file.path)
 			}
 			all = append(all, environment)
@@ -148,7 +147,6 @@ func (t *Tree) isCandidate(f *varFile) bool {
 // assign gives each root the files that are below it or named after it, and those that only suit its variables.
 func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 	own, suited = map[*module][]*varFile{}, map[*module][]*varFile{}
-	takers := map[*varFile][]*module{}
 	byName, isRoot := map[string][]*module{}, map[*module]bool{}
 	for _, root := range roots {
 		byName[path.Base(root.dir)], isRoot[root] = append(byName[path.Base(root.dir)], root), true
@@ -176,15 +174,13 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 				}
 			}
 		}
-		for _, root := range roots {
-			if !named && root.declaresHalf(file) {
-				suited[root], takers[file] = append(suited[root], file), append(takers[file], root)
-			}
+		if named {
+			continue
 		}
-	}
-	for _, root := range roots {
-		if len(own[root]) == 0 && len(suited[root]) == 0 {
-			suited[root] = t.leftFor(root, takers)
+		for _, root := range sharers(file, roots) {
+			if !root.isBackendConfig(file) {
+				suited[root] = append(suited[root], file)
+			}
 		}
 	}
 	return own, suited
@@ -196,54 +192,35 @@ func (m *module) isBackendConfig(f *varFile) bool {
 	return f.stemHas("backend") && !isNamedAfterRoot && (f.stem() == "backend" || !m.declaresHalf(f))
 }
 
-// leftFor finds files for a root that has none: those that several other roots take, and that set a
-// variable which this root declares and none of those does.
-func (t *Tree) leftFor(root *module, takers map[*varFile][]*module) (left []*varFile) {
-	for _, file := range t.varFiles {
-		isOnlyItsOwn := func(name string) bool {
-			return root.variables[name] && !slices.ContainsFunc(takers[file], func(m *module) bool { return m.variables[name] })
-		}
-		if len(takers[file]) > 1 && slices.ContainsFunc(file.names(), isOnlyItsOwn) {
-			left = append(left, file)
+// sharers gives the roots that a file belongs to for its contents alone. Each that declares half of it does. Where several
+// declare half between them, so does one that is alone in declaring a name, and one beside those that declares any.
+func sharers(file *varFile, roots []*module) []*module {
+	takes, declared := map[*module]bool{}, 0
+	readers := slices.DeleteFunc(slices.Clone(roots), func(m *module) bool { return len(file.names()) == 0 || m.declaredFraction(file) == 0 })
+	for _, name := range file.names() {
+		declarers := slices.DeleteFunc(slices.Clone(readers), func(m *module) bool { return !m.variables[name] })
+		declared += min(len(declarers), 1)
+		if len(declarers) == 1 {
+			takes[declarers[0]] = true
 		}
 	}
-	return left
-}
-
-// stack groups var-files by environment. Each file is one, unless there are several folders and a folder's
-// files set no name twice: dev/net.tfvars and dev/db.tfvars are then two layers of dev.
-func stack(given []*varFile) (stacks [][]*varFile) {
-	byFolder := map[string][]*varFile{}
-	for _, file := range given {
-		byFolder[path.Dir(file.path)] = append(byFolder[path.Dir(file.path)], file)
+	if 2*declared < len(file.names()) {
+		return nil
 	}
-	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
-		group := slices.Compact(byFolder[folder])
-		if len(byFolder) > 1 && areLayers(group) {
-			stacks = append(stacks, group)
-			continue
+	parents := map[string]int{}
+	for _, root := range readers {
+		if takes[root] = takes[root] || root.declaresHalf(file); takes[root] {
+			parents[path.Dir(root.dir)]++
 		}
-		stacks = slices.AppendSeq(stacks, slices.Chunk(group, 1))
 	}
-	return stacks
-}
-
-func areLayers(given []*varFile) bool {
-	var names []string
-	for _, file := range given {
-		if len(file.names()) == 0 || IsEnvironmentWord(file.stem()) && file.stem() != path.Base(path.Dir(file.path)) {
-			return false
-		}
-		names = append(names, file.names()...)
-	}
-	return areDistinct(names)
+	return slices.DeleteFunc(readers, func(m *module) bool { return !takes[m] && parents[path.Dir(m.dir)] < 2 })
 }
 
 // sharedUnder lists the shared files in a stack's folder and those above it, the outermost first.
-func (m *module) sharedUnder(stack []*varFile, shared map[string][]*varFile) (paths []string) {
-	for dir := path.Dir(stack[0].path); ; dir = path.Dir(dir) {
+func (m *module) sharedUnder(stack guess, shared map[string][]*varFile) (paths []string) {
+	for dir := path.Dir(stack.named[0].path); ; dir = path.Dir(dir) {
 		for _, file := range slices.Backward(shared[dir]) {
-			if !slices.Contains(stack, file) && m.declaredFraction(file) > 0 && !strings.Contains(path.Base(file.path), ".auto.") {
+			if !slices.Contains(stack.files, file) && m.declaredFraction(file) > 0 && !strings.Contains(path.Base(file.path), ".auto.") {
 				paths = slices.Insert(paths, 0, file.path)
 			}
 		}

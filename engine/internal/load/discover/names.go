@@ -17,11 +17,16 @@ var (
 	InputFolders = append([]string{"tfvars", "vars", "variables", "config", "configs"}, environmentFolders...)
 
 	environmentWord = lazy.Pattern(`(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
-		`stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
+		`aat|ithc|perftest|preview|stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
 )
 
 // IsEnvironmentWord reports whether a name holds a word such as dev or prod.
 func IsEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
+
+// EnvironmentWordIn gives prod for weu-prod, and any name with no such word as it is.
+func EnvironmentWordIn(name string) string {
+	return cmp.Or(strings.Trim(environmentWord().FindString(name), "-_."), name)
+}
 
 // distinctWords gives a file's folders and stem, without the folders that it shares with a root.
 // For infra/env/prod.tfvars and the root infra/app, they are env and prod.
@@ -33,23 +38,34 @@ func distinctWords(f *varFile, root string) []string {
 	return words
 }
 
+func splitWords(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_", r) })
+}
+
+// nameWords gives the folders and the stem that may name a file, or the folders of several.
+func nameWords(root string, given []*varFile) []string {
+	words := distinctWords(given[0], root)
+	if len(given) > 1 || given[0].isShared() {
+		words = words[:len(words)-1]
+	}
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool {
+		isRootName := word == path.Base(root) && !IsEnvironmentWord(word)
+		return isRootName || slices.Contains(InputFolders, word) || slices.Contains([]string{".", "terraform", "main", "inputs"}, word)
+	})
+}
+
 // environmentNames gives each stack the part of its path that tells it from the others.
-func environmentNames(root string, stacks [][]*varFile) []string {
+func environmentNames(root string, stacks []guess) []string {
 	paths := make([][]string, len(stacks))
 	for i, stack := range stacks {
-		words := distinctWords(stack[0], root)
-		if len(stack) > 1 || stack[0].isShared() {
-			words = words[:len(words)-1]
+		if paths[i] = nameWords(root, stack.named); len(paths[i]) == 0 && len(stack.named) > 1 {
+			paths[i] = []string{stack.named[len(stack.named)-1].stem()} // they have no folder to be named after
 		}
-		paths[i] = slices.DeleteFunc(slices.Compact(words), func(word string) bool {
-			isRootName := word == path.Base(root) && !IsEnvironmentWord(word)
-			return isRootName || slices.Contains(InputFolders, word) || slices.Contains([]string{".", "terraform", "main", "inputs"}, word)
-		})
 	}
 	names := tellApart(paths, "-")
 	for i, name := range slices.Clone(names) {
 		if slices.Contains(names[:i], name) {
-			names[i] = strings.TrimPrefix(stacks[i][0].path, root+"/")
+			names[i] = strings.TrimPrefix(stacks[i].named[0].path, root+"/")
 		}
 	}
 	return names

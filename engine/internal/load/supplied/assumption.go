@@ -55,9 +55,8 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 	}) {
 		return nil, fmt.Errorf(`cannot assume %s: a key that is not a plain name is written ["key"]`, a.Address)
 	}
-	if root := a.Pattern[0].Name; len(a.Pattern) < 2 || root == "var" || root == "local" || root == "output" {
-		return nil, fmt.Errorf("cannot assume %s: name a data source, a resource or a module that is not loaded; "+
-			"a variable is set with -var", a.Address)
+	if root := a.Pattern[0].Name; len(a.Pattern) < 2 || root == "var" && len(a.Pattern) > 2 || root == "local" || root == "output" {
+		return nil, fmt.Errorf("cannot assume %s: name a whole root variable, a data source, a resource or a module that is not loaded", a.Address)
 	}
 	a.Address = a.Pattern.Address()
 	parsed, diags := syntax.ParseExpression([]byte(a.Text+"\n"), "<assumption>")
@@ -77,6 +76,14 @@ func Parse(text string, run *expr.Run) (*Assumption, error) {
 		a.Value, a.Text = cty.StringVal(a.Text), model.Quote(a.Text)
 	}
 	return a, nil
+}
+
+// Variable names the root variable that is assumed, or is empty if something else is.
+func (a *Assumption) Variable() string {
+	if a.Pattern[0].Name != "var" {
+		return ""
+	}
+	return a.Pattern[1].Text()
 }
 
 var callStart, zeroPadded = lazy.Pattern(`^[a-z]\w*(::\w+)*\(`), lazy.Pattern(`^0\d+$`)

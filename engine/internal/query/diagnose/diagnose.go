@@ -129,10 +129,12 @@ func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
 		}
 	})
 	for _, assumption := range q.Result.Assumptions {
-		if !used[assumption.Address] {
+		// One about a variable may be meant for all environments, of which only some leave that unknown.
+		isDeclared := assumption.Variable() != "" && q.Result.Config.Root.Decl(assumption.Address) != nil
+		if !used[assumption.Address] && !isDeclared {
 			notes = append(notes, model.Diagnostic{
 				Severity: model.Note, Summary: "Assumption not used", Place: syntax.PlaceOf(assumption.Range), Count: 1,
-				Detail: assumption.Address + " matches no instance of a data source, a resource or a module that is not loaded.",
+				Detail: assumption.Address + " matches no root variable, and no instance of a data source, a resource or a module that is not loaded.",
 				Mend:   "tfpeel unknowns lists the addresses that can be assumed.",
 			})
 		}

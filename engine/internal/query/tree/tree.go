@@ -4,6 +4,7 @@ package tree
 import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/diagnose"
@@ -57,6 +58,9 @@ func describeSource(q *query.Query, call *eval.Cell, block *model.Block) {
 	block.Source = source.Mask(call.Source)
 	if call.SourceExpr != nil {
 		block.Source = source.Mask(q.Show.Snippet(call.SourceRange))
+	}
+	if checkout, ok := q.Result.Config.Checkouts[config.Site{Tree: call.Module.Tree, Decl: call.Decl}]; ok {
+		block.Checkout = &checkout
 	}
 	if remote := q.Result.Config.Remote(call.Module.Tree, call.Decl); remote != nil {
 		block.Fetchable = remote.Dir == ""

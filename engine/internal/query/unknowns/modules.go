@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/model"
@@ -25,10 +26,13 @@ func missingModules(q *query.Query) map[string]*model.Unknown {
 		}
 		name := source.Mask(cell.Source)
 		row := &model.Unknown{Address: callOf(cell), Place: syntax.PlaceOf(cell.Range)}
+		checkout := q.Result.Config.Checkouts[config.Site{Tree: cell.Module.Tree, Decl: cell.Decl}]
 		switch remote := q.Result.Config.Remote(cell.Module.Tree, cell.Decl); {
 		case remote != nil && remote.Dir == "":
 			name = strings.TrimSpace(source.Mask(remote.Source) + " " + remote.Version)
 			row.Get, row.Fetchable = "tfpeel get", true
+		case checkout.Dir != "":
+			name, row.Get = checkout.Reason, checkout.Command
 		case name == "":
 			return
 		default:
