@@ -89,6 +89,28 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 		"the parts of one environment, but never alternatives": {repository(
 			"main.tf", rootWith("a", "b"), "env/dev/net.tfvars", a, "env/dev/vms.tfvars", b, "env/prod/eu.tfvars", a, "env/prod/us.tfvars", a,
 		), ".", []string{". dev env/dev/net.tfvars env/dev/vms.tfvars", ". prod-eu env/prod/eu.tfvars", ". prod-us env/prod/us.tfvars"}},
+		"names that extend each other": {repository(
+			"main.tf", rootWith("a", "b", "c"), "common.tfvars", "c = 1", "eu.tfvars", a+b, "eu-prod.tfvars", b, "eu-dev.tfvars", b,
+			"vars/us.tfvars", a, "vars/us/prod.tfvars", b,
+		), ".", []string{
+			". eu-dev common.tfvars eu.tfvars eu-dev.tfvars", ". eu-prod common.tfvars eu.tfvars eu-prod.tfvars",
+			". us-prod common.tfvars vars/us.tfvars vars/us/prod.tfvars",
+		}},
+		"a copy with a longer name is no layer": {
+			repository("main.tf", rootWith("a", "b"), "prod.tfvars", a+b, "prod-dr.tfvars", a+b, "pre-prod.tfvars", b),
+			".", []string{". pre-prod pre-prod.tfvars", ". prod prod.tfvars", ". prod-dr prod-dr.tfvars"},
+		},
+		"a file that alone sets its variables": {
+			repository("main.tf", rootWith("a", "b"), "tags.tfvars", a, "dev.tfvars", b, "prod.tfvars", b),
+			".", []string{". dev tags.tfvars dev.tfvars", ". prod tags.tfvars prod.tfvars"},
+		},
+		"files that all set different variables": {
+			repository("main.tf", rootWith("a", "b"), "db.tfvars", a, "net.tfvars", b), ".", []string{". net db.tfvars net.tfvars"},
+		},
+		"one file of which no root declares half": {repository(
+			"c/x/main.tf", rootWith("s", "a"), "c/y/main.tf", rootWith("s", "b"), "c/z/main.tf", rootWith("s"),
+			"other/main.tf", rootWith()+`variable "s" { default = 1 }`, "env/prod.tfvars", a+b+"s = 1\nc = 1\nd = 1",
+		), ".", []string{"c/x prod env/prod.tfvars", "c/y prod env/prod.tfvars", "c/z prod env/prod.tfvars", "other default"}},
 		"a folder for each environment": {repository(
 			"live/dev/app/main.tf", rootWith()+`module "m" { source = "../../../m" }`, "live/prod/app/main.tf", rootWith(),
 			"live/prod/app/terraform.tfvars", a, "live/prod/dns/main.tf", rootWith(), "m/main.tf", `provider "aws" {}`+"\nlocals {}\n",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -147,6 +148,7 @@ func (t *Tree) isCandidate(f *varFile) bool {
 // assign gives each root the files that are below it or named after it, and those that only suit its variables.
 func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 	own, suited = map[*module][]*varFile{}, map[*module][]*varFile{}
+	required := t.requiredVariables()
 	byName, isRoot := map[string][]*module{}, map[*module]bool{}
 	for _, root := range roots {
 		byName[path.Base(root.dir)], isRoot[root] = append(byName[path.Base(root.dir)], root), true
@@ -177,7 +179,7 @@ func (t *Tree) assign(roots []*module) (own, suited map[*module][]*varFile) {
 		if named {
 			continue
 		}
-		for _, root := range sharers(file, roots) {
+		for _, root := range sharers(file, roots, required) {
 			if !root.isBackendConfig(file) {
 				suited[root] = append(suited[root], file)
 			}
@@ -193,8 +195,8 @@ func (m *module) isBackendConfig(f *varFile) bool {
 }
 
 // sharers gives the roots that a file belongs to for its contents alone. Each that declares half of it does. Where several
-// declare half between them, so does one that is alone in declaring a name, and one beside those that declares any.
-func sharers(file *varFile, roots []*module) []*module {
+// declare half between them, so does one that is alone in declaring a name, and one that requires any of them.
+func sharers(file *varFile, roots []*module, required func(*module) map[string]bool) []*module {
 	takes, declared := map[*module]bool{}, 0
 	readers := slices.DeleteFunc(slices.Clone(roots), func(m *module) bool { return len(file.names()) == 0 || m.declaredFraction(file) == 0 })
 	for _, name := range file.names() {
@@ -207,13 +209,41 @@ func sharers(file *varFile, roots []*module) []*module {
 	if 2*declared < len(file.names()) {
 		return nil
 	}
-	parents := map[string]int{}
 	for _, root := range readers {
-		if takes[root] = takes[root] || root.declaresHalf(file); takes[root] {
-			parents[path.Dir(root.dir)]++
+		if root.declaresHalf(file) {
+			takes[root] = true
 		}
 	}
-	return slices.DeleteFunc(readers, func(m *module) bool { return !takes[m] && parents[path.Dir(m.dir)] < 2 })
+	requiresAny := func(m *module) bool {
+		return slices.ContainsFunc(file.names(), func(name string) bool { return required(m)[name] })
+	}
+	return slices.DeleteFunc(readers, func(m *module) bool { return !takes[m] && (len(takes) < 2 || !requiresAny(m)) })
+}
+
+// requiredVariables finds a module's variables that have no default. The scan does not, since defaults are slow to parse.
+func (t *Tree) requiredVariables() func(*module) map[string]bool {
+	known := map[*module]map[string]bool{}
+	need := func(blockType string, _ []byte) syntax.Need {
+		if blockType != "variable" {
+			return syntax.Need{}
+		}
+		return syntax.Need{Header: true, Names: []string{"default"}}
+	}
+	return func(m *module) map[string]bool {
+		if known[m] != nil {
+			return known[m]
+		}
+		known[m] = map[string]bool{}
+		for _, name := range m.files {
+			blocks, _ := syntax.ParseOutline(read(t.fsys, name), name, need) // an error is reported when the module is loaded
+			for _, block := range blocks {
+				if block.Type == "variable" && len(block.Labels) > 0 {
+					known[m][block.Labels[0]] = block.Body.Attributes["default"] == nil
+				}
+			}
+		}
+		return known[m]
+	}
 }
 
 // sharedUnder lists the shared files in a stack's folder and those above it, the outermost first.
