@@ -122,6 +122,8 @@ func (v invocation) chosen(path address.Path) bool {
 func (v invocation) measured(address.Path) {
 	if _, diags := v.Evaluate(v.args[0].Node); diags.HasErrors() {
 		v.computed().origin(v.e.Range(), v.result)
+	} else if v.function.Flow == funcs.Tests && !v.result.IsKnown() {
+		v.holesOf(v.args[0].Node)
 	} else {
 		v.computed().argument(v.args[0], address.Path{shape})
 	}

@@ -21,8 +21,12 @@ func (t *Tracer) Truth(n Node) (truth, known bool) {
 func (c cursor) conditional(n Node, e *expr.Conditional, path address.Path) {
 	ops, condition := c.Operands(n), n.With(e.Condition)
 	taken, other := ops[0].Node, ops[2].Node
+	isKnownIn := func(n Node) bool {
+		part, found := address.Follow(c.Value(n), path)
+		return !found || part.IsKnown()
+	}
 	switch decided := ops[0].Use == Taken; {
-	case decided && (c.Value(n).IsKnown() || !c.Value(taken).IsKnown()):
+	case decided && (isKnownIn(n) || !c.Value(taken).IsKnown() || c.Value(n).IsKnown() && !isKnownIn(taken)):
 		note := "is false"
 		if taken.Expr == e.TrueResult {
 			note = "is true"

@@ -52,6 +52,9 @@ func (c *Compiler) Body(src *hclsyntax.Body, header hcl.Range, layout Layout) *B
 			argument.Schema = layout.Schema.Attributes[attr.Name]
 		}
 		argument.Expr, argument.Invariant = c.CompileInvariant(attr.Expr)
+		if argument.Schema != nil && !argument.Schema.Type.HasDynamicTypes() {
+			setUse(usedConverted, argument.Expr)
+		}
 		body.Arguments = append(body.Arguments, argument)
 	}
 	for _, block := range blocks {

@@ -97,6 +97,9 @@ func (e *Call) Operands() []Expr {
 // Value implements hcl.Expression.
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.value(scope)
+	if !e.Traits.Has(funcs.CatchesErrors) {
+		noteUntried(scope, value)
+	}
 	if e.secretMeetsGuess(scope) {
 		return WithoutSecrets(value), diags
 	}

@@ -140,14 +140,19 @@ func (c *Compiler) rewrite(e Expr) Expr {
 	case *hclsyntax.ConditionalExpr:
 		e.Condition = c.Compile(e.Condition)
 		e.TrueResult, e.FalseResult = c.compileUncertain(e.TrueResult), c.compileUncertain(e.FalseResult)
-		return &Conditional{e}
+		setUse(usedConverted, e.Condition)
+		return &Conditional{ConditionalExpr: e}
 	case *hclsyntax.BinaryOpExpr:
 		compile := c.Compile
 		if e.Op.ShortCircuit != nil {
 			compile = c.compileUncertain
 		}
 		e.LHS, e.RHS = compile(e.LHS), compile(e.RHS)
-		return &Binary{e}
+		binary := &Binary{e}
+		if !binary.isEquality() {
+			setUse(usedConverted, e.LHS, e.RHS)
+		}
+		return binary
 	case *hclsyntax.UnaryOpExpr:
 		if e.Val = c.Compile(e.Val); e.Op == hclsyntax.OpNegate {
 			e.Op = negate()
@@ -240,6 +245,7 @@ func (c *Compiler) template(e *hclsyntax.TemplateExpr) Expr {
 		}
 	}
 	c.all(e.Parts)
+	setUse(usedConverted, e.Parts...)
 	return &Template{e}
 }
 
@@ -263,6 +269,7 @@ func (c *Compiler) loop(e *hclsyntax.ForExpr) Expr {
 	loop := c.Enter(&Loop{Kind: LoopFor, Collection: e.CollExpr, KeyVar: e.KeyVar, ValVar: e.ValVar, Range: e.SrcRange})
 	e.KeyExpr, e.ValExpr, e.CondExpr = c.compileUncertain(e.KeyExpr), c.compileUncertain(e.ValExpr), c.compileUncertain(e.CondExpr)
 	c.Leave()
+	setUse(usedConverted, e.KeyExpr, e.CondExpr)
 	return &For{ForExpr: e, Loop: loop, roundBytes: slotBytes + builtBytes(e.ValExpr)}
 }
 

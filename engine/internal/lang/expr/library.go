@@ -44,8 +44,18 @@ func NewLibrary(reader files.Reader, tofu bool) *Library {
 // Reading gives the same library with another reader.
 func (l Library) Reading(reader files.Reader) *Library {
 	l.Files = reader.ForData()
-	l.functions = funcs.Table(funcs.Options{Files: l.Files, Tofu: l.Tofu, PlanTime: l.planTime})
+	l.bindFunctions()
 	return &l
+}
+
+// SetPlanTime sets the result of plantimestamp. It is for loading, before any Run that could call it.
+func (l *Library) SetPlanTime(t time.Time) {
+	l.planTime = t
+	l.bindFunctions()
+}
+
+func (l *Library) bindFunctions() {
+	l.functions = funcs.Table(funcs.Options{Files: l.Files, Tofu: l.Tofu, PlanTime: l.planTime})
 }
 
 // FunctionNames lists the functions that an expression can call, in no order.

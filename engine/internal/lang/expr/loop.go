@@ -42,11 +42,13 @@ type Loop struct {
 
 // NewForEach makes the loop of a block's for_each.
 func NewForEach(collection Expr, at hcl.Range) *Loop {
+	setUse(usedAsKeys, collection)
 	return &Loop{Kind: LoopForEach, Collection: collection, KeyVar: "each.key", ValVar: "each.value", Range: at}
 }
 
 // NewCount makes the loop of a block's count.
 func NewCount(count Expr, at hcl.Range) *Loop {
+	setUse(usedConverted, count)
 	return &Loop{Kind: LoopCount, Collection: count, KeyVar: keyVar, ValVar: "count.index", Range: at}
 }
 
@@ -159,7 +161,8 @@ type For struct {
 func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection := evaluate(e.CollExpr, scope)
 	collection.value = open.Listed(collection.value)
-	if (e.KeyExpr == nil || e.Group) && orderIsUnknown(scope, e.CollExpr, collection.value) {
+	if (e.KeyExpr == nil || e.Group) && orderIsUnknown(scope, e.CollExpr, collection.value) || e.keysAreUnknown(scope, collection.value) {
+		noteUntried(scope, cty.DynamicVal)
 		return cty.DynamicVal.WithSameMarks(collection.value), collection.diags
 	}
 	run := FrameOf(scope).Run
@@ -172,6 +175,7 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	hclNode := *e.ForExpr
 	hclNode.CollExpr = &evaluatedExpr{e.CollExpr, collection}
 	value, diags := hclNode.Value(Within(scope, collection.value))
+	noteUntried(scope, value)
 	made := ctyval.Len(value)
 	run.nest.leave(outer, rounds, made, e.SrcRange)
 	if e.CondExpr != nil {
@@ -191,6 +195,11 @@ func (e *For) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, diags
 	}
 	return value, diags
+}
+
+// keysAreUnknown picks a loop that names the keys of what may be a list, with indexes, or a set, whose keys are its members.
+func (e *For) keysAreUnknown(scope Scope, v cty.Value) bool {
+	return e.KeyVar != keyVar && e.KeyVar != "_" && v.Type().IsTupleType() && ctyval.Len(v) > 0 && FrameOf(scope).Taint(e.CollExpr).MayBeSet(v)
 }
 
 // RepeatedKey is the Extra of a diagnostic about a key that an earlier item of the loop made too.
@@ -213,7 +222,9 @@ type Splat struct {
 // Value implements hcl.Expression.
 func (e *Splat) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	source := evaluate(e.Source, scope)
+	noteUntried(scope, source.value)
 	if orderIsUnknown(scope, e.Source, source.value) {
+		noteUntried(scope, cty.DynamicVal)
 		return cty.DynamicVal.WithSameMarks(source.value), source.diags
 	}
 	hclNode := *e.SplatExpr

@@ -11,22 +11,40 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 )
 
 // Conditional is c ? a : b, or a template's if directive.
-type Conditional struct{ *hclsyntax.ConditionalExpr }
+type Conditional struct {
+	*hclsyntax.ConditionalExpr
+	use resultUse
+}
 
 // Value implements hcl.Expression.
 func (e *Conditional) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
-	condition, yes, no := evaluate(e.Condition, scope), evaluate(e.TrueResult, scope), evaluate(e.FalseResult, scope)
+	run, condition := FrameOf(scope).Run, evaluate(e.Condition, scope)
+	yes, untriedInYes := run.evaluateApart(e.TrueResult, scope)
+	no, untriedInNo := run.evaluateApart(e.FalseResult, scope)
 	value, diags := e.choose(scope, condition, yes, no)
-	if len(diags) == 0 || !open.Holds(yes.value) && !open.Holds(no.value) {
+	if len(diags) > 0 && (open.Holds(yes.value) || open.Holds(no.value)) {
+		yes.value, no.value = open.Close(yes.value), open.Close(no.value)
+		value, diags = e.choose(scope, condition, yes, no)
+	}
+	truth, err := fastcty.Convert(ctyval.Unmarked(condition.value), cty.Bool)
+	if err != nil || !ctyval.HasValue(truth) {
+		run.untried++
 		return value, diags
 	}
-	yes.value, no.value = open.Close(yes.value), open.Close(no.value)
-	return e.choose(scope, condition, yes, no)
+	untried, otherExpr, other := untriedInYes, e.FalseResult, no
+	if truth.False() {
+		untried, otherExpr, other = untriedInNo, e.TrueResult, yes
+	}
+	if run.untried += untried; typeIsHidden(scope, otherExpr, other) {
+		value = e.besideHiddenType(value, other.value)
+	}
+	return value, diags
 }
 
 func (e *Conditional) choose(scope Scope, condition, yes, no evaluation) (cty.Value, hcl.Diagnostics) {
@@ -76,6 +94,8 @@ type Binary struct{ *hclsyntax.BinaryOpExpr }
 
 // Value implements hcl.Expression.
 func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
+	run := FrameOf(scope).Run
+	untried := run.untried
 	left, right := e.operand(e.LHS, scope), e.operand(e.RHS, scope)
 	value, ok := e.quick(scope, left, right)
 	if !ok {
@@ -90,11 +110,18 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 		hclNode.LHS, hclNode.RHS = &evaluatedExpr{e.LHS, left}, &evaluatedExpr{e.RHS, right}
 		value, diags = hclNode.Value(scope)
 	}
+	if e.Op.ShortCircuit != nil && value.IsKnown() && (!left.value.IsKnown() || !right.value.IsKnown()) {
+		run.untried = untried // the known side settles it, and the other's errors are dropped
+	} else if !e.isEquality() {
+		noteUntried(scope, value)
+	}
 	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
 	return value, diags
 }
+
+func (e *Binary) isEquality() bool { return e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual }
 
 // operand keeps the text of a template that failed, which is no bool. As an unknown, && and || would drop its error.
 func (e *Binary) operand(operand Expr, scope Scope) (result evaluation) {
@@ -107,7 +134,7 @@ func (e *Binary) operand(operand Expr, scope Scope) (result evaluation) {
 }
 
 func (e *Binary) quick(scope Scope, left, right evaluation) (cty.Value, bool) {
-	if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+	if e.isEquality() {
 		equal, ok := e.quickEqual(scope, left, right)
 		return cty.BoolVal(equal == (e.Op == hclsyntax.OpEqual)), ok
 	}
@@ -170,6 +197,7 @@ type Template struct{ *hclsyntax.TemplateExpr }
 // Value implements hcl.Expression.
 func (e *Template) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.textUpToError(scope)
+	noteUntried(scope, value) // a part may be null
 	if diags.HasErrors() {
 		return cty.UnknownVal(cty.String).WithSameMarks(value), diags
 	}

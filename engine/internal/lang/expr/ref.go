@@ -40,6 +40,8 @@ type Ref struct {
 	// InDynamic is set in a dynamic block's content, which Terraform checks only if it makes a block.
 	// Uncertain is set there too, and wherever the reference may go unread or its error be swallowed.
 	InDynamic, Uncertain bool
+	// InConsole is set for a reference that a user typed, which may name an output too.
+	InConsole bool
 
 	depth int
 }
@@ -211,6 +213,7 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 				continue
 			}
 		}
+		noteUntried(scope, value)
 		next, diags := step.TraversalStep(value)
 		if diags != nil {
 			return missing(e, scope, value, diags)
@@ -225,6 +228,7 @@ func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Va
 	frame := FrameOf(scope)
 	// What the bundled schema has as a set may be a list in the user's provider.
 	if open.MayHaveMore(from) || isLoneBlock(from) || from.Type().IsSetType() && len(frame.Run.OtherMajor) > 0 && frame.Taint(e)&AfterApply != 0 {
+		frame.Run.untried++
 		return cty.DynamicVal.WithSameMarks(from), nil
 	}
 	for _, diag := range diags {
@@ -266,6 +270,8 @@ func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if ty := collection.Type(); ctyval.IsList(ty) && fastcty.MakesHugeNumber(key, cty.Number) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}
+	noteUntried(scope, collection)
+	noteUntried(scope, key)
 	value, more := hcl.Index(collection, key, &e.BracketRange)
 	if more != nil {
 		value, more = missing(e, scope, collection, more)

@@ -53,8 +53,10 @@ type Run struct {
 	longest int
 	// depth estimates the stack in use, in levels of expression.
 	depth int
-	nest  loopNest
-	used  usage
+	// untried counts the operations that met an unknown, and so may fail on the real value. try and can read it.
+	untried int
+	nest    loopNest
+	used    usage
 }
 
 // NewRun starts an evaluation.
@@ -72,7 +74,7 @@ type Frame struct {
 	Caller      *Call
 	CallerScope Scope
 
-	memos  map[*Memo]evaluation
+	memos  map[*Memo]memoized
 	taints map[Expr]Taint
 	// members holds, for a search in a constant list, the first position of each string.
 	members map[*Call]map[string]int
@@ -101,7 +103,7 @@ func (r *Run) Scope(host Host) Scope {
 func (r *Run) rootScope(frame *Frame, variables map[string]cty.Value) Scope {
 	variables[frameVar] = cty.CapsuleVal(frameType, frame)
 	frame.Run, frame.Root = r, &hcl.EvalContext{Variables: variables, Functions: r.functions}
-	frame.memos, frame.taints, frame.members = map[*Memo]evaluation{}, map[Expr]Taint{}, map[*Call]map[string]int{}
+	frame.memos, frame.taints, frame.members = map[*Memo]memoized{}, map[Expr]Taint{}, map[*Call]map[string]int{}
 	return frame.Root
 }
 
@@ -156,7 +158,9 @@ func (r *Run) Limited(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
 	ceiling, room, depth, outer := r.ceiling, r.room, r.depth, r.nest
 	r.ceiling, r.room = min(limits.Work, r.work+limits.ValueWork), min(limits.Built, r.built+limits.ValueBuilt)
 	r.nest = loopNest{}
+	untried := r.untried // no try around a reference catches the errors of what it names
 	defer func() {
+		r.untried = untried
 		r.ceiling, r.room, r.depth, r.nest = max(ceiling, r.ceiling), max(room, r.room), depth, outer
 		switch stop := recover().(type) {
 		case nil:

@@ -23,6 +23,8 @@ const (
 	Secret
 	// Generated is the name of a file that a data source writes while planning.
 	Generated
+	// FromJSON is a value from a state or a plan that does not record its type, so that a set is a tuple.
+	FromJSON
 )
 
 // Narrow drops the taints that a value turns out not to have.
@@ -82,6 +84,10 @@ func (f *Frame) taintOf(e Expr) Taint {
 		taint |= f.taintOf(child)
 	}
 	switch e := e.(type) {
+	case *For:
+		if taint&FromJSON != 0 { // its keys may be unknown
+			taint |= Offline
+		}
 	case *Call:
 		if taint |= ownTaint(e.Traits); e.Traits.Has(funcs.ReadsFile) && (f.Run.Guarded || taint&Generated != 0) {
 			taint |= Offline

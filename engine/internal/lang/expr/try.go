@@ -14,7 +14,7 @@ import (
 func (e *Call) try(scope Scope) (cty.Value, hcl.Diagnostics) {
 	var failures hcl.Diagnostics
 	for i, arg := range e.Args {
-		result := evaluate(arg, scope)
+		result, mayFail := attempt(arg, scope)
 		if e.ExpandFinal && i == len(e.Args)-1 {
 			if len(result.diags) > 0 || !result.value.IsKnown() {
 				return cty.DynamicVal, result.diags
@@ -29,7 +29,10 @@ func (e *Call) try(scope Scope) (cty.Value, hcl.Diagnostics) {
 			failures = append(failures, result.diags[0])
 			continue
 		}
-		if !knownEnoughForTry(scope, arg, result.value) {
+		if mayFail || !knownEnoughForTry(scope, arg, result.value) {
+			if last := e.Args[len(e.Args)-1]; mayFail && FrameOf(scope).Taint(last)&Offline != 0 {
+				FrameOf(scope).Run.untried++ // every argument may fail
+			}
 			return cty.DynamicVal, nil
 		}
 		return result.value, nil
@@ -46,13 +49,36 @@ func (e *Call) can(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if len(e.Args) != 1 {
 		return e.wrongCount(scope, 1)
 	}
-	switch result := evaluate(e.Args[0], scope); {
+	switch result, mayFail := attempt(e.Args[0], scope); {
 	case result.diags.HasErrors():
 		return cty.False, nil
-	case knownEnoughForTry(scope, e.Args[0], result.value):
+	case !mayFail && knownEnoughForTry(scope, e.Args[0], result.value):
 		return cty.True, nil
 	default:
 		return cty.UnknownVal(cty.Bool), nil
+	}
+}
+
+// attempt evaluates an argument, and reports whether it may fail once Terraform has read what is unknown offline.
+// { id = data.a.b.id } cannot, and { port = jsondecode(data.a.b.text).port } may.
+func attempt(arg Expr, scope Scope) (result evaluation, mayFail bool) {
+	frame := FrameOf(scope)
+	result, untried := frame.Run.evaluateApart(arg, scope)
+	return result, untried > 0 && frame.Taint(arg)&Offline != 0
+}
+
+// evaluateApart gives an operand's untried operations to the caller, who knows whether their errors would count.
+func (r *Run) evaluateApart(e Expr, scope Scope) (result evaluation, untried int) {
+	before := r.untried
+	result = evaluate(e, scope)
+	untried, r.untried = r.untried-before, before
+	return result, untried
+}
+
+// noteUntried counts an operation as untried if a value that it needs or gives is unknown.
+func noteUntried(scope Scope, v cty.Value) {
+	if !v.IsKnown() {
+		FrameOf(scope).Run.untried++
 	}
 }
 

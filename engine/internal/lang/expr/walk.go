@@ -113,6 +113,11 @@ func (f *evaluatedExpr) Value(Scope) (cty.Value, hcl.Diagnostics) { return f.val
 // evaluated once for each frame.
 type Memo struct{ hclsyntax.Expression }
 
+type memoized struct {
+	evaluation
+	untried int
+}
+
 // Value implements hcl.Expression.
 func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
@@ -120,11 +125,12 @@ func (m *Memo) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if !ok {
 		around := frame.Run.nest // the loops around it do not repeat it
 		frame.Run.nest = loopNest{}
-		result = evaluate(m.Expression, frame.Root)
+		result.evaluation, result.untried = frame.Run.evaluateApart(m.Expression, frame.Root)
 		frame.Run.nest = around
 		result.diags = slices.Clip(result.diags) // callers append
 		frame.memos[m] = result
 	}
+	frame.Run.untried += min(result.untried, 1)
 	return result.value, result.diags
 }
 

@@ -17,7 +17,7 @@ import (
 // Target gives the declaration that a reference names, or nil.
 func (m *Module) Target(ref *expr.Ref) *Decl {
 	decl := m.byKey[ref.Name]
-	if decl == nil || decl.Kind == model.BlockOutput || decl.Kind == model.BlockProvider {
+	if decl == nil || decl.Kind == model.BlockOutput && !ref.InConsole || decl.Kind == model.BlockProvider {
 		return nil
 	}
 	return decl

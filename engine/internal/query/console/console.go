@@ -35,7 +35,10 @@ type Typed struct {
 func Eval(q *query.Query, text string, at query.Position) Typed {
 	q = q.WithText(consoleName, text)
 	parsed, diags := syntax.ParseExpression([]byte(text+"\n"), consoleName)
-	compiler := expr.Compiler{Loop: at.Loop, Check: at.Module.CheckRef}
+	compiler := expr.Compiler{Loop: at.Loop, Check: func(ref *expr.Ref) hcl.Diagnostics {
+		ref.InConsole = true
+		return at.Module.CheckRef(ref)
+	}}
 	typed := Typed{Query: q, Value: cty.DynamicVal}
 	typed.Node = trace.Node{Expr: compiler.Compile(parsed), Scope: q.Run.Adopt(at.Module, at.Scope)}
 	if diags = append(diags, compiler.Diags...); !diags.HasErrors() {
@@ -86,9 +89,7 @@ func Complete(q *query.Query, typed string, at query.Position) (whole []string) 
 func namesAt(q *query.Query, at query.Position, word string) []string {
 	names := []string{"path.module", "path.root", "terraform.workspace"}
 	for _, decl := range at.Module.Decls {
-		if decl.Kind != model.BlockOutput {
-			names = append(names, decl.Key)
-		}
+		names = append(names, decl.Key)
 	}
 	for _, variable := range expr.Variables(at.Scope) {
 		names = append(names, variable.Name)
