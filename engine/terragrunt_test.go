@@ -16,6 +16,7 @@ import (
 )
 
 const unitModule = `
+-- vpc/terragrunt.hcl --
 -- m/main.tf --
 variable "a" {
   type    = any
@@ -94,7 +95,7 @@ func TestUnitValues(t *testing.T) {
 	}
 	for _, c := range []struct{ unit, a, s string }{
 		{`inputs = merge(jsondecode(run_cmd("x")), { a = 1 })`, "1 file", `? unknown run_cmd.x`},
-		{"dependency \"d\" {\n  config_path = \"x\"\n  mock_outputs = { id = 1 }\n}\ninputs = { a = dependency.d.outputs.id }",
+		{"dependency \"d\" {\n  config_path = \"../vpc\"\n  mock_outputs = { id = 1 }\n}\ninputs = { a = dependency.d.outputs.id }",
 			"1 mock dependency.d", `"default" default`},
 		{"include {\n  path = get_env(\"ROOT\")\n}\ninputs = { a = 1 }", "1 file", "? unknown get_env.ROOT"},
 		{generate("g.auto.tfvars", `"a = 1\ns = \"x-${run_cmd("x")}\""`), "1 file", "? unknown run_cmd.x"},
@@ -130,9 +131,13 @@ func TestUnitErrors(t *testing.T) {
 		fmt.Sprintf(include, "deep"):                                                                                         "terragrunt.hcl:5 Included file not found",
 		fmt.Sprintf(include, "shallow") + fmt.Sprintf(generate, "g.tf") + "-- root.hcl --\n" + fmt.Sprintf(generate, "g.tf"): "Duplicate generate block",
 		fmt.Sprintf(generate, "main.tf"):                                                                                     "terragrunt.hcl:4 Cannot generate a file",
-		"inputs = [1]":                                                                                                       "terragrunt.hcl:4 Invalid inputs",
-		"inputs = { a = = 1 }":                                                                                               "terragrunt.hcl:4 Invalid expression",
-		"inputs = { a = get_env() }":                                                                                         "it does not take 0 argument(s)",
+		"dependency \"d\" {\n  config_path = \"../vcp\"\n  mock_outputs = {}\n}":                                             "terragrunt.hcl:5 Dependency not found There is no unit at ../vcp.",
+		"dependencies {\n  paths = [\"../vpc\", \"../vcp\"]\n}":                                                              "There is no unit at ../vcp.",
+		"skip = true":                "has the exclude block in its place",
+		"locals {}\nlocals {}":       "terragrunt.hcl:5 Duplicate locals block",
+		"inputs = [1]":               "terragrunt.hcl:4 Invalid inputs",
+		"inputs = { a = = 1 }":       "terragrunt.hcl:4 Invalid expression",
+		"inputs = { a = get_env() }": "it does not take 0 argument(s)",
 	} {
 		errors := errorsOf(last(t, mustProject(t)(loadUnit(unitSource+unit, engine.Options{}))))
 		if len(errors) != 1 || !strings.Contains(fmt.Sprint(errors[0].Place, " ", errors[0].Summary, " ", errors[0].Detail), want) {
@@ -141,8 +146,25 @@ func TestUnitErrors(t *testing.T) {
 	}
 }
 
+func TestUnitTakesItsSourceAndProgramFromTheEnvironment(t *testing.T) {
+	const unit = "terraform {\n  source = \"git::https://git.example/all.git//app?ref=v1\"\n}\n"
+	const draft = "-- draft/app/main.tf --\noutput \"a\" { value = 1 }\n-- draft/app/main.tofu --\noutput \"a\" { value = 2 }"
+	const mapped = "TG_SOURCE_MAP=other=x,git::https://git.example/all.git=../draft"
+	for _, c := range []struct{ setting, env, want string }{
+		{"", mapped, "1 file"},
+		{"", "TERRAGRUNT_SOURCE=../draft//app TG_TF_PATH=/bin/tofu", "2 file"},
+		{"terraform_binary = \"tofu\"\n", mapped, "2 file"},
+		{"terraform_binary = \"tofu\"\n", mapped + " TG_TF_PATH=terraform", "1 file"},
+	} {
+		p := mustProject(t)(loadUnit(unit+c.setting+draft, engine.Options{Env: strings.Fields(c.env)}))
+		if got := explained(t, p, "output.a"); got != c.want {
+			t.Errorf("%s%s: got %q, want %q", c.setting, c.env, got, c.want)
+		}
+	}
+}
+
 func TestErrorThatAMockCausesIsANote(t *testing.T) {
-	const mocked = unitSource + "dependency \"d\" {\n  config_path = \"x\"\n  mock_outputs = { ids = [null] }\n%s}\n%s"
+	const mocked = unitSource + "dependency \"d\" {\n  config_path = \"../vpc\"\n  mock_outputs = { ids = [null] }\n%s}\n%s"
 	const rendered = "inputs = { a = dependency.d.outputs.ids[0] }\n-- u/t.tpl --\n${a}-${b}\n-- u/t.tf --\n" +
 		`locals { t = templatefile("t.tpl", { a = var.a, b = sensitive("x") }) }`
 	for _, c := range []struct {

@@ -18,6 +18,7 @@ func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack 
 	p.Unit, err = terragrunt.Open(terragrunt.Options{
 		Files: p.Files, Env: env, MaskEnv: p.maskEnv || p.IsGuest(), HideEnv: p.Options.HideEnv,
 		Features: p.Options.Features, Assumptions: p.Inputs.Assumptions, SecretRanges: p.secretRanges,
+		OneOfMany: p.Environment.Root != "" && p.Options.Dir != p.Typed.Dir,
 	})
 	if err != nil {
 		return nil, nil, err
@@ -33,8 +34,15 @@ func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack 
 	if err != nil {
 		return nil, nil, err
 	}
+	tofu, err := p.Unit.RunsTofu()
+	if err != nil {
+		return nil, nil, err
+	}
 	p.Files, p.Inputs.Generated = p.Unit.Files, p.Unit.Generated
-	p.setLibrary(folder.Files)
+	if p.setLibrary(folder.Files); tofu {
+		p.Inputs.Library.Tofu = true
+		p.Inputs.Library = p.Inputs.Library.Reading(folder.Files)
+	}
 	modules.Files, modules.Library = folder.Files, p.Inputs.Library
 	if p.Root, err = p.Unit.ReadModule(*modules, folder); err != nil {
 		return nil, nil, err

@@ -29,6 +29,8 @@ type file struct {
 	// label and strategy are those of the block that includes it.
 	label, strategy string
 
+	// early holds the include and feature blocks, which are worked out before any name but values.
+	early []hcl.Range
 	// names holds what its expressions see, own its sections as written, and
 	// config those with the includes merged in.
 	names       map[string]*name
@@ -71,12 +73,18 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	locals, own := group(), group()
 	f.own, f.config, f.names = own, own, map[string]*name{"local": locals, "include": group()}
 	own.members["locals"] = &name{at: start, term: null(start)}
-	if values := path.Join(path.Dir(absolute), "terragrunt.values.hcl"); isFile(u.Files, values) {
+	if values := path.Join(path.Dir(absolute), valuesFile); isFile(u.Files, values) {
 		f.names["values"] = &name{at: start, compute: func() *link.Term { return u.assignments(values) }}
 	}
 	byType := map[string][]*hclsyntax.Block{}
 	for _, block := range body.Blocks {
 		byType[block.Type] = append(byType[block.Type], block)
+		if block.Type == "include" || block.Type == "feature" {
+			f.early = append(f.early, block.Range())
+		}
+	}
+	if !f.broken && !syntax.IsJSON(f.shown) && path.Base(absolute) != stackFile {
+		f.check("", body)
 	}
 	if byType["locals"] != nil || f.broken {
 		own.members["locals"] = locals
@@ -99,7 +107,7 @@ func (u *Unit) open(absolute string, includer *file) *file {
 		own.members["inputs"] = &name{term: unknown(start)}
 	}
 	own.members["inputs"] = cmp.Or(own.members["inputs"], &name{at: start, term: null(start)})
-	f.names["feature"] = f.features(own.members["feature"])
+	f.names["feature"] = &name{at: start, compute: f.features}
 	for _, block := range byType["include"] {
 		f.include(block)
 	}
@@ -128,8 +136,7 @@ func (f *file) blocks(all []*hclsyntax.Block) *link.Term {
 	var parts []link.Part
 	for _, block := range all {
 		switch {
-		case len(block.Labels) == 0:
-			f.errorf(block.DefRange(), "Missing name for "+block.Type, "This block needs a label.")
+		case len(block.Labels) == 0: // check reports it
 		case link.Index(parts, block.Labels[0]) >= 0 && block.Type == "generate":
 			f.errorf(block.DefRange(), "Duplicate generate block", "Another generate block is named %q.", block.Labels[0])
 		default:
@@ -161,8 +168,7 @@ func (f *file) include(block *hclsyntax.Block) {
 	included := &file{Unit: f.Unit, top: f, shown: f.shown, broken: true, names: map[string]*name{"local": {}}}
 	included.own = &name{at: content.SrcRange, members: map[string]*name{"inputs": {}}, incomplete: true}
 	switch {
-	case content.Get("path") == nil:
-		f.errorf(block.DefRange(), "Missing required argument", "An include block needs a path.")
+	case content.Get("path") == nil: // check reports it
 		return
 	case known && (absolute == f.path || absolute == f.top.path):
 		f.errorf(block.DefRange(), "Cycle of includes", "%s includes %s, which includes %s.", f.top.shown, f.shown, f.Files.Name(absolute))
@@ -190,7 +196,7 @@ func (f *file) include(block *hclsyntax.Block) {
 		included.label = block.Labels[0]
 	}
 	f.includes = append(f.includes, included)
-	if exposed := included.own; is(content.Get("expose"), "true") && included.label == "" {
+	if exposed := f.exposed(included.own); is(content.Get("expose"), "true") && included.label == "" {
 		f.names["include"] = exposed
 	} else if is(content.Get("expose"), "true") {
 		f.names["include"].members[included.label] = exposed
@@ -215,16 +221,41 @@ func (f *file) mergeIncludes() {
 			}
 		}
 	}
-	features, dependencies := f.features(f.config.members["feature"]), f.dependencies(f.config.members["dependency"])
+	dependencies := f.dependencies(f.config.members["dependency"])
 	for _, sharing := range f.parts() {
-		sharing.names["feature"], sharing.names["dependency"] = features, dependencies
+		sharing.names["dependency"] = dependencies
 	}
 	if dependencies != nil {
 		f.config.members["dependency"] = dependencies
 	}
-	if features != nil {
-		f.config.members["feature"] = features
+}
+
+// exposed gives a file's sections as another file sees them. Terragrunt passes the locals and the inputs through JSON.
+func (u *Unit) exposed(sections *name) *name {
+	seen := &name{at: sections.at, members: maps.Clone(sections.members), incomplete: sections.incomplete}
+	for _, key := range []string{"locals", "inputs"} {
+		if section := sections.members[key]; section != nil {
+			seen.members[key] = u.throughJSON(section)
+		}
 	}
+	return seen
+}
+
+func (u *Unit) throughJSON(n *name) *name {
+	if n.members != nil {
+		group := &name{at: n.at, members: map[string]*name{}, incomplete: n.incomplete}
+		for key, member := range n.members {
+			group.members[key] = u.throughJSON(member)
+		}
+		return group
+	}
+	return &name{at: n.at, compute: func() *link.Term {
+		term := u.value(n)
+		if value := decoded(term.Val, cty.StringVal, cty.StringVal); !value.Type().Equals(term.Val.Type()) {
+			return link.Of(term, value)
+		}
+		return term
+	}}
 }
 
 // dir is the folder that searches and relative names start in.

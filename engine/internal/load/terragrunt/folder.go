@@ -86,11 +86,12 @@ func isValuesFile(name string) bool {
 // evaluateAll meets the errors that would stop Terragrunt, even in what no input reads.
 func (u *Unit) evaluateAll() {
 	for _, f := range u.main.parts() {
-		u.value(f.own.members["locals"])
-		u.value(f.own.members["inputs"])
+		u.value(f.own)
+		u.value(f.names["feature"])
 	}
 	u.value(u.main.config.members["inputs"])
 	u.noteMocks()
+	u.checkDependencies()
 	for _, hook := range u.terraform().Get("before_hook").Elements() {
 		if has(hook.Get("commands"), command) {
 			u.notef(hook.SrcRange, "A hook is not run", "Terragrunt runs it before %s. Any files that it would change are read as they are.", command)

@@ -40,6 +40,11 @@ type function struct {
 
 const many = 1 << 16
 
+// laterFunctions are those of Terraform and OpenTofu that Terragrunt lacks.
+var laterFunctions = []string{
+	"base64gunzip", "cidrcontains", "convert", "ephemeralasnull", "issensitive", "plantimestamp", "templatestring", "urldecode",
+}
+
 var functions map[string]function
 
 // Reading a file leads back to this table, so Go cannot fill it where it is declared.
@@ -64,7 +69,7 @@ func init() {
 		"get_env":                        {1, 2, 2, call.getEnv},
 		"get_platform":                   gives(0, func(call) (string, error) { return runtime.GOOS, nil }),
 		"get_terraform_command":          gives(0, func(call) (string, error) { return command, nil }),
-		"get_terragrunt_source_cli_flag": gives(0, func(call) (string, error) { return "", nil }),
+		"get_terragrunt_source_cli_flag": gives(0, func(c call) (string, error) { return c.sourceFlag(), nil }),
 		"get_terraform_cli_args":         list(command),
 
 		"get_terraform_commands_that_need_vars":        list("apply", "console", "destroy", "import", "plan", "push", "refresh"),
@@ -112,15 +117,16 @@ func (l *linker) call(e *expr.Call) expr.Expr {
 			}
 			return term, nil
 		})
-	case strings.Contains(e.Function, "::"):
-		l.errorf(e.NameRange, "Call to unknown function", "A provider's function cannot be called in a Terragrunt file.")
-		return syntax.Unknown(e.Range())
+	case strings.Contains(e.Name, "::") || slices.Contains(laterFunctions, e.Name):
+		return l.newLink(e.FunctionCallExpr, nil, func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
+			return nil, syntax.Errorf(e.NameRange, "Call to unknown function", "Terragrunt has no %s. It has the functions of Terraform 0.15.", e.Name)
+		})
 	case e.Traits.Has(funcs.Impure):
 		return l.newLink(e.FunctionCallExpr, nil, func([]cty.Value) (*link.Term, *hcl.Diagnostic) {
 			return call{linker: l, at: e.Range()}.unknown(cty.String, "differs on each run", "terragrunt", e.Function), nil
 		})
 	case e.ExpandFinal || len(e.Args) == 0:
-	case e.Traits.Has(funcs.ReadsFile) || e.Function == "abspath":
+	case e.Traits.Has(funcs.ReadsFile):
 		e.Args[0] = l.adapt(e.Args[0], l.besideFile)
 	case e.Traits.Flow == funcs.Merges:
 		for i, arg := range e.Args {
@@ -362,8 +368,10 @@ func (c call) readConfig() (*link.Term, error) {
 		absolute = inside
 	}
 	switch {
+	case isFile(c.Files, absolute) && strings.HasSuffix(absolute, valuesFile):
+		return c.readOnce(readKey{path: absolute}, func() *link.Term { return c.assignments(absolute) }), nil
 	case isFile(c.Files, absolute):
-		return c.readOnce(readKey{path: absolute}, func() *link.Term { return c.value(c.open(absolute, nil).config) }), nil
+		return c.readOnce(readKey{path: absolute}, func() *link.Term { return c.value(c.exposed(c.open(absolute, nil).config)) }), nil
 	case len(c.args) == 2:
 		return c.argument(2), nil
 	}

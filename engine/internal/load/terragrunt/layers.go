@@ -131,8 +131,7 @@ func (s stacker) parse(text string, at hcl.Range) (cty.Value, hcl.Diagnostics) {
 }
 
 // reparse gives a value as it is after being written as JSON and parsed as an expression.
-func (s stacker) reparse(marked cty.Value, setting *layers.Setting) cty.Value {
-	value, marks := marked.Unmark()
+func (s stacker) reparse(value cty.Value, setting *layers.Setting) cty.Value {
 	template := func(text string) cty.Value {
 		if !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
 			return cty.StringVal(text)
@@ -142,24 +141,30 @@ func (s stacker) reparse(marked cty.Value, setting *layers.Setting) cty.Value {
 		setting.Diags = append(setting.Diags, diags...)
 		return parsed
 	}
+	return decoded(value, func(text string) cty.Value { return template(strings.ReplaceAll(text, "${", "$${")) }, template)
+}
+
+// decoded gives a value with the types that JSON keeps, so that a set is a tuple. The functions make its strings and keys.
+func decoded(marked cty.Value, makeString, makeKey func(string) cty.Value) cty.Value {
+	value, marks := marked.Unmark()
 	switch ty := value.Type(); {
 	case value.IsNull():
 		value = cty.NullVal(cty.DynamicPseudoType)
 	case !value.IsKnown() || open.MayHaveMore(value):
 	case ty == cty.String:
-		value = template(strings.ReplaceAll(value.AsString(), "${", "$${"))
+		value = makeString(value.AsString())
 	case ctyval.IsMap(ty):
 		parts := map[string]cty.Value{}
 		for step, part := range address.Elements(value) {
-			if key := template(step.Text()); ctyval.IsScalar(key) {
-				parts[expr.Text(key)] = s.reparse(part, setting)
+			if key := makeKey(step.Text()); ctyval.IsScalar(key) {
+				parts[expr.Text(key)] = decoded(part, makeString, makeKey)
 			}
 		}
 		value = cty.ObjectVal(parts)
 	case value.CanIterateElements() && value.Length().IsKnown():
 		parts := value.AsValueSlice()
 		for i, part := range parts {
-			parts[i] = s.reparse(part, setting)
+			parts[i] = decoded(part, makeString, makeKey)
 		}
 		value = cty.TupleVal(parts)
 	}

@@ -185,8 +185,14 @@ const badLocal = "Can't evaluate expression"
 func (l *linker) reference(ref *expr.Ref) expr.Expr {
 	path, steps, found := address.FromTraversal(ref.Rest), 0, l.names[ref.Name]
 	var diag *hcl.Diagnostic
-	if found == nil || ref.Name == "dependency" && l.local != nil {
-		diag = syntax.Errorf(ref.Traversal[0].SourceRange(), "Unknown variable", "There is no %s here.%s", ref.Name, l.advice(ref.Name))
+	switch root := ref.Traversal[0].SourceRange(); {
+	case ref.Name != "values" && slices.ContainsFunc(l.early, root.Overlaps):
+		diag = syntax.Errorf(root, "Unknown variable", "There is no %s here. Terragrunt works out include and feature blocks first.", ref.Name)
+	case found == nil || ref.Name == "dependency" && l.local != nil:
+		diag = syntax.Errorf(root, "Unknown variable", "There is no %s here.%s", ref.Name, l.advice(ref.Name))
+	case ref.Name == "feature" && l.local != nil && len(path) > 0 && !l.caught(root) && !l.hasFeatureEarly(path[0].Text()):
+		diag = syntax.Errorf(ref.Rest[0].SourceRange(), "Unsupported attribute",
+			"This file has no feature block named %q, and a local cannot read that of another file.", path[0].Text())
 	}
 	for ; diag == nil && found.members != nil && steps < len(path); steps++ {
 		key := path[steps].Text()

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"encoding/base64"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -43,6 +45,11 @@ var (
 
 func (u *Unit) source() Source {
 	source, term := Source{unitDir: u.Files.Abs(".")}, u.terraform().Get("source")
+	if typed := u.sourceFlag(); typed != "" && (term != nil || !u.OneOfMany) {
+		term = u.replaceSource(term, typed)
+	} else if mapped := u.mappedRoot(term); mapped != "" {
+		term = withRoot(term, mapped)
+	}
 	if term == nil {
 		source.Unknown = slices.ContainsFunc(u.main.merged(), func(f *file) bool { return f.broken })
 		source.Range = u.main.own.at
@@ -50,17 +57,57 @@ func (u *Unit) source() Source {
 	}
 	source.Written, _ = text(term)
 	source.Range, source.Unknown, source.Secret = term.SrcRange, !term.Plain().IsKnown(), term.Val.IsMarked()
-	address, query, _ := strings.Cut(strings.TrimPrefix(source.Written, "file://"), "?")
+	source.root, source.subdir, source.query = splitSource(source.Written)
+	if !remoteSource().MatchString(source.root) {
+		source.root = absoluteIn(source.unitDir, source.root)
+	}
+	return source
+}
+
+// splitSource takes ROOT//SUBDIR?QUERY apart.
+func splitSource(written string) (root, subdir, query string) {
+	address, query, _ := strings.Cut(strings.TrimPrefix(written, "file://"), "?")
 	scheme, rest, hasScheme := strings.Cut(address, "://")
 	if scheme += "://"; !hasScheme {
 		scheme, rest = "", address
 	}
-	rest, subdir, _ := strings.Cut(rest, "//")
-	source.root, source.subdir, source.query = scheme+rest, path.Clean("/" + subdir)[1:], query
-	if !remoteSource().MatchString(address) {
-		source.root = absoluteIn(source.unitDir, source.root)
+	rest, subdir, _ = strings.Cut(rest, "//")
+	return scheme + rest, path.Clean("/" + subdir)[1:], query
+}
+
+func (u *Unit) sourceFlag() string { return u.flag("TG_SOURCE", "TERRAGRUNT_SOURCE") }
+
+// replaceSource puts TG_SOURCE in the place of a source, which may be nil. For several units it is only their root.
+func (u *Unit) replaceSource(written *link.Term, typed string) *link.Term {
+	if u.OneOfMany {
+		return withRoot(written, typed)
 	}
-	return source
+	return link.New(cty.StringVal(typed), cmp.Or(written, unknown(u.main.own.at)).SrcRange)
+}
+
+// mappedRoot gives the root that TG_SOURCE_MAP has for a source, if any.
+func (u *Unit) mappedRoot(written *link.Term) string {
+	source, known := text(written)
+	root, _, _ := splitSource(source)
+	for pair := range strings.SplitSeq(u.flag("TG_SOURCE_MAP", "TERRAGRUNT_SOURCE_MAP"), ",") {
+		if mapped, ok := strings.CutPrefix(pair, root+"="); ok && known {
+			return mapped
+		}
+	}
+	return ""
+}
+
+// withRoot looks for a source's module in another root. One with no //SUBDIR is looked for under its repository's name.
+func withRoot(written *link.Term, root string) *link.Term {
+	source, known := text(written)
+	if !known {
+		return written
+	}
+	old, subdir, _ := splitSource(source)
+	repository, _, _ := strings.Cut(path.Base(old), ".")
+	root, within, query := splitSource(root)
+	source = strings.TrimSuffix(strings.TrimRight(root, "/")+"//"+path.Join(within, cmp.Or(subdir, repository))+"?"+query, "?")
+	return link.Of(written, cty.StringVal(source).WithSameMarks(written.Val))
 }
 
 // IsRemote reports whether the module has to be downloaded.

@@ -2,12 +2,13 @@ package terragrunt
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
@@ -64,26 +65,47 @@ func put(into *link.Term, path address.Path, value *link.Term) *link.Term {
 	return join(into, link.Object([]link.Part{part}, nil, value.SrcRange), replace)
 }
 
-// eachBlock gives a name for labelled blocks, in which each has the parts that content gives. The blocks may be nil.
-func (u *Unit) eachBlock(blocks *name, content func(block link.Part) []link.Part) *name {
+// dependencies gives each dependency block with its outputs. The blocks may be nil.
+func (u *Unit) dependencies(blocks *name) *name {
 	if blocks == nil {
 		return nil
 	}
 	return &name{at: blocks.at, compute: func() *link.Term {
 		all := slices.Clone(u.value(blocks).Elements())
 		for i, block := range all {
-			all[i].Term = link.Object(content(block), nil, block.SrcRange)
+			outputs := link.Part{Key: "outputs", KeyRange: block.KeyRange}
+			outputs.Term = u.withAssumed(u.outputs(block), attributes("dependency", block.Key, "outputs"))
+			all[i].Term = link.Object(append(slices.Clip(block.Elements()), outputs), nil, block.SrcRange)
 		}
 		return link.Object(all, nil, blocks.at)
 	}}
 }
 
-// dependencies gives each dependency block with its outputs.
-func (u *Unit) dependencies(blocks *name) *name {
-	return u.eachBlock(blocks, func(block link.Part) []link.Part {
-		outputs := u.withAssumed(u.outputs(block), attributes("dependency", block.Key, "outputs"))
-		return append(slices.Clip(block.Elements()), link.Part{Key: "outputs", KeyRange: block.KeyRange, Term: outputs})
-	})
+// checkDependencies reports the units that Terragrunt would look for and not find. Mocks do not stand in for those.
+func (u *Unit) checkDependencies() {
+	check := func(written *link.Term, exists func(absolute string) bool) {
+		if name, known := text(written); known && !written.Val.IsMarked() && !exists(absoluteIn(u.main.dir(), name)) {
+			u.errorf(written.SrcRange, "Dependency not found", "There is no unit at %s.", u.Files.Name(absoluteIn(u.main.dir(), name)))
+		}
+	}
+	mayExist := func(absolute string) bool {
+		_, err := u.Files.Stat(absolute)
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	mayBeUnit := func(absolute string) bool {
+		holds := func(name string) bool { return mayExist(absolute + "/" + name) }
+		return slices.ContainsFunc([]string{FileName, FileName + ".json", stackFile}, holds) || isFile(u.Files, absolute)
+	}
+	for _, block := range u.value(u.main.names["dependency"]).Elements() {
+		if decided := block.Get("enabled").Plain().IsKnown() && block.Get("skip_outputs").Plain().IsKnown(); decided && !skipsOutputs(block) {
+			check(block.Get("config_path"), mayBeUnit)
+		}
+	}
+	for _, f := range u.main.merged() {
+		for _, written := range u.value(f.own.members["dependencies"]).Get("paths").Elements() {
+			check(written.Term, mayExist)
+		}
+	}
 }
 
 func realOutputs(block link.Part) *link.Term {
@@ -135,38 +157,4 @@ func withRealOutputs(dependencies *link.Term) *link.Term {
 		}
 	}
 	return dependencies
-}
-
-// features gives each feature block with its value.
-func (u *Unit) features(blocks *name) *name {
-	return u.eachBlock(blocks, func(block link.Part) []link.Part {
-		return []link.Part{{Key: "value", KeyRange: block.KeyRange, Term: u.feature(block)}}
-	})
-}
-
-func (u *Unit) feature(block link.Part) *link.Term {
-	byDefault := block.Get("default")
-	pairs, kind, from := u.Features, model.FromFlag, "--feature "+block.Key
-	if len(pairs) == 0 {
-		pairs, kind, from = strings.Split(u.Env["TG_FEATURE"], ","), model.FromEnv, "TG_FEATURE"
-	}
-	for _, pair := range slices.Backward(pairs) {
-		written, ok := strings.CutPrefix(pair, block.Key+"=")
-		if !ok {
-			continue
-		}
-		value, err := convert.Convert(cty.StringVal(written), byDefault.Plain().Type())
-		if err != nil {
-			u.errorf(block.SrcRange, "Invalid value for feature", "%s does not suit the type of the default: %v.", from, err)
-			return unknown(block.SrcRange)
-		}
-		set := link.New(value, hcl.Range{})
-		set.Kind, set.Name, set.Note = kind, from, "feature "+block.Key
-		return set
-	}
-	if byDefault == nil {
-		u.errorf(block.SrcRange, "No value for feature", "It has no default, and --feature does not set it.")
-		return unknown(block.SrcRange)
-	}
-	return byDefault
 }

@@ -6,11 +6,14 @@
 package terragrunt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -26,6 +29,11 @@ import (
 // FileName is the file that makes a folder a unit.
 const FileName = "terragrunt.hcl"
 
+const (
+	stackFile  = "terragrunt.stack.hcl"
+	valuesFile = "terragrunt.values.hcl"
+)
+
 // command is the Terraform command that a unit is read for.
 const command = "plan"
 
@@ -39,6 +47,8 @@ type Options struct {
 	Env   map[string]string
 	// MaskEnv marks what get_env reads, and HideEnv leaves it unknown.
 	MaskEnv, HideEnv bool
+	// OneOfMany is set if the unit is read as terragrunt run --all would.
+	OneOfMany bool
 	// Features holds NAME=VALUE pairs.
 	Features    []string
 	Assumptions []*supplied.Assumption
@@ -94,7 +104,7 @@ func isFile(reader files.Reader, name string) bool {
 
 // CheckStack says what to do about a folder that has a stack file, and gives nil for any other.
 func CheckStack(folder files.Reader) error {
-	if !isFile(folder, "terragrunt.stack.hcl") {
+	if !isFile(folder, stackFile) {
 		return nil
 	}
 	if _, err := folder.Stat(".terragrunt-stack"); err == nil {
@@ -109,8 +119,20 @@ func Open(options Options) (*Unit, error) {
 		return nil, err
 	}
 	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}, pieces: map[string][]link.Piece{}}
-	u.run = expr.NewRun(expr.NewLibrary(options.Files, true)) // like Terragrunt, OpenTofu lets a template render another
+	u.run = expr.NewRun(expr.NewLibrary(options.Files, false))
 	return u, u.do(func() { u.main = u.open(u.Files.Abs(FileName), nil) })
+}
+
+// flag gives the environment variable for one of Terragrunt's flags, which it also reads by an older name.
+func (u *Unit) flag(name, older string) string { return cmp.Or(u.Env[name], u.Env[older]) }
+
+// RunsTofu reports whether the unit or the environment chooses OpenTofu.
+func (u *Unit) RunsTofu() (tofu bool, err error) {
+	err = u.do(func() {
+		program := cmp.Or(u.flag("TG_TF_PATH", "TERRAGRUNT_TFPATH"), start(u.value(u.main.config.members["terraform_binary"])))
+		tofu = strings.Contains(path.Base(program), "tofu")
+	})
+	return tofu, err
 }
 
 // do runs one step of loading. It fails only past a limit.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -103,26 +104,46 @@ func get(ctx context.Context, program, work string, download engine.Download) (r
 	}
 	command := exec.CommandContext(ctx, program, "get", "-no-color")
 	command.Dir, command.WaitDelay = work, time.Second
-	command.Env = append(command.Environ(),
+	// Under a git hook, these would make the program's git write to the user's repository.
+	command.Env = slices.DeleteFunc(command.Environ(), namesRepository.MatchString)
+	command.Env = append(command.Env,
 		"TF_DATA_DIR=.terraform", "TF_CLI_ARGS=", "TF_CLI_ARGS_get=", "CHECKPOINT_DISABLE=1", "GIT_TERMINAL_PROMPT=0")
-	var complaints strings.Builder
-	command.Stderr = &complaints
+	var progress, complaints strings.Builder
+	command.Stdout, command.Stderr = &progress, &complaints
 	runErr := command.Run()
 
-	// The program also fails for what it dislikes in a package that it has fetched, such as a provider that the call does not pass.
-	var installed manifest
-	src, _ := os.ReadFile(filepath.Join(work, ".terraform", "modules", "modules.json")) // with no list, nothing was fetched
-	at := -1
-	if json.Unmarshal(src, &installed) == nil && ctx.Err() == nil {
-		at = slices.IndexFunc(installed.Modules, func(r record) bool { return r.Key == callName })
-	}
-	if at < 0 {
+	// The program also fails for what it dislikes in a package that it has fetched, such as a variable that the call does not set.
+	got, fetched := installed(work, progress.String())
+	if !fetched || ctx.Err() != nil {
 		said := cmp.Or(strings.TrimSpace(complaints.String()), fmt.Sprint(cmp.Or(runErr, errors.New("it installed nothing"))))
 		return record{}, fmt.Errorf("%s get: %s", filepath.Base(program), download.Mask(said))
 	}
-	got := installed.Modules[at]
 	dir := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(got.Dir), ".terraform/modules/"), download.Subdir)
 	return record{Version: got.Version, Dir: dir}, nil
+}
+
+var (
+	namesRepository = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)=`)
+	installedLine   = regexp.MustCompile(`(?m)^- ` + callName + ` in (.+?)\r?$`)
+	versionLine     = regexp.MustCompile(`(?m)^Downloading \S+ (\d\S*) for ` + callName + `\.\.\.`)
+)
+
+// installed finds the call in the program's list. Terraform 1.15 writes no list after any error, so its progress lines count too.
+func installed(work, progress string) (got record, ok bool) {
+	var list manifest
+	src, _ := os.ReadFile(filepath.Join(work, ".terraform", "modules", "modules.json")) // there may be none
+	if json.Unmarshal(src, &list) == nil {
+		if at := slices.IndexFunc(list.Modules, func(r record) bool { return r.Key == callName }); at >= 0 {
+			return list.Modules[at], true
+		}
+	}
+	if line := versionLine.FindStringSubmatch(progress); line != nil {
+		got.Version = line[1]
+	}
+	if line := installedLine.FindStringSubmatch(progress); line != nil {
+		got.Dir = line[1]
+	}
+	return got, got.Dir != ""
 }
 
 // assemble makes an entry of a package. It leaves out git's own files, which hold the source with its token.
