@@ -24,6 +24,15 @@ type Environment struct {
 	File string
 	Line int
 
+	// Deployment is nil if no pipeline is seen to give it anything.
+	Deployment *Deployment
+	// IsNeverDeployed is set if the pipelines that deploy Root were read whole, and none uses these var-files.
+	IsNeverDeployed bool
+	// Unread lists the pipelines that might deploy it, and could not be read.
+	Unread []UnreadFile
+	// Uncertain makes variables unknown above VarFiles, where those are a guess. Each has a Name, an Unknown and an At.
+	Uncertain []Passed
+
 	// IsUnit is set where Root is a Terragrunt unit.
 	IsUnit bool
 	// ReadsWorkspace is set where the root's text names terraform.workspace.
