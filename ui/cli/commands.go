@@ -46,7 +46,7 @@ func (c *call) commands() []command {
 		findCommand(),
 		diffCommand(),
 		matrixCommand(c),
-		reviewCommand(c),
+		c.ofOrdinaryPlans(reviewCommand(c)),
 		checkCommand(c),
 		getCommand(c),
 		demoCommand(c),
@@ -82,7 +82,7 @@ func (c *call) hostRoot() *urfave.Command {
 			`why 'aws_instance.web["a"].instance_type' -var-file=prod.tfvars`, "matrix", "check --all --strict",
 		}),
 		Version:               programVersion(),
-		Flags:                 slices.Concat(c.guestFlags(), c.hostFlags(), planFlags(), []flag{c.tourFlag(), c.baseFlag()}),
+		Flags:                 slices.Concat(c.guestFlags(), c.hostFlags(), c.planFlags(), []flag{c.tourFlag(), c.baseFlag()}),
 		Action:                c.explore,
 		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *urfave.Command) {

@@ -22,6 +22,9 @@ func (c *call) baseFlag() flag {
 
 // findBase gives the revision that --base names, or the one that review would take.
 func (c *call) findBase(ctx context.Context, place folder) (*host.Revision, error) {
+	if err := c.refuseOtherPlans(); err != nil {
+		return nil, err
+	}
 	repository, err := git.Open(ctx, place.path)
 	if err != nil {
 		return nil, err

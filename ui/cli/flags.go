@@ -20,6 +20,8 @@ type flags struct {
 	environment string
 	// servedEnvironments are those that an SSH guest may name.
 	servedEnvironments []view.Environment
+	// typedPlanFlags names the flags of terraform plan that were typed and have no effect here.
+	typedPlanFlags []string
 	// layer is nil for all layers.
 	layer               *int
 	json, all, checkout bool
@@ -84,23 +86,6 @@ func (f *flags) addModule(text string) error {
 	}
 	f.options.Modules[text[:at]] = text[at+1:]
 	return nil
-}
-
-// planFlags are those of terraform plan that mean nothing here. They are
-// accepted so that a command line can be pasted.
-func planFlags() []flag {
-	const switches = "input lock refresh refresh-only destroy compact-warnings detailed-exitcode no-color concise " +
-		"consolidate-warnings consolidate-errors"
-	const withValue = "out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out " +
-		"state-out backup deprecation"
-	var ignored []flag
-	for name := range strings.FieldsSeq(switches) {
-		ignored = append(ignored, &urfave.BoolFlag{Name: name, Hidden: true})
-	}
-	for name := range strings.FieldsSeq(withValue) {
-		ignored = append(ignored, &urfave.StringFlag{Name: name, Hidden: true})
-	}
-	return ignored
 }
 
 func textFlag(name, usage string, into *string) flag {

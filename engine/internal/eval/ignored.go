@@ -30,10 +30,7 @@ func (i *Instance) keptBy(path address.Path) (_ address.Path, ok bool) {
 		}
 		isMap := holder.Type().IsMapType() || declared.Type.IsMapType() && n == 1
 		switch step := path[n]; {
-		case !isMap && (!holder.IsKnown() || !declared.Type.HasDynamicTypes()):
-			if !isWritten {
-				return path, true
-			}
+		case !isMap && (!holder.IsKnown() || !declared.Type.HasDynamicTypes()): // it is taken as written
 		case step.Kind == address.Attr && isMap:
 			return nil, false
 		case step.Kind == address.Key && !isMap:

@@ -133,7 +133,9 @@ func (d *decoder) passedProviders(e expr.Expr) {
 
 func (d *decoder) provider() {
 	d.Provider = d.module.providerType(d.ProviderRef.Name)
-	d.take("version")
+	if constraint := literalText(inForce(d.take("version"))); constraint != "" { // the old place for it, which still counts
+		d.module.versions[d.Provider] = strings.TrimPrefix(d.module.versions[d.Provider]+", "+constraint, ", ")
+	}
 	for _, name := range []string{"count", "depends_on", "for_each", "source"} {
 		if attr := d.body.Attributes[name]; attr != nil && (name != "for_each" || !d.Library.Tofu) {
 			d.errorf(attr.NameRange, "Reserved argument name in provider block", "A provider block cannot have %s.", name)

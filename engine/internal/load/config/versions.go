@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
@@ -19,7 +20,7 @@ func providerType(source string) string {
 // otherMajors finds the providers for which a version constraint, or the lock
 // file, rules out the major version of the bundled schema.
 func (l *loader) otherMajors() map[string]bool {
-	all := []map[string]string{l.lockedVersions()}
+	all := []map[string]string{lockedVersions(l.Files)}
 	for _, module := range l.config.Modules {
 		all = append(all, module.versions)
 	}
@@ -35,9 +36,9 @@ func (l *loader) otherMajors() map[string]bool {
 	return other
 }
 
-func (l *loader) lockedVersions() map[string]string {
+func lockedVersions(root files.Reader) map[string]string {
 	locked := map[string]string{}
-	src, _ := l.Files.ReadFile(lockFile) // with no such file nothing is locked
+	src, _ := root.ReadFile(lockFile) // with no such file nothing is locked
 	for _, block := range syntax.ParseConfig(src, lockFile).Blocks {
 		if attr := block.Body.Attributes["version"]; attr != nil && len(block.Labels) == 1 {
 			locked[providerType(block.Labels[0])] = literalText(attr.Expr)
@@ -64,3 +65,28 @@ func namedVersion(part *version.Constraint) *version.Version {
 	named, _ := version.NewVersion(strings.TrimLeft(part.String(), "~<>=! ")) // nil after an error
 	return named
 }
+
+// bundledOwners are the namespaces of the bundled providers. Another's provider of the same name is another provider.
+var bundledOwners = []string{"", "hashicorp", "opentofu", "terraform-provider-openstack"}
+
+// AllowsBundled reports whether the lock file and every constraint allow the very version of a provider whose schema is bundled.
+func (c *Config) AllowsBundled(root files.Reader, provider string) bool {
+	have, err := version.NewVersion(schema.Version(provider))
+	if err != nil || provider == "google-beta" { // it borrows google's schema, and has more
+		return false
+	}
+	constraints := []string{lockedVersions(root)[provider]}
+	for _, module := range c.Modules {
+		if !slices.Contains(bundledOwners, module.namespaces[module.localName(provider)]) {
+			return false
+		}
+		constraints = append(constraints, module.versions[provider])
+	}
+	return !slices.ContainsFunc(constraints, func(constraint string) bool {
+		wanted, err := version.NewConstraint(constraint)
+		return constraint != "" && (err != nil || !wanted.Check(have))
+	})
+}
+
+// BundledTypes lists the types of a resource's kind that its provider's bundled schema has.
+func (d *Decl) BundledTypes() []string { return schema.BundledTypes(d.Provider, schemaKinds[d.Kind]) }

@@ -22,6 +22,7 @@ var catalogue = []*Rule{
 	layerReplacesValue,
 	undeclaredVariable,
 	forgottenVariable,
+	notInSchema,
 	attributeDropped,
 	nullOverwrites,
 	nullSkipsFallback,

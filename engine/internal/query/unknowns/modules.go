@@ -20,8 +20,7 @@ func callOf(cell *eval.Cell) string {
 func missingModules(q *query.Query) map[string]*model.Unknown {
 	rows, bySource := map[string]*model.Unknown{}, map[string]*model.Unknown{}
 	q.EachCell(func(cell *eval.Cell) {
-		isOff := cell.State == model.Evaluated && len(cell.Instances) == 0
-		if cell.Kind != model.BlockModule || cell.Module.Children[cell.Decl] != nil || cell.HasSyntaxError || isOff {
+		if !lacksModule(cell) {
 			return
 		}
 		name := source.Mask(cell.Source)

@@ -60,7 +60,7 @@ func List(q *query.Query) []model.Unknown {
 			}
 		})
 	})
-	unknowns := make([]model.Unknown, 0, len(byAddress))
+	unknowns := append(make([]model.Unknown, 0, len(byAddress)), notLoadedBesides(q, modules)...)
 	for _, unknown := range byAddress {
 		unknowns = append(unknowns, *unknown)
 	}
