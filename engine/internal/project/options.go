@@ -52,6 +52,8 @@ type Options struct {
 	Peers *Peers
 	// NoTerragrunt opens a folder as a plain module even if it has a terragrunt.hcl.
 	NoTerragrunt bool
+	// NoMocks leaves unknown the outputs of a unit's dependencies, in the place of their mocks.
+	NoMocks bool
 	// Features holds NAME=VALUE pairs for Terragrunt's feature blocks.
 	Features []string
 

@@ -17,7 +17,7 @@ func (p *Loaded) wantsUnit() bool {
 func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack layers.Stack, err error) {
 	p.Unit, err = terragrunt.Open(terragrunt.Options{
 		Files: p.Files, Env: env, MaskEnv: p.maskEnv || p.IsGuest(), HideEnv: p.Options.HideEnv,
-		Features: p.Options.Features, Assumptions: p.Inputs.Assumptions, SecretRanges: p.secretRanges,
+		Features: p.Options.Features, Assumptions: p.Inputs.Assumptions, SecretRanges: p.secretRanges, NoMocks: p.Options.NoMocks,
 		OneOfMany: p.Environment.Root != "" && p.Options.Dir != p.Typed.Dir,
 	})
 	if err != nil {

@@ -27,7 +27,7 @@ func OutlineOf(fsys fs.FS, dir string) *Outline {
 	for _, name := range m.files {
 		text := read(fsys, name)
 		if m.backend != nil && m.backend.TypeRange.Filename == name {
-			o.backend = withoutLayout(m.backend.Range().SliceBytes(text))
+			o.backend = WithoutLayout(m.backend.Range().SliceBytes(text))
 		}
 		for line := range strings.Lines(string(text)) {
 			if line = strings.Join(strings.Fields(line), ""); strings.ContainsAny(line, `="`) {
@@ -38,13 +38,13 @@ func OutlineOf(fsys fs.FS, dir string) *Outline {
 	return o
 }
 
-// withoutLayout drops spaces, line breaks and comments.
-func withoutLayout(text []byte) string {
+// WithoutLayout drops spaces, line breaks and comments from HCL.
+func WithoutLayout(text []byte) string {
 	var kept []byte
 	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos) // a syntax error is reported when the module is loaded
 	for _, token := range tokens {
 		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {
-			kept = append(kept, token.Bytes...)
+			kept = append(append(kept, token.Bytes...), 0)
 		}
 	}
 	return string(kept)

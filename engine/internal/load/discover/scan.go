@@ -3,6 +3,8 @@
 package discover
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -26,6 +28,8 @@ const maxFolders = 50_000
 type Tree struct {
 	// Units are the folders with a terragrunt.hcl, and Declarations the tfpeel.hcl files.
 	Units, Declarations []string
+	// Skipped are the places that may hold roots which were not found.
+	Skipped []Skipped
 
 	fsys     fs.FS
 	modules  map[string]*module
@@ -33,19 +37,29 @@ type Tree struct {
 	varFiles []*varFile
 }
 
+// Skipped is a folder or a link that a search could not look into.
+type Skipped struct{ Path, Reason string }
+
 // Scan searches folders, passing over hidden ones, caches and links to folders.
 func Scan(fsys fs.FS, tops ...string) *Tree {
 	t := newTree(fsys)
 	var parses errgroup.Group
 	parses.SetLimit(runtime.GOMAXPROCS(0))
 	queue, seen := slices.Clone(tops), map[string]bool{}
-	for next := 0; next < len(queue) && len(seen) < maxFolders; next++ {
+	for next := 0; next < len(queue); next++ {
 		dir := queue[next]
 		if seen[dir] {
 			continue
 		}
+		if len(seen) == maxFolders {
+			t.Skipped = append(t.Skipped, Skipped{dir, fmt.Sprintf("the search stopped here, at its limit of %d folders", maxFolders)})
+			break
+		}
 		seen[dir] = true
-		below, _ := t.addFolder(dir) // an unreadable folder offers nothing
+		below, err := t.addFolder(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			t.Skipped = append(t.Skipped, Skipped{dir, "the folder cannot be read"})
+		}
 		queue = append(queue, below...)
 		if m := t.modules[dir]; m != nil {
 			parses.Go(func() (err error) {
@@ -77,13 +91,17 @@ func (t *Tree) addFolder(dir string) (below []string, err error) {
 	var sources []string
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
+		dangles := entry.Type()&fs.ModeSymlink != 0 && !isSkipped(entry.Name()) && !exists(t.fsys, name)
+		if dangles {
+			t.Skipped = append(t.Skipped, Skipped{name, "the link leads to nothing that can be read"})
+		}
 		switch extension := path.Ext(strings.TrimSuffix(name, ".json")); {
 		case isSkipped(entry.Name()):
 		case entry.IsDir():
 			below = append(below, name)
 		case extension == ".tf" || extension == ".tofu":
 			sources = append(sources, name)
-		case extension == ".tfvars" && (entry.Type().IsRegular() || read(t.fsys, name) != nil):
+		case extension == ".tfvars" && (entry.Type().IsRegular() || dangles || read(t.fsys, name) != nil): // loading one that dangles says so
 			names := sync.OnceValue(func() []string { return namesIn(t.fsys, name) })
 			t.varFiles = append(t.varFiles, &varFile{path: name, names: names})
 		case entry.Name() == unitFile:
@@ -96,6 +114,11 @@ func (t *Tree) addFolder(dir string) (below []string, err error) {
 		t.modules[dir] = &module{dir: dir, files: sources}
 	}
 	return below, err
+}
+
+func exists(fsys fs.FS, name string) bool {
+	_, err := fs.Stat(fsys, name)
+	return err == nil
 }
 
 // scanOne reads one folder and none below it. m is nil if it has no configuration files.
@@ -115,6 +138,9 @@ func DeclaresNothing(fsys fs.FS, dir string) bool {
 }
 
 const unitFile = "terragrunt.hcl"
+
+// IsPassedOver reports whether a search from the start of a path would not come to its end.
+func IsPassedOver(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isSkipped) }
 
 func isSkipped(name string) bool {
 	return strings.HasPrefix(name, ".") && name != ".terragrunt-stack" || name == "node_modules" || name == "terraform.tfstate.d"

@@ -119,7 +119,7 @@ func skipsOutputs(block link.Part) bool {
 func (u *Unit) outputs(block link.Part) *link.Term {
 	mocks, commands := block.Get("mock_outputs"), block.Get("mock_outputs_allowed_terraform_commands")
 	allowed := len(commands.Elements()) == 0 || has(commands, command) || is(block.Get("enabled"), "false")
-	if mocks.Plain().IsNull() || !allowed {
+	if mocks.Plain().IsNull() || !allowed || u.NoMocks && !skipsOutputs(block) {
 		return realOutputs(block)
 	}
 	mock := link.Of(mocks, mocks.Val)

@@ -49,6 +49,8 @@ type Options struct {
 	MaskEnv, HideEnv bool
 	// OneOfMany is set if the unit is read as terragrunt run --all would.
 	OneOfMany bool
+	// NoMocks leaves unknown the outputs that a dependency's state would give.
+	NoMocks bool
 	// Features holds NAME=VALUE pairs.
 	Features    []string
 	Assumptions []*supplied.Assumption

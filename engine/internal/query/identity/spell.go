@@ -103,6 +103,9 @@ func (n *Namer) leaves(node trace.Node) Unknown {
 	return all
 }
 
+// Of gives the identity of an expression's value, known or not.
+func (n *Namer) Of(node trace.Node) Unknown { return n.leaves(node).sealed() }
+
 // Block gives the identity of all that a block is given, which need not have been expanded.
 func (n *Namer) Block(module *eval.Module, decl *config.Decl) Unknown {
 	all := known("")
@@ -146,6 +149,7 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
 		if funcs.Lookup(e.Function).Has(funcs.Impure) {
 			all.Waits = []trace.Source{{Hole: trace.Impure, Name: e.Function + "()", Range: e.Range()}}
 		}
+		all.addText(n.fileText(node, e))
 	case *expr.Binary:
 		all.addText(fmt.Sprintf("%p", e.Op))
 	case *hclsyntax.UnaryOpExpr:
@@ -164,6 +168,19 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
 		all.add(n.operand(node.With(child), loops))
 	}
 	return all
+}
+
+// fileText gives the content of the file that a call reads, so that an edit to a template tells even where its variables are unknown.
+func (n *Namer) fileText(node trace.Node, e *expr.Call) string {
+	if !funcs.Lookup(e.Function).Has(funcs.ReadsFile) || len(e.Args) == 0 || len(expr.LoopRefs(e.Args[0])) > 0 {
+		return ""
+	}
+	name := n.q.Trace.Unmarked(node.With(e.Args[0]))
+	if name.Type() != cty.String || !name.IsKnown() || name.IsNull() {
+		return ""
+	}
+	content, _ := n.q.Run.Files.ReadFile(name.AsString()) // evaluation reports a file that cannot be read
+	return string(content)
 }
 
 func byName(a, b *expr.Argument) int { return strings.Compare(a.Name, b.Name) }
