@@ -48,25 +48,25 @@ linters:
             - pkg: github.com/tfpeel/tfpeel/engine/internal/load
             - pkg: github.com/tfpeel/tfpeel/engine/internal/eval
             - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
-            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact$
             - pkg: github.com/tfpeel/tfpeel/engine/internal/query
         load:
           files: ["**/engine/internal/load/**", "!$test"]
           deny:
             - pkg: github.com/tfpeel/tfpeel/engine/internal/eval
             - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
-            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact$
             - pkg: github.com/tfpeel/tfpeel/engine/internal/query
         eval:
           files: ["**/engine/internal/eval/**", "!$test"]
           deny:
             - pkg: github.com/tfpeel/tfpeel/engine/internal/trace
-            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact$
             - pkg: github.com/tfpeel/tfpeel/engine/internal/query
         trace:
           files: ["**/engine/internal/trace/**", "!$test"]
           deny:
-            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact
+            - pkg: github.com/tfpeel/tfpeel/engine/internal/redact$
             - pkg: github.com/tfpeel/tfpeel/engine/internal/query
         redact:
           files: ["**/engine/internal/redact/**", "!$test"]

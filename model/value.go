@@ -71,8 +71,8 @@ func (v Value) Kind() Kind {
 	}
 }
 
-// Sensitive reports whether the value as a whole is a secret, masked or not.
-func (v Value) Sensitive() bool { return v.raw.IsMarked() }
+// Sensitive reports whether the value as a whole is masked, or is one that Terraform takes for a secret.
+func (v Value) Sensitive() bool { return v.raw.IsMarked() && !v.reveal || IsDeclaredSecret(v.raw) }
 
 // TypeName gives the type in a word or a few, as in "map of string".
 func (v Value) TypeName() string {
@@ -122,7 +122,7 @@ func sameValue(a, b cty.Value, sealed bool) bool {
 	}
 	x, y := Reveal(a), Reveal(b)
 	kind := x.Kind()
-	if kind != y.Kind() || a.IsMarked() != b.IsMarked() || x.Len() != y.Len() {
+	if kind != y.Kind() || sealed && a.IsMarked() != b.IsMarked() || x.Sensitive() != y.Sensitive() || x.Len() != y.Len() {
 		return false
 	}
 	a, _ = a.Unmark()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -50,7 +51,7 @@ func remoteState(i *Instance) map[string]Formula {
 	backend, _ := i.writtenText("backend")
 	workspace, known := i.writtenText("workspace")
 	settings, defaults := attribute(i.Written, "config"), attribute(i.Written, "defaults")
-	if backend != "local" || !known || !i.Written.IsWhollyKnown() || i.Written.ContainsMarked() {
+	if backend != "local" || !known || !i.Written.IsWhollyKnown() || model.HoldsDeclaredSecret(i.Written) || ctyval.IsPresent(settings) && settings.ContainsMarked() {
 		return nil
 	}
 	option := func(name, otherwise string) string {
@@ -78,15 +79,18 @@ func remoteState(i *Instance) map[string]Formula {
 	}
 	outputs := map[string]cty.Value{}
 	if ctyval.IsPresent(defaults) && !address.IsLeaf(defaults) {
-		for step, value := range address.Elements(defaults) {
-			outputs[step.Text()] = value
+		for step, value := range address.Elements(ctyval.Unmarked(defaults)) {
+			outputs[step.Text()] = value.WithSameMarks(defaults)
 		}
 	}
+	isPrivate := i.Cell.Module.Result.Library.Files.IsPrivate(name)
 	for name, output := range state.Outputs {
 		outputs[name] = cty.DynamicVal
 		if ty, err := ctyjson.UnmarshalType(output.Type); err == nil && !output.Sensitive {
 			if value, err := ctyjson.Unmarshal(output.Value, ty); err == nil {
-				outputs[name] = value
+				if outputs[name] = value; isPrivate {
+					outputs[name] = secret.Hide(value)
+				}
 			}
 		}
 	}

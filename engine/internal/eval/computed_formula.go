@@ -61,7 +61,7 @@ func (i *Instance) derive() {
 	}
 	i.formulas = formulas(i)
 	// A provider's answer has no marks. Marked, a secret in it would raise false errors, and unmarked it would show.
-	maps.DeleteFunc(i.formulas, func(_ string, formula Formula) bool { return formula.Value.ContainsMarked() })
+	maps.DeleteFunc(i.formulas, func(_ string, formula Formula) bool { return model.HoldsDeclaredSecret(formula.Value) })
 	if i.Cell.ReadAtApply() {
 		for name, formula := range i.formulas {
 			formula.Value = cty.UnknownVal(formula.Value.Type())

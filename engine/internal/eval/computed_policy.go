@@ -7,13 +7,15 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval/computedpolicy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 func awsPolicy(i *Instance) map[string]Formula {
-	if i.Written.ContainsMarked() {
+	written, marks := i.Written.UnmarkDeep()
+	if model.HasDeclaredMark(marks) {
 		return nil
 	}
-	document := computedpolicy.AWS(i.Written, func(text cty.Value) cty.Value {
+	document := computedpolicy.AWS(written, func(text cty.Value) cty.Value {
 		decoded, _ := i.callWith("jsondecode", i.derived(text, nil)).Value(i.Cell.scope()) // an error leaves an unknown
 		return decoded
 	})
@@ -21,18 +23,22 @@ func awsPolicy(i *Instance) map[string]Formula {
 		return nil
 	}
 	encoded := i.encoded(document)
-	return map[string]Formula{"json": {Value: document.JSON(true), Expr: encoded}, "minified_json": {Value: document.JSON(false), Expr: encoded}}
+	return map[string]Formula{
+		"json":          {Value: document.JSON(true).WithMarks(marks), Expr: encoded},
+		"minified_json": {Value: document.JSON(false).WithMarks(marks), Expr: encoded},
+	}
 }
 
 func googlePolicy(i *Instance) map[string]Formula {
-	if i.Written.ContainsMarked() {
+	written, marks := i.Written.UnmarkDeep()
+	if model.HasDeclaredMark(marks) {
 		return nil
 	}
-	document := computedpolicy.Google(i.Written)
+	document := computedpolicy.Google(written)
 	if document == nil {
 		return nil
 	}
-	return map[string]Formula{"policy_data": {Value: document.JSON(false), Expr: i.encoded(document)}}
+	return map[string]Formula{"policy_data": {Value: document.JSON(false).WithMarks(marks), Expr: i.encoded(document)}}
 }
 
 // encoded gives jsonencode of a document, through which a trace goes on to one part and a document with holes is shown.

@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -260,7 +261,7 @@ func (c cursor) cite(source Source) {
 // before, the point that counts is nearer to its origins.
 func (c cursor) passMarking(before cty.Value, path address.Path) cursor {
 	if before.Type() != cty.NilType {
-		if part, ok := address.Follow(before, path); ok && part.IsMarked() {
+		if part, ok := address.Follow(before, path); ok && secret.Cleared(part).IsMarked() {
 			return c
 		}
 	}

@@ -20,6 +20,8 @@ type Access struct {
 	Cwd string
 	// Named holds the names that the user typed. Only those may be pipes.
 	Named []string
+	// Private, if set, picks by path the files whose content is not to be shown.
+	Private func(path string) bool
 }
 
 // With returns a Reader that follows an Access.
@@ -28,8 +30,21 @@ func (r Reader) With(access Access) Reader {
 	for i, name := range access.Named {
 		named[i] = r.Path(name)
 	}
-	r.access = Access{Cwd: access.Cwd, Named: named}
+	r.access = Access{Cwd: access.Cwd, Named: named, Private: access.Private}
 	return r
+}
+
+// HasPrivate reports whether any file may be private.
+func (r Reader) HasPrivate() bool { return r.access.Private != nil }
+
+// IsPrivate reports whether a name, which may be empty, is that of a private file or of a link to one.
+func (r Reader) IsPrivate(name string) bool {
+	if !r.HasPrivate() || name == "" {
+		return false
+	}
+	resolved := r.Path(name)
+	_, generated := r.generated[resolved]
+	return !generated && r.access.Private(r.store.target(resolved))
 }
 
 // Cwd gives the absolute form of the folder that Terraform is started in.

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // Conditional is c ? a : b, or a template's if directive.
@@ -114,6 +115,9 @@ func (e *Binary) Value(scope Scope) (value cty.Value, diags hcl.Diagnostics) {
 		run.untried = untried // the known side settles it, and the other's errors are dropped
 	} else if !e.isEquality() {
 		noteUntried(scope, value)
+	}
+	if e.Op.Type == cty.Bool {
+		return secret.Cleared(value), diags // var.password != null tells nothing of the password
 	}
 	if e.Op.Type == cty.Number && fastcty.OutOfRange(value) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)

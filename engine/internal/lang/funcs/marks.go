@@ -3,9 +3,11 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfpeel/tfpeel/model"
 )
 
-// A Mark is a cty mark. There are no others than these.
+// A Mark is one of Terraform's own cty marks. The only others are model.MaskMark.
 type Mark string
 
 const (
@@ -62,7 +64,5 @@ func ephemeralAsNull(v cty.Value) (cty.Value, error) {
 	})
 }
 
-type hidden struct{}
-
-// Hidden masks a value that Terraform does not take for a secret, so it breaks none of Terraform's rules.
-var Hidden = hidden{}
+// Hidden masks a value that Terraform does not take for a secret.
+const Hidden = model.Hidden
