@@ -49,6 +49,9 @@ func (r *Repository) At(fsys fs.FS) *Repository { return &Repository{r.lister.At
 // Reread gives the repository as its files are now.
 func (r *Repository) Reread() *Repository { return &Repository{r.lister.Reread()} }
 
+// Whole gives the repository from its top folder, without the inputs that were typed for one root.
+func (r *Repository) Whole() *Repository { return &Repository{r.lister.Whole()} }
+
 // Load reads an environment's root module, the modules that it calls and its layers, with the typed options on top.
 // It fails only for a wrong call, such as a missing folder or var-file. What is wrong inside a file is among a Snapshot's diagnostics.
 func (r *Repository) Load(e model.Environment) (*Project, error) { return asProject(r.lister.Load(e)) }

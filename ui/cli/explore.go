@@ -127,7 +127,8 @@ func (c *call) access(d folder) host.Access {
 	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
 	return host.Access{
 		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
-		Fetch: fetch.Missing, SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), osPath),
+		Fetch: fetch.Missing, FetchAll: fetch.Everything,
+		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), osPath),
 		Base:      func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
 		Arguments: func(project *engine.Project) []string { return c.arguments(d, project) },
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -41,6 +42,8 @@ func (a inputActions) whatIfKeys() []view.Binding {
 	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		view.Key("override a variable, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
+		view.Key("assume the selected missing input in every environment", a.assumeEverywhere, "A").Hinted("assume in all").
+			When(a.nav.scene != nil && len(a.session.Environments()) > 1 && a.nav.here().Lacking != ""),
 		view.Key("undo the last what-if", a.session.Undo, "z"),
 		workspace,
 		view.Key("compare with another environment, file or workspace", a.chooseComparison, "c").Hinted("compare"),
@@ -154,7 +157,27 @@ func (s *shell) askToSave() {
 	}
 	s.Ask(view.Question{Label: "save in tfpeel.hcl as the environment", Text: s.session.Environment, Done: func(name string) {
 		name = strings.TrimSpace(name)
-		runThen(s, func(context.Context) (string, error) { return save(name, project) }, func(file string) {
+		others := slices.DeleteFunc(s.session.AlsoToSave(), func(e view.Environment) bool { return e.Name == name })
+		saveAll := func(context.Context) (string, error) {
+			file, err := save(name, project)
+			for _, other := range others {
+				var opened *engine.Project
+				if err == nil {
+					opened, err = other.Open()
+				}
+				if err == nil {
+					_, err = save(other.Name, opened)
+				}
+			}
+			return file, err
+		}
+		runThen(s, saveAll, func(file string) {
+			if len(others) > 0 {
+				file += ", with " + draw.Count(len(others), "other environment")
+			}
+			for _, other := range others {
+				s.session.MarkSavedIn(other.Name)
+			}
 			if s.session.Project == project {
 				s.session.MarkSaved()
 			}

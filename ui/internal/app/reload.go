@@ -89,8 +89,10 @@ func declarations(files fs.FS, dir string) (names []string) {
 }
 
 // Fetch implements [view.Shell]. It reloads after a failure too, since some modules may have arrived.
-func (s *shell) Fetch() {
-	fetch, project := s.access.Fetch, s.session.Project
+func (s *shell) Fetch() { s.fetchWith(s.access.Fetch) }
+
+func (s *shell) fetchWith(fetch func(context.Context, *engine.Project) error) {
+	project := s.session.Project
 	switch {
 	case fetch == nil:
 		s.Say("Modules cannot be fetched from here.")

@@ -35,6 +35,7 @@ func (a selectionActions) keys() []view.Binding {
 	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		fetch,
+		view.Key("fetch the remote modules of the whole repository", func() { a.fetchWith(a.access.FetchAll) }, "D"),
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
 		view.Key("list what uses the selection", a.showUses, "u").Hinted("uses"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),

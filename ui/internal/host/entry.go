@@ -44,8 +44,8 @@ type Access struct {
 	Editor string
 	// SaveAssumptions writes an assumption file under the name that the user typed.
 	SaveAssumptions func(name string, content []byte) error
-	// Fetch gets the remote modules that a project lacks, over the network.
-	Fetch func(context.Context, *engine.Project) error
+	// Fetch gets the remote modules that a project lacks, over the network. FetchAll gets those of its whole repository.
+	Fetch, FetchAll func(context.Context, *engine.Project) error
 	// Base finds the git revision that the user's edits are compared with.
 	Base func(context.Context) (*Revision, error)
 	// Arguments gives the flags of tfpeel that find a project again, without those of its layers.

@@ -46,6 +46,9 @@ func mergeCauses[T any](answers []Answer[T]) []*cause {
 			if len(d.Related) > 0 {
 				k.origin = fromRoot(a.Root, d.Related[0].Place)
 			}
+			if d.Summary == model.MissingCheckout { // any number of roots may lead into one
+				k.place, k.origin, k.detail = model.Place{}, model.Place{}, d.Detail
+			}
 			// One environment's diagnostics are distinct already, however alike they look.
 			if known := byKey[k]; d.Place.IsZero() || known != nil && known.Detail != d.Detail && known.where[len(known.where)-1] == a.where() {
 				k.detail = d.Detail

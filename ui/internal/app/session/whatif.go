@@ -16,6 +16,10 @@ const maxUndo = 30
 type WhatIf struct {
 	Description string
 	Change      view.Change
+	// Everywhere makes the change in the other environments too.
+	Everywhere bool
+	// Unmarked is for a change that only fills in what was unknown, and so is nothing that a plan would do.
+	Unmarked bool
 	// Refused, if set, gets the change's error in place of Session.Fail.
 	Refused func(error)
 }
@@ -25,7 +29,9 @@ type Applied struct {
 	Description string
 	Before      *engine.Project
 	saved       bool
-	stale       bool // files have changed on disk since Before was loaded
+	// isFromElsewhere is set if it was asked for in another environment.
+	isFromElsewhere bool
+	stale           bool // files have changed on disk since Before was loaded
 }
 
 // Try applies a what-if after those asked for earlier, since each builds on the last.
@@ -47,7 +53,15 @@ func (s *Session) applyNext() {
 	if isUndo {
 		w.Description, w.Change = s.undoChange()
 	}
-	apply := func(context.Context) (*engine.Project, error) { return w.Change(before) }
+	var others []changed
+	environments, current := s.Environments(), s.Environment
+	apply := func(ctx context.Context) (*engine.Project, error) {
+		after, err := w.Change(before)
+		if err == nil && w.Everywhere {
+			others, err = changeOthers(ctx, environments, current, w.Change)
+		}
+		return after, err
+	}
 	s.applying.Replace(view.Run(s.Runner, apply, func(after *engine.Project, err error) {
 		switch {
 		case s.Project != before:
@@ -59,9 +73,14 @@ func (s *Session) applyNext() {
 			s.Fail(err)
 		default:
 			s.record(w.Description, isUndo)
+			s.recordElsewhere(w.Description, others)
 			s.Unedited = nil
+			var baseline Baseline
+			if !w.Unmarked {
+				baseline = Against(w.Description, engine.Diff, Stack{before, allLayers}.snapshot)
+			}
 			// A what-if is about the outcome, so it shows the whole stack.
-			s.replace(Stack{after, allLayers}, Against(w.Description, engine.Diff, Stack{before, allLayers}.snapshot), false)
+			s.replace(Stack{after, allLayers}, baseline, false)
 		}
 		s.queue = s.queue[1:]
 		s.applyNext()

@@ -51,6 +51,14 @@ type Scene struct {
 	Problems Problems
 }
 
+// Likely gives the text to offer for a root variable that is unknown, or nothing. Below the last layer, a later one may set it.
+func (s *Scene) Likely(variable string) string {
+	if likely := s.Project.Likely(variable); likely != "" && s.Snapshot.Layer == len(s.Project.Layers())-1 {
+		return likely
+	}
+	return ""
+}
+
 // Base is for embedding in a view. It keeps the scene, and has nothing selected.
 type Base struct {
 	Shell Shell
@@ -105,6 +113,8 @@ type Spot struct {
 	Scope engine.Scope
 	// Input is an ADDRESS = EXPR to offer when the user asks to change the value.
 	Input string
+	// Lacking is set on a root variable that has no known value, to its address.
+	Lacking string
 	// Fetchable is set on a module call that Shell.Fetch would load.
 	Fetchable bool
 	// Answer, if set, gives what is selected as text for a chat, off the UI goroutine. It is copied in place of the value.
@@ -165,6 +175,8 @@ type Shell interface {
 	Try(description string, change Change)
 	// Set asks for an ADDRESS = EXPR, starting from text, and tries it.
 	Set(text string)
+	// Supply assumes the likely value of a root variable, or asks for a value if there is none.
+	Supply(variable string)
 	// Fetch gets the modules that are not loaded, and then reloads.
 	Fetch()
 }

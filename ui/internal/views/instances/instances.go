@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -25,6 +26,9 @@ type View struct {
 	// wanted is the row that the user last chose. It is kept through layers
 	// that lack it, so that stepping back finds it again.
 	wanted string
+	// suggested is the row that the view chose for the user, until the missing inputs are ranked.
+	suggested string
+	lacking   lacking
 
 	// columns is the width that the rows ask for.
 	columns int
@@ -49,6 +53,12 @@ func New(shell view.Shell) *View {
 func (v *View) Show(scene *view.Scene) {
 	if v.Scene == nil || scene.Snapshot != v.Scene.Snapshot {
 		clear(v.revealed)
+		wasOnInput := v.isInput(v.selected()) && scene.Project != v.Scene.Project && scene.Environment == v.Scene.Environment
+		v.lacking.list(scene)
+		// Once an input is given, the cursor goes on to the next, and does not follow it into its group.
+		if wasOnInput && !slices.ContainsFunc(v.lacking.inputs, func(b *model.Block) bool { return b.Address == v.wanted }) {
+			v.wanted = ""
+		}
 		old := v.overview
 		v.overview = newOverview(scene.Snapshot.Root)
 		v.overview.List, v.overview.focused = old.List, old.focused && v.overview.blocks > fewBlocks
@@ -59,11 +69,12 @@ func (v *View) Show(scene *view.Scene) {
 
 // rebuild lists the rows again, and puts the cursor on the wanted one.
 func (v *View) rebuild() {
-	b := builder{scene: v.Scene, filter: &v.filter, folds: v.folds, revealed: v.revealed, reveal: v.wanted, rows: v.rows[:0]}
+	b := builder{scene: v.Scene, lacking: &v.lacking, filter: &v.filter, folds: v.folds, revealed: v.revealed, reveal: v.wanted, rows: v.rows[:0]}
 	b.hits = v.hits()
 	if v.overview.blocks > fewBlocks && !v.filter.On() {
 		b.add(row{id: overviewID, group: &group{name: "overview"}}, -1)
 	}
+	b.missing()
 	b.module(v.Scene.Snapshot.Root, -1)
 	v.rows = b.rows
 	at := nearest(v.rows, v.wanted)
@@ -72,6 +83,7 @@ func (v *View) rebuild() {
 		at = slices.IndexFunc(v.rows, func(r row) bool { return !r.folds || b.isHit(r.id) })
 	case v.wanted == "":
 		at = v.firstOfInterest()
+		v.suggested = widget.At(v.rows, max(at, 0)).id
 	case at < 0:
 		at = v.list.Cursor
 	}
@@ -93,6 +105,8 @@ func (v *View) measure(height int) {
 // firstOfInterest prefers what needs the user, and then something with values.
 func (v *View) firstOfInterest() int {
 	return widget.Prefer(v.rows,
+		func(r row) bool { return len(v.lacking.unknowns[r.id].Blocks) > 0 },
+		func(r row) bool { return strings.HasPrefix(r.id, checkoutID) },
 		func(r row) bool { return r.block != nil && r.block.Missing },
 		func(r row) bool { return r.id == overviewID },
 		func(r row) bool { return r.instance != nil && r.block.Kind == model.BlockResource },
@@ -155,7 +169,10 @@ func (v *View) Here() view.Spot {
 	case v.shown.absence != nil && len(v.shown.absence.Assume) > 0:
 		selection.Input = v.shown.absence.Assume[0]
 	}
-	selection.Fetchable = r.block != nil && r.block.Fetchable
+	selection.Fetchable = r.block != nil && r.block.Fetchable || r.id == downloadsID
+	if v.isInput(r) {
+		selection.Lacking, selection.Input = r.id, inspect.Assignment(r.id, model.Value{})
+	}
 	entryFocus, inner := v.entryFocus, selection.Return
 	selection.Return = func() {
 		v.wanted, v.entryFocus = r.id, entryFocus
@@ -174,7 +191,9 @@ func (v *View) Bindings() []view.Binding {
 		enter.Hint = "open"
 	case r.folds && r.instance == nil:
 		enter.Hint = "fold"
-	case r.block != nil && r.block.Missing:
+	case v.isInput(r) && v.Scene.Likely(r.id) != "":
+		enter.Hint = "assume " + model.Quote(v.Scene.Likely(r.id))
+	case v.isInput(r):
 		enter.Hint = "set"
 	}
 	search := v.filter.Bindings(v.Shell, v.refilter)
@@ -195,6 +214,8 @@ func (v *View) Bindings() []view.Binding {
 	})
 }
 
+func (v *View) isInput(r row) bool { return r.block != nil && v.lacking.isInput(r.block) }
+
 func (v *View) inTree() bool { return v.inspector.Focus == inspect.Outside && !v.overview.focused }
 
 // refilter keeps the row that the filter found once the filter is cleared.
@@ -209,8 +230,8 @@ func (v *View) enter() {
 		v.nextPane()
 	case r.folds && (r.instance == nil || !r.open):
 		v.setOpen(!r.open)
-	case r.block != nil && r.block.Missing:
-		v.Shell.Set(inspect.Assignment(r.id, model.Value{}))
+	case v.isInput(r):
+		v.Shell.Supply(r.id)
 	case r.block != nil:
 		v.wanted = r.id
 		if !v.inspector.Enter() {
@@ -239,6 +260,7 @@ func (v *View) previousPane() {
 // Draw implements [view.View].
 func (v *View) Draw(size draw.Size) draw.Block {
 	v.search()
+	v.rank()
 	v.inspect()
 	if draw.IsWide(size) {
 		v.measure(size.Height - 2)

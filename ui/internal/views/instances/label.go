@@ -17,7 +17,7 @@ func (v *View) drawRow(r *row, width int) draw.Line {
 	case width-line.Width() <= 6:
 	case isHit:
 		line = line.Join(draw.Space(2), draw.Value(found.value))
-	case r.group == nil && isNamedValue(r.block) && !r.block.Missing:
+	case r.group == nil && isNamedValue(r.block) && !r.block.Missing && !v.isInput(*r):
 		line = line.Add(draw.Dim, "  "+r.block.Value.Brief(width))
 	}
 	return line.Cut(width)
@@ -33,6 +33,9 @@ func (v *View) rowParts(r *row, width int) (head, name, tail draw.Line) {
 		sign = draw.Space(1) // The rows below tell it more exactly.
 	}
 	head = sign.Join(draw.Space(1+min(2*int(r.depth), width/3)), draw.FoldSign(r.folds, r.open))
+	if v.isInput(*r) {
+		return head, draw.Text(draw.Plain, r.id), v.inputRemark(r.block, width).Join(draw.Badge(severity))
+	}
 	return head, v.name(r), remark(r).Join(draw.Badge(severity))
 }
 
@@ -44,6 +47,9 @@ func isNamedValue(block *model.Block) bool {
 func (v *View) name(r *row) draw.Line {
 	if r.id == overviewID {
 		return draw.Text(draw.Bold, r.group.name)
+	}
+	if r.group != nil && r.group.isNotice {
+		return draw.Text(draw.Warning, r.group.name)
 	}
 	if r.group != nil {
 		return draw.Text(draw.Dim, r.group.name)
@@ -82,7 +88,7 @@ func (v *View) name(r *row) draw.Line {
 func remark(r *row) draw.Line {
 	count := func(n int) draw.Line { return draw.Text(draw.Dim, " "+strconv.Itoa(n)) }
 	switch block := r.block; {
-	case r.removed != nil, r.id == overviewID:
+	case r.removed != nil, r.id == overviewID, r.group != nil && r.group.isNotice:
 		return nil
 	case r.group != nil:
 		return count(len(r.group.blocks))

@@ -19,8 +19,10 @@ const (
 	mostListed = 30
 	// mostRemoved is how many removed instances it names before them.
 	mostRemoved = 3
+	// noteWidth keeps each listed member on one line.
+	noteWidth = 60
 
-	notSet = "This variable has no default, and no layer so far sets it. Press = to type a value."
+	notSet = "This variable has no default, and no layer so far sets it."
 )
 
 // shown identifies what the inspector was last given.
@@ -30,6 +32,7 @@ type shown struct {
 	// path is where a search found its text.
 	path    string
 	absence *model.Absence
+	ranked  *engine.Snapshot
 }
 
 type absenceKey struct {
@@ -40,7 +43,7 @@ type absenceKey struct {
 // inspect hands the selected row to the inspector, unless it has it already.
 func (v *View) inspect() {
 	r := v.selected()
-	now := shown{scene: v.Scene, id: r.id, path: v.hits()[r.id].path}
+	now := shown{scene: v.Scene, id: r.id, path: v.hits()[r.id].path, ranked: v.lacking.ranked}
 	if r.block != nil && r.removed == nil && !isNamedValue(r.block) && len(r.block.Instances) == 0 {
 		snapshot, address := v.Scene.Snapshot, r.block.Address
 		whyNot := func(ctx context.Context) (*model.Absence, error) { return snapshot.WhyNot(ctx, address) }
@@ -74,6 +77,11 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 		}
 	case r.instance != nil:
 		v.describeInstance(&subject, r)
+	case v.isInput(r):
+		subject.Notes = v.inputNotes(r.block)
+		if !r.block.Missing {
+			v.traceable(&subject, r.id, r.block.Value)
+		}
 	case r.block.Missing:
 		subject.Notes = draw.Block{draw.Text(draw.Warning, notSet)}
 	case isNamedValue(r.block):
@@ -117,6 +125,8 @@ func (v *View) describeInstance(subject *inspect.Subject, r row) {
 			advice := "Run terraform init, or pass --module SOURCE=DIR."
 			if r.block.Fetchable {
 				advice = "F fetches it, as tfpeel get does."
+			} else if r.block.Checkout != nil {
+				advice = checkoutAdvice(r.block.Checkout)
 			}
 			subject.Notes = draw.Block{draw.Text(draw.Warning, r.block.Source+" is not loaded. ").
 				Add(draw.Dim, advice)}
@@ -149,6 +159,9 @@ func (v *View) summary(block *model.Block) draw.Block {
 
 func groupSubject(g *group) inspect.Subject {
 	subject := inspect.Subject{Title: g.name, Notes: draw.Block{draw.Text(draw.Dim, g.about)}}
+	if g.isNotice {
+		subject.Notes = draw.Block{draw.Text(draw.Plain, g.about)}
+	}
 	if g.module != "" {
 		subject.Title += " of " + g.module
 	}
@@ -157,7 +170,7 @@ func groupSubject(g *group) inspect.Subject {
 		if isNamedValue(block) {
 			line = line.Add(draw.Dim, " = ").Join(draw.Value(block.Value))
 		}
-		subject.Notes = append(subject.Notes, line.Cut(60))
+		subject.Notes = append(subject.Notes, line.Cut(noteWidth))
 	}
 	if rest := len(g.blocks) - mostListed; rest > 0 {
 		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, fmt.Sprintf("and %d more", rest)))

@@ -41,16 +41,19 @@ type row struct {
 type group struct {
 	name, about string
 	module      string
-	blocks      []*model.Block
-	change      model.ChangeKind
-	severity    model.Severity
+	// isNotice is set for a row that does not fold, and says what is missing.
+	isNotice bool
+	blocks   []*model.Block
+	change   model.ChangeKind
+	severity model.Severity
 }
 
 // builder flattens the open part of a snapshot into rows.
 type builder struct {
-	scene  *view.Scene
-	filter *widget.Filter
-	hits   map[string]hit
+	scene   *view.Scene
+	lacking *lacking
+	filter  *widget.Filter
+	hits    map[string]hit
 	// folds holds the user's choices. Whatever leads to reveal is opened, and
 	// recorded in revealed.
 	folds, revealed map[string]bool
@@ -67,11 +70,12 @@ func (b *builder) module(module *model.Module, parent int) {
 	locals := group{name: "locals", about: "The module's local values."}
 	outputs := group{name: "outputs", about: "The module's outputs."}
 	data := group{name: "data sources", about: "These read what exists already, and create nothing."}
-	var shown, missing []*model.Block
+	var shown []*model.Block
 	for _, block := range module.Blocks {
 		switch {
+		case parent < 0 && b.lacking.isInput(block):
 		case block.Missing:
-			missing = append(missing, block)
+			shown = append(shown, block)
 		case block.Kind == model.BlockVariable && block.Set:
 			variables.blocks = append(variables.blocks, block)
 		case block.Kind == model.BlockVariable:
@@ -99,7 +103,7 @@ func (b *builder) module(module *model.Module, parent int) {
 	if len(empty.blocks) <= fewEmpty {
 		shown, empty.blocks = append(shown, empty.blocks...), nil
 	}
-	for _, block := range append(missing, shown...) {
+	for _, block := range shown {
 		b.block(block, parent, len(shown) == 1)
 	}
 	for _, change := range b.scene.Changes.Gone(module.Address) {

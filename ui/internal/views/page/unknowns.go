@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -28,7 +29,11 @@ func NewUnknowns(shell view.Shell, save func(name string, content []byte) error)
 // Here implements [view.View].
 func (u *Unknowns) Here() view.Spot {
 	unknown := u.list.Current()
-	return view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume, Fetchable: unknown.Fetchable}
+	spot := view.Spot{Address: unknown.Address, Place: unknown.Place, Input: unknown.Assume, Fetchable: unknown.Fetchable}
+	if strings.HasPrefix(unknown.Address, "var.") {
+		spot.Lacking = unknown.Address
+	}
+	return spot
 }
 
 // Bindings implements [view.View].
@@ -41,7 +46,9 @@ func (u *Unknowns) Bindings() []view.Binding {
 }
 
 func (u *Unknowns) assume() {
-	if unknown := u.list.Current(); unknown.Assume != "" {
+	if unknown := u.list.Current(); u.Here().Lacking != "" {
+		u.Shell.Supply(unknown.Address)
+	} else if unknown.Assume != "" {
 		u.Shell.Set(unknown.Assume)
 	} else if unknown.Get != "" {
 		u.Shell.Say("To load this module: " + unknown.Get)
@@ -85,7 +92,11 @@ func (u *Unknowns) Draw(size draw.Size) draw.Block {
 	}
 	source := u.source.Pane(u.Shell, snapshot, u.list.Current().Place)
 	source.Optional = true
-	return draw.ListAbove(size, list, describeUnknown(u.list.Current(), size), source)
+	current := u.list.Current()
+	if likely := u.Scene.Likely(current.Address); likely != "" {
+		current.Assume = current.Address + "=" + model.Quote(likely) + ", going by the environment's name"
+	}
+	return draw.ListAbove(size, list, describeUnknown(current, size), source)
 }
 
 func unknownCells(unknown model.Unknown) []draw.Line {
