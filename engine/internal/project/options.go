@@ -46,6 +46,8 @@ type Options struct {
 	Ignore []string
 	// ShowSensitive turns masking off.
 	ShowSensitive bool
+	// Private, if set, picks by path the files from which nothing may be shown.
+	Private func(path string) bool
 	// HideEnv leaves unknown each value that comes from an environment variable.
 	HideEnv bool
 	// Peers, if set, is shared with the other roots that read the same var-files.
@@ -66,7 +68,7 @@ func (o Options) access() files.Access {
 	for _, input := range o.Inputs {
 		named = append(named, input.VarFile)
 	}
-	return files.Access{Cwd: o.Cwd, Named: slices.DeleteFunc(named, func(name string) bool { return name == "" })}
+	return files.Access{Cwd: o.Cwd, Private: o.Private, Named: slices.DeleteFunc(named, func(name string) bool { return name == "" })}
 }
 
 // Input is one flag, with one field set. VarFile may be a folder or a glob.
