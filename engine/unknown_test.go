@@ -39,7 +39,7 @@ locals {
 }
 -- applied.tfstate --
 {"version": 4, "resources": [{"mode": "managed", "type": "aws_instance", "name": "web", "instances": [
-  {"index_key": 1, "attributes": {"private_ip": "192.0.2.7", "ami": "stale"}}]}]}
+  {"index_key": 1, "attributes": {"private_ip": "192.0.2.7", "ami": "ami-1"}}]}]}
 -- shown.json --
 {"format_version": "1.0", "values": {"root_module": {"resources": [
   {"address": "aws_instance.web[1]", "values": {"private_ip": "192.0.2.7"}, "sensitive_values": {"private_ip": true}}]}}}

@@ -3,7 +3,7 @@ package model
 // Action is what a plan does to an instance.
 type Action string
 
-// The actions. A move changes nothing but the address. Only a real plan has the last two.
+// The actions. A move changes nothing but the address. Only a real plan has the last three.
 const (
 	ActionCreate  Action = "create"
 	ActionUpdate  Action = "update"
@@ -13,6 +13,7 @@ const (
 	ActionForget  Action = "forget"
 	ActionRead    Action = "read"
 	ActionNone    Action = "no-op"
+	ActionImport  Action = "import"
 )
 
 // Destroys reports whether the action deletes an object that exists.
@@ -142,6 +143,10 @@ type EnvironmentReview struct {
 type Planned struct {
 	// Effect has an Address, an Action, and perhaps From, ReplacePaths, Leaves and a Note that gives the reason.
 	Effect
+	// Deposed is the key of an object that a failed replacement left beside the instance's own. The action is for that object.
+	Deposed string
+	// Importing is set if the plan imports the object, before any action.
+	Importing bool
 	// ReplaceSteps are the ReplacePaths as the plan writes them: lists of names and indexes.
 	ReplaceSteps []Value
 	// Place is, for an instance that is destroyed, where the keys of its block are now decided.

@@ -13,11 +13,16 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
+	"github.com/tfpeel/tfpeel/model"
 )
 
 // attributes completes what is written from a stored object, which may be cty.NilVal.
 func (i *Instance) attributes(stored cty.Value) cty.Value {
-	return complete(i.Written, stored, i.Cell.Layout, []*expr.Body{i.Cell.Body})
+	written, bodies := i.Written, []*expr.Body{i.Cell.Body}
+	if i.Cell.Kind == model.BlockData {
+		written = i.withoutFilters(written, &blockShape{bodies, i.Cell.Layout.Schema, schema.Single}, ctyval.IsPresent(stored))
+	}
+	return complete(written, stored, i.Cell.Layout, bodies)
 }
 
 // attribute gives a part of an object, or cty.NilVal.

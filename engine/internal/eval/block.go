@@ -20,7 +20,7 @@ func (c *Cell) resource() {
 	}
 	r := c.Module.Result
 	r.report(nil, "", c.Remarks)
-	c.referenced.readAtApply = c.Kind == model.BlockData && c.waitsForCreation()
+	c.referenced.readAtApply = c.Kind == model.BlockData && c.waitsFor((*Instance).isNew)
 	taint := expr.FrameOf(c.scope()).Taint(c.Body)
 	for _, instance := range c.Instances {
 		if c.evaluateBody(instance) {
@@ -31,6 +31,11 @@ func (c *Cell) resource() {
 		}
 	}
 	c.referenced.taint, c.bodyTaint = taint, taint
+	for _, instance := range c.Instances {
+		if instance.settleFate(); instance.lacksTypes() {
+			c.referenced.suppliedTaint |= expr.FromJSON
+		}
+	}
 }
 
 // evaluateBody sets an instance's Written, and reports whether it had an error.

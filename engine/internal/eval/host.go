@@ -21,6 +21,8 @@ type referenced struct {
 	once  sync.Once
 	value cty.Value
 	taint expr.Taint
+	// suppliedTaint is what a state or a plan adds to the attributes that are not written.
+	suppliedTaint expr.Taint
 	// forced is set once a call's outputs are evaluated.
 	forced      bool
 	readAtApply bool

@@ -16,17 +16,17 @@ import (
 // since it waits for a resource that is yet to be created.
 func (c *Cell) ReadAtApply() bool { return c.referenced != nil && c.referenced.readAtApply }
 
-// waitsForCreation looks at a data source's depends_on, at that of each call around
-// it, and at the resources that its arguments name directly.
-func (c *Cell) waitsForCreation() bool {
+// waitsFor looks for a managed instance in a data source's depends_on, in that of each call around
+// it, and in the resources that its arguments name directly.
+func (c *Cell) waitsFor(is func(*Instance) bool) bool {
 	for _, ref := range expr.OuterRefs(c.Body) {
-		if target := c.Module.Target(ref); target != nil && target.Kind == model.BlockResource && c.Module.Cells[target.Index].creates() {
+		if target := c.Module.Target(ref); target != nil && target.Kind == model.BlockResource && c.Module.Cells[target.Index].anyResource(is) {
 			return true
 		}
 	}
 	for waiter := c; ; waiter = waiter.Module.Instance.Cell {
 		for _, ref := range waiter.DependsOn {
-			if target := waiter.Module.Target(ref); target != nil && waiter.Module.Cells[target.Index].creates() {
+			if target := waiter.Module.Target(ref); target != nil && waiter.Module.Cells[target.Index].anyResource(is) {
 				return true
 			}
 		}
@@ -36,18 +36,23 @@ func (c *Cell) waitsForCreation() bool {
 	}
 }
 
-// creates reports whether a resource, or one inside a call, has an instance that does not exist yet.
-func (c *Cell) creates() bool {
+// isNew reports whether a plan surely creates an object for a managed instance.
+func (i *Instance) isNew() bool {
+	return i.fate == replaced || i.fate == notStored && !i.Cell.imported()
+}
+
+// anyResource tests the instances of a resource, or of those inside a call.
+func (c *Cell) anyResource(is func(*Instance) bool) bool {
 	if c.Kind != model.BlockResource && c.Kind != model.BlockModule {
 		return false
 	}
 	c.force()
 	return slices.ContainsFunc(c.Instances, func(i *Instance) bool {
 		if i.Child == nil {
-			return c.Kind == model.BlockResource && !ctyval.IsPresent(i.stored()) && !c.imported()
+			return c.Kind == model.BlockResource && is(i)
 		}
 		for n := range i.Child.Cells {
-			if i.Child.Cells[n].creates() {
+			if i.Child.Cells[n].anyResource(is) {
 				return true
 			}
 		}
@@ -70,11 +75,11 @@ var writesFiles = []string{"archive_file", "external"}
 func (c *Cell) unwrittenTaint() expr.Taint {
 	switch {
 	case c.ReadAtApply(), c.Kind == model.BlockResource && !c.imported():
-		return expr.AfterApply
+		return expr.AfterApply | c.referenced.suppliedTaint
 	case c.Kind == model.BlockData && slices.Contains(writesFiles, c.Type):
-		return expr.Offline | expr.Generated
+		return expr.Offline | expr.Generated | c.referenced.suppliedTaint
 	}
-	return expr.Offline
+	return expr.Offline | c.referenced.suppliedTaint
 }
 
 // planMayKnow reports whether a plan may have an attribute that only the provider can set.
@@ -83,7 +88,7 @@ func (i *Instance) planMayKnow(name string) bool {
 	if c.Kind != model.BlockResource {
 		return !c.ReadAtApply()
 	}
-	if c.imported() || c.Type == "google_service_account" && (name == "email" || name == "member") {
+	if c.imported() || i.MayBeReplaced() || c.Type == "google_service_account" && (name == "email" || name == "member") {
 		return true
 	}
 	// A computed flag, such as a certificate's ready_for_renewal, often starts out false.

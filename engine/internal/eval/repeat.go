@@ -130,6 +130,9 @@ func (c *Cell) expandEnabled() {
 
 func (c *Cell) expandForEach() {
 	const summary = "Invalid for_each argument"
+	if c.Taint.MayBeSet(c.Value) { // Terraform has taken it, so it is one
+		c.Value, _ = fastcty.Convert(c.Value, cty.Set(cty.String)) // its elements are strings
+	}
 	value := open.Listed(c.Value)
 	ty := value.Type()
 	switch {

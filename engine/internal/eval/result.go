@@ -140,6 +140,9 @@ type Instance struct {
 	// taint is that of value, for a resource.
 	taintOnce sync.Once
 	taint     expr.Taint
+	// stored is the object in the state, or cty.NilVal if its fate is not to be kept.
+	stored cty.Value
+	fate   fate
 	// formulas give the attributes that follow from the configuration.
 	formulas map[string]Formula
 }

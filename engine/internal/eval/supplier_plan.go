@@ -22,7 +22,7 @@ type planSupplier struct{}
 func (planSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
 	if saved := i.Cell.Module.Result.Plan.Real; saved != nil && i.Cell.IsResource() {
 		if after, ok := saved.After[i.Address]; ok {
-			return i.attributes(after)
+			return i.attributes(after.Value)
 		}
 	}
 	return attrs

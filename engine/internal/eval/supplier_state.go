@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -15,12 +18,15 @@ import (
 type stateSupplier struct{}
 
 func (stateSupplier) Supply(i *Instance, attrs cty.Value) cty.Value {
-	stored := i.stored()
+	if i.MayBeReplaced() {
+		return i.withoutIgnored(attrs)
+	}
+	stored := i.stored
 	if !ctyval.IsPresent(stored) {
 		return attrs
 	}
 	attrs = i.attributes(stored)
-	if ignored := i.Cell.Lifecycle.IgnoreChanges; len(ignored) > 0 {
+	if ignored := i.Ignored(); len(ignored) > 0 {
 		applied := complete(cty.EmptyObjectVal, stored, i.Cell.Layout, nil)
 		for _, path := range ignored {
 			attrs = keepApplied(attrs, applied, path)
@@ -36,29 +42,137 @@ func (stateSupplier) Origin(i *Instance, path address.Path) SuppliedOrigin {
 	return SuppliedOrigin{Kind: model.FromState, Note: "from state"}
 }
 
-// stored gives the instance's object in the state, or cty.NilVal if a plan would not keep it.
-func (i *Instance) stored() cty.Value {
-	stored := i.Cell.Module.Result.State[i.Address]
-	if !ctyval.IsPresent(stored) || i.Cell.Kind == model.BlockModule || i.Cell.ReadAtApply() {
-		return cty.NilVal
+// fate is what a plan would do with an instance's object in the state.
+type fate uint8
+
+const (
+	// notStored is also the fate of a data source that would be read with other arguments, or later.
+	notStored fate = iota
+	kept
+	updated
+	// mayBeReplaced is for what only the provider can decide, which it has done by the time of a plan.
+	mayBeReplaced
+	replaced
+)
+
+// settleFate compares what is written with the state. It runs with the block's evaluation, since it may read other cells.
+func (i *Instance) settleFate() {
+	c := i.Cell
+	object, isStored := c.Module.Result.State[i.Address]
+	if !isStored || !c.IsResource() || c.ReadAtApply() {
+		return
 	}
-	const triggers = "triggers_replace"
-	if i.Cell.Type == "terraform_data" && !i.ignores(address.Path{{Name: triggers}}) {
-		now, before := attribute(i.Written, triggers), attribute(stored, triggers)
-		if ctyval.IsPresent(now) && ctyval.IsPresent(before) && now.IsWhollyKnown() && !model.Reveal(now).Equal(model.Reveal(before)) {
-			return cty.NilVal
+	edits := i.editsSince(object.Value)
+	if c.Kind != model.BlockResource {
+		if len(edits) == 0 && !c.waitsFor((*Instance).changes) {
+			i.fate, i.stored = kept, object.Value
+		}
+		return
+	}
+	i.fate = max(kept, i.triggeredFate())
+	for _, e := range edits {
+		switch {
+		case !i.mayReplace(e):
+			i.fate = max(i.fate, updated)
+		case c.Type == terraformData && e.stored.IsKnown() && (c.bodyTaint&expr.Offline == 0 || e.written.IsKnown()):
+			i.fate = replaced
+		default:
+			i.fate = max(i.fate, mayBeReplaced)
 		}
 	}
-	return stored
+	switch i.fate {
+	case kept:
+		i.stored = object.Value
+	case updated:
+		i.stored = i.afterUpdate(object.Value, edits)
+	case mayBeReplaced:
+		c.referenced.suppliedTaint |= expr.Offline
+	}
+}
+
+const terraformData = "terraform_data"
+
+// changes reports whether a plan may have an action for a managed instance.
+func (i *Instance) changes() bool { return i.fate != kept }
+
+// MayBeReplaced reports whether the state is left out for an instance, since the provider may replace it.
+func (i *Instance) MayBeReplaced() bool { return i.fate == mayBeReplaced }
+
+// triggeredFate applies replace_triggered_by, which acts if what it names changes.
+func (i *Instance) triggeredFate() fate {
+	module := i.Cell.Module
+	for _, e := range i.Cell.Lifecycle.ReplaceTriggeredBy {
+		named, _ := e.Value(i.Scope(module.Result.Run)) // with an error it is unknown
+		for _, ref := range expr.OuterRefs(e) {
+			if target := module.Target(ref); target != nil && module.Cells[target.Index].triggers(named) {
+				return mayBeReplaced
+			}
+		}
+	}
+	return notStored
+}
+
+// triggers reports whether the part of a resource that replace_triggered_by names may change. An id that is still known does not.
+func (c *Cell) triggers(named cty.Value) bool {
+	for _, instance := range c.Instances {
+		switch id := attribute(instance.Value(), "id"); {
+		case !ctyval.IsScalar(id):
+		case id.RawEquals(named):
+			return false
+		case ctyval.IsPresent(attribute(named, "id")) && id.RawEquals(attribute(named, "id")):
+			return instance.changes()
+		}
+	}
+	return !c.ready() || c.anyResource((*Instance).changes)
+}
+
+// afterUpdate drops from a stored object what an update gives a new value: an argument that is
+// no longer written, the tags with the provider's defaults, and a version that counts up.
+func (i *Instance) afterUpdate(stored cty.Value, edits []edit) cty.Value {
+	plain, marks := stored.Unmark()
+	attrs := plain.AsValueMap()
+	for _, e := range edits {
+		if len(e.path) == 1 && e.written.IsNull() {
+			delete(attrs, e.path[0].Name)
+		}
+	}
+	maps.DeleteFunc(attrs, func(name string, _ cty.Value) bool {
+		follows := slices.Contains([]string{"tags_all", "effective_labels", "terraform_labels"}, name) || strings.Contains(name, "version")
+		return follows && !i.ignores(attrPath(name))
+	})
+	return cty.ObjectVal(attrs).WithMarks(marks)
+}
+
+// withoutIgnored leaves unknown each argument that is the applied one or the written one, as the provider decides.
+func (i *Instance) withoutIgnored(attrs cty.Value) cty.Value {
+	stored := i.Cell.Module.Result.State[i.Address].Value
+	return open.MapParts(attrs, func(name string, _ int, part cty.Value) cty.Value {
+		isIgnored := slices.ContainsFunc(i.Ignored(), func(path address.Path) bool { return len(path) == 0 || path[0].Text() == name })
+		old := attribute(stored, name)
+		if !isIgnored || !ctyval.IsPresent(old) || ctyval.IsScalar(part) && ctyval.Unmarked(part).RawEquals(ctyval.Unmarked(old)) {
+			return part
+		}
+		return cty.UnknownVal(part.Type()).WithSameMarks(part)
+	})
+}
+
+// lacksTypes reports whether the instance's attributes may come from JSON that does not tell a set from a list.
+func (i *Instance) lacksTypes() bool {
+	r, block := i.Cell.Module.Result, i.Cell.Layout.Schema
+	if r.suppliesNothing() || block != nil && !block.ImpliedType().HasDynamicTypes() {
+		return false
+	}
+	_, isStored := r.State[i.Address]
+	return isStored && (block == nil || r.State[i.Address].LacksTypes) || r.Plan.Real != nil && r.Plan.Real.After[i.Address].LacksTypes
 }
 
 // KeepsApplied reports whether ignore_changes makes a part keep the value in the state, whatever is written.
 func (i *Instance) KeepsApplied(path address.Path) bool {
-	return i.ignores(path) && ctyval.IsPresent(i.stored())
+	return i.ignores(path) && ctyval.IsPresent(i.stored)
 }
 
 func (i *Instance) ignores(path address.Path) bool {
-	return slices.ContainsFunc(i.Cell.Lifecycle.IgnoreChanges, func(ignored address.Path) bool {
+	return slices.ContainsFunc(i.Ignored(), func(ignored address.Path) bool {
 		return len(ignored) <= len(path) &&
 			slices.EqualFunc(ignored, path[:len(ignored)], func(a, b address.Step) bool { return a.Text() == b.Text() })
 	})

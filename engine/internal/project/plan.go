@@ -22,6 +22,9 @@ func (p *Loaded) readPlan(name string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	if !saved.Time.IsZero() {
+		p.Inputs.Library.SetPlanTime(saved.Time)
+	}
 	given, differing := p.Inputs.Stack.Values(), map[string]cty.Value{}
 	for variable, planned := range saved.Variables {
 		decl := p.Root.Decl("var." + variable)

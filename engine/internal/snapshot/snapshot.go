@@ -54,7 +54,7 @@ func (set *Set) newSnapshot(ctx context.Context, result *eval.Result) (*Snapshot
 	a.warm.Store(q)
 	return s, result.Run.Do(ctx, func() {
 		s.Snapshot = tree.Of(q)
-		s.Diagnostics = append(s.Diagnostics, plan.Stale(q)...)
+		s.Diagnostics = append(s.Diagnostics, plan.Diagnostics(q)...)
 		findings.MarkNotInSchema(q, &s.Snapshot, p.Options.Ignore)
 		findings.MarkForgotten(&s.Snapshot, p.Environment.SetBy, p.Options.Ignore)
 	})

@@ -115,6 +115,8 @@ func unknownAttribute(instance *eval.Instance, path address.Path) Source {
 		source.Hole, source.Note = NotLoaded, "the module is not loaded"
 	case instance.KnownAfterApply(path):
 		source.Hole, source.Note = Computed, "known after apply"
+	case instance.MayBeReplaced():
+		source.Hole, source.Note = Unwritten, "it differs from the state, and may be replaced"
 	case cell.Kind != model.BlockResource:
 		source.Hole, source.Note = DataSource, "read while planning"
 	default:

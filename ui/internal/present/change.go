@@ -66,6 +66,7 @@ func Changed(change *model.Change) ChangeRow {
 		remark(effect.Action == model.ActionReplace && !effect.Possible, "replaced")
 		remark(effect.Possible, "possible "+string(effect.Action))
 		remark(effect.Action == model.ActionForget, "forgotten, not destroyed")
+		remark(effect.Action == model.ActionImport, "imported")
 		remark(effect.Protected, "prevent_destroy forbids this")
 		remark(effect.Note != "", effect.Note)
 	}

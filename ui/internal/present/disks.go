@@ -61,8 +61,11 @@ func Disks(disks *model.Disks) *Chart {
 			About: strings.Join(strings.Fields(m.Name+" "+m.Type+" "+m.Zone), separator), Type: draw.Text(draw.Function, m.Type),
 		}, m.Disks)
 	}
-	if len(disks.Unattached) > 0 {
-		add(DiskRow{Row: Row{Line: draw.Text(draw.Warning, "On no machine")}, About: "of this configuration"}, disks.Unattached)
+	if used := slices.DeleteFunc(slices.Clone(disks.Unattached), hasNoUser); len(used) > 0 {
+		add(DiskRow{Row: Row{Line: draw.Text(draw.Bold, "In use elsewhere")}, About: "than on a machine of this configuration"}, used)
+	}
+	if rest := slices.DeleteFunc(slices.Clone(disks.Unattached), func(d model.Disk) bool { return !hasNoUser(d) }); len(rest) > 0 {
+		add(DiskRow{Row: Row{Line: draw.Text(draw.Warning, "On no known machine")}, About: "of this configuration"}, rest)
 	}
 	if len(disks.Hidden) > 0 {
 		line := draw.Text(draw.Unknown, draw.SignUnknown+" "+draw.Count(len(disks.Hidden), "block")+" may hold more")
@@ -72,6 +75,9 @@ func Disks(disks *model.Disks) *Chart {
 	chart.Totals = joined(counts, separator, gigabytes(draw.Dim, totalGB))
 	return chart
 }
+
+// hasNoUser picks, among the disks on none of the machines, one that nothing attaches or is given.
+func hasNoUser(disk model.Disk) bool { return disk.Link == "" && disk.UsedBy == "" }
 
 var diskLinks = map[model.Link]struct {
 	style            draw.Style
@@ -113,10 +119,18 @@ func (r *DiskRow) Explain() string {
 	switch {
 	case r.Hidden != nil:
 		return "Not loaded, or waiting for something unknown (U lists what): " + strings.Join(r.Hidden[:min(len(r.Hidden), 20)], ", ")
+	case r.Depth == 0 && r.Machine.Address == "":
+		return r.Line.String() + " " + r.About + "."
 	case r.Depth == 0:
 		return r.Line.String() + " has " + draw.Count(len(r.Machine.Disks), "disk") + "."
 	}
-	text := cmp.Or(diskLinks[r.Disk.Link].explained, "No machine in this configuration uses this disk.")
+	text := cmp.Or(diskLinks[r.Disk.Link].explained, "Nothing that was read attaches this disk.")
+	switch {
+	case r.Disk.UsedBy != "":
+		text = "It is given to " + r.Disk.UsedBy + "."
+	case r.Disk.Link == model.LinkExternal && r.Machine.Address == "":
+		text = "Attached to a machine that this configuration does not make."
+	}
 	if r.Disk.Possible {
 		text += " The link depends on a condition that is not known offline."
 	}

@@ -20,6 +20,7 @@ var actionWords = map[model.Action]struct {
 	model.ActionMove:    {draw.Accent, draw.SignTo, "keeps it"},
 	model.ActionForget:  {draw.Accent, draw.SignSkipped, "forgets it, and does not destroy it"},
 	model.ActionRead:    {draw.Accent, draw.SignFrom, "reads it"},
+	model.ActionImport:  {draw.Accent, draw.SignFrom, "imports it"},
 }
 
 // labelWidth is that of the longest label, "± replace".
@@ -86,13 +87,29 @@ func (r *ChangeRow) EffectDetails() Paragraph {
 }
 
 // countedActions are what a tally counts, the gravest first.
-var countedActions = []string{"to destroy", "to replace", "to update", "to create", "to move", "to forget", "possible", "left unmanaged"}
+var countedActions = []string{"to destroy", "to replace", "to update", "to create", "to import", "to move", "to forget", "possible", "left unmanaged"}
+
+// PlannedEffect gives a real plan's entry as it is shown, with its import, and with a deposed object told from its instance.
+func PlannedEffect(planned *model.Planned) *model.Effect {
+	effect := planned.Effect
+	switch {
+	case planned.Deposed != "":
+		effect.Address += " (deposed)"
+	case planned.Importing && effect.Action == model.ActionNone:
+		effect.Action = model.ActionImport
+	case planned.Importing:
+		effect.Note = strings.TrimSuffix("it is imported first; "+effect.Note, "; ")
+	}
+	return &effect
+}
 
 // PlanTally counts a real plan's actions, as in "2 to destroy".
 func PlanTally(plan []model.Planned) []string {
 	counts := map[string]int{}
 	for _, planned := range plan {
-		counts["to "+string(planned.Action)]++
+		if counts["to "+string(planned.Action)]++; planned.Importing {
+			counts["to import"]++
+		}
 	}
 	return counted(counts, countedActions...)
 }

@@ -47,7 +47,7 @@ func (p *Printer) Show(ctx context.Context, project *engine.Project, snapshot *e
 		}
 	}
 	for _, gone := range plan.gone {
-		p.section(bold(gone.Address), dim("  "+gone.Place.String()))
+		p.section(bold(present.PlannedEffect(gone).Address), dim("  "+gone.Place.String()))
 		p.plannedAction(gone)
 	}
 	p.diagnostics(ctx, snapshot, snapshot.Diagnostics)

@@ -17,7 +17,9 @@ type realPlan struct {
 func planOf(all []model.Planned) realPlan {
 	plan := realPlan{byAddress: map[string]*model.Planned{}, tally: present.PlanTally(all)}
 	for i, planned := range all {
-		plan.byAddress[planned.Address] = &all[i]
+		if planned.Deposed == "" {
+			plan.byAddress[planned.Address] = &all[i]
+		}
 		if planned.Action == model.ActionDestroy || planned.Action == model.ActionForget {
 			plan.gone = append(plan.gone, &all[i])
 		}
@@ -26,15 +28,16 @@ func planOf(all []model.Planned) realPlan {
 }
 
 func (p *Printer) plannedAction(planned *model.Planned) {
-	if planned == nil || planned.Action == model.ActionNone {
+	if planned == nil || planned.Action == model.ActionNone && !planned.Importing {
 		return
 	}
-	heading := draw.Space(2).Join(present.EffectLabel(&planned.Effect)).Add(draw.Dim, " in the plan")
+	effect := present.PlannedEffect(planned)
+	heading := draw.Space(2).Join(present.EffectLabel(effect)).Add(draw.Dim, " in the plan")
 	if planned.From != "" {
 		heading = heading.Add(draw.Dim, ", from "+planned.From)
 	}
 	p.line(heading)
-	row := present.EffectRow(&planned.Effect)
+	row := present.EffectRow(effect)
 	p.paragraph(row.EffectDetails())
 }
 
@@ -42,11 +45,12 @@ type goneJSON struct {
 	Address string       `json:"address"`
 	Action  model.Action `json:"action"`
 	Reason  string       `json:"reason"`
+	Deposed string       `json:"deposed,omitempty"`
 	placeJSON
 }
 
 func toGoneJSON(gone *model.Planned) goneJSON {
-	return goneJSON{gone.Address, gone.Action, gone.Note, toPlaceJSON(gone.Place)}
+	return goneJSON{gone.Address, gone.Action, gone.Note, gone.Deposed, toPlaceJSON(gone.Place)}
 }
 
 func appendPlanned(out []byte, planned *model.Planned) []byte {
@@ -56,6 +60,9 @@ func appendPlanned(out []byte, planned *model.Planned) []byte {
 	out = model.AppendJSONString(append(out, `,"action":`...), string(planned.Action))
 	if planned.From != "" {
 		out = model.AppendJSONString(append(out, `,"from":`...), planned.From)
+	}
+	if planned.Importing {
+		out = append(out, `,"importing":true`...)
 	}
 	out = append(out, `,"replace_paths":[`...)
 	for i, steps := range planned.ReplaceSteps {

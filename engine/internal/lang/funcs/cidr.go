@@ -36,6 +36,9 @@ func cidrHost(args []cty.Value) (cty.Value, error) {
 	if err := cmp.Or(hostErr, prefixErr); err != nil {
 		return cty.NilVal, err
 	}
+	if n.width > 8*net.IPv4len && n.ipNet().IP.To4() != nil { // on an IPv4-mapped prefix Terraform mixes the two widths
+		return cty.UnknownVal(cty.String), nil
+	}
 	if host.Sign() < 0 {
 		host.Add(host, n.size())
 	}

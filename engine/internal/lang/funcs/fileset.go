@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
@@ -31,12 +32,19 @@ func fileSetFunc(opts Options) function.Function {
 			pattern, valid = terraformPattern(pattern)
 		}
 		names, err := fileSet(opts.Files, base, pattern, valid)
+		if err == nil && len(names) > 0 && !opts.Tofu && erraticBraces().MatchString(pattern) {
+			return cty.UnknownVal(cty.Set(cty.String)), nil
+		}
 		if len(names) == 0 || err != nil {
 			return cty.SetValEmpty(cty.String), err
 		}
 		return cty.SetVal(stringVals(names)), nil
 	})
 }
+
+// erraticBraces matches the patterns for which Terraform misses some of the files: braces
+// within a later alternative, and an empty alternative for a whole folder, as in {,a}/x.
+var erraticBraces = lazy.Pattern(`\{[^{}]*,[^{}]*\{|(^|/)\{(,[^}]*|[^}]*,|[^}]*,,[^}]*)\}/`)
 
 // terraformPattern respells a pattern in doublestar's syntax, which is OpenTofu's. In Terraform's, braces cannot span
 // folders, ! does not negate a class, a lone } is text, any character can be escaped, and the second of **/** is one folder.

@@ -73,6 +73,11 @@ func Listed(v cty.Value) cty.Value {
 	case Is(v) || !v.IsKnown():
 		return cty.DynamicVal.WithSameMarks(v)
 	}
+	return WithoutRest(v)
+}
+
+// WithoutRest gives a known open or approximate object just the attributes that it lists.
+func WithoutRest(v cty.Value) cty.Value {
 	plain, marks := v.Unmark()
 	attrs := plain.AsValueMap()
 	delete(attrs, model.RestKey)

@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
 	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Entry is a resource type or a nested block, as "providers schema -json" prints it.
@@ -51,7 +55,7 @@ func Read(src []byte) (map[string]map[string]Entry, error) {
 		// Plans and states have a format_version too, but only they have this.
 		TerraformVersion string `json:"terraform_version"`
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(src, []byte("\ufeff")), &in); err != nil {
+	if err := json.NewDecoder(transform.NewReader(bytes.NewReader(src), unicode.BOMOverride(transform.Nop))).Decode(&in); err != nil {
 		return nil, fmt.Errorf(`not the output of "providers schema -json": %w`, err)
 	}
 	if in.FormatVersion == "" || (in.Providers == nil && in.TerraformVersion != "") {

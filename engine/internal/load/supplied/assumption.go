@@ -153,7 +153,16 @@ func (a *Assumption) Fill(v cty.Value, path address.Path) cty.Value {
 	if _, err := cty.ParseNumberVal(a.Text); err == nil && found && hole.Type() == cty.String {
 		value = cty.StringVal(a.Text) // a version may end with a zero
 	}
-	return fill(v, path, value)
+	v = fill(v, path, value)
+	if len(path) == 1 && found && open.Is(hole) && ctyval.IsMap(value.Type()) { // a whole attribute is given, so it has no more keys
+		return open.MapParts(v, func(name string, _ int, part cty.Value) cty.Value {
+			if name == path[0].Text() {
+				return open.WithoutRest(part)
+			}
+			return part
+		})
+	}
+	return v
 }
 
 func fill(v cty.Value, path address.Path, value cty.Value) cty.Value {

@@ -34,8 +34,8 @@ func FuzzParseState(f *testing.F) {
 	f.Add(`{"version":4,"resources":[{"type":"a","name":"b","instances":[{"attributes":{"c":[1]},"sensitive_attributes":[[{"value":"c"},{"value":{"value":0,"type":"number"}}]]}]}]}`)
 	f.Fuzz(func(t *testing.T, src string) {
 		state, _ := ParseState([]byte(src))
-		for name, value := range state {
-			if !value.Type().IsObjectType() {
+		for name, object := range state {
+			if value := object.Value; !value.Type().IsObjectType() {
 				t.Errorf("%s is %#v", name, value)
 			}
 		}

@@ -4,24 +4,35 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/moves"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// State maps the addresses of instances to objects of their attributes, with
-// the marks that the state records.
-type State map[string]cty.Value
+// State holds the objects of instances, by address.
+type State map[string]Object
+
+// Object is an instance as a state or a plan has it.
+type Object struct {
+	// Value holds its attributes, with the marks that are recorded.
+	Value cty.Value
+	// LacksTypes is set for the output of "show -json", which leaves out the types of attributes that may have any.
+	LacksTypes bool
+}
 
 // stateFile covers a state file, and "show -json" of a state or of a plan.
 // The attributes are of any shape, and are read as generic JSON.
@@ -43,10 +54,10 @@ type stateFile struct {
 }
 
 type storedInstance struct {
-	IndexKey   any            `json:"index_key"`
-	Deposed    string         `json:"deposed"`
-	Status     string         `json:"status"`
-	Attributes map[string]any `json:"attributes"`
+	IndexKey   any                        `json:"index_key"`
+	Deposed    string                     `json:"deposed"`
+	Status     string                     `json:"status"`
+	Attributes map[string]json.RawMessage `json:"attributes"`
 	Sensitive  [][]struct {
 		Value any `json:"value"`
 	} `json:"sensitive_attributes"`
@@ -71,19 +82,21 @@ type shownModule struct {
 // tainted instances, which a plan replaces.
 func ParseState(src []byte) (State, error) {
 	var file stateFile
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(src, []byte("\ufeff"))))
-	decoder.UseNumber()
-	switch err := decoder.Decode(&file); {
+	err := DecodeJSON(src, &file)
+	major, _, _ := strings.Cut(file.FormatVersion, ".")
+	switch {
 	case bytes.HasPrefix(src, []byte("PK\x03\x04")):
 		return nil, errors.New(`this is a binary plan; give the output of "terraform show -json" on it`)
-	case bytes.HasPrefix(src, []byte("\xff\xfe")):
-		return nil, errors.New("this is UTF-16, as PowerShell's > writes it; save it as UTF-8")
 	case file.Encrypted != nil:
 		return nil, errors.New(`this is encrypted by OpenTofu; give the output of "tofu show -json"`)
 	case file.SOPS != nil:
 		return nil, errors.New(`this is encrypted by SOPS; give the output of "sops -d"`)
+	case major != "" && major != "0" && major != "1":
+		return nil, fmt.Errorf("its format_version is %.20q, and this tfpeel reads only up to 1.x", file.FormatVersion)
+	case file.Version > 4:
+		return nil, fmt.Errorf("this state is of version %d, and this tfpeel reads only version 4", file.Version)
 	case err != nil || file.Version != 4 && file.FormatVersion == "":
-		return nil, errors.New(`neither a version 4 state file nor the output of "show -json", in UTF-8`)
+		return nil, errors.New(`neither a version 4 state file nor the output of "show -json"`)
 	}
 	state := State{}
 	for _, resource := range file.Resources {
@@ -94,7 +107,7 @@ func ParseState(src []byte) (State, error) {
 		name = strings.TrimPrefix(resource.Module+"."+name, ".")
 		for _, instance := range resource.Instances {
 			if instance.Deposed == "" && instance.Status != "tainted" {
-				state[name+instance.key()] = instance.value()
+				state[name+instance.key()] = Object{Value: instance.value(resource.Type)}
 			}
 		}
 	}
@@ -104,6 +117,13 @@ func ParseState(src []byte) (State, error) {
 		}
 	}
 	return state, nil
+}
+
+// DecodeJSON reads JSON with exact numbers. It may be UTF-16, as PowerShell's > writes it.
+func DecodeJSON(src []byte, into any) error {
+	decoder := json.NewDecoder(transform.NewReader(bytes.NewReader(src), unicode.BOMOverride(transform.Nop)))
+	decoder.UseNumber()
+	return decoder.Decode(into)
 }
 
 // Moved gives the state with each instance where the configuration's moved blocks put it.
@@ -119,7 +139,7 @@ func (s State) Moved(c *config.Config) State {
 func (s State) addShown(module shownModule) {
 	for _, resource := range module.Resources {
 		if resource.Deposed == "" && !resource.Tainted {
-			s[resource.Address] = FromJSON(resource.Values, nil, resource.Sensitive)
+			s[resource.Address] = Object{Value: FromJSON(resource.Values, nil, resource.Sensitive), LacksTypes: true}
 		}
 	}
 	for _, child := range module.Children {
@@ -138,15 +158,15 @@ func (i storedInstance) key() string {
 	}
 }
 
-func (i storedInstance) value() cty.Value {
-	for name, attribute := range i.Attributes {
-		i.Attributes[name] = untyped(attribute)
-	}
+func (i storedInstance) value(resourceType string) cty.Value {
 	flags := map[string]any{}
 	for _, path := range i.Sensitive {
 		at := flags
 		for n, step := range path {
-			name := FromJSON(untyped(step.Value), nil, nil)
+			if typed, ok := step.Value.(map[string]any); ok { // a key is wrapped, and an attribute's name is not
+				step.Value = typed["value"]
+			}
+			name := FromJSON(step.Value, nil, nil)
 			if !name.Type().IsPrimitiveType() || at[expr.Text(name)] == true {
 				break
 			}
@@ -162,17 +182,32 @@ func (i storedInstance) value() cty.Value {
 			at = inner
 		}
 	}
-	return FromJSON(i.Attributes, nil, flags)
-}
-
-// untyped opens the wrapper in which a state file keeps a value of dynamic type.
-func untyped(v any) any {
-	if wrapper, ok := v.(map[string]any); ok && len(wrapper) == 2 && wrapper["type"] != nil {
-		if value, ok := wrapper["value"]; ok {
-			return value
+	attrs := make(map[string]cty.Value, len(i.Attributes))
+	for name, src := range i.Attributes {
+		content, ty := unwrap(src, resourceType)
+		var generic any
+		_ = DecodeJSON(content, &generic) // it was parsed with the file
+		attrs[name] = FromJSON(generic, nil, flags[name])
+		if typed, err := fastcty.Convert(attrs[name], ty); err == nil {
+			attrs[name] = typed
 		}
 	}
-	return v
+	return cty.ObjectVal(attrs)
+}
+
+// unwrap opens the {"value": …, "type": …} in which a state file keeps an attribute that may have any type.
+// A map with those two keys is written in sorted order, and its "type" is a text.
+func unwrap(src json.RawMessage, resourceType string) (json.RawMessage, cty.Type) {
+	var parts map[string]json.RawMessage
+	if json.Unmarshal(src, &parts) != nil || len(parts) != 2 || parts["value"] == nil {
+		return src, cty.DynamicPseudoType
+	}
+	ty, err := schema.ParseType(string(parts["type"]))
+	isSorted := bytes.HasPrefix(bytes.TrimLeft(src, "{ \t\r\n"), []byte(`"type"`))
+	if err != nil || isSorted && ty.IsPrimitiveType() && !strings.HasPrefix(resourceType, "terraform_") {
+		return src, cty.DynamicPseudoType
+	}
+	return parts["value"], ty
 }
 
 // FromJSON converts generic JSON. The other two have its structure, with true at each part that is unknown or sensitive.

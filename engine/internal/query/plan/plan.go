@@ -36,6 +36,7 @@ func List(q *query.Query) (all []model.Planned) {
 	for _, change := range q.Result.Plan.Real.Changes {
 		var p model.Planned
 		p.Address, p.Action, p.From, p.Note = change.Address, change.Action, change.From, reasons[change.Reason]
+		p.Deposed, p.Importing = change.Deposed, change.Importing
 		for _, path := range change.ReplacePaths {
 			var steps []cty.Value
 			for n, step := range path {
@@ -49,10 +50,12 @@ func List(q *query.Query) (all []model.Planned) {
 			}
 			p.ReplacePaths, p.ReplaceSteps = append(p.ReplacePaths, path.String()), append(p.ReplaceSteps, model.Mask(cty.TupleVal(steps)))
 		}
-		switch change.Action {
-		case model.ActionUpdate, model.ActionReplace:
+		switch {
+		case change.Deposed != "":
+			p.Note = "the deposed object " + change.Deposed + ", left over from a replacement that failed"
+		case change.Action == model.ActionUpdate, change.Action == model.ActionReplace:
 			p.Leaves = leaves(q, change)
-		case model.ActionDestroy, model.ActionForget:
+		case change.Action == model.ActionDestroy, change.Action == model.ActionForget:
 			p.Note, p.Place = whyGone(q, change.Address)
 		}
 		all = append(all, p)
@@ -129,12 +132,29 @@ func keyIsGone(q *query.Query, cell *eval.Cell, key address.Step) (string, model
 	return text, syntax.PlaceOf(at)
 }
 
-// Stale warns where the plan and the files disagree. It gives nothing before the last layer.
-func Stale(q *query.Query) []model.Diagnostic {
+// Diagnostics says why the plan is not the whole story: it failed, it leaves instances out, or it is stale.
+// It gives nothing before the last layer.
+func Diagnostics(q *query.Query) (all []model.Diagnostic) {
 	saved := q.Result.Plan.Real
-	if saved == nil || q.Result.Last < len(q.Result.Stack)-1 {
+	switch {
+	case saved == nil || q.Result.Last < len(q.Result.Stack)-1:
 		return nil
+	case saved.Errored:
+		all = append(all, model.Diagnostic{
+			Severity: model.Warning, Summary: "The plan failed", Mend: "Fix the errors that the plan printed, and plan again.",
+			Detail: "Planning stopped at an error, so this plan is incomplete and cannot be applied.",
+		})
+	case saved.Partial:
+		all = append(all, model.Diagnostic{
+			Severity: model.Note, Summary: "The plan is partial",
+			Detail: "It leaves instances out, as with -target, -refresh-only or -destroy. One with no action may still change.",
+		})
 	}
+	return append(all, stale(q, saved)...)
+}
+
+// stale warns where the plan and the files disagree.
+func stale(q *query.Query, saved *plan.Plan) []model.Diagnostic {
 	d := model.Diagnostic{Severity: model.Warning, Summary: "The plan is stale", Mend: "Plan again, or check out the commit that was planned."}
 	disagree := func(at string, place model.Place, how string) {
 		if d.Affected = append(d.Affected, at); d.Detail == "" {
@@ -143,10 +163,14 @@ func Stale(q *query.Query) []model.Diagnostic {
 	}
 	planned := map[string]bool{}
 	for _, change := range saved.Changes {
+		if change.Deposed != "" {
+			continue
+		}
 		planned[change.Address] = true
 		isGone := change.Action == model.ActionDestroy || change.Action == model.ActionForget
 		target, missing := query.Locate(q.Result, change.Address, q.Show.Policy)
 		switch {
+		case missing != nil && change.IsData: // it may be a check block's
 		case missing != nil && (missing.Empty == nil || missing.Empty.State == model.Evaluated) && !isGone:
 			disagree(change.Address, model.Place{}, "is in the plan, and not in the files")
 		case target.Instance == nil || target.Instance.Address != change.Address:
@@ -174,7 +198,7 @@ func compareValues(q *query.Query, instance *eval.Instance, after cty.Value, dis
 		if len(path) == 0 || !ctyval.IsScalar(written) || isUnordered(instance, path) {
 			return
 		}
-		for _, ignored := range instance.Cell.Lifecycle.IgnoreChanges {
+		for _, ignored := range instance.Ignored() {
 			if len(ignored) == 0 || ignored[0].Text() == path[0].Text() {
 				return
 			}

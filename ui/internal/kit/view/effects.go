@@ -29,7 +29,7 @@ func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, erro
 // kindsOfAction is for a real plan, which has no earlier snapshot to compare with.
 var kindsOfAction = map[model.Action]model.ChangeKind{
 	model.ActionCreate: model.Added, model.ActionUpdate: model.Changed, model.ActionReplace: model.Changed,
-	model.ActionDestroy: model.Removed, model.ActionForget: model.Removed, model.ActionMove: model.Moved,
+	model.ActionDestroy: model.Removed, model.ActionForget: model.Removed, model.ActionMove: model.Moved, model.ActionImport: model.Changed,
 }
 
 // Planned gives what the snapshot's real plan does.
@@ -40,11 +40,12 @@ func Planned(ctx context.Context, snapshot *engine.Snapshot) (Changes, error) {
 		if !planned.Place.IsZero() {
 			planned.Causes = []model.Cause{{File: planned.Place.File, Line: planned.Place.Start.Line}}
 		}
-		if kind := kindsOfAction[planned.Action]; kind != "" {
-			c.Review.Effects = append(c.Review.Effects, planned.Effect)
+		effect := present.PlannedEffect(&planned)
+		if kind := kindsOfAction[effect.Action]; kind != "" {
+			c.Review.Effects = append(c.Review.Effects, *effect)
 			c.All = append(c.All, model.Change{
-				Kind: kind, Block: model.BlockResource, Parent: blockOf(planned.Address), Address: planned.Address,
-				From: planned.From, Kept: planned.From != "", Effect: &planned.Effect,
+				Kind: kind, Block: model.BlockResource, Parent: blockOf(planned.Address), Address: effect.Address,
+				From: planned.From, Kept: planned.From != "", Effect: effect,
 			})
 		}
 	}
