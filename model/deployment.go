@@ -41,6 +41,8 @@ type Passed struct {
 	At Span
 	// After is how many of the environment's VarFiles are applied before it, or BeneathFiles.
 	After int
+	// IsExpression is set if the text is HCL whatever the variable's type.
+	IsExpression bool
 	// OnlyOverDefault is set for a mere doubt, which says nothing of a required variable.
 	OnlyOverDefault bool
 }
@@ -71,3 +73,8 @@ type UnreadFile struct{ File, Reason string }
 
 // IsDeployed reports whether a pipeline or a declared workspace is seen to plan the environment.
 func (e Environment) IsDeployed() bool { return e.Deployment != nil && !e.Deployment.At.IsZero() }
+
+// Diagnostic gives the remark on the file, which is called name.
+func (u UnreadFile) Diagnostic(name string) Diagnostic {
+	return Diagnostic{Severity: Note, Summary: "Pipeline not read", Detail: "What " + name + " passes is not applied: " + u.Reason + "."}
+}

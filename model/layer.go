@@ -14,6 +14,10 @@ const (
 	LayerDeclared LayerKind = "declared"
 	// LayerAssumed holds what the user has assumed of the variables that other layers leave unknown.
 	LayerAssumed LayerKind = "assumed"
+	// LayerCI is what a pipeline passes, or the variables of a workspace that another root declares.
+	LayerCI LayerKind = "ci"
+	// LayerUncertain leaves unknown what another guess at an environment's var-files would change.
+	LayerUncertain LayerKind = "uncertain"
 	// LayerPlan is the variables of a saved plan.
 	LayerPlan LayerKind = "plan"
 	// LayerTerragrunt is the inputs of a unit, or of a file that it includes.

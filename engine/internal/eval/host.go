@@ -55,7 +55,7 @@ func (m *Module) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnostics)
 func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.Diagnostics) {
 	if ref.Kind == expr.RefBuiltin {
 		value := m.builtin(ref.Name)
-		return value, expr.Secret.Narrow(value), ref.Rest, nil
+		return value, (expr.Offline | expr.Secret).Narrow(value), ref.Rest, nil
 	}
 	decl := m.Target(ref)
 	if decl == nil { // reported when the module was read
@@ -110,7 +110,7 @@ func (m *Module) builtin(name string) cty.Value {
 	case "path.cwd":
 		return cty.StringVal(m.Result.Library.Files.Cwd())
 	case "terraform.workspace", "tofu.workspace":
-		return cty.StringVal(m.Result.Workspace)
+		return config.WorkspaceValue(m.Result.Workspace)
 	default:
 		return cty.False.Mark(funcs.Ephemeral) // applying
 	}

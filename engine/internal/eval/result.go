@@ -29,7 +29,10 @@ type Inputs struct {
 	Stack layers.Stack
 	Last  int
 
-	Workspace   string
+	// Workspace may be model.UnknownWorkspace, and then WorkspaceNote says why. WorkspaceAt is where a pipeline selects it.
+	Workspace, WorkspaceNote string
+	WorkspaceAt              hcl.Range
+
 	State       supplied.State
 	Assumptions []*supplied.Assumption
 	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.

@@ -17,7 +17,7 @@ func (p *Loaded) CommandLine() string {
 	if p.Unit != nil {
 		words[0] = "terragrunt"
 	}
-	if p.Inputs.Workspace != "default" {
+	if p.Inputs.Workspace != "default" && p.Inputs.Workspace != model.UnknownWorkspace {
 		words = slices.Insert(words, 0, "TF_WORKSPACE="+model.ShellWord(p.Inputs.Workspace))
 	}
 	automatic := 0
@@ -32,6 +32,9 @@ func (p *Loaded) CommandLine() string {
 			words = append(words, model.ShellWord("-var-file="+entry.Name))
 		default:
 			for _, setting := range entry.Settings {
+				if !setting.Value.IsKnown() && (entry.Kind == model.LayerCI || entry.Kind == model.LayerUncertain) {
+					continue
+				}
 				value := p.shownSetting(setting.Name, setting.Value)
 				text := value.String()
 				if decl := p.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {

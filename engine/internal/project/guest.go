@@ -72,7 +72,7 @@ func (p *Loaded) guessesUpTo(layer int) (guesses eval.Guesses) {
 
 // WrittenSecrets finds the secrets that show without evaluating.
 func (p *Loaded) WrittenSecrets() *redact.Ranges {
-	all := []*redact.Ranges{redact.Written(p.Inputs.Config, p.Inputs.Stack, p.Files)}
+	all := []*redact.Ranges{redact.Written(p.Inputs.Config, p.Inputs.Stack, p.Files), p.pipelineSecrets()}
 	if p.Unit != nil {
 		all = append(all, redact.TokensIn(p.Files, p.Unit.Parsed))
 	}

@@ -48,6 +48,9 @@ func load(p Loaded) (_ *Loaded, err error) {
 	p.Files, p.Unit = p.Files.Edited(p.edits).WithGenerated(nil).WithMounts(), nil
 	p.Inputs = eval.Inputs{SecretsAsUnknown: p.secretRanges != nil, MissingIsUnknown: p.Environment.Root != ""}
 	p.setLibrary(p.Files)
+	if err := p.refreshDeployment(); err != nil {
+		return nil, err
+	}
 	if err := p.readAssumptions(); err != nil {
 		return nil, err
 	}
@@ -62,13 +65,13 @@ func load(p Loaded) (_ *Loaded, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Inputs.Stack = stack
+	p.Inputs.Stack, stack[0].Diags = stack, p.unreadNotes()
 	if err := p.readPlan(p.Options.Plan); err != nil {
 		return nil, err
 	}
 	p.Inputs.Stack = p.layerReader().Restore(p.withAssumedVariables(p.Inputs.Stack), earlier)
 	selected, _ := modules.Files.ReadFile(path.Join(modules.DataDir, "environment")) // with no such file none is selected
-	p.Inputs.Workspace = cmp.Or(p.Options.Workspace, env["TF_WORKSPACE"], p.Root.CloudWorkspace, strings.TrimSpace(string(selected)), "default")
+	p.chooseWorkspace(env["TF_WORKSPACE"], string(selected))
 	modules.Workspace = p.Inputs.Workspace
 	p.loadCalls(modules)
 	if err := p.readState(); err != nil {
@@ -93,7 +96,7 @@ func (p *Loaded) readModule(env map[string]string) (modules *config.Reader, stac
 	if p.Root, err = modules.ReadModule("."); err != nil {
 		return nil, nil, err
 	}
-	stack, err = p.layerReader().Stack(env, p.Options.layerInputs())
+	stack, err = p.layerReader().Stack(env, p.layerInputs())
 	return modules, stack, err
 }
 
@@ -119,6 +122,7 @@ func (p *Loaded) loadCalls(modules *config.Reader) {
 
 func (p *Loaded) layerReader() layers.Reader {
 	reader := layers.Reader{Files: p.Files, Library: p.Inputs.Library, Root: p.Root, SecretRanges: p.secretRanges, HideEnv: p.Options.HideEnv}
+	reader.Passed = p.deployment().Variables
 	if p.secretRanges == nil {
 		reader.Cache = &p.Cache.varFiles
 	}

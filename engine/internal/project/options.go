@@ -58,6 +58,8 @@ type Options struct {
 	NoMocks bool
 	// Features holds NAME=VALUE pairs for Terragrunt's feature blocks.
 	Features []string
+	// Relist is set by the repository.
+	Relist Relister
 
 	declared *declaredVars
 }

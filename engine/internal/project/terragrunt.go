@@ -16,7 +16,7 @@ func (p *Loaded) wantsUnit() bool {
 // readUnit is readModule for a Terragrunt unit.
 func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack layers.Stack, err error) {
 	p.Unit, err = terragrunt.Open(terragrunt.Options{
-		Files: p.Files, Env: env, MaskEnv: p.maskEnv || p.IsGuest(), HideEnv: p.Options.HideEnv,
+		Files: p.Files, Env: env, PassedEnv: p.passedEnv, MaskEnv: p.maskEnv || p.IsGuest(), HideEnv: p.Options.HideEnv,
 		Features: p.Options.Features, Assumptions: p.Inputs.Assumptions, SecretRanges: p.secretRanges, NoMocks: p.Options.NoMocks,
 		OneOfMany: p.Environment.Root != "" && p.Options.Dir != p.Typed.Dir,
 	})
@@ -51,6 +51,6 @@ func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack 
 		return nil, nil, err
 	}
 	maps.Copy(env, terraformEnv)
-	stack, err = p.layerReader().WithFlags(stack, env, p.Options.layerInputs())
+	stack, err = p.layerReader().WithFlags(stack, env, p.layerInputs())
 	return modules, stack, err
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -95,7 +97,7 @@ func (p *Loaded) WithWorkspace(name string) (*Loaded, error) {
 		return nil, errors.New("a workspace needs a name")
 	}
 	changed := p.clone()
-	changed.Options.Workspace, changed.Inputs.Workspace = name, name
+	changed.Options.Workspace, changed.Inputs.Workspace, changed.Inputs.WorkspaceAt = name, name, hcl.Range{}
 	if p.Inputs.Config.HasComputedSource {
 		return changed.loadAgain()
 	}

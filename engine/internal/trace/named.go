@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -24,10 +25,13 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		vars := c.Arguments(Node{frame.Caller, frame.CallerScope}, frame.Caller)[1]
 		c.argument(vars, path.Under(address.Step{Kind: address.Attr, Name: ref.Name}))
 	case expr.RefBuiltin:
-		if strings.HasSuffix(ref.Name, ".workspace") {
-			c.cite(Source{Kind: model.FromWorkspace, Layer: model.NoLayer, Name: ref.Name, Note: "the workspace", Value: c.Value(n)})
-		} else {
+		switch at := c.Result.WorkspaceAt; {
+		case !strings.HasSuffix(ref.Name, ".workspace"):
 			c.origin(ref.SrcRange, c.Unmarked(n))
+		case c.Result.Workspace == model.UnknownWorkspace:
+			c.hole(Source{Hole: Unset, Range: cmp.Or(at, ref.SrcRange), Name: ref.Name, Note: c.Result.WorkspaceNote})
+		default:
+			c.cite(Source{Kind: model.FromWorkspace, Range: at, Layer: model.NoLayer, Name: ref.Name, Note: "the workspace", Value: c.Value(n)})
 		}
 	default:
 		module := n.Module()

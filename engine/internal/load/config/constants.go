@@ -93,7 +93,7 @@ func (c *constants) Read(ref *expr.Ref) (cty.Value, hcl.Traversal, hcl.Diagnosti
 	case "path.root":
 		return cty.StringVal("."), ref.Rest, nil
 	case "terraform.workspace", "tofu.workspace":
-		return cty.StringVal(cmp.Or(c.Workspace, "default")), ref.Rest, nil
+		return WorkspaceValue(c.Workspace), ref.Rest, nil
 	}
 	decl := c.tree.Target(ref)
 	if decl == nil || decl.HasSyntaxError || decl.Sensitive || c.onlyConst && c.tree.isPlainVariable(ref) {
@@ -130,4 +130,12 @@ func (c *constants) variable(decl *Decl) cty.Value {
 		return value
 	}
 	return cty.DynamicVal
+}
+
+// WorkspaceValue gives terraform.workspace.
+func WorkspaceValue(name string) cty.Value {
+	if name == model.UnknownWorkspace {
+		return cty.UnknownVal(cty.String).RefineNotNull()
+	}
+	return cty.StringVal(cmp.Or(name, "default"))
 }

@@ -27,6 +27,8 @@ type Input struct {
 	VarFile, Var string
 	// Declared, if set, finds the assignments in VarFile, which is then no var-file.
 	Declared func(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics)
+	// Passed, if it has variables, takes the place of both.
+	Passed Passed
 
 	// presetBy is the environment variable that holds the flag, if one does.
 	presetBy string
@@ -43,6 +45,8 @@ type Reader struct {
 	Cache *Cache
 	// HideEnv leaves unknown the values that are in environment variables.
 	HideEnv bool
+	// Passed holds a pipeline's variables, of which the TF_VAR_ ones go beneath the user's own.
+	Passed []model.Passed
 }
 
 // Cache holds the layers made from files, for Readers to share.
@@ -75,6 +79,7 @@ func Defaults() Stack {
 
 // WithEnvironment adds the layer of TF_VAR_ variables, if any is set.
 func (r Reader) WithEnvironment(stack Stack, env map[string]string) Stack {
+	stack = r.withPassed(stack, PassedAfter(r.Passed, model.BeneathFiles))
 	layer := &Layer{Kind: model.LayerEnv, Name: "env"}
 	for _, name := range r.Root.Names(model.BlockVariable) {
 		if text, ok := env["TF_VAR_"+name]; ok {
@@ -116,6 +121,10 @@ func (r Reader) WithPlan(stack Stack, values map[string]cty.Value) Stack {
 func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
 	stack = slices.Clip(stack)
 	for _, input := range inputs {
+		if len(input.Passed.Variables) > 0 {
+			stack = r.withPassed(stack, input.Passed)
+			continue
+		}
 		if input.VarFile == "" {
 			name, text, ok := strings.Cut(input.Var, "=")
 			if !ok {

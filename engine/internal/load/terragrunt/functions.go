@@ -231,6 +231,13 @@ func (c call) marked(term *link.Term) *link.Term {
 func (c call) getEnv() (*link.Term, error) {
 	variable := c.texts[0]
 	value, set := c.Env[variable]
+	if c.PassedEnv != nil { // the user's own environment only fills in what the pipeline's leaves unknown
+		if passed := c.PassedEnv(variable); passed != nil && passed.Note == "" {
+			return passed, nil
+		} else if passed != nil && !set {
+			return c.unknown(cty.String, passed.Note, "get_env", variable), nil
+		}
+	}
 	if set && !c.HideEnv {
 		if !c.sealed {
 			c.ReadsEnv = true

@@ -45,6 +45,8 @@ type Options struct {
 	// Files names files from the unit's folder.
 	Files files.Reader
 	Env   map[string]string
+	// PassedEnv, if set, gives an environment variable that a pipeline sets, or nil.
+	PassedEnv func(name string) *link.Term
 	// MaskEnv marks what get_env reads, and HideEnv leaves it unknown.
 	MaskEnv, HideEnv bool
 	// OneOfMany is set if the unit is read as terragrunt run --all would.
