@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -154,6 +155,37 @@ func TestDiscoveryFindsEachLayout(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestAnAmbiguousStackLeavesInDoubtWhatAnotherFileWouldSet(t *testing.T) {
+	const a, b, c = "a = 1\n", "b = 1\n", "c = 1\n"
+	for name, test := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"a copy that leaves one out": {[]string{"prod.tfvars", a + b + c, "prod-dr.tfvars", a + b}, "prod: prod-dr:c"},
+		"a second dimension":         {[]string{"prod.tfvars", a, "eu.tfvars", b, "us.tfvars", b}, "eu:a prod:b us:a"},
+		"a layer that may be on top": {[]string{"prod.tfvars", a + b, "prod-eu.tfvars", c}, "prod:c prod-eu:"},
+		"two bases in either order":  {[]string{"prod.tfvars", a + b, "eu.tfvars", a, "eu-prod.tfvars", c}, "eu-prod:a prod:c"},
+		"tenants with few settings":  {[]string{"acme.tfvars", a + b, "zeta.tfvars", a + c}, "acme: zeta:"},
+		"stages with few settings":   {[]string{"dev.tfvars", a, "prod.tfvars", b, "ptl.tfvars", a + b}, "dev: prod: ptl:"},
+		"a root's own and a shared":  {[]string{"prod.tfvars", a, "../env/prod.tfvars", a + b}, "prod:b"},
+	} {
+		fsys := repository("r/main.tf", rootWith("a", "b", "c"))
+		for file := range slices.Chunk(test.files, 2) {
+			fsys[path.Join("r", file[0])] = &fstest.MapFile{Data: []byte(file[1])}
+		}
+		var got []string
+		for _, e := range must(engine.Open(fsys, engine.Options{Dir: "r"}).Environments(t.Context(), ""))(t) {
+			got = append(got, e.Name+":")
+			for _, variable := range e.Uncertain {
+				got[len(got)-1] += variable.Name
+			}
+		}
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }
 

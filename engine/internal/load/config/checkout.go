@@ -25,6 +25,9 @@ func FindCheckout(reader files.Reader, dir string) model.Checkout {
 		_, err := reader.Stat(name)
 		return err == nil
 	}
+	if !isEmpty(dir) {
+		return model.Checkout{}
+	}
 	top, wanted := path.Join("/", reader.Path(".")), path.Join("/", reader.Path(dir))
 	for !exists(path.Join(top, ".gitmodules")) && !exists(path.Join(top, ".git")) {
 		if top == "/" {
@@ -69,9 +72,6 @@ func isInCheckout(folder, top string, exists func(string) bool) bool {
 
 // lacksCheckout notes a call whose folder is in a missing checkout. Each checkout is reported once, at the first call.
 func (l *loader) lacksCheckout(tree *Tree, dir string) bool {
-	if l.holdsModule(dir) {
-		return false
-	}
 	checkout := FindCheckout(l.Files, dir)
 	if checkout.Dir == "" {
 		return false

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -60,17 +62,18 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 		}
 	}
 	for _, root := range roots {
-		given := own[root]
+		given, others := own[root], alternatives(root, suited[root])
 		if len(alternatives(root, given)) == 0 {
-			given = append(given, suited[root]...)
+			given, others = append(given, suited[root]...), nil
 		}
 		if chosen := alternatives(root, given); len(chosen) > 0 {
 			given = chosen
 		}
 		stacks := split(root.dir, given).guesses()
 		for i, name := range environmentNames(root.dir, stacks) {
-			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stacks[i], shared)}
-			for _, file := range stacks[i].files {
+			stack := stacks[i].over(root.dir, others)
+			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stack, shared), Uncertain: t.uncertain(root, stack)}
+			for _, file := range stack.files {
 				environment.VarFiles = append(environment.VarFiles, file.path)
 			}
 			all = append(all, environment)
@@ -78,6 +81,28 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 		if len(stacks) == 0 {
 			all = append(all, model.Environment{Name: model.DefaultEnvironment, Root: root.dir})
 		}
+	}
+	return all
+}
+
+// uncertain gives each of the root's variables that a stack leaves in doubt, at the line that might set it.
+func (t *Tree) uncertain(root *module, stack guess) (all []model.Passed) {
+	parsed, seen := map[*varFile][]*hclsyntax.Attribute{}, map[string]bool{}
+	for _, d := range stack.doubts {
+		if !root.variables[d.variable] || seen[d.variable] {
+			continue
+		}
+		if seen[d.variable] = true; parsed[d.file] == nil {
+			parsed[d.file], _ = syntax.ParseValues(read(t.fsys, d.file.path), d.file.path) // an error is reported when the file is loaded
+		}
+		passed := model.Passed{Name: d.variable, Unknown: "nothing says whether " + path.Base(d.file.path) + " sets it here; declare the files in tfpeel.hcl"}
+		for _, attribute := range parsed[d.file] {
+			// The span is the name alone, since the value may be a secret.
+			if at := attribute.NameRange; attribute.Name == d.variable {
+				passed.At = model.Span{Place: syntax.PlaceOf(at), From: at.Start.Byte, To: at.End.Byte}
+			}
+		}
+		all = append(all, passed)
 	}
 	return all
 }

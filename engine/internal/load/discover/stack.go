@@ -76,6 +76,23 @@ type guess struct {
 	doubts       []doubt
 }
 
+// over puts a root's own prod.tfvars over the prod.tfvars that roots share, if they set different variables.
+// If they do not, the root's may be meant in place of the other, whose settings are then in doubt.
+func (g guess) over(root string, shared []*varFile) guess {
+	for _, file := range shared {
+		if !slices.Equal(nameWords(root, []*varFile{file}), nameWords(root, g.named)) {
+			continue
+		}
+		own, other := newPart(root, g.files), newPart(root, []*varFile{file})
+		if own.overlap(other) == 0 {
+			g.files = slices.Concat(other.files, g.files)
+		} else {
+			g.doubts = slices.Concat(g.doubts, parts{own}.doubts(parts{other}, nil))
+		}
+	}
+	return g
+}
+
 // parts are all of one root's.
 type parts []*part
 

@@ -117,6 +117,10 @@ func (u *Unit) overlay(source Source, modules *config.Reader) *files.Overlay {
 	case source.Written == "":
 		o.Root, o.Lower, o.FromLower = o.Work, o.Work, o.FromUpper
 	case !source.IsRemote():
+		if checkout := config.FindCheckout(u.Files, u.Files.Name(source.Module())); checkout.Dir != "" {
+			u.errorf(source.Range, model.MissingCheckout, "%s", config.CheckoutError(checkout, source.Range).Detail)
+			return nil
+		}
 		if _, err := u.Files.ReadDir(u.Files.Name(source.Module())); err != nil {
 			u.errorf(source.Range, "Unreadable module directory", "There is no folder at this source.")
 			return nil
