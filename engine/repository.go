@@ -62,8 +62,9 @@ func (r *Repository) LoadLike(ctx context.Context, p *Project) (*Project, error)
 }
 
 // Review predicts what happens to each environment, or to those of a name, between a base and this repository.
-func (r *Repository) Review(ctx context.Context, base *Repository, name string) ([]model.EnvironmentReview, error) {
-	return r.lister.Review(ctx, base.lister, name)
+// It gives each of the edits' files a status, and needs no git: the caller says which files differ.
+func (r *Repository) Review(ctx context.Context, base *Repository, name string, edits model.Edits) (model.RepositoryReview, error) {
+	return r.lister.Review(ctx, base.lister, name, edits)
 }
 
 // Each evaluates environments on every core, and asks each a question. One that fails spoils only its own outcome,

@@ -11,6 +11,7 @@ import (
 	urfave "github.com/urfave/cli/v3"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/git"
 )
@@ -37,7 +38,15 @@ func (c *call) findBase(ctx context.Context, place folder) (*host.Revision, erro
 	if name == base.Commit {
 		name = name[:7]
 	}
-	return &host.Revision{Name: name, Commit: base.Commit, Read: func(ctx context.Context, use func(fs.FS) error) error {
+	review := func(ctx context.Context, head *engine.Repository) (model.RepositoryReview, error) {
+		sides, err := repository.Sides(ctx, base.Commit, nil)
+		if err != nil {
+			return model.RepositoryReview{}, err
+		}
+		whole, err := head.At(sides.Head).Review(ctx, head.At(sides.Base), "", sides.Edits())
+		return whole, cmp.Or(sides.Close(), err)
+	}
+	return &host.Revision{Name: name, Commit: base.Commit, Review: review, Read: func(ctx context.Context, use func(fs.FS) error) error {
 		// The sides are listed afresh each time, since files have come and gone meanwhile.
 		sides, err := repository.Sides(ctx, base.Commit, nil)
 		if err != nil {

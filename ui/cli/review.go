@@ -41,7 +41,7 @@ func reviewCommand(c *call) command {
 			textFlag("base", "compare with the git revision `REV`, not the merge base with the default branch", &own.base),
 			oneOf("format", "print as `FORMAT`: text, markdown or json", &own.format, "text", "markdown", "json"),
 			switchFlag("moved", "print only the moved blocks that save re-keyed instances", &own.moved),
-			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement", &own.failOn, "destroy"),
+			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement, and with 4 if one cannot be ruled out", &own.failOn, "destroy"),
 		},
 		run: func(ctx context.Context, args []string) error {
 			dir, err := atMostOne(args)
@@ -81,8 +81,10 @@ func (c *call) review(ctx context.Context, dir, revision string) (answer present
 	}
 	defer func() { err = cmp.Or(sides.Close(), err) }()
 	head := engine.Open(sides.Head, options)
-	environments, err := head.Review(ctx, head.At(sides.Base), c.environment)
-	answer = present.Review{Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: environments, Unread: sides.Unread()}
+	all, err := head.Review(ctx, head.At(sides.Base), c.environment, sides.Edits())
+	answer = present.Review{
+		Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: all.Environments, Files: all.Files, Unsearched: all.Unsearched,
+	}
 	return answer, place.withAdvice(err)
 }
 
@@ -120,13 +122,14 @@ func (c *call) printReview(answer present.Review, own reviewFlags) (err error) {
 	if flushErr := out.Flush(); err != nil || flushErr != nil && !isClosedPipe(flushErr) {
 		return cmp.Or(err, flushErr)
 	}
-	fails := func(e model.Effect) bool {
-		return e.Action.Destroys() && !e.EveryPlan && !e.Possible && (e.Protected || own.failOn != "")
-	}
+	isForbidden := func(e model.Effect) bool { return e.Action.Destroys() && !e.EveryPlan && !e.Possible && e.Protected }
 	for _, environment := range answer.Environments {
-		if len(environment.Errors) > 0 || slices.ContainsFunc(environment.Effects, fails) {
+		if len(environment.Errors) > 0 || slices.ContainsFunc(environment.Effects, isForbidden) {
 			return errReported
 		}
 	}
-	return nil
+	if own.failOn == "" {
+		return nil
+	}
+	return map[model.Verdict]error{model.Destroys: errReported, model.CannotTell: errCannotTell}[answer.Verdict()]
 }

@@ -48,6 +48,18 @@ func (r *Repository) pairWith(base *Repository, before, after []model.Environmen
 			}
 		}
 	}
+	// Terraform never reads a tfpeel.hcl. A new one says how the base was planned too, and hides nothing that was found there.
+	for i, p := range pairs {
+		isInBase := func(name string) bool { return base.cache.Holds(".", name) }
+		if !p.head.IsDeclared() || isInBase(p.head.File) || p.base.IsDeclared() && paired[i] || p.base.Root != p.head.Root {
+			continue
+		}
+		declared := p.head
+		declared.AssumeFiles = slices.DeleteFunc(slices.Clone(declared.AssumeFiles), func(name string) bool { return !isInBase(name) })
+		if !slices.ContainsFunc(declared.VarFiles, func(name string) bool { return !isInBase(name) }) {
+			pairs[i].base = declared
+		}
+	}
 	for _, old := range before {
 		pairs = append(pairs, pair{base: old, head: old, isGone: true})
 	}
@@ -85,6 +97,9 @@ func (r *Repository) loadPaired(ctx context.Context, head *Repository, e model.E
 	}
 	for _, p := range head.pairWith(r, before, after) {
 		if !p.isGone && p.head.Root == e.Root && p.head.Name == e.Name {
+			if p.base.IsDeclared() && !r.cache.Holds(".", p.base.File) {
+				r = r.At(borrowed{r.cache.Store.FS, head.cache.Store.FS, []string{p.base.File}})
+			}
 			return r.Load(p.base)
 		}
 	}

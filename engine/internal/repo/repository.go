@@ -18,6 +18,8 @@ type Repository struct {
 	cache *project.Cache
 	// typed.Dir is the folder that the user named.
 	typed project.Options
+	// notes is nil but in a review.
+	notes *searchNotes
 }
 
 // Open reads nothing yet.

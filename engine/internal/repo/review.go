@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,38 +19,25 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Review predicts what happens to each environment at or below the folder, or to those of a name, between a base
-// and this repository. An environment that reads no file that differs is evaluated once.
-func (r *Repository) Review(ctx context.Context, base *Repository, name string) ([]model.EnvironmentReview, error) {
-	before, after, err := r.listBoth(ctx, base, name)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(before)+len(after) > 0:
-	case name != "":
-		return nil, fmt.Errorf("neither side has an environment %q at or below %s\nSee 'tfpeel envs'", name, path.Join("/", r.Dir()))
-	default:
-		return nil, config.ErrNoModule
+// Review predicts what edits do to each environment between a base and this repository, and accounts for each changed file.
+// It gives the environments at or below the folder, and any other in the repository that the edits reach. With a name
+// or typed inputs it gives only those.
+func (r *Repository) Review(ctx context.Context, base *Repository, name string, edits model.Edits) (model.RepositoryReview, error) {
+	a := newAccount(r, base, edits)
+	pairs, err := a.pairs(ctx, name)
+	if err != nil {
+		return model.RepositoryReview{}, err
 	}
-	pairs := r.pairWith(base, before, after)
-	heads := make([]model.Environment, len(pairs))
-	for i, p := range pairs {
-		heads[i] = p.head
+	results, err := r.reviewAll(ctx, a, pairs, (*reviewer).review)
+	if err != nil {
+		return model.RepositoryReview{}, err
 	}
-	reviews, failures := make([]model.EnvironmentReview, len(pairs)), make([]error, len(pairs))
-	var mu sync.Mutex
-	var latest *reviewer
-	var differing sync.Map
-	err = r.withPeers(ctx, heads).inParallel(ctx, heads, func(batch *Repository, i int) {
-		mu.Lock()
-		if latest == nil || latest.head != batch {
-			latest = &reviewer{batch.At(base.cache.Store.FS), batch, &differing}
-		}
-		sides := latest
-		mu.Unlock()
-		reviews[i], failures[i] = sides.review(ctx, pairs[i])
-	})
-	return reviews, cmp.Or(err, cmp.Or(failures...))
+	return a.settle(ctx, results, r.isNarrowed(name))
+}
+
+// isNarrowed reports whether the user has asked for some environments only.
+func (r *Repository) isNarrowed(name string) bool {
+	return name != "" || len(r.typed.Inputs) > 0 || r.typed.Workspace != ""
 }
 
 // listBoth lists each side's environments. Only the head's mistakes count, since its edit may be what fixes those of the base.
@@ -67,7 +54,7 @@ func (r *Repository) listBoth(ctx context.Context, base *Repository, name string
 
 // toReview lists one side's environments: the one that typed inputs make, those of a name, or all.
 func (r *Repository) toReview(ctx context.Context, name string) ([]model.Environment, error) {
-	if name != "" || len(r.typed.Inputs) == 0 && r.typed.Workspace == "" {
+	if name != "" || !r.isNarrowed("") {
 		all, err := r.below(ctx)
 		return keepNamed(all, name), err
 	}
@@ -81,26 +68,52 @@ func (r *Repository) toReview(ctx context.Context, name string) ([]model.Environ
 	return []model.Environment{typed}, err
 }
 
+// reviewed is the answer for one pair, with what its sides read.
+type reviewed struct {
+	model.EnvironmentReview
+	reads
+}
+
+// reviewAll does work for each pair, on every core.
+func (r *Repository) reviewAll(ctx context.Context, a *account, pairs []pair, work func(*reviewer, context.Context, pair) (reviewed, error)) ([]reviewed, error) {
+	heads := make([]model.Environment, len(pairs))
+	for i, p := range pairs {
+		heads[i] = p.head
+	}
+	results, failures := make([]reviewed, len(pairs)), make([]error, len(pairs))
+	var mu sync.Mutex
+	var latest *reviewer
+	err := r.withPeers(ctx, heads).inParallel(ctx, heads, func(batch *Repository, i int) {
+		mu.Lock()
+		if latest == nil || latest.head != batch {
+			latest = &reviewer{batch.At(a.baseWithDeclarations), batch, a}
+		}
+		sides := latest
+		mu.Unlock()
+		results[i], failures[i] = work(sides, ctx, pairs[i])
+	})
+	return results, cmp.Or(err, cmp.Or(failures...))
+}
+
 type reviewer struct {
 	base, head *Repository
-	// differing tells, by path, whether the sides differ there.
-	differing *sync.Map
+	account    *account
 }
 
 // review fails only for a bug, a cancellation or a wrong flag. An environment that does not load is a part of the answer.
-func (r *reviewer) review(ctx context.Context, p pair) (model.EnvironmentReview, error) {
+func (r *reviewer) review(ctx context.Context, p pair) (answer reviewed, err error) {
 	old, now := p.base, p.head
-	answer := model.EnvironmentReview{Environment: now}
-	head, headErr := r.head.evaluate(ctx, now)
-	if p.isGone && now.IsDeclared() { // its root may still load, but nothing deploys it
-		head, headErr = nil, fs.ErrNotExist
+	answer.Environment = now
+	headSet, headErr := r.open(ctx, r.head, now, &answer.reads)
+	if p.isGone && now.IsDeclared() && r.head.cache.Holds(".", now.File) && !r.account.keepsInputsOf(now) {
+		headSet, headErr = nil, fs.ErrNotExist // its root may still load, but nothing deploys it
 	}
-	sameInputs := old.Root == now.Root && old.Workspace == now.Workspace && old.File == now.File && slices.Equal(old.VarFiles, now.VarFiles)
-	if headErr == nil && sameInputs && !slices.ContainsFunc(append(head.Project().Files.Paths(), cmp.Or(now.File, ".")), r.differs) {
+	mayReadOthers := len(r.account.links) > 0 // a link that leads elsewhere swaps files that are not changed themselves
+	if headErr == nil && p.hasSameInputs() && !mayReadOthers && !slices.ContainsFunc(append(headSet.Project().Files.Paths(), cmp.Or(now.File, ".")), r.differs) {
 		answer.Untouched = true
 		return answer, nil
 	}
-	base, baseErr := r.base.evaluate(ctx, old)
+	baseSet, baseErr := r.open(ctx, r.base, old, &answer.reads)
 	for _, err := range []error{headErr, baseErr} {
 		if bug.Is(err) || ctx.Err() != nil {
 			return answer, cmp.Or(ctx.Err(), err)
@@ -114,10 +127,14 @@ func (r *reviewer) review(ctx context.Context, p pair) (model.EnvironmentReview,
 		return answer, headErr
 	case baseIsBroken:
 		answer.BaseErrors = doesNotLoad(baseErr)
-		answer.Gaps = []model.Gap{{Address: "the root module", Reason: "the base does not load", Edited: true}}
-		if headErr != nil && headErr.Error() != baseErr.Error() {
+		edited := headErr == nil || headErr.Error() != baseErr.Error()
+		if edited && headErr != nil {
 			answer.Errors = doesNotLoad(headErr)
 		}
+		if edited = edited || r.account.mayReach(now); edited {
+			answer.ReachedErrors = answer.BaseErrors
+		}
+		answer.Gaps = []model.Gap{{Address: "the root module", Reason: "the base does not load", Edited: edited}}
 		return answer, nil
 	case headIsBroken:
 		answer.Errors = doesNotLoad(headErr)
@@ -127,13 +144,46 @@ func (r *reviewer) review(ctx context.Context, p pair) (model.EnvironmentReview,
 	case baseErr != nil:
 		answer.Presence = model.Added
 	}
-	var err error
-	answer.Review, err = snapshot.Predict(ctx, base, head)
-	if old.Root != now.Root {
-		reason := "it is taken to move with the folder, from " + files.Relative(now.Root, old.Root)
+	if answer.Review, err = r.predict(ctx, baseSet, headSet); answer.Presence == "" && !slices.Equal(passedBackend(old), passedBackend(now)) {
+		reason := "its -backend-config changes; another state abandons every instance, unless they are migrated"
 		answer.Gaps = append(answer.Gaps, model.Gap{Address: "the state", Reason: reason, Edited: true})
 	}
+	if old.Root != now.Root && answer.Presence == "" {
+		reason, backend := "it is taken to move with the folder, from "+files.Relative(now.Root, old.Root), headSet.Project().Root.Backend
+		answer.Gaps = append(answer.Gaps, model.Gap{Address: "the state", Reason: reason, Edited: true, Harmless: backend != "" && backend != "local"})
+	}
 	return answer, err
+}
+
+func (p pair) hasSameInputs() bool {
+	old, now := p.base, p.head
+	return old.Root == now.Root && old.Workspace == now.Workspace && old.File == now.File && slices.Equal(old.VarFiles, now.VarFiles) &&
+		maps.Equal(deploymentOf(old).Files, deploymentOf(now).Files) && len(old.Uncertain) == len(now.Uncertain)
+}
+
+func deploymentOf(e model.Environment) *model.Deployment {
+	return cmp.Or(e.Deployment, &model.Deployment{})
+}
+
+func passedBackend(e model.Environment) (settings []string) {
+	for _, passed := range deploymentOf(e).Backend {
+		settings = append(settings, passed.Name+"="+passed.Text()+passed.Unknown)
+	}
+	return settings
+}
+
+// predict takes nil for a side that is absent.
+func (r *reviewer) predict(ctx context.Context, base, head *snapshot.Set) (_ model.Review, err error) {
+	var sides [2]*snapshot.Snapshot
+	for i, set := range []*snapshot.Set{base, head} {
+		if set == nil {
+			continue
+		}
+		if sides[i], err = set.Last(ctx); err != nil {
+			return model.Review{}, err
+		}
+	}
+	return snapshot.Predict(ctx, sides[0], sides[1])
 }
 
 func isAbsent(err error) bool {
@@ -146,7 +196,7 @@ func doesNotLoad(err error) []model.Diagnostic {
 
 // differs compares a file's content, or the names in a folder. A glob is taken to differ.
 func (r *reviewer) differs(name string) bool {
-	if answer, ok := r.differing.Load(name); ok {
+	if answer, ok := r.account.differing.Load(name); ok {
 		return answer == true
 	}
 	read := func(side *Repository) (content []byte, found bool) {
@@ -163,6 +213,6 @@ func (r *reviewer) differs(name string) bool {
 	old, wasThere := read(r.base)
 	now, isThere := read(r.head)
 	differs := wasThere != isThere || !bytes.Equal(old, now) || !isThere && strings.ContainsAny(path.Base(name), "*?[")
-	r.differing.Store(name, differs)
+	r.account.differing.Store(name, differs)
 	return differs
 }

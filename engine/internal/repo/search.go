@@ -25,7 +25,7 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 	}
 	top := r.top(dir)
 	// The search goes round the Store, which would keep every file in memory.
-	tree := discover.Scan(r.cache.Store.FS, dir, top)
+	tree := r.scan(dir, top)
 	var all []model.Environment
 	units := map[string]string{}
 	for _, unit := range tree.Units {
@@ -49,6 +49,22 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 	discover.Relate(all, top, units)
 	tree.RelateNames(all)
 	return all, err
+}
+
+// searchNotes is what a review gives to the searches of one side, and learns from them.
+type searchNotes struct {
+	// folders are searched before any limit is met.
+	folders []string
+	skipped []discover.Skipped
+}
+
+func (r *Repository) scan(dir, top string) *discover.Tree {
+	if r.notes == nil {
+		return discover.Scan(r.cache.Store.FS, dir, top)
+	}
+	tree := discover.Scan(r.cache.Store.FS, append([]string{dir, top}, r.notes.folders...)...)
+	r.notes.skipped = append(r.notes.skipped, tree.Skipped...)
+	return tree
 }
 
 // withDeclared replaces the found environments of each root that a tfpeel.hcl names. The file nearest to a root wins.

@@ -16,13 +16,27 @@ import (
 // Predict gives the plan that Terraform would show for head, if base were applied and nothing had
 // drifted. One of the two may be nil, for a configuration that is new or gone.
 func Predict(ctx context.Context, base, head *Snapshot) (model.Review, error) {
-	predicted, err := review.Predict(ctx, base.sideAgainst(head), head.sideAgainst(base), true)
+	predicted, err := predict(ctx, base, head, true)
 	return withErrors(predicted.Review, base, head), err
+}
+
+func predict(ctx context.Context, base, head *Snapshot, citesEdits bool) (_ review.Prediction, err error) {
+	sides := []review.Side{base.sideAgainst(head), head.sideAgainst(base)}
+	for i, s := range []*Snapshot{base, head} {
+		if s == nil || !citesEdits || s.Project().Unit == nil {
+			continue
+		}
+		sides[i].Unit.NotLoaded = s.Project().Unit.LacksModule()
+		if sides[i].Unit.Settings, err = s.Project().Unit.Settings(); err != nil {
+			return review.Prediction{}, err
+		}
+	}
+	return review.Predict(ctx, sides[0], sides[1], citesEdits)
 }
 
 // Diff is Predict with the changes of values. It finds the edited lines only if citesEdits is set.
 func Diff(ctx context.Context, base, head *Snapshot, citesEdits bool) (model.Review, []model.Change, error) {
-	predicted, err := review.Predict(ctx, base.sideAgainst(head), head.sideAgainst(base), citesEdits)
+	predicted, err := predict(ctx, base, head, citesEdits)
 	if err != nil {
 		return model.Review{}, nil, err
 	}
@@ -60,13 +74,29 @@ func (s *Snapshot) sideAgainst(other *Snapshot) review.Side {
 // withErrors adds the base's errors, and those of the head that are new.
 func withErrors(predicted model.Review, base, head *Snapshot) model.Review {
 	predicted.BaseErrors = base.errors()
-	predicted.Errors = slices.DeleteFunc(head.errors(), func(d model.Diagnostic) bool {
-		return slices.ContainsFunc(predicted.BaseErrors, func(old model.Diagnostic) bool {
-			isSamePlace := old.Address == d.Address && (d.Address != "" || old.Place.File == d.Place.File && old.Detail == d.Detail)
-			return old.Summary == d.Summary && isSamePlace && old.Count >= d.Count
-		})
+	now := head.errors()
+	predicted.Errors = slices.DeleteFunc(slices.Clone(now), func(d model.Diagnostic) bool {
+		return slices.ContainsFunc(predicted.BaseErrors, func(old model.Diagnostic) bool { return isSameError(old, d) && old.Count >= d.Count })
 	})
+	changed := map[string]bool{}
+	for _, effect := range predicted.Effects {
+		changed[effect.Address] = !effect.EveryPlan
+	}
+	for _, gap := range predicted.Gaps {
+		changed[gap.Address] = gap.Edited
+	}
+	for _, old := range predicted.BaseErrors {
+		stays := slices.ContainsFunc(now, func(d model.Diagnostic) bool { return isSameError(old, d) })
+		if !stays || changed[old.Address] || slices.ContainsFunc(old.Affected, func(at string) bool { return changed[at] }) {
+			predicted.ReachedErrors = append(predicted.ReachedErrors, old)
+		}
+	}
 	return predicted
+}
+
+// isSameError lets an error's block be renamed, or its words change, but not both.
+func isSameError(old, now model.Diagnostic) bool {
+	return old.Summary == now.Summary && (old.Address != "" && old.Address == now.Address || old.Place.File == now.Place.File && old.Detail == now.Detail)
 }
 
 func (s *Snapshot) errors() []model.Diagnostic {

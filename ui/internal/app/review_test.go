@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app"
 	"github.com/tfpeel/tfpeel/ui/internal/drive"
 	"github.com/tfpeel/tfpeel/ui/internal/host"
@@ -70,6 +71,17 @@ func TestMovedBlocksAndLifecycleCountInTheReview(t *testing.T) {
 		See("1 moved", "Terraform keeps it").Lack("destroys", "re-key")
 	start(map[string]string{"main.tf": "removed {\n from = terraform_data.d\n lifecycle { destroy = false }\n}"}).
 		On("forget").See("does not destroy it")
+}
+
+func TestTheBranchNamesWhatWasNotCompared(t *testing.T) {
+	entry := drive.Entry(drive.FS(fleet()), ".")
+	entry.Host = withBase(fleet())
+	base, _ := entry.Host.Base(t.Context())
+	base.Review = func(ctx context.Context, head *engine.Repository) (model.RepositoryReview, error) {
+		return head.Review(ctx, head.At(drive.FS(fleet())), "", model.Edits{Files: []model.ChangedFile{{Path: "deploy.sh"}}})
+	}
+	drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b").
+		See("No change could be predicted; 1 changed file not compared", "deploy.sh", "In all, 1 changed file not compared.").Lack("No changes")
 }
 
 func TestAFailureOfGitShowsItsMessage(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
@@ -60,4 +61,6 @@ type Revision struct {
 	Name, Commit string
 	// Read lends use the file system as it would be with the commit checked out.
 	Read func(ctx context.Context, use func(fs.FS) error) error
+	// Review, if set, accounts for every file that differs from the commit.
+	Review func(context.Context, *engine.Repository) (model.RepositoryReview, error)
 }

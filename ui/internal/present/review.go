@@ -20,8 +20,11 @@ type Review struct {
 	// Dir is the folder that was asked about, as a path like an environment's Root.
 	Dir          string
 	Environments []model.EnvironmentReview
-	// Unread names the files whose content in the base is not known.
-	Unread []string
+	// Files and Unsearched are as in a [model.RepositoryReview].
+	Files      []model.ChangedFile
+	Unsearched []model.Gap
+	// Elsewhere is, where only one environment is listed, the others that the edits reach.
+	Elsewhere []model.EnvironmentReview
 	// Values are changes that no effect stands for, such as those of outputs.
 	Values []Paragraph
 	// Scrolls is set for a screen, which has room for every one of many equal effects.
@@ -49,11 +52,14 @@ func (r Review) Sections() (sections []Section) {
 	add(draw.Warning, "May replace what holds data", risking(model.RiskPossibleDataLoss, model.RiskPossibleDataLoss))
 	add(draw.Plain, "Environments that come or go", r.shared(presence))
 	add(draw.Plain, "Changes", risking(model.RiskChange, model.RiskPossibleChange))
-	add(draw.Plain, "Other values that change", r.Values)
+	if add(draw.Plain, "Other values that change", r.Values); len(r.Values) == 0 {
+		add(draw.Plain, "Outputs that change", r.shared(outputs))
+	}
 	add(draw.Plain, "Changes in every plan, with or without these edits", r.effects(func(e *model.Effect) bool { return e.EveryPlan }))
-	add(draw.Warning, "Not compared", slices.Concat(r.shared(r.editedGaps), r.otherGaps()))
+	add(draw.Warning, "Not compared", slices.Concat(r.filesNotCompared(), r.shared(r.editedGaps), r.unsearched(), r.otherGaps()))
+	add(draw.Plain, "In other environments", r.elsewhere())
 	add(draw.Warning, "The base does not evaluate in full, so what depends on these errors is not compared; --base chooses another",
-		r.errors(func(e model.EnvironmentReview) []model.Diagnostic { return e.BaseErrors }))
+		r.errors(func(e model.EnvironmentReview) []model.Diagnostic { return e.ReachedErrors }))
 	return sections
 }
 
@@ -66,11 +72,11 @@ func (r Review) Relative(root, file string) string {
 	return filepath.ToSlash(name)
 }
 
-// Names lists some environments by their indexes. It is empty if there is only one in all.
+// Names lists some environments by their indexes. It is empty if there is only one in all, unless that is outside Dir.
 func (r Review) Names(indexes ...int) string {
 	const most = 6
 	switch {
-	case len(r.Environments) == 1:
+	case len(r.Environments) == 1 && !strings.HasPrefix(r.Relative(r.Environments[0].Root, "."), ".."):
 		return ""
 	case len(indexes) == len(r.Environments) && len(indexes) > 2:
 		return "all " + draw.Count(len(indexes), "environment")
@@ -163,58 +169,39 @@ func presence(e model.EnvironmentReview) []Paragraph {
 	return nil
 }
 
-func notCompared(name string) draw.Line {
-	return draw.Text(draw.Warning, draw.SignUnknown+" ").Add(draw.Plain, name)
-}
-
-// editedGaps names the blocks that may hide a change.
-func (r Review) editedGaps(e model.EnvironmentReview) []Paragraph {
-	var rows Paragraph
-	for _, gap := range e.Gaps {
-		if !gap.Edited || e.Presence != "" {
-			continue
-		}
-		rows = append(rows, textRow(0, notCompared(gap.Address).Add(draw.Dim, "  "+gap.Reason)))
-		for _, cause := range r.causes(e.Root, gap.Causes) {
-			rows = append(rows, textRow(1, cause.Line))
-		}
-	}
-	if len(rows) == 0 {
+func outputs(e model.EnvironmentReview) []Paragraph {
+	if len(e.Outputs) == 0 {
 		return nil
 	}
-	return []Paragraph{rows}
+	return []Paragraph{{textRow(0, draw.Text(draw.Plain, model.Some(e.Outputs, mostNamed)))}}
 }
 
-// otherGaps sums up the blocks that are given what they were before, and then names the unread files.
-func (r Review) otherGaps() (paragraphs []Paragraph) {
-	const mostNamed = 8
-	var unedited []model.Gap
-	seen := map[string]bool{}
-	for _, environment := range r.Environments {
-		for _, gap := range environment.Gaps {
-			if !gap.Edited && !seen[gap.Address] {
-				seen[gap.Address], unedited = true, append(unedited, gap)
-			}
-		}
+func (r Review) elsewhere() []Paragraph {
+	if len(r.Elsewhere) == 0 {
+		return nil
 	}
-	for _, gaps := range GroupBy(unedited, func(gap model.Gap) string { return gap.Reason }) {
-		rows := Paragraph{textRow(0, draw.Text(draw.Dim, draw.Count(len(gaps), "block")+" that no edit reaches, where "+gaps[0].Reason+":"))}
-		for _, gap := range gaps[:min(len(gaps), mostNamed)] {
-			rows = append(rows, textRow(1, draw.Text(draw.Dim, gap.Address)))
-		}
-		paragraphs = append(paragraphs, rows.andMore(1, len(gaps)-mostNamed))
-	}
-	for _, name := range r.Unread {
-		paragraphs = append(paragraphs, Paragraph{textRow(0, notCompared(name))})
-	}
-	return paragraphs
+	others := Review{Dir: r.Dir, Environments: r.Elsewhere}
+	return []Paragraph{{textRow(0, draw.Text(draw.Plain, others.counts()+". tfpeel review lists them."))}}
 }
 
-// Summary counts it all in one sentence.
+// Verdict says whether anything is destroyed or replaced.
+func (r Review) Verdict() model.Verdict {
+	return model.RepositoryReview{Environments: slices.Concat(r.Environments, r.Elsewhere), Files: r.Files, Unsearched: r.Unsearched}.Verdict()
+}
+
+// Summary counts it all. It says "No changes" only if nothing is left not compared.
 func (r Review) Summary() string {
-	counts, touched, errors, gaps := map[string]int{}, 0, 0, len(r.Unread)
+	text := r.counts() + "."
+	if r.Verdict() == model.CannotTell {
+		text += " A destroy or a replacement is not ruled out."
+	}
+	return text
+}
+
+func (r Review) counts() string {
+	counts, touched, errors := map[string]int{}, 0, 0
 	for _, environment := range r.Environments {
-		if environment.Presence != "" || hasEditedEffect(environment) {
+		if environment.Presence != "" || hasEditedEffect(environment) || len(environment.Outputs) > 0 {
 			touched++
 		}
 		for _, e := range environment.Effects {
@@ -229,27 +216,46 @@ func (r Review) Summary() string {
 			}
 		}
 		errors += len(environment.Errors)
-		for _, gap := range environment.Gaps {
-			if gap.Edited && environment.Presence == "" {
-				gaps++
-			}
-		}
 	}
 	nothing := "No changes"
-	if gaps+errors > 0 {
+	switch {
+	case errors > 0 || r.NotCompared() != "":
 		nothing = "No change could be predicted"
+	case touched+len(r.Elsewhere) > 0:
+		nothing = "No resource changes"
 	}
 	text := cmp.Or(strings.Join(counted(counts, countedActions...), ", "), nothing)
-	if total := len(r.Environments); touched > 0 && total > 1 {
+	if total := len(r.Environments); touched > 0 && total > 1 && len(counts) > 0 {
 		text += fmt.Sprintf(" in %d of %d environments", touched, total)
 	} else if total > 1 {
 		text += " in " + draw.Count(total, "environment")
 	}
-	if gaps > 0 {
-		text += "; " + draw.Count(gaps, "edited block") + " not compared"
+	if len(r.Elsewhere) > 0 {
+		text += "; the edits reach " + draw.Count(len(r.Elsewhere), "other environment")
+	}
+	if left := r.NotCompared(); left != "" {
+		text += "; " + left
 	}
 	if errors > 0 {
 		text += "; " + draw.Count(errors, "new error")
 	}
-	return text + "."
+	return text
+}
+
+// Amid adds to the review of one environment, which has this root and name, what a review of the whole repository found.
+func (r Review) Amid(whole model.RepositoryReview, root, name string) Review {
+	own := r.Environments[0]
+	own.Root, r.Dir, r.Files, r.Unsearched = root, root, whole.Files, whole.Unsearched
+	for _, e := range whole.Environments {
+		switch {
+		case e.Root == root && (e.Name == name || e.Label == name || name == "" && e.Name == model.DefaultEnvironment):
+			own.Gaps = append(slices.Clip(own.Gaps), slices.DeleteFunc(editedOf(e.Gaps), func(gap model.Gap) bool {
+				return slices.ContainsFunc(own.Gaps, func(known model.Gap) bool { return known.Address == gap.Address })
+			})...)
+		case e.Presence != "" || hasEditedEffect(e) || len(editedOf(e.Gaps))+len(e.Errors)+len(e.Outputs) > 0:
+			r.Elsewhere = append(r.Elsewhere, e)
+		}
+	}
+	r.Environments = []model.EnvironmentReview{own}
+	return r
 }

@@ -21,7 +21,7 @@ var backticks = regexp.MustCompile("`+")
 func (p *Printer) ReviewMarkdown(r present.Review) {
 	const reservedPerSection = 2000
 	p.write("### tfpeel review\n\n**" + r.Summary() + "** Predicted offline against " + r.Commit + ".\n")
-	sections, room := r.Sections(), commentLimit-500
+	sections, room := r.Sections(), commentLimit-1500
 	for n, section := range sections {
 		var lines []string
 		for _, paragraph := range section.Paragraphs {
@@ -44,6 +44,9 @@ func (p *Printer) ReviewMarkdown(r present.Review) {
 		}
 		p.write(text)
 		room -= len(text)
+	}
+	if r.NotCompared() != "" {
+		p.write("\n**" + r.Summary() + "**\n")
 	}
 }
 

@@ -14,6 +14,9 @@ func (p *Printer) Review(r present.Review) {
 	if !strings.HasPrefix(r.Commit, r.Base) {
 		base += " (" + r.Base + ")"
 	}
+	if left := r.NotCompared(); left != "" {
+		base += ", with " + left
+	}
 	p.line(dim("Against " + base))
 	for _, section := range r.Sections() {
 		p.section(section.Title)

@@ -14,6 +14,7 @@ type environmentReviewJSON struct {
 	BaseDiagnostics []diagnosticJSON `json:"base_diagnostics"`
 	Changes         []effectJSON     `json:"changes"`
 	NotCompared     []gapJSON        `json:"not_compared"`
+	Outputs         []string         `json:"outputs,omitempty"`
 }
 
 type effectJSON struct {
@@ -40,27 +41,55 @@ type editJSON struct {
 }
 
 type gapJSON struct {
-	Address string     `json:"address"`
-	Reason  string     `json:"reason"`
-	Edited  bool       `json:"edited"`
-	Causes  []editJSON `json:"causes"`
+	Address   string     `json:"address"`
+	Reason    string     `json:"reason"`
+	Mend      string     `json:"mend,omitempty"`
+	Edited    bool       `json:"edited"`
+	Harmless  bool       `json:"harmless,omitempty"`
+	Instances []string   `json:"instances,omitempty"`
+	Causes    []editJSON `json:"causes"`
+}
+
+type changedFileJSON struct {
+	Path     string           `json:"path"`
+	Status   model.FileStatus `json:"status"`
+	Reason   string           `json:"reason,omitempty"`
+	Mend     string           `json:"mend,omitempty"`
+	Harmless bool             `json:"harmless,omitempty"`
 }
 
 // ReviewJSON prints a review with nothing left out.
 func (p *Printer) ReviewJSON(r present.Review) error {
+	unread := []string{}
+	files := each(r.Files, func(f model.ChangedFile) changedFileJSON {
+		if f.Unread && f.Status == model.FileNotCompared {
+			unread = append(unread, r.Relative(f.Path, ".")+" ("+f.Reason+")")
+		}
+		return changedFileJSON{r.Relative(f.Path, "."), f.Status, f.Reason, f.Mend, f.Harmless}
+	})
+	unsearched := each(r.Unsearched, func(gap model.Gap) gapJSON {
+		gap.Address = r.Relative(gap.Address, ".")
+		return toGapJSON(gap)
+	})
 	return p.document(struct {
 		header
 		Base         string                  `json:"base"`
+		Verdict      model.Verdict           `json:"verdict"`
+		Files        []changedFileJSON       `json:"files"`
+		Unsearched   []gapJSON               `json:"unsearched"`
 		Unread       []string                `json:"unread"`
 		Environments []environmentReviewJSON `json:"environments"`
-	}{headerWith(nil), r.Commit, orEmpty(r.Unread), each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
+		Summary      string                  `json:"summary"`
+	}{headerWith(nil), r.Commit, r.Verdict(), files, unsearched, unread, each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
 		return environmentReviewJSON{
 			r.Relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
-			each(e.Effects, toEffectJSON), each(e.Gaps, func(gap model.Gap) gapJSON {
-				return gapJSON{gap.Address, gap.Reason, gap.Edited, each(gap.Causes, toEditJSON)}
-			}),
+			each(e.Effects, toEffectJSON), each(e.Gaps, toGapJSON), e.Outputs,
 		}
-	})})
+	}), r.Summary()})
+}
+
+func toGapJSON(gap model.Gap) gapJSON {
+	return gapJSON{gap.Address, gap.Reason, gap.Mend, gap.Edited, gap.Harmless, gap.Instances, each(gap.Causes, toEditJSON)}
 }
 
 func toEditJSON(cause model.Cause) editJSON {

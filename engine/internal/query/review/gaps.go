@@ -4,31 +4,52 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
-	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// gaps lists what could not be compared.
-func (p *predictor) gaps() (gaps []model.Gap) {
-	all := maps.Clone(p.base.Unexpanded)
-	maps.Copy(all, p.head.Unexpanded)
-	for _, at := range slices.Sorted(maps.Keys(all)) {
+// gaps lists what could not be compared, and the calls that are destroyed without being loaded.
+func (p *predictor) gaps() (gaps []model.Gap, destroyed []model.Effect) {
+	hidden := p.pairHidden()
+	gaps, destroyed = p.hiddenGaps(hidden)
+	for _, instance := range p.head.Managed {
+		if p.Prior[instance.Address] == nil && p.isImported(instance) {
+			gaps = append(gaps, model.Gap{Address: instance.Address, Reason: "it is imported, and what exists is not known", Edited: true})
+		}
+	}
+	if p.base.Query != nil && p.head.Query != nil {
+		gaps = slices.Concat(gaps, p.providerGaps(hidden), p.suppliedGaps(), p.copyGaps())
+	}
+	return gaps, destroyed
+}
+
+// hiddenGaps gives one gap for each block that has hidden parts.
+func (p *predictor) hiddenGaps(hidden []hiddenPair) (gaps []model.Gap, destroyed []model.Effect) {
+	worst := map[string]doubt{}
+	for _, pair := range hidden {
+		at, level := cmp.Or(pair.now, pair.old).block, p.doubtAbout(pair, hidden)
+		if level == isDeleted && p.citesEdits {
+			effect := p.gone(pair.old.instance).Effect
+			effect.Note, level = "the module is not loaded, so this stands for everything in it", harmless
+			destroyed = append(destroyed, effect)
+		}
+		worst[at] = max(worst[at], level)
+	}
+	for _, at := range slices.Sorted(maps.Keys(worst)) {
 		old, now := p.base.Unexpanded[at], p.head.Unexpanded[at]
-		gap := model.Gap{Address: cmp.Or(at, "the root module"), Edited: old == nil || now == nil || p.blockDiffers(old, now)}
-		switch cell := all[at]; {
+		gap := model.Gap{Address: cmp.Or(at, "the root module"), Edited: worst[at] != unedited, Harmless: worst[at] == harmless}
+		switch cell := cmp.Or(now, old); {
 		case cell == nil:
 			gap.Reason = "a file has a syntax error"
 		case cell.State == model.Waiting:
-			gap.Reason = "its " + string(cell.Repetition) + " is not known offline"
+			gap.Reason, gap.Mend = "its "+string(cell.Repetition)+" is not known offline", "tfpeel unknowns lists what to assume"
 		case cell.State == model.Failed:
 			gap.Reason = "an error keeps it from being expanded"
 		default:
-			gap.Reason = "the module is not loaded"
+			gap.Reason, gap.Mend = "the module is not loaded", loadAdvice
 			if gap.Edited && p.citesEdits {
 				gap.Causes = p.callCauses(at, old, now)
 			}
@@ -38,13 +59,10 @@ func (p *predictor) gaps() (gaps []model.Gap) {
 		}
 		gaps = append(gaps, gap)
 	}
-	for _, instance := range p.head.Managed {
-		if p.Prior[instance.Address] == nil && p.isImported(instance) {
-			gaps = append(gaps, model.Gap{Address: instance.Address, Reason: "it is imported, and what exists is not known", Edited: true})
-		}
-	}
-	return append(gaps, p.providerGaps()...)
+	return gaps, destroyed
 }
+
+const loadAdvice = "run tfpeel get on both sides, or pass --module SOURCE=DIR"
 
 // callCauses explains a call that is not loaded on one side or both. The other may have it loaded, or with no instance.
 func (p *predictor) callCauses(at string, old, now *eval.Cell) []model.Cause {
@@ -74,88 +92,85 @@ func (p *predictor) inputCauses(old, now *eval.Cell) (causes []model.Cause) {
 	return sortedCauses(causes)
 }
 
-func (p *predictor) blockDiffers(old, now *eval.Cell) bool {
-	given := p.head.Namer.Block(now.Module, now.Decl)
-	return p.base.Namer.Block(old.Module, old.Decl).Digest() != given.Digest() || p.base.Source(old) != p.head.Source(now) ||
-		treesDiffer(old.Module.Children[old.Decl], now.Module.Children[now.Decl]) ||
-		slices.ContainsFunc(given.Waits, func(wait trace.Source) bool { return p.renews(wait) == surely && wait.Instance != nil })
+// suppliedGaps names the data sources whose result is assumed or from a state, but that are now asked something else.
+func (p *predictor) suppliedGaps() (gaps []model.Gap) {
+	inputs := p.base.Result.Inputs
+	if len(inputs.State)+len(inputs.Assumptions) == 0 {
+		return nil
+	}
+	asked := map[string]string{}
+	p.base.eachInstance(model.BlockData, func(old *eval.Instance) {
+		if len(old.Assumptions()) > 0 || len(inputs.State) > 0 && old.IsSupplied() {
+			asked[old.Address] = fingerprint(p.base.Value(old))
+		}
+	})
+	p.head.eachInstance(model.BlockData, func(now *eval.Instance) {
+		if old, both := asked[now.Address]; both && old != fingerprint(p.head.Value(now)) {
+			reason := "its arguments change, so the result that is assumed or in the state may not hold"
+			gaps = append(gaps, model.Gap{Address: now.Address, Reason: reason, Edited: true})
+		}
+	})
+	return gaps
 }
 
-// treesDiffer relies on the two sides sharing the parse of a folder that is the same.
-func treesDiffer(old, now *config.Tree) bool {
-	if old == nil || now == nil {
-		return old != now
-	}
-	return old.Module != now.Module || slices.ContainsFunc(now.Decls, func(call *config.Decl) bool {
-		return treesDiffer(old.Children[call], now.Children[call])
+func (s *side) eachInstance(kind model.BlockKind, visit func(*eval.Instance)) {
+	s.EachCell(func(cell *eval.Cell) {
+		for i := 0; cell.Kind == kind && i < len(cell.Instances); i++ {
+			visit(cell.Instances[i])
+		}
 	})
 }
 
-// providerGaps names the providers that are configured otherwise: a region or default tags reach resources in ways of their own.
-func (p *predictor) providerGaps() (gaps []model.Gap) {
-	if p.base.Query == nil || p.head.Query == nil {
-		return nil
+// copyGaps names the remote modules whose source or version changes while one local copy stands for both.
+func (p *predictor) copyGaps() (gaps []model.Gap) {
+	name := func(remote *config.Remote) string {
+		if remote.Call == nil {
+			return unitModule
+		}
+		return strings.TrimPrefix(remote.Parent.Path+"."+remote.Call.Key, ".")
 	}
-	configured := func(s *side) map[string]string {
-		all := map[string]string{}
-		s.EachCell(func(cell *eval.Cell) {
-			for _, instance := range cell.Instances {
-				if cell.Kind == model.BlockProvider {
-					all[instance.Address] = fingerprint(s.Value(instance))
-				}
-			}
-		})
-		return all
+	before := map[string]*config.Remote{}
+	for _, old := range p.base.Result.Config.Remotes {
+		before[name(old)] = old
 	}
-	before, after := configured(p.base), configured(p.head)
-	for _, at := range slices.Sorted(maps.Keys(after)) {
-		if old, both := before[at]; both && old != after[at] {
-			gaps = append(gaps, model.Gap{Address: at, Reason: "its settings change, which may reach any of its resources", Edited: true})
+	for _, now := range p.head.Result.Config.Remotes {
+		if old := before[name(now)]; old != nil && now.Dir != "" && old.Dir == now.Dir && old.Source+old.Version != now.Source+now.Version {
+			reason := "its source or version changes, but both sides read one copy"
+			gaps = append(gaps, model.Gap{Address: name(now), Reason: reason, Mend: "use tfpeel get in place of the copy", Edited: true})
 		}
 	}
 	return gaps
 }
 
-// findImports lists the addresses that import blocks name. A key that is not known is anyKey.
-func (s *side) findImports() (all []address.Path) {
-	root, tracer := s.Result.Root, s.Trace
-	for _, block := range root.Imports {
-		scopes := []expr.Scope{tracer.Run.Scope(root)}
-		if block.Loop != nil {
-			each, outer := tracer.Unmarked(tracer.In(root, block.Loop.Collection)), scopes[0]
-			scopes = []expr.Scope{nil}
-			if each.IsKnown() && !each.IsNull() && each.CanIterateElements() {
-				scopes = nil
-				for key, element := range each.Elements() {
-					scopes = append(scopes, block.Loop.Bind(outer, key, element))
-				}
-			}
-		}
-		for _, scope := range scopes {
-			path := slices.Clone(block.To)
-			for i, e := range block.Keys {
-				if path[i] = anyKey; scope == nil {
-					continue
-				}
-				if key := tracer.Unmarked(trace.Node{Expr: e, Scope: scope}); key.IsKnown() && !key.IsNull() && key.Type().IsPrimitiveType() {
-					path[i] = address.FromKey(key)
-				}
-			}
-			all = append(all, path)
-		}
+// changedOutputs gives nothing for a root that is new, whose outputs nothing can have read.
+func (p *predictor) changedOutputs() []string {
+	if p.base.Query == nil || p.head.Query == nil {
+		return nil
 	}
-	return all
+	values := func(s *side) map[string]string {
+		all, root := map[string]string{}, s.Result.Root
+		for _, decl := range root.Decls[root.FirstOutput:] {
+			if decl.Kind != model.BlockOutput || decl.Expr == nil {
+				continue
+			}
+			value := s.Namer.Of(s.Trace.In(root, decl.Expr))
+			if all[decl.Name] = value.Digest(); s.isHead && p.waitsForNew(value) {
+				all[decl.Name] = "new"
+			}
+		}
+		return all
+	}
+	return differingKeys(values(p.base), values(p.head))
 }
 
-var anyKey = address.Step{Kind: address.Shape}
-
-// isImported reports whether an import block may name one of the head's instances.
-func (p *predictor) isImported(instance *eval.Instance) bool {
-	if len(p.imports) == 0 {
-		return false
-	}
-	path := instance.LocalPath().Under(instance.Cell.Module.Path()...)
-	return slices.ContainsFunc(p.imports, func(to address.Path) bool {
-		return slices.EqualFunc(to, path, func(a, b address.Step) bool { return a.Kind == anyKey.Kind || a.Text() == b.Text() })
+// differingKeys lists in order the keys that one map lacks, or has another value for.
+func differingKeys(old, now map[string]string) []string {
+	both := maps.Clone(old)
+	maps.Copy(both, now)
+	maps.DeleteFunc(both, func(key, _ string) bool {
+		before, was := old[key]
+		after, is := now[key]
+		return was && is && before == after
 	})
+	return slices.Sorted(maps.Keys(both))
 }

@@ -20,6 +20,8 @@ import (
 type Side struct {
 	Result   *eval.Result
 	NewQuery func(*eval.Result) *query.Query
+	// Unit is needed only where edits are cited.
+	Unit Unit
 }
 
 // Query gives nil for an absent side.
@@ -51,6 +53,11 @@ func Predict(ctx context.Context, base, head Side, citesEdits bool) (answer Pred
 		err := p.Do(ctx, func() { answer.Review, next = p.review(), p.adjustments() })
 		same := maps.EqualFunc(next.byAddress, seen.byAddress, func(a, b adjustment) bool { return a.kind == b.kind })
 		if err != nil || round == mostRounds || same && next.outputsKnown == seen.outputsKnown {
+			if err == nil && citesEdits {
+				err = p.Do(ctx, func() {
+					answer.Review.Gaps, answer.Review.Outputs = append(answer.Review.Gaps, p.settingGaps(base.Unit, head.Unit)...), p.changedOutputs()
+				})
+			}
 			return answer, err
 		}
 		if next.outputsKnown != seen.outputsKnown {
@@ -90,6 +97,8 @@ type side struct {
 	isHead  bool
 	sources map[string]*model.Source
 	filters map[*eval.Cell]*filters
+	// refactors is filled by statements.
+	refactors map[string][]string
 }
 
 // predictor makes one round of a prediction.
@@ -111,7 +120,7 @@ var uncited = []model.Cause{{}}
 
 func newPredictor(pairing *compare.Pairing) *predictor {
 	newSide := func(s *compare.Side) *side {
-		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}}
+		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}, nil}
 	}
 	p := &predictor{
 		Pairing: pairing, base: newSide(pairing.Base), head: newSide(pairing.Head),
@@ -147,7 +156,8 @@ func (p *predictor) review() model.Review {
 	p.New = slices.DeleteFunc(p.New, p.isImported)
 	p.Gone = slices.DeleteFunc(p.Gone, func(old *eval.Instance) bool { return gone[p.AddressAfterMoves(old)].Action == model.ActionForget })
 	p.FindRekeyed()
-	review := model.Review{Gaps: p.gaps()}
+	gaps, destroyedCalls := p.gaps()
+	review := model.Review{Gaps: gaps}
 	for _, o := range changed { // the new ones come before the gone
 		if from := gone[p.Rekeyed[o.Address]]; from != nil {
 			o.RekeyedFrom, o.MoveFrom, from.RekeyedTo = from.Address, from.Address, o.Address
@@ -161,6 +171,7 @@ func (p *predictor) review() model.Review {
 		}
 		review.Effects = append(review.Effects, o.Effect)
 	}
+	review.Effects = append(review.Effects, destroyedCalls...)
 	return review
 }
 

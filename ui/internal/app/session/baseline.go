@@ -89,6 +89,9 @@ func (s *Session) againstBase() Baseline {
 				return err
 			}
 		})
+		if base.Review != nil {
+			changes.Whole = func(ctx context.Context) (model.RepositoryReview, error) { return base.Review(ctx, repository) }
+		}
 		return changes, err
 	}}
 }

@@ -107,12 +107,15 @@ func (r Repository) Base(ctx context.Context, revision string) (Base, error) {
 }
 
 func (r Repository) defaultBase(ctx context.Context) (Base, error) {
-	branches := []string{r.ask(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"), "origin/main", "origin/master", "main", "master"}
+	branches := []string{r.ask(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"), "origin/main", "origin/master", "main", "master", "trunk"}
 	at := slices.IndexFunc(branches, func(name string) bool { return name != "" && r.commit(ctx, name) != "" })
+	current := r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	switch {
 	case at < 0 && r.ask(ctx, "remote") != "":
 		return Base{}, r.missing(ctx, "the default branch is not here", "Name the base with --base, or run 'git remote set-head origin --auto'")
-	case at < 0 || r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") == strings.TrimPrefix(branches[at], "origin/"):
+	case at < 0 && (current == "" || r.ask(ctx, "for-each-ref", "--format=%(refname:short)", "refs/heads") != current):
+		return Base{}, r.missing(ctx, "no branch is known to be the default one", "Name the base with --base")
+	case at < 0 || current == strings.TrimPrefix(branches[at], "origin/"):
 		return r.Base(ctx, "HEAD")
 	}
 	if commit := r.ask(ctx, "merge-base", "HEAD", r.commit(ctx, branches[at])); commit != "" {

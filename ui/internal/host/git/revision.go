@@ -21,6 +21,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 )
 
@@ -33,7 +34,8 @@ type Sides struct {
 // Sides reads the list of a commit's files. With allowed, which are absolute paths, both
 // sides refuse all but those and the repository. Close ends the git that reads the files.
 func (r Repository) Sides(ctx context.Context, commit string, allowed []string) (*Sides, error) {
-	head := &view{files: os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator)).(storage)}
+	disk := os.DirFS(filepath.VolumeName(r.Top) + string(filepath.Separator))
+	head := &view{files: disk.(storage)}
 	if allowed != nil {
 		head.allowed = []string{fspath.InVolume(r.Top)}
 	}
@@ -43,18 +45,13 @@ func (r Repository) Sides(ctx context.Context, commit string, allowed []string) 
 			head.allowed = append(head.allowed, fspath.InVolume(name), fspath.InVolume(target))
 		}
 	}
-	base := &revision{head: head, entries: map[string]*entry{}, children: map[string][]*entry{}, notIgnored: map[string]bool{}}
+	base := &revision{
+		head: head, disk: disk, entries: map[string]*entry{}, children: map[string][]*entry{}, notIgnored: map[string]bool{}, staged: map[string]string{},
+	}
 	if err := base.add(ctx, r, commit); err != nil {
 		return nil, err
 	}
 	return &Sides{head, &view{files: base, allowed: head.allowed}, base}, nil
-}
-
-// Unread says which files the base was taken to have as they are now, since git cannot give their content.
-func (s *Sides) Unread() []string {
-	s.revision.mu.Lock()
-	defer s.revision.mu.Unlock()
-	return slices.Compact(slices.Sorted(slices.Values(s.revision.unread)))
 }
 
 // Close gives the first failure to read a file of the base, after which no answer can be trusted.
@@ -71,14 +68,17 @@ func (s *Sides) Close() (err error) {
 // revision is the storage of a commit, over what git ignores in the working tree.
 type revision struct {
 	head     *view
+	disk     fs.FS
 	entries  map[string]*entry
 	children map[string][]*entry
 	// notIgnored holds the working tree's files that are tracked or could be.
 	notIgnored map[string]bool
 	stores     []*objects
-
-	mu     sync.Mutex
-	unread []string
+	// staged holds the hash that the index has for each of them, and leftOut those that a sparse checkout lacks.
+	staged  map[string]string
+	leftOut []string
+	// unread holds the changes that were met while listing.
+	unread []model.ChangedFile
 }
 
 // entry is a file or folder of a commit.
@@ -104,38 +104,72 @@ func (v *revision) add(ctx context.Context, r Repository, commit string) error {
 	var presentErr error
 	var listing sync.WaitGroup
 	listing.Go(func() {
-		present, presentErr = r.run(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+		present, presentErr = r.run(ctx, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
 	})
 	tree, err := r.run(ctx, "ls-tree", "-r", "-t", "-z", "--long", "--full-tree", commit)
 	if listing.Wait(); cmp.Or(err, presentErr) != nil {
 		return fmt.Errorf("cannot list the files of the base: %w\n%s", cmp.Or(err, presentErr), partialAdvice)
 	}
-	top, store, sparse := fspath.InVolume(r.Top), &objects{ctx: ctx, Repository: r}, map[string]bool{}
+	top, store := fspath.InVolume(r.Top), &objects{ctx: ctx, Repository: r}
 	v.stores = append(v.stores, store)
-	for line := range strings.SplitSeq(present, "\x00") {
-		if tag, name, ok := strings.Cut(line, " "); tag == "S" { // left out of a sparse checkout, and so not deleted
-			sparse[name] = true
-		} else if ok {
-			v.notIgnored[path.Join(top, name)] = true
-		}
-	}
+	sparse := v.addPresent(top, present)
 	for line := range strings.SplitSeq(tree, "\x00") {
 		facts, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(facts)
-		if len(fields) != 4 || sparse[name] || !fs.ValidPath(name) {
+		if len(fields) != 4 || !fs.ValidPath(name) {
 			continue
 		}
 		size, _ := strconv.ParseInt(fields[3], 10, 64) // a folder has none
 		e := &entry{path.Join(top, name), fields[2], modes[fields[0]] | 0o444, size, store}
-		v.entries[e.path], v.children[path.Dir(e.path)] = e, append(v.children[path.Dir(e.path)], e)
-		if fields[1] != "commit" || !v.isOnDisk(e.path) {
+		if _, isLeftOut := sparse[e.path]; isLeftOut { // it is not deleted, so the base lacks it too
+			sparse[e.path] = v.staged[e.path] != e.hash
 			continue
 		}
-		if _, err := v.head.Stat(e.path + "/.git"); err == nil && v.add(ctx, Repository{filepath.Join(r.Top, name)}, e.hash) != nil {
-			v.unread = append(v.unread, name+" (the submodule lacks the base's commit)")
+		v.entries[e.path], v.children[path.Dir(e.path)] = e, append(v.children[path.Dir(e.path)], e)
+		if fields[1] == "commit" {
+			v.addSubmodule(ctx, Repository{filepath.Join(r.Top, name)}, e)
+		}
+	}
+	for name, differs := range sparse {
+		if v.leftOut = append(v.leftOut, name); differs {
+			v.addUnread(name, "the sparse checkout leaves it out", "add its folder with git sparse-checkout add")
 		}
 	}
 	return nil
+}
+
+// addPresent reads what ls-files printed. It gives the files that a sparse checkout leaves out, each set to true.
+func (v *revision) addPresent(top, listing string) map[string]bool {
+	sparse := map[string]bool{}
+	for line := range strings.SplitSeq(listing, "\x00") {
+		tag, name, ok := strings.Cut(line, " ")
+		if !ok {
+			continue
+		}
+		hash := ""
+		if facts, rest, _ := strings.Cut(name, "\t"); tag != "?" {
+			hash, name = strings.Fields(facts)[1], rest
+		}
+		name = path.Join(top, name)
+		v.staged[name] = hash
+		// git overlooks a file with the tag S, but Terraform reads it if it is there.
+		if tag == "S" && !v.exists(name) {
+			sparse[name] = true
+		} else {
+			v.notIgnored[name] = true
+		}
+	}
+	return sparse
+}
+
+func (v *revision) addSubmodule(ctx context.Context, r Repository, e *entry) {
+	_, err := v.head.Stat(e.path + "/.git")
+	switch isCheckedOut := err == nil && v.isOnDisk(e.path); {
+	case isCheckedOut && v.add(ctx, r, e.hash) != nil:
+		v.addUnread(e.path, "the submodule lacks the base's commit", "fetch it there, or clone without --shallow-submodules")
+	case !isCheckedOut && v.staged[e.path] != e.hash:
+		v.addUnread(e.path, "the submodule changes, and is not checked out", "run git submodule update --init")
+	}
 }
 
 const partialAdvice = "In a partial clone, check the base out once so that git fetches its files"
@@ -202,10 +236,7 @@ func (v *revision) ReadFile(name string) ([]byte, error) {
 	switch {
 	case err != nil || now == nil || bytes.Equal(old, now):
 	case isFiltered(old) && !isFiltered(now):
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.unread = append(v.unread, strings.TrimPrefix(name, fspath.InVolume(e.store.Top)+"/")+" (git stores it through a filter)")
-		return now, nil
+		return now, nil // Edits names it if it may have changed
 	case bytes.Contains(now, crlf) && !bytes.Contains(old, crlf) && e.store.convertsLineEnds(name):
 		return bytes.ReplaceAll(old, []byte("\n"), crlf), nil
 	}
@@ -232,6 +263,9 @@ type objects struct {
 	// blobs and converts hold the answers so far.
 	blobs    map[string][]byte
 	converts sync.Map
+	// index is filled by isAsStaged.
+	index     string
+	readIndex sync.Once
 }
 
 func (o *objects) read(hash string) ([]byte, error) {

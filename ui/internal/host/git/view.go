@@ -98,6 +98,26 @@ func (v *view) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 func (v *view) ReadFile(name string) ([]byte, error) { return at(v, "read", name, v.files.ReadFile) }
 
+// Lstat and ReadLink let the engine tell which file a link stands for.
+func (v *view) Lstat(name string) (fs.FileInfo, error) { return atLink(v, name, v.files.Lstat) }
+func (v *view) ReadLink(name string) (string, error) {
+	return atLink(v, name, func(found string) (string, error) {
+		if target, err := v.resolve(found, 0); err == nil && target == found {
+			return "", fs.ErrInvalid
+		}
+		return v.files.ReadLink(found)
+	})
+}
+
+// atLink is at, except that it does not follow a path's last name.
+func atLink[T any](v *view, name string, do func(string) (T, error)) (result T, err error) {
+	dir, err := v.resolve(path.Dir(name), 0)
+	if found := path.Join(dir, path.Base(name)); err == nil && v.mayRead(found) {
+		return do(found)
+	}
+	return result, cmp.Or(err, errOutside)
+}
+
 func (v *view) Open(name string) (fs.File, error) {
 	info, err := v.Stat(name)
 	if err != nil {

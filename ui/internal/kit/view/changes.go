@@ -23,6 +23,8 @@ type Changes struct {
 	All    []model.Change
 	// Review is the plan that they amount to, predicted or real. It is nil where only values are compared.
 	Review *model.Review
+	// Whole, if set, reviews every changed file and every environment of the repository. It is slow.
+	Whole func(context.Context) (model.RepositoryReview, error)
 
 	// tally counts resources, or the root's locals where there is nothing else. Unless there is
 	// a Review, a call that is not loaded counts as one resource.

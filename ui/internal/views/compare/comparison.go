@@ -67,6 +67,11 @@ func review(ctx context.Context, scene *view.Scene, command []string) (*comparis
 		return present.IsInstance(change.Block) || change.Kind != model.Changed
 	}))
 	answer := present.Review{Environments: []model.EnvironmentReview{{Review: plan}}, Values: values, Scrolls: true}
+	if err == nil && c.changes.Whole != nil {
+		var whole model.RepositoryReview
+		whole, err = c.changes.Whole(ctx)
+		answer = answer.Amid(whole, scene.Project.Dir(), scene.Environment)
+	}
 	for _, section := range answer.Sections() {
 		c.rows = append(c.rows, heading(section.Title.With(draw.Underline)))
 		for _, paragraph := range section.Paragraphs {
@@ -74,8 +79,12 @@ func review(ctx context.Context, scene *view.Scene, command []string) (*comparis
 		}
 	}
 	c.empty = answer.Summary()
-	if len(c.rows) > 0 && !slices.ContainsFunc(c.rows, func(r *row) bool { return r.Change != nil }) {
+	isPartial := answer.NotCompared() != ""
+	if isPartial || len(c.rows) > 0 && !slices.ContainsFunc(c.rows, func(r *row) bool { return r.Change != nil }) {
 		c.rows = slices.Insert(c.rows, 0, heading(draw.Text(draw.Bold, c.empty)))
+	}
+	if isPartial {
+		c.rows = append(c.rows, heading(draw.Text(draw.Bold, "In all, "+answer.NotCompared()+".")))
 	}
 	return c, cmp.Or(err, ctx.Err())
 }
