@@ -30,7 +30,7 @@ type Environment struct {
 	IsNeverDeployed bool
 	// Unread lists the pipelines that might deploy it, and could not be read.
 	Unread []UnreadFile
-	// Uncertain makes variables unknown above VarFiles, where those are a guess. Each has a Name, an Unknown and an At.
+	// Uncertain makes variables unknown above VarFiles, where those are a guess. Each has only a Name and an Unknown.
 	Uncertain []Passed
 
 	// IsUnit is set where Root is a Terragrunt unit.

@@ -26,7 +26,7 @@ const (
 
 // IsInFile reports whether a layer of this kind is written in a file, whose name it has.
 func (k LayerKind) IsInFile() bool {
-	return k != LayerDefaults && k != LayerEnv && k != LayerFlag && k != LayerScratch && k != LayerAssumed
+	return k != LayerDefaults && k != LayerEnv && k != LayerFlag && k != LayerScratch && k != LayerAssumed && k != LayerUncertain
 }
 
 // NoLayer stands for the layer of something that is in none.

@@ -62,3 +62,11 @@ module "c" { source = "acme/c/aws" }`,
 		t.Error("D fetched nothing")
 	}
 }
+
+func TestAFileThatMayBeALayerIsNamedButNotShown(t *testing.T) {
+	d := startEstate(t, map[string]string{
+		"main.tf":     "variable \"days\" { default = 1 }\nvariable \"pin\" { sensitive = true }\nvariable \"zone\" {}\nresource \"acme_backup\" \"b\" { count = var.days }",
+		"prod.tfvars": "days = 2\npin = \"hunter22\"\nzone = 1", "prod-dr.tfvars": "pin = \"other\"\nzone = 2",
+	}, ".")
+	d.Type("prod-dr").Press("enter").On("var.days", "unknown", "1 block").See("[L2 uncertain]", "prod.tfvars may set it too").Lack("hunter22")
+}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
@@ -72,7 +70,7 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 		stacks := split(root.dir, given).guesses()
 		for i, name := range environmentNames(root.dir, stacks) {
 			stack := stacks[i].over(root.dir, others)
-			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stack, shared), Uncertain: t.uncertain(root, stack)}
+			environment := model.Environment{Name: name, Root: root.dir, VarFiles: root.sharedUnder(stack, shared), Uncertain: root.uncertain(stack)}
 			for _, file := range stack.files {
 				environment.VarFiles = append(environment.VarFiles, file.path)
 			}
@@ -85,24 +83,15 @@ func (t *Tree) Environments(dir string) (all []model.Environment) {
 	return all
 }
 
-// uncertain gives each of the root's variables that a stack leaves in doubt, at the line that might set it.
-func (t *Tree) uncertain(root *module, stack guess) (all []model.Passed) {
-	parsed, seen := map[*varFile][]*hclsyntax.Attribute{}, map[string]bool{}
+// uncertain gives the root's variables that a stack leaves in doubt. They have no place in
+// the other file, since that is not loaded, and so would be shown with its secrets unmasked.
+func (m *module) uncertain(stack guess) (all []model.Passed) {
+	seen := map[string]bool{}
 	for _, d := range stack.doubts {
-		if !root.variables[d.variable] || seen[d.variable] {
-			continue
+		if m.variables[d.variable] && !seen[d.variable] {
+			reason := files.Relative(m.dir, d.file.path) + " may set it too; declare the files in tfpeel.hcl"
+			all, seen[d.variable] = append(all, model.Passed{Name: d.variable, Unknown: reason}), true
 		}
-		if seen[d.variable] = true; parsed[d.file] == nil {
-			parsed[d.file], _ = syntax.ParseValues(read(t.fsys, d.file.path), d.file.path) // an error is reported when the file is loaded
-		}
-		passed := model.Passed{Name: d.variable, Unknown: "nothing says whether " + path.Base(d.file.path) + " sets it here; declare the files in tfpeel.hcl"}
-		for _, attribute := range parsed[d.file] {
-			// The span is the name alone, since the value may be a secret.
-			if at := attribute.NameRange; attribute.Name == d.variable {
-				passed.At = model.Span{Place: syntax.PlaceOf(at), From: at.Start.Byte, To: at.End.Byte}
-			}
-		}
-		all = append(all, passed)
 	}
 	return all
 }

@@ -38,6 +38,10 @@ func (r Reader) withPassed(stack Stack, passed Passed) Stack {
 			if variable.Unknown == "" && (variable.IsExpression || !decl.Constraint.TakesText()) {
 				term, setting.Diags = r.parsed(term, name)
 			}
+			if passed.Kind == model.LayerUncertain { // no line sets it, so its place is where it is declared
+				setting.Range = hcl.Range{Filename: decl.Range.Filename, Start: decl.Range.Start, End: decl.Range.Start}
+				term.SrcRange, term.Note, layer.Name = setting.Range, variable.Unknown, string(model.LayerUncertain)
+			}
 			if setting.Expr, setting.Value = term, term.Val; layer.Name == "" {
 				layer.Name = setting.Range.Filename
 			}

@@ -187,6 +187,8 @@ func (v *View) Bindings() []view.Binding {
 	r, inTree := v.selected(), v.inTree()
 	enter := view.Key("open a row, or go to its attributes", v.enter, "enter").Hinted("inspect")
 	switch {
+	case r.group != nil && r.group.isNotice:
+		enter.Hint = ""
 	case r.folds && !r.open:
 		enter.Hint = "open"
 	case r.folds && r.instance == nil:
