@@ -38,6 +38,7 @@ func askAll[T any](ctx context.Context, q *query, ask func(*engine.Snapshot, *re
 		}
 		answers[i].Root, answers[i].Name = fspath.Relative(q.repository.Dir(), q.environments[i].Root), q.environments[i].Name
 		q.errorCount += report.Count(answers[i].Diagnostics, model.Error)
+		q.mocked = q.mocked || engine.NotesMocks(answers[i].Diagnostics)
 	}
 	return answers, err
 }

@@ -20,6 +20,9 @@ func evalCommand() command {
 				return err
 			}
 			q.failed = report.Count(result.Diagnostics, model.Error) > 0
+			if q.project.IsUnit() {
+				q.narrowMocks(result.Why(ctx, ""))
+			}
 			return q.out.Eval(ctx, q.snapshot, result)
 		},
 	}

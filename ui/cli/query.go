@@ -27,6 +27,8 @@ type query struct {
 	errorCount int
 	// An answer sets errorsShown if it lists those errors, and failed to exit with 1 for a reason of its own.
 	errorsShown, failed bool
+	// mocked is set if the answer may rest on mock_outputs, and mocksShown if it says so itself.
+	mocked, mocksShown bool
 }
 
 // runQuery loads the module and prints a command's answer.
@@ -35,7 +37,7 @@ func (c *call) runQuery(ctx context.Context, row command, args []string) error {
 	if err != nil {
 		return err
 	}
-	q := &query{call: c}
+	q := &query{call: c, mocksShown: row.name == "show" || row.name == "check"}
 	if row.argument != "" {
 		if dir == "" {
 			return fmt.Errorf("%s needs %s, as in: tfpeel %s", row.name, row.argument, row.examples[0])
@@ -58,6 +60,9 @@ func (q *query) print(ctx context.Context, row command) (err error) {
 		if q.snapshot, err = q.evaluate(ctx, q.project); err != nil {
 			return err
 		}
+		if row.argument == "ADDRESS" && q.project.IsUnit() {
+			q.narrowMocks(q.snapshot.Why(ctx, q.argument))
+		}
 	}
 	return q.printAnswer(ctx, row.answer)
 }
@@ -74,6 +79,9 @@ func (q *query) printAnswer(ctx context.Context, answer func(context.Context, *q
 	err := answer(ctx, q)
 	if flushErr := q.out.Flush(); flushErr != nil && !isClosedPipe(flushErr) && !errors.Is(err, flushErr) {
 		return errors.Join(err, flushErr) // Either may be a bug, which must be reported.
+	}
+	if err == nil && q.mocked && !q.mocksShown && !q.json {
+		fmt.Fprintln(q.stderr, "\n"+mockNotice)
 	}
 	if q.errorCount > 0 && !q.errorsShown && !q.json {
 		fmt.Fprintf(q.stderr, "\n"+errorsAre+"\n", draw.Count(q.errorCount, "error"))
@@ -95,6 +103,7 @@ func (q *query) evaluate(ctx context.Context, project *engine.Project) (*engine.
 		return nil, err
 	}
 	q.errorCount += report.Count(snapshot.Diagnostics, model.Error)
+	q.mocked = q.mocked || engine.NotesMocks(snapshot.Diagnostics)
 	return snapshot, nil
 }
 

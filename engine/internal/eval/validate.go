@@ -57,7 +57,9 @@ func (r *Result) validate() {
 	for _, m := range r.Modules {
 		instantiated[m.Tree] = true
 		m.checkMoves()
+		m.noteDeprecated(add)
 	}
+	r.Root.checkImports(add)
 	checked := map[*config.Module]*validation{}
 	for _, tree := range r.Config.Trees {
 		if checked[tree.Module] == nil {

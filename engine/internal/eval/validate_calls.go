@@ -26,12 +26,24 @@ func (v *validation) checkCall(tree *config.Tree, add func(*hcl.Diagnostic)) {
 	}
 }
 
-// checkOutputsRead reports a reference to an output that a call's module lacks.
+// checkOutputsRead reports a reference to an output that a call's module lacks or deprecates.
 func checkOutputsRead(tree *config.Tree, add func(*hcl.Diagnostic)) {
 	for _, ref := range tree.Call.SureReads {
-		if name, steps := config.OutputName(tree.Call, ref.Rest); name != "" && tree.Decl("output."+name) == nil && !tree.HasSyntaxError {
+		name, steps := config.OutputName(tree.Call, ref.Rest)
+		if output := tree.Decl("output." + name); output != nil && output.Deprecated != "" {
+			add(syntax.Notef(ref.SrcRange, "Deprecated value used", "%s", model.Printable(output.Deprecated)))
+		} else if output == nil && name != "" && !tree.HasSyntaxError {
 			add(syntax.Errorf(ref.Rest[steps-1].SourceRange(), "Unsupported attribute", "%s has no output named %q.%s",
 				tree.Call.Key, name, suggest.Question(name, tree.Names(model.BlockOutput))))
+		}
+	}
+}
+
+// noteDeprecated passes on the author's message for each deprecated variable that is given a value.
+func (m *Module) noteDeprecated(add func(*hcl.Diagnostic)) {
+	for i := range m.Cells {
+		if c := &m.Cells[i]; c.Deprecated != "" && c.Kind == model.BlockVariable && (c.Origin == FromLayer || c.Origin == FromCaller) && !c.Given.IsNull() {
+			add(syntax.Notef(c.SetAt(), "Deprecated variable got a value", "%s", model.Printable(c.Deprecated)))
 		}
 	}
 }

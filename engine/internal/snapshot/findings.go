@@ -66,8 +66,15 @@ func (s *Snapshot) indexShifts(ctx context.Context) (all []model.Diagnostic, err
 		if err != nil {
 			return nil, err
 		}
+		awaited, err := AskAll(ctx, after, findings.FindAwaited)
+		if err != nil {
+			return nil, err
+		}
 		all, err = AskAll(ctx, before, func(q *query.Query) []model.Diagnostic {
-			return findings.Shifts(all, findings.Pass{Query: q, Disks: before.diskLayout(q), NextLayer: after.result, NextDisks: next})
+			return findings.Shifts(all, findings.Pass{
+				Query: q, Disks: before.diskLayout(q), Awaited: findings.FindAwaited(q),
+				NextLayer: after.result, NextDisks: next, NextAwaited: awaited,
+			})
 		})
 		if err != nil {
 			return nil, err

@@ -30,10 +30,15 @@ func (f Form) Reasons(leaf *model.Provenance) (reasons []Fact) {
 		add("overrides", origin, slices.ContainsFunc(leaf.Steps, isItsStep))
 	}
 	for _, condition := range leaf.Conditions {
+		where := f.Place(condition.Place, condition.Layer)
+		isItsMock := func(o model.Origin) bool { return o.Kind == model.FromMock && o.Place == condition.Place }
+		if at := slices.IndexFunc(leaf.SelectedBy, isItsMock); at >= 0 {
+			where = f.Origin(leaf.SelectedBy[at])
+		}
 		reasons = append(reasons, Fact{
 			Row: Row{Line: draw.Text(draw.Plain, condition.Text), Place: condition.Place}, Label: draw.Text(draw.Dim, "chosen by"),
 			Suffix: draw.Text(draw.Dim, " is ").Add(draw.Number, condition.Note),
-			Where:  f.Place(condition.Place, condition.Layer), Layer: condition.Layer,
+			Where:  where, Layer: condition.Layer,
 		})
 	}
 	for _, origin := range choosers(leaf) {

@@ -133,10 +133,10 @@ func (c *Compiler) rewrite(e Expr) Expr {
 		return c.objectKey(e)
 	case *hclsyntax.RelativeTraversalExpr:
 		e.Source = c.Compile(e.Source)
-		return &Select{e}
+		return &Select{RelativeTraversalExpr: e}
 	case *hclsyntax.IndexExpr:
 		e.Collection, e.Key = c.Compile(e.Collection), c.Compile(e.Key)
-		return &Index{e}
+		return &Index{IndexExpr: e}
 	case *hclsyntax.ConditionalExpr:
 		e.Condition = c.Compile(e.Condition)
 		e.TrueResult, e.FalseResult = c.compileUncertain(e.TrueResult), c.compileUncertain(e.FalseResult)

@@ -42,6 +42,8 @@ type Ref struct {
 	InDynamic, Uncertain bool
 	// InConsole is set for a reference that a user typed, which may name an output too.
 	InConsole bool
+	// SetOf is the provider of a set of blocks that one of the steps indexes, if one does.
+	SetOf string
 
 	depth int
 }
@@ -156,6 +158,9 @@ func (r *Ref) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if len(rest) == 0 || diags != nil {
 		return start, diags
 	}
+	if diags := indexesSet(r, scope, start, r.SetOf); diags != nil {
+		return cty.DynamicVal, diags
+	}
 	return traverse(r, scope, start, rest)
 }
 
@@ -223,6 +228,14 @@ func traverse(e Expr, scope Scope, value cty.Value, steps hcl.Traversal) (cty.Va
 	return value, nil
 }
 
+// indexesSet gives the error of an expression that has a SetOf, once what it picks from is known. In another major version that may be a list.
+func indexesSet(e Expr, scope Scope, from cty.Value, provider string) hcl.Diagnostics {
+	if provider == "" || !from.IsKnown() || FrameOf(scope).Run.OtherMajor[provider] {
+		return nil
+	}
+	return hcl.Diagnostics{syntax.Errorf(e.Range(), "Invalid index", "These blocks are a set, which has no order. Pick with a for, or one().")}
+}
+
 // missing gives the result of a step that HCL refused.
 func missing(e Expr, scope Scope, from cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
 	frame := FrameOf(scope)
@@ -250,23 +263,35 @@ type Miss struct{ From cty.Value }
 // Select is a chain of literal steps after any expression.
 type Select struct {
 	*hclsyntax.RelativeTraversalExpr
+	// SetOf is as in Ref.
+	SetOf string
 }
 
 // Value implements hcl.Expression.
 func (e *Select) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	source, diags := e.Source.Value(scope)
+	if more := indexesSet(e, scope, source, e.SetOf); more != nil {
+		return cty.DynamicVal, append(diags, more...)
+	}
 	value, more := traverse(e, scope, source, e.Traversal)
 	return value, append(diags, more...)
 }
 
 // Index is a[k] with a computed key.
-type Index struct{ *hclsyntax.IndexExpr }
+type Index struct {
+	*hclsyntax.IndexExpr
+	// SetOf is as in Ref.
+	SetOf string
+}
 
 // Value implements hcl.Expression.
 func (e *Index) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	collection, diags := e.Collection.Value(scope)
 	key, more := e.Key.Value(scope)
 	diags = append(diags, more...)
+	if more := indexesSet(e, scope, collection, e.SetOf); more != nil {
+		return cty.DynamicVal, append(diags, more...)
+	}
 	if ty := collection.Type(); ctyval.IsList(ty) && fastcty.MakesHugeNumber(key, cty.Number) {
 		AbortOverLimit(e.SrcRange, numberLimit, limits.Exponent)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
+	modulesource "github.com/tfpeel/tfpeel/engine/internal/load/source"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -113,6 +114,10 @@ func (d *decoder) call() {
 		if literal, ok := d.SourceExpr.(*hclsyntax.LiteralValueExpr); ok {
 			d.Source, d.SourceExpr = literalText(literal), nil
 		}
+	}
+	if d.Source != "" && !modulesource.MayBeValid(d.Source) {
+		d.errorf(d.SourceRange, "Invalid module source address", "A folder starts with ./ or ../, and a registry's module is NAMESPACE/NAME/PROVIDER.")
+		d.HasSyntaxError = true
 	}
 	version := inForce(d.take("version"))
 	if literalText(version) != "" && (strings.HasPrefix(d.Source, "./") || strings.HasPrefix(d.Source, "../")) {

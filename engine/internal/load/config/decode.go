@@ -58,6 +58,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 		}
 	}
 	slices.SortStableFunc(g.rawDecls, func(a, b *rawDecl) int { return kindOrder[a.Kind] - kindOrder[b.Kind] })
+	module.actions = actionKeys(g.statements)
 	run := expr.NewRun(r.Library)
 	compiler := expr.Compiler{SecretRanges: r.SecretRanges, Check: module.CheckRef, Library: r.Library, WantsNewer: g.wantsNewer}
 	decoders := make([]decoder, len(g.rawDecls))
@@ -95,6 +96,7 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	for _, decl := range module.Decls {
 		module.indexRefs(decl)
 	}
+	module.markIndexedSets()
 	checkMoves(module.Moves, diags)
 	return module
 }
@@ -153,6 +155,7 @@ func (d *decoder) flag(name string, otherwise bool) bool { return d.boolean(d.bo
 
 func (d *decoder) output() {
 	d.Sensitive, d.Ephemeral = d.flag("sensitive", false), d.flag("ephemeral", false)
+	d.Deprecated = literalText(d.take("deprecated"))
 	d.constraint()
 	d.Expr = d.compiler.Compile(d.take("value"))
 	if d.Expr == nil {

@@ -71,7 +71,7 @@ var nestedBlocks = []string{"backend", "cloud", "lifecycle", "provisioner", "con
 // statementDecoders read the types of block that declare no name.
 var statementDecoders = map[string]func(*decoder){
 	"moved": (*decoder).moved, "removed": (*decoder).removed, "import": (*decoder).importBlock,
-	"check": (*decoder).check, "action": func(*decoder) {},
+	"check": (*decoder).check, "action": (*decoder).action,
 }
 
 func (g *gatherer) file(file *syntax.File, override bool) {

@@ -56,7 +56,7 @@ type edgeKind uint8
 const (
 	valueEdges edgeKind = iota // a value is read
 	cycleEdges                 // Terraform surely waits, so a loop of these is an error
-	orderEdges                 // Terraform may wait, as for a condition or for a whole module
+	orderEdges                 // Terraform may wait, as for a whole module
 )
 
 // edges lists what a node waits for. For valueEdges, see Readers.
@@ -77,11 +77,11 @@ func (g *graph) edges(node int, kind edgeKind) (to []int) {
 			to = append(to, owner.node(block))
 		}
 	}
-	if kind == orderEdges {
-		to = tree.targets(to, decl.orderOnlyRefs, kind)
-		if decl.Kind == model.BlockModule && tree.Children[decl] == nil {
-			to = tree.targets(to, decl.refs(), kind)
-		}
+	if kind != valueEdges { // a validation or a provisioner may name its own block
+		to = append(to, slices.DeleteFunc(tree.targets(nil, decl.orderOnlyRefs, kind), func(next int) bool { return next == node })...)
+	}
+	if kind == orderEdges && decl.Kind == model.BlockModule && tree.Children[decl] == nil {
+		to = tree.targets(to, decl.refs(), kind)
 	}
 	if tree.Parent != nil {
 		to = append(to, tree.Parent.node(tree.Call))

@@ -121,8 +121,8 @@ func (g *graph) shortestCycle(members []int) []int {
 func (g *graph) describeEdge(from, to int) string {
 	tree, decl := g.at(from)
 	_, target := g.at(to)
-	scope, refs := tree, decl.needs
-	if decl.Kind == model.BlockVariable && tree.Parent != nil {
+	scope, refs := tree, slices.Concat(decl.needs, decl.orderOnlyRefs)
+	if decl.Kind == model.BlockVariable && tree.Parent != nil && !slices.Contains(tree.targets(nil, refs, cycleEdges), to) {
 		scope, refs = tree.Parent, tree.Call.inputs[decl.Name]
 	}
 	for _, ref := range refs {

@@ -69,6 +69,11 @@ func (d *decoder) lifecycle(body *hclsyntax.Body) {
 		d.Lifecycle.ReplaceTriggeredBy = append(d.Lifecycle.ReplaceTriggeredBy, d.replaceTrigger(item))
 	}
 	d.orderOnlyRefs = append(d.orderOnlyRefs, d.takeRefs()...)
+	for _, block := range body.Blocks {
+		if block.Type == "action_trigger" {
+			d.actionTrigger(block)
+		}
+	}
 }
 
 func (d *decoder) ignoreChanges(written expr.Expr) {

@@ -42,6 +42,8 @@ type Module struct {
 	Imports  []*Import
 
 	byKey map[string]*Decl
+	// actions holds the address of each action block.
+	actions []string
 	// versions holds the constraint on each provider's version, by its type.
 	versions map[string]string
 	// namespaces holds the owner in each required provider's source, by its local name.
@@ -77,6 +79,8 @@ type Decl struct {
 	// Expr is the value of a local or output, or a variable's default.
 	Expr                 expr.Expr
 	Sensitive, Ephemeral bool
+	// Deprecated is the author's message on a variable or output that should no longer be used.
+	Deprecated string
 	// Constraint is the type of a variable or output.
 	Constraint Constraint
 	// Default is Expr converted, for a variable that has one.

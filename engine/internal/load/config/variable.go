@@ -18,7 +18,7 @@ var reservedNames = []string{"source", "version", "providers", "count", "for_eac
 
 func (d *decoder) variable() {
 	d.Sensitive, d.Ephemeral, d.Nullable = d.flag("sensitive", false), d.flag("ephemeral", false), d.flag("nullable", true)
-	d.isConst = d.flag("const", false)
+	d.isConst, d.Deprecated = d.flag("const", false), literalText(d.take("deprecated"))
 	if d.isConst && d.Sensitive {
 		d.errorf(d.Range, "Const variable cannot be sensitive", "A const variable is read at init, which keeps no secrets.")
 	}

@@ -35,6 +35,17 @@ type Link struct {
 // Operands lists the arguments.
 func (l *Link) Operands() []expr.Expr { return l.Args }
 
+// Passed gives the argument that a call hands on, or nil. One that only adapts an argument may never have been resolved.
+func (l *Link) Passed() expr.Expr {
+	switch {
+	case len(l.Args) == 1 && l.Args[0].Range() == l.Range():
+		return l.Args[0]
+	case l.Name == "" && l.Loaded != nil && l.Loaded.Argument > 0:
+		return l.Args[l.Loaded.Argument-1]
+	}
+	return nil
+}
+
 // Term gives what the link stands for in a scope.
 func (l *Link) Term(scope expr.Scope) (term *Term, diags hcl.Diagnostics) {
 	args := make([]cty.Value, len(l.Args))
@@ -217,11 +228,10 @@ func written(e expr.Expr) expr.Expr {
 	case *expr.Select:
 		source, steps = e.Source, address.FromTraversal(e.Traversal)
 	case *Link:
-		if e.Loaded == nil {
+		if source = e.Passed(); source == nil && e.Loaded == nil {
 			return e
-		}
-		if source = e.Loaded; e.Loaded.Argument > 0 {
-			source = e.Args[e.Loaded.Argument-1]
+		} else if source == nil {
+			source = e.Loaded
 		}
 	default:
 		return e
@@ -232,6 +242,40 @@ func written(e expr.Expr) expr.Expr {
 		}
 	}
 	return written(source)
+}
+
+// Source gives the expression that a Term is a copy of, or nil where the syntax does not show one.
+func (t *Term) Source() expr.Expr {
+	if t.Change != Copied {
+		return nil
+	}
+	source := t.From
+	for _, step := range t.Under {
+		_, source = element(source, step)
+	}
+	return source
+}
+
+// Walk visits once each expression that a value is made of, through names and merges.
+func Walk(root expr.Expr, seen map[expr.Expr]bool, visit func(expr.Expr)) {
+	expr.Walk(root, func(e expr.Expr) bool {
+		if seen[e] {
+			return false
+		}
+		seen[e] = true
+		visit(e)
+		if linked, ok := e.(*Link); ok && linked.Loaded != nil {
+			Walk(linked.Loaded, seen, visit)
+		} else if term, ok := e.(*Term); ok {
+			if term.From != nil {
+				Walk(term.From, seen, visit)
+			}
+			for _, part := range term.Parts {
+				Walk(part.Term, seen, visit)
+			}
+		}
+		return true
+	})
 }
 
 // element finds where an element is written, and its key. It gives nil where the syntax does not show that.

@@ -46,6 +46,12 @@ func IsLocal(text string) bool {
 	return first == "." || first == ".."
 }
 
+// MayBeValid is false for a source that is no path, has no host or scheme, and is no registry address, such as modules/app.
+func MayBeValid(text string) bool {
+	first, _, _ := strings.Cut(text, "/")
+	return IsLocal(text) || first == "" || strings.ContainsAny(first, ".:") || strings.Count(Parse(text).Package, "/") == 2
+}
+
 var locationPrefix = lazy.Pattern(`^(\w+::)?([\w+]+://)?([^/]*@)?(registry\.(terraform\.io|opentofu\.org)/)?`)
 
 // Location is the same for each way to spell a package: by SSH or HTTPS, with or without .git or a registry's default host.

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -154,15 +155,28 @@ func shapeOf(ty cty.Type) string {
 
 // addSpreaders names the calls at which one unknown element leaves the keys or the length unknown.
 func addSpreaders(q *query.Query, d *model.Diagnostic, cell *eval.Cell) {
-	seen := map[*expr.Call]bool{}
+	seen, named := map[*expr.Call]bool{}, map[*config.Decl]bool{}
 	q.Trace.Cell(cell, nil, trace.Query{HolesOnly: true, Observe: func(v trace.Visit) bool {
+		if c := v.Cell; c != nil && c.Kind == model.BlockVariable && c.Origin == eval.FromCaller && c.Constraint.Type.IsSetType() && !named[c.Decl] {
+			if given := ctyval.Unmarked(c.Given); given.IsKnown() && !given.IsWhollyKnown() {
+				named[c.Decl] = true
+				addPlace(d, c.Constraint.Expr.Range(), c.Key+" is a set, and an element with an unknown in it may turn out equal to another")
+			}
+		}
 		call, ok := v.Node.Expr.(*expr.Call)
 		if !ok || seen[call] || len(call.Args) == 0 || len(seen) == shownOrigins {
 			return true
 		}
-		given, result := q.Trace.Unmarked(v.Node.With(call.Args[0])), q.Trace.Unmarked(v.Node)
-		switch {
-		case address.IsLeaf(given) || given.IsWhollyKnown():
+		isPartlyKnown := func(arg expr.Expr) bool {
+			given := q.Trace.Unmarked(v.Node.With(arg))
+			return !address.IsLeaf(given) && !given.IsWhollyKnown()
+		}
+		isUnknown := func(arg expr.Expr) bool { return !q.Trace.Unmarked(v.Node.With(arg)).IsKnown() }
+		switch result := q.Trace.Unmarked(v.Node); {
+		case call.Traits.Has(funcs.Regroups) && len(call.Args) > 1 && !result.IsKnown() && slices.ContainsFunc(call.Operands(), isUnknown):
+			seen[call] = true
+			addPlace(d, call.Range(), call.Function+" is given an unknown, and so all of its result is unknown")
+		case !slices.ContainsFunc(call.Operands(), isPartlyKnown):
 		case result.Type().IsSetType():
 			seen[call] = true
 			addPlace(d, call.Range(), call.Function+" makes a set, whose keys are its elements, and one is unknown")

@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -115,6 +116,20 @@ func (t typeCheck) compare(e expr.Expr, ty cty.Type, at partialPath) {
 				t.compare(item, ty.ElementType(), at.cutHere())
 			case ty.IsTupleType() && i < ty.Length():
 				t.compare(item, ty.TupleElementType(i), at.then(address.At(i)))
+			}
+		}
+	case *link.Term: // a Terragrunt input
+		if e.Parts != nil {
+			t.compare(e.Constructor(), ty, at)
+		} else if source := e.Source(); source != nil {
+			t.compare(source, ty, at)
+		}
+	case *link.Link:
+		if passed := e.Passed(); passed != nil {
+			t.compare(passed, ty, at)
+		} else if e.Name == "" && e.Loaded != nil && e.Loaded.Parts != nil { // deep_merge
+			for _, arg := range e.Args {
+				t.compare(arg, ty, at)
 			}
 		}
 	case *expr.For:

@@ -1,10 +1,12 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
@@ -16,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/disks"
+	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -129,6 +132,35 @@ func findShifts(p *Pass) {
 	findDiskShifts(p)
 }
 
+// Awaited names what each unknown of a numbered instance waits for, so that an id can be seen to move.
+type Awaited map[awaitedKey]string
+
+type awaitedKey struct {
+	instance *eval.Instance
+	path     string
+}
+
+// FindAwaited must be called inside Run.Do. Past a limit, the rest has no names.
+func FindAwaited(q *query.Query) Awaited {
+	all := Awaited{}
+	_ = q.Run.Limited(hcl.Range{}, func() {
+		q.EachCell(func(cell *eval.Cell) {
+			if !mayShift(cell) {
+				return
+			}
+			for _, instance := range cell.Instances {
+				ask := func(path address.Path, want trace.Query) *trace.Trail { return q.Trace.Written(instance, path, want) }
+				address.Leaves(instance.Written, nil, func(path address.Path, leaf cty.Value) {
+					if !leaf.IsKnown() && !leaf.IsMarked() {
+						all[awaitedKey{instance, pathKey(path)}] = why.Awaited(q, path, ask)
+					}
+				})
+			}
+		})
+	})
+	return all
+}
+
 // sequence is a block with its instances in the order of their numbers.
 type sequence struct {
 	*eval.Cell
@@ -145,16 +177,20 @@ type column struct {
 
 const repeated = -1
 
-func columnsOf(p *Pass, cell sequence) (ordered []*column, byPath map[string]*column) {
+func columnsOf(p *Pass, cell sequence, awaited Awaited) (ordered []*column, byPath map[string]*column) {
 	byPath = map[string]*column{}
 	for i, instance := range cell.Instances {
 		address.Leaves(instance.Written, nil, func(path address.Path, leaf cty.Value) {
-			if !ctyval.IsScalar(leaf) || leaf.Type() == cty.Bool || p.Show.Sealed() && leaf.IsMarked() {
+			key := pathKey(path)
+			text, isAwaited := awaited[awaitedKey{instance, key}]
+			if !isAwaited && (!ctyval.IsScalar(leaf) || leaf.Type() == cty.Bool || p.Show.Sealed() && leaf.IsMarked()) {
 				return
 			}
-			key, text := pathKey(path), expr.Text(ctyval.Unmarked(leaf))
+			if !isAwaited {
+				text = expr.Text(ctyval.Unmarked(leaf))
+			}
 			if byPath[key] == nil {
-				byPath[key] = &column{path: path, at: map[string]int{}, isText: leaf.Type() == cty.String}
+				byPath[key] = &column{path: path, at: map[string]int{}, isText: leaf.Type() == cty.String || isAwaited}
 				ordered = append(ordered, byPath[key])
 			}
 			if _, seen := byPath[key].at[text]; seen {
@@ -187,12 +223,12 @@ func (before *column) moves(after *column) (moves []move) {
 
 func findMoves(p *Pass, old, now sequence) {
 	common := min(len(old.Instances), len(now.Instances))
-	same := func(a, b *eval.Instance) bool { return !differ(a.Written, b.Written) }
+	same := func(a, b *eval.Instance) bool { return a.Written.IsWhollyKnown() && !differ(a.Written, b.Written) }
 	if slices.EqualFunc(old.Instances[:common], now.Instances[:common], same) {
 		return
 	}
-	before, _ := columnsOf(p, old)
-	_, after := columnsOf(p, now)
+	before, _ := columnsOf(p, old, p.Awaited)
+	_, after := columnsOf(p, now, p.NextAwaited)
 	// Sizes and the like may trade places by chance, so where a string is picked by
 	// index it alone says which instance is which.
 	rank := map[bool]int{true: 0, false: 1}
@@ -208,7 +244,8 @@ func findMoves(p *Pass, old, now sequence) {
 			from = moves[0].from
 		}
 		origins, picked := pickedByIndex(p, old.Instances[from], column.path)
-		named = named || picked && column.isText && len(column.at) == len(old.Instances)
+		_, isAwaited := p.Awaited[awaitedKey{old.Instances[from], pathKey(column.path)}]
+		named = named || picked && column.isText && !isAwaited && len(column.at) == len(old.Instances)
 		// To replace a default is what a variable is for.
 		if !picked || len(moves) == 0 || onlyDefaults(origins) {
 			continue
@@ -244,7 +281,8 @@ func pickedByIndex(p *Pass, instance *eval.Instance, path address.Path) (origins
 			picks = ref.Name != ref.Loop.KeyVar
 		}
 		if picks {
-			origins, picked = append(origins, p.originsOf(part{v.Node, v.Path})...), true
+			trail := p.Trace.Node(v.Node, v.Path, trace.Query{SelectedBy: !v.Value.IsKnown()}) // an id is written nowhere, but its key is
+			origins, picked = slices.Concat(origins, trail.Origins, trail.SelectedBy), true
 		}
 		return !picks && v.Instance == nil
 	}})
@@ -270,6 +308,7 @@ func describeMoves(p *Pass, old, now sequence, path address.Path, moves []move) 
 	if written, _ := address.Follow(old.Instances[first.from].Written, path); p.Show.Masks(written) {
 		value = p.Show.Brief(written)
 	}
+	value = cmp.Or(model.Printable(p.Awaited[awaitedKey{old.Instances[first.from], pathKey(path)}]), value)
 	var related []model.Related
 	for _, setting := range layer.Settings {
 		if len(related) < shownKeys && readsSettings(after.Config, []config.Site{{Tree: now.Module.Tree, Decl: now.Decl}}, setting) {

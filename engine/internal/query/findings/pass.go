@@ -22,6 +22,8 @@ type Pass struct {
 	// NextLayer and NextDisks are set only to compare the evaluation with that of the next layer.
 	NextLayer *eval.Result
 	NextDisks *disks.Layout
+	// Awaited and NextAwaited are set with them.
+	Awaited, NextAwaited Awaited
 	// DeclaredElsewhere reports whether another root declares a name for the same file.
 	DeclaredElsewhere func(*layers.Layer, *layers.Setting) bool
 
