@@ -8,7 +8,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
@@ -192,7 +191,7 @@ func (r *Ref) Start(scope Scope) (cty.Value, hcl.Traversal, hcl.Diagnostics) {
 func WithoutSecrets(v cty.Value) cty.Value {
 	switch {
 	case v.IsMarked():
-		return cty.DynamicVal.Mark(funcs.Sensitive)
+		return cty.DynamicVal.WithSameMarks(v)
 	case !v.ContainsMarked():
 		return v
 	case ctyval.IsMap(v.Type()):

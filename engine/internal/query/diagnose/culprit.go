@@ -192,7 +192,7 @@ func addSpreaders(q *query.Query, d *model.Diagnostic, cell *eval.Cell) {
 func addSecretSources(q *query.Query, d *model.Diagnostic, problem *eval.Problem) {
 	switch cell := problem.Cell; {
 	case cell == nil:
-	case expr.KindOf(problem.Diagnostic) == expr.BadForEach && cell.Value.IsMarked():
+	case expr.KindOf(problem.Diagnostic) == expr.BadForEach && model.IsDeclaredSecret(cell.Value):
 		secretSearch{q, d, map[*eval.Cell]bool{}}.node(q.Trace.In(cell.Module, cell.Repeat))
 	case cell.Kind == model.BlockOutput && problem.Subject != nil && *problem.Subject == cell.Range && !redact.IsSecret(cell.Decl):
 		secretSearch{q, d, map[*eval.Cell]bool{}}.cell(cell)
@@ -215,12 +215,31 @@ func (s secretSearch) node(n trace.Node) {
 			}
 			return e.Function != "nonsensitive"
 		case *expr.Ref:
-			if e.Kind == expr.RefDeclared && n.Module() != nil && n.Module().Target(e) != nil && s.Trace.Value(n.With(e)).ContainsMarked() {
-				s.cell(n.Module().Cell(e.Name))
-			}
+			s.reference(n, e)
 		}
 		return true
 	})
+}
+
+func (s secretSearch) reference(n trace.Node, ref *expr.Ref) {
+	module := n.Module()
+	if ref.Loop != nil && ref.Loop.Kind == expr.LoopForEach && ref.Name == ref.Loop.ValVar {
+		s.node(n.With(ref.Loop.Collection))
+	}
+	if ref.Kind != expr.RefDeclared || module == nil || module.Target(ref) == nil || !model.HoldsDeclaredSecret(s.Trace.Value(n.With(ref))) {
+		return
+	}
+	cell := module.Cell(ref.Name)
+	name, _ := config.OutputName(cell.Decl, ref.Rest)
+	if name == "" || module.Children[cell.Decl] == nil {
+		s.cell(cell)
+		return
+	}
+	for _, instance := range cell.Instances {
+		if output := instance.Child.Cell("output." + name); output != nil && model.HoldsDeclaredSecret(output.Value) {
+			s.cell(output)
+		}
+	}
 }
 
 func (s secretSearch) cell(cell *eval.Cell) {
