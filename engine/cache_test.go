@@ -180,7 +180,7 @@ output "length" { value = nonsensitive(length(var.password)) }
 -- terraform.tfvars --
 `, engine.Options{})
 	edited := must(host.Guarded().WithEdit("terraform.tfvars", "# edited\n"))(t)
-	wantValue(t, last(t, edited), "output.length", "(unknown)")
+	wantValue(t, last(t, edited), "output.length", "(sensitive)")
 	wantValue(t, last(t, must(host.Reload())(t)), "output.length", "7")
 }
 

@@ -83,16 +83,21 @@ func (p *Project) Likely(variable string) string { return p.loaded().Likely(vari
 // Downloads lists the remote packages that neither a copy nor init supplies.
 func (p *Project) Downloads() []Download { return p.loaded().Downloads() }
 
-// AssumptionFile gives the assumptions in the form that Options.AssumeFiles takes. It is empty if there are none.
-func (p *Project) AssumptionFile() []byte {
-	if assumptions := p.loaded().Inputs.Assumptions; len(assumptions) > 0 {
-		return supplied.FormatFile(assumptions)
+// AssumptionFile gives the assumptions in the form that Options.AssumeFiles takes. It is empty if there are none,
+// and fails if one is a secret.
+func (p *Project) AssumptionFile() ([]byte, error) {
+	assumptions := p.loaded().Inputs.Assumptions
+	if err := p.set().CheckSavable(assumptions); err != nil || len(assumptions) == 0 {
+		return nil, err
 	}
-	return nil
+	return supplied.FormatFile(assumptions), nil
 }
 
 // Declare gives the files that save the project's inputs as an environment: the text by path,
 // for the tfpeel.hcl at file and perhaps a new file of assumptions. It writes nothing.
 func (p *Project) Declare(name string) (file string, content map[string][]byte, err error) {
+	if err := p.set().CheckTypedSavable(); err != nil {
+		return "", nil, err
+	}
 	return repo.Declare(p.loaded(), name)
 }

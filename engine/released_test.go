@@ -37,7 +37,7 @@ func TestReleasedAssumptionFilesOpenWhole(t *testing.T) {
 func TestAssumptionsAreSavedAsReleased(t *testing.T) {
 	project := must(engine.Open(os.DirFS("testdata/released"), engine.Options{Dir: ".", AssumeFiles: []string{"saved.hcl"}}).Load(engine.AsTyped))(t)
 	want := must(os.ReadFile("testdata/released/saved.hcl"))(t)
-	if got := project.AssumptionFile(); string(got) != string(want) {
+	if got := must(project.AssumptionFile())(t); string(got) != string(want) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

@@ -73,7 +73,7 @@ output "o" { value = "${terraform.workspace}-${data.a_b.c.id}" }
 `, engine.Options{})
 	changed := must(must(project.WithWorkspace("prod"))(t).WithAssumption("data.a_b.c.id=x"))(t)
 	wantValue(t, last(t, must(changed.Reload())(t)), "output.o", `"prod-x"`)
-	if again := must(project.Reload())(t); again.Workspace() != "default" || again.AssumptionFile() != nil {
+	if again := must(project.Reload())(t); again.Workspace() != "default" || must(again.AssumptionFile())(t) != nil {
 		t.Error("a what-if changed the project that it started from")
 	}
 }

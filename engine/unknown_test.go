@@ -93,7 +93,7 @@ func TestWaitingBlockNamesItsAssumption(t *testing.T) {
 
 func TestAssumptionsSurviveSaving(t *testing.T) {
 	first := open(t, offline, engine.Options{AssumeFiles: []string{"known.assume"}, Assume: []string{"data.terraform_remote_state.net.outputs.vpc_id=vpc-1", "data.nothing.here.x=1"}})
-	second := open(t, offline+"-- saved --\n"+string(first.AssumptionFile()), engine.Options{AssumeFiles: []string{"saved"}})
+	second := open(t, offline+"-- saved --\n"+string(must(first.AssumptionFile())(t)), engine.Options{AssumeFiles: []string{"saved"}})
 	for _, s := range []*engine.Snapshot{last(t, first), last(t, second)} {
 		wantValue(t, s, `aws_subnet.zone["b"].availability_zone`, `"b"`)
 		wantValue(t, s, "local.arn", `"arn:012345678901:web"`)

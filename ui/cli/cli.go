@@ -37,7 +37,7 @@ var errCannotTell = errors.New("not everything could be looked at")
 // the exit status. It uses the process's working folder and environment, and
 // its standard input if stdout is a terminal.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	c := &call{stdout: stdout, stderr: stderr}
+	c := &call{stdout: stdout, stderr: stderr, leavesMachine: asksForExport(args)}
 	return c.exitStatus(c.run(ctx, c.hostRoot(), args))
 }
 
@@ -56,6 +56,8 @@ type call struct {
 	serverLog *log.Logger
 	// withoutEnvironment keeps TF_* variables and the home folder out of modules that guests will see.
 	withoutEnvironment bool
+	// leavesMachine is set if the output is for guests, or in a format that is posted or uploaded.
+	leavesMachine bool
 }
 
 func (c *call) isGuest() bool { return c.guestProject != nil }

@@ -50,7 +50,7 @@ func (c *call) loadOptions(place folder) engine.Options {
 	typed, options := c.options, c.options
 	options.Dir = fspath.InVolume(place.path)
 	options.State, options.Schema = place.engineName(typed.State), place.engineName(typed.Schema)
-	options.Plan = place.engineName(typed.Plan)
+	options.Plan, options.Private = place.engineName(typed.Plan), c.privateFiles(place)
 	options.Inputs, options.AssumeFiles, options.Modules = nil, nil, map[string]string{}
 	for _, input := range typed.Inputs {
 		options.Inputs = append(options.Inputs, engine.Input{Var: input.Var, VarFile: place.engineName(input.VarFile)})

@@ -77,7 +77,7 @@ func serveCommand(c *call) command {
 }
 
 func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error {
-	c.withoutEnvironment, c.options.Peers = true, &engine.Peers{}
+	c.withoutEnvironment, c.leavesMachine, c.options.Peers = true, true, &engine.Peers{}
 	config, err := c.serverConfig(ctx, s, dirs)
 	if err != nil {
 		return err

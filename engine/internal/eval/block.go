@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/source"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -62,7 +63,7 @@ func (c *Cell) checkEphemeral(instance *Instance) (diags hcl.Diagnostics) {
 func (c *Cell) call() {
 	tree := c.Module.Children[c.Decl]
 	if tree != nil && c.SourceExpr != nil {
-		if given, _ := c.compute(c.SourceExpr, c.scope()); !given.RawEquals(cty.StringVal(tree.Source)) {
+		if given, _ := c.compute(c.SourceExpr, c.scope()); !secret.Cleared(given).RawEquals(cty.StringVal(tree.Source)) {
 			note := syntax.Errorf(c.SourceRange, "Module source differs",
 				"With these layers the source is not %s, which is the module that was read.", source.Mask(tree.Source))
 			note.Severity = hcl.DiagWarning

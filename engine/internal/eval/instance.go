@@ -26,6 +26,9 @@ func (i *Instance) Value() cty.Value {
 			i.value = supplier.Supply(i, i.value)
 		}
 		i.value = expr.MarkSecrets(i.value, i.Cell.Layout.Schema, schema.Single)
+		if len(i.formulas) > 0 || !i.Cell.Module.Result.suppliesNothing() { // what is written has its marks
+			i.value, _ = i.Cell.withSuspected("", i.value, 0)
+		}
 		if i.Cell.Kind == model.BlockEphemeral {
 			i.value = i.value.Mark(funcs.Ephemeral)
 		}
@@ -60,7 +63,7 @@ func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	attr, value := argument.Schema, i.Written.GetAttr(step.Name)
-	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.IsMarked() && ctyval.HasValue(value)
+	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.ContainsMarked() && ctyval.HasValue(value)
 }
 
 // valueTaint gives the taint of a resource instance's Value.

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -23,7 +24,16 @@ func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	return value, taint.Narrow(value)
 }
 
-// setValue stores the final value, marked if the declaration is sensitive or ephemeral.
+// withSuspected marks what a name or a use makes a secret of, in a value of the cell.
+func (c *Cell) withSuspected(name string, value cty.Value, taint expr.Taint) (cty.Value, expr.Taint) {
+	value, changed := secret.Mark(name, value, c.Module.Result.Secrets[c.Decl]...)
+	if changed {
+		taint |= expr.Secret
+	}
+	return value, taint
+}
+
+// setValue stores the final value, with its secrets marked.
 func (c *Cell) setValue(value cty.Value, taint expr.Taint) {
 	if c.Sensitive {
 		value, taint = value.Mark(funcs.Sensitive), taint|expr.Secret
@@ -31,7 +41,8 @@ func (c *Cell) setValue(value cty.Value, taint expr.Taint) {
 	if c.Ephemeral {
 		value, taint = value.Mark(funcs.Ephemeral), taint|expr.Secret
 	}
-	c.Value, c.Taint, c.State = value, taint, model.Evaluated
+	c.Value, c.Taint = c.withSuspected(c.Name, value, taint)
+	c.State = model.Evaluated
 	if c.HasEvalError {
 		c.State = model.Failed
 	}

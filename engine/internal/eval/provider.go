@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // provider gives the provider block that applies to an instance. It is nil if there is none, or one for each of several keys.
@@ -27,21 +28,14 @@ func (i *Instance) provider() *Instance {
 	return cell.Instances[0]
 }
 
-// credentialEndings pick the arguments of a provider block to mask, since no schema for these blocks is at hand.
-var credentialEndings = []string{"secret", "password", "token", "_key", "apikey", "credentials", "client_certificate", "connection_string"}
-
-// IsCredential reports whether an argument of a provider block is taken for a secret.
-func IsCredential(name string) bool {
-	return slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-}
-
+// maskCredentials goes by names, since no schema for provider blocks is at hand.
 func (i *Instance) maskCredentials() {
 	i.Written, _ = cty.Transform(i.Written, func(path cty.Path, v cty.Value) (cty.Value, error) { // the function never fails
 		if len(path) == 0 || v.IsNull() || v.Type() != cty.String && v.Type() != cty.Number || path.HasPrefix(cty.GetAttrPath("default_tags")) {
 			return v, nil
 		}
 		step, _ := path[len(path)-1].(cty.GetAttrStep) // any other step has no name
-		if IsCredential(step.Name) {
+		if secret.IsCredential(step.Name) {
 			return v.Mark(funcs.Sensitive), nil
 		}
 		return v, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -30,6 +31,9 @@ func (c *Cell) expand() {
 	}
 	if c.Value, c.Taint = c.compute(c.Repeat, c.scope()); c.HasEvalError {
 		return
+	}
+	if value, changed := secret.Mark("", c.Value); changed && !value.IsMarked() {
+		c.Value, c.Taint = value, c.Taint|expr.Secret
 	}
 	c.State = model.Waiting
 	switch c.Repetition {
@@ -111,13 +115,10 @@ func (c *Cell) expandCount() {
 	}
 }
 
-// isSecret tells Terraform's own marks from those that only mask a value.
-func isSecret(v cty.Value) bool { return v.HasMark(funcs.Sensitive) || v.HasMark(funcs.Ephemeral) }
-
 func (c *Cell) expandEnabled() {
 	plain, _ := c.Value.Unmark()
 	switch enabled, err := convert.Convert(plain, cty.Bool); {
-	case err != nil || enabled.IsNull() || isSecret(c.Value):
+	case err != nil || enabled.IsNull() || model.IsDeclaredSecret(c.Value):
 		c.reject("Invalid enabled argument", "enabled must be true or false, and not sensitive.")
 	case enabled.IsKnown():
 		c.State = model.Evaluated
@@ -133,10 +134,10 @@ func (c *Cell) expandForEach() {
 	if c.Taint.MayBeSet(c.Value) { // Terraform has taken it, so it is one
 		c.Value, _ = fastcty.Convert(c.Value, cty.Set(cty.String)) // its elements are strings
 	}
-	value := open.Listed(c.Value)
+	value := secret.Cleared(open.Listed(c.Value))
 	ty := value.Type()
 	switch {
-	case isSecret(value) && (value.IsKnown() || c.Taint&expr.Offline == 0):
+	case model.IsDeclaredSecret(value) && (value.IsKnown() || c.Taint&expr.Offline == 0):
 		c.reject(summary, "for_each is sensitive or ephemeral, and its keys would show in addresses. "+
 			"Iterate over plain keys, and look the secret up by each.key.")
 	case value.IsNull():
@@ -145,26 +146,27 @@ func (c *Cell) expandForEach() {
 		c.reject(summary, "for_each must be a map or a set of strings, and this is a %s.", ty.FriendlyName())
 	case !value.IsKnown() || value.IsMarked(): // the addresses would show what is masked
 	case ty.IsSetType():
-		c.expandSet()
+		c.expandSet(value)
 	default:
 		elements := value.ElementIterator()
 		c.makeInstances(value.LengthInt(), func(int) (key, each cty.Value) {
 			elements.Next()
-			return elements.Element()
+			key, each = elements.Element()
+			return key, each.WithSameMarks(c.Value)
 		})
 	}
 }
 
-func (c *Cell) expandSet() {
+func (c *Cell) expandSet(set cty.Value) {
 	const summary = "Invalid for_each set argument"
-	keys, ok := fastcty.SetStrings(c.Value)
-	switch element := c.Value.Type().ElementType(); {
-	case ok || c.Value.LengthInt() == 0:
+	keys, ok := fastcty.SetStrings(set)
+	switch element := set.Type().ElementType(); {
+	case ok || set.LengthInt() == 0:
 		c.makeInstances(len(keys), func(i int) (key, each cty.Value) {
 			key = cty.StringVal(keys[i])
 			return key, key
 		})
-	case !c.Value.IsWhollyKnown():
+	case !set.IsWhollyKnown():
 	case element != cty.String:
 		c.reject(summary, "A set in for_each must hold strings, and this one holds values of type %s.", element.FriendlyName())
 	default:

@@ -18,6 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -38,7 +39,9 @@ type Inputs struct {
 	// SecretsAsUnknown leaves unknown what is sensitive in the state and the assumptions.
 	SecretsAsUnknown bool
 	Guesses          Guesses
-	// Hides, if set, picks the settings that another root makes a secret of.
+	// Secrets holds the parts of declarations that the configuration uses as secrets.
+	Secrets map[*config.Decl][]secret.Part
+	// Hides, if set, picks the settings that are masked whatever their variables declare.
 	Hides func(*layers.Layer, *layers.Setting) bool
 	// MissingIsUnknown is for a deployment, whose secrets and state are elsewhere. A required variable
 	// that nothing sets is then an unknown, and a count on an id waits, each with a note and no error.

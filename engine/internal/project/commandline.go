@@ -35,7 +35,7 @@ func (p *Loaded) CommandLine() string {
 				if !setting.Value.IsKnown() && (entry.Kind == model.LayerCI || entry.Kind == model.LayerUncertain) {
 					continue
 				}
-				value := p.shownSetting(setting.Name, setting.Value)
+				value := p.Policy().Value(p.MarkedSetting(entry.Layer, setting))
 				text := value.String()
 				if decl := p.Root.Decl("var." + setting.Name); decl == nil || decl.Constraint.TakesText() {
 					text = value.Content()

@@ -72,12 +72,12 @@ func (p *Loaded) guessesUpTo(layer int) (guesses eval.Guesses) {
 
 // WrittenSecrets finds the secrets that show without evaluating.
 func (p *Loaded) WrittenSecrets() *redact.Ranges {
-	all := []*redact.Ranges{redact.Written(p.Inputs.Config, p.Inputs.Stack, p.Files), p.pipelineSecrets()}
+	all := []*redact.Ranges{redact.Written(p.Inputs.Config, p.usage, p.Inputs.Stack, p.Files), p.pipelineSecrets()}
 	if p.Unit != nil {
 		all = append(all, redact.TokensIn(p.Files, p.Unit.Parsed))
 	}
 	for _, earlier := range p.earlierConfigs {
-		all = append(all, redact.Written(earlier, p.Inputs.Stack, p.Files))
+		all = append(all, redact.Written(earlier, redact.UsageOf(earlier), p.Inputs.Stack, p.Files))
 	}
 	return redact.Union(all...)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
+	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -77,6 +78,13 @@ func load(p Loaded) (_ *Loaded, err error) {
 	if err := p.readState(); err != nil {
 		return nil, err
 	}
+	if p.readsPrivateCode() {
+		p.secretRanges, p.Inputs.Stack = p.inPrivateFile, earlier
+		return load(p)
+	}
+	p.markStored()
+	p.usage = redact.UsageOf(p.Inputs.Config)
+	p.Inputs.Secrets = p.usage.Parts
 	p.Options.Peers.join(&p)
 	return &p, nil
 }
@@ -183,6 +191,9 @@ func (p *Loaded) readAssumptions() error {
 		more, err := supplied.ParseFile(src, p.Files.Name(name), run)
 		if err != nil {
 			return err
+		}
+		for _, assumption := range more {
+			p.markAssumption(assumption)
 		}
 		p.Inputs.Assumptions = append(p.Inputs.Assumptions, more...)
 	}

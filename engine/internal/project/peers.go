@@ -15,6 +15,8 @@ type Peers struct {
 	mu sync.Mutex
 	// secret has each setting that a root declares, and says whether any makes it a secret.
 	secret map[peerSetting]bool
+	// usedAsSecret has those that a root uses as one. They are masked in the roots that do not declare them.
+	usedAsSecret sync.Map
 }
 
 // peerSetting is a name in a file, by its path in the file system. Flags and the environment have no file.
@@ -52,6 +54,9 @@ func (all *Peers) join(p *Loaded) {
 		for _, setting := range entry.Settings {
 			if decl := p.Root.Decl("var." + setting.Name); decl != nil {
 				all.declare(p.peerSetting(entry.Layer, setting), redact.IsSecret(decl))
+				if p.usage.Parts[decl] != nil {
+					all.usedAsSecret.Store(p.peerSetting(entry.Layer, setting), true)
+				}
 			}
 		}
 	}
@@ -67,6 +72,9 @@ func (p *Loaded) peerSetting(layer *layers.Layer, setting *layers.Setting) peerS
 // hides reports whether any root makes a secret of one of a project's settings.
 func (all *Peers) hides(p *Loaded, layer *layers.Layer, setting *layers.Setting) bool {
 	_, secret := all.lookup(p.peerSetting(layer, setting))
+	if all != nil && !secret && p.Root.Decl("var."+setting.Name) == nil {
+		_, secret = all.usedAsSecret.Load(p.peerSetting(layer, setting))
+	}
 	return secret
 }
 

@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
@@ -33,6 +31,7 @@ type Loaded struct {
 	Unit *terragrunt.Unit
 	// Inputs lacks only what InputsUpTo adds.
 	Inputs eval.Inputs
+	usage  *redact.Usage
 	// earlierConfigs, if set, takes the place of Inputs.Config at each layer but the last.
 	earlierConfigs []*config.Config
 
@@ -87,18 +86,14 @@ func (p *Loaded) Settings() (all []model.Setting) {
 	for _, decl := range p.Root.Decls {
 		if decl.Kind == model.BlockVariable && decl.Expr != nil {
 			place := syntax.PlaceOf(decl.Expr.Range())
-			all = append(all, model.Setting{Variable: decl.Name, Place: place, Value: policy.Setting(p.Root, decl.Name, decl.Default)})
+			all = append(all, model.Setting{Variable: decl.Name, Place: place, Value: policy.Value(p.usage.Marked(p.Root, decl.Name, decl.Default))})
 		}
 	}
 	for i, entry := range p.Inputs.Stack {
 		for _, setting := range entry.Settings {
-			value := setting.Value
-			if p.Hides(entry.Layer, setting) {
-				value = value.Mark(funcs.Sensitive)
-			}
 			all = append(all, model.Setting{
 				Variable: setting.Name, Layer: i, Place: syntax.PlaceOf(setting.Range),
-				Value: policy.Setting(p.Root, setting.Name, value), Undeclared: p.Root.Decl("var."+setting.Name) == nil,
+				Value: policy.Value(p.MarkedSetting(entry.Layer, setting)), Undeclared: p.Root.Decl("var."+setting.Name) == nil,
 			})
 		}
 	}
@@ -107,6 +102,9 @@ func (p *Loaded) Settings() (all []model.Setting) {
 
 // Hides reports whether a setting is masked although its variable may not be sensitive.
 func (p *Loaded) Hides(layer *layers.Layer, setting *layers.Setting) bool {
+	if p.isPrivateLayer(layer) || !p.DeclaredByPeer(layer, setting) && p.usage.MayBeMisspelt(p.Root, setting.Name) {
+		return true
+	}
 	// What is typed over a secret may hold the rest of it, or be a guess at it.
 	return p.Options.Peers.hides(p, layer, setting) || !layer.Kind.IsInFile() && p.isPeerSecret(setting.Name)
 }
@@ -116,14 +114,6 @@ func (p *Loaded) isPeerSecret(variable string) bool {
 	return p.Options.Peers != nil && slices.ContainsFunc(p.Inputs.Stack.History(variable), func(placed layers.Placed) bool {
 		return p.Options.Peers.hides(p, placed.Layer, placed.Setting)
 	})
-}
-
-// shownSetting is for a setting that is in no file.
-func (p *Loaded) shownSetting(variable string, value cty.Value) model.Value {
-	if p.isPeerSecret(variable) {
-		value = value.Mark(funcs.Sensitive)
-	}
-	return p.Policy().Setting(p.Root, variable, value)
 }
 
 // Policy says what may be shown. It seals what a guest has changed, since any of its secrets may be a guess.

@@ -124,6 +124,7 @@ func (p *Loaded) assume(text string) error {
 	if err != nil {
 		return err
 	}
+	p.markAssumption(assumption)
 	replaced := func(a *supplied.Assumption) bool { return a.Address == assumption.Address }
 	p.Inputs.Assumptions = append(slices.DeleteFunc(slices.Clone(p.Inputs.Assumptions), replaced), assumption)
 	return nil

@@ -19,14 +19,18 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/source"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // Written finds the secrets that show without evaluating: whatever is written
 // for a sensitive variable or argument, or inside sensitive(), used or not.
-func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Ranges {
-	r := &Ranges{}
+func Written(cfg *config.Config, usage *Usage, stack layers.Stack, reader files.Reader) *Ranges {
+	r := Union(&usage.text)
+	if reader.HasPrivate() {
+		r.isPrivate = reader.IsPrivate
+	}
 	for _, module := range cfg.Modules {
 		for _, decl := range module.Decls {
 			r.declaration(decl)
@@ -46,20 +50,7 @@ func Written(cfg *config.Config, stack layers.Stack, reader files.Reader) *Range
 		}
 	}
 	for _, slot := range stack {
-		r.layer(slot.Layer, cfg.Root.Module, reader)
-	}
-	return r.merge()
-}
-
-// Settings finds the values of the settings that hidden picks.
-func Settings(stack layers.Stack, hidden func(*layers.Layer, *layers.Setting) bool) *Ranges {
-	r := &Ranges{}
-	for _, entry := range stack {
-		for _, setting := range entry.Settings {
-			if hidden(entry.Layer, setting) {
-				r.add(setting.Expr.Range())
-			}
-		}
+		r.unparsedLayer(slot.Layer, cfg.Root.Module, usage, reader)
 	}
 	return r.merge()
 }
@@ -85,7 +76,7 @@ func (r *Ranges) generatedCredentials(name string, reader files.Reader) {
 	for _, block := range generatedProvider().FindAllIndex(src, -1) {
 		text := src[block[0]:block[1]]
 		for _, match := range plainArgument().FindAllSubmatchIndex(text, -1) {
-			if eval.IsCredential(string(text[match[2]:match[3]])) {
+			if secret.IsCredential(string(text[match[2]:match[3]])) {
 				r.addBytes(name, block[0]+match[4], block[0]+match[5])
 			}
 		}
@@ -133,31 +124,6 @@ func (r *Ranges) declaration(decl *config.Decl) {
 	for _, root := range decl.Expressions() {
 		markingPoints(root, r.literals)
 	}
-	if decl.Kind == model.BlockProvider && decl.Body != nil {
-		r.credentials(decl.Body)
-	}
-}
-
-// credentials adds what a provider block writes for them, in its nested blocks and objects too.
-func (r *Ranges) credentials(body *expr.Body) {
-	expr.Walk(body, func(e expr.Expr) bool {
-		switch e := e.(type) {
-		case *expr.Body:
-			for _, argument := range e.Arguments {
-				if eval.IsCredential(argument.Name) {
-					r.literals(argument.Expr)
-				}
-			}
-		case *hclsyntax.ObjectConsExpr:
-			for _, item := range e.Items {
-				key, ok := expr.Unwrap(item.KeyExpr).(*hclsyntax.LiteralValueExpr)
-				if ok && eval.IsCredential(model.Mask(key.Val).Content()) {
-					r.literals(item.ValueExpr)
-				}
-			}
-		}
-		return true
-	})
 }
 
 func replaced(e expr.Expr) expr.Expr {
@@ -170,20 +136,25 @@ func replaced(e expr.Expr) expr.Expr {
 // markingPoints visits the expressions whose values sensitive() or a schema marks.
 func markingPoints(root expr.Expr, visit func(expr.Expr)) {
 	expr.Walk(root, func(e expr.Expr) bool {
-		switch e := e.(type) {
-		case *expr.Call:
-			if isSecretCall(e) && len(e.Args) > 0 {
-				visit(e.Args[0])
-			}
-		case *expr.Body:
-			for _, argument := range e.Arguments {
-				if isSecretArgument(argument) {
-					visit(argument.Expr)
-				}
-			}
-		}
+		markingPointsIn(e, visit)
 		return true
 	})
+}
+
+// markingPointsIn is markingPoints for one node's own operands.
+func markingPointsIn(e expr.Expr, visit func(expr.Expr)) {
+	switch e := e.(type) {
+	case *expr.Call:
+		if isSecretCall(e) && len(e.Args) > 0 {
+			visit(e.Args[0])
+		}
+	case *expr.Body:
+		for _, argument := range e.Arguments {
+			if isSecretArgument(argument) {
+				visit(argument.Expr)
+			}
+		}
+	}
 }
 
 // literals adds the text and numbers that are in the value of an expression, which may be nil.
@@ -243,19 +214,14 @@ func wholeFile(name string) hcl.Range {
 	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.Pos{Byte: math.MaxInt}}
 }
 
-func (r *Ranges) layer(layer *layers.Layer, root *config.Module, reader files.Reader) {
-	for _, setting := range layer.Settings {
-		if maySetSecret(root, setting.Name) {
-			r.add(setting.Expr.Range())
-		}
-	}
+func (r *Ranges) unparsedLayer(layer *layers.Layer, root *config.Module, usage *Usage, reader files.Reader) {
 	if !layer.HasSyntaxError {
 		return
 	}
 	// Where a secret's value did not parse, it could be anywhere after the variable's name.
 	src, _ := reader.Cached(layer.Name) // nothing to mask if it was not read
 	for _, decl := range root.Decls {
-		if decl.Kind != model.BlockVariable || !IsSecret(decl) {
+		if decl.Kind != model.BlockVariable || !IsSecret(decl) && !secret.IsName(decl.Name) && usage.Parts[decl] == nil {
 			continue
 		}
 		name := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(decl.Name, "")) + `\b"?\s*[=:]?`)
@@ -283,18 +249,18 @@ func Reached(t *trace.Tracer) *Ranges {
 	overLimit := false
 	for _, module := range t.Result.Modules {
 		for i := range module.Cells {
-			if cell := &module.Cells[i]; marks[cell.Decl] || IsSecret(cell.Decl) || cell.Kind == model.BlockProvider {
+			cell := &module.Cells[i]
+			readsOutside := cell.ReadsFile || cell.Kind == model.BlockVariable && module.Instance == nil // Usage does not see what these read
+			if marks[cell.Decl] || IsSecret(cell.Decl) || cell.Kind == model.BlockProvider || readsOutside {
 				overLimit = t.Run.Limited(cell.Range, func() { r.cell(t, cell) }) != nil || overLimit
 			}
 		}
 	}
 	if overLimit { // a trace was cut short, so any setting may be the secret
-		r = Union(r, Settings(t.Result.Stack, func(*layers.Layer, *layers.Setting) bool { return true }))
+		r = Union(r, Settings(t.Result.Stack, func(_ *layers.Layer, s *layers.Setting) cty.Value { return s.Value.Mark(model.Hidden) }))
 	}
-	for _, assumption := range t.Result.Assumptions {
-		if mentionsSecret().MatchString(assumption.Address) {
-			r.add(assumption.Range)
-		}
+	for _, assumption := range SecretAssumptions(t.Result.Assumptions, t.Result) {
+		r.add(assumption.Range)
 	}
 	return r.merge()
 }
@@ -318,10 +284,12 @@ func (r *Ranges) marked(value cty.Value, ask func(address.Path, trace.Query) *tr
 		}
 		// What a resource shows of itself is no secret, whatever is made of it later.
 		trail := ask(path, trace.Query{Overridden: true, Observe: func(v trace.Visit) bool { return v.Instance == nil }})
-		for _, source := range append(trail.Origins, trail.Overridden...) {
+		for i, source := range append(trail.Origins, trail.Overridden...) {
 			plain, _ := source.Value.Unmark()
 			textOrNumber := (plain.Type() == cty.String || plain.Type() == cty.Number) && !plain.IsNull()
-			if source.Hole == trace.NoHole && source.Secret && textOrNumber {
+			// Of the origins of a suspected value, only one that has all of it is surely a secret.
+			suspected := leaf.HasMark(model.Suspected) && (i >= len(trail.Origins) || strings.Contains(model.Reveal(plain).Content(), model.Reveal(leaf).Content()))
+			if source.Hole == trace.NoHole && (source.Secret || suspected) && textOrNumber {
 				r.add(source.Range)
 			}
 		}

@@ -56,11 +56,6 @@ func (p Policy) valueIf(secret bool, v cty.Value) model.Value {
 // Brief gives a value on one short line.
 func (p Policy) Brief(v cty.Value) string { return p.Value(v).Brief(briefLength) }
 
-// Setting gives what a default or a layer sets a root variable to.
-func (p Policy) Setting(root *config.Module, variable string, v cty.Value) model.Value {
-	return p.valueIf(maySetSecret(root, variable), v)
-}
-
 // EachLeaf is address.Leaves, except that a masked collection is one leaf, since its keys are secret too.
 func (p Policy) EachLeaf(v cty.Value, under address.Path, visit func(address.Path, cty.Value)) {
 	if address.IsLeaf(v) || p.Masks(v) {

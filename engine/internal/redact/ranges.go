@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -17,6 +18,8 @@ type span struct{ start, end int }
 type Ranges struct {
 	// byFile holds disjoint spans in order, once merged.
 	byFile map[string][]span
+	// isPrivate, if set, picks the files that are in the set as a whole.
+	isPrivate func(name string) bool
 }
 
 func (r *Ranges) add(at hcl.Range) { r.addBytes(at.Filename, at.Start.Byte, at.End.Byte) }
@@ -50,6 +53,9 @@ func (r *Ranges) merge() *Ranges {
 func Union(all ...*Ranges) *Ranges {
 	union := &Ranges{byFile: map[string][]span{}}
 	for _, r := range all {
+		if r.isPrivate != nil {
+			union.isPrivate = r.isPrivate
+		}
 		for name, spans := range r.byFile {
 			union.byFile[name] = append(union.byFile[name], spans...)
 		}
@@ -58,10 +64,13 @@ func Union(all ...*Ranges) *Ranges {
 }
 
 // InFile reports whether a file holds a secret.
-func (r *Ranges) InFile(name string) bool { return len(r.byFile[name]) > 0 }
+func (r *Ranges) InFile(name string) bool { return r.Overlaps(wholeFile(name)) }
 
 // from gives the spans of a file that end after the start of a range.
 func (r *Ranges) from(at hcl.Range) []span {
+	if r.isPrivate != nil && r.isPrivate(at.Filename) {
+		return []span{{0, math.MaxInt}}
+	}
 	spans := r.byFile[at.Filename]
 	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].end > at.Start.Byte }):]
 }

@@ -143,12 +143,19 @@ func (r *Redactor) Unmasked(name string) []byte {
 }
 
 // Text gives a stretch of source.
-func (r *Redactor) Text(at hcl.Range) string { return r.secrets().cut(r.Unmasked(at.Filename), at) }
+func (r *Redactor) Text(at hcl.Range) string {
+	text := r.secrets().cut(r.Unmasked(at.Filename), at)
+	if r.reveal {
+		return text
+	}
+	return withoutNamedSecrets(at.Filename, text)
+}
 
 // File gives all the lines of a file.
 func (r *Redactor) File(name string) *model.Source {
-	source := &model.Source{Name: name, Masked: r.secrets().InFile(name)}
-	for line := range strings.Lines(strings.TrimPrefix(r.Text(wholeFile(name)), "\ufeff")) {
+	text := r.Text(wholeFile(name))
+	source := &model.Source{Name: name, Masked: r.secrets().InFile(name) || text != string(r.Unmasked(name))}
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		source.Lines = append(source.Lines, strings.TrimRight(line, "\r\n"))
 	}
 	return source

@@ -61,7 +61,7 @@ func (set *Set) newSnapshot(ctx context.Context, result *eval.Result) (*Snapshot
 }
 
 func (set *Set) secretsOf(result *eval.Result) *redact.Ranges {
-	all := []*redact.Ranges{set.writtenSecrets(), redact.Settings(set.project.Inputs.Stack, set.project.Hides)}
+	all := []*redact.Ranges{set.writtenSecrets(), redact.Settings(set.project.Inputs.Stack, set.project.MarkedSetting)}
 	if set.host != nil {
 		all = append(all, set.host.allSecrets())
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // Body is the content of a resource or of a nested block. As an expression it
@@ -122,7 +123,8 @@ func (b *Body) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	if len(countErrors)+len(b.schemaErrors) > 0 && !FrameOf(scope).Run.OtherMajor[b.layout.Provider] {
 		diags = slices.Concat(diags, b.schemaErrors, countErrors)
 	}
-	return cty.ObjectVal(written), diags
+	value, _ := secret.Mark("", cty.ObjectVal(written))
+	return value, diags
 }
 
 func (a *Argument) value(scope Scope) (cty.Value, hcl.Diagnostics) {

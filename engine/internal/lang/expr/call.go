@@ -21,6 +21,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // Call is a function call.
@@ -38,6 +39,8 @@ type Call struct {
 	folded *cty.Value
 	// lastObject is the last argument of a merge, if it is written in place with plain keys.
 	lastObject *hclsyntax.ObjectConsExpr
+	// encodesSecret is set if a name in the arguments makes a secret of a part of the result.
+	encodesSecret bool
 }
 
 func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
@@ -65,6 +68,7 @@ func (c *Compiler) call(e *hclsyntax.FunctionCallExpr) Expr {
 	}
 	call.fold()
 	call.findLastObject()
+	call.encodesSecret = call.encodesNamedSecret()
 	return call
 }
 
@@ -97,6 +101,7 @@ func (e *Call) Operands() []Expr {
 // Value implements hcl.Expression.
 func (e *Call) Value(scope Scope) (cty.Value, hcl.Diagnostics) {
 	value, diags := e.value(scope)
+	value = e.withMasks(scope, value)
 	if !e.Traits.Has(funcs.CatchesErrors) {
 		noteUntried(scope, value)
 	}
@@ -153,6 +158,9 @@ func (e *Call) value(scope Scope) (cty.Value, hcl.Diagnostics) {
 			return result.value, nil
 		} else {
 			operands[i] = result
+		}
+		if e.encodesSecret {
+			operands[i].value, _ = secret.Mark("", operands[i].value)
 		}
 		if e.Traits.Has(funcs.NeedsAllKeys) {
 			operands[i].value = open.Listed(operands[i].value)

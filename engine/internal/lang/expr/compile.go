@@ -226,7 +226,7 @@ func (c *Compiler) report(diag *hcl.Diagnostic) {
 func (c *Compiler) literal(e *hclsyntax.LiteralValueExpr) Expr {
 	switch {
 	case c.SecretRanges != nil && c.SecretRanges(e.SrcRange):
-		e.Val = cty.DynamicVal.Mark(funcs.Sensitive)
+		e.Val = cty.DynamicVal.Mark(funcs.Hidden)
 	case fastcty.OutOfRange(e.Val):
 		c.report(Limitf(e.SrcRange, numberLimit, limits.Exponent))
 		return syntax.Unknown(e.SrcRange)

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // InlineTemplate is the file name in the ranges of a templatestring's template.
@@ -124,6 +125,9 @@ func (e *Call) openTemplate(scope Scope, args []cty.Value) (*Rendering, *hcl.Dia
 		if !vars.IsKnown() {
 			return nil, nil
 		}
+	}
+	if e.encodesSecret {
+		vars, _ = secret.Mark("", vars)
 	}
 	variables := map[string]cty.Value{}
 	for name, value := range vars.Elements() {

@@ -11,7 +11,7 @@ import (
 
 // secretMeetsGuess reports whether the call makes a secret that could confirm a guest's guess, and so must be unknown.
 func (e *Call) secretMeetsGuess(scope Scope) bool {
-	if !e.Traits.Has(funcs.MarksSensitive) {
+	if !e.Traits.Has(funcs.MarksSensitive) && !e.encodesSecret {
 		return false
 	}
 	host := FrameOf(scope).Host

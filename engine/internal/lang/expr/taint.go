@@ -92,6 +92,9 @@ func (f *Frame) taintOf(e Expr) Taint {
 		if taint |= ownTaint(e.Traits); e.Traits.Has(funcs.ReadsFile) && (f.Run.Guarded || taint&Generated != 0) {
 			taint |= Offline
 		}
+		if e.encodesSecret || e.readsPrivateFiles(f.Run) {
+			taint |= Secret
+		}
 		if e.secretMeetsGuess(f.Root) {
 			taint |= Offline
 		}

@@ -151,7 +151,7 @@ func (a *Assumption) Fill(v cty.Value, path address.Path) cty.Value {
 	value := a.Value
 	hole, found := address.Follow(v, path)
 	if _, err := cty.ParseNumberVal(a.Text); err == nil && found && hole.Type() == cty.String {
-		value = cty.StringVal(a.Text) // a version may end with a zero
+		value = cty.StringVal(a.Text).WithSameMarks(a.Value) // a version may end with a zero
 	}
 	v = fill(v, path, value)
 	if len(path) == 1 && found && open.Is(hole) && ctyval.IsMap(value.Type()) { // a whole attribute is given, so it has no more keys

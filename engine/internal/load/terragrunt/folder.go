@@ -14,10 +14,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
-	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -207,14 +207,12 @@ func (u *Unit) inputKeys() map[string]hcl.Range {
 	return keys
 }
 
-var looksSecret = lazy.Pattern(`(?i)(password|secret|token|(private|api|access)_key)s?$`)
-
 // declareInputs stands in for a module that is not at hand. Only that could say what is sensitive, so names decide.
 func (u *Unit) declareInputs() []byte {
 	src := []byte("# The module is not loaded, so each input stands for a variable.\n")
 	for _, name := range slices.Sorted(maps.Keys(u.inputKeys())) {
 		if hclsyntax.ValidIdentifier(name) && !slices.Contains(reservedNames, name) {
-			src = fmt.Appendf(src, "variable %q {\n  type      = any\n  sensitive = %t\n}\n", name, looksSecret().MatchString(name))
+			src = fmt.Appendf(src, "variable %q {\n  type      = any\n  sensitive = %t\n}\n", name, secret.IsName(name))
 		}
 	}
 	return src

@@ -19,6 +19,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -250,6 +251,7 @@ func (c call) getEnv() (*link.Term, error) {
 		if c.MaskEnv {
 			return c.marked(term), nil
 		}
+		term.Val, _ = secret.Mark(variable, term.Val)
 		return term, nil
 	}
 	why := "not set in the environment"

@@ -17,6 +17,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -235,7 +236,7 @@ func (u *Unit) Environment() (map[string]string, error) {
 	return env, u.do(func() {
 		for _, block := range u.extraArguments() {
 			for _, variable := range block.Get("env_vars").Elements() {
-				if value, known := text(variable.Term); known && !variable.Val.IsMarked() {
+				if value, known := text(variable.Term); known && !secret.Cleared(variable.Val).IsMarked() {
 					env[variable.Key] = value
 				}
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // Source is where a unit's module is.
@@ -56,7 +57,7 @@ func (u *Unit) source() Source {
 		return source
 	}
 	source.Written, _ = text(term)
-	source.Range, source.Unknown, source.Secret = term.SrcRange, !term.Plain().IsKnown(), term.Val.IsMarked()
+	source.Range, source.Unknown, source.Secret = term.SrcRange, !term.Plain().IsKnown(), secret.Cleared(term.Val).IsMarked()
 	source.root, source.subdir, source.query = splitSource(source.Written)
 	if !remoteSource().MatchString(source.root) {
 		source.root = absoluteIn(source.unitDir, source.root)

@@ -46,7 +46,9 @@ func (l *Loop) startItems(kind model.ExpansionKind, name, owner string) bool {
 		l.Note = hiddenNote
 		return false
 	}
-	l.Value = ls.Show.Value(value)
+	if l.Value = ls.Show.Value(value); kind == model.ExpandLiteral {
+		l.Value = ls.Show.Literal(l.node.Expr, value)
+	}
 	return true
 }
 
@@ -125,8 +127,8 @@ func (it *itemIterator) variables(i int) []expr.Variable {
 func (it *itemIterator) outcomeAt(i int) outcome { return it.items[i].outcome }
 
 func (it *itemIterator) shown(r item) model.Value {
-	if it.loop.Kind == model.ExpandLiteral && address.IsLeaf(r.value) {
-		return it.loop.q.Show.ValueAt(r.value, r.from.Expr.Range())
+	if it.loop.Kind == model.ExpandLiteral {
+		return it.loop.q.Show.Literal(r.from.Expr, r.value)
 	}
 	return it.loop.q.Show.Value(r.value)
 }

@@ -58,9 +58,14 @@ func (u *Unknowns) assume() {
 }
 
 func (u *Unknowns) askToSave() {
-	save, content := u.save, u.Scene.Project.AssumptionFile()
+	save := u.save
 	if save == nil {
 		u.Shell.Say("Files cannot be saved here.")
+		return
+	}
+	content, err := u.Scene.Project.AssumptionFile()
+	if err != nil {
+		u.Shell.Fail(err)
 		return
 	}
 	if len(content) == 0 {
