@@ -133,6 +133,9 @@ func mocksState(block link.Part) bool {
 	return outputs != nil && outputs.Kind == model.FromMock && !skipsOutputs(block)
 }
 
+// MockNote begins the summary of the note that noteMocks makes.
+const MockNote = "Mocks stand for the outputs of "
+
 // noteMocks says which dependencies have mocks in the place of their state.
 func (u *Unit) noteMocks() {
 	var mocked []string
@@ -143,7 +146,7 @@ func (u *Unit) noteMocks() {
 		}
 	}
 	if mocked != nil {
-		u.notef(at, "Mocks stand for the outputs of "+strings.Join(mocked, ", "),
+		u.notef(at, MockNote+strings.Join(mocked, ", "),
 			"The real outputs are in the state of those units. --assume dependency.%s.outputs.NAME=VALUE gives one.", mocked[0])
 	}
 }
