@@ -40,11 +40,14 @@ func Planned(ctx context.Context, snapshot *engine.Snapshot) (Changes, error) {
 		if !planned.Place.IsZero() {
 			planned.Causes = []model.Cause{{File: planned.Place.File, Line: planned.Place.Start.Line}}
 		}
-		effect := present.PlannedEffect(&planned)
+		effect, parent := present.PlannedEffect(&planned), blockOf(planned.Address)
+		if planned.Deposed != "" { // it is no instance of the block, and gets a row of its own
+			parent = effect.Address
+		}
 		if kind := kindsOfAction[effect.Action]; kind != "" {
 			c.Review.Effects = append(c.Review.Effects, *effect)
 			c.All = append(c.All, model.Change{
-				Kind: kind, Block: model.BlockResource, Parent: blockOf(planned.Address), Address: effect.Address,
+				Kind: kind, Block: model.BlockResource, Parent: parent, Address: effect.Address,
 				From: planned.From, Kept: planned.From != "", Effect: effect,
 			})
 		}
