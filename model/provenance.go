@@ -18,6 +18,8 @@ type Provenance struct {
 	Steps []Step
 	// Conditions are the tests that chose the value, each once: the Text as written, and true or false as the Note.
 	Conditions []Step
+	// EditReplaces is set for a resource's argument if any other value replaces the instance, and EditMayReplace if some do.
+	EditReplaces, EditMayReplace bool
 }
 
 // OriginKind says what sort of place a value came from.

@@ -75,6 +75,11 @@ func (s *Snapshot) sideAgainst(other *Snapshot) review.Side {
 func withErrors(predicted model.Review, base, head *Snapshot) model.Review {
 	predicted.BaseErrors = base.errors()
 	now := head.errors()
+	for _, d := range predicted.Errors { // those that only a plan has
+		if !slices.ContainsFunc(now, func(other model.Diagnostic) bool { return other.Place == d.Place }) {
+			now = append(now, d)
+		}
+	}
 	predicted.Errors = slices.DeleteFunc(slices.Clone(now), func(d model.Diagnostic) bool {
 		return slices.ContainsFunc(predicted.BaseErrors, func(old model.Diagnostic) bool { return isSameError(old, d) && old.Count >= d.Count })
 	})

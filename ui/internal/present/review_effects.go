@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 )
 
 // placedEffect is an effect, with the index of its environment and the headings that it goes under.
@@ -72,6 +73,7 @@ func (r Review) byEnvironment(effects []placedEffect) (rows Paragraph) {
 	destroys := func(p sharedParagraph) bool { return p.Paragraph[0].Effect.Destroys() }
 	for _, group := range GroupBy(mergeEqual(all), environments) {
 		rows = append(rows, r.inEnvironments(group[0].environments)...)
+		group, folded := r.foldPossible(group)
 		for _, alike := range GroupBy(group, details) {
 			shown := alike
 			if len(alike) > mostAlike+1 && !r.Scrolls && !slices.ContainsFunc(alike, destroys) {
@@ -82,6 +84,29 @@ func (r Review) byEnvironment(effects []placedEffect) (rows Paragraph) {
 			}
 			rows = append(rows.andMore(1, len(alike)-len(shown)), alike[0].Paragraph[1:]...)
 		}
+		rows = append(rows, folded...)
 	}
 	return rows
+}
+
+// foldPossible takes out the effects that are only possible, if there are several, and counts them in one row.
+// What may lose data stays, and so does everything on a screen, where each row can be opened.
+func (r Review) foldPossible(all []sharedParagraph) (kept []sharedParagraph, folded Paragraph) {
+	var possible []*model.Effect
+	for _, p := range all {
+		if e := p.Paragraph[0].Effect; e.Possible && !e.Protected && (!e.HoldsData || !e.MayDestroy) {
+			possible = append(possible, e)
+		} else {
+			kept = append(kept, p)
+		}
+	}
+	if len(possible) < 2 || r.Scrolls {
+		return all, nil
+	}
+	noun := "possible change"
+	if possible[0].Destroys() { // the others are in its section
+		noun = "possible replacement"
+	}
+	text := draw.SignUnknown + " " + draw.Count(len(possible), noun) + ", such as " + possible[0].Address
+	return kept, Paragraph{textRow(1, draw.Text(draw.Dim, text))}
 }

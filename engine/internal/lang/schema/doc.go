@@ -3,7 +3,7 @@
 //
 // The bundle has a zip archive for each provider, whose comment is the version. Each
 // resource type is a file in it, so a run pays only for the types that it meets.
-// The gen folder says how to rebuild them.
+// Beside each is a table of the edits that replace a resource. The gen and probe folders say how to rebuild them.
 //
 // Everything here is safe for concurrent use. Blocks are shared, between
 // callers and within a schema, and must not be modified.

@@ -202,6 +202,8 @@ type Config struct {
 	// Checkouts has, for each call that leads into one, the checkout that is missing.
 	Checkouts map[Site]model.Checkout
 
+	// locked holds the lock file's version of each provider, by its type.
+	locked        map[string]string
 	graph         *graph
 	usedProviders map[*Decl]bool
 }

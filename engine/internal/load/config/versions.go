@@ -20,7 +20,8 @@ func providerType(source string) string {
 // otherMajors finds the providers for which a version constraint, or the lock
 // file, rules out the major version of the bundled schema.
 func (l *loader) otherMajors() map[string]bool {
-	all := []map[string]string{lockedVersions(l.Files)}
+	l.config.locked = lockedVersions(l.Files)
+	all := []map[string]string{l.config.locked}
 	for _, module := range l.config.Modules {
 		all = append(all, module.versions)
 	}
@@ -70,22 +71,21 @@ func namedVersion(part *version.Constraint) *version.Version {
 var bundledOwners = []string{"", "hashicorp", "opentofu", "terraform-provider-openstack"}
 
 // AllowsBundled reports whether the lock file and every constraint allow the very version of a provider whose schema is bundled.
-func (c *Config) AllowsBundled(root files.Reader, provider string) bool {
-	have, err := version.NewVersion(schema.Version(provider))
-	if err != nil || provider == "google-beta" { // it borrows google's schema, and has more
-		return false
-	}
-	constraints := []string{lockedVersions(root)[provider]}
+func (c *Config) AllowsBundled(provider string) bool {
+	isOthers := func(m *Module) bool { return !slices.Contains(bundledOwners, m.namespaces[m.localName(provider)]) }
+	return provider != "google-beta" && // it borrows google's schema, and has more
+		!slices.ContainsFunc(c.Modules, isOthers) && schema.Meets(schema.Version(provider), c.Constraint(provider))
+}
+
+// Constraint joins what the lock file and all modules ask of a provider's version, as in "6.2.0,>= 5.0". It may be empty.
+func (c *Config) Constraint(provider string) string {
+	all := []string{c.locked[provider]}
 	for _, module := range c.Modules {
-		if !slices.Contains(bundledOwners, module.namespaces[module.localName(provider)]) {
-			return false
+		if constraint := module.versions[provider]; constraint != "" && !slices.Contains(all, constraint) {
+			all = append(all, constraint)
 		}
-		constraints = append(constraints, module.versions[provider])
 	}
-	return !slices.ContainsFunc(constraints, func(constraint string) bool {
-		wanted, err := version.NewConstraint(constraint)
-		return constraint != "" && (err != nil || !wanted.Check(have))
-	})
+	return strings.TrimPrefix(strings.Join(all, ","), ",")
 }
 
 // BundledTypes lists the types of a resource's kind that its provider's bundled schema has.

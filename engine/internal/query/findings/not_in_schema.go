@@ -74,7 +74,7 @@ func checkNames(p *Pass, decl *config.Decl, body *expr.Body, known *schema.Block
 }
 
 func reportName(p *Pass, decl *config.Decl, at hcl.Range, summary, what, name string, known []string) {
-	if !p.Result.Config.AllowsBundled(p.Run.Files, decl.Provider) {
+	if !p.Result.Config.AllowsBundled(decl.Provider) {
 		return
 	}
 	p.Report(at, "", func() model.Diagnostic {

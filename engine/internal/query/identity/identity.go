@@ -144,7 +144,14 @@ func identify(v cty.Value, path address.Path, pending func(address.Path) *model.
 func (n *Namer) leaf(path address.Path, ask query.TraceFunc) (unknown Unknown) {
 	var last trace.Visit
 	var passed []trace.Visit
+	// A data source that tfpeel computes is named by its formula, but a plan may still put off reading it.
+	var deferrable []trace.Source
 	defer func() {
+		for _, read := range deferrable {
+			if !slices.ContainsFunc(unknown.Waits, func(wait trace.Source) bool { return wait.Instance == read.Instance }) {
+				unknown.Waits = append(slices.Clip(unknown.Waits), read)
+			}
+		}
 		if slices.ContainsFunc(passed, func(v trace.Visit) bool { return n.Holds(v.Instance, v.Path) }) {
 			unknown.Waits = nil
 		}
@@ -154,7 +161,10 @@ func (n *Namer) leaf(path address.Path, ask query.TraceFunc) (unknown Unknown) {
 			last = v
 		}
 		if v.Copied && v.Instance != nil && n.Holds != nil {
-			passed = append(passed, v)
+			if passed = append(passed, v); v.Instance.Cell.ReadAtApply() && !isWritten(v) {
+				name := v.Instance.Address + v.Path.String()
+				deferrable = append(deferrable, trace.Source{Name: name, Hole: trace.Computed, Instance: v.Instance, Path: v.Path})
+			}
 		}
 		return v.Copied
 	}})
@@ -185,6 +195,11 @@ func (n *Namer) leaf(path address.Path, ask query.TraceFunc) (unknown Unknown) {
 		return part.sealed()
 	}
 	return Unknown{Parts: []string{"", strings.Join(holes, ","), ""}, Waits: trail.Origins}
+}
+
+func isWritten(v trace.Visit) bool {
+	_, found := address.Follow(v.Instance.Written, v.Path[:min(len(v.Path.Parts()), 1)])
+	return found
 }
 
 func (n *Namer) makes(node trace.Node) Unknown {

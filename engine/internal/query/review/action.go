@@ -61,20 +61,21 @@ func (p *predictor) outcome(now *eval.Instance) *outcome {
 func (p *predictor) decideChange(o *outcome) {
 	c := comparison{p, o, o.now.Cell.Type == terraformData}
 	c.compareInstance()
-	changes, replaces, reaches := never, never, never
+	c.judge()
+	changes, replaces := never, never
 	for _, d := range o.differences {
-		causes, forces := p.differenceCauses(o, d), forcesReplacement(o.now.Cell.Type, d)
+		causes := p.differenceCauses(o, d)
 		o.Causes, o.Leaves, changes = append(o.Causes, causes...), p.leaves(o, d), max(changes, d.certainty)
-		if replaces = max(replaces, min(forces, d.certainty)); forces == surely {
+		if d.forces == surely {
 			o.ReplacePaths = append(o.ReplacePaths, o.Leaves[len(o.Leaves)-1].Path)
 		}
-		if forces == surely || forces == maybe && !isLabel(d) {
-			reaches, o.renewedBy = max(reaches, min(forces, d.certainty)), append(o.renewedBy, causes...)
+		if d.forces != never {
+			replaces, o.renewedBy = max(replaces, min(d.forces, d.certainty)), append(o.renewedBy, causes...)
 		}
 	}
 	triggered := p.trigger(o)
-	changes, replaces, o.renewed = max(changes, triggered), max(replaces, triggered), max(reaches, triggered)
-	o.renewedBy = sortedCauses(o.renewedBy)
+	changes, replaces = max(changes, triggered), max(replaces, triggered)
+	o.renewed, o.renewedBy, o.MayDestroy = replaces, sortedCauses(o.renewedBy), replaces != never
 	if o.old.Address != o.Address {
 		o.From, o.Action = o.old.Address, model.ActionMove
 	}
@@ -90,11 +91,6 @@ func (p *predictor) decideChange(o *outcome) {
 	if o.Action == model.ActionReplace && p.tookOthersValues(o) {
 		o.Note = "it gets the values of another index, since its list shifted; no moved block fixes that, but for_each would"
 	}
-}
-
-// isLabel picks the arguments that providers all but always change in place, so that readers are left alone.
-func isLabel(d difference) bool {
-	return slices.Contains([]string{"tags", "labels"}, d.now.path[0].Name)
 }
 
 // tookOthersValues reports whether a counted instance now has what a neighbour had.
@@ -122,12 +118,39 @@ func (p *predictor) renews(wait trace.Source) certainty {
 	switch {
 	case isOutput(wait) && slices.ContainsFunc(o.differences, func(d difference) bool { return !d.marksOnly }):
 		return o.changes()
-	case o.renewed == never && len(wait.Path) > 0 && strings.Contains(wait.Path[0].Name, "version"):
-		return min(o.changes(), maybe) // an update may count up, as in a launch template's latest_version
+	case o.renewed == never && len(wait.Path) > 0:
+		return o.renewedInPlace(wait)
 	case wait.Hole == trace.Unwritten:
-		return min(o.renewed, maybe) // the new object may get the same default
+		return min(o.renewed, isChosenAnew(wait))
 	}
 	return o.renewed
+}
+
+// renewedInPlace says whether an update changes an attribute that is not written, as it does a launch template's latest_version.
+func (o *outcome) renewedInPlace(wait trace.Source) (renewed certainty) {
+	name := wait.Path[0].Name
+	// What counts up often does so only under a setting that no probe had, as with a function's publish.
+	mayCountUp := wait.Hole == trace.Computed && (strings.Contains(name, "version") || strings.HasPrefix(name, "qualified_"))
+	for _, d := range o.differences {
+		switch {
+		case slices.Contains(d.renews, name):
+			renewed = max(renewed, d.certainty)
+		case mayCountUp && !d.marksOnly && d.now.path[0].Name != "tags" && d.now.path[0].Name != "labels":
+			renewed = max(renewed, maybe)
+		}
+	}
+	return renewed
+}
+
+// isChosenAnew says whether the plan of a new object lacks an argument that is left out. One with a default gets the same again.
+func isChosenAnew(wait trace.Source) certainty {
+	switch rule, found := wait.Instance.Cell.Rules().At(wait.Path); {
+	case !found || rule.Inherited || rule.IsBlock:
+		return maybe
+	case rule.Computed:
+		return surely
+	}
+	return never
 }
 
 // holds reports whether ignore_changes keeps a part of an instance as it was, even if that was never known offline.

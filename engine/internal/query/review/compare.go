@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
@@ -19,13 +20,9 @@ import (
 // terraformData is the one type whose provider is Terraform itself.
 const terraformData = "terraform_data"
 
-type certainty uint8
+type certainty = schema.Certainty
 
-const (
-	never certainty = iota
-	maybe
-	surely
-)
+const never, maybe, surely = schema.Never, schema.Maybe, schema.Surely
 
 // part is a part of what is written for an instance, with identities. The value is cty.NilVal if it is not there.
 type part struct {
@@ -45,6 +42,11 @@ type difference struct {
 	marksOnly bool
 	// waits are the attributes in it that get new values.
 	waits []trace.Source
+	// renewed is how surely one of them does. A plan cannot know such a value, so it counts as a change whatever it replaces.
+	renewed certainty
+	// forces says whether it replaces the instance, if it changes it, and renews lists the computed attributes that it changes otherwise.
+	forces certainty
+	renews []string
 }
 
 // comparison compares one instance.
@@ -68,6 +70,24 @@ func (c comparison) compareInstance() {
 	if c.exact && c.showsTypes() {
 		c.compareTypes(nil, c.old.Written.Type(), c.now.Written.Type())
 	}
+}
+
+// judge asks what the provider makes of each difference, and drops those that it takes for none.
+func (c comparison) judge() {
+	if len(c.differences) == 0 {
+		return
+	}
+	rules, old, now := c.now.Cell.Rules(), c.base.Value(c.old), c.head.Value(c.now)
+	for i := range c.differences {
+		d := &c.differences[i]
+		if d.marksOnly {
+			continue
+		}
+		verdict := rules.Judge(schema.Side{Whole: old, Path: d.old.path}, schema.Side{Whole: now, Path: d.now.path})
+		d.forces, d.renews = verdict.Replaces, verdict.Renews
+		d.certainty = max(min(d.certainty, verdict.Changes), d.renewed)
+	}
+	c.differences = slices.DeleteFunc(c.differences, func(d difference) bool { return d.certainty == never })
 }
 
 // showsTypes is false where a guest could learn the type of a secret.
@@ -99,7 +119,7 @@ func (c comparison) compare(old, now part) {
 		}
 		return
 	}
-	isMarked := func(v part) bool { return v.isSet() && v.value.IsMarked() }
+	isMarked := func(v part) bool { return v.isSet() && model.IsDeclaredSecret(v.value) }
 	if count := len(c.differences); isMarked(old) != isMarked(now) {
 		defer func() {
 			if len(c.differences) == count && old.isSet() && now.isSet() {
@@ -224,7 +244,7 @@ func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 	if after.Opaque && slices.ContainsFunc(after.Waits, func(s trace.Source) bool { return s.Instance != nil && s.Hole != trace.Computed }) {
 		renewed = min(renewed, maybe)
 	}
-	if d.certainty = max(d.certainty, renewed); d.certainty != never {
+	if d.certainty, d.renewed = max(d.certainty, renewed), renewed; d.certainty != never {
 		c.differences = append(c.differences, d)
 	}
 }

@@ -157,13 +157,16 @@ func (p *predictor) review() model.Review {
 	p.Gone = slices.DeleteFunc(p.Gone, func(old *eval.Instance) bool { return gone[p.AddressAfterMoves(old)].Action == model.ActionForget })
 	p.FindRekeyed()
 	gaps, destroyedCalls := p.gaps()
-	review := model.Review{Gaps: gaps}
+	review := model.Review{Gaps: gaps, Errors: p.unplannable()}
 	for _, o := range changed { // the new ones come before the gone
 		if from := gone[p.Rekeyed[o.Address]]; from != nil {
 			o.RekeyedFrom, o.MoveFrom, from.RekeyedTo = from.Address, from.Address, o.Address
 			if len(p.Moves[from.old.Address].Blocks) == 0 { // a block that names the resource switches its implied move off
 				o.MoveFrom = from.old.Address
 			}
+		}
+		if p.citesEdits { // a comparison of two environments applies nothing
+			o.noteObstacle()
 		}
 		o.HoldsData, o.EveryPlan = holdsData(cmp.Or(o.now, o.old).Cell.Type), o.EveryPlan && len(o.Causes) == 0
 		if o.Causes = sortedCauses(o.Causes); !p.citesEdits {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
@@ -21,12 +22,26 @@ import (
 // Of traces each leaf under a target.
 func Of(q *query.Query, target query.Target) (leaves []model.Provenance) {
 	if target.Value.Type() != cty.NilType {
-		return Leaves(q, target.Base(), target.Path, target.Value, q.TraceFunc(target))
+		leaves = Leaves(q, target.Base(), target.Path, target.Value, q.TraceFunc(target))
+		markReplacing(q, target, leaves)
+		return leaves
 	}
 	for _, instance := range target.Cell.Instances {
 		leaves = append(leaves, Of(q, query.Whole(instance))...)
 	}
 	return leaves
+}
+
+// markReplacing says of each of a target's leaves whether an edit to it would replace its instance.
+func markReplacing(q *query.Query, target query.Target, leaves []model.Provenance) {
+	if target.Instance == nil || target.Cell.Kind != model.BlockResource {
+		return
+	}
+	rules := target.Cell.Rules()
+	q.Show.EachLeaf(target.Value, target.Path, func(path address.Path, _ cty.Value) {
+		forces := rules.Forces(schema.Side{Whole: target.Instance.Written, Path: path})
+		leaves[0].EditReplaces, leaves[0].EditMayReplace, leaves = forces == schema.Surely, forces == schema.Maybe, leaves[1:]
+	})
 }
 
 // Leaves traces each leaf of the part of a value that is at a path.

@@ -31,8 +31,12 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 	if l.subject.Address != "" && r.path != "" {
 		label = label.Join(draw.Badge(scene.Problems.On(l.subject.Address, r.path)))
 	}
-	if !r.open && l.subject.forces(r.path) {
+	switch traced := l.tracedAt(r); {
+	case r.open:
+	case l.subject.forces(r.path):
 		label = label.Add(draw.Bad, " forces replacement")
+	case traced != nil && editWarning(&traced.Provenance) != "":
+		label = label.Add(draw.Dim, " "+draw.SignReplace)
 	}
 	switch {
 	case r.open:
@@ -55,6 +59,17 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 		value = value.Add(draw.Dim, " was "+r.before.Brief(200))
 	}
 	return []draw.Line{label, value, origin}
+}
+
+// editWarning explains the sign beside an argument that cannot always be changed in place.
+func editWarning(p *model.Provenance) string {
+	switch {
+	case p != nil && p.EditReplaces:
+		return draw.SignReplace + " an edit replaces it"
+	case p != nil && p.EditMayReplace:
+		return draw.SignReplace + " some edits replace it"
+	}
+	return ""
 }
 
 // withoutVarFileFolders leaves room for values. The layer's tag tells the files apart, and the trace has the folder.

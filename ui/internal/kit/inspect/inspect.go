@@ -166,7 +166,7 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 	}
 	if len(i.chain.Rows) > 0 || traceable {
 		chain := i.chain.Pane(i.chainTitle(leaf), i.Focus == OnChain)
-		chain.Rows, chain.Priority = i.lastRows, i.Focus == OnLeaves
+		chain.Rows, chain.Priority, chain.Note = i.lastRows, i.Focus == OnLeaves, draw.Text(draw.Dim, editWarning(provenance))
 		panes = append(panes, chain)
 	}
 	return i.source.After(panes, i.base, i.lastPlace, i.Focus != OnChain)

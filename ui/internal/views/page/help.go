@@ -40,6 +40,7 @@ func Lists() Section {
 var legend = [][2]string{
 	{draw.SignAdded + " " + draw.SignChanged + " " + draw.SignRemoved, "added, changed, removed: the header says compared with what"},
 	{draw.SignReplace + " " + draw.SignTo, "replaced or re-keyed; kept by a moved block"},
+	{"name " + draw.SignReplace, "an edit to this argument can replace the resource"},
 	{draw.SignError + " " + draw.SignWarning + " " + draw.SignNote, "an error, a warning or a note concerns this"},
 	{
 		strings.Join([]string{draw.SignDone, draw.SignError, draw.SignSkipped, draw.SignUnknown}, " "),
