@@ -82,6 +82,7 @@ func checkCommand(c *call) command {
 			return ending(q, q.out.Check(ctx, q.snapshot, diagnostics))
 		},
 		answerAll: func(ctx context.Context, q *query) error {
+			q.leaveOutNeverDeployed()
 			answers, err := askAll(ctx, q, func(snapshot *engine.Snapshot, a *report.Answer[report.Excerpts]) (err error) {
 				if a.Diagnostics, err = diagnose(ctx, snapshot); err == nil && !q.json {
 					a.Value, err = report.ExcerptsOf(ctx, snapshot, a.Diagnostics)

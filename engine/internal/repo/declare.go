@@ -32,6 +32,9 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 		return "", nil, err
 	}
 	saved := model.Environment{Name: name, Root: root, Workspace: p.Inputs.Workspace, File: r.cache.DeclarationsAbove(root)}
+	if saved.Workspace == model.UnknownWorkspace {
+		saved.Workspace = "default" // which is not written
+	}
 	if saved.File == "" {
 		saved.File = path.Join(r.top(root), environments.FileName)
 	}
@@ -46,7 +49,7 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 			if saved.File = e.File; e.Name == name && !slices.ContainsFunc(all, hasOtherRoot) {
 				saved.Line = e.Line
 			}
-		case e.Name != name && len(e.VarFiles) > 0:
+		case e.Name != name && (len(e.VarFiles) > 0 || e.IsDeployed() && e.Name != model.DefaultEnvironment):
 			found = append(found, e) // declaring one environment of a root would hide these
 		}
 	}

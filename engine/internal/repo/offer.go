@@ -43,7 +43,7 @@ func (r *Repository) offerAll(name string) Offer {
 	default:
 		only := offer.Environments[own]
 		offer.Environments = only.Siblings(found) // its alternatives may be the folders beside it
-		if len(offer.Environments) == 1 && !only.IsDeclared() && mistakes == nil && !only.ReadsWorkspace {
+		if len(offer.Environments) == 1 && !only.IsDeclared() && mistakes == nil && !only.ReadsWorkspace && !isGivenInputs(only) {
 			return Offer{}
 		}
 	}

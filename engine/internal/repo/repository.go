@@ -20,11 +20,13 @@ type Repository struct {
 	typed project.Options
 	// notes is nil but in a review.
 	notes *searchNotes
+	// edits stand in for a pipeline's files, by path.
+	edits map[string]string
 }
 
 // Open reads nothing yet.
 func Open(fsys fs.FS, typed project.Options) *Repository {
-	typed.Dir = path.Clean(typed.Dir)
+	typed.Dir, typed.Relist = path.Clean(typed.Dir), relist
 	return &Repository{cache: project.NewCache(fsys), typed: typed}
 }
 

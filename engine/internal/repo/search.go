@@ -10,14 +10,16 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/ci"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// search lists the environments at or below a folder and those that may be their alternatives, by root and then by name,
-// or as declared. It evaluates nothing. With the mistakes in a tfpeel.hcl it still gives all that does not depend on them.
+// search lists the environments at or below a folder and those that may be their alternatives, by root and then by name, or as
+// declared, with the deployed ones first. It evaluates only the roots that declare workspaces. With the mistakes
+// in a tfpeel.hcl it still gives all that does not depend on them.
 func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 	defer bug.Catch(&err)
 	if _, err := r.cache.Store.Reader(".", "").ReadDir("/" + dir); err != nil {
@@ -38,13 +40,21 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 			tree.MarkCalled(strings.TrimPrefix(module, "/"))
 		}
 	}
-	all, err = r.withDeclared(tree, append(all, tree.Environments(dir)...), dir)
+	if all, err = r.withDeployed(tree, append(all, tree.Environments(dir)...), top); err != nil {
+		return nil, err
+	}
+	all, err = r.withDeclared(tree, all, dir)
+	isKnown := map[string]bool{}
 	for i := range all {
+		isKnown[all[i].Root] = isKnown[all[i].Root] || howKnown(all[i]) == 0
 		all[i].ReadsWorkspace = tree.ReadsWorkspace(all[i].Root)
 		_, all[i].IsUnit = units[all[i].Root]
 	}
 	slices.SortStableFunc(all, func(a, b model.Environment) int {
-		return cmp.Or(strings.Compare(a.Root, b.Root), cmp.Compare(a.Line, b.Line), strings.Compare(a.Name, b.Name))
+		if isKnown[a.Root] != isKnown[b.Root] {
+			return map[bool]int{true: -1, false: 1}[isKnown[a.Root]]
+		}
+		return cmp.Or(strings.Compare(a.Root, b.Root), howKnown(a)-howKnown(b), cmp.Compare(a.Line, b.Line), strings.Compare(a.Name, b.Name))
 	})
 	discover.Relate(all, top, units)
 	tree.RelateNames(all)
@@ -76,7 +86,7 @@ func (r *Repository) withDeclared(tree *discover.Tree, found []model.Environment
 		file := r.cache.ReadDeclarations(name, dir)
 		for _, e := range file.Environments(folders) {
 			if declaredBy[e.Root] = cmp.Or(declaredBy[e.Root], name); declaredBy[e.Root] == name {
-				all = append(all, e)
+				all = append(all, ci.Adopt(e, found))
 			}
 		}
 		if files.Contains(dir, name) || files.Contains(path.Dir(name), dir) {

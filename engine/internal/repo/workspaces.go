@@ -13,7 +13,8 @@ import (
 
 // mayHaveWorkspaces reports whether only evaluating can tell which workspaces an environment stands for.
 func mayHaveWorkspaces(e model.Environment) bool {
-	return e.ReadsWorkspace && !e.IsDeclared() && e.Workspace == ""
+	isChosenInCI := e.IsDeployed() && e.Deployment.IsWhole && (e.Deployment.Workspace == nil || e.Name != model.DefaultEnvironment)
+	return e.ReadsWorkspace && !e.IsDeclared() && e.Workspace == "" && !isChosenInCI
 }
 
 // withWorkspaces evaluates the found roots that read terraform.workspace. One with no var-files gets an environment

@@ -2,7 +2,6 @@ package report
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -20,7 +19,9 @@ type environmentJSON struct {
 	Workspace   string   `json:"workspace,omitempty"`
 	AssumeFiles []string `json:"assume_files,omitempty"`
 	Declared    bool     `json:"declared"`
+	Known       string   `json:"known"`
 	placeJSON
+	evidence string
 }
 
 // Environments prints each root with its environments. Paths start at dir.
@@ -31,16 +32,18 @@ func (p *Printer) Environments(dir string, all []model.Environment) error {
 			Root: relative(e.Root), Name: e.Name, Label: e.Label, VarFiles: each(e.VarFiles, relative), Vars: e.Vars,
 			Workspace: e.Workspace, AssumeFiles: each(e.AssumeFiles, relative), Declared: e.File != "",
 		}
-		if shown.Declared {
-			shown.placeJSON = placeJSON{File: relative(e.File), Line: e.Line}
+		var at model.Place
+		if shown.Known, at = present.HowKnown(e); !at.IsZero() {
+			shown.placeJSON = placeJSON{File: relative(at.File), Line: at.Start.Line}
 		}
+		shown.evidence = present.Evidence(e, relative)
 		return shown
 	})
 	if p.JSON {
 		return p.document(struct {
 			header
 			Environments []environmentJSON `json:"environments"`
-		}{headerWith(nil), listed})
+		}{headerWith(present.Unread(all, relative)), listed})
 	}
 	roots := present.GroupBy(listed, func(e environmentJSON) string { return e.Root })
 	var bare []row
@@ -57,6 +60,9 @@ func (p *Printer) Environments(dir string, all []model.Environment) error {
 		p.table(2, bare)
 	}
 	p.section(bold(draw.Count(len(all), "environment") + " in " + draw.Count(len(roots), "root")))
+	for _, unread := range present.Unread(all, relative) {
+		p.line(draw.Text(draw.Warning, unread.Detail))
+	}
 	return nil
 }
 
@@ -74,9 +80,7 @@ func environmentRow(e environmentJSON) row {
 	if len(e.AssumeFiles) > 0 {
 		remarks = append(remarks, "assumes "+model.Some(e.AssumeFiles, 2))
 	}
-	if e.Declared {
-		remarks = append(remarks, e.File+":"+strconv.Itoa(e.Line))
-	}
+	remarks = append(remarks, e.evidence)
 	files := strings.Join(e.VarFiles, " "+draw.SignNext+" ")
 	return row{plain(e.Name), accent(files), dim(strings.Join(remarks, " "+draw.SignSeparator+" "))}
 }

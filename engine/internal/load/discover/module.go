@@ -28,8 +28,8 @@ type module struct {
 	// configured is set by a backend, cloud or provider block.
 	configured bool
 	// builds is set by a block of one of the buildingTypes.
-	builds         bool
-	readsWorkspace bool
+	builds                               bool
+	readsWorkspace, mayDeclareWorkspaces bool
 }
 
 var buildingTypes = []string{"resource", "data", "ephemeral", "module", "locals", "output"}
@@ -40,6 +40,7 @@ func (m *module) parse(fsys fs.FS) {
 	m.variables = map[string]bool{}
 	for _, name := range m.files {
 		text := read(fsys, name)
+		m.mayDeclareWorkspaces = m.mayDeclareWorkspaces || mayDeclareWorkspaces(text)
 		blocks, ok := syntax.ParseOutline(text, name, m.need)
 		for _, block := range blocks {
 			m.addBlock(block)

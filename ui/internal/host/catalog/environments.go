@@ -13,6 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // Saver gives a host.Access.SaveEnvironment that writes to the disk, and names the file from a folder.
@@ -88,9 +89,5 @@ func describe(e model.Environment) string {
 	if e.Workspace != "" {
 		parts = append(parts, "workspace "+e.Workspace)
 	}
-	text := cmp.Or(strings.Join(parts, " + "), "no var-files")
-	if e.IsDeclared() {
-		text += ", from " + path.Base(e.File)
-	}
-	return text
+	return cmp.Or(strings.Join(parts, " + "), "no var-files") + ", " + present.Evidence(e, path.Base)
 }

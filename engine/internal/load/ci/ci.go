@@ -1,0 +1,245 @@
+// Package ci reads how a repository is deployed, from its pipelines and the scripts and Makefiles that they call.
+// It follows each job as far as its text decides, leaves the rest unknown, and runs nothing.
+package ci
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+	"github.com/tfpeel/tfpeel/model"
+)
+
+const (
+	// mostBytes is the size of the largest file that is read.
+	mostBytes = 1 << 20
+	// mostSteps bounds the work on one pipeline, and mostDepth how deep its templates, scripts and functions may call.
+	mostSteps, mostDepth = 300_000, 40
+	// mostTime stops a pipeline whose steps are each slow, as they are on very long texts.
+	mostTime = 10 * time.Second
+)
+
+// A reader knows the pipelines of one tool.
+type reader interface {
+	// accepts reports whether a file, named from the top of the repository, is a pipeline of this tool.
+	accepts(name, content string) bool
+	// read follows each of its jobs.
+	read(r *reading, pipeline *node)
+}
+
+var readers = []reader{github{}, gitlab{}, atlantis{}, concourse{}, azure{}}
+
+// Pipelines is what a repository's pipelines were seen to do.
+type Pipelines struct {
+	Runs   []Run
+	Unread []model.UnreadFile
+
+	fsys    fs.FS
+	top     string
+	edits   map[string]string
+	sources map[string]*source
+	parsed  map[*source]*node
+	// included holds the files that another one reads as a template.
+	included map[string]bool
+}
+
+// reading is the work on one pipeline.
+type reading struct {
+	*Pipelines
+	name         string
+	runs         []Run
+	steps, depth int
+	// files holds the checksum of each file that has been read.
+	files map[string]uint32
+	// running holds the scripts that are being followed.
+	running map[*source]bool
+	started time.Time
+}
+
+// Read follows the pipelines of the repository whose top is a path in a file system. The edits stand in for files, by path.
+func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
+	p := &Pipelines{fsys: fsys, top: top, edits: edits, sources: map[string]*source{}, parsed: map[*source]*node{}, included: map[string]bool{}}
+	var readings []*reading
+	for _, name := range p.candidates(".", 0, false) {
+		r := &reading{Pipelines: p, name: name, files: map[string]uint32{}, running: map[*source]bool{}, started: time.Now()}
+		content, _ := p.content(path.Join(top, name)) // yaml says why
+		if at := slices.IndexFunc(readers, func(tool reader) bool { return tool.accepts(name, content) }); at >= 0 {
+			r.read(readers[at], content)
+			readings = append(readings, r)
+		}
+	}
+	for _, r := range readings {
+		if !p.included[r.name] {
+			p.Runs = append(p.Runs, r.runs...)
+		}
+	}
+	return p
+}
+
+var passedName = lazy.Pattern(`(?m)^[^#\n]*?(?:TF_VAR_|-var[ =]+["']?)([\w-]+)`)
+
+func (r *reading) read(tool reader, content string) {
+	pipeline := r.yaml(r.name)
+	if pipeline != nil {
+		tool.read(r, pipeline)
+	}
+	if r.steps > mostSteps {
+		r.unread(r.name, errors.New("it has too many steps to follow"))
+	}
+	if file := r.open(r.name); file != nil && (pipeline == nil || r.steps > mostSteps) {
+		// Which job sets a name cannot be told, but its default is no longer certain.
+		run := Run{Dir: "*", isVague: true}
+		for _, match := range passedName().FindAllStringSubmatchIndex(file.content, -1) {
+			passed := unknown("a pipeline that cannot be read may set it", place{file, match[2], match[3]}).passed(file.content[match[2]:match[3]], place{})
+			passed.After = model.BeneathFiles
+			run.Variables = append(run.Variables, passed)
+		}
+		run.Files, r.runs = r.files, nil
+		if len(run.Variables) > 0 && content != "" {
+			r.runs = []Run{run}
+		}
+	}
+}
+
+var pipelineWord = lazy.Pattern(`(?i)pipeline|devops|concourse|(^|[-_.])(ci|cd|cicd|ado|azdo|vsts)($|[-_.])|^\.azure|^\.github$`)
+
+// candidates lists the YAML files at the top, and those near it whose name or folder speaks of pipelines.
+func (p *Pipelines) candidates(dir string, depth int, isInPipelines bool) (names []string) {
+	entries, _ := fs.ReadDir(p.fsys, path.Join(p.top, dir)) // an unreadable folder has none
+	for _, entry := range entries {
+		name, extension := path.Join(dir, entry.Name()), path.Ext(entry.Name())
+		if !entry.IsDir() && extension != ".yml" && extension != ".yaml" {
+			continue
+		}
+		switch speaks := isInPipelines || pipelineWord().MatchString(entry.Name()); {
+		case !entry.IsDir() && (speaks || depth == 0):
+			names = append(names, name)
+		case entry.IsDir() && (speaks && depth < 4 || depth == 0 && entry.Name()[0] != '.' && entry.Name() != "node_modules"):
+			names = append(names, p.candidates(name, depth+1, speaks)...)
+		}
+	}
+	return names
+}
+
+func (p *Pipelines) content(file string) (string, error) {
+	if edited, ok := p.edits[file]; ok {
+		return edited, nil
+	} else if read := p.sources[file]; read != nil {
+		return read.content, nil
+	}
+	if info, err := fs.Stat(p.fsys, file); err != nil || !info.Mode().IsRegular() {
+		return "", fs.ErrNotExist
+	} else if info.Size() > mostBytes {
+		return "", fmt.Errorf("it is larger than %d MiB", mostBytes>>20)
+	}
+	content, err := fs.ReadFile(p.fsys, file)
+	return string(content), err
+}
+
+// open reads a file that is named from the top of the repository, or gives nil.
+func (r *reading) open(name string) *source {
+	if name = path.Clean(name); !fs.ValidPath(name) || strings.Contains(name, hole) {
+		return nil
+	}
+	file := path.Join(r.top, name)
+	content, err := r.content(file)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			r.unread(name, err)
+		}
+		return nil
+	}
+	if r.sources[file] == nil {
+		read := &source{path: file, content: content, lineStarts: []int{0}}
+		for line := range strings.Lines(content) {
+			if strings.HasSuffix(line, "\n") {
+				read.lineStarts = append(read.lineStarts, read.lineStarts[len(read.lineStarts)-1]+len(line))
+			}
+		}
+		r.sources[file] = read
+	}
+	if _, ok := r.files[file]; !ok {
+		r.files[file] = crc32.ChecksumIEEE([]byte(content))
+	}
+	return r.sources[file]
+}
+
+// yaml gives a file's last document, since a header may come before it, or nil.
+func (r *reading) yaml(name string) *node {
+	file := r.open(name)
+	if file == nil {
+		return nil
+	}
+	r.included[path.Clean(name)] = r.included[path.Clean(name)] || path.Clean(name) != r.name
+	if _, ok := r.parsed[file]; !ok {
+		r.parsed[file] = nil
+		for decoder := yaml.NewDecoder(strings.NewReader(file.content)); ; {
+			var document yaml.Node
+			if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				r.unread(name, fmt.Errorf("it is not valid YAML: %s", yamlLine().FindString(err.Error())))
+				return nil
+			} else if len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode {
+				r.parsed[file] = converter{file, map[*yaml.Node]*node{}}.convert(document.Content[0])
+			}
+		}
+	}
+	return r.parsed[file]
+}
+
+// yamlLine keeps of a parser's message what cannot quote the file.
+var yamlLine = lazy.Pattern(`line \d+[\w :]*\w|unknown anchor|$`)
+
+func (r *reading) unread(name string, err error) {
+	if file := path.Join(r.top, name); !slices.ContainsFunc(r.Unread, func(u model.UnreadFile) bool { return u.File == file }) {
+		r.Unread = append(r.Unread, model.UnreadFile{File: file, Reason: strings.TrimSuffix(err.Error(), ": ")})
+	}
+}
+
+// spend counts a step, and reports whether the reading may go on.
+func (r *reading) spend() bool {
+	if r.steps++; r.steps%64 == 0 && time.Since(r.started) > mostTime {
+		r.steps = mostSteps + 1
+	}
+	return r.steps <= mostSteps
+}
+
+// nested does what may call itself. Past mostDepth, the whole pipeline counts as too long to follow.
+func (r *reading) nested(do func()) {
+	if r.depth++; r.depth > mostDepth {
+		r.steps = mostSteps + 1
+	} else if r.spend() {
+		do()
+	}
+	r.depth--
+}
+
+// combinations gives a row for each way to pick one value from each list of a mapping.
+func (r *reading) combinations(lists []entry) []*node {
+	rows := []*node{mapping()}
+	for _, axis := range lists {
+		var longer []*node
+		for _, row := range rows {
+			for _, value := range axis.value.list() {
+				if r.spend() {
+					longer = append(longer, row.with(entry{axis.name, axis.key, value}))
+				}
+			}
+		}
+		rows = longer
+	}
+	return rows
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,387 @@
+package ci
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+)
+
+// shell follows a script through what its own text decides.
+type shell struct {
+	*job
+	vars      map[string]variable
+	functions map[string]function
+	// script is the text that the current statement is in.
+	script text
+	// input and output are the standard ones. The output is kept only while something reads it.
+	input, output text
+	isCaptured    bool
+	leaving       leaving
+	// mayHaveLeft is set after a return or a break under an unknown condition, from where each assignment is uncertain.
+	mayHaveLeft bool
+}
+
+type function struct {
+	body   *syntax.Stmt
+	script text
+}
+
+// leaving says what a shell is on its way out of.
+type leaving int
+
+const (
+	staying leaving = iota
+	continuing
+	breaking
+	returning
+	exiting
+)
+
+// mostRounds bounds a loop.
+const mostRounds = 200
+
+var (
+	shellName = lazy.Pattern(`[A-Za-z_]\w*`)
+	isTest    = lazy.Pattern(`(^|[|&!] *)(\[|\(\(|(test|grep|diff|command|which)\b)`)
+)
+
+func parseScript(script string) (*syntax.File, error) {
+	return syntax.NewParser().Parse(strings.NewReader(script), "")
+}
+
+func (s *shell) run(script text) {
+	file, err := parseScript(script.String())
+	if err != nil {
+		if at := script.place(); at.file != nil && strings.Contains(script.String(), "terraform ") {
+			s.unread(strings.TrimPrefix(at.file.path, s.top+"/"), errors.New("the script at line "+strconv.Itoa(at.span().Start.Line)+" does not parse"))
+		}
+		s.runUnreadable(script.place())
+		return
+	}
+	outer := s.script
+	s.script = script
+	s.statements(file.Stmts)
+	s.script = outer
+}
+
+// step runs a script as a process of its own, in a folder, with some more variables.
+func (s *shell) step(script, dir text, env *node) {
+	s.inChild(true, func(child *shell) {
+		child.exportAll(env)
+		child.changeDir(dir)
+		child.setArguments(nil)
+		child.run(script)
+	})
+}
+
+func (s *shell) written(n syntax.Node) text {
+	return s.script.slice(int(n.Pos().Offset()), int(n.End().Offset()))
+}
+
+// statements gives whether the last one succeeds.
+func (s *shell) statements(all []*syntax.Stmt) truth {
+	status := yes
+	for _, statement := range all {
+		if s.leaving == staying && s.spend() {
+			status = s.statement(statement)
+		}
+	}
+	return status
+}
+
+func (s *shell) statement(statement *syntax.Stmt) (status truth) {
+	var target text
+	var isAppended bool
+	for _, redirect := range statement.Redirs {
+		switch isOutput := redirect.N == nil || redirect.N.Value == "1"; {
+		case redirect.Hdoc != nil:
+			s.input = s.parts(redirect.Hdoc.Parts, true)
+		case isOutput && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut):
+			target, isAppended = s.word(redirect.Word), redirect.Op == syntax.AppOut
+		}
+	}
+	if target == nil {
+		status = s.command(statement.Cmd)
+	} else {
+		s.write(target, s.capture(func() { status = s.command(statement.Cmd) }), isAppended)
+	}
+	if s.input = nil; statement.Negated {
+		return status.not()
+	}
+	return status
+}
+
+func (s *shell) capture(do func()) (output text) {
+	outer, wasCaptured := s.output, s.isCaptured
+	s.output, s.isCaptured = nil, true
+	do()
+	output, s.output, s.isCaptured = s.output, outer, wasCaptured
+	return output
+}
+
+func (s *shell) command(command syntax.Command) truth {
+	switch c := command.(type) {
+	case *syntax.CallExpr:
+		return s.call(c)
+	case *syntax.DeclClause:
+		s.declare(c)
+	case *syntax.Block:
+		return s.statements(c.Stmts)
+	case *syntax.Subshell:
+		s.inChild(false, func(child *shell) { child.statements(c.Stmts) })
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return s.statement(c.Stmt)
+		}
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			s.functions[c.Name.Value] = function{c.Body, s.script}
+		}
+	case *syntax.TestClause:
+		return s.test(c.X)
+	case *syntax.BinaryCmd:
+		return s.binary(c)
+	case *syntax.IfClause:
+		s.either(s.statements(c.Cond), func(s *shell) { s.statements(c.Then) }, func(s *shell) {
+			if c.Else != nil {
+				s.command(c.Else)
+			}
+		})
+	case *syntax.CaseClause:
+		s.choose(s.word(c.Word), c.Items)
+	case *syntax.ForClause:
+		s.loop(c)
+	case *syntax.WhileClause:
+		for round, again := 0, yes; again == yes && round < mostRounds; round++ {
+			if again = s.statements(c.Cond); c.Until {
+				again = again.not()
+			}
+			if s.either(again, func(s *shell) { s.statements(c.Do) }, nothing); s.endsLoop() {
+				break
+			}
+		}
+	case *syntax.ArithmCmd, *syntax.LetClause:
+		for _, name := range shellName().FindAllString(s.written(c).String(), -1) {
+			s.set(name, notWritten("the result of arithmetic", s.written(c).place()), place{})
+		}
+	}
+	return maybe
+}
+
+func (s *shell) binary(c *syntax.BinaryCmd) (status truth) {
+	if c.Op != syntax.AndStmt && c.Op != syntax.OrStmt {
+		piped := s.capture(func() { s.inChild(false, func(child *shell) { child.statement(c.X) }) })
+		s.inChild(false, func(child *shell) {
+			child.input = piped
+			child.statement(c.Y)
+		})
+		return maybe
+	}
+	first, second := s.statement(c.X), maybe
+	next := func(s *shell) { second = s.statements([]*syntax.Stmt{c.Y}) }
+	if c.Op == syntax.OrStmt {
+		s.either(first, nothing, next)
+		return max(first, second)
+	}
+	if first == maybe && !isTest().MatchString(s.written(c.X).String()) { // a job goes on only if its commands succeed
+		next(s)
+	} else {
+		s.either(first, next, nothing)
+	}
+	return min(first, second)
+}
+
+func (s *shell) choose(subject text, items []*syntax.CaseItem) {
+	if len(items) == 0 || !s.spend() {
+		return
+	}
+	matched := no
+	for _, word := range items[0].Patterns {
+		matched = max(matched, matches(subject, s.word(word)))
+	}
+	s.either(matched, func(s *shell) { s.statements(items[0].Stmts) }, func(s *shell) { s.choose(subject, items[1:]) })
+}
+
+func (s *shell) loop(c *syntax.ForClause) {
+	iteration, ok := c.Loop.(*syntax.WordIter)
+	if !ok || iteration.Name == nil {
+		s.either(maybe, func(s *shell) { s.statements(c.Do) }, nothing)
+		s.endsLoop()
+		return
+	}
+	items := s.vars["@"].items
+	if iteration.InPos.IsValid() {
+		items = nil
+	}
+	for _, word := range s.fields(iteration.Items) {
+		if !strings.Contains(word.String(), "*") || !word.isKnown() {
+			items = append(items, word)
+			continue
+		}
+		found, _ := fs.Glob(s.fsys, path.Join(s.top, s.locate(word))) // a bad pattern finds nothing
+		for _, name := range found {
+			segments, count := strings.Split(name, "/"), strings.Count(path.Clean(word.String()), "/")+1
+			items = append(items, word.as(strings.Join(segments[max(len(segments)-count, 0):], "/")))
+		}
+	}
+	for _, item := range items[:min(len(items), mostRounds)] {
+		s.set(iteration.Name.Value, item, place{})
+		if s.statements(c.Do); s.endsLoop() {
+			return
+		}
+	}
+}
+
+func (s *shell) endsLoop() bool {
+	ends := s.leaving > continuing
+	if s.leaving <= breaking {
+		s.leaving = staying
+	}
+	return ends
+}
+
+func (s *shell) set(name string, value text, at place) {
+	v := variable{value: value, at: at, isExported: s.vars[name].isExported || s.vars["-a"].isExported}
+	if s.mayHaveLeft {
+		v = v.uncertain()
+	}
+	s.vars[name] = v
+}
+
+func (s *shell) assign(a *syntax.Assign) {
+	name, at := a.Name.Value, s.written(a.Name).place()
+	old := s.vars[name]
+	switch {
+	case a.Naked:
+	case a.Index != nil:
+		s.set(name, notWritten("an element of an array", at), at)
+	case a.Array != nil:
+		var items []text
+		if a.Append {
+			items = slices.Clone(old.elements())
+		}
+		for _, element := range a.Array.Elems {
+			items = append(items, s.fields([]*syntax.Word{element.Value})...)
+		}
+		s.vars[name] = variable{value: joinWith(items, " "), items: items}
+	case a.Append:
+		s.set(name, join(old.value, s.word(a.Value)), at)
+	default:
+		s.set(name, s.word(a.Value), at)
+	}
+}
+
+func (v variable) elements() []text {
+	if v.items == nil && len(v.value) > 0 {
+		return []text{v.value}
+	}
+	return v.items
+}
+
+func (s *shell) declare(c *syntax.DeclClause) {
+	exports := c.Variant.Value == "export"
+	for _, a := range c.Args {
+		var name string
+		if a.Name != nil {
+			name = a.Name.Value
+			s.assign(a)
+		} else if word := s.word(a.Value); strings.HasPrefix(word.String(), "-") {
+			exports = exports || strings.Contains(word.String(), "x")
+		} else if key, value, ok := word.cut("="); ok && key.isKnown() {
+			name = key.String()
+			s.set(name, value, key.place())
+		} else {
+			s.maySetAny(s.written(a))
+		}
+		if v, ok := s.vars[name]; ok && exports {
+			s.export(name, v.value, v.at)
+		}
+	}
+}
+
+func matches(subject, glob text) truth {
+	if glob.String() == "*" {
+		return yes
+	} else if subject.isUnset() {
+		subject = nil
+	}
+	source, err := pattern.Regexp(glob.String(), pattern.EntireString)
+	if err != nil || !subject.isKnown() || !glob.isKnown() {
+		return maybe
+	}
+	matched, _ := regexp.MatchString(source, subject.String()) // pattern.Regexp gives a valid one
+	return truthOf(matched)
+}
+
+func (s *shell) test(test syntax.TestExpr) truth {
+	switch t := test.(type) {
+	case *syntax.Word:
+		return isEmpty(s.word(t)).not()
+	case *syntax.ParenTest:
+		return s.test(t.X)
+	case *syntax.UnaryTest:
+		if t.Op == syntax.TsNot {
+			return s.test(t.X).not()
+		} else if word, ok := t.X.(*syntax.Word); ok {
+			return s.compare([]text{plain(t.Op.String()), s.word(word)})
+		}
+	case *syntax.BinaryTest:
+		left, isWord := t.X.(*syntax.Word)
+		right, areWords := t.Y.(*syntax.Word)
+		switch {
+		case t.Op == syntax.AndTest:
+			return min(s.test(t.X), s.test(t.Y))
+		case t.Op == syntax.OrTest:
+			return max(s.test(t.X), s.test(t.Y))
+		case isWord && areWords:
+			return s.compare([]text{s.word(left), plain(t.Op.String()), s.word(right)})
+		}
+	}
+	return maybe
+}
+
+// compare works out the arguments of test.
+func (s *shell) compare(words []text) truth {
+	switch {
+	case len(words) == 1:
+		return isEmpty(words[0]).not()
+	case len(words) > 1 && words[0].String() == "!":
+		return s.compare(words[1:]).not()
+	case len(words) == 2:
+		switch words[0].String() {
+		case "-z":
+			return isEmpty(words[1])
+		case "-n":
+			return isEmpty(words[1]).not()
+		case "-f", "-e", "-d", "-r", "-s": // a file that the repository lacks may have been made, unless it is a var-file
+			name := s.locate(words[1])
+			if _, isWritten := s.vars[writtenTo+name]; name == ".." || strings.Contains(name, "*") || isWritten {
+				return maybe
+			} else if s.exists(name) || isVarFile(name) {
+				return truthOf(s.exists(name))
+			}
+		}
+	case len(words) == 3:
+		left, leftErr := strconv.Atoi(words[0].String())
+		right, rightErr := strconv.Atoi(words[2].String())
+		orders := map[string]bool{"-eq": left == right, "-ne": left != right, "-gt": left > right, "-ge": left >= right, "-lt": left < right, "-le": left <= right}
+		switch operator := words[1].String(); {
+		case operator == "=" || operator == "==":
+			return matches(words[0], words[2])
+		case operator == "!=":
+			return matches(words[0], words[2]).not()
+		case leftErr == nil && rightErr == nil && strings.HasPrefix(operator, "-"):
+			return truthOf(orders[operator])
+		}
+	}
+	return maybe
+}
