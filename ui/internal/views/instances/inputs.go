@@ -16,6 +16,8 @@ import (
 const (
 	// fewInputs is the most missing inputs that are listed without a group around them.
 	fewInputs = 5
+	// noteWidth keeps the address of a waiting block on one line of the narrowest pane.
+	noteWidth = 50
 
 	checkoutID, downloadsID = "#checkout ", "#downloads"
 )

@@ -19,8 +19,6 @@ const (
 	mostListed = 30
 	// mostRemoved is how many removed instances it names before them.
 	mostRemoved = 3
-	// noteWidth keeps each listed member on one line.
-	noteWidth = 60
 
 	notSet = "This variable has no default, and no layer so far sets it."
 )
@@ -170,7 +168,7 @@ func groupSubject(g *group) inspect.Subject {
 		if isNamedValue(block) {
 			line = line.Add(draw.Dim, " = ").Join(draw.Value(block.Value))
 		}
-		subject.Notes = append(subject.Notes, line.Cut(noteWidth))
+		subject.Notes = append(subject.Notes, line.Cut(60))
 	}
 	if rest := len(g.blocks) - mostListed; rest > 0 {
 		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, fmt.Sprintf("and %d more", rest)))
