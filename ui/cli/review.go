@@ -39,7 +39,7 @@ func reviewCommand(c *call) command {
 		examples: []string{"review", "review --base HEAD --env prod", "review --format markdown --fail-on destroy", "review --moved"},
 		hostFlags: []flag{
 			textFlag("base", "compare with the git revision `REV`, not the merge base with the default branch", &own.base),
-			oneOf("format", "print as `FORMAT`: text, markdown or json", &own.format, "text", "markdown", "json"),
+			oneOf("format", "print as `FORMAT`: text, markdown, json or github", &own.format, "text", "markdown", "json", "github"),
 			switchFlag("moved", "print only the moved blocks that save re-keyed instances", &own.moved),
 			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement, and with 4 if one cannot be ruled out", &own.failOn, "destroy"),
 		},
@@ -114,6 +114,8 @@ func (c *call) printReview(answer present.Review, own reviewFlags) (err error) {
 		out.MovedBlocks(answer)
 	case own.format == "json" || own.format == "" && c.json:
 		err = out.ReviewJSON(answer)
+	case own.format == "github":
+		out.ReviewAnnotations(answer, folder{path: filepath.FromSlash("/" + answer.Dir)}.relativePath())
 	case own.format == "markdown":
 		out.ReviewMarkdown(answer)
 	default:

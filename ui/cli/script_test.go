@@ -89,6 +89,9 @@ func isolate(env *testscript.Env) error {
 	for _, name := range []string{"terraform", "tofu"} { // these hide the real programs
 		err = errors.Join(err, os.WriteFile(filepath.Join(home, name), []byte("#!/bin/sh\necho 'the script has no stand-in' >&2\nexit 1\n"), 0o700))
 	}
+	program, programErr := os.Executable() // for a script that runs tfpeel itself
+	err = errors.Join(err, programErr)
+	env.Vars = append(env.Vars, "TFPEEL="+program)
 	path := strings.Join([]string{filepath.Join(env.WorkDir, "bin"), home, env.Getenv("PATH")}, string(os.PathListSeparator))
 	env.Vars = append(env.Vars, "TFPEEL_TEST_PROGRAM=1", "TESTDATA="+testdata, "PATH="+path,
 		"SECRET="+secret, "TOKEN_QUERY=&token="+secret,

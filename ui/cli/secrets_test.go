@@ -173,7 +173,7 @@ func TestSecretsShowNowhere(t *testing.T) {
 		eachCommandLine(t, answered, func(args []string) int {
 			out, status := run(slices.Concat(args, flags)...)
 			mark := secretMark
-			if slices.Contains(args, "--format=markdown") || slices.Contains(args, "--format=sarif") {
+			if slices.Contains(args, "--format=markdown") || slices.Contains(args, "--format=github") || slices.Contains(args, "--format=sarif") {
 				mark = privateMark
 			}
 			lacksMark(t, mark, strings.Join(args, " ")+" in "+inputs, out)
