@@ -21,18 +21,15 @@ func TestManualListsTheCatalogue(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var rows, sections []string
+	var rows []string
 	for _, rule := range engine.Rules() {
-		rows = append(rows, fmt.Sprintf("| [`%s`](#%[1]s) | %s | %s |", rule.Code, rule.Severity, rule.Description))
-		sections = append(sections, "### "+rule.Code)
+		rows = append(rows, fmt.Sprintf("- `%s`%s:", rule.Code, map[model.Severity]string{model.Note: " (note)"}[rule.Severity]))
 		if rule.Help == "" {
 			t.Errorf("%s has no help", rule.Code)
 		}
 	}
-	for pattern, want := range map[string][]string{`(?m)^\| \[.*\|`: rows, `(?m)^### \S+`: sections} {
-		if diff := cmp.Diff(want, regexp.MustCompile(pattern).FindAllString(string(manual), -1)); diff != "" {
-			t.Errorf("docs/findings.md (-catalogue +manual):\n%s", diff)
-		}
+	if diff := cmp.Diff(rows, regexp.MustCompile(`(?m)^- .*?:`).FindAllString(string(manual), -1)); diff != "" {
+		t.Errorf("docs/findings.md (-catalogue +manual):\n%s", diff)
 	}
 }
 
