@@ -68,6 +68,8 @@ func pathsIn(line, file string, isInRoot bool) (all []namedPath) {
 			}
 			rest, isAnchored := strings.CutPrefix(word, here)
 			isAnchored = isAnchored || isInRoot && word[0] != '*'
+			// "${var.name}.py" is beside the module, and not every such file in the repository.
+			isAnchored = isAnchored || strings.Contains(word, "*") && !strings.Contains(word, "/")
 			switch {
 			case !strings.ContainsAny(word, "/.") && !takesPath().MatchString(argument):
 				continue

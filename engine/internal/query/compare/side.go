@@ -40,7 +40,8 @@ func newSide(q *query.Query) *Side {
 }
 
 func (s *Side) collect(module *eval.Module) {
-	if module.HasSyntaxError {
+	// A file that Terragrunt generates from something unknown passes for a syntax error in its module alone. It hides no written block.
+	if module.HasSyntaxError && module.Result.Config.HasSyntaxError {
 		s.Unexpanded[module.Address] = nil
 	}
 	for i := range module.Cells {

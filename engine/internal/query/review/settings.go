@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -66,6 +67,10 @@ func (p *predictor) settingGaps(oldUnit, nowUnit Unit) (gaps []model.Gap) {
 	if len(state) > 0 {
 		gaps = append(gaps, p.stateGap(state))
 	}
+	if p.base.hasUnknownFile() || p.head.hasUnknownFile() {
+		edited := p.base.hasUnknownFile() != p.head.hasUnknownFile() || p.namedValuesDiffer()
+		gaps = append(gaps, model.Gap{Address: "a generated file", Reason: "what it declares is not known offline", Mend: "tfpeel unknowns lists what to assume", Edited: edited})
+	}
 	switch {
 	case oldUnit.NotLoaded || nowUnit.NotLoaded:
 		edited := len(ofUnit) > 0 || oldUnit.NotLoaded != nowUnit.NotLoaded
@@ -74,6 +79,24 @@ func (p *predictor) settingGaps(oldUnit, nowUnit Unit) (gaps []model.Gap) {
 		gaps = append(gaps, model.Gap{Address: "the unit", Reason: "a change to " + model.Some(ofUnit, 4) + " may change what Terragrunt runs", Edited: true})
 	}
 	return gaps
+}
+
+func (s *side) hasUnknownFile() bool {
+	return s.Result.Root.HasSyntaxError && !s.Result.Config.HasSyntaxError
+}
+
+// namedValuesDiffer reports whether a variable or a local that both roots have, and so an unknown file may read, changes.
+func (p *predictor) namedValuesDiffer() bool {
+	identify := func(s *side, cell *eval.Cell) string {
+		if cell.Kind == model.BlockLocal && cell.Expr != nil {
+			return s.Namer.Of(s.Trace.In(cell.Module, cell.Expr)).Digest()
+		}
+		return fingerprint(cell.Value)
+	}
+	return slices.ContainsFunc(p.head.Result.Root.Decls, func(decl *config.Decl) bool {
+		old, isNamed := p.base.Result.Root.Cell(decl.Key), decl.Kind == model.BlockVariable || decl.Kind == model.BlockLocal
+		return isNamed && old != nil && identify(p.base, old) != identify(p.head, p.head.Result.Root.Cell(decl.Key))
+	})
 }
 
 func (p *predictor) stateGap(changed []string) model.Gap {
