@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -70,7 +71,9 @@ func (p *Loaded) layerInputs() []layers.Input {
 func (p *Loaded) passedEnv(name string) *link.Term {
 	for _, variable := range p.deployment().Env {
 		if variable.Name == name {
-			return layers.Reader{Files: p.Files, Library: p.Inputs.Library, SecretRanges: p.secretRanges}.Term(variable, name)
+			term := layers.Reader{Files: p.Files, Library: p.Inputs.Library, SecretRanges: p.secretRanges}.Term(variable, name)
+			term.Val, _ = secret.Mark(name, term.Val)
+			return term
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 var (
@@ -48,7 +49,7 @@ func InPipelines(reader files.Reader, names []string, root *config.Module, known
 func secretStart(line string, root *config.Module) int {
 	for _, match := range assigned().FindAllStringSubmatchIndex(line, -1) {
 		key := line[match[2]:match[3]]
-		isSecret := IsSecret(root.Decl("var."+strings.TrimPrefix(key, "TF_VAR_"))) || key != "sensitive" && mentionsSecret().MatchString(strings.ToLower(key))
+		isSecret := IsSecret(root.Decl("var."+strings.TrimPrefix(key, "TF_VAR_"))) || secret.IsName(key)
 		if isSecret && !reference().MatchString(line[match[1]:]) {
 			return match[1]
 		}

@@ -15,7 +15,7 @@ func (r *Repository) Deployed(ctx context.Context) ([]model.Environment, error) 
 	}
 	found, _ := r.search(r.Dir()) // Choose gave the mistakes that bear on this folder
 	own, err := r.withWorkspaces(ctx, slices.DeleteFunc(slices.Clone(found), func(e model.Environment) bool { return e.Root != r.Dir() }))
-	if len(own) == 1 && !own[0].IsDeclared() && len(own[0].VarFiles) == 0 && own[0].Workspace == "" {
+	if len(own) == 1 && !own[0].IsDeclared() && len(own[0].VarFiles) == 0 && own[0].Workspace == "" && !isGivenInputs(own[0]) {
 		return nil, err
 	}
 	return own, err

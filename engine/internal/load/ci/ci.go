@@ -16,6 +16,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -49,6 +51,8 @@ type Pipelines struct {
 	edits   map[string]string
 	sources map[string]*source
 	parsed  map[*source]*node
+	// expressions holds the parse of each text inside ${{ }}, or nil for a broken one.
+	expressions map[string]hclsyntax.Expression
 	// included holds the files that another one reads as a template.
 	included map[string]bool
 }
@@ -69,12 +73,13 @@ type reading struct {
 // Read follows the pipelines of the repository whose top is a path in a file system. The edits stand in for files, by path.
 func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 	p := &Pipelines{fsys: fsys, top: top, edits: edits, sources: map[string]*source{}, parsed: map[*source]*node{}, included: map[string]bool{}}
+	p.expressions = map[string]hclsyntax.Expression{}
 	var readings []*reading
 	for _, name := range p.candidates(".", 0, false) {
 		r := &reading{Pipelines: p, name: name, files: map[string]uint32{}, running: map[*source]bool{}, started: time.Now()}
 		content, _ := p.content(path.Join(top, name)) // yaml says why
-		if at := slices.IndexFunc(readers, func(tool reader) bool { return tool.accepts(name, content) }); at >= 0 {
-			r.read(readers[at], content)
+		if at := slices.IndexFunc(readers, func(tool reader) bool { return tool.accepts(name, strings.TrimPrefix(content, byteOrderMark)) }); at >= 0 {
+			r.read(readers[at])
 			readings = append(readings, r)
 		}
 	}
@@ -88,7 +93,7 @@ func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 
 var passedName = lazy.Pattern(`(?m)^[^#\n]*?(?:TF_VAR_|-var[ =]+["']?)([\w-]+)`)
 
-func (r *reading) read(tool reader, content string) {
+func (r *reading) read(tool reader) {
 	pipeline := r.yaml(r.name)
 	if pipeline != nil {
 		tool.read(r, pipeline)
@@ -105,7 +110,7 @@ func (r *reading) read(tool reader, content string) {
 			run.Variables = append(run.Variables, passed)
 		}
 		run.Files, r.runs = r.files, nil
-		if len(run.Variables) > 0 && content != "" {
+		if len(run.Variables) > 0 {
 			r.runs = []Run{run}
 		}
 	}
@@ -140,10 +145,21 @@ func (p *Pipelines) content(file string) (string, error) {
 	if info, err := fs.Stat(p.fsys, file); err != nil || !info.Mode().IsRegular() {
 		return "", fs.ErrNotExist
 	} else if info.Size() > mostBytes {
-		return "", fmt.Errorf("it is larger than %d MiB", mostBytes>>20)
+		return p.start(file), fmt.Errorf("it is larger than %d MiB", mostBytes>>20)
 	}
 	content, err := fs.ReadFile(p.fsys, file)
 	return string(content), err
+}
+
+// start gives enough of a large file to tell whether it is a pipeline.
+func (p *Pipelines) start(file string) string {
+	opened, err := p.fsys.Open(file)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = opened.Close() }() // it was only read
+	content, _ := io.ReadAll(io.LimitReader(opened, mostBytes))
+	return string(content)
 }
 
 // open reads a file that is named from the top of the repository, or gives nil.

@@ -57,11 +57,18 @@ var (
 
 func (r *reading) evaluate(written text, names *node) *node {
 	e := expression{r, names, written}
-	quoted := singleQuoted().ReplaceAllStringFunc(written.String(), func(s string) string {
-		return strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(strings.ReplaceAll(s[1:len(s)-1], "''", "'")))
-	})
-	parsed, diags := syntax.ParseExpression([]byte("("+quoted+")"), "")
-	if diags.HasErrors() || !r.spend() {
+	parsed, isParsed := r.expressions[written.String()]
+	if !isParsed {
+		quoted := singleQuoted().ReplaceAllStringFunc(written.String(), func(s string) string {
+			return strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(strings.ReplaceAll(s[1:len(s)-1], "''", "'")))
+		})
+		var diags hcl.Diagnostics
+		if parsed, diags = syntax.ParseExpression([]byte("("+quoted+")"), ""); diags.HasErrors() {
+			parsed = nil
+		}
+		r.expressions[written.String()] = parsed
+	}
+	if parsed == nil || !r.spend() {
 		return e.unknown()
 	}
 	return e.value(parsed)

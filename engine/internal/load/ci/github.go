@@ -64,7 +64,7 @@ func (g github) workflow(r *reading, workflow, inputs *node, callers []string, c
 			s.export("GITHUB_WORKSPACE", localPath(checkout), place{})
 			s.export("GITHUB_ENV", localPath(githubEnv), place{})
 			if uses := job.get("uses"); uses != nil {
-				s.handOver(uses.text, with, false)
+				s.handOver(uses.text, with.with(r.interpolate(job.get("secrets"), names).fields()...), false)
 				continue
 			}
 			env := r.interpolate(workflow.get("env"), names)

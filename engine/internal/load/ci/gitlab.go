@@ -20,12 +20,34 @@ func (gitlab) accepts(name, _ string) bool { return name == ".gitlab-ci.yml" }
 var gitlabKeywords = []string{"default", "include", "stages", "variables", "workflow", "image", "services", "cache", "before_script", "after_script"}
 
 func (g gitlab) read(r *reading, pipeline *node) {
+	g.pipeline(r, pipeline, nil)
+}
+
+// pipeline follows each job. The variables are those of the job that triggers it, and win over its own.
+func (g gitlab) pipeline(r *reading, pipeline, given *node) {
+	first, includes := len(r.runs), pipeline.get("include").list()
 	pipeline = g.withIncludes(r, pipeline)
+	defer func() { // all of its jobs may be in a template or a component
+		for _, include := range includes {
+			name := cmp.Or(include.get("template"), include.get("component"), include.get("file"), include.get("remote"))
+			if name != nil && len(r.runs) == first {
+				job := mapping().set("variables", include.get("inputs").with(given.fields()...))
+				g.job(r, pipeline, job, entry{}, nil, join(include.get("project").value(), plain("/"), r.encoded(name)))
+			}
+		}
+	}()
 	for _, e := range pipeline.fields() {
 		if strings.HasPrefix(e.name, ".") || slices.Contains(gitlabKeywords, e.name) {
 			continue
 		}
 		job, elsewhere := g.extended(r, pipeline, e.value)
+		job = job.set("variables", g.referenced(r, pipeline, job.get("variables")).with(given.fields()...))
+		if child := job.get("trigger", "include"); child != nil {
+			r.nested(func() {
+				g.pipeline(r, mapping().set("include", child), pipeline.get("variables").with(job.get("variables").fields()...))
+			})
+			continue
+		}
 		var rows []*node
 		for _, axes := range job.get("parallel", "matrix").list() {
 			rows = append(rows, r.combinations(axes.fields())...)
@@ -53,7 +75,7 @@ func (g gitlab) job(r *reading, pipeline, job *node, e entry, row *node, elsewhe
 	if job.get("inherit", "variables").String() == "false" {
 		variables = nil
 	}
-	variables = ruled(variables.with(g.referenced(r, pipeline, job.get("variables")).fields()...), job.get("rules")).with(row.fields()...)
+	variables = ruled(variables.with(job.get("variables").fields()...), job.get("rules")).with(row.fields()...)
 	variables = variables.set("CI_PROJECT_DIR", scalar(localPath(checkout))).set("CI_JOB_NAME", scalar(e.key))
 	environment := cmp.Or(job.get("environment", "name"), job.get("environment"))
 	if environment != nil {
@@ -88,7 +110,7 @@ func (g gitlab) job(r *reading, pipeline, job *node, e entry, row *node, elsewhe
 	}
 	s.exportAll(env)
 	if job.get("script") == nil && elsewhere != nil {
-		s.handOver(join(elsewhere, plain(" "+e.name)), env, true)
+		s.handOver(elsewhere, env, false)
 	}
 	s.setArguments(nil)
 	before := cmp.Or(job.get("before_script"), pipeline.get("default", "before_script"), pipeline.get("before_script"))

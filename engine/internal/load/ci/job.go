@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 )
 
@@ -136,8 +137,9 @@ func (s *shell) either(test truth, then, otherwise func(*shell)) {
 		*s = *other
 		return
 	case s.leaving != other.leaving:
-		s.leaving, s.mayHaveLeft = staying, true
+		s.leaving, s.mayHaveLeft = staying, max(s.leaving, other.leaving, s.mayHaveLeft)
 	}
+	s.mayHaveLeft = max(s.mayHaveLeft, other.mayHaveLeft)
 	if s.output.String() != other.output.String() {
 		s.output = uncertainLines(join(s.output, other.output))
 	}
@@ -204,6 +206,17 @@ func (s *shell) locate(name text) string {
 		}
 	}
 	return path.Clean(rest)
+}
+
+// matching reads the file of a name, or each file that fits one with unknown parts.
+func (s *shell) matching(name text) (found []*source) {
+	paths, _ := fs.Glob(s.fsys, path.Join(s.top, s.locate(name))) // a bad pattern finds nothing
+	for _, fit := range paths {
+		if file := s.open(files.Relative(s.top, fit)); file != nil && strings.Trim(name.String(), hole) != "" {
+			found = append(found, file)
+		}
+	}
+	return found
 }
 
 func (p *Pipelines) exists(name string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 )
 
 // makefile follows one call of make. Its shell holds the environment.
@@ -37,6 +38,7 @@ const typedForMake = "MAKEFLAGS "
 
 func (s *shell) runMake(args []text, at place) {
 	m := &makefile{shell: s, macros: map[string]macro{}, rules: map[string]*rule{}}
+	before, typed := s.fork(), args
 	names, goals := []text{plain("GNUmakefile"), plain("makefile"), plain("Makefile")}, []text{}
 	for ; len(args) > 0; args = args[1:] {
 		name, value, isAssignment := args[0].cut("=")
@@ -71,8 +73,18 @@ func (s *shell) runMake(args []text, at place) {
 	if len(goals) == 0 {
 		m.build(m.first)
 	}
+	// In "make $STAGE apply", each target that is named after an environment may be the one.
+	computed := slices.IndexFunc(typed, func(word text) bool { return word.String() == hole && !word.isUnset() })
+	if stages := filter(sortedKeys(m.rules), discover.IsEnvironmentWord); computed >= 0 && len(stages) > 0 {
+		for _, stage := range stages {
+			before.inChild(true, func(child *shell) {
+				child.runMake(slices.Concat(typed[:computed], []text{plain(stage)}, typed[computed+1:]), at)
+			})
+		}
+		return
+	}
 	for _, goal := range goals {
-		if !goal.isKnown() { // it may set any variable, as "make $STAGE apply" does
+		if !goal.isKnown() && !goal.isUnset() {
 			s.seesAllVariables = false
 			s.runUnreadable(at)
 		}
@@ -81,11 +93,13 @@ func (s *shell) runMake(args []text, at place) {
 }
 
 func (m *makefile) include(name text) bool {
-	file := m.open(m.locate(name))
-	if file != nil {
-		m.nested(func() { m.parse(file.text(0, len(file.content))) })
+	found, wasUncertain := m.matching(name), m.isUncertain
+	m.isUncertain = wasUncertain || !name.isKnown()
+	for _, file := range found {
+		m.nested(func() { m.parse(file.whole()) })
 	}
-	return file != nil
+	m.isUncertain = wasUncertain
+	return len(found) > 0
 }
 
 var (

@@ -4,15 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 )
 
 // shell follows a script through what its own text decides.
@@ -26,8 +25,10 @@ type shell struct {
 	input, output text
 	isCaptured    bool
 	leaving       leaving
-	// mayHaveLeft is set after a return or a break under an unknown condition, from where each assignment is uncertain.
-	mayHaveLeft bool
+	// mayHaveLeft is a return or a break under an unknown condition, after which each assignment is uncertain.
+	mayHaveLeft leaving
+	// shadowed holds what the current function's local variables hide.
+	shadowed map[string]*variable
 }
 
 type function struct {
@@ -55,11 +56,20 @@ var (
 )
 
 func parseScript(script string) (*syntax.File, error) {
+	if strings.Count(script, "(")+strings.Count(script, "{") > 40*limits.Nesting { // the parser recurses
+		return nil, errors.New("too many brackets")
+	}
 	return syntax.NewParser().Parse(strings.NewReader(script), "")
 }
 
 func (s *shell) run(script text) {
 	file, err := parseScript(script.String())
+	if isPowerShell := strings.Contains(script.String(), "$env:TF_VAR_"); err != nil || isPowerShell {
+		for _, match := range passedName().FindAllStringSubmatchIndex(script.String(), -1) {
+			name := script.slice(match[2], match[3])
+			s.export("TF_VAR_"+name.String(), unknown("a script that cannot be read may set it", name.place()), place{})
+		}
+	}
 	if err != nil {
 		if at := script.place(); at.file != nil && strings.Contains(script.String(), "terraform ") {
 			s.unread(strings.TrimPrefix(at.file.path, s.top+"/"), errors.New("the script at line "+strconv.Itoa(at.span().Start.Line)+" does not parse"))
@@ -75,6 +85,13 @@ func (s *shell) run(script text) {
 
 // step runs a script as a process of its own, in a folder, with some more variables.
 func (s *shell) step(script, dir text, env *node) {
+	setsVariables := slices.ContainsFunc(env.fields(), func(e entry) bool { return strings.HasPrefix(e.name, "TF_VAR_") })
+	for name := range s.vars {
+		setsVariables = setsVariables || strings.HasPrefix(name, "TF_VAR_")
+	}
+	if !setsVariables && !mayLeadToTerraform(script.String()) {
+		return
+	}
 	s.inChild(true, func(child *shell) {
 		child.exportAll(env)
 		child.changeDir(dir)
@@ -158,16 +175,15 @@ func (s *shell) command(command syntax.Command) truth {
 		})
 	case *syntax.CaseClause:
 		s.choose(s.word(c.Word), c.Items)
-	case *syntax.ForClause:
-		s.loop(c)
-	case *syntax.WhileClause:
-		for round, again := 0, yes; again == yes && round < mostRounds; round++ {
-			if again = s.statements(c.Cond); c.Until {
-				again = again.not()
-			}
-			if s.either(again, func(s *shell) { s.statements(c.Do) }, nothing); s.endsLoop() {
-				break
-			}
+	case *syntax.ForClause, *syntax.WhileClause:
+		outer := s.mayHaveLeft
+		if while, ok := c.(*syntax.WhileClause); ok {
+			s.whileLoop(while)
+		} else if each, ok := c.(*syntax.ForClause); ok {
+			s.loop(each)
+		}
+		if s.mayHaveLeft <= breaking {
+			s.mayHaveLeft = outer
 		}
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		for _, name := range shellName().FindAllString(s.written(c).String(), -1) {
@@ -246,12 +262,31 @@ func (s *shell) endsLoop() bool {
 	if s.leaving <= breaking {
 		s.leaving = staying
 	}
+	if s.mayHaveLeft == continuing {
+		s.mayHaveLeft = staying
+	}
 	return ends
+}
+
+// whileLoop goes round for as long as the condition is known to hold, and once more if it may.
+func (s *shell) whileLoop(c *syntax.WhileClause) {
+	rounds := mostRounds
+	if len(c.Cond) == 0 || !strings.Contains(s.written(c.Cond[0]).String(), "$") { // while true
+		rounds = 2
+	}
+	for again := yes; again == yes && rounds > 0; rounds-- {
+		if again = s.statements(c.Cond); c.Until {
+			again = again.not()
+		}
+		if s.either(again, func(s *shell) { s.statements(c.Do) }, nothing); s.endsLoop() {
+			return
+		}
+	}
 }
 
 func (s *shell) set(name string, value text, at place) {
 	v := variable{value: value, at: at, isExported: s.vars[name].isExported || s.vars["-a"].isExported}
-	if s.mayHaveLeft {
+	if s.mayHaveLeft != staying {
 		v = v.uncertain()
 	}
 	s.vars[name] = v
@@ -293,6 +328,12 @@ func (s *shell) declare(c *syntax.DeclClause) {
 		var name string
 		if a.Name != nil {
 			name = a.Name.Value
+			if _, isHidden := s.shadowed[name]; c.Variant.Value == "local" && s.shadowed != nil && !isHidden {
+				s.shadowed[name] = nil
+				if outer, ok := s.vars[name]; ok {
+					s.shadowed[name] = &outer
+				}
+			}
 			s.assign(a)
 		} else if word := s.word(a.Value); strings.HasPrefix(word.String(), "-") {
 			exports = exports || strings.Contains(word.String(), "x")
@@ -306,82 +347,4 @@ func (s *shell) declare(c *syntax.DeclClause) {
 			s.export(name, v.value, v.at)
 		}
 	}
-}
-
-func matches(subject, glob text) truth {
-	if glob.String() == "*" {
-		return yes
-	} else if subject.isUnset() {
-		subject = nil
-	}
-	source, err := pattern.Regexp(glob.String(), pattern.EntireString)
-	if err != nil || !subject.isKnown() || !glob.isKnown() {
-		return maybe
-	}
-	matched, _ := regexp.MatchString(source, subject.String()) // pattern.Regexp gives a valid one
-	return truthOf(matched)
-}
-
-func (s *shell) test(test syntax.TestExpr) truth {
-	switch t := test.(type) {
-	case *syntax.Word:
-		return isEmpty(s.word(t)).not()
-	case *syntax.ParenTest:
-		return s.test(t.X)
-	case *syntax.UnaryTest:
-		if t.Op == syntax.TsNot {
-			return s.test(t.X).not()
-		} else if word, ok := t.X.(*syntax.Word); ok {
-			return s.compare([]text{plain(t.Op.String()), s.word(word)})
-		}
-	case *syntax.BinaryTest:
-		left, isWord := t.X.(*syntax.Word)
-		right, areWords := t.Y.(*syntax.Word)
-		switch {
-		case t.Op == syntax.AndTest:
-			return min(s.test(t.X), s.test(t.Y))
-		case t.Op == syntax.OrTest:
-			return max(s.test(t.X), s.test(t.Y))
-		case isWord && areWords:
-			return s.compare([]text{s.word(left), plain(t.Op.String()), s.word(right)})
-		}
-	}
-	return maybe
-}
-
-// compare works out the arguments of test.
-func (s *shell) compare(words []text) truth {
-	switch {
-	case len(words) == 1:
-		return isEmpty(words[0]).not()
-	case len(words) > 1 && words[0].String() == "!":
-		return s.compare(words[1:]).not()
-	case len(words) == 2:
-		switch words[0].String() {
-		case "-z":
-			return isEmpty(words[1])
-		case "-n":
-			return isEmpty(words[1]).not()
-		case "-f", "-e", "-d", "-r", "-s": // a file that the repository lacks may have been made, unless it is a var-file
-			name := s.locate(words[1])
-			if _, isWritten := s.vars[writtenTo+name]; name == ".." || strings.Contains(name, "*") || isWritten {
-				return maybe
-			} else if s.exists(name) || isVarFile(name) {
-				return truthOf(s.exists(name))
-			}
-		}
-	case len(words) == 3:
-		left, leftErr := strconv.Atoi(words[0].String())
-		right, rightErr := strconv.Atoi(words[2].String())
-		orders := map[string]bool{"-eq": left == right, "-ne": left != right, "-gt": left > right, "-ge": left >= right, "-lt": left < right, "-le": left <= right}
-		switch operator := words[1].String(); {
-		case operator == "=" || operator == "==":
-			return matches(words[0], words[2])
-		case operator == "!=":
-			return matches(words[0], words[2]).not()
-		case leftErr == nil && rightErr == nil && strings.HasPrefix(operator, "-"):
-			return truthOf(orders[operator])
-		}
-	}
-	return maybe
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	terraformProgram = lazy.Pattern(`^(terraform|tofu|terragrunt)(\.exe|[-_]?[\d.]+)?$`)
+	terraformProgram = lazy.Pattern(`^(gitlab-)?(terraform|tofu|terragrunt)(\.exe|[-_]?[\d.]+)?$`)
 	// launcher matches the programs that run the rest of their arguments, and runner those that run a file which is not read here.
 	launcher = lazy.Pattern(`^(env|sudo|exec|command|time|timeout|nohup|retry|aws-vault|tfcmt|tfenv|mise|op|doppler|chamber)$`)
 	runner   = lazy.Pattern(`^(python3?|node|npm|npx|yarn|ruby|rake|bundle|pwsh|task|just|docker|docker-compose|uv|poetry|go|terramate|atmos)$`)
@@ -46,15 +46,7 @@ func (s *shell) execute(words []text, written text) (status truth) {
 	}
 	name, args, at := words[0].String(), words[1:], written.place()
 	if f, ok := s.functions[name]; ok {
-		outer, script, mayHaveLeft := s.vars["@"], s.script, s.mayHaveLeft
-		s.setArguments(args)
-		s.script = f.script
-		delete(s.functions, name) // a call of itself is taken for one of a program, as in terraform() { terraform "$@"; }
-		s.nested(func() { s.statement(f.body) })
-		s.functions[name] = f
-		if s.vars["@"], s.script, s.mayHaveLeft = outer, script, mayHaveLeft; s.leaving == returning {
-			s.leaving = staying
-		}
+		s.callFunction(name, f, args)
 		return maybe
 	}
 	operands := slices.DeleteFunc(slices.Clone(args), func(word text) bool { return strings.HasPrefix(word.String(), "-") })
@@ -93,17 +85,7 @@ func (s *shell) execute(words []text, written text) (status truth) {
 			}
 		}
 	case "source", ".":
-		if file := s.open(s.locate(first)); file != nil {
-			outer := s.vars["BASH_SOURCE"]
-			s.vars["BASH_SOURCE"] = variable{value: first}
-			s.nested(func() { s.run(file.text(0, len(file.content))) })
-			if s.vars["BASH_SOURCE"] = outer; s.leaving == returning {
-				s.leaving = staying
-			}
-		} else if !strings.HasSuffix(first.String(), "activate") {
-			s.seesAllVariables = false
-			s.maySetAny(written)
-		}
+		s.source(first, written)
 	case "eval":
 		if script := joinWith(args, " "); strings.HasPrefix(script.String(), hole) {
 			s.maySetAny(written)
@@ -131,6 +113,42 @@ func (s *shell) execute(words []text, written text) (status truth) {
 		s.runProgram(words, operands, written)
 	}
 	return maybe
+}
+
+func (s *shell) callFunction(name string, f function, args []text) {
+	outer := *s
+	s.script, s.shadowed = f.script, map[string]*variable{"@": new(s.vars["@"])}
+	s.setArguments(args)
+	delete(s.functions, name) // a call of itself is taken for one of a program, as in terraform() { terraform "$@"; }
+	s.nested(func() { s.statement(f.body) })
+	for local, hidden := range s.shadowed {
+		if delete(s.vars, local); hidden != nil {
+			s.vars[local] = *hidden
+		}
+	}
+	s.functions[name], s.script, s.shadowed, s.mayHaveLeft = f, outer.script, outer.shadowed, outer.mayHaveLeft
+	if s.leaving == returning {
+		s.leaving = staying
+	}
+}
+
+// source follows a file in this shell. Where its name is computed, each file that fits may be the one.
+func (s *shell) source(name, written text) {
+	found := s.matching(name)
+	for _, file := range found {
+		s.either(max(truthOf(name.isKnown()), maybe), func(s *shell) {
+			outer := s.vars["BASH_SOURCE"]
+			s.vars["BASH_SOURCE"] = variable{value: name}
+			s.nested(func() { s.run(file.whole()) })
+			if s.vars["BASH_SOURCE"] = outer; s.leaving == returning {
+				s.leaving = staying
+			}
+		}, nothing)
+	}
+	if len(found) == 0 && !strings.HasSuffix(name.String(), "activate") {
+		s.seesAllVariables = false
+		s.maySetAny(written)
+	}
 }
 
 var exportsAll = lazy.Pattern(`(^| )[-+]([a-z]*a[a-z]*|o allexport)\b`)
@@ -210,7 +228,7 @@ func (s *shell) runFile(words []text, at place) {
 		s.runUnreadable(at)
 		return
 	}
-	if !mayLeadToTerraform().MatchString(file.content) || s.running[file] {
+	if !mayLeadToTerraform(file.content) || s.running[file] {
 		return
 	}
 	s.running[file] = true
@@ -219,14 +237,17 @@ func (s *shell) runFile(words []text, at place) {
 		child.functions = map[string]function{}
 		child.vars["0"], child.vars["BASH_SOURCE"] = variable{value: words[0]}, variable{value: words[0]}
 		child.setArguments(words[1:])
-		child.run(file.text(0, len(file.content)))
+		child.run(file.whole())
 	})
 }
 
-var (
-	isShellScript      = lazy.Pattern(`^#!.*\b(ba|z|da|k)?sh\b`)
-	mayLeadToTerraform = lazy.Pattern(`terraform|tofu|terragrunt|tfvars|plan|apply|make|\.sh|\./|source|GITHUB_ENV`)
-)
+var isShellScript = lazy.Pattern(`^\x{FEFF}?#!.*\b(ba|z|da|k)?sh\b`)
+
+// mayLeadToTerraform rules out the scripts that are not worth following.
+func mayLeadToTerraform(script string) bool {
+	words := []string{"terraform", "tofu", "terragrunt", "tfvars", "plan", "apply", "make", ".sh", "./", "bin/", "scripts/", "source", "GITHUB_ENV", "TF_VAR_"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(script, word) })
+}
 
 // maySetAny notes a command that sets variables whose names cannot be read, if they may be Terraform's.
 func (s *shell) maySetAny(command text) {

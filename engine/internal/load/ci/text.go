@@ -14,6 +14,8 @@ const hole = "\uE000"
 // checkout is the top of the repository on the machine that runs a job.
 const checkout = "/checkout"
 
+const byteOrderMark = "\uFEFF"
+
 // source is a file that has been read.
 type source struct {
 	// path is in the file system.
@@ -26,8 +28,9 @@ func (s *source) position(offset int) model.Position {
 	return model.Position{Line: line, Column: utf8.RuneCountInString(s.content[s.lineStarts[line-1]:offset]) + 1}
 }
 
-func (s *source) text(from, to int) text {
-	return text{{s: s.content[from:to], at: place{s, from, to}}}
+func (s *source) whole() text {
+	content := strings.TrimPrefix(s.content, byteOrderMark)
+	return text{{s: content, at: place{s, len(s.content) - len(content), len(s.content)}}}
 }
 
 // place is a stretch of a file, or nowhere.
