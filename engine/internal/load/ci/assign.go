@@ -75,7 +75,7 @@ func (p *Pipelines) rootsOf(run Run, tree *discover.Tree, roots, folders []strin
 		case value == "":
 		case slices.Contains(roots, named):
 			byPath = append(byPath, named)
-		case folderKey().MatchString(strings.ToLower(parameter.Name)) && (strings.Contains(value, "*") || slices.Contains(folders, named)):
+		case namesFolder(strings.ToLower(parameter.Name)) && (strings.Contains(value, "*") || slices.Contains(folders, named)):
 			dir = named
 		case namesRoot().MatchString(parameter.Name):
 			byName = append(byName, filter(roots, func(root string) bool { return strings.HasSuffix(root, "/"+value) })...)

@@ -82,7 +82,7 @@ func (a azureScope) expand(n *node, isSure bool, visit func(a azureScope, e entr
 	}
 	if n.is(yaml.SequenceNode) {
 		for _, item := range n.items {
-			if fields := item.fields(); len(fields) == 1 && azureDirective().MatchString(fields[0].name) {
+			if fields := item.fields(); len(fields) == 1 && directiveIn(fields[0].name) != nil {
 				entries = append(entries, fields[0])
 			} else if item.is(yaml.ScalarNode) && strings.HasPrefix(item.String(), "${{") {
 				for _, inserted := range a.interpolate(item, a.names).list() {
@@ -95,7 +95,7 @@ func (a azureScope) expand(n *node, isSure bool, visit func(a azureScope, e entr
 	}
 	taken := no
 	for _, e := range entries {
-		match := azureDirective().FindStringSubmatch(e.name)
+		match := directiveIn(e.name)
 		switch {
 		case !a.spend():
 		case match == nil:
@@ -136,6 +136,14 @@ func (a azureScope) expand(n *node, isSure bool, visit func(a azureScope, e entr
 
 var azureDirective = lazy.Pattern(`(?s)^\$\{\{\s*(if|elseif|else|each|insert)\b(.*)\}\}$`)
 
+// directiveIn gives the whole of a key such as ${{ if x }}, its keyword and the rest, or nil.
+func directiveIn(key string) []string {
+	if !strings.HasPrefix(key, "${{") {
+		return nil
+	}
+	return azureDirective().FindStringSubmatch(key)
+}
+
 // resolved gives a value with all of its template expressions worked out.
 func (a azureScope) resolved(n *node) *node {
 	if n == nil || n.kind == yaml.ScalarNode {
@@ -149,7 +157,7 @@ func (a azureScope) resolved(n *node) *node {
 		if n.kind == yaml.SequenceNode {
 			whole.items = append(whole.items, e.value)
 		} else {
-			whole = whole.with(e)
+			whole.entries = append(slices.DeleteFunc(whole.entries, func(old entry) bool { return old.name == e.name }), e)
 		}
 	})
 	return whole
@@ -157,7 +165,11 @@ func (a azureScope) resolved(n *node) *node {
 
 // template gives the scope inside the template that a block names, and its file, which is nil if it is in another repository.
 func (a azureScope) template(block *node) (azureScope, *node) {
-	name, given := strings.TrimSuffix(a.resolved(block.get("template")).String(), "@self"), a.resolved(block.get("parameters"))
+	name := strings.TrimSuffix(a.resolved(block.get("template")).String(), "@self")
+	if strings.Contains(name, "@") {
+		return a, nil
+	}
+	given := a.resolved(block.get("parameters"))
 	if !path.IsAbs(name) {
 		name = path.Join(a.dir, name)
 	}
@@ -274,6 +286,10 @@ func (a azureScope) macros(s *shell, t text, depth int) text {
 }
 
 func (a azureScope) step(s *shell, step *node) {
+	name, _, _ := strings.Cut(cmp.Or(step.get("template"), step.get("task")).String(), "@")
+	if step.get("checkout") != nil || step.get("template") != nil && a.onlyPrepares(name) {
+		return
+	}
 	step = a.mapped(a.resolved(step), func(n *node) *node { return scalar(a.macros(s, n.text, 0)) })
 	// Each variable is in the environment in upper case, so TF_VAR_size sets var.SIZE and not var.size.
 	env := mapping()

@@ -53,6 +53,8 @@ type Pipelines struct {
 	parsed  map[*source]*node
 	// expressions holds the parse of each text inside ${{ }}, or nil for a broken one.
 	expressions map[string]hclsyntax.Expression
+	// preparing holds the answers of onlyPrepares.
+	preparing map[string]bool
 	// included holds the files that another one reads as a template.
 	included map[string]bool
 }
@@ -73,13 +75,15 @@ type reading struct {
 // Read follows the pipelines of the repository whose top is a path in a file system. The edits stand in for files, by path.
 func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 	p := &Pipelines{fsys: fsys, top: top, edits: edits, sources: map[string]*source{}, parsed: map[*source]*node{}, included: map[string]bool{}}
-	p.expressions = map[string]hclsyntax.Expression{}
+	p.expressions, p.preparing = map[string]hclsyntax.Expression{}, map[string]bool{}
 	var readings []*reading
 	for _, name := range p.candidates(".", 0, false) {
 		r := &reading{Pipelines: p, name: name, files: map[string]uint32{}, running: map[*source]bool{}, started: time.Now()}
 		content, _ := p.content(path.Join(top, name)) // yaml says why
 		if at := slices.IndexFunc(readers, func(tool reader) bool { return tool.accepts(name, strings.TrimPrefix(content, byteOrderMark)) }); at >= 0 {
-			r.read(readers[at])
+			if !p.included[name] { // a template is read through its callers
+				r.read(readers[at])
+			}
 			readings = append(readings, r)
 		}
 	}

@@ -53,8 +53,9 @@ func (r *root) label(run boundRun) []string {
 		names = run.Names
 	}
 	var kept []string
+	rootWords := wordsOf(files.Relative(r.top, r.dir))
 	for _, word := range wordsOf(names...) {
-		if !slices.Contains(jobWords, word) && !slices.Contains(wordsOf(files.Relative(r.top, r.dir)), word) && !slices.Contains(kept, word) {
+		if !slices.Contains(jobWords, word) && !slices.Contains(rootWords, word) && !slices.Contains(kept, word) {
 			kept = append(kept, word)
 		}
 	}

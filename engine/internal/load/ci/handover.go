@@ -11,16 +11,24 @@ import (
 )
 
 var (
-	// runsTerraform matches the name of an action, a task or a template that may, unless it also matches onlyPrepares.
+	// runsTerraform matches the name of an action, a task or a template that may, unless it also matches preparation.
 	runsTerraform = lazy.Pattern(`(?i)terraform|terragrunt|tofu|(^|[^a-z])tf([^a-z]|$|plan|apply)`)
-	onlyPrepares  = lazy.Pattern(`(?i)(^|[^a-z])(setup|fmt|format|docs|validate|output|destroy|version|cache|check|terraform-test|unlock)([^a-z]|$)|install|lint|scan|summar|comment|analy[sz]|cost`)
+	preparation   = lazy.Pattern(`(?i)(^|[^a-z])(setup|fmt|format|docs|validate|output|destroy|version|cache|check|terraform-test|unlock)([^a-z]|$)|install|lint|scan|summar|comment|analy[sz]|cost`)
 	notPlanning   = []string{"validate", "fmt", "destroy", "output", "show", "import", "state", "test", "init"}
 )
+
+// onlyPrepares reports whether a step's name, such as templates/terraform-setup/template.yaml, shows that it does not plan.
+func (p *Pipelines) onlyPrepares(name string) bool {
+	if _, ok := p.preparing[name]; !ok {
+		p.preparing[name] = preparation().MatchString(path.Base(strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/template")))
+	}
+	return p.preparing[name]
+}
 
 // handOver notes a step in another repository, of a name, that is given some parameters. It takes those whose names are customary.
 func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 	base, _, _ := strings.Cut(name.String(), "@")
-	if onlyPrepares().MatchString(path.Base(base)) {
+	if s.onlyPrepares(base) {
 		return
 	}
 	var all []option
@@ -49,9 +57,9 @@ func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 		case value.String() == "":
 		case strings.HasSuffix(key, "command") && !strings.Contains(value.String(), " ") || key == "action":
 			command = value.String()
-		case flagsInText().MatchString(value.String()):
+		case (strings.Contains(value.String(), "-var") || strings.Contains(value.String(), "-backend")) && flagsInText().MatchString(value.String()):
 			all = append(all, options(s.words(value))...)
-		case varFileKey().MatchString(key):
+		case strings.HasPrefix(key, "var") && varFileKey().MatchString(key):
 			each("var-file")
 		case strings.HasPrefix(key, "backendconfig") && e.value.fields() == nil:
 			each("backend-config")
@@ -72,7 +80,7 @@ func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 			child.export("TF_WORKSPACE", value, at)
 		default:
 			passed := value.passed(e.name, at)
-			if strings.Contains(value.String(), checkout) || folderKey().MatchString(key) {
+			if strings.Contains(value.String(), checkout) || namesFolder(key) {
 				passed.Unknown, passed.Parts = "", []model.Literal{{Text: s.locate(value)}}
 			}
 			if listed = append(listed, passed); namesEnvironment().MatchString(e.name) {
@@ -119,4 +127,8 @@ func hclText(value text) text {
 		return value.slice(1, len(s)-1)
 	}
 	return value
+}
+
+func namesFolder(key string) bool {
+	return slices.ContainsFunc([]string{"dir", "directory", "path", "root", "source"}, func(end string) bool { return strings.HasSuffix(key, end) })
 }
