@@ -252,7 +252,9 @@ func (r *reading) combinations(lists []entry) []*node {
 		var longer []*node
 		for _, row := range rows {
 			for _, value := range axis.value.list() {
-				if r.spend() {
+				if len(longer) > mostRuns {
+					r.steps = mostSteps + 1
+				} else if r.spend() {
 					longer = append(longer, row.with(entry{axis.name, axis.key, value}))
 				}
 			}

@@ -108,7 +108,6 @@ func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 var (
 	flagsInText  = lazy.Pattern(`(^|\s)--?(var|var-file|backend-config)[ =]`)
 	varFileKey   = lazy.Pattern(`^(vars?|variables?)(file|path)s?$`)
-	folderKey    = lazy.Pattern(`(dir|directory|path|root|source)$`)
 	backendKey   = lazy.Pattern(`^backend(?:azurerm|aws|gcp)(key|prefix|bucketname|containername|storageaccountname|resourcegroupname)$`)
 	backendNames = map[string]string{
 		"key": "key", "prefix": "prefix", "bucketname": "bucket", "containername": "container_name",
