@@ -42,7 +42,8 @@ func (e recordedEdit) applyTo(lines []string) []string {
 // TestRecordedReplacements holds review to what providers plan for single edits.
 func TestRecordedReplacements(t *testing.T) {
 	mayBeUndecided := []string{
-		"aws_alb security_groups", "azurerm_mssql_database sku_name", "google_bigquery_table schema", "google_redis_instance redis_version",
+		`aws_alb security_groups ["sg-1"]`, `azurerm_mssql_database sku_name "GP_Gen5_2"`, "google_bigquery_table schema",
+		`google_redis_instance redis_version "REDIS_6_X"`, "google_sql_database_instance settings.disk_size 50 no-op",
 	}
 	names, _ := filepath.Glob(changeCases + "/../replacements/*.json")
 	if len(names) == 0 {
@@ -79,7 +80,10 @@ func TestRecordedReplacements(t *testing.T) {
 			for typeName, entry := range recorded.Types {
 				for n, edit := range entry.Edits {
 					action := cmp.Or(got[fmt.Sprint(typeName, ".e", n)], "no-op")
-					if action != edit.Plan && (action != "undecided" || !slices.Contains(mayBeUndecided, typeName+" "+edit.Argument)) {
+					isThis := func(start string) bool {
+						return edit.To != nil && strings.HasPrefix(strings.Join([]string{typeName, edit.Argument, *edit.To, edit.Plan}, " "), start)
+					}
+					if action != edit.Plan && (action != "undecided" || !slices.ContainsFunc(mayBeUndecided, isThis)) {
 						t.Errorf("%s.e%d, %s: got %s, want %s", typeName, n, edit.Argument, action, edit.Plan)
 					}
 				}

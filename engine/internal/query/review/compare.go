@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
@@ -78,6 +79,9 @@ func (c comparison) judge() {
 		return
 	}
 	rules, old, now := c.now.Cell.Rules(), c.base.Value(c.old), c.head.Value(c.now)
+	if c.head.Show.Sealed() { // or the answer would tell a guest whether a secret is greater than a guess
+		old, now = expr.WithoutSecrets(old), expr.WithoutSecrets(now)
+	}
 	for i := range c.differences {
 		d := &c.differences[i]
 		if d.marksOnly {

@@ -57,6 +57,8 @@ type prober struct {
 	needed map[string]bool
 	// blanks remembers, by kind of value, whether writing an empty one is a change.
 	blanks map[string]string
+	// refusesBlanks is set if a state may not hold "" for a time or a choice.
+	refusesBlanks bool
 	// restless are the attributes that change with no edit.
 	restless map[string]bool
 	// silence counts the calls without an answer, and silenced is the argument of the last.
@@ -86,6 +88,9 @@ func probe(plugin *plugin, typeName string, hints map[string][]any) record {
 		}
 	}
 	p.findNeeded()
+	bare := p.start(p.smallest(p.root, "", "", 0))
+	_, _, err := p.plan(bare.state, bare.config)
+	p.refusesBlanks = err != nil && strings.Contains(err.Error(), "Given Value: \n")
 	states := map[string]start{}
 	for _, in := range places {
 		states[in.path] = p.start(p.smallest(p.root, "", in.path, 0))
@@ -187,11 +192,11 @@ type start struct{ config, created, state object }
 func (p *prober) start(config object) start {
 	created, _, err := p.plan(nil, config)
 	if err == nil {
-		return start{config, created, p.root.applied(created)}
+		return start{config, created, p.root.applied(created, p.refusesBlanks)}
 	}
-	state := p.root.applied(config)
+	state := p.root.applied(config, p.refusesBlanks)
 	if planned, _, err := p.plan(state, config); err == nil { // which adds the defaults
-		state = p.root.applied(planned)
+		state = p.root.applied(planned, p.refusesBlanks)
 	}
 	return start{config: config, state: state}
 }

@@ -161,8 +161,8 @@ func (b *block) propose(config, prior object) object {
 	})
 }
 
-// applied makes up a state from a plan.
-func (b *block) applied(planned object) object {
+// applied makes up a state from a plan. What the cloud would fill in is empty, or else null.
+func (b *block) applied(planned object, withNulls bool) object {
 	return b.build(planned, nil, func(name string, a attribute, v, _ any) any {
 		switch isOpen := v == nil && a.computed || hasUnknown(v); {
 		case !isOpen:
@@ -171,6 +171,8 @@ func (b *block) applied(planned object) object {
 			return "made-up"
 		case a.ty == "string" && strings.HasSuffix(name, "arn"):
 			return "arn:aws:iam::123456789012:role/made-up"
+		case withNulls:
+			return nil
 		}
 		return blank(a.ty)
 	})

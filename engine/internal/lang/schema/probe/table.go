@@ -65,6 +65,9 @@ func (in record) rules() rules {
 	}
 	all := rules{}
 	for name, r := range in.Rows {
+		if name == "labels" || name == "annotations" { // google forces by a copy of them, which that probe does not look at
+			delete(r.Answers, "together")
+		}
 		rule := r.rule()
 		if !rule.IsBlock && rule.Set != "" && !rule.Computed && strings.Contains(name, ".") && len(blanks) == 1 && blanks[same] {
 			rule.Blank = schema.Same
