@@ -225,6 +225,9 @@ func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 		d.certainty = never
 	case wasUnknown || isUnknown:
 		d.certainty = textsDiffer(asText(old, before, wasUnknown), asText(now, after, isUnknown))
+		if !old.isSet() && hasKnownText(after) || !now.isSet() && hasKnownText(before) {
+			d.certainty = surely
+		}
 		c.outputsKnown = c.outputsKnown || slices.ContainsFunc(before.Waits, isOutput) || slices.ContainsFunc(after.Waits, isOutput)
 	case c.exact:
 	case old.isSet() && now.isSet():
@@ -266,6 +269,11 @@ func isEmptyBlockList(o *outcome, d difference) bool {
 // isBlank picks what most providers cannot tell from an argument that is left out.
 func isBlank(v cty.Value) bool {
 	return v.Type() == cty.NilType || v.IsNull() || slices.Contains([]string{`""`, "false", "0", "[]", "{}"}, fingerprint(v))
+}
+
+// hasKnownText picks an unknown such as "${var.stack}-logs", which is neither null nor empty.
+func hasKnownText(u identity.Unknown) bool {
+	return len(u.Parts) > 0 && u.Parts[0]+u.Parts[len(u.Parts)-1] != ""
 }
 
 // asText gives a known string the form of an unknown. It has no parts for any other known value.

@@ -65,9 +65,9 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 func editWarning(p *model.Provenance) string {
 	switch {
 	case p != nil && p.EditReplaces:
-		return draw.SignReplace + " an edit replaces it"
+		return draw.SignReplace + " forces new"
 	case p != nil && p.EditMayReplace:
-		return draw.SignReplace + " some edits replace it"
+		return draw.SignReplace + " may force new"
 	}
 	return ""
 }

@@ -125,7 +125,8 @@ func (p *prober) places() []place {
 		for _, name := range sorted(all[i].blocks) {
 			in := place{all[i].blocks[name], join(all[i].path, name), all[i].depth + 1}
 			isOutput := len(in.attributes) > 0 && len(in.arguments())+len(in.blocks) == 0
-			if name != "timeouts" && !isOutput && (i == 0 || len(all) < effort/p.root.size) {
+			isHinted := slices.ContainsFunc(sorted(p.needed), func(hint string) bool { return strings.HasPrefix(hint+".", in.path+".") })
+			if name != "timeouts" && !isOutput && (i == 0 || isHinted || len(all) < effort/p.root.size) {
 				all = append(all, in)
 			}
 		}

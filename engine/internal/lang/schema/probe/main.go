@@ -8,7 +8,7 @@
 //	./probe pack ANSWERS ../bundle
 //
 // settings.json configures each provider, or one major version. hints.json gives values for the types that refuse made-up ones;
-// what it names is part of each of the type's probes, unless the name ends in "?".
+// what it names is part of each of the type's probes, unless the name ends in "?". A block that it names is probed however deep it is.
 package main
 
 import (
@@ -58,6 +58,7 @@ func ask(answers, provider, version, program string, types []string) {
 	folder := filepath.Join(answers, provider, version)
 	check(errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(p.home, "az"), []byte(az), 0o755)))
 	p.start()
+	check(os.WriteFile(filepath.Join(folder, typeList), []byte(strings.Join(sorted(p.types), "\n")), 0o644))
 	if len(types) == 0 {
 		types = sorted(p.types)
 	}

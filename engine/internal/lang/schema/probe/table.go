@@ -16,6 +16,9 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
+// typeList is the file, among a version's answers, that names all its types.
+const typeList = "types.txt"
+
 type rules = map[string]schema.Rule
 
 // writeTables makes a table for each provider that has answers, from those of its bundled version and of one other.
@@ -31,6 +34,12 @@ func writeTables(answers, bundle string) {
 		current, previous := readAnswers(filepath.Join(answers, provider, versions[0])), map[string]rules{}
 		if len(versions) > 1 {
 			previous = readAnswers(filepath.Join(answers, provider, versions[1]))
+			listed, _ := os.ReadFile(filepath.Join(answers, provider, versions[1], typeList)) // without it, all were asked about
+			for name := range strings.FieldsSeq(string(listed)) {
+				if previous[name] == nil {
+					previous[name] = unconfirmed(current[name])
+				}
+			}
 		}
 		var packed bytes.Buffer
 		out := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
@@ -45,12 +54,23 @@ func writeTables(answers, bundle string) {
 	}
 }
 
+// unconfirmed stands for a type that the other version has, and was not asked about.
+func unconfirmed(current rules) rules {
+	all := rules{}
+	for name := range current {
+		if !strings.Contains(name, ".") && name != "tags" {
+			all[name] = schema.Rule{Change: schema.Depends, Set: schema.Depends, Unset: schema.Depends}
+		}
+	}
+	return all
+}
+
 func readAnswers(folder string) map[string]rules {
 	types := map[string]rules{}
-	for _, file := range must(os.ReadDir(folder)) {
+	for _, file := range must(filepath.Glob(filepath.Join(folder, "*.json"))) {
 		var in record
-		check(json.Unmarshal(must(os.ReadFile(filepath.Join(folder, file.Name()))), &in))
-		types[strings.TrimSuffix(file.Name(), ".json")] = in.rules()
+		check(json.Unmarshal(must(os.ReadFile(file)), &in))
+		types[strings.TrimSuffix(filepath.Base(file), ".json")] = in.rules()
 	}
 	return types
 }
