@@ -31,7 +31,12 @@ func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 
 // Reload reads every file again, parses those that changed, and keeps the what-ifs
 // that still apply. A guest's project gets the files as they were last served.
-func (p *Project) Reload() (*Project, error) { return asProject(p.set().Reload()) }
+func (p *Project) Reload() (*Project, error) {
+	if len(p.loaded().Assignments) > 0 && !p.loaded().IsGuest() {
+		return p.reloadAssignments()
+	}
+	return asProject(p.set().Reload())
+}
 
 // Repository gives the one that the project was loaded from. A guest is refused.
 func (p *Project) Repository() (*Repository, error) {

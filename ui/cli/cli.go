@@ -87,6 +87,9 @@ func (c *call) exitStatus(err error) int {
 	for line := range strings.SplitSeq("tfpeel: "+text, "\n") {
 		fmt.Fprintln(c.stderr, model.Printable(line))
 	}
+	if _, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {
+		return statusFailed
+	}
 	return statusUsage
 }
 

@@ -47,6 +47,7 @@ func (c *call) commands() []command {
 		diffCommand(),
 		matrixCommand(c),
 		c.ofOrdinaryPlans(reviewCommand(c)),
+		setCommand(c),
 		checkCommand(c),
 		getCommand(c),
 		demoCommand(c),

@@ -124,11 +124,10 @@ func (c *call) entry(name string, place folder, guided *tour.Tour) host.Entry {
 
 // access is what the user may do on this machine, from the explorer of a module in or below the folder.
 func (c *call) access(d folder) host.Access {
-	osPath := func(name string) string { return filepath.Join(d.volumeRoot(), filepath.FromSlash(name)) }
 	return host.Access{
-		FS: d.volume(), OSPath: osPath, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
+		FS: d.volume(), OSPath: d.osPath, Write: d.write, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
 		Fetch: fetch.Missing, FetchAll: fetch.Everything,
-		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), osPath),
+		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), d.osPath),
 		Base:      func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
 		Arguments: func(project *engine.Project) []string { return c.arguments(d, project) },
 	}

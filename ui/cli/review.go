@@ -21,7 +21,7 @@ import (
 // reviewFlags are the review command's own.
 type reviewFlags struct {
 	base, format, failOn string
-	moved                bool
+	moved, writes        bool
 }
 
 func reviewCommand(c *call) command {
@@ -41,6 +41,7 @@ func reviewCommand(c *call) command {
 			textFlag("base", "compare with the git revision `REV`, not the merge base with the default branch", &own.base),
 			oneOf("format", "print as `FORMAT`: text, markdown, json or github", &own.format, "text", "markdown", "json", "github"),
 			switchFlag("moved", "print only the moved blocks that save re-keyed instances", &own.moved),
+			switchFlag("write", "with --moved, add the blocks to their modules", &own.writes),
 			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement, and with 4 if one cannot be ruled out", &own.failOn, "destroy"),
 		},
 		run: func(ctx context.Context, args []string) error {
@@ -48,44 +49,55 @@ func reviewCommand(c *call) command {
 			if err != nil {
 				return err
 			}
-			answer, err := c.review(ctx, dir, own.base)
-			if err != nil {
-				return err
+			if own.writes && !own.moved {
+				return errors.New("review takes --write only with --moved")
 			}
-			return c.printReview(answer, own)
+			return c.review(ctx, dir, own)
 		},
 	}
 }
 
-func (c *call) review(ctx context.Context, dir, revision string) (answer present.Review, err error) {
+func (c *call) review(ctx context.Context, dir string, own reviewFlags) (err error) {
 	if c.layer != nil || c.options.Plan != "" {
-		return answer, errors.New("review compares whole environments, so it takes neither --layer nor --plan")
+		return errors.New("review compares whole environments, so it takes neither --layer nor --plan")
 	}
 	place, err := c.findFolder(dir)
 	if err != nil {
-		return answer, err
+		return err
 	}
 	checkout, err := git.Open(ctx, place.path)
 	if err != nil {
-		return answer, err
+		return err
 	}
-	base, err := checkout.Base(ctx, revision)
+	base, err := checkout.Base(ctx, own.base)
 	if err != nil {
-		return answer, err
+		return err
 	}
 	options := c.loadOptions(place)
 	options.HideEnv = !options.ShowSensitive
 	sides, err := checkout.Sides(ctx, base.Commit, place.namedBy(options))
 	if err != nil {
-		return answer, err
+		return err
 	}
 	defer func() { err = cmp.Or(sides.Close(), err) }()
 	head := engine.Open(sides.Head, options)
+	if own.writes {
+		patch, err := head.Moves(ctx, head.At(sides.Base), c.environment, sides.Edits())
+		if err != nil {
+			return place.withAdvice(err)
+		}
+		c.json = c.json || own.format == "json"
+		shown := present.Patch{Patch: patch, Dir: options.Dir}
+		return cmp.Or(c.finishPatch(place, shown, true, "No instance is re-keyed."), reviewStatus(shown.Effects(), own))
+	}
 	all, err := head.Review(ctx, head.At(sides.Base), c.environment, sides.Edits())
-	answer = present.Review{
+	if err != nil {
+		return place.withAdvice(err)
+	}
+	answer := present.Review{
 		Commit: base.Commit, Base: base.Name, Dir: options.Dir, Environments: all.Environments, Files: all.Files, Unsearched: all.Unsearched,
 	}
-	return answer, place.withAdvice(err)
+	return c.printReview(answer, own)
 }
 
 // namedBy lists, as paths on the disk, what the user chose to have read. It is never nil.
@@ -124,6 +136,11 @@ func (c *call) printReview(answer present.Review, own reviewFlags) (err error) {
 	if flushErr := out.Flush(); err != nil || flushErr != nil && !isClosedPipe(flushErr) {
 		return cmp.Or(err, flushErr)
 	}
+	return reviewStatus(answer, own)
+}
+
+// reviewStatus gives the error that stands for a review's exit status.
+func reviewStatus(answer present.Review, own reviewFlags) error {
 	isForbidden := func(e model.Effect) bool { return e.Action.Destroys() && !e.EveryPlan && !e.Possible && e.Protected }
 	for _, environment := range answer.Environments {
 		if len(environment.Errors) > 0 || slices.ContainsFunc(environment.Effects, isForbidden) {

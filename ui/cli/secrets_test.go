@@ -39,6 +39,7 @@ var plantedArguments = map[string][]string{
 	"find":   {"-", "e"},
 	"eval":   {"terraform_data.all.input", "upper(var.login)", "nonsensitive(var.db_password)", "[var.auth,var.salt]", "local.mine"},
 	"diff":   {"--left-env=dev --right-env=prod", "--left-workspace=a --right-workspace=b"},
+	"set":    {"var.db_password=x", "var.login=x", "var.users={}", "local.mine=x", "var.size=x"},
 	// These print no value. What a server's guests see is tried below.
 	"get": nil, "demo": nil, "serve": nil,
 }

@@ -49,6 +49,7 @@ func (p *Loaded) WithWhatIfsOf(earlier *Loaded) (*Loaded, error) {
 	fresh := p.clone()
 	fresh.Options.Workspace, fresh.Options.Assume = earlier.Options.Workspace, earlier.Options.Assume
 	fresh.Inputs.Stack, fresh.edits = earlier.Inputs.Stack, earlier.edits
+	fresh.Assignments, fresh.assignedIn = earlier.Assignments, earlier.assignedIn
 	return fresh.loadAgain()
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
+	"github.com/tfpeel/tfpeel/engine/internal/query/edit"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -40,6 +41,9 @@ type Loaded struct {
 	HasWhatIfs bool
 	// edits holds the text that stands in for a file, by the file's name.
 	edits map[string]string
+	// Assignments are the values that the edits of the files assignedIn give.
+	Assignments []edit.Assignment
+	assignedIn  []string
 
 	// host is the project that this one is a guest's view of, and hostSecrets the secrets of all its layers.
 	host        *Loaded
@@ -102,6 +106,9 @@ func (p *Loaded) Settings() (all []model.Setting) {
 
 // Hides reports whether a setting is masked although its variable may not be sensitive.
 func (p *Loaded) Hides(layer *layers.Layer, setting *layers.Setting) bool {
+	if setting.Base != nil && p.Hides(setting.Base.Layer, setting.Base.Setting) {
+		return true
+	}
 	if p.isPrivateLayer(layer) || !p.DeclaredByPeer(layer, setting) && p.usage.MayBeMisspelt(p.Root, setting.Name) {
 		return true
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/engine/internal/project"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
@@ -26,6 +28,9 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 	if p.IsGuest() || strings.TrimSpace(name) == "" {
 		return "", nil, errors.New("only the host can save an environment, and it needs a name")
 	}
+	if len(p.Assignments) > 0 {
+		return "", nil, fmt.Errorf("%s is no variable, so an environment cannot hold its value: W writes it, and z undoes it", p.Assignments[0].Address)
+	}
 	r, root := Of(p).Reread(), p.Options.Dir
 	all, err := r.search(root)
 	if err != nil {
@@ -38,6 +43,9 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 	if saved.File == "" {
 		saved.File = path.Join(r.top(root), environments.FileName)
 	}
+	// A value that is saved over terraform.tfvars would hide the edits to it, unless the plain root stays an environment.
+	overridesFile := slices.ContainsFunc(p.Inputs.Stack, func(e layers.Entry) bool { return e.Kind == model.LayerFile && e.Automatic != 0 }) &&
+		slices.ContainsFunc(p.Inputs.Stack, func(e layers.Entry) bool { return e.Kind == model.LayerScratch })
 	var found []model.Environment
 	for _, e := range all {
 		hasOtherRoot := func(other model.Environment) bool {
@@ -49,7 +57,7 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 			if saved.File = e.File; e.Name == name && !slices.ContainsFunc(all, hasOtherRoot) {
 				saved.Line = e.Line
 			}
-		case e.Name != name && (len(e.VarFiles) > 0 || e.IsDeployed() && e.Name != model.DefaultEnvironment):
+		case e.Name != name && (len(e.VarFiles) > 0 || e.IsDeployed() && e.Name != model.DefaultEnvironment || overridesFile):
 			found = append(found, e) // declaring one environment of a root would hide these
 		}
 	}
@@ -90,8 +98,12 @@ func (r *Repository) unusedName(dir, stem, extension string) string {
 }
 
 // typedLayers fills in the var-files that Terraform does not read by itself, and gives the typed values that win.
+// One that was typed for a part is named as that part, as in disks.data.
 func typedLayers(p *project.Loaded, saved *model.Environment) (map[string]cty.Value, error) {
 	vars := map[string]cty.Value{}
+	forget := func(name string) {
+		maps.DeleteFunc(vars, func(part string, _ cty.Value) bool { return model.Within(part, name) })
+	}
 	for _, entry := range p.Inputs.Stack {
 		isTyped := entry.Kind == model.LayerFlag || entry.Kind == model.LayerScratch || entry.Kind == model.LayerDeclared
 		if entry.Off && entry.Automatic != 0 {
@@ -103,8 +115,11 @@ func typedLayers(p *project.Loaded, saved *model.Environment) (map[string]cty.Va
 		if entry.Kind == model.LayerFile && entry.Automatic == 0 {
 			saved.VarFiles = append(saved.VarFiles, p.Files.Path(entry.Name))
 		}
+		setsParts := len(entry.Overrides()) > 0
 		for _, setting := range entry.Settings {
-			delete(vars, setting.Name)
+			if !setsParts {
+				forget(setting.Name)
+			}
 			if !isTyped {
 				continue
 			}
@@ -116,7 +131,13 @@ func typedLayers(p *project.Loaded, saved *model.Environment) (map[string]cty.Va
 			if setting.Diags.HasErrors() || !setting.Value.IsWhollyKnown() {
 				return nil, fmt.Errorf("the value of var.%s has an error, so it cannot be saved", setting.Name)
 			}
-			vars[setting.Name] = setting.Value
+			if !setsParts {
+				vars[setting.Name] = setting.Value
+			}
+		}
+		for _, part := range entry.Overrides() {
+			forget(part.Name())
+			vars[part.Name()] = part.Value
 		}
 	}
 	return vars, nil

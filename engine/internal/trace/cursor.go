@@ -56,8 +56,9 @@ type literalOrigin struct {
 	layer int
 	// name is the origin's, as in TF_VAR_size, and note is the step's, as in "default of var.size".
 	name, note string
-	// earlier is set in the scratch layer, which reuses the syntax of the values that it edits.
-	earlier []candidate
+	// A layer that setsParts reuses the syntax of the earlier values that it edits.
+	setsParts bool
+	earlier   []candidate
 }
 
 // cursor is a position on a walk. It is passed by value, so a change to it holds

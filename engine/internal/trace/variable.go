@@ -58,7 +58,7 @@ func defaultOrigin(module *eval.Module, note string) literalOrigin {
 }
 
 func layerOrigin(placed layers.Placed) literalOrigin {
-	l := literalOrigin{kind: model.FromFile, layer: placed.Index, note: "var." + placed.Name}
+	l := literalOrigin{kind: model.FromFile, layer: placed.Index, note: "var." + placed.Name, setsParts: len(placed.Layer.Overrides()) > 0}
 	switch placed.Layer.Kind {
 	case model.LayerEnv:
 		l.kind, l.name = model.FromEnv, "TF_VAR_"+placed.Name
@@ -90,7 +90,7 @@ func (c cursor) inputVariable(cell *eval.Cell, path address.Path) {
 	c.owner = cell.Module
 	for i, offered := range slices.Backward(all) {
 		c.literalOrigin = offered.literalOrigin
-		if c.name == "scratch" {
+		if c.setsParts {
 			c.earlier = all[:i]
 		}
 		if i < len(all)-1 {

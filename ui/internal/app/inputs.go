@@ -41,9 +41,10 @@ func (a inputActions) whatIfKeys() []view.Binding {
 		workspace.Hint = "workspace"
 	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
-		view.Key("override a variable, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
+		view.Key("try another value, or assume an unknown", func() { a.Set(cmp.Or(a.nav.here().Input, "var.")) }, "=").Hinted("what if"),
 		view.Key("assume the selected missing input in every environment", a.assumeEverywhere, "A").Hinted("assume in all").
 			When(a.nav.scene != nil && len(a.session.Environments()) > 1 && a.nav.here().Lacking != ""),
+		a.writeKey(),
 		view.Key("undo the last what-if", a.session.Undo, "z"),
 		workspace,
 		view.Key("compare with another environment, file or workspace", a.chooseComparison, "c").Hinted("compare"),
@@ -72,7 +73,7 @@ func (a inputActions) stepLayer(by int) {
 	}
 }
 
-// Set overrides a variable, or assumes anything else. After an error the text
+// Set tries another value at an address, or assumes an unknown. After an error the text
 // stays in the prompt, to be put right.
 func (s *shell) Set(text string) {
 	s.Ask(view.Question{Label: "set", Text: text, Done: func(text string) {
@@ -85,12 +86,7 @@ func (s *shell) Set(text string) {
 			refused(errors.New(`write ADDRESS = EXPRESSION, as in var.zone = "b"`))
 			return
 		}
-		change := func(p *engine.Project) (*engine.Project, error) {
-			if strings.HasPrefix(address, "var.") {
-				return p.WithOverride(address, expr)
-			}
-			return p.WithAssumption(address + "=" + expr)
-		}
+		change := func(p *engine.Project) (*engine.Project, error) { return p.WithValue(s.jobs.Context, address, expr) }
 		// The description leaves the value out, as it may be a secret.
 		s.session.Try(session.WhatIf{Description: address + " set", Change: change, Refused: refused})
 	}})

@@ -23,6 +23,7 @@ type shell struct {
 	fetching    bool
 	copyNumber  int // from 1 while the screen is being drawn again for followers
 	findingBase jobs.Latest
+	patching    jobs.Latest
 	hadBug      bool // a job has panicked, which the header says from then on
 }
 

@@ -43,6 +43,8 @@ type Access struct {
 	OSPath func(name string) string
 	// Editor is the user's $VISUAL or $EDITOR, with any arguments.
 	Editor string
+	// Write applies a patch to the files.
+	Write func(engine.Patch) error
 	// SaveAssumptions writes an assumption file under the name that the user typed.
 	SaveAssumptions func(name string, content []byte) error
 	// Fetch gets the remote modules that a project lacks, over the network. FetchAll gets those of its whole repository.

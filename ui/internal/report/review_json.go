@@ -80,12 +80,16 @@ func (p *Printer) ReviewJSON(r present.Review) error {
 		Unread       []string                `json:"unread"`
 		Environments []environmentReviewJSON `json:"environments"`
 		Summary      string                  `json:"summary"`
-	}{headerWith(nil), r.Commit, r.Verdict(), files, unsearched, unread, each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
+	}{headerWith(nil), r.Commit, r.Verdict(), files, unsearched, unread, environmentReviewsJSON(r), r.Summary()})
+}
+
+func environmentReviewsJSON(r present.Review) []environmentReviewJSON {
+	return each(r.Environments, func(e model.EnvironmentReview) environmentReviewJSON {
 		return environmentReviewJSON{
 			r.Relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
 			each(e.Effects, toEffectJSON), each(e.Gaps, toGapJSON), e.Outputs,
 		}
-	}), r.Summary()})
+	})
 }
 
 func toGapJSON(gap model.Gap) gapJSON {

@@ -15,14 +15,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/rewrite"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // Empty is a file that declares nothing.
 const Empty = "# The environments that tfpeel opens. Paths start at this file.\nformat = 1\n"
 
-func literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
-func quote(text string) string       { return literal(cty.StringVal(text)) }
+func quote(text string) string { return rewrite.Literal(cty.StringVal(text)) }
 
 func list(items []string) string {
 	if text := strings.Join(items, ", "); len(text) <= 100 {
@@ -91,21 +91,13 @@ func pathTemplates(dir string, e model.Environment) (templates []string) {
 	return templates
 }
 
-// edit is a change to a file's text.
-type edit struct {
-	from, to int
-	text     string
-}
-
-func replace(at hcl.Range, text string) edit { return edit{at.Start.Byte, at.End.Byte, text} }
-
 // beforeBrace adds lines at the end of what is in braces.
-func beforeBrace(src []byte, braces hcl.Range, lines string) edit {
+func beforeBrace(src []byte, braces hcl.Range, lines string) rewrite.Edit {
 	at := braces.End.Byte - 1
 	if !bytes.HasSuffix(bytes.TrimRight(src[:at], " \t"), []byte("\n")) {
 		lines = "\n" + lines
 	}
-	return edit{at, at, lines}
+	return rewrite.Insert(at, lines)
 }
 
 // Save gives a file's text in which an environment has these inputs and vars. It changes as little as it can, so comments
@@ -122,11 +114,11 @@ func Save(src []byte, found []model.Environment, e model.Environment, vars map[s
 	f := Parse(text, e.File, FileName, nil)
 	block := f.blockOf(e)
 	old := f.environment(block, e.Root)
-	var edits []edit
+	var edits []rewrite.Edit
 	added := ""
 	set := func(name, value string) {
 		if attribute := block.Body.Attributes[name]; attribute != nil {
-			edits = append(edits, replace(attribute.Expr.Range(), value))
+			edits = append(edits, rewrite.Replace(attribute.Expr.Range(), value))
 		} else {
 			added += name + " = " + value + "\n"
 		}
@@ -137,7 +129,7 @@ func Save(src []byte, found []model.Environment, e model.Environment, vars map[s
 		case len(before) > 0 && len(after) > len(before) && slices.Equal(before, after[:len(before)]):
 			items, _ := hcl.ExprList(block.Body.Attributes[name].Expr)
 			end := items[len(items)-1].Range().End.Byte
-			edits = append(edits, edit{end, end, ", " + strings.Join(quotePaths(dir, after[len(before):]), ", ")})
+			edits = append(edits, rewrite.Insert(end, ", "+strings.Join(quotePaths(dir, after[len(before):]), ", ")))
 		default:
 			set(name, list(quotePaths(dir, after)))
 		}
@@ -157,16 +149,12 @@ func Save(src []byte, found []model.Environment, e model.Environment, vars map[s
 	}
 	if open := block.OpenBraceRange.End; len(edits) > 0 && open.Line == block.CloseBraceRange.Start.Line && len(block.Body.Attributes) > 0 {
 		// A block on one line can hold only one argument.
-		edits = append(edits, edit{open.Byte, open.Byte, "\n"})
+		edits = append(edits, rewrite.Insert(open.Byte, "\n"))
 		if added == "" {
 			edits = append(edits, beforeBrace(text, block.CloseBraceRange, ""))
 		}
 	}
-	slices.SortFunc(edits, func(a, b edit) int { return b.from - a.from })
-	for _, change := range edits {
-		text = slices.Replace(text, change.from, change.to, []byte(change.text)...)
-	}
-	if text = hclwrite.Format(text); bytes.Contains(src, []byte("\r\n")) {
+	if text = hclwrite.Format(rewrite.Apply(text, edits...)); bytes.Contains(src, []byte("\r\n")) {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	if hasMark {
@@ -176,7 +164,7 @@ func Save(src []byte, found []model.Environment, e model.Environment, vars map[s
 }
 
 // varEdits changes and adds variables in place. It cannot where one must go, or there is no vars to add to.
-func varEdits(src []byte, block *hclsyntax.Block, old []*hclsyntax.Attribute, vars map[string]cty.Value) (edits []edit, ok bool) {
+func varEdits(src []byte, block *hclsyntax.Block, old []*hclsyntax.Attribute, vars map[string]cty.Value) (edits []rewrite.Edit, ok bool) {
 	if len(old) == 0 {
 		return nil, len(vars) == 0
 	}
@@ -187,8 +175,8 @@ func varEdits(src []byte, block *hclsyntax.Block, old []*hclsyntax.Attribute, va
 			return nil, false
 		}
 		delete(rest, variable.Name)
-		if before, _ := variable.Expr.Value(nil); literal(before) != literal(value) {
-			edits = append(edits, replace(variable.Expr.Range(), literal(value)))
+		if before, _ := variable.Expr.Value(nil); rewrite.Literal(before) != rewrite.Literal(value) {
+			edits = append(edits, rewrite.Replace(variable.Expr.Range(), rewrite.Literal(value)))
 		}
 	}
 	if len(rest) > 0 {
@@ -199,11 +187,7 @@ func varEdits(src []byte, block *hclsyntax.Block, old []*hclsyntax.Attribute, va
 
 func assignments(vars map[string]cty.Value) (text string) {
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
-		key := name
-		if !hclsyntax.ValidIdentifier(name) || name == "for" {
-			key = quote(name)
-		}
-		text += key + " = " + literal(vars[name]) + "\n"
+		text += rewrite.Key(name) + " = " + rewrite.Literal(vars[name]) + "\n"
 	}
 	return text
 }

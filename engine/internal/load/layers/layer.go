@@ -26,7 +26,7 @@ type Layer struct {
 	Over func(beneath Stack) *Layer
 
 	byName map[string]*Setting
-	// overrides are what a scratch layer's settings are worked out from.
+	// overrides are what the settings of a layer that sets parts are worked out from.
 	overrides []override
 }
 
@@ -42,6 +42,8 @@ type Setting struct {
 	Text string
 	// SecretsAsUnknown is set if secrets in the value may have been replaced by unknowns.
 	SecretsAsUnknown bool
+	// Base, if set, is the earlier setting whose other parts this one keeps.
+	Base *Placed
 	// Diags count only if this setting wins.
 	Diags hcl.Diagnostics
 }

@@ -143,7 +143,7 @@ func (r Reader) extend(stack Stack, inputs []Input, added bool) (Stack, error) {
 				return nil, fmt.Errorf("cannot read %w", err)
 			}
 			attrs, diags := input.Declared(src, r.Files.Name(input.VarFile))
-			stack = stack.With(r.Constants(model.LayerDeclared, r.Files.Name(input.VarFile), attrs, diags))
+			stack = stack.With(r.declared(r.Files.Name(input.VarFile), attrs, diags, stack))
 			continue
 		}
 		names, err := r.expand(input.VarFile)

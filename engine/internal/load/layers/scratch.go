@@ -18,18 +18,17 @@ import (
 
 // override is a value typed for a variable, or for the part of it at path.
 type override struct {
-	variable string
-	path     address.Path
-	value    expr.Expr
+	Part
+	value expr.Expr
 }
 
 // Override gives a stack whose scratch layer, on top, sets one part of a variable.
 func (r Reader) Override(stack Stack, name string, path address.Path, text string) (Stack, error) {
-	value, err := r.scratchValue(name, text)
+	value, constant, err := r.scratchValue(name, text)
 	if err != nil {
 		return nil, err
 	}
-	typed := override{name, path, value}
+	typed := override{Part{name, path, constant}, value}
 	if _, err := r.apply(typed, stack); err != nil {
 		return nil, err
 	}
@@ -49,7 +48,7 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 		setting, err := r.apply(typed, stack)
 		if err != nil {
 			layer.Diags = layer.Diags.Append(syntax.Notef(hcl.Range{}, "Scratch value not applied",
-				"var.%s, or the part of it that was set, is no longer there.", typed.variable))
+				"var.%s, or the part of it that was set, is no longer there.", typed.Variable))
 			continue
 		}
 		layer.Add(setting)
@@ -63,33 +62,33 @@ func (r Reader) scratch(overrides []override, beneath Stack) *Layer {
 // apply gives the setting, not yet evaluated, that an override makes of the one
 // that wins in a stack. The other parts keep their syntax, and so their origins.
 func (r Reader) apply(typed override, stack Stack) (_ *Setting, err error) {
-	decl := r.Root.Decl("var." + typed.variable)
+	decl := r.Root.Decl("var." + typed.Variable)
 	if decl == nil {
-		return nil, fmt.Errorf("the root module has no variable named %s", typed.variable)
+		return nil, fmt.Errorf("the root module has no variable named %s", typed.Variable)
 	}
-	setting := &Setting{Name: typed.variable, Expr: decl.Expr, Range: typed.value.Range(), SecretsAsUnknown: r.SecretRanges != nil}
-	if history := stack.History(typed.variable); len(history) > 0 {
+	setting := &Setting{Name: typed.Variable, Expr: decl.Expr, Range: typed.value.Range(), SecretsAsUnknown: r.SecretRanges != nil}
+	if history := stack.History(typed.Variable); len(history) > 0 {
 		setting.Expr = history[len(history)-1].Expr
 	}
-	if setting.Expr, err = patch(setting.Expr, typed.path, typed.value); err != nil {
-		return nil, fmt.Errorf("cannot set var.%s%s: %w", typed.variable, typed.path, err)
+	if setting.Expr, err = patch(setting.Expr, typed.Path, typed.value); err != nil {
+		return nil, fmt.Errorf("cannot set var.%s%s: %w", typed.Variable, typed.Path, err)
 	}
 	return setting, nil
 }
 
 // scratchValue takes a bare word as text, which is what a user means by it.
-func (r Reader) scratchValue(name, text string) (expr.Expr, error) {
+func (r Reader) scratchValue(name, text string) (_ expr.Expr, value cty.Value, _ error) {
 	parsed, diags := syntax.ParseExpression([]byte(text), "<scratch value for var."+name+">")
 	if _, word := parsed.(*hclsyntax.ScopeTraversalExpr); word {
 		parsed = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: parsed.Range()}
 	}
 	if !diags.HasErrors() {
-		parsed, _, diags = expr.NewRun(r.Library).Constant(parsed, nil)
+		parsed, value, diags = expr.NewRun(r.Library).Constant(parsed, nil)
 	}
 	if diags.HasErrors() {
-		return nil, fmt.Errorf("%s: %s", diags[0].Summary, diags[0].Detail)
+		return nil, value, fmt.Errorf("%s: %s", diags[0].Summary, diags[0].Detail)
 	}
-	return parsed, nil
+	return parsed, value, nil
 }
 
 // patch copies the constructors along a path, with a new value at its end.

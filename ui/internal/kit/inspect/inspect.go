@@ -235,7 +235,7 @@ func (i *Inspector) Here() view.Spot {
 }
 
 // input finds what to set in order to change a leaf: the unknown that it waits
-// for, or else the nearest root variable.
+// for, or else the nearest root variable, or else itself if it is written in one place.
 func input(provenance *model.Provenance, address string, value model.Value) string {
 	if strings.HasPrefix(address, "var.") {
 		return Assignment(address, value)
@@ -252,6 +252,9 @@ func input(provenance *model.Provenance, address string, value model.Value) stri
 		if strings.HasPrefix(step.Address, "var.") {
 			return Assignment(step.Address, model.Value{})
 		}
+	}
+	if len(provenance.Origins) == 1 && provenance.Address == address {
+		return Assignment(address, value)
 	}
 	return ""
 }

@@ -1,0 +1,110 @@
+// Package write is the one way in which tfpeel changes a user's configuration.
+package write
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
+)
+
+// rename is replaced by a test that makes it fail.
+var rename = os.Rename
+
+// Patch writes all of a patch's files, or none. Each is replaced in one step, and keeps its mode.
+// osPath turns a path of the engine's into one on the disk.
+func Patch(patch engine.Patch, osPath func(string) string) error {
+	// Each file's old content is staged too, so that going back needs no room on the disk.
+	type staged struct{ name, path, after, before string }
+	all := make([]staged, len(patch.Files))
+	defer func() {
+		for _, file := range all {
+			_, _ = os.Remove(file.after), os.Remove(file.before) // those that were used are gone
+		}
+	}()
+	for i, file := range patch.Files {
+		s := &all[i]
+		s.name, s.path = fspath.Relative(patch.Top, file.Path), osPath(file.Path)
+		info, err := check(osPath(patch.Top), s.path, file.Before)
+		if err == nil {
+			s.after, err = stage(s.path, file.After, info)
+		}
+		if err == nil {
+			s.before, err = stage(s.path, file.Before, info)
+		}
+		if err != nil {
+			return refused(s.name, err)
+		}
+	}
+	for i, s := range all {
+		_, err := check(osPath(patch.Top), s.path, patch.Files[i].Before) // staging takes time
+		if err == nil {
+			err = rename(s.after, s.path)
+		}
+		if err == nil {
+			continue
+		}
+		err = refused(s.name, err)
+		for n, written := range all[:i] {
+			if failure := rename(written.before, written.path); failure != nil {
+				all[n].before = ""
+				err = fmt.Errorf("%w, except %s, whose old content is in %s", err, written.name, written.before)
+			}
+		}
+		return err
+	}
+	return nil
+}
+
+func refused(name string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return &engine.Refusal{Reason: fmt.Sprintf("cannot write %s: %v. Nothing was written", name, err)}
+}
+
+// check fails unless a file is in the folder top, may be written, and has the content that was read.
+func check(top, path string, read []byte) (fs.FileInfo, error) {
+	top, topErr := filepath.EvalSymlinks(top)
+	target, err := filepath.EvalSymlinks(path)
+	info, statErr := os.Lstat(path)
+	for _, err := range []error{topErr, err, statErr} {
+		if err != nil {
+			return nil, err
+		}
+	}
+	switch inside, _ := filepath.Rel(top, target); {
+	case !filepath.IsLocal(inside):
+		return nil, errors.New("it is outside the repository")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is no longer a plain file")
+	case info.Mode().Perm()&0o222 == 0: // a rename would replace it all the same
+		return nil, errors.New("it is read-only")
+	}
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	var content bytes.Buffer
+	_, err = content.ReadFrom(file)
+	if err = errors.Join(err, file.Close()); err == nil && !bytes.Equal(content.Bytes(), read) {
+		err = errors.New("it has changed since it was read")
+	}
+	return info, err
+}
+
+// stage writes a temporary file that is like the one at path, and beside it. It gives that file's path even if it fails.
+func stage(path string, content []byte, like fs.FileInfo) (string, error) {
+	file, err := os.CreateTemp(filepath.Dir(path), ".tfpeel-*.tmp")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(content)
+	keepOwner(file, like)
+	return file.Name(), errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
+}
