@@ -29,7 +29,7 @@ step "Watch the loop" {
     member, and becomes the key of an instance. A set has no order of its
     own, so "data" comes first.
   EOT
-  layer   = 1
+  layer   = "common.tfvars"
   view    = "expand"
   address = "google_storage_bucket.team"
 }
@@ -40,7 +40,7 @@ step "Where did this come from?" {
     common.tfvars. Press ] to add prod.tfvars, which does not set
     location, so "EU" stays.
   EOT
-  layer   = 1
+  layer   = "common.tfvars"
   address = "google_storage_bucket.team[\"web\"].location"
 }
 
@@ -50,7 +50,7 @@ step "The later file wins" {
     "data" goes. Terraform never merges two values of one variable. The
     later one replaces the earlier.
   EOT
-  layer   = 1
+  layer   = "common.tfvars"
   address = "google_storage_bucket.team"
 }
 
@@ -81,6 +81,7 @@ step "The trap" {
     file can change it. The plan is clean, but "mobile" has a bucket and
     no account.
   EOT
+  code    = "for_each = toset([\"data\", \"web\"])"
   address = "google_service_account.team"
 }
 
@@ -102,6 +103,12 @@ exercise {
   check {
     condition = join(",", keys(google_service_account.team)) == "mobile,web"
     message   = "The accounts should be for the same teams as the buckets."
+  }
+
+  check {
+    var_files = ["common.tfvars"]
+    condition = join(",", keys(google_service_account.team)) == "data,web"
+    message   = "Without prod.tfvars, the accounts should be for data and web."
   }
 
   solution {

@@ -104,6 +104,12 @@ exercise {
     message   = "The search machine should still have three disks attached."
   }
 
+  check {
+    var_files = ["common.tfvars", "customers/globex.tfvars"]
+    condition = length(module.machines.attached["db"]) == 2
+    message   = "For the customer globex, the db machine should have two disks."
+  }
+
   solution {
     replace = "disks    = local.volumes"
     with    = "disks    = module.disks.created"

@@ -30,7 +30,7 @@ step "The fix: count through" {
     index both lists. Press n and p to step the loop and watch the
     blocks being made.
   EOT
-  layer   = 1
+  layer   = "apps.tfvars"
   view    = "expand"
   address = "kubernetes_network_policy_v1.by_index[\"web\"].spec[0].egress[0].ports"
 }
@@ -41,7 +41,7 @@ step "Or zip the lists" {
     value. Step with n. The rules are the same, but 443 now comes before
     8080, because a map is sorted by its keys, as text.
   EOT
-  layer   = 1
+  layer   = "apps.tfvars"
   view    = "expand"
   address = "kubernetes_network_policy_v1.by_zipmap[\"web\"].spec[0].egress[0].ports"
 }
@@ -52,7 +52,7 @@ step "Add DNS" {
     both UDP and TCP. The policy that counts through the lists grows
     from two ports to four. Move down to see them all.
   EOT
-  layer   = 1
+  layer   = "apps.tfvars"
   address = "kubernetes_network_policy_v1.by_index[\"web\"].spec[0].egress[0].ports[1].protocol"
 }
 
@@ -62,7 +62,7 @@ step "One rule short" {
     shows that "TCP" overrode "UDP" under that key. Press x for the step
     that made this block, and esc to return.
   EOT
-  layer   = 2
+  layer   = "dns.tfvars"
   address = "kubernetes_network_policy_v1.by_zipmap[\"web\"].spec[0].egress[0].ports[1].protocol"
 }
 
@@ -100,6 +100,12 @@ exercise {
       "${p.port}/${p.protocol}"
     ])) == 2
     message = "Port 53 should be open over both UDP and TCP."
+  }
+
+  check {
+    var_files = ["apps.tfvars"]
+    condition = length(kubernetes_network_policy_v1.by_zipmap["worker"].spec[0].egress[0].ports) == 1
+    message   = "Without dns.tfvars, the worker policy should have one port."
   }
 
   solution {

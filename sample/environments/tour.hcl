@@ -74,6 +74,18 @@ exercise {
     message   = "The servers should keep their names."
   }
 
+  check {
+    environment = "dev"
+    condition   = !google_compute_instance.web["web-1"].deletion_protection
+    message     = "The servers of dev should stay unprotected."
+  }
+
+  check {
+    environment = "staging"
+    condition   = !google_compute_instance.web["web-1"].deletion_protection
+    message     = "The servers of staging should stay unprotected."
+  }
+
   solution {
     replace = "var.environment == \"production\""
     with    = "var.environment == \"prod\""

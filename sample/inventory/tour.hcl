@@ -61,7 +61,7 @@ step "Add a server" {
     press ] to add cache.tfvars, which puts one name in the middle of
     the list. Which server changed? Press esc to see where db went.
   EOT
-  layer   = 2
+  layer   = "app.tfvars"
   address = "module.nodes.openstack_compute_instance_v2.node[1].name"
 }
 
@@ -101,6 +101,12 @@ exercise {
     scope     = "module.nodes"
     condition = alltrue([for key, node in openstack_compute_instance_v2.node : key == node.name])
     message   = "Each server's key should be its name, not its position."
+  }
+
+  check {
+    var_files = ["site.tfvars", "app.tfvars"]
+    condition = join(",", sort(local.facts.names)) == "db,web"
+    message   = "Without cache.tfvars, the servers should be db and web."
   }
 
   solution {

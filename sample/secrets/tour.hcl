@@ -11,7 +11,7 @@ step "The goal" {
   EOT
   dir       = "first-attempt"
   var_files = ["shared.tfvars", "eu.tfvars"]
-  layer     = 1
+  layer     = "shared.tfvars"
   address   = "kubernetes_secret_v1.cluster"
 }
 
@@ -69,7 +69,7 @@ step "Something went missing" {
     eu-live.tfvars, which only sets the auditor's server. The namespace
     turns null. Where does Why say that the null came from?
   EOT
-  layer   = 2
+  layer   = "eu.tfvars"
   address = "local.secrets[\"auditor\"].namespace"
 }
 
@@ -108,6 +108,12 @@ exercise {
   check {
     condition = local.secrets["deployer"].namespace == "live"
     message   = "A namespace that the cluster does set should still win."
+  }
+
+  check {
+    var_files = ["shared.tfvars", "eu.tfvars"]
+    condition = local.secrets["deployer"].namespace == "delivery"
+    message   = "Without eu-live.tfvars, the deployer should keep its shared namespace."
   }
 
   solution {

@@ -34,14 +34,7 @@ func (c *call) readTour(ctx context.Context, place folder, file, shownName strin
 	alone.options.Peers = nil
 	entry := alone.entry(shownName, place, guide)
 	guide.Mistakes, err = verify.Tour(ctx, guide, func(step tour.Step) (*engine.Project, error) {
-		open := func() (*engine.Project, error) { return entry.OpenStep(step) }
-		if step.Environment != "" {
-			open = entry.Environments.Named(step.Environment).Open
-		}
-		if open == nil {
-			return nil, fmt.Errorf("there is no environment called %q; 'tfpeel envs' lists them", step.Environment)
-		}
-		project, err := open()
+		project, err := entry.OpenInputs(step)
 		if err == nil && c.withoutEnvironment {
 			project = project.Guarded() // The solution has to work for a guest.
 		}

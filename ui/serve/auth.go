@@ -2,12 +2,14 @@ package serve
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log"
 	"net"
+	"os"
 	"time"
 
 	"github.com/charmbracelet/ssh"
@@ -26,6 +28,10 @@ type auth struct {
 	addresses          *addresses
 	passphrase         string
 	log                *log.Logger
+	// ownerOnly is set where the user's own modules are served and no flag says who may read them. Only the
+	// user with the id owner then gets in, or, where the system does not name a peer, whoever has a passphrase that is made up.
+	ownerOnly bool
+	owner     int
 }
 
 func newAuth(config Config) (*auth, error) {
@@ -40,7 +46,16 @@ func newAuth(config Config) (*auth, error) {
 	if config.Public && !a.admitsAnyone() {
 		return nil, errors.New("--public admits anyone, so it cannot go with keys or a passphrase")
 	}
+	a.ownerOnly, a.owner = len(config.Folders) > 0 && a.admitsAnyone() && !config.Public, os.Geteuid()
+	if a.ownerOnly && !knowsPeerUsers() {
+		a.passphrase = rand.Text()
+	}
 	return a, nil
+}
+
+// needsNoProof reports whether a connection gets in with no key or passphrase.
+func (a *auth) needsNoProof(own, peer net.Addr) bool {
+	return a.admitsAnyone() && (!a.ownerOnly || peerUser(own, peer) == a.owner)
 }
 
 func (a *auth) admitsAnyone() bool { return a.guests == nil && a.passphrase == "" }
@@ -53,7 +68,7 @@ func (a *auth) address(config Config) (*net.TCPAddr, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--listen takes HOST:PORT: %w", err)
 	}
-	if !address.IP.IsLoopback() && a.admitsAnyone() && !config.Public {
+	if !address.IP.IsLoopback() && (a.admitsAnyone() || a.ownerOnly) && !config.Public {
 		return nil, fmt.Errorf("other machines could reach %s, so give --authorized-keys, a passphrase or --public", listen)
 	}
 	return address, nil
@@ -61,6 +76,10 @@ func (a *auth) address(config Config) (*net.TCPAddr, error) {
 
 func (a *auth) policy() string {
 	switch {
+	case a.ownerOnly && a.passphrase != "":
+		return "to those who know the passphrase " + a.passphrase
+	case a.ownerOnly:
+		return "to you alone; --public lets in this machine's other users"
 	case a.admitsAnyone():
 		return "to anyone who can reach it"
 	case a.passphrase == "":
@@ -102,6 +121,10 @@ func (a *auth) install(server *ssh.Server) error {
 			NoClientAuthCallback: func(conn gossh.ConnMetadata) (*gossh.Permissions, error) {
 				if a.presenterOnly(conn.User()) {
 					return nil, errors.New("a presenter needs a key")
+				}
+				if !a.needsNoProof(conn.LocalAddr(), conn.RemoteAddr()) {
+					a.log.Printf("turned away %s: it is another user's", conn.RemoteAddr())
+					return nil, errors.New("only the user who started the server gets in")
 				}
 				return &gossh.Permissions{}, nil
 			},

@@ -22,7 +22,7 @@ type Config struct {
 	AuthorizedKeys, PresenterKeys string
 	// Passphrase, if set, admits those who know it.
 	Passphrase string
-	// Public allows an address other than loopback with no keys or passphrase.
+	// Public lets in anyone, with no key or passphrase: on any address, and to the modules of Folders.
 	Public bool
 
 	// Entries are the modules. Each, and each of its environments, is loaded once for all guests, who get its

@@ -149,7 +149,7 @@ func (l *loader) share(entry host.Entry) host.Entry {
 	}
 	l.watch(entry.Host.OSPath, entry.Tour.File)
 	steps := map[string]*reading{stepKey(tour.Step{Dir: ".", VarFiles: entry.Tour.VarFiles}): own}
-	for _, step := range entry.Tour.Steps {
+	for _, step := range entry.Tour.AllInputs() {
 		if key := stepKey(step); steps[key] == nil && step.Environment == "" {
 			steps[key] = read(entry.Name+", "+key, true, func() (*engine.Project, error) { return entry.OpenStep(step) })
 			steps[key].isStep = true

@@ -99,6 +99,7 @@ func (s *Server) connectCommand(user string) string {
 func (s *Server) Presenter() app.Config {
 	config := s.explorerConfig(s.modules.newest.Load())
 	config.Role, config.Title = room.Presenter, "Guests join with: "+s.connectCommand("")
+	config.HostKey = gossh.FingerprintSHA256(s.hostKey.PublicKey())
 	return config
 }
 

@@ -43,6 +43,9 @@ func (c *presenterState) listen() {
 		c.offersWork = true
 		c.Say("If you were editing here as " + c.config.Visitor.Name + ", press R to go on with those edits.")
 	}
+	if c.config.HostKey != "" {
+		c.Say("Host key " + c.config.HostKey + ". C shows it again.")
+	}
 	asksForOther := c.config.Start != "" && c.config.Start != c.room.Position.Entry
 	if c.is(room.Presenter) && c.room.Presenting && !asksForOther && !c.tour.wasEditing {
 		c.goToPresenter()
@@ -166,6 +169,7 @@ func (c *presenterState) report(window draw.Size) {
 		progress.Entry, progress.Step = work.Entry, work.Step
 		if t.task() != nil {
 			progress.Solved, progress.Problem, progress.Failures = t.draft().Solved, t.problem(), t.draft().Failures
+			progress.SawSolution = t.draft().SawSolution
 		}
 	}
 	c.member.Report(progress, work)

@@ -39,12 +39,15 @@ func (p *classPage) Bindings() []view.Binding { return p.list.Bindings(len(p.cla
 
 func (p *classPage) Draw(size draw.Size) draw.Block {
 	guests := slices.Clone(p.class.room.Guests)
+	var steps draw.Block
+	if config := p.class.config; config.HostKey != "" {
+		steps = draw.Block{draw.Text(draw.Plain, config.Title), draw.Text(draw.Plain, "Host key: "+config.HostKey)}
+	}
 	if len(guests) == 0 {
-		return draw.Stack(size, draw.Message("Class", draw.Dim, "Nobody has joined yet."))
+		steps = append(steps, draw.Text(draw.Dim, "Nobody has joined yet."))
 	}
 	byStep := func(a, b room.Standing) int { return cmp.Or(strings.Compare(a.Entry, b.Entry), a.Step-b.Step) }
 	slices.SortStableFunc(guests, byStep)
-	var steps draw.Block
 	for rest := guests; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && byStep(rest[0], rest[count]) == 0 {
@@ -53,9 +56,7 @@ func (p *classPage) Draw(size draw.Size) draw.Block {
 		steps = append(steps, draw.Text(draw.Bold, fmt.Sprintf("%4d  ", count)).Add(draw.Plain, p.place(rest[0])))
 		rest = rest[count:]
 	}
-	// The first that holds gives the rank: stuck, working, solved, and then everyone else.
-	rank := func(g room.Standing) int { return slices.Index([]bool{g.Stuck, g.Problem != "", g.Solved, true}, true) }
-	slices.SortStableFunc(guests, func(a, b room.Standing) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(guests, func(a, b room.Standing) int { return needOfHelp(b) - needOfHelp(a) })
 	rows := func(size draw.Size) draw.Block {
 		return p.list.DrawTable(size, len(guests), true, func(n int) []draw.Line {
 			guest := guests[n]
@@ -71,6 +72,18 @@ func (p *classPage) Draw(size draw.Size) draw.Block {
 		panes = append(panes, draw.TextPane(draw.Text(draw.Plain, "Not yet"), len(lines), lines))
 	}
 	return draw.Stack(size, panes...)
+}
+
+func needOfHelp(guest room.Standing) int {
+	switch {
+	case guest.Stuck:
+		return 3
+	case guest.Problem != "", guest.SawSolution:
+		return 2
+	case guest.Solved:
+		return 1
+	}
+	return 0
 }
 
 func (p *classPage) place(guest room.Standing) string {
@@ -89,6 +102,8 @@ func (p *classPage) place(guest room.Standing) string {
 func drawStanding(guest room.Standing) draw.Line {
 	effort := fmt.Sprintf("%d min, %s", int(guest.OnStep.Minutes()), draw.Count(guest.Failures, "failed check"))
 	switch {
+	case guest.SawSolution:
+		return draw.Text(draw.Warning, "saw the solution").Add(draw.Dim, " "+effort)
 	case guest.Stuck:
 		return draw.Text(draw.Warning|draw.Bold, draw.SignWarning+" stuck").Add(draw.Dim, " "+effort)
 	case guest.Problem != "":

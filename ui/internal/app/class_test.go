@@ -53,7 +53,7 @@ func TestGuestsFollowBreakAwayAndRejoin(t *testing.T) {
 	presenter.Await("0 following").Press("4")
 	guest.Press("f")
 	presenter.Await("1 following")
-	guest.Await("[4 Disks]").Press("E", "esc", "S", "y").See("Solved")
+	guest.Await("[4 Disks]").Press("E", "end", "ctrl+w").Type("module.disks.created").Press("esc").See("Solved")
 	presenter.Await("1 finished")
 
 	guest.Model.Close()

@@ -48,6 +48,8 @@ type Config struct {
 	Warning string
 	// Title is the sentence above the picker. There is a default.
 	Title string
+	// HostKey is the fingerprint that a presenter's guests should see when they connect.
+	HostKey string
 	// Layer is the layer that the first entry opens on. Nil means the last.
 	Layer *int
 	// Base, if set, is what everything is marked against from the start.

@@ -26,6 +26,8 @@ type destination struct {
 	step        int    // an index into the tour's steps, or room.NoStep
 	layer       int    // may be tour.LastLayer
 	target      view.Target
+	// layerByFile is set if the step names its layer, whose number is known only once the module is loaded.
+	layerByFile bool
 }
 
 // tourStep gives the step that the destination is, or nil without a tour.
@@ -44,6 +46,7 @@ func stepOf(entry *host.Entry, index int) destination {
 		to.step = room.NoStep
 	case step != nil:
 		to.environment, to.layer, to.target = step.Environment, step.Layer, view.Target{View: step.View, Address: step.Address}
+		to.layerByFile = step.LayerFile != ""
 	}
 	return to
 }
@@ -152,6 +155,11 @@ func (o *opener) goTo(to destination, then func()) {
 		project, err := to.load()
 		if err != nil {
 			return err
+		}
+		if to.layerByFile {
+			if to.layer, err = to.tourStep().LayerAmong(project.Layers()); err != nil {
+				return err
+			}
 		}
 		return session.Stack{Project: project, Layer: to.layer}.Evaluate(ctx, scene)
 	}, func(err error) {

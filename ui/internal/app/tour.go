@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/app/jobs"
 	"github.com/tfpeel/tfpeel/ui/internal/host/watch"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
@@ -72,6 +73,10 @@ func (t *tourState) draw(width int) draw.Block {
 	}
 	guide, textWidth := t.at.entry.Tour, min(width-4, 120)
 	text := draw.Wrap(draw.Plain, step.Text, textWidth)
+	code := widget.Highlight("step.tf", step.Code)
+	for n := range step.Code {
+		text = append(text, draw.Space(2).Join(code.Line(n, model.Place{})).Cut(width-4))
+	}
 	keys := hint(">", "next").Join(hint("<", "back"), hint(".", "resume"), hint("T", "hide"))
 	if step.Exercise != nil {
 		text = slices.Concat(text, t.drawProgress(textWidth))

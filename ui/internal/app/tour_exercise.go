@@ -117,6 +117,9 @@ func (t *tourState) applySolution() {
 		t.Fail(err)
 		return
 	}
+	draft := t.editor.Record(t.draft())
+	draft.SawSolution = draft.SawSolution || !draft.Solved
+	t.keep(draft)
 	firstLine, _, _ := strings.Cut(task.Solution[0].With, "\n")
 	t.editor.Replace(text, firstLine)
 	t.editor.Apply()
@@ -126,12 +129,12 @@ func (t *tourState) applySolution() {
 // recordWork checks the exercise and keeps its draft. It follows every event, so nothing is lost when a connection breaks.
 func (t *tourState) recordWork() {
 	t.wasEditing = t.editing()
-	task, project := t.task(), t.session.Project
+	task, project, entry := t.task(), t.session.Project, t.at.entry
 	if task == nil {
 		return
 	}
 	t.checked = t.failures.Get(t.shell, project, func(ctx context.Context) ([]exercise.Failure, error) {
-		return exercise.Check(ctx, project, task)
+		return exercise.Check(ctx, project, task, entry.OpenInputs)
 	})
 	if t.editor == nil {
 		return
@@ -150,10 +153,14 @@ func (t *tourState) recordWork() {
 		}
 		draft.Checked = draft.Text
 	}
+	t.keep(draft)
+}
+
+func (t *tourState) keep(draft exercise.Draft) {
 	if draft != t.draft() {
 		drafts := map[exercise.Key]exercise.Draft{}
 		maps.Copy(drafts, t.drafts)
-		drafts[exerciseKey(t.at.entry, task)] = draft
+		drafts[exerciseKey(t.at.entry, t.task())] = draft
 		t.drafts = drafts
 	}
 }

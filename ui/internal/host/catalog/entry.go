@@ -28,7 +28,7 @@ func Entry(name string, fsys fs.FS, options engine.Options, t *tour.Tour) host.E
 		Name: name, Description: t.Summary, Tour: t, OpenStep: openStep,
 		Open: func() (*engine.Project, error) { return openStep(tour.Step{Dir: ".", VarFiles: t.VarFiles}) },
 	}
-	if slices.ContainsFunc(t.Steps, func(step tour.Step) bool { return step.Environment != "" }) {
+	if slices.ContainsFunc(t.AllInputs(), func(step tour.Step) bool { return step.Environment != "" }) {
 		// A step says so if a mistake in tfpeel.hcl has cost it its environment.
 		repository := engine.Open(fsys, options)
 		for _, root := range Entries(repository, repository.OwnFamily(), name, host.Access{}) {

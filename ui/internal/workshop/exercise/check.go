@@ -3,6 +3,7 @@
 package exercise
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/tour"
 )
@@ -23,40 +25,96 @@ type Failure struct {
 	Cause string
 }
 
+// Opener loads the module with the inputs of a step or a check, and with no edit.
+type Opener func(tour.Step) (*engine.Project, error)
+
+// misspellings are the findings about a name that nothing has.
+var misspellings = []string{"undeclared-variable", "attribute-dropped", "not-in-schema"}
+
 // Check lists the reasons that an exercise is not solved. An error in the module hides all others.
-func Check(ctx context.Context, project *engine.Project, exercise *tour.Exercise) ([]Failure, error) {
+func Check(ctx context.Context, project *engine.Project, exercise *tour.Exercise, open Opener) (failures []Failure, _ error) {
 	snapshot, err := project.At(ctx, len(project.Layers())-1)
 	if err != nil {
 		return nil, err
 	}
 	if problem := firstError(snapshot.Diagnostics); problem != nil {
-		return []Failure{{Text: fmt.Sprintf("%s: %s", problem.Place, problem.Summary)}}, nil
+		return []Failure{{Text: describe(problem)}}, nil
 	}
-	var failures []Failure
 	for _, check := range exercise.Checks {
-		failure := Failure{Text: check.Message, Check: &check}
-		result, err := snapshot.Eval(ctx, check.Condition, engine.Scope{Address: check.Scope})
-		_, noScope := errors.AsType[*engine.AddressError](err)
-		switch {
-		case noScope:
-			failure.Cause = err.Error()
-		case err != nil:
-			return nil, err
-		case firstError(result.Diagnostics) != nil:
-			problem := firstError(result.Diagnostics)
-			failure.Cause = problem.Summary + ". " + problem.Detail
-		case result.Value.String() == "true":
-			continue
+		checked := snapshot
+		if check.Inputs != nil {
+			if checked, err = withInputs(ctx, project, exercise.File, *check.Inputs, open); err != nil {
+				return nil, err
+			}
 		}
-		failures = append(failures, failure)
+		failure, err := evaluate(ctx, checked, &check)
+		if err != nil {
+			return nil, err
+		}
+		if failure != nil {
+			failures = append(failures, *failure)
+		}
 	}
 	findings, err := snapshot.Findings(ctx)
 	for _, finding := range findings {
-		if slices.Contains(exercise.WithoutFindings, finding.Code) {
+		switch {
+		case slices.Contains(exercise.WithoutFindings, finding.Code):
 			failures = append(failures, Failure{Text: finding.Summary})
+		case len(failures) > 0 && finding.Place.File == exercise.File && slices.Contains(misspellings, finding.Code):
+			failures = slices.Insert(failures, 0, Failure{Text: describe(&finding)}) // it is the likely reason that a check fails
 		}
 	}
 	return failures, err
+}
+
+// withInputs evaluates the module with other inputs, and with the file as the reader has it if those read it too.
+func withInputs(ctx context.Context, edited *engine.Project, file string, inputs tour.Step, open Opener) (*engine.Snapshot, error) {
+	text, err := Text(ctx, edited, file)
+	if err != nil {
+		return nil, err
+	}
+	other, err := open(inputs)
+	if err != nil {
+		return nil, err
+	}
+	if original, unread := Text(ctx, other, file); unread == nil && original != text {
+		if other, err = other.WithEdit(file, text); err != nil {
+			return nil, err
+		}
+	}
+	return other.At(ctx, len(other.Layers())-1)
+}
+
+// evaluate gives nil if a check holds.
+func evaluate(ctx context.Context, snapshot *engine.Snapshot, check *tour.Check) (*Failure, error) {
+	failure, scope := &Failure{Text: check.Message, Check: check}, engine.Scope{Address: check.Scope}
+	result, err := snapshot.Eval(ctx, check.Condition, scope)
+	if _, noScope := errors.AsType[*engine.AddressError](err); noScope {
+		failure.Cause = err.Error()
+		return failure, nil
+	} else if err != nil {
+		return nil, err
+	}
+	switch problem := cmp.Or(firstError(snapshot.Diagnostics), firstError(result.Diagnostics)); {
+	case problem != nil:
+		failure.Cause = problem.Summary + ". " + problem.Detail
+	case result.Value.String() == "true":
+		return nil, nil
+	case check.Compared() != "":
+		if result, err = snapshot.Eval(ctx, check.Compared(), scope); err == nil {
+			failure.Text += " It is " + result.Value.Brief(longestValue) + "."
+		}
+	}
+	return failure, err
+}
+
+// longestValue and longestDetail keep a failure within a few lines.
+const longestValue, longestDetail = 60, 140
+
+// describe quotes the start of the detail, which names what was misspelt.
+func describe(d *model.Diagnostic) string {
+	detail, _, _ := strings.Cut(d.Detail, "\n")
+	return fmt.Sprintf("%s: %s. %s", d.Place, d.Summary, draw.Text(draw.Plain, detail).Cut(longestDetail))
 }
 
 func firstError(problems []model.Diagnostic) *model.Diagnostic {

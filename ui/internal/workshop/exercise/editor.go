@@ -196,6 +196,8 @@ type Draft struct {
 	Original, Text string
 	Line, Column   int
 	Solved         bool
+	// SawSolution is set once the reader has asked for the solution, with the exercise not yet solved.
+	SawSolution bool
 	// Checked is the text at the last check, and Failures counts the edits that were checked in vain.
 	Checked  string
 	Failures int

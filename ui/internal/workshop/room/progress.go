@@ -25,6 +25,8 @@ type Progress struct {
 	Solved   bool
 	Problem  string
 	Failures int
+	// SawSolution is as in [exercise.Draft].
+	SawSolution bool
 }
 
 // Standing is one guest as the presenter sees them.
@@ -67,7 +69,7 @@ func (s *State) countGuests(guests []*Member, now time.Time) {
 	for _, m := range guests {
 		guest := Standing{Name: m.visitor.Name, Progress: m.progress, OnStep: now.Sub(m.since)}
 		guest.Stuck = guest.Problem != "" && (guest.Failures >= stuckFailures || guest.OnStep >= stuckTime)
-		isOpen := func(key exercise.Key) bool { return !m.work.Drafts[key].Solved }
+		isOpen := func(key exercise.Key) bool { return !m.work.Drafts[key].Solved || m.work.Drafts[key].SawSolution }
 		count(&s.Counts.Finished, len(s.Position.Exercises) > 0 && !slices.ContainsFunc(s.Position.Exercises, isOpen))
 		count(&s.Counts.Following, guest.Following)
 		count(&s.Counts.Stuck, guest.Stuck)

@@ -116,6 +116,20 @@ func (d *decoder) prose(attr *hcl.Attribute) string {
 	return ""
 }
 
+// code keeps a heredoc's lines as they are.
+func (d *decoder) code(attr *hcl.Attribute) []string {
+	text, ok := d.text(attr)
+	if !ok {
+		return nil
+	}
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(unixLines(text), "\t", "  "), "\n"), "\n")
+	if len(lines) > MaxCodeLines {
+		d.errorf(attr.Expr.Range(), "Code too long", "This has %d lines, and the screen has room for %d.", len(lines), MaxCodeLines)
+	}
+	d.checkPrintable(strings.Join(lines, ""), attr.Expr.Range())
+	return lines
+}
+
 // paragraph joins the lines of a heredoc, since the screen does the wrapping.
 func (d *decoder) paragraph(text string, at hcl.Range) string {
 	text = strings.Join(strings.Fields(text), " ")

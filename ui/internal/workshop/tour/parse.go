@@ -16,8 +16,8 @@ const latestFormat = 2
 
 var (
 	formatSchema   = schema([]string{"format"}, nil)
-	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "environment", "state", "layer", "view", "address"})
-	checkSchema    = schema([]string{"condition", "message"}, []string{"scope"})
+	stepSchema     = schema([]string{"text"}, []string{"dir", "var_files", "environment", "state", "layer", "view", "address", "code"})
+	checkSchema    = schema([]string{"condition", "message"}, []string{"scope", "var_files", "environment"})
 	solutionSchema = schema([]string{"replace", "with"}, nil)
 	tourSchema     = schema([]string{"title", "summary"}, []string{"var_files"},
 		hcl.BlockHeaderSchema{Type: "step", LabelNames: []string{"title"}}, hcl.BlockHeaderSchema{Type: "exercise"})
@@ -114,6 +114,7 @@ func (d *decoder) step(block *hcl.Block, attrs hcl.Attributes, tour *Tour) Step 
 	step := Step{
 		Lines:    linesOf(block.DefRange, attrs),
 		Text:     d.prose(attrs["text"]),
+		Code:     d.code(attrs["code"]),
 		VarFiles: slices.Clone(tour.VarFiles),
 		Layer:    LastLayer,
 		View:     d.tab(attrs["view"]),
@@ -123,6 +124,19 @@ func (d *decoder) step(block *hcl.Block, attrs hcl.Attributes, tour *Tour) Step 
 		step.Title = d.paragraph(block.Labels[0], block.LabelRanges[0])
 	}
 	step.Dir = cmp.Or(one(attrs["dir"], d.pathIn(".")), ".")
+	d.inputs(&step, attrs)
+	if attr := attrs["layer"]; attr != nil {
+		if _, isText := attr.Expr.(*hclsyntax.TemplateExpr); isText {
+			step.LayerFile = d.pathIn(step.Dir)(attr.Expr)
+		} else if layer, ok := d.wholeNumber(attr); ok {
+			step.Layer = layer
+		}
+	}
+	return step
+}
+
+// inputs reads the var-files and the state of a step or a check, or the environment that takes their place.
+func (d *decoder) inputs(step *Step, attrs hcl.Attributes) {
 	if attr := attrs["var_files"]; attr != nil {
 		step.VarFiles = d.list(attr, d.pathIn(step.Dir))
 	}
@@ -131,13 +145,23 @@ func (d *decoder) step(block *hcl.Block, attrs hcl.Attributes, tour *Tour) Step 
 		step.Environment, step.VarFiles = d.name(attr.Expr), nil
 		if attrs["dir"] != nil || attrs["var_files"] != nil || attrs["state"] != nil {
 			d.errorf(attr.NameRange, "Environment with other inputs",
-				"An environment brings its own files, so this step cannot have dir, var_files or state.")
+				"An environment brings its own files, so this block cannot have dir, var_files or state.")
 		}
 	}
-	if layer, ok := d.wholeNumber(attrs["layer"]); ok {
-		step.Layer = layer
+}
+
+func (d *decoder) check(block *hcl.Block, exercise Step) Check {
+	attrs, _ := d.content(block.Body, checkSchema)
+	lines := linesOf(block.DefRange, attrs)
+	check := Check{
+		Condition: one(attrs["condition"], d.source), Scope: one(attrs["scope"], d.name), Message: d.prose(attrs["message"]),
+		Line: lines.Of("condition"),
 	}
-	return step
+	if attrs["var_files"] != nil || attrs["environment"] != nil {
+		check.Inputs = &Step{Title: exercise.Title, Dir: exercise.Dir, Lines: lines}
+		d.inputs(check.Inputs, attrs)
+	}
+	return check
 }
 
 func (d *decoder) exercise(block *hcl.Block, number int, tour *Tour) Step {
@@ -155,11 +179,7 @@ func (d *decoder) exercise(block *hcl.Block, number int, tour *Tour) Step {
 	}
 
 	for _, check := range blocks.OfType("check") {
-		attrs, _ := d.content(check.Body, checkSchema)
-		exercise.Checks = append(exercise.Checks, Check{
-			Condition: one(attrs["condition"], d.source), Scope: one(attrs["scope"], d.name), Message: d.prose(attrs["message"]),
-			Line: linesOf(check.DefRange, attrs).Of("condition"),
-		})
+		exercise.Checks = append(exercise.Checks, d.check(check, step))
 	}
 	if len(exercise.Checks) == 0 && len(exercise.WithoutFindings) == 0 {
 		d.errorf(block.DefRange, "Exercise checks nothing",

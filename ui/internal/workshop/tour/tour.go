@@ -9,7 +9,11 @@ package tour
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
@@ -21,6 +25,9 @@ const FileName = "tour.hcl"
 // MaxText is the most characters in a piece of narration: three lines of an
 // 80-column screen.
 const MaxText = 220
+
+// MaxCodeLines is the most lines of a step's code, which leaves a 24-row screen room for a view.
+const MaxCodeLines = 5
 
 // LastLayer is the [Step.Layer] of a step that shows every layer applied.
 const LastLayer = -1
@@ -63,15 +70,44 @@ func (m Mistake) In(file string) string {
 type Step struct {
 	Title       string
 	Text        string
+	Code        []string // lines to show under the text
 	Dir         string   // the root module to show: "." or a folder below it
 	VarFiles    []string // relative to Dir; the tour's unless the step has its own
 	Environment string   // one of the module's environments, in place of Dir, VarFiles and State; or ""
 	State       string   // a state file relative to Dir, or "" for none
 	Layer       int      // 0 is the defaults; or LastLayer
+	LayerFile   string   // the var-file whose layer to show, in place of Layer; or ""
 	View        view.Name
 	Address     string    // what to select, or "" for nothing in particular
 	Exercise    *Exercise // set if Text is a task
 	Lines       Lines
+}
+
+// LayerAmong gives the index of the step's layer, or LastLayer.
+func (s Step) LayerAmong(layers []model.Layer) (int, error) {
+	last := layers[len(layers)-1]
+	switch at := slices.IndexFunc(layers, func(l model.Layer) bool { return l.Name == s.LayerFile }); {
+	case s.LayerFile != "" && at < 0:
+		return LastLayer, fmt.Errorf("%s is not one of this step's layers", s.LayerFile)
+	case s.LayerFile != "":
+		return at, nil
+	case s.Layer > last.Index:
+		return LastLayer, fmt.Errorf("there is no layer %d: the last is %d, %s", s.Layer, last.Index, last.Name)
+	}
+	return s.Layer, nil
+}
+
+// AllInputs lists the steps, and a step for the inputs of each check that has its own.
+func (t *Tour) AllInputs() []Step {
+	all := slices.Clone(t.Steps)
+	for _, step := range t.Steps {
+		for i := 0; step.Exercise != nil && i < len(step.Exercise.Checks); i++ {
+			if inputs := step.Exercise.Checks[i].Inputs; inputs != nil {
+				all = append(all, *inputs)
+			}
+		}
+	}
+	return all
 }
 
 // An Exercise asks the reader to change one file of the module, which is then
@@ -91,7 +127,17 @@ type Check struct {
 	Condition string // the source of an expression
 	Scope     string // the module instance that it is evaluated in, or "" for the root
 	Message   string // shown while the condition does not hold
+	Inputs    *Step  // the var-files or the environment to evaluate it with, or nil for the exercise's
 	Line      int
+}
+
+// Compared gives A for a condition of the form A == B, to show the reader what they have. It is empty for any other.
+func (c Check) Compared() string {
+	parsed, _ := hclsyntax.ParseExpression([]byte(c.Condition), "", hcl.InitialPos) // the tour has been parsed with it
+	if equality, ok := parsed.(*hclsyntax.BinaryOpExpr); ok && equality.Op == hclsyntax.OpEqual {
+		return string(equality.LHS.Range().SliceBytes([]byte(c.Condition)))
+	}
+	return ""
 }
 
 // An Edit replaces the one occurrence of some text.

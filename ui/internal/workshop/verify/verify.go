@@ -102,12 +102,9 @@ func (v *verifier) load(step tour.Step) *engine.Project {
 
 // place verifies a step's layer and address.
 func (v *verifier) place(ctx context.Context, step tour.Step, project *engine.Project) {
-	layers := project.Layers()
-	layer := len(layers) - 1
-	if step.Layer > layer {
-		v.add(step.Lines.Of("layer"), "there is no layer %d: the last is %d, %s", step.Layer, layer, layers[layer].Name)
-	} else if step.Layer != tour.LastLayer {
-		layer = step.Layer
+	layer, err := step.LayerAmong(project.Layers())
+	if v.failed(step.Lines.Of("layer"), err) || layer == tour.LastLayer {
+		layer = len(project.Layers()) - 1
 	}
 	if step.Address == "" {
 		return
@@ -148,7 +145,10 @@ func (v *verifier) codes(step tour.Step) {
 
 func (v *verifier) exercise(ctx context.Context, step tour.Step, project *engine.Project) {
 	task, line := step.Exercise, step.Lines.Of("")
-	if failures, err := exercise.Check(ctx, project, task); !v.failed(line, err) && len(failures) == 0 {
+	if slices.ContainsFunc(task.Checks, func(c tour.Check) bool { return c.Inputs != nil && v.load(*c.Inputs) == nil }) {
+		return
+	}
+	if failures, err := exercise.Check(ctx, project, task, v.open); !v.failed(line, err) && len(failures) == 0 {
 		v.add(line, "the exercise is solved before any edit")
 	}
 	text, err := exercise.Text(ctx, project, task.File)
@@ -171,7 +171,7 @@ func (v *verifier) exercise(ctx context.Context, step tour.Step, project *engine
 	if v.failed(step.Lines.Of("file"), err) {
 		return
 	}
-	failures, err := exercise.Check(ctx, solved, task)
+	failures, err := exercise.Check(ctx, solved, task, v.open)
 	v.failed(line, err)
 	for _, failure := range failures {
 		if failure.Check == nil {
