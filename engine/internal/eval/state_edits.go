@@ -24,6 +24,15 @@ type edit struct {
 	stored, written cty.Value
 }
 
+// change is an edit that was found.
+type change struct {
+	edit
+	// storedPath differs from path where the state has a set in another order.
+	storedPath address.Path
+	// isHidden is set for a secret that a guest may not compare.
+	isHidden bool
+}
+
 // blockShape describes a block, or with a nesting other than Single the blocks of one type. It is nil for an argument.
 type blockShape struct {
 	bodies  []*expr.Body
@@ -32,19 +41,19 @@ type blockShape struct {
 }
 
 // editsSince lists where what is written differs from a stored object, apart from what ignore_changes names.
-func (i *Instance) editsSince(stored cty.Value) []edit {
+func (i *Instance) editsSince(stored cty.Value) []change {
 	stored = expr.MarkSecrets(stored, i.Cell.Layout.Schema, schema.Single)
 	return i.edits(edit{stored: stored, written: i.Written}, &blockShape{[]*expr.Body{i.Cell.Body}, i.Cell.Layout.Schema, schema.Single})
 }
 
-func (i *Instance) edits(e edit, shape *blockShape) []edit {
+func (i *Instance) edits(e edit, shape *blockShape) []change {
 	r := i.Cell.Module.Result
 	stored, written := ctyval.Unmarked(e.stored), ctyval.Unmarked(e.written)
 	switch {
 	case len(e.path) > 0 && i.ignores(e.path):
 		return nil
 	case (e.stored.IsMarked() || e.written.IsMarked()) && (r.SecretsAsUnknown || r.Guesses.Any()):
-		return []edit{{path: e.path, stored: cty.DynamicVal, written: cty.DynamicVal}} // the answer would confirm a guest's guess
+		return []change{{e, e.path, true}} // the answer would confirm a guest's guess
 	case !written.IsKnown():
 	case isBlank(written) && isBlank(stored) && i.Cell.Type != terraformData, written.IsNull() && stored.IsNull():
 		return nil
@@ -60,7 +69,7 @@ func (i *Instance) edits(e edit, shape *blockShape) []edit {
 	case ctyval.IsScalar(written) && ctyval.IsScalar(stored) && i.isStoredAs(expr.Text(written), expr.Text(stored)):
 		return nil
 	}
-	return []edit{{e.path, stored, written}}
+	return []change{{e, e.path, false}}
 }
 
 func (s *blockShape) element() *blockShape {
@@ -71,7 +80,7 @@ func (s *blockShape) element() *blockShape {
 }
 
 // editsInBlock goes by the stored names, since the state has each one that the user's provider knows.
-func (i *Instance) editsInBlock(at address.Path, stored, written cty.Value, shape *blockShape) (found []edit) {
+func (i *Instance) editsInBlock(at address.Path, stored, written cty.Value, shape *blockShape) (found []change) {
 	for step, old := range address.Elements(stored) {
 		var attr *schema.Attribute
 		if shape.schema != nil {
@@ -85,24 +94,24 @@ func (i *Instance) editsInBlock(at address.Path, stored, written cty.Value, shap
 			found = append(found, i.edits(e, &blockShape{bodies, group.Schema, group.Nesting})...)
 		case group == nil && !e.written.IsNull():
 			found = append(found, i.edits(e, nil)...)
-		case attr != nil && !attr.Computed && !isBlank(old) && !i.isDefault(e):
-			found = append(found, i.edits(e, nil)...) // the argument was removed
+		case i.wasWritten(e, attr):
+			found = append(found, i.edits(e, nil)...)
 		}
 	}
 	return found
 }
 
 // editsInFilter compares only the keys that are written. A write-only argument is never stored, so it has no edit.
-func (i *Instance) editsInFilter(e edit) []edit {
+func (i *Instance) editsInFilter(e edit) []change {
 	if e.stored.IsNull() {
 		return nil
 	}
-	return slices.DeleteFunc(i.edits(e, nil), func(part edit) bool {
+	return slices.DeleteFunc(i.edits(e, nil), func(part change) bool {
 		return part.written.IsNull() || ctyval.IsScalar(part.written) && hasWildcard(part.written)
 	})
 }
 
-func (i *Instance) editsByKey(at address.Path, stored, written cty.Value, shape *blockShape) (found []edit) {
+func (i *Instance) editsByKey(at address.Path, stored, written cty.Value, shape *blockShape) (found []change) {
 	for step, now := range address.Elements(written) {
 		old, _, _ := address.Pick(stored, step) // cty.NilVal if it is not there
 		// In an object of a schema's type, null is what is left to the provider.
@@ -119,24 +128,30 @@ func (i *Instance) editsByKey(at address.Path, stored, written cty.Value, shape 
 }
 
 // editsInList compares lists of one length. Where the order may be the provider's, equal elements pair up first.
-func (i *Instance) editsInList(at address.Path, stored, written cty.Value, shape *blockShape) (found []edit) {
+func (i *Instance) editsInList(at address.Path, stored, written cty.Value, shape *blockShape) (found []change) {
 	old, now := stored.AsValueSlice(), written.AsValueSlice()
 	unordered := written.Type().IsSetType() || i.Cell.Layout.Schema == nil || shape != nil && shape.nesting == schema.Set
-	var changed []int
-	for n := range now {
-		isSame := func(v cty.Value) bool {
-			return len(i.edits(edit{at.Then(address.At(n)), v, now[n]}, shape.element())) == 0
+	compare := func(was, is int) []change { return i.edits(edit{at.Then(address.At(is)), old[was], now[is]}, shape.element()) }
+	var unpaired, changed []int
+	for n := range old {
+		unpaired = append(unpaired, n)
+	}
+	for is := range now {
+		same := -1
+		if unordered && len(now) > 1 {
+			same = slices.IndexFunc(unpaired, func(was int) bool { return len(compare(was, is)) == 0 })
 		}
-		if !unordered || len(now) == 1 {
-			changed = append(changed, n)
-		} else if same := slices.IndexFunc(old, isSame); same >= 0 {
-			old = slices.Delete(old, same, same+1)
+		if same >= 0 {
+			unpaired = slices.Delete(unpaired, same, same+1)
 		} else {
-			changed = append(changed, n)
+			changed = append(changed, is)
 		}
 	}
-	for k, n := range changed {
-		found = append(found, i.edits(edit{at.Then(address.At(n)), old[k], now[n]}, shape.element())...)
+	for n, is := range changed {
+		for _, c := range compare(unpaired[n], is) {
+			c.storedPath = slices.Concat(at, address.Path{address.At(unpaired[n])}, c.storedPath[len(at)+1:])
+			found = append(found, c)
+		}
 	}
 	return found
 }
@@ -172,15 +187,25 @@ func storesAsWritten(resourceType string) bool {
 	return slices.Contains([]string{"terraform", "null", "random", "local", "tls", "time"}, provider)
 }
 
-func (i *Instance) mayReplace(e edit) bool {
-	if len(e.path) == 0 {
-		return true
+// judge asks what the provider makes of an edit.
+func (i *Instance) judge(stored cty.Value, e change) schema.Verdict {
+	if e.isHidden { // no rule may go by the value
+		stored = cty.DynamicVal
 	}
-	name := e.path[0].Name
-	return name != "tags" && name != "labels" && (i.Cell.Type != terraformData || name != "input")
+	return i.Cell.Rules().Judge(schema.Side{Whole: stored, Path: e.storedPath}, schema.Side{Whole: i.Written, Path: e.path})
 }
 
-// isDefault reports whether a stored value that is not written may be the provider's default.
-func (i *Instance) isDefault(e edit) bool {
-	return i.Cell.Type != terraformData && ctyval.IsScalar(e.stored)
+// wasWritten reports whether a stored argument or block that is not written now must have been, since the provider does not set it.
+func (i *Instance) wasWritten(e edit, attr *schema.Attribute) bool {
+	if isBlank(e.stored) || attr != nil && attr.Computed {
+		return false
+	}
+	rule, isProbed := i.Cell.Rules().At(e.path)
+	switch {
+	case attr != nil && (!ctyval.IsScalar(e.stored) || i.Cell.Type == terraformData): // only a single value has a default
+		return true
+	case !isProbed || i.Cell.Kind != model.BlockResource || rule.Computed:
+		return false
+	}
+	return rule.Unset != schema.Same
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -70,11 +71,16 @@ func (i *Instance) settleFate() {
 		return
 	}
 	i.fate = max(kept, i.triggeredFate())
+	var renewed []string
 	for _, e := range edits {
+		verdict := i.judge(object.Value, e)
+		// Another provider may store a value in a form of its own, and plan no change.
+		differs := storesAsWritten(c.Type) && !e.isHidden && (c.bodyTaint&expr.Offline == 0 || e.written.IsKnown())
 		switch {
-		case !i.mayReplace(e):
-			i.fate = max(i.fate, updated)
-		case c.Type == terraformData && e.stored.IsKnown() && (c.bodyTaint&expr.Offline == 0 || e.written.IsKnown()):
+		case verdict.Changes == schema.Never:
+		case verdict.Replaces == schema.Never:
+			i.fate, renewed = max(i.fate, updated), slices.Concat(renewed, verdict.Renews, renewedBy(e, object.Value))
+		case differs && min(verdict.Changes, verdict.Replaces) == schema.Surely:
 			i.fate = replaced
 		default:
 			i.fate = max(i.fate, mayBeReplaced)
@@ -84,7 +90,10 @@ func (i *Instance) settleFate() {
 	case kept:
 		i.stored = object.Value
 	case updated:
-		i.stored = i.afterUpdate(object.Value, edits)
+		plain, marks := object.Value.Unmark()
+		attrs := plain.AsValueMap()
+		maps.DeleteFunc(attrs, func(name string, _ cty.Value) bool { return slices.Contains(renewed, name) && !i.ignoresPartOf(name) })
+		i.stored = cty.ObjectVal(attrs).WithMarks(marks)
 	case mayBeReplaced:
 		c.referenced.suppliedTaint |= expr.Offline
 	}
@@ -126,30 +135,27 @@ func (c *Cell) triggers(named cty.Value) bool {
 	return !c.ready() || c.anyResource((*Instance).changes)
 }
 
-// afterUpdate drops from a stored object what an update gives a new value: an argument that is
-// no longer written, the tags with the provider's defaults, and a version that counts up.
-func (i *Instance) afterUpdate(stored cty.Value, edits []edit) cty.Value {
-	plain, marks := stored.Unmark()
-	attrs := plain.AsValueMap()
-	for _, e := range edits {
-		if len(e.path) == 1 && e.written.IsNull() {
-			delete(attrs, e.path[0].Name)
+// renewedBy names the stored attributes that an update may change whatever the rules say: the
+// edited one, the tags with the provider's defaults, and a version that counts up.
+func renewedBy(e change, stored cty.Value) []string {
+	names := []string{e.path[0].Name}
+	if names[0] == "tags" || names[0] == "labels" {
+		return append(names, "tags_all", "effective_labels", "terraform_labels")
+	}
+	for name := range stored.Type().AttributeTypes() {
+		if strings.Contains(name, "version") || strings.HasPrefix(name, "qualified_") {
+			names = append(names, name)
 		}
 	}
-	maps.DeleteFunc(attrs, func(name string, _ cty.Value) bool {
-		follows := slices.Contains([]string{"tags_all", "effective_labels", "terraform_labels"}, name) || strings.Contains(name, "version")
-		return follows && !i.ignores(attrPath(name))
-	})
-	return cty.ObjectVal(attrs).WithMarks(marks)
+	return names
 }
 
 // withoutIgnored leaves unknown each argument that is the applied one or the written one, as the provider decides.
 func (i *Instance) withoutIgnored(attrs cty.Value) cty.Value {
 	stored := i.Cell.Module.Result.State[i.Address].Value
 	return open.MapParts(attrs, func(name string, _ int, part cty.Value) cty.Value {
-		isIgnored := slices.ContainsFunc(i.Ignored(), func(path address.Path) bool { return len(path) == 0 || path[0].Text() == name })
 		old := attribute(stored, name)
-		if !isIgnored || !ctyval.IsPresent(old) || ctyval.IsScalar(part) && ctyval.Unmarked(part).RawEquals(ctyval.Unmarked(old)) {
+		if !i.ignoresPartOf(name) || !ctyval.IsPresent(old) || ctyval.IsScalar(part) && ctyval.Unmarked(part).RawEquals(ctyval.Unmarked(old)) {
 			return part
 		}
 		return cty.UnknownVal(part.Type()).WithSameMarks(part)
@@ -176,6 +182,10 @@ func (i *Instance) ignores(path address.Path) bool {
 		return len(ignored) <= len(path) &&
 			slices.EqualFunc(ignored, path[:len(ignored)], func(a, b address.Step) bool { return a.Text() == b.Text() })
 	})
+}
+
+func (i *Instance) ignoresPartOf(argument string) bool {
+	return slices.ContainsFunc(i.Ignored(), func(path address.Path) bool { return len(path) == 0 || path[0].Text() == argument })
 }
 
 // keepApplied gives a value whose part at a path is as it was applied. A map's key comes and goes with it.
