@@ -89,8 +89,8 @@ func TestFullValueAndUses(t *testing.T) {
 }
 
 func TestValuesThatShiftToANewIndexCountAsAnAddition(t *testing.T) {
-	// The two files change as well: their unknown text gains a line for the new server.
-	d := drive.Sample(t, "inventory").See("+1 ~3 -0").Row("~", "local_file.hosts").Row("~", "local_file.ssh")
+	// The two files are replaced: their unknown text gains a line for the new server.
+	d := drive.Sample(t, "inventory").See("+1 ~1 -0, 2 replaced").Row("±", "local_file.hosts").Row("±", "local_file.ssh")
 	d.Press("n", "n", "n", "n").On("+", "[2]").See("Terraform creates it.")
 	d.Press("k").On("~", "[1]").See("Terraform updates it in place.")
 }

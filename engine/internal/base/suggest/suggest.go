@@ -34,9 +34,9 @@ func Typo(wrong string, names []string) string {
 	return nearest[0]
 }
 
-// Question gives " Did you mean NAME?" for a probable slip, or nothing.
+// Question gives " Did you mean NAME?" for a probable slip, or nothing. It never offers the name that was refused.
 func Question(wrong string, names []string) string {
-	if name := Typo(wrong, names); name != "" {
+	if name := Typo(wrong, names); name != "" && name != wrong {
 		return " Did you mean " + name + "?"
 	}
 	return ""
