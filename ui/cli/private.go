@@ -13,7 +13,7 @@ import (
 // asksForExport reports whether a command line, of any command, asks for a format that is made to be posted or uploaded.
 func asksForExport(args []string) bool {
 	line := strings.Join(args, " ")
-	return strings.Contains(line, "format") && regexp.MustCompile(`(^| )--?format[ =](markdown|github|sarif)( |$)`).MatchString(line)
+	return strings.Contains(line, "format") && regexp.MustCompile(`(^| )--?format[ =](markdown|github|sarif|plan)( |$)`).MatchString(line)
 }
 
 // privateFiles gives engine.Options.Private: what git ignores, if the output leaves the machine.

@@ -46,7 +46,8 @@ var kindOrder = map[model.BlockKind]int{
 // compile makes a module of a folder's parsed files, which it uses up.
 func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.File) *Module {
 	module := &Module{
-		Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, namespaces: map[string]string{}, byKey: map[string]*Decl{},
+		Dir: dir, Providers: map[string]string{}, versions: map[string]string{}, byKey: map[string]*Decl{},
+		namespaces: map[string]string{}, hosts: map[string]string{},
 	}
 	diags := reporter{&module.diags}
 	g := gatherer{reporter: diags, module: module, byKey: map[string]*rawDecl{}, firstSetting: map[string]*hclsyntax.Block{}, tofu: r.Library.Tofu}

@@ -46,8 +46,8 @@ type Module struct {
 	actions []string
 	// versions holds the constraint on each provider's version, by its type.
 	versions map[string]string
-	// namespaces holds the owner in each required provider's source, by its local name.
-	namespaces map[string]string
+	// namespaces and hosts hold the owner and the registry in each required provider's source, by its local name.
+	namespaces, hosts map[string]string
 	// aliases are those that a call must pass, and providerUses those that resources name, each once.
 	aliases, providerUses []ProviderRef
 	providerBlocks        []*Decl
@@ -113,6 +113,8 @@ type Decl struct {
 	Conditions []*Condition
 	Lifecycle  Lifecycle
 	DependsOn  []*expr.Ref
+	// Provisioners holds the type of each, as in local-exec.
+	Provisioners []string
 
 	// SureReads are the references to a call that are evaluated whatever the values are.
 	SureReads []*expr.Ref

@@ -23,6 +23,7 @@ func (d *decoder) provisioners() {
 		if len(block.Labels) == 1 && slices.Contains([]string{"chef", "habitat", "puppet", "salt-masterless"}, block.Labels[0]) {
 			d.errorf(block.DefRange(), `The "`+block.Labels[0]+`" provisioner has been removed`, "It was last in Terraform 0.14.")
 		}
+		d.Provisioners = append(d.Provisioners, block.Labels...)
 		d.keyword(block.Body, "on_failure", "continue", "fail")
 		onDestroy := d.keyword(block.Body, "when", "create", "destroy") == "destroy"
 		anyOnDestroy = anyOnDestroy || onDestroy

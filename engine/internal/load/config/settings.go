@@ -66,8 +66,8 @@ func (g *gatherer) checkOnlyOne(block *hclsyntax.Block) {
 	}
 }
 
-// followed gives the product, and the minor release of it that tfpeel follows.
-func followed(tofu bool) (product, release string) {
+// Followed gives the product, and the minor release of it that tfpeel follows.
+func Followed(tofu bool) (product, release string) {
 	if tofu {
 		return "OpenTofu", "1.11"
 	}
@@ -79,7 +79,7 @@ func (g *gatherer) requiredVersion(e expr.Expr) {
 	if err != nil {
 		return
 	}
-	product, release := followed(g.tofu)
+	product, release := Followed(g.tofu)
 	ours, newer := version.Must(version.NewVersion(release)), false
 	if wanted.Check(ours) || wanted.Check(version.Must(version.NewVersion(release+".99"))) {
 		return
@@ -115,7 +115,7 @@ func (g *gatherer) requirement(attr *hclsyntax.Attribute) {
 		case key == "source" && text != "":
 			m.Providers[name] = providerType(text)
 			if parts := strings.Split(strings.ToLower(text), "/"); len(parts) > 1 {
-				m.namespaces[name] = parts[len(parts)-2]
+				m.namespaces[name], m.hosts[name] = parts[len(parts)-2], strings.Join(parts[:len(parts)-2], "")
 			}
 			if strings.HasPrefix(text, "terraform.io/builtin/") && m.Providers[name] != "terraform" {
 				g.errorf(pair.Value.Range(), "Invalid dependency on built-in provider", "The only built-in provider is terraform.")
