@@ -53,6 +53,9 @@ type Origin struct {
 	Value Value
 	// AfterApply is set for an unknown that a provider or an apply fills in, so that there is nothing to supply.
 	AfterApply bool
+	// In is set for an origin in another root, and Via is then the address of the output that this root reads.
+	In  OtherRoot
+	Via string
 }
 
 // StepKind says what part a step plays in a chain.
@@ -85,6 +88,8 @@ type Step struct {
 	Layer int
 	// Address is the named value that this step reads, if it reads one.
 	Address string
+	// In is set for a step in another root, where its Address is. Its Place is named from this one.
+	In OtherRoot
 }
 
 // Absence says why a block has no instance.
@@ -107,6 +112,8 @@ type Use struct {
 	// Role is "value" where the input is in the leaf, "selects" where it chose
 	// the leaf or its instance, and "overridden" where it lost.
 	Role string
+	// In is the environment that has the leaf, where several were asked.
+	In OtherRoot
 }
 
 // Unknown is something that cannot be known offline.

@@ -30,6 +30,8 @@ type Review struct {
 	Gaps          []Gap
 	// Outputs names the root's outputs that come, go or get another value.
 	Outputs []string
+	// After lists the roots that it reads whose outputs change, and that are taken to be applied first.
+	After []OtherRoot
 }
 
 // Effect is what happens to one managed instance.

@@ -36,6 +36,7 @@ func (c *Cell) resource() {
 		if instance.settleFate(); instance.lacksTypes() {
 			c.referenced.suppliedTaint |= expr.FromJSON
 		}
+		instance.link()
 	}
 }
 

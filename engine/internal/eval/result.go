@@ -7,6 +7,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -49,6 +50,7 @@ type Inputs struct {
 	Plan             Planned
 	// Generated holds the files that Terragrunt generates, by name.
 	Generated map[string]link.Generated
+	Links     Links
 }
 
 // Result is an evaluated configuration.
@@ -58,12 +60,18 @@ type Result struct {
 	// Modules lists every module instance, each after its parent.
 	Modules  []*Module
 	Problems []*Problem
+	// Reads lists what reads the outputs of a state.
+	Reads []link.Read
+	// Unread holds the keys of the data sources whose roots were not evaluated, since no expression names them.
+	Unread []string
 	// Run holds the loops that were evaluated, for one tracer to reuse.
 	Run *expr.Run
 
 	problems         map[problemKey]*Problem
 	instances, cells int
 	guessReach       guessReach
+	// namesRead holds what the expressions of a module refer to.
+	namesRead map[*config.Module]map[string]bool
 }
 
 // Module is one instance of a module.
@@ -151,11 +159,14 @@ type Instance struct {
 	fate   fate
 	// formulas give the attributes that follow from the configuration.
 	formulas map[string]Formula
+	// root is set for a data source that reads a state.
+	root *link.Root
 }
 
 // Evaluate works out every value. It fails only if ctx ends.
 func Evaluate(ctx context.Context, inputs Inputs) (*Result, error) {
 	r := &Result{Inputs: inputs, Run: expr.NewRun(inputs.Library), problems: map[problemKey]*Problem{}}
+	r.Reads, r.namesRead = slices.Clone(inputs.Links.Dependencies), map[*config.Module]map[string]bool{}
 	err := r.Run.Do(ctx, func() {
 		r.guessReach = inputs.Guesses.reachIn(inputs.Config)
 		r.report(nil, "", inputs.Config.Diags)

@@ -17,7 +17,7 @@ type Supplier interface {
 }
 
 // suppliers are asked in order. The first to know a part wins.
-var suppliers = []Supplier{stateSupplier{}, planSupplier{}, computedSupplier{}, assumptionSupplier{}, predictionSupplier{}}
+var suppliers = []Supplier{stateSupplier{}, planSupplier{}, computedSupplier{}, assumptionSupplier{}, linkSupplier{}, predictionSupplier{}}
 
 // suppliesNothing reports whether the suppliers have only the configuration to go by.
 func (in *Inputs) suppliesNothing() bool {

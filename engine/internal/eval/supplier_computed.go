@@ -33,7 +33,7 @@ var computedTypes map[typeKey]computedType
 // The formulas evaluate cells, which lead back to this table, so Go cannot fill it where it is declared.
 func init() {
 	computedTypes = map[typeKey]computedType{
-		{model.BlockResource, "terraform_data"}:         {compute: computeTerraformData, exact: true},
+		{model.BlockResource, "terraform_data"}:         {compute: computeTerraformData, formulas: appliedOutput, exact: true},
 		{model.BlockResource, "google_service_account"}: {compute: computeServiceAccount, formulas: fromProvider("project")},
 		{model.BlockResource, "aws_acm_certificate"}:    {formulas: certificateDomains},
 

@@ -239,7 +239,9 @@ func (c cursor) cite(source Source) {
 		source.Value = source.Value.Mark(funcs.Sensitive)
 	}
 	step := TrailStep{Depth: c.depth, Kind: model.StepOrigin, Range: source.Range, Value: source.Value, Layer: source.Layer}
-	step.Note = cmp.Or(source.Note, c.note)
+	if step.Note = cmp.Or(source.Note, c.note); source.Root != nil {
+		step.Address = source.Name
+	}
 	switch c.role {
 	case Selects:
 		c.trail.SelectedBy = append(c.trail.SelectedBy, source)

@@ -61,6 +61,7 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 	switch {
 	case isWritten:
 		c.visit(c.Body(instance), path)
+	case !hasFormula && c.linkedAttribute(instance, path, part):
 	case hasFormula:
 		holes := c.holes
 		c.visit(Node{formula.Expr, formula.Scope(instance, c.Run)}, path[1:])

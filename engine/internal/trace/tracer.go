@@ -179,7 +179,7 @@ func (s Source) rank() int {
 	switch s.Kind {
 	case model.FromUnknown:
 		return aboveAnyLayer + 1
-	case model.FromAssumed, model.FromState, model.FromPlan, model.FromMock:
+	case model.FromAssumed, model.FromState, model.FromPlan, model.FromMock, model.FromRoot:
 		return aboveAnyLayer
 	default:
 		return s.Layer

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -101,6 +102,9 @@ type Source struct {
 	// Path leads to that attribute.
 	Instance *eval.Instance
 	Path     address.Path
+	// Root is set where the walk ends at the part of another root's outputs that Output leads to.
+	Root   *link.Root
+	Output address.Path
 	// UnsetOptional is set for the null of an optional() that was left out.
 	UnsetOptional bool
 }

@@ -20,6 +20,8 @@ func (f Form) Origin(origin model.Origin) draw.Line {
 	supplier := suppliers[origin.Kind]
 	isSetByName := origin.Name != "" && (origin.Kind == model.FromEnv || origin.Kind == model.FromFlag)
 	switch {
+	case !origin.In.IsZero():
+		return f.fromRoot(origin)
 	case origin.Kind == model.FromPlan && origin.Name == string(model.LayerPlan):
 		return draw.Text(draw.Warning, "the plan's variables")
 	case supplier != "" && f == Long:
@@ -51,7 +53,9 @@ func (f Form) Origin(origin model.Origin) draw.Line {
 // Origins names the first origins of a leaf, and counts the others. One that is unknown or
 // supplied comes first, so that it is never among those that are only counted.
 func (f Form) Origins(origins []model.Origin) (line draw.Line) {
-	isUnwritten := func(o model.Origin) bool { return o.Kind == model.FromUnknown || suppliers[o.Kind] != "" }
+	isUnwritten := func(o model.Origin) bool {
+		return o.Kind == model.FromUnknown || suppliers[o.Kind] != "" || !o.In.IsZero()
+	}
 	// A pane asks for each of its rows at each key, and a value can have thousands of origins.
 	if f == Short && len(origins) > 0 {
 		return f.Origin(origins[max(slices.IndexFunc(origins, isUnwritten), 0)]).Join(plusMore(len(origins) - 1))

@@ -55,6 +55,7 @@ func (r Review) Sections() (sections []Section) {
 	if add(draw.Plain, "Other values that change", r.Values); len(r.Values) == 0 {
 		add(draw.Plain, "Outputs that change", r.shared(outputs))
 	}
+	add(draw.Plain, "Apply in this order", r.applyOrder())
 	add(draw.Plain, "Changes in every plan, with or without these edits", r.effects(func(e *model.Effect) bool { return e.EveryPlan }))
 	add(draw.Warning, "Not compared", slices.Concat(r.filesNotCompared(), r.shared(r.editedGaps), r.unsearched(), r.otherGaps()))
 	add(draw.Plain, "In other environments", r.elsewhere())

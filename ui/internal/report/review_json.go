@@ -15,6 +15,7 @@ type environmentReviewJSON struct {
 	Changes         []effectJSON     `json:"changes"`
 	NotCompared     []gapJSON        `json:"not_compared"`
 	Outputs         []string         `json:"outputs,omitempty"`
+	After           []whereJSON      `json:"after,omitempty"`
 }
 
 type effectJSON struct {
@@ -88,6 +89,9 @@ func environmentReviewsJSON(r present.Review) []environmentReviewJSON {
 		return environmentReviewJSON{
 			r.Relative(e.Root, "."), e.Name, e.Presence, e.Untouched, each(e.Errors, toDiagnosticJSON), each(e.BaseErrors, toDiagnosticJSON),
 			each(e.Effects, toEffectJSON), each(e.Gaps, toGapJSON), e.Outputs,
+			each(e.After, func(other model.OtherRoot) whereJSON {
+				return whereJSON{r.Relative(other.Root, "."), other.Environment}
+			}),
 		}
 	})
 }

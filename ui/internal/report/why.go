@@ -99,10 +99,11 @@ type originJSON struct {
 	Name  string      `json:"name,omitempty"`
 	Note  string      `json:"note,omitempty"`
 	Value model.Value `json:"value"`
+	whereJSON
 }
 
 func toOriginJSON(origin model.Origin) originJSON {
-	return originJSON{origin.Kind, toPlaceJSON(origin.Place), layerJSON(origin.Layer), origin.Name, origin.Note, origin.Value}
+	return originJSON{origin.Kind, toPlaceJSON(origin.Place), layerJSON(origin.Layer), origin.Name, origin.Note, origin.Value, whereJSON{origin.In.Name, origin.In.Environment}}
 }
 
 type stepJSON struct {
@@ -113,10 +114,11 @@ type stepJSON struct {
 	placeJSON
 	Layer   *int   `json:"layer,omitempty"`
 	Address string `json:"address,omitempty"`
+	whereJSON
 }
 
 func toStepJSON(step model.Step) stepJSON {
-	return stepJSON{step.Kind, step.Depth, step.Text, step.Note, toPlaceJSON(step.Place), layerJSON(step.Layer), step.Address}
+	return stepJSON{step.Kind, step.Depth, step.Text, step.Note, toPlaceJSON(step.Place), layerJSON(step.Layer), step.Address, whereJSON{step.In.Name, step.In.Environment}}
 }
 
 type absenceJSON struct {

@@ -235,6 +235,11 @@ func addOrigins(q *query.Query, d *model.Diagnostic, n trace.Node, path address.
 		if origin.Place.IsZero() {
 			text = origin.Value.Brief(valueLength) + " comes from " + origin.Name
 		}
+		if source.Root != nil && source.Output.Whole() {
+			text = "this reads the outputs of " + source.Root.String()
+		} else if source.Root != nil {
+			text = origin.Value.Brief(valueLength) + " comes from " + source.Root.String()
+		}
 		if source.UnsetOptional {
 			text = "the attribute is left out, and this optional() has no default, so it is null"
 		}

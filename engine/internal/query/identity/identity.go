@@ -169,7 +169,11 @@ func (n *Namer) leaf(path address.Path, ask query.TraceFunc) (unknown Unknown) {
 		return v.Copied
 	}})
 	switch e := last.Node.Expr.(type) {
-	case nil, *expr.Ref, *link.Term, *link.Link:
+	case nil, *expr.Ref, *link.Link:
+	case *link.Term:
+		if e.From != nil && e.Change == link.Encoded { // the walk stopped short of what it waits for
+			return n.Of(n.q.Trace.Constant(e.From))
+		}
 	case *expr.Body:
 		if !last.Path.Whole() && e.Group(last.Path[0].Text()) != nil {
 			return n.group(last.Node, e.Group(last.Path[0].Text()), nil).sealed()

@@ -2,6 +2,7 @@
 package uses
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/link"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
@@ -21,6 +23,8 @@ type input struct {
 	// passes recognises it on the way, and holds, if set, by the place of an origin.
 	passes func(trace.Visit) bool
 	holds  func(hcl.Range) bool
+	// upstream holds the outputs that it reaches in other roots.
+	upstream map[*link.Root][]model.Use
 }
 
 // Of lists the results that a named value or an instance reaches.
@@ -109,6 +113,13 @@ func reaches(wanted input, path address.Path, ask query.TraceFunc) (role trace.R
 		return s.Hole == trace.NoHole && s.Value.Type().IsPrimitiveType() && wanted.holds(s.Range)
 	}
 	ends := [...][]trace.Source{trace.InValue: trail.Origins, trace.Overridden: trail.Overridden, trace.Selects: trail.SelectedBy}
+	for here, sources := range ends {
+		for _, source := range sources {
+			if there, ok := wanted.roleUpstream(source); ok {
+				played[cmp.Or(trace.Role(here), there)] = true
+			}
+		}
+	}
 	for _, role := range []trace.Role{trace.InValue, trace.Selects, trace.Overridden} {
 		if played[role] || wanted.holds != nil && slices.ContainsFunc(ends[role], holds) {
 			return role, true

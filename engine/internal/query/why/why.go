@@ -52,8 +52,8 @@ func Leaves(q *query.Query, base string, path address.Path, part cty.Value, ask 
 	return leaves
 }
 
-// Provenance traces one leaf.
-func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.TraceFunc) model.Provenance {
+// traceLeaf is Provenance, but for the files of other roots, whose names are absolute.
+func traceLeaf(q *query.Query, name string, leaf cty.Value, path address.Path, ask query.TraceFunc) model.Provenance {
 	want, remarks := trace.Everything, map[hcl.Range]string{}
 	if leaf.IsKnown() { // an observed walk does not cite every hole
 		want.Observe = func(v trace.Visit) bool {
@@ -75,6 +75,7 @@ func Provenance(q *query.Query, name string, leaf cty.Value, path address.Path, 
 	if p.Value.Kind() == model.KindUnknown {
 		p.Partial = Partial(q, path, ask)
 	}
+	crossRoots(q, &p, trail)
 	return p
 }
 

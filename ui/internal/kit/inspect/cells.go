@@ -113,6 +113,9 @@ func unknownCells(p *model.Provenance, beside string) (value, origin draw.Line) 
 	if at := slices.IndexFunc(holes, func(o model.Origin) bool { return !o.AfterApply }); at >= 0 {
 		style, origin, lead = draw.Unknown, draw.Text(draw.Warning, "needs a value"), holes[at]
 	}
+	if !lead.In.IsZero() {
+		origin = present.Short.Origin(lead)
+	}
 	module := draw.ModulePrefix(beside)
 	if p.Partial == "" {
 		value = draw.Text(style, draw.SignTo+" "+strings.TrimPrefix(lead.Name, module))

@@ -74,7 +74,7 @@ func ChainRows(provenance *model.Provenance, width int) (rows []widget.Link) {
 		if n < len(provenance.Steps) && provenance.Steps[n].Kind == model.StepUnknown {
 			left = left.CutMiddle(room) // It is an address.
 		}
-		target := view.Target{Address: fact.Address, Place: fact.Place}
+		target := view.Target{Address: fact.Address, Place: fact.Place, In: widget.At(provenance.Steps, n).In}
 		rows = append(rows, widget.Link{Left: left.Cut(room).Join(end), Right: fact.Where, Target: target})
 	}
 	if provenance.Partial != "" {

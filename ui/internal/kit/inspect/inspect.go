@@ -244,6 +244,9 @@ func input(provenance *model.Provenance, address string, value model.Value) stri
 		return ""
 	}
 	for _, origin := range provenance.Origins {
+		if origin.Via != "" {
+			return Assignment(origin.Via, model.Value{})
+		}
 		if origin.Kind == model.FromUnknown || origin.Kind == model.FromAssumed || origin.Kind == model.FromMock && origin.Name != "" {
 			return Assignment(origin.Name, origin.Value)
 		}

@@ -133,10 +133,14 @@ type Target struct {
 	Place   model.Place
 	// Environment, if set, is stepped to first.
 	Environment string
+	// In, if set, is the root that has the Address. The Place is still named from the open one.
+	In model.OtherRoot
 }
 
 // IsZero reports whether the target leads nowhere.
-func (t Target) IsZero() bool { return t.View == "" && t.Address == "" && t.Place.IsZero() }
+func (t Target) IsZero() bool {
+	return t.View == "" && t.Address == "" && t.Place.IsZero() && t.In.IsZero()
+}
 
 // Question asks for one line of text, at the foot of the screen.
 type Question struct {
