@@ -16,6 +16,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/engine/internal/casetest"
 	"github.com/tfpeel/tfpeel/model"
@@ -24,6 +26,7 @@ import (
 
 var (
 	setTrial  = flag.String("set-trial", "", "the absolute path of a repository in which TestSetTrial tries random leaves")
+	setSeed   = flag.Uint64("set-seed", 1, "which it tries")
 	setLeaves = flag.Int("set-leaves", 100, "how many it tries")
 )
 
@@ -93,8 +96,7 @@ func checkSet(t *testing.T, random *rand.Rand, fsys fstest.MapFS, options engine
 	edited[file.Path] = &fstest.MapFile{Data: file.After}
 
 	// One stretch of the file changes: text is added, or it is the old value's.
-	gone := file.Before
-	added := file.After
+	gone, added := norm.NFC.Bytes(file.Before), norm.NFC.Bytes(file.After) // as a value's text is
 	for len(gone) > 0 && len(added) > 0 && gone[0] == added[0] {
 		gone, added = gone[1:], added[1:]
 	}
@@ -175,11 +177,15 @@ func TestSetTrial(t *testing.T) {
 	if *setTrial == "" {
 		t.Skip("-set-trial names no repository")
 	}
-	random, r := rand.New(rand.NewPCG(27, 0)), engine.Open(os.DirFS("/"), engine.Options{Dir: (*setTrial)[1:]})
+	random, r := rand.New(rand.NewPCG(*setSeed, 0)), engine.Open(os.DirFS("/"), engine.Options{Dir: (*setTrial)[1:]})
 	all, set := must(r.Environments(t.Context(), ""))(t), 0
+	roots := map[string]*engine.Repository{}
 	for tried := 0; tried < *setLeaves; {
 		e := all[random.IntN(len(all))]
-		s := last(t, must(r.Load(e))(t))
+		if roots[e.Root] == nil {
+			roots[e.Root] = engine.Open(os.DirFS("/"), engine.Options{Dir: e.Root})
+		}
+		s := last(t, must(roots[e.Root].Load(e))(t))
 		addresses, values := leavesOf(s)
 		random.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
 		at := slices.IndexFunc(addresses, func(address string) bool {
@@ -194,7 +200,7 @@ func TestSetTrial(t *testing.T) {
 		if at < 0 {
 			continue
 		}
-		_, err := engine.Open(os.DirFS("/"), engine.Options{Dir: e.Root}).Set(t.Context(), e.Label, addresses[at], another(values[addresses[at]]))
+		_, err := roots[e.Root].Set(t.Context(), e.Label, addresses[at], another(values[addresses[at]]))
 		if tried++; err == nil {
 			set++
 		}

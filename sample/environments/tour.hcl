@@ -44,6 +44,16 @@ step "See them all" {
   address     = "var.backup_days"
 }
 
+step "Change it" {
+  text        = <<-EOT
+    Press = and make it 14. W then shows the edit that does this to prod
+    alone, and z undoes it. In a git repository, W can write the edit,
+    and B on a value lists the commits that changed it.
+  EOT
+  environment = "prod"
+  address     = "var.backup_days"
+}
+
 step "The trap" {
   text        = <<-EOT
     deletion_protection is not in the matrix: it is false everywhere, in

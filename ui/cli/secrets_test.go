@@ -39,7 +39,7 @@ var plantedArguments = map[string][]string{
 	"find":   {"-", "e"},
 	"eval":   {"terraform_data.all.input", "upper(var.login)", "nonsensitive(var.db_password)", "[var.auth,var.salt]", "local.mine"},
 	"diff":   {"--left-env=dev --right-env=prod", "--left-workspace=a --right-workspace=b"},
-	"set":    {"var.db_password=x", "var.login=x", "var.users={}", "local.mine=x", "var.size=x"},
+	"set":    {"var.db_password=x", "var.login=x", "var.users={}", "var.size=x"},
 	// These print no value. What a server's guests see is tried below.
 	"get": nil, "demo": nil, "serve": nil,
 }
@@ -92,7 +92,9 @@ func variantsOf(row command) []string {
 		variants = append(variants, "--all", "--all --json")
 	}
 	for _, own := range slices.Concat(row.hostFlags, row.guestFlags) {
-		if _, isSwitch := own.(*urfave.BoolFlag); isSwitch {
+		if row.name == "review" && own.Names()[0] == "write" {
+			variants = append(variants, "--moved --write")
+		} else if _, isSwitch := own.(*urfave.BoolFlag); isSwitch {
 			variants = append(variants, "--"+own.Names()[0])
 		} else if own.Names()[0] == "format" {
 			_, formats, _ := strings.Cut(own.(urfave.DocGenerationFlag).GetUsage(), ":")

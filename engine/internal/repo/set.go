@@ -27,7 +27,7 @@ type NotFoundError struct {
 func (e *NotFoundError) Error() string { return "cannot find " + e.Address + ": " + e.Reason }
 
 // Set gives the patch that makes a constant, typed as text, the value at an address. With the name of
-// an environment, no other may change. It fails with an edit.Refusal if there is no such patch.
+// an environment, none of another name may change. It fails with an edit.Refusal if there is no such patch.
 func (r *Repository) Set(ctx context.Context, name, at, text string) (_ Patch, err error) {
 	defer bug.Catch(&err)
 	chosen, err := r.Choose(ctx, name)
@@ -111,9 +111,18 @@ type setter struct {
 	// names are those of the draft's files in the project.
 	names, notes []string
 	review       model.RepositoryReview
-	// isShared is set if another environment reads a file of the draft.
-	isShared bool
+	reach        reach
 }
+
+// reach says how far a draft goes beyond the project that it is for. The least is the best.
+type reach int
+
+const (
+	reachesNone reach = iota
+	// isReadElsewhere is for a file that another environment reads, and changesElsewhere for an edit that changes one.
+	isReadElsewhere
+	changesElsewhere
+)
 
 func (s setter) patch(ctx context.Context, set *snapshot.Set, wanted []edit.Assignment) (_ Patch, err error) {
 	s.start, s.current = set, set
@@ -162,7 +171,7 @@ func isRefusal(err error) bool {
 	return is
 }
 
-// assign takes the first candidate that is proved and that only this environment reads, or else the first that is proved.
+// assign takes, of the candidates that are proved, the first that reaches least far.
 func (s setter) assign(ctx context.Context, wanted edit.Assignment) (setter, error) {
 	const mostParts = 20
 	proposal, err := s.propose(ctx, wanted)
@@ -181,25 +190,26 @@ func (s setter) assign(ctx context.Context, wanted edit.Assignment) (setter, err
 			return next, refusal
 		}
 	}
-	var shared *setter
+	var best *setter
+	isShared := map[string]bool{} // another edit of such a file would reach as far
 	for _, c := range proposal.Candidates {
 		if s.isForAll && proposal.IsInLayer {
 			return s, edit.Refusef("each environment has its own, as at %s: choose one with --env", proposal.Origin)
-		} else if s.isForAll && c.File != proposal.Origin.File {
+		} else if s.isForAll && c.File != proposal.Origin.File || isShared[c.File] {
 			continue
 		}
 		next, err := s.try(ctx, wanted.Address, proposal, c)
-		switch {
+		switch isShared[c.File] = next.reach > s.reach; {
 		case isRefusal(err):
 			refusal = cmp.Or(refusal, err)
-		case err != nil || !next.isShared || c.IsSelected:
+		case err != nil || next.reach <= s.reach || c.IsSelected && next.reach == isReadElsewhere:
 			return next, err
-		case shared == nil:
-			shared = &next
+		case best == nil || next.reach < best.reach:
+			best = &next
 		}
 	}
-	if shared != nil {
-		return *shared, nil
+	if best != nil {
+		return *best, nil
 	}
 	return s, cmp.Or(refusal, error(proposal.Refusal))
 }
@@ -245,17 +255,23 @@ func (s setter) try(ctx context.Context, at string, proposal *edit.Proposal, c e
 	var changed []string
 	isListed := false
 	for i, other := range s.review.Environments {
+		// prod.tfvars is often read by several roots, which together are prod.
+		isNamesake := other.Family != p.Environment.Family && other.Label == p.Environment.Label && other.Label != model.DefaultEnvironment
 		switch {
 		case isSameEnvironment(p, other.Environment):
 			s.review.Environments[i].Review, s.review.Environments[i].Untouched, isListed = own.Review, false, true
-		case !readsDraft(other): // it can only take this one's outputs, and so follows as it should
-		case len(other.Errors) > 0 && !s.isAlone:
+		case other.Untouched:
+		case len(other.Errors) > 0 && (!s.isAlone || isNamesake):
 			return s, newError(other, p.Options.Dir)
 		default:
-			s.isShared = true
-			if differs, err := s.changes(ctx, other, at); err != nil {
+			differs, err := s.changes(ctx, other, at)
+			if err != nil {
 				return s, err
-			} else if differs {
+			}
+			if s.reach = max(s.reach, isReadElsewhere); differs {
+				s.reach = changesElsewhere
+			}
+			if differs && !isNamesake {
 				changed = append(changed, environmentName(other.Environment, p.Options.Dir))
 			}
 		}
@@ -264,13 +280,11 @@ func (s setter) try(ctx context.Context, at string, proposal *edit.Proposal, c e
 		return s, edit.Refusef("it comes from %s, and an edit of %s would change %s too. Without --env, tfpeel set edits it for all",
 			cmp.Or(proposal.Origin.String(), "no file"), c.File, model.Some(changed, mostRoots))
 	}
-	if !isListed && !s.isShared {
+	if !isListed && s.reach == reachesNone {
 		s.review.Environments = append(s.review.Environments, own)
 	}
 	return s, nil
 }
-
-func readsDraft(e model.EnvironmentReview) bool { return !e.Untouched }
 
 // isSameEnvironment reports whether a project is a listed environment, by name or else by the inputs that were typed.
 func isSameEnvironment(p *project.Loaded, e model.Environment) bool {

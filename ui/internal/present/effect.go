@@ -78,7 +78,7 @@ func (r *ChangeRow) EffectDetails() Paragraph {
 	const mostLeaves = 10
 	rows, note := r.LeafRows(mostLeaves), r.Effect.Note
 	if r.Effect.RekeyedFrom != "" {
-		note = "destroyed and created with the same values; 'tfpeel review --moved' writes the block that keeps it"
+		note = "destroyed and created with the same values; 'tfpeel review --moved --write' adds the block that keeps it"
 	}
 	if note != "" {
 		rows = append(rows, textRow(2, draw.Text(draw.Dim, note)))
