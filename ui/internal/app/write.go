@@ -15,13 +15,10 @@ import (
 func (s *shell) writeKey() view.Binding {
 	project := s.session.Project
 	key := view.Key("turn the what-ifs into a patch; on a re-keyed instance, add moved blocks", func() { s.offerPatch(project.Patch, true) }, "W")
-	switch {
-	case s.isOnRekeyed():
+	if s.isOnRekeyed() {
 		before := s.nav.scene.Changes.Before
 		moves := func(ctx context.Context) (engine.Patch, error) { return project.MovesSince(ctx, before) }
 		key.Hint, key.Do = "add moved block", func() { s.offerPatch(moves, false) }
-	case len(s.session.WhatIfs) > 0:
-		key.Hint = "write"
 	}
 	return key
 }
@@ -58,7 +55,7 @@ func (s *shell) offerPatch(find func(context.Context) (engine.Patch, error), isO
 		default:
 			ask := func() {
 				write := view.Key("", func() { s.writePatch(patch, replacesWhatIfs) }, "y", "enter").Hinted("write")
-				s.confirm("Write "+strings.Join(patch.Names(), ", ")+"?", "read it first", write)
+				s.confirm(patch.Effects().Summary()+" Write "+strings.Join(patch.Names(), ", ")+"?", "read it first", write)
 			}
 			s.Open(page.NewPatch(s, patch, ask))
 			ask()
