@@ -232,7 +232,7 @@ func (p *proposer) outside(origin trace.Source) string {
 	switch {
 	case layer == model.LayerCI || place != "" && p.IsPipeline(origin.Range.Filename):
 		return "what a pipeline passes at " + place
-	case origin.Kind == "root":
+	case origin.Kind == model.FromRoot:
 		return "another root's output, which is read at " + place + "; set it in that root"
 	case origin.Kind != model.FromFile && origin.Kind != model.FromDefault || place == "":
 		return fmt.Sprintf("%s (%s), not from a file of the configuration", cmp.Or(origin.Name, place), origin.Kind)
