@@ -189,7 +189,8 @@ func TestAnAmbiguousStackLeavesInDoubtWhatAnotherFileWouldSet(t *testing.T) {
 	}
 }
 
-func TestDiscoveryPassesOverALinkThatLoops(t *testing.T) {
+// A link to a folder is not followed. One that should lead to a var-file is an environment, which fails when it is opened.
+func TestDiscoverySurvivesLinksThatLoop(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, repository("r/main.tf", rootWith())); err != nil {
 		t.Fatal(err)
@@ -200,8 +201,11 @@ func TestDiscoveryPassesOverALinkThatLoops(t *testing.T) {
 		}
 	}
 	all, err := engine.Open(os.DirFS(dir), engine.Options{}).Environments(t.Context(), "")
-	if got := describeEnvironments(all); err != nil || !slices.Equal(got, []string{"r default"}) {
-		t.Errorf("got %q, %v", got, err)
+	if got := describeEnvironments(all); err != nil || !slices.Equal(got, []string{"r self r/self.tfvars"}) {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if _, err := engine.Open(os.DirFS(dir), engine.Options{}).Load(all[0]); err == nil {
+		t.Error("the environment loads without its file")
 	}
 }
 

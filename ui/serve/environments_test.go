@@ -3,6 +3,7 @@ package serve_test
 import (
 	"bytes"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -11,10 +12,9 @@ import (
 )
 
 func TestGuestsStepBetweenEnvironmentsAndLearnNothingOfTheHost(t *testing.T) {
-	top := t.TempDir()
+	top := newCheckout(t)
 	const root = "provider \"acme\" {}\nvariable \"size\" {}\nresource \"acme_server\" \"s\" { size = var.size }\n"
 	for name, text := range map[string]string{
-		".git/HEAD": "",
 		// Only one root calls the token a secret, and it is loaded last.
 		"roots/app/main.tf":        root + `variable "token" {}` + "\n" + `output "token" { value = var.token }`,
 		"roots/vault/main.tf":      root + `variable "token" { sensitive = true }`,
@@ -33,10 +33,9 @@ func TestGuestsStepBetweenEnvironmentsAndLearnNothingOfTheHost(t *testing.T) {
 
 // team writes a repository of two roots that share two environments. Only vault calls db a secret.
 func team(t *testing.T) (top string) {
-	top = t.TempDir()
+	top = newCheckout(t)
 	const root = "provider \"acme\" {}\nvariable \"size\" {}\nresource \"acme_server\" \"s\" { size = var.size }\n"
 	for name, text := range map[string]string{
-		".git/HEAD":                "",
 		"roots/app/main.tf":        root + "variable \"db\" { type = any }\noutput \"pw\" { value = var.db.pw }\n",
 		"roots/plain/main.tf":      root,
 		"roots/vault/main.tf":      root + "variable \"db\" {\n  type = any\n  sensitive = true\n}\n",
@@ -110,7 +109,7 @@ func TestNoCommandConfirmsAGuess(t *testing.T) {
 }
 
 func TestCredentialsNeverReachAGuest(t *testing.T) {
-	top := t.TempDir()
+	top := newCheckout(t)
 	t.Setenv("DB_PASSWORD", environment)
 	for name, text := range map[string]string{
 		"plain/main.tf": strings.ReplaceAll(`variable "n" { default = 1 }
@@ -143,4 +142,11 @@ resource "acme_server" "s" { size = var.n }
 	if output, status := s.askSafely("plain eval var.n -var n=2"); status != 0 || !strings.Contains(output, "2") {
 		t.Errorf("a what-if beside a secret file: exit %d:\n%s", status, output)
 	}
+}
+
+func newCheckout(t *testing.T) string {
+	t.Helper()
+	top := t.TempDir()
+	must(t, exec.Command("git", "init", "-q", top).Run())
+	return top
 }

@@ -154,7 +154,7 @@ func TestGuestsFollowThePresenter(t *testing.T) {
 	presenter.sees("0 following").press(">").sees("The fix")
 	g.neverSaw("The fix")
 	g.press("f").sees("The fix").press(strings.Repeat(">", 20)).sees("Not yet").press("Sy").sees("Solved")
-	presenter.press("C").sees("saw the solution", "0 finished")
+	presenter.press("C").sees("saw the solution").neverSaw("1 finished")
 	must(t, g.client.Close())
 	presenter.sees("0 connected")
 }

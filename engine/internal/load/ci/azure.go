@@ -274,14 +274,15 @@ const setByStep = "setvariable:"
 // macros fills in each $(name). What may be the shell's own $(command) is left to it.
 func (a azureScope) macros(s *shell, t text, depth int) text {
 	return t.replace("$(", ")", func(name text) text {
-		at := slices.IndexFunc(a.variables.fields(), func(e entry) bool { return strings.EqualFold(e.name, name.String()) })
-		switch _, isComputed := s.vars[setByStep+strings.ToLower(name.String())]; {
+		written := name.String()
+		at := slices.IndexFunc(a.variables.fields(), func(e entry) bool { return strings.EqualFold(e.name, written) })
+		switch _, isComputed := s.vars[setByStep+strings.ToLower(written)]; {
 		case at >= 0 && !isComputed && depth < mostDepth && a.spend():
 			return a.macros(s, a.variables.entries[at].value.value(), depth+1)
-		case name.String() == "pwd" || !macroName().MatchString(name.String()):
+		case written == "pwd" || !macroName().MatchString(written):
 			return join(plain("$("), a.macros(s, join(name, plain(")")), depth+1))
 		}
-		return notWritten("$("+name.String()+")", name.place())
+		return notWritten("$("+written+")", name.place())
 	})
 }
 

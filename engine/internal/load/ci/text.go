@@ -1,6 +1,8 @@
 package ci
 
 import (
+	"math"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -116,11 +118,8 @@ func (t text) reason() string {
 }
 
 // join gives an unknown for what is too long, since a text that is doubled in a loop would fill the memory.
-func join(texts ...text) (joined text) {
-	size := 0
-	for _, t := range texts {
-		joined = append(joined, t...)
-	}
+func join(texts ...text) text {
+	joined, size := slices.Concat(texts...), 0
 	for _, p := range joined {
 		size += len(p.s) + 16
 	}
@@ -149,7 +148,7 @@ func (t text) slice(from, to int) (part text) {
 	return part
 }
 
-func (t text) from(offset int) text { return t.slice(offset, len(t.String())) }
+func (t text) from(offset int) text { return t.slice(offset, math.MaxInt) }
 
 func (t text) cut(separator string) (before, after text, found bool) {
 	at := strings.Index(t.String(), separator)
@@ -183,13 +182,18 @@ func (t text) split(separators string) (parts []text) {
 // replace puts a value in the place of each opening, inside and closing, as in ${{ inside }}.
 func (t text) replace(opening, closing string, value func(inside text) text) text {
 	var parts []text
-	for {
-		before, rest, _ := t.cut(opening)
-		inside, after, found := rest.cut(closing)
-		if !found {
-			return join(append(parts, t)...)
+	for s, done := t.String(), 0; ; {
+		before, rest, _ := strings.Cut(s[done:], opening)
+		inside, _, found := strings.Cut(rest, closing)
+		switch {
+		case !found && done == 0:
+			return t
+		case !found:
+			return join(append(parts, t.from(done))...)
 		}
-		parts, t = append(parts, before, value(inside.trim())), after
+		start := done + len(before) + len(opening)
+		parts = append(parts, t.slice(done, done+len(before)), value(t.slice(start, start+len(inside)).trim()))
+		done = start + len(inside) + len(closing)
 	}
 }
 
