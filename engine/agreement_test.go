@@ -119,7 +119,7 @@ func answerOfMatrix(rows []model.MatrixRow) (a answer) {
 		}
 		switch row.Kind {
 		case model.MatrixInstance:
-			a.addInstance(row.Address, "", row.Absent[0] == "before", row.Absent[0] == "after", nil)
+			a.addInstance(row.Address, "", row.Absent(1)[0] == "before", row.Absent(1)[0] == "after", nil)
 		case model.MatrixAttribute:
 			a.addValue(row.Address, in["before"], in["after"])
 		}

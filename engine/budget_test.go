@@ -23,6 +23,22 @@ func TestAGuestsEditIsWithinTheBudget(t *testing.T) {
 	wantValue(t, last(t, must(guest.WithEdit("main.tf", "locals { n = 2 }"))(t)), "local.n", "2")
 }
 
+func TestAGuestsMatrixIsWithinTheBudget(t *testing.T) {
+	host := open(t, "-- main.tf --\nvariable \"n\" { default = 1 }\n", engine.Options{})
+	full := engine.NewBudget(0, time.Hour).Serve(host).Guarded()
+	_, err := engine.EachOpened(t.Context(), 2, func(int) (*engine.Project, error) { return full, nil })
+	if err == nil || !strings.Contains(err.Error(), "short of memory") {
+		t.Errorf("a full server evaluated for a guest, with %v", err)
+	}
+	s := last(t, full) // browsing is never refused
+	if _, err := engine.Matrix(t.Context(), []string{"a", "b"}, []*engine.Snapshot{s, s}, ""); err == nil || !strings.Contains(err.Error(), "short of memory") {
+		t.Errorf("a full server made a matrix, with %v", err)
+	}
+	if _, err := engine.Matrix(t.Context(), []string{"a", "b"}, []*engine.Snapshot{last(t, host), last(t, host)}, ""); err != nil {
+		t.Errorf("the host's own matrix gave %v", err)
+	}
+}
+
 func TestAGuestsValueHasATimeLimit(t *testing.T) {
 	host := open(t, "-- main.tf --\nvariable \"n\" { type = any }\n", engine.Options{})
 	guest := engine.NewBudget(1<<40, time.Nanosecond).Serve(host).Guarded()

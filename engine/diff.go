@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
@@ -31,9 +32,13 @@ func PredictChanges(ctx context.Context, base, head *Snapshot) (model.Review, []
 // Matrix lists what differs between the snapshots of environments, which have these names: variables, then instances
 // and their attributes, then disks, then outputs. An address, if not empty, keeps only what is under it.
 // Values differ as in Compare.
-func Matrix(ctx context.Context, names []string, snapshots []*Snapshot, address string) ([]model.MatrixRow, error) {
-	matrix := compare.Matrix{Names: names}
+func Matrix(ctx context.Context, names []string, snapshots []*Snapshot, address string) (rows []model.MatrixRow, _ error) {
+	matrix, run := compare.Matrix{Names: names}, expr.NewRun(&expr.Library{})
 	for _, s := range snapshots {
+		run.Library = s.inner().Project().Inputs.Library // which has a guest's budget
+		if err := run.Budget.Admit(); err != nil {
+			return nil, err
+		}
 		disks, err := s.Disks(ctx)
 		if err != nil {
 			return nil, err
@@ -42,5 +47,6 @@ func Matrix(ctx context.Context, names []string, snapshots []*Snapshot, address 
 			return nil, err
 		}
 	}
-	return matrix.Rows(address), nil
+	err := run.Do(ctx, func() { rows = matrix.Rows(run, address) })
+	return rows, err
 }

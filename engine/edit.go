@@ -24,7 +24,7 @@ type (
 func (r *Repository) Set(ctx context.Context, name, address, text string) (Patch, error) {
 	patch, err := r.lister.Set(ctx, name, address, text)
 	if missing, ok := errors.AsType[*repo.NotFoundError](err); ok {
-		err = &AddressError{Address: missing.Address, Nearest: missing.Nearest, reason: missing.Reason}
+		err = &AddressError{Address: missing.Address, Nearest: missing.Nearest(), reason: missing.Reason}
 	}
 	return patch, err
 }

@@ -100,7 +100,7 @@ func (s *Snapshot) locateOrSayWhy(ctx context.Context, address string) (query.Ta
 			return target, &AddressError{Address: address, reason: missing.Reason + ": " + filter}
 		}
 	}
-	return target, &AddressError{Address: address, Nearest: missing.Nearest, reason: missing.Reason}
+	return target, &AddressError{Address: address, Nearest: missing.Nearest(), reason: missing.Reason}
 }
 
 // at gives the steppers of loops that were reached from this one.

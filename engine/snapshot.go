@@ -38,7 +38,7 @@ func (e *AddressError) Error() string { return fmt.Sprintf("cannot find %s: %s",
 func (s *Snapshot) locate(address string) (query.Target, error) {
 	target, missing := s.inner().Locate(address)
 	if missing != nil {
-		return target, &AddressError{Address: address, Nearest: missing.Nearest, reason: missing.Reason}
+		return target, &AddressError{Address: address, Nearest: missing.Nearest(), reason: missing.Reason}
 	}
 	return target, nil
 }

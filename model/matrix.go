@@ -21,10 +21,35 @@ type MatrixRow struct {
 	Address, Parent string
 	// Values are distinct, the commonest first.
 	Values []MatrixValue
-	// Absent lists the environments that have nothing at the address.
-	Absent []string
+	// Compared names all of the environments. The rows share it.
+	Compared []string
 	// Paths continue Parent in each environment that has a value. They differ where a list is longer in one.
 	Paths map[string]string
+}
+
+// AbsentCount counts the environments that have nothing at the address.
+func (r MatrixRow) AbsentCount() int {
+	count := len(r.Compared)
+	for _, value := range r.Values {
+		count -= len(value.Environments)
+	}
+	return count
+}
+
+// Absent names them, up to a number.
+func (r MatrixRow) Absent(most int) (names []string) {
+	has := map[string]bool{}
+	for _, value := range r.Values {
+		for _, name := range value.Environments {
+			has[name] = true
+		}
+	}
+	for i := 0; i < len(r.Compared) && len(names) < most; i++ {
+		if !has[r.Compared[i]] {
+			names = append(names, r.Compared[i])
+		}
+	}
+	return names
 }
 
 // AddressIn gives the address that the row has in an environment.

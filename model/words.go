@@ -6,11 +6,14 @@ import (
 )
 
 // Some joins the first of some names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) <= most {
+func Some(names []string, most int) string { return SomeOf(len(names), names, most) }
+
+// SomeOf is Some where only the first of so many names are at hand.
+func SomeOf(count int, names []string, most int) string {
+	if count <= most {
 		return strings.Join(names, ", ")
 	}
-	return strings.Join(names[:most-1], ", ") + " and " + strconv.Itoa(len(names)-most+1) + " more"
+	return strings.Join(names[:most-1], ", ") + " and " + strconv.Itoa(count-most+1) + " more"
 }
 
 // ShellWord quotes a word for a POSIX shell, if it needs that.

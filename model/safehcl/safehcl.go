@@ -5,6 +5,7 @@ package safehcl
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,19 +17,33 @@ const maxDepth = 2000
 
 // Check reports an error if a file or an expression is nested too deeply.
 func Check(src []byte, filename string) hcl.Diagnostics {
-	if shallow(src) {
-		return nil
-	}
-	tokens, _ := hclsyntax.LexConfig(src, filename, hcl.InitialPos) // the parser reports these
-	return measure(tokens)
+	return check(src, filename, hclsyntax.LexConfig)
 }
 
 // CheckTemplate is Check for a bare template.
 func CheckTemplate(src []byte, filename string) hcl.Diagnostics {
+	return check(src, filename, hclsyntax.LexTemplate)
+}
+
+// check tries ever longer beginnings of a large text first, since a bracket takes a hundred bytes as a token.
+func check(src []byte, filename string, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) hcl.Diagnostics {
 	if shallow(src) {
 		return nil
 	}
-	tokens, _ := hclsyntax.LexTemplate(src, filename, hcl.InitialPos) // the parser reports these
+	for end := 1 << 15; end < len(src)/4; end *= 4 {
+		tokens, _ := lex(src[:end], filename, hcl.InitialPos)
+		// A comment that is cut short is lexed as a slash, a star and code.
+		opensComment := func(t hclsyntax.Token) bool {
+			return t.Type == hclsyntax.TokenSlash && src[t.Range.End.Byte] == '*'
+		}
+		if at := slices.IndexFunc(tokens, opensComment); at >= 0 {
+			tokens = tokens[:at]
+		}
+		if diags := measure(tokens); diags != nil {
+			return diags
+		}
+	}
+	tokens, _ := lex(src, filename, hcl.InitialPos) // the parser reports these
 	return measure(tokens)
 }
 

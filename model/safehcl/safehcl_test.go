@@ -3,6 +3,9 @@ package safehcl
 import (
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 func TestDeepTextIsRefused(t *testing.T) {
@@ -29,10 +32,22 @@ func TestDeepTextIsRefused(t *testing.T) {
 	}
 }
 
+func TestLargeDeepTextIsRefusedByItsBeginning(t *testing.T) {
+	src, lexed := []byte("x = "+strings.Repeat("[", 1<<24)), 0
+	diags := check(src, "f", func(src []byte, name string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics) {
+		lexed += len(src)
+		return hclsyntax.LexConfig(src, name, start)
+	})
+	if !diags.HasErrors() || lexed > 1<<16 {
+		t.Errorf("got %v after %d bytes", diags, lexed)
+	}
+}
+
 func TestLongFlatTextPasses(t *testing.T) {
 	const n = 5000
 	for name, src := range map[string]string{
 		"arguments":  strings.Repeat("a = b.c[0] ? -1 : f(2) # note\n", n),
+		"comment":    "/*" + strings.Repeat("[", 50*n) + "*/",
 		"elements":   "a = [" + strings.Repeat("{ b = [-1] },", n) + "]",
 		"directives": `a = "` + strings.Repeat("%{ if a.b }${c.d}%{ endif }", n) + `"`,
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
+	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
@@ -15,21 +16,54 @@ func matrixCommand(c *call) command {
 	return command{
 		name: "matrix", argument: "[ADDRESS]", summary: "Show what differs between a root module's environments",
 		examples: []string{"matrix", "matrix aws_instance.web -chdir=components/app", "matrix --env dev,prod"},
+		answer:   matrix, // which opens it to guests
 		run: func(ctx context.Context, args []string) error {
 			address, err := atMostOne(args)
 			if err != nil {
 				return err
 			}
+			names := strings.FieldsFunc(c.environment, func(r rune) bool { return r == ',' })
+			if c.isGuest() {
+				return (&query{call: c, argument: address}).printAnswer(ctx, func(ctx context.Context, q *query) error { return servedMatrix(ctx, q, names) })
+			}
 			if c.repository, err = c.openRepository(""); err != nil {
 				return err
 			}
-			family, err := c.repository.Family(ctx, strings.FieldsFunc(c.environment, func(r rune) bool { return r == ',' })...)
+			family, err := c.repository.Family(ctx, names...)
 			if err != nil {
 				return err
 			}
 			return (&query{call: c, environments: family, argument: address}).printAnswer(ctx, matrix)
 		},
 	}
+}
+
+// servedMatrix compares the served environments that a guest names, or else all.
+func servedMatrix(ctx context.Context, q *query, names []string) error {
+	if len(names) == 0 {
+		for _, e := range q.servedEnvironments {
+			names = append(names, e.Name)
+		}
+	}
+	if len(names) == 0 || q.layer != nil {
+		return errors.New("a matrix needs a module that is served with environments, and takes no --layer")
+	}
+	outcomes, err := engine.EachOpened(ctx, len(names), func(i int) (*engine.Project, error) {
+		_, project, err := q.load(ctx, "", names[i])
+		return project, err
+	})
+	if err != nil {
+		return err
+	}
+	answers := make([]report.Answer[*engine.Snapshot], len(names))
+	for i, outcome := range outcomes {
+		if outcome.Failure != nil {
+			return errors.New(outcome.Failure.Detail)
+		}
+		answers[i].Value, answers[i].Diagnostics, answers[i].Root, answers[i].Name = outcome.Value, outcome.Value.Diagnostics, ".", names[i]
+		q.errorCount += report.Count(outcome.Value.Diagnostics, model.Error)
+	}
+	return printMatrix(ctx, q, names, answers)
 }
 
 func matrix(ctx context.Context, q *query) error {
@@ -44,6 +78,10 @@ func matrix(ctx context.Context, q *query) error {
 	for _, e := range q.environments {
 		labels = append(labels, e.Label)
 	}
+	return printMatrix(ctx, q, labels, answers)
+}
+
+func printMatrix(ctx context.Context, q *query, labels []string, answers []report.Answer[*engine.Snapshot]) error {
 	address, err := spelledAddress(answers, q.argument)
 	if err != nil {
 		return err

@@ -17,8 +17,8 @@ import (
 type Cache struct {
 	Store *files.Store
 	*parses
-	// settings holds each tfpeel.hcl by its path.
-	settings files.Parses[string, *environments.File]
+	// declarations holds each tfpeel.hcl by its path. Emptied keeps it, since one may have a block for every root.
+	declarations *files.Parses[string, *environments.File]
 }
 
 // parses depend on the content of files and not on their file system.
@@ -30,17 +30,19 @@ type parses struct {
 }
 
 // NewCache gives a Cache that has read nothing yet.
-func NewCache(fsys fs.FS) *Cache { return &Cache{Store: files.NewStore(fsys), parses: &parses{}} }
+func NewCache(fsys fs.FS) *Cache {
+	return &Cache{files.NewStore(fsys), &parses{}, &files.Parses[string, *environments.File]{}}
+}
 
 // At gives a Cache for another file system, such as a git revision. The two share the
 // parses of the modules and var-files that have the same path and content in both.
-func (c *Cache) At(fsys fs.FS) *Cache { return &Cache{Store: files.NewStore(fsys), parses: c.parses} }
+func (c *Cache) At(fsys fs.FS) *Cache { return &Cache{files.NewStore(fsys), c.parses, c.declarations} }
 
 // Reread is At for the same file system as it is now.
-func (c *Cache) Reread() *Cache { return &Cache{Store: c.Store.Fresh(), parses: c.parses} }
+func (c *Cache) Reread() *Cache { return &Cache{c.Store.Fresh(), c.parses, c.declarations} }
 
-// Emptied gives a Cache for the same file system that keeps nothing of this one's in memory.
-func (c *Cache) Emptied() *Cache { return &Cache{Store: c.Store.Fresh(), parses: &parses{}} }
+// Emptied gives a Cache for the same file system that keeps next to nothing of this one's in memory.
+func (c *Cache) Emptied() *Cache { return &Cache{c.Store.Fresh(), &parses{}, c.declarations} }
 
 // Holds reports whether a folder has a file or a folder of a name.
 func (c *Cache) Holds(dir, name string) bool {

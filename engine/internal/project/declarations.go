@@ -42,18 +42,24 @@ func (c *Cache) settingsFor(root string) *environments.File {
 	if name == "" {
 		return &environments.File{}
 	}
-	file, _ := c.settings.Get(name, nil, func() (*environments.File, error) { return c.ReadDeclarations(name, root), nil })
+	src, _ := c.Store.Reader(".", "").ReadFile("/" + name) // one that cannot be read sets nothing
+	return c.sharedDeclarations(name, src)
+}
+
+// sharedDeclarations parses a tfpeel.hcl once for all roots.
+func (c *Cache) sharedDeclarations(name string, src []byte) *environments.File {
+	parse := func() (*environments.File, error) { return environments.Parse(src, name, name, findings.Codes()), nil }
+	file, _ := c.declarations.Get(name, []files.Source{{Content: src}}, parse)
 	return file
 }
 
 // declaredLayer reads the vars of an environment from its file as that is now.
-func declaredLayer(e model.Environment) *declaredVars {
+func (c *Cache) declaredLayer(e model.Environment) *declaredVars {
 	if len(e.Vars) == 0 {
 		return nil
 	}
 	read := func(src []byte, name string) ([]*hclsyntax.Attribute, hcl.Diagnostics) {
-		file := environments.Parse(src, e.File, name, findings.Codes())
-		return file.Vars(e), file.Diags
+		return c.sharedDeclarations(e.File, src).Vars(e, name)
 	}
 	return &declaredVars{file: "/" + e.File, after: len(e.VarFiles), attributes: read}
 }

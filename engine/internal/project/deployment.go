@@ -45,7 +45,7 @@ func (p *Loaded) refreshDeployment() error {
 		if p.Options.Workspace == cmp.Or(p.Typed.Workspace, p.Environment.Workspace) { // else a what-if chose it
 			p.Options.Workspace = fresh.Workspace
 		}
-		p.Environment, p.Options.Inputs, p.Options.declared = e, fresh.Inputs, fresh.declared
+		p.Environment, p.Options.Inputs, p.Options.declared = e, fresh.Inputs, p.Cache.declaredLayer(e)
 	}
 	for file := range p.deployment().Files {
 		_, _ = p.Files.Stat("/" + file) // only the use counts

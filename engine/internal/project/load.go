@@ -28,6 +28,7 @@ func Load(cache *Cache, typed Options, e model.Environment) (*Loaded, error) {
 	options := typed
 	if e.Root != "" {
 		options = typed.in(e)
+		options.declared = cache.declaredLayer(e)
 	}
 	options = options.withSettings(cache.settingsFor(options.Dir))
 	loaded, err := load(Loaded{Cache: cache, Files: cache.reader(options), Options: options, Typed: typed, Environment: e})

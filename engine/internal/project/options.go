@@ -111,7 +111,7 @@ func (o Options) in(e model.Environment) Options {
 		assumeFiles = append(assumeFiles, "/"+file)
 	}
 	o.Inputs, o.AssumeFiles = append(inputs, o.Inputs...), append(assumeFiles, o.AssumeFiles...)
-	o.Workspace, o.declared = cmp.Or(o.Workspace, e.Workspace), declaredLayer(e)
+	o.Workspace = cmp.Or(o.Workspace, e.Workspace)
 	o.Peers = cmp.Or(o.Peers, &Peers{})
 	for _, setting := range e.Shared {
 		o.Peers.declare(peerSetting{setting.File, setting.Name}, setting.Secret)

@@ -63,8 +63,9 @@ func (t Target) Position(run *expr.Run) Position {
 
 // NotFound describes an address that names nothing.
 type NotFound struct {
-	Reason  string
-	Nearest []string
+	Reason string
+	// nearest, if set, finds the suggestions, which takes a look at every name.
+	nearest func() []string
 	// Empty is a block on the way that has no instance.
 	Empty *eval.Cell
 	// Holder is the block or the collection that lacks Key, if the address got that far.
@@ -73,6 +74,14 @@ type NotFound struct {
 }
 
 const suggestions = 3
+
+// Nearest suggests some addresses that do name something.
+func (n *NotFound) Nearest() []string {
+	if n.nearest == nil {
+		return nil
+	}
+	return n.nearest()
+}
 
 // Locate finds what an address names. It stops at a masked value, so as not to
 // tell which keys are in it.
@@ -136,21 +145,22 @@ func undeclared(module *eval.Module, path address.Path) *NotFound {
 		length = 3
 	}
 	wrong := keyOf(path[:min(length, len(path))])
-	missing := &NotFound{Reason: "nothing is declared as " + module.Qualify(wrong)}
-	// The right name in another module is nearer than a wrong one in this.
-	for _, other := range module.Result.Modules {
-		if len(missing.Nearest) < suggestions && other.Cell(wrong) != nil {
-			missing.Nearest = append(missing.Nearest, other.Qualify(wrong))
+	return &NotFound{Reason: "nothing is declared as " + module.Qualify(wrong), nearest: func() (nearest []string) {
+		// The right name in another module is nearer than a wrong one in this.
+		for _, other := range module.Result.Modules {
+			if len(nearest) < suggestions && other.Cell(wrong) != nil {
+				nearest = append(nearest, other.Qualify(wrong))
+			}
 		}
-	}
-	var keys []string
-	for _, decl := range module.Decls {
-		keys = append(keys, decl.Key)
-	}
-	for _, key := range suggest.Nearest(wrong, keys, suggestions-len(missing.Nearest)) {
-		missing.Nearest = append(missing.Nearest, module.Qualify(key))
-	}
-	return missing
+		var keys []string
+		for _, decl := range module.Decls {
+			keys = append(keys, decl.Key)
+		}
+		for _, key := range suggest.Nearest(wrong, keys, suggestions-len(nearest)) {
+			nearest = append(nearest, module.Qualify(key))
+		}
+		return nearest
+	}}
 }
 
 func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.Path, *NotFound) {
@@ -160,22 +170,21 @@ func pickInstance(cell *eval.Cell, path address.Path) (*eval.Instance, address.P
 	case len(path) == 0:
 		return nil, nil, nil
 	case len(cell.Instances) == 0:
-		return nil, nil, &NotFound{Reason: cell.Address() + " has no instance", Nearest: []string{cell.Address()}, Empty: cell}
+		return nil, nil, &NotFound{Reason: cell.Address() + " has no instance", nearest: func() []string { return []string{cell.Address()} }, Empty: cell}
 	}
 	if instance := cell.Instance(path[0]); instance != nil {
 		return instance, path[1:], nil
-	}
-	var keys []string
-	for _, instance := range cell.Instances {
-		keys = append(keys, instance.Address[len(cell.Address()):])
 	}
 	missing, rest := &NotFound{Reason: cell.Address() + " has no instance " + path[0].String()}, path[1:]
 	missing.Holder, missing.Key = Target{Cell: cell}, path[0].Text()
 	if path[0].Kind == address.Attr {
 		missing.Reason, rest = cell.Address()+" needs an instance key", path
 	}
-	for _, key := range suggest.Nearest(path[0].String(), keys, suggestions) {
-		missing.Nearest = append(missing.Nearest, cell.Address()+key+rest.String())
+	missing.nearest = func() (keys []string) {
+		for _, instance := range cell.Instances {
+			keys = append(keys, instance.Address[len(cell.Address()):])
+		}
+		return between(cell.Address(), suggest.Nearest(path[0].String(), keys, suggestions), rest.String())
 	}
 	return nil, nil, missing
 }
@@ -219,22 +228,27 @@ func descend(target Target, path address.Path, show redact.Policy) (Target, *Not
 
 func noPart(target Target, plain cty.Value, step address.Step) *NotFound {
 	base := target.Base() + target.Path.String()
-	missing := &NotFound{Reason: base + " has no " + step.String(), Nearest: []string{base}}
+	missing := &NotFound{Reason: base + " has no " + step.String(), nearest: func() []string { return []string{base} }}
 	if address.IsLeaf(plain) {
 		return missing
 	}
 	if step.Named() {
 		missing.Holder, missing.Key = target, step.Text()
 	}
-	var steps []string
-	for step := range address.Elements(plain) {
-		steps = append(steps, step.String())
-	}
-	missing.Nearest = suggest.Nearest(step.String(), steps, suggestions)
-	for i, nearest := range missing.Nearest {
-		missing.Nearest[i] = base + nearest
+	missing.nearest = func() (steps []string) {
+		for step := range address.Elements(plain) {
+			steps = append(steps, step.String())
+		}
+		return between(base, suggest.Nearest(step.String(), steps, suggestions), "")
 	}
 	return missing
+}
+
+func between(before string, names []string, after string) []string {
+	for i, name := range names {
+		names[i] = before + name + after
+	}
+	return names
 }
 
 func isOpenWithout(v cty.Value, step address.Step) bool {

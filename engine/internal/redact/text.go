@@ -19,14 +19,14 @@ var (
 
 // withoutNamedSecrets masks what text sets a secret's name to where no evaluation looks: in a comment, or in a part of a file that is not used.
 func withoutNamedSecrets(file, text string) string {
-	pattern := quotedSetting
+	pattern, searched := quotedSetting, text[:strings.LastIndexByte(text, '"')+1]
 	if slices.Contains([]string{".yaml", ".yml", ".env", ".ini", ".properties"}, path.Ext(file)) {
-		pattern = bareSetting
+		pattern, searched = bareSetting, text
 	}
-	if !strings.ContainsAny(text, "=:") {
+	if !strings.ContainsAny(searched, "=:") {
 		return text
 	}
-	for _, match := range slices.Backward(pattern().FindAllStringSubmatchIndex(text, -1)) {
+	for _, match := range slices.Backward(pattern().FindAllStringSubmatchIndex(searched, -1)) {
 		if secret.IsName(text[match[2]:match[3]]) && secret.Text.Takes(cty.StringVal(text[match[4]:match[5]])) {
 			text = text[:match[4]] + Mask + text[match[5]:]
 		}

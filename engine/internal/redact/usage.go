@@ -66,7 +66,11 @@ func UsageOf(cfg *config.Config) *Usage {
 	}
 	var uses []use
 	for _, module := range cfg.Modules {
-		for _, decl := range module.Decls {
+		if module.SecretUsers.Load() == nil {
+			isPlain := func(decl *config.Decl) bool { return !IsSecret(decl) && u.appendUses(nil, module, decl) == nil }
+			module.SecretUsers.Store(new(slices.DeleteFunc(slices.Clone(module.Decls), isPlain)))
+		}
+		for _, decl := range *module.SecretUsers.Load() {
 			uses = u.appendUses(uses, module, decl)
 		}
 	}

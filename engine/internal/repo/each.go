@@ -86,6 +86,9 @@ func EachOpened(ctx context.Context, count int, open func(i int) (*snapshot.Set,
 		workers.Go(func() error {
 			set, err := open(i)
 			if err == nil {
+				if err := set.Project().Inputs.Library.Budget.Admit(); err != nil {
+					return err
+				}
 				outcomes[i].Value, err = set.Last(ctx)
 			}
 			if err == nil || bug.Is(err) {

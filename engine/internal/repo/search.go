@@ -81,12 +81,15 @@ func (r *Repository) scan(dir, top string) *discover.Tree {
 func (r *Repository) withDeclared(tree *discover.Tree, found []model.Environment, dir string) (all []model.Environment, _ error) {
 	slices.SortFunc(tree.Declarations, func(a, b string) int { return len(b) - len(a) })
 	var mistakes []error
-	declaredBy, folders := map[string]string{}, tree.Folders()
+	declaredBy, folders, byRoot := map[string]string{}, tree.Folders(), map[string][]model.Environment{}
+	for _, e := range found {
+		byRoot[e.Root] = append(byRoot[e.Root], e)
+	}
 	for _, name := range tree.Declarations {
 		file := r.cache.ReadDeclarations(name, dir)
 		for _, e := range file.Environments(folders) {
 			if declaredBy[e.Root] = cmp.Or(declaredBy[e.Root], name); declaredBy[e.Root] == name {
-				all = append(all, ci.Adopt(e, found))
+				all = append(all, ci.Adopt(e, byRoot[e.Root]))
 			}
 		}
 		if files.Contains(dir, name) || files.Contains(path.Dir(name), dir) {

@@ -45,7 +45,7 @@ func (c cursor) term(t *link.Term, path address.Path, part cty.Value) {
 		c.kind, c.name, c.note = t.Kind, t.Name, t.Note
 	}
 	if !path.Whole() {
-		if at := link.Index(t.Parts, path[0].Text()); at >= 0 && isKeyOf(path[1:]) {
+		if at := t.Position(path[0].Text()); at >= 0 && isKeyOf(path[1:]) {
 			c.origin(t.Parts[at].KeyRange, cty.StringVal(t.Parts[at].Key))
 			return
 		} else if at >= 0 {

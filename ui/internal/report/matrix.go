@@ -50,7 +50,7 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 		p.prose(draw.Text(draw.Bad, "Not loaded    "), strings.Join(failed, ", "))
 	}
 	rows := present.Matrix(found)
-	lacking := map[string][]string{} // by instance, the environments without it
+	lacking := map[string]int{} // by instance, how many environments are without it
 	heading := ""
 	for _, r := range rows {
 		indent := 4
@@ -65,12 +65,13 @@ func (p *Printer) Matrix(ctx context.Context, labels []string, answers []Answer[
 			p.line(draw.Space(2), plain(r.Name))
 		}
 		// Where the whole instance is absent, its attributes need not say so again.
+		absent := r.AbsentCount()
 		if r.Kind == model.MatrixInstance {
-			lacking[r.Parent] = r.Absent
-		} else if slices.Equal(r.Absent, lacking[r.Parent]) {
-			r.Absent = nil
+			lacking[r.Parent] = absent
+		} else if absent == lacking[r.Parent] {
+			absent = 0
 		}
-		p.table(indent, m.rows(ctx, r))
+		p.table(indent, m.rows(ctx, r, absent))
 		if err := cmp.Or(p.err(), ctx.Err()); err != nil {
 			return err
 		}
@@ -109,43 +110,41 @@ func (m matrixReport) origins(ctx context.Context, r *present.MatrixRow, names [
 }
 
 // rows gives a line for each value. With many environments it gives the commonest values, and names a few that have each.
-func (m matrixReport) rows(ctx context.Context, r *present.MatrixRow) (rows []row) {
-	mostValues, valueWidth := 6, 40
+func (m matrixReport) rows(ctx context.Context, r *present.MatrixRow, absent int) (rows []row) {
+	mostValues, valueWidth, mostNames := 6, 40, namesWidth
 	if m.whole {
-		mostValues, valueWidth = len(r.Values), present.ValueLimit
+		mostValues, valueWidth, mostNames = len(r.Values), present.ValueLimit, absent
 	}
-	cells := r.Cells(valueWidth)
+	cells, isComplete := r.Cells(valueWidth), absent == r.AbsentCount()
 	for i, v := range r.Values {
 		if rest := len(r.Values) - i; i == mostValues-1 && rest > 1 {
 			rows = append(rows, row{dim(draw.SignCut + " " + strconv.Itoa(rest) + " more values"), dim("give the address to see all")})
 			break
 		}
-		rows = append(rows, row{cells[i], plain(m.who(r, v.Environments)), accent(m.originText(ctx, r, v.Environments))})
+		rows = append(rows, row{cells[i], plain(m.who(len(v.Environments), v.Environments, isComplete)), accent(m.originText(ctx, r, v.Environments))})
 	}
-	if len(r.Absent) > 0 {
-		rows = append(rows, row{cells[len(r.Values)], plain(m.who(r, r.Absent))})
+	if absent > 0 {
+		rows = append(rows, row{cells[len(r.Values)], plain(m.who(absent, r.Absent(mostNames), isComplete))})
 	}
 	return rows
 }
 
-// who names as many environments as fit a column. Most of them are "the other 27", where the few that differ are listed.
-func (m matrixReport) who(r *present.MatrixRow, names []string) string {
-	const few, width = 4, 36
-	listed := len(r.Absent)
-	for _, v := range r.Values {
-		listed += len(v.Environments)
-	}
-	switch rest := len(m.names) - len(names); {
+const namesWidth = 36
+
+// who names as many of count environments as fit a column. Most of them are "the other 27", where the row lists the few that differ.
+func (m matrixReport) who(count int, names []string, listsAll bool) string {
+	const few = 4
+	switch rest := len(m.names) - count; {
 	case m.whole:
 		return strings.Join(names, ", ")
-	case len(names) > few && rest <= few && rest > 0 && listed == len(m.names):
-		return "the other " + strconv.Itoa(len(names))
+	case count > few && rest <= few && rest > 0 && listsAll:
+		return "the other " + strconv.Itoa(count)
 	}
-	most := len(names)
-	for most > 2 && len(model.Some(names, most)) > width {
+	most := min(count, namesWidth)
+	for most > 2 && len(model.SomeOf(count, names, most)) > namesWidth {
 		most--
 	}
-	return model.Some(names, most)
+	return model.SomeOf(count, names, most)
 }
 
 // originText gives the first line that sets a value, and a sign if there are others. It traces only a few environments.
@@ -181,5 +180,5 @@ func (m matrixReport) rowJSON(ctx context.Context, r *present.MatrixRow) matrixR
 	values := each(r.Values, func(v model.MatrixValue) matrixValueJSON {
 		return matrixValueJSON{toValueJSON(v.Value), v.Environments, each(m.origins(ctx, r, v.Environments), toOriginJSON)}
 	})
-	return matrixRowJSON{r.Address, r.Kind, values, orEmpty(r.Absent)}
+	return matrixRowJSON{r.Address, r.Kind, values, orEmpty(r.Absent(len(m.names)))}
 }

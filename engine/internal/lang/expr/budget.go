@@ -47,6 +47,16 @@ func (r *Run) refuse(detail string, args ...any) {
 	}
 }
 
+const shortOfMemory = "The server is short of memory for this now. Try something smaller, or again later."
+
+// Admit is asked for each environment of a guest's matrix. Those are the host's own, and evaluated with no budget. It takes nil.
+func (b *Budget) Admit() error {
+	if b != nil && b.isFull(true) {
+		return &LimitError{Limitf(hcl.Range{}, shortOfMemory)}
+	}
+	return nil
+}
+
 // useBudget is called at each poll.
 func (r *Run) useBudget() {
 	b, used, now := r.Budget, &r.used, time.Now()
@@ -58,7 +68,7 @@ func (r *Run) useBudget() {
 		b.heavy.Add(1)
 	}
 	if b.isFull(used.isHeavy) {
-		r.refuse("The server is short of memory for this now. Try something smaller, or again later.")
+		r.refuse(shortOfMemory)
 	}
 	if now.Sub(used.started) > b.Time {
 		r.refuse("This takes longer than the server's limit of %s.", b.Time)

@@ -5,6 +5,7 @@ package config
 import (
 	"cmp"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -17,6 +18,9 @@ import (
 // Module is the compiled content of one folder. It never changes, and is shared
 // by all calls to it, from this root module and from others.
 type Module struct {
+	// SecretUsers is kept for redact, which lists there the declarations that use a secret, once for all roots.
+	SecretUsers atomic.Pointer[[]*Decl]
+
 	// Dir is relative to the root module.
 	Dir string
 	// Decls are ordered by kind, and then as written.

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
@@ -14,13 +16,11 @@ func checkMoves(moves []Move, diags reporter) {
 		address string
 		whole   bool
 	}
-	origin, destination := map[place]place{}, map[place]place{}
+	// otherEnd leads from the first place of a chain of moves to its last, and back.
+	origin, destination, otherEnd := map[place]place{}, map[place]place{}, map[place]place{}
 	for _, move := range moves {
 		from, to := place{move.From.Address(), move.IsWhole()}, place{move.To.Address(), move.IsWhole()}
-		end := to
-		for destination[end] != (place{}) {
-			end = destination[end]
-		}
+		start, end := cmp.Or(otherEnd[from], from), cmp.Or(otherEnd[to], to)
 		switch {
 		case from == to:
 			diags.errorf(move.Range, "Redundant move statement", "from and to are the same.")
@@ -32,7 +32,7 @@ func checkMoves(moves []Move, diags reporter) {
 		case end == from:
 			diags.errorf(move.Range, "Cyclic dependency in move statements", "Other moves lead from %s back to %s.", to.address, from.address)
 		default:
-			origin[to], destination[from] = from, to
+			origin[to], destination[from], otherEnd[start], otherEnd[end] = from, to, end, start
 		}
 	}
 }

@@ -63,10 +63,12 @@ func environmentNames(root string, stacks []guess) []string {
 		}
 	}
 	names := tellApart(paths, "-")
-	for i, name := range slices.Clone(names) {
-		if slices.Contains(names[:i], name) {
+	isTaken := map[string]bool{}
+	for i, name := range names {
+		if isTaken[name] {
 			names[i] = strings.TrimPrefix(stacks[i].named[0].path, root+"/")
 		}
+		isTaken[names[i]] = true
 	}
 	return names
 }
@@ -118,12 +120,13 @@ func Relate(all []model.Environment, top string, units map[string]string) {
 		for _, i := range indexes {
 			paths = append(paths, strings.Split(all[i].Root, "/"))
 		}
-		labels := folderLabels(paths)
+		labels, isTaken := folderLabels(paths), map[string]bool{}
 		for at, i := range indexes {
 			all[i].Family, all[i].Label = family, labels[at]
-			if slices.Contains(labels[:at], labels[at]) {
+			if isTaken[labels[at]] {
 				all[i].Label = strings.TrimPrefix(all[i].Root, top+"/")
 			}
+			isTaken[labels[at]] = true
 		}
 	}
 }

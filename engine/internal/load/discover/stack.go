@@ -17,6 +17,8 @@ type part struct {
 	sets  map[string]bool
 	// isStage is set if one of the words names an environment, as prod does.
 	isStage bool
+	// position is its place among the root's parts.
+	position int
 }
 
 func newPart(root string, given []*varFile) *part {
@@ -143,6 +145,31 @@ func (all parts) isGeneral(p *part) bool {
 	return !p.isStage && len(p.sets) > 0 && !slices.ContainsFunc(all, isRelated) && slices.ContainsFunc(all, isAboveStage)
 }
 
+func (all parts) inOrder() parts {
+	return slices.Compact(slices.SortedFunc(slices.Values(all), func(a, b *part) int { return a.position - b.position }))
+}
+
+// extensions gives the parts that each extends, and those that build on it. It looks them up by name, as there may be thousands.
+func (all parts) extensions() (extended, builtOn map[*part]parts) {
+	extended, builtOn = map[*part]parts{}, map[*part]parts{}
+	byName := map[string]parts{}
+	for i, p := range all {
+		name := strings.Join(p.words, "-")
+		p.position, byName[name] = i, append(byName[name], p)
+	}
+	for _, p := range all {
+		var named parts
+		for n := 1; n < len(p.words); n++ {
+			named = slices.Concat(named, byName[strings.Join(p.words[:n], "-")], byName[strings.Join(p.words[n:], "-")])
+		}
+		extended[p] = named.where(p.extends).inOrder()
+		for _, base := range extended[p].where(p.buildsOn) {
+			builtOn[base] = append(builtOn[base], p)
+		}
+	}
+	return extended, builtOn
+}
+
 // guesses stacks the parts. One that is only a layer of others gets no environment of its own.
 func (all parts) guesses() (found []guess) {
 	general, stages := all.where(all.isGeneral), all.where(func(p *part) bool { return p.isStage })
@@ -156,25 +183,37 @@ func (all parts) guesses() (found []guess) {
 		isLike := func(stage *part) bool { return 2*p.overlap(stage) > len(stage.sets) }
 		unlike[p] = !p.isStage && 2*p.overlap(staged) <= len(p.sets) && len(p.sets) > 0 && len(stages.where(isLike)) < len(stages)
 	}
+	unlikes := all.where(func(p *part) bool { return unlike[p] })
+	extended, builtOn := all.extensions()
+	disjoint := map[string]parts{} // the stages that set none of some variables
 	for _, top := range all {
-		above := all.where(func(p *part) bool { return p.buildsOn(top) })
+		above := builtOn[top]
 		// With only prod-eu above it, prod may be deployed alone too.
 		if slices.Contains(general, top) || len(above) > 1 || len(above) == 1 && !top.isStage {
 			continue
 		}
-		bases := all.where(top.buildsOn)
+		bases := extended[top].where(top.buildsOn)
 		slices.SortStableFunc(bases, func(a, b *part) int { return len(a.words) - len(b.words) })
 		stack := slices.Concat(general.where(func(p *part) bool { return files.Contains(p.dir(), top.dir()) }), bases, parts{top})
 		mayBeLayer := func(p *part) bool {
-			// eu, which is the layer of eu-prod, is none of us-prod.
-			isSpokenFor := func(other *part) bool { return other.buildsOn(p) }
 			isUnlike := (top.isStage && unlike[p] || unlike[top] && p.isStage) && !p.isTwinOf(top)
 			// prod-net and prod-db may be two layers of prod.
 			isOtherHalf := len(top.words) > 1 && len(p.words) > 1 && p.dir() == top.dir() && p.overlap(top) == 0 &&
 				p.isStage && EnvironmentWordIn(p.files[0].stem()) == EnvironmentWordIn(top.files[0].stem())
-			return !slices.Contains(stack, p) && (top.extends(p) || isOtherHalf || isUnlike && !slices.ContainsFunc(all, isSpokenFor))
+			// eu, which is the layer of eu-prod, is none of us-prod.
+			return !slices.Contains(stack, p) && (top.extends(p) || isOtherHalf || isUnlike && len(builtOn[p]) == 0)
 		}
-		g := guess{named: top.files, doubts: stack.doubts(all.where(mayBeLayer), above)}
+		variables := strings.Join(slices.Sorted(maps.Keys(top.sets)), " ")
+		if _, isKnown := disjoint[variables]; !isKnown {
+			disjoint[variables] = stages.where(func(p *part) bool { return p.overlap(top) == 0 })
+		}
+		candidates := slices.Concat(extended[top], disjoint[variables])
+		if top.isStage {
+			candidates = append(candidates, unlikes...)
+		} else if unlike[top] {
+			candidates = append(candidates, stages...)
+		}
+		g := guess{named: top.files, doubts: stack.doubts(candidates.where(mayBeLayer).inOrder(), above)}
 		for _, p := range stack {
 			g.files = append(g.files, p.files...)
 		}

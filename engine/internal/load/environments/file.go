@@ -17,6 +17,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/suggest"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -32,6 +33,7 @@ type File struct {
 	// Diags are the mistakes met so far.
 	Diags hcl.Diagnostics
 
+	src    []byte
 	blocks []*hclsyntax.Block
 }
 
@@ -44,7 +46,7 @@ func arguments(names ...string) (schema []hcl.AttributeSchema) {
 
 // Parse reads the file at a path, which messages call by name. It takes the codes that ignore may list.
 func Parse(src []byte, filePath, name string, codes []string) *File {
-	f := &File{Path: filePath, Modules: map[string]string{}}
+	f := &File{Path: filePath, Modules: map[string]string{}, src: src}
 	body, diags := syntax.ParseWhole(src, name, hcl.InitialPos)
 	if body == nil {
 		f.Diags = diags[:1]
@@ -60,7 +62,7 @@ func Parse(src []byte, filePath, name string, codes []string) *File {
 		f.fail(syntax.StartOf(name), "Missing format", "The file must say format = 1, and its lines must end in LF or CRLF, not a bare carriage return.")
 		return f
 	}
-	if value, _ := format.Expr.Value(nil); !value.RawEquals(cty.NumberIntVal(1)) {
+	if value, _ := evaluate(format.Expr, nil); !value.RawEquals(cty.NumberIntVal(1)) {
 		f.fail(format.Expr.Range(), "Unsupported format", "This tfpeel reads format = 1. A later format needs a later tfpeel.")
 		return f
 	}
@@ -117,12 +119,37 @@ func (f *File) conforms(body hcl.Body, schema *hcl.BodySchema) bool {
 	return !diags.HasErrors()
 }
 
+// evaluate works within the evaluator's limits. It rewrites e, which therefore serves only once.
+func evaluate(e hcl.Expression, scope *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	var diags hcl.Diagnostics
+	compiler := expr.Compiler{Mode: expr.Constant, Foreign: func(e expr.Expr) expr.Expr {
+		if ref, ok := e.(*expr.Ref); ok {
+			value, more := ref.Traversal.TraverseAbs(scope)
+			diags = diags.Extend(more)
+			return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: e.Range()}
+		}
+		diags = diags.Append(syntax.Errorf(e.Range(), "Function calls not allowed", "Functions may not be called here."))
+		return syntax.Unknown(e.Range())
+	}}
+	compiled := compiler.Compile(e.(expr.Expr))
+	if diags = diags.Extend(compiler.Diags); diags.HasErrors() {
+		return cty.DynamicVal, diags
+	}
+	return expr.NewRun(&expr.Library{}).Evaluate(nil, compiled)
+}
+
+// reparsed gives a copy of a block to evaluate, in a file of a name.
+func (f *File) reparsed(block *hclsyntax.Block, name string) *hclsyntax.Block {
+	body, _ := syntax.ParseWhole(block.Range().SliceBytes(f.src), name, block.Range().Start) // it has parsed before
+	return body.Blocks[0]
+}
+
 func (f *File) text(e hcl.Expression, scope *hcl.EvalContext) string {
-	value, diags := e.Value(scope)
+	value, diags := evaluate(e, scope)
 	if f.Diags = f.Diags.Extend(diags); diags.HasErrors() {
 		return ""
 	}
-	if value.Type() != cty.String || value.IsNull() || value.AsString() == "" {
+	if value.Type() != cty.String || !value.IsKnown() || value.IsNull() || value.AsString() == "" {
 		f.fail(e.Range(), "Text required", "This must be text in quotes, and not empty.")
 		return ""
 	}
@@ -200,7 +227,7 @@ func (f *File) Environments(folders []string) (all []model.Environment) {
 	claims := map[key]claim{}
 	var order []key
 	for _, block := range f.blocks {
-		roots := f.roots(block, folders)
+		roots := f.roots(f.reparsed(block, block.TypeRange.Filename), folders)
 		for _, root := range roots {
 			k, next := key{root, block.Labels[0]}, claim{block, len(roots) == 1}
 			switch earlier, taken := claims[k]; {
@@ -223,7 +250,7 @@ func (f *File) Environments(folders []string) (all []model.Environment) {
 }
 
 func (f *File) environment(block *hclsyntax.Block, root string) model.Environment {
-	scope := f.scope(root)
+	scope, block := f.scope(root), f.reparsed(block, block.TypeRange.Filename)
 	e := model.Environment{Name: block.Labels[0], Root: root, File: f.Path, Line: block.TypeRange.Start.Line}
 	for _, name := range f.texts(block.Body, "var_files", scope) {
 		e.VarFiles = append(e.VarFiles, f.resolve(name))
@@ -235,7 +262,8 @@ func (f *File) environment(block *hclsyntax.Block, root string) model.Environmen
 		e.Workspace = f.text(workspace.Expr, scope)
 	}
 	for _, variable := range f.vars(block, root) {
-		e.Vars = append(e.Vars, variable.Name)
+		_, diags := evaluate(variable.Expr, nil)
+		e.Vars, f.Diags = append(e.Vars, variable.Name), f.Diags.Extend(diags)
 	}
 	return e
 }
@@ -251,17 +279,18 @@ func (f *File) vars(block *hclsyntax.Block, root string) (vars []*hclsyntax.Attr
 		f.fail(attribute.Expr.Range(), "Map required", `Write a map, as in vars = { env = "prod" }.`)
 		return nil
 	}
+	isSet := map[string]bool{}
 	for _, item := range object.Items {
 		variable := &hclsyntax.Attribute{
 			Name: f.text(item.KeyExpr, nil), Expr: item.ValueExpr,
 			NameRange: item.KeyExpr.Range(), SrcRange: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()),
 		}
-		if slices.ContainsFunc(vars, func(earlier *hclsyntax.Attribute) bool { return earlier.Name == variable.Name }) {
+		if isSet[variable.Name] {
 			f.fail(variable.NameRange, "Duplicate variable", "vars sets %q twice.", variable.Name)
 		}
-		value, diags := item.ValueExpr.Value(f.scope(root))
-		if f.Diags = f.Diags.Extend(diags); len(item.ValueExpr.Variables()) > 0 {
-			variable.Expr = &hclsyntax.LiteralValueExpr{Val: value, SrcRange: item.ValueExpr.Range()}
+		if isSet[variable.Name] = true; len(item.ValueExpr.Variables()) > 0 {
+			value, diags := evaluate(item.ValueExpr, f.scope(root))
+			variable.Expr, f.Diags = &hclsyntax.LiteralValueExpr{Val: value, SrcRange: item.ValueExpr.Range()}, f.Diags.Extend(diags)
 		}
 		vars = append(vars, variable)
 	}
@@ -270,26 +299,37 @@ func (f *File) vars(block *hclsyntax.Block, root string) (vars []*hclsyntax.Attr
 
 // blockOf finds an environment's block, which may have moved since: it is the one of that name that is nearest to its line.
 func (f *File) blockOf(e model.Environment) (found *hclsyntax.Block) {
+	if at, ok := slices.BinarySearchFunc(f.blocks, e.Line, func(b *hclsyntax.Block, line int) int { return b.TypeRange.Start.Line - line }); ok && f.declares(f.blocks[at], e) {
+		return f.blocks[at]
+	}
 	for _, block := range f.blocks {
-		if block.Labels[0] != e.Name {
-			continue
-		}
-		probe := File{Path: f.Path} // other roots' patterns are no mistake here
-		if len(probe.roots(block, []string{e.Root})) > 0 && (found == nil || distance(block, e.Line) < distance(found, e.Line)) {
+		if (found == nil || distance(block, e.Line) < distance(found, e.Line)) && f.declares(block, e) {
 			found = block
 		}
 	}
 	return found
 }
 
+func (f *File) declares(block *hclsyntax.Block, e model.Environment) bool {
+	probe := File{Path: f.Path} // other roots' patterns are no mistake here
+	return block.Labels[0] == e.Name && len(probe.roots(f.reparsed(block, ""), []string{e.Root})) > 0
+}
+
 func distance(block *hclsyntax.Block, line int) int {
 	return max(block.TypeRange.Start.Line-line, line-block.TypeRange.Start.Line)
 }
 
-// Vars gives the assignments that the file makes for an environment.
-func (f *File) Vars(e model.Environment) []*hclsyntax.Attribute {
-	if block := f.blockOf(e); block != nil {
-		return f.vars(block, e.Root)
+// Vars gives the assignments that the file makes for an environment, and its mistakes, as in a file
+// of a name. It leaves f as it is, so that many roots can share one.
+func (f *File) Vars(e model.Environment, name string) (vars []*hclsyntax.Attribute, _ hcl.Diagnostics) {
+	own := File{Path: f.Path}
+	for _, d := range f.Diags {
+		at := *d.Subject
+		at.Filename = name
+		own.fail(at, d.Summary, "%s", d.Detail)
 	}
-	return nil
+	if block := f.blockOf(e); block != nil {
+		vars = own.vars(f.reparsed(block, name), e.Root)
+	}
+	return vars, own.Diags
 }

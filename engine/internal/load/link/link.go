@@ -4,8 +4,11 @@
 package link
 
 import (
+	"runtime"
 	"slices"
 	"strconv"
+	"sync"
+	"weak"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -91,6 +94,8 @@ type Term struct {
 	Replaced *Term
 	// Parts are the elements that a merge or a block put together. They go before the source.
 	Parts []Part
+	// positions finds each of the Parts by its key.
+	positions map[string]int
 
 	// Kind, Name and Note, if set, describe the origins from here on, as in model.Origin.
 	// An unknown of the kind FromUnknown can be assumed under its Name.
@@ -137,7 +142,7 @@ func Object(parts []Part, others *Term, at hcl.Range) *Term {
 		values[part.Key] = part.Val
 	}
 	term := New(cty.ObjectVal(values), at)
-	if term.Parts = parts; others != nil {
+	if term.setParts(parts); others != nil {
 		term.Val, term.From = open.Object(values), others
 	}
 	return term
@@ -150,8 +155,23 @@ func List(elements []Part, at hcl.Range) *Term {
 		values[i], parts[i].Key = parts[i].Val, strconv.Itoa(i)
 	}
 	term := New(cty.TupleVal(values), at)
-	term.Parts = parts
+	term.setParts(parts)
 	return term
+}
+
+func (t *Term) setParts(parts []Part) {
+	t.Parts, t.positions = parts, make(map[string]int, len(parts))
+	for i, part := range slices.Backward(parts) {
+		t.positions[part.Key] = i
+	}
+}
+
+// Position finds a key among the Parts, or gives -1.
+func (t *Term) Position(key string) int {
+	if at, ok := t.positions[key]; ok {
+		return at
+	}
+	return -1
 }
 
 // Plain gives the value without its outer marks. That of a nil Term is null.
@@ -186,7 +206,7 @@ func (t *Term) Get(name string) *Term {
 	if t == nil {
 		return nil
 	}
-	if at := Index(t.Parts, name); at >= 0 {
+	if at := t.Position(name); at >= 0 {
 		return t.Parts[at].Term
 	}
 	step := address.Name(name, cty.EmptyObject)
@@ -282,7 +302,7 @@ func Walk(root expr.Expr, seen map[expr.Expr]bool, visit func(expr.Expr)) {
 func element(e expr.Expr, step address.Step) (key hcl.Range, value expr.Expr) {
 	switch e := written(e).(type) {
 	case *Term:
-		if at := Index(e.Parts, step.Text()); at >= 0 {
+		if at := e.Position(step.Text()); at >= 0 {
 			return e.Parts[at].KeyRange, e.Parts[at].Term
 		}
 	case *hclsyntax.TupleConsExpr:
@@ -290,10 +310,8 @@ func element(e expr.Expr, step address.Step) (key hcl.Range, value expr.Expr) {
 			return e.Exprs[step.Index].Range(), e.Exprs[step.Index]
 		}
 	case *hclsyntax.ObjectConsExpr:
-		for _, item := range slices.Backward(e.Items) {
-			if name, ok := item.KeyExpr.(*hclsyntax.LiteralValueExpr); ok && name.Val.RawEquals(cty.StringVal(step.Text())) {
-				return name.SrcRange, item.ValueExpr
-			}
+		if at, ok := itemsOf(e)[step.Text()]; ok {
+			return e.Items[at].KeyExpr.Range(), e.Items[at].ValueExpr
 		}
 	case *expr.Call:
 		if e.Traits.Flow != funcs.Merges {
@@ -306,6 +324,26 @@ func element(e expr.Expr, step address.Step) (key hcl.Range, value expr.Expr) {
 		}
 	}
 	return hcl.Range{}, nil
+}
+
+// items holds the result of itemsOf for each object, for as long as that lives. HCL's node has no room for it.
+var items sync.Map
+
+// itemsOf gives the position of the last item with each key that is written out.
+func itemsOf(e *hclsyntax.ObjectConsExpr) map[string]int {
+	self := weak.Make(e)
+	if known, ok := items.Load(self); ok {
+		return known.(map[string]int)
+	}
+	positions := map[string]int{}
+	for i, item := range e.Items {
+		if key, ok := item.KeyExpr.(*hclsyntax.LiteralValueExpr); ok && key.Val.Type() == cty.String && ctyval.IsScalar(key.Val) && !key.Val.IsMarked() {
+			positions[key.Val.AsString()] = i
+		}
+	}
+	items.Store(self, positions)
+	runtime.AddCleanup(e, items.Delete, any(self))
+	return positions
 }
 
 // Constructor writes a list or a map out as one, so that an element can be replaced.

@@ -30,19 +30,19 @@ func Apply(c *config.Config, prior []string) map[string]Move {
 			}
 		}
 	}
-	moved, taken := map[string]Move{}, map[string]bool{}
+	moved, taken, blocks := map[string]Move{}, map[string]bool{}, index(c)
 	for _, name := range slices.Sorted(slices.Values(prior)) {
 		var move Move
-		path := paths[name]
-		if to := implied(c, path); to != nil && !occupied[to.Address()] { // it comes before the moves of the calls around it
+		path, used := paths[name], map[hcl.Range]bool{}
+		if to := blocks.implied(c, path); to != nil && !occupied[to.Address()] { // it comes before the moves of the calls around it
 			path, move.To = to, to.Address()
 		}
 		for path != nil {
-			next := nextHop(c, path, move.Blocks)
+			next := blocks.nextHop(c, path, used)
 			if next.to == nil || occupied[next.needsFree] || taken[next.to.Address()] {
 				break
 			}
-			path, move = next.to, Move{next.to.Address(), append(move.Blocks, next.block)}
+			path, move, used[next.block] = next.to, Move{next.to.Address(), append(move.Blocks, next.block)}, true
 		}
 		if move.To != "" && !occupied[move.To] && !taken[move.To] {
 			moved[name], taken[move.To] = move, true
@@ -76,6 +76,31 @@ func modulesOf(c *config.Config, path address.Path) []module {
 	return all
 }
 
+// written is an address as a module's moved blocks write it.
+type written struct {
+	in      *config.Module
+	address string
+}
+
+// statements finds the moved blocks of a configuration.
+type statements struct {
+	from map[written][]config.Move
+	// names holds both ends of each, without their keys.
+	names map[written]bool
+}
+
+func index(c *config.Config) statements {
+	s := statements{map[written][]config.Move{}, map[written]bool{}}
+	for _, in := range c.Modules {
+		for _, move := range in.Moves {
+			from := written{in, move.From.Address()}
+			s.from[from] = append(s.from[from], move)
+			s.names[written{in, withoutKey(move.From).Address()}], s.names[written{in, withoutKey(move.To).Address()}] = true, true
+		}
+	}
+	return s
+}
+
 type hop struct {
 	to    address.Path
 	block hcl.Range
@@ -84,15 +109,19 @@ type hop struct {
 }
 
 // nextHop applies the unused block that names an address most closely.
-func nextHop(c *config.Config, path address.Path, used []hcl.Range) (next hop) {
+func (s statements) nextHop(c *config.Config, path address.Path, used map[hcl.Range]bool) (next hop) {
 	longest := 0
 	for _, m := range modulesOf(c, path) {
 		if m.tree == nil {
 			break
 		}
-		for _, block := range m.tree.Moves {
+		var matching []config.Move
+		for end := len(path); end > m.steps && len(m.tree.Moves) > 0; end-- {
+			matching = append(matching, s.from[written{m.tree.Module, path[m.steps:end].Address()}]...)
+		}
+		for _, block := range matching {
 			end := m.steps + len(block.From)
-			if end <= longest || !hasPrefix(path[m.steps:], block.From) || slices.Contains(used, block.Range) {
+			if end <= longest || used[block.Range] {
 				continue
 			}
 			// With a key on neither side a block moves all instances. Otherwise a side with none means the instance with none.
@@ -116,11 +145,11 @@ func nextHop(c *config.Config, path address.Path, used []hcl.Range) (next hop) {
 }
 
 // implied gives the address of an instance whose resource gained or lost count, or nil. OpenTofu moves the calls around it likewise.
-func implied(c *config.Config, path address.Path) address.Path {
+func (s statements) implied(c *config.Config, path address.Path) address.Path {
 	modules, to := modulesOf(c, path), path
 	for n, end := len(modules), len(path); n > 0; n, end = n-1, modules[n-1].steps { // from the inside, so that earlier steps stay put
 		if n == len(modules) || c.Tofu {
-			to = slices.Concat(withImpliedKey(modules[:n], path[:end]), to[end:])
+			to = slices.Concat(s.withImpliedKey(modules[:n], path[:end]), to[end:])
 		}
 	}
 	if equal(to, path) {
@@ -130,15 +159,13 @@ func implied(c *config.Config, path address.Path) address.Path {
 }
 
 // withImpliedKey takes an instance of a resource or a call in the last of some modules. A moved block that names it switches the move off.
-func withImpliedKey(modules []module, instance address.Path) address.Path {
+func (s statements) withImpliedKey(modules []module, instance address.Path) address.Path {
 	own, block := modules[len(modules)-1], withoutKey(instance)
 	if own.tree == nil {
 		return instance
 	}
 	for _, m := range modules {
-		if slices.ContainsFunc(m.tree.Moves, func(move config.Move) bool {
-			return equal(withoutKey(move.From), block[m.steps:]) || equal(withoutKey(move.To), block[m.steps:])
-		}) {
+		if len(m.tree.Moves) > 0 && s.names[written{m.tree.Module, block[m.steps:].Address()}] {
 			return instance
 		}
 	}
@@ -164,8 +191,4 @@ func withoutKey(path address.Path) address.Path {
 
 func equal(a, b address.Path) bool {
 	return slices.EqualFunc(a, b, func(a, b address.Step) bool { return a.Kind == b.Kind && a.Text() == b.Text() })
-}
-
-func hasPrefix(path, prefix address.Path) bool {
-	return len(path) >= len(prefix) && equal(path[:len(prefix)], prefix)
 }

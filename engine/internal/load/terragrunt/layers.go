@@ -63,15 +63,20 @@ func (u *Unit) Stack(reader layers.Reader, folder *Folder) (stack layers.Stack, 
 
 // inputLayer sets a file's inputs, merged with those of the earlier files that are on.
 func (s stacker) inputLayer(f *file, beneath layers.Stack) *layers.Layer {
-	all := s.main.merged()
-	files := slices.DeleteFunc(slices.Clone(all[:slices.Index(all, f)]), func(earlier *file) bool {
+	all, own := s.main.merged(), f.inputs()
+	inputs, files := slices.Clone(own.Elements()), all[:slices.Index(all, f)]
+	isWhole := !own.IsOpen() && !slices.ContainsFunc(files, func(earlier *file) bool { return earlier.inputs().IsOpen() })
+	files = slices.DeleteFunc(files, func(earlier *file) bool {
+		theirs := earlier.inputs()
+		if isWhole && !slices.ContainsFunc(inputs, func(input link.Part) bool { return theirs.Get(input.Key) != nil }) {
+			return true // it bears on nothing in this layer
+		}
 		at := beneath.IndexOfFile(earlier.shown)
 		return earlier.path != "" && (at < 0 || beneath[at].Off)
 	})
-	own, merged := f.inputs(), s.mergeSection("inputs", append(files, f))
+	merged := s.mergeSection("inputs", append(files, f))
 	layer := &layers.Layer{Kind: model.LayerTerragrunt, Name: f.shown, HasSyntaxError: f.broken}
 	layer.Over = func(beneath layers.Stack) *layers.Layer { return s.inputLayer(f, beneath) }
-	inputs := slices.Clone(own.Elements())
 	slices.SortStableFunc(inputs, func(a, b link.Part) int { return a.KeyRange.Start.Byte - b.KeyRange.Start.Byte })
 	for _, input := range inputs {
 		layer.Add(s.setting(input.Key, input.KeyRange, merged.Get(input.Key)))

@@ -39,8 +39,12 @@ func join(under, over *link.Term, both merger) *link.Term {
 		return under
 	}
 	parts, upper := slices.Clone(under.Elements()), over.Elements()
+	positions, isUpper := make(map[string]int, len(parts)), map[string]bool{}
+	for _, part := range upper {
+		isUpper[part.Key] = true
+	}
 	for i, part := range parts {
-		if link.Index(upper, part.Key) < 0 && over.IsOpen() {
+		if positions[part.Key] = i; !isUpper[part.Key] && over.IsOpen() {
 			parts[i].Term = both(part.Key, part.Term, over.Get(part.Key))
 		}
 	}
@@ -48,10 +52,10 @@ func join(under, over *link.Term, both merger) *link.Term {
 		if lower := under.Get(part.Key); lower != nil {
 			part.Term = both(part.Key, lower, part.Term)
 		}
-		if at := link.Index(parts, part.Key); at >= 0 {
+		if at, ok := positions[part.Key]; ok {
 			parts[at] = part
 		} else {
-			parts = append(parts, part)
+			positions[part.Key], parts = len(parts), append(parts, part)
 		}
 	}
 	var others *link.Term

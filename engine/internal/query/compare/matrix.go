@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/identity"
 	"github.com/tfpeel/tfpeel/model"
@@ -20,9 +21,12 @@ type Matrix struct {
 	Names []string
 
 	subjects table[subject]
-	// hidden holds, for each environment, the addresses under which it is not known what there is.
-	hidden []map[string]bool
-	rows   []model.MatrixRow
+	// hidden holds the addresses under which it is not known what there is, each with those environments.
+	hidden map[string][]int
+	added  int
+	// run counts the work of Rows.
+	run  *expr.Run
+	rows []model.MatrixRow
 }
 
 // subject is a root variable, an instance, a machine's disks or a root output.
@@ -32,39 +36,49 @@ type subject struct {
 	address, module string
 }
 
-// table holds one part for each environment under each key, in the order in which the keys came.
-// The Step of a part is its path from its subject.
-type table[K comparable] struct {
-	keys  []K
-	parts map[K][]model.Child
+// held is what one environment has. Its Step is its path from its subject.
+type held struct {
+	environment int
+	model.Child
 }
 
-func (t *table[K]) set(key K, environment, environments int, part model.Child) {
+// table holds, under each key, the parts of those environments that have one. The keys are in the order in which they came.
+type table[K comparable] struct {
+	keys  []K
+	parts map[K][]held
+}
+
+func (t *table[K]) add(key K, part held) {
 	if t.parts == nil {
-		t.parts = map[K][]model.Child{}
+		t.parts = map[K][]held{}
 	}
 	if t.parts[key] == nil {
-		t.keys, t.parts[key] = append(t.keys, key), make([]model.Child, environments)
+		t.keys = append(t.keys, key)
 	}
-	t.parts[key][environment] = part
+	t.parts[key] = append(t.parts[key], part)
 }
 
 var unknownValue = model.Mask(cty.DynamicVal)
 
 // With adds the next environment. As with append, only the result may be used afterwards.
 func (m Matrix) With(q *query.Query, machines []model.Machine) Matrix {
-	side, hidden := &Side{Query: q, Namer: identity.New(q, nil)}, map[string]bool{}
+	side := &Side{Query: q, Namer: identity.New(q, nil)}
+	if m.hidden == nil {
+		m.hidden = map[string][]int{}
+	}
+	hide := func(address string) { m.hidden[address] = append(m.hidden[address], m.added) }
 	set := func(key subject, value model.Value) {
 		if isAbsent(value) { // it is there, with nothing known of it
 			value = unknownValue
 		}
-		m.subjects.set(key, len(m.hidden), len(m.Names), model.Child{Value: value})
+		q.Run.Spend(1)
+		m.subjects.add(key, held{m.added, model.Child{Value: value}})
 	}
 	var add func(*eval.Module)
 	add = func(module *eval.Module) {
 		for _, cell := range cellsOf(module) {
 			if cell.State != model.Evaluated && len(cell.Instances) == 0 {
-				hidden[cell.Address()] = true
+				hide(cell.Address())
 			}
 			if module.Instance == nil && (cell.Kind == model.BlockVariable || cell.Kind == model.BlockOutput) {
 				set(subject{kind: model.MatrixKind(cell.Kind), address: cell.Address()}, side.shownCell(cell))
@@ -72,7 +86,7 @@ func (m Matrix) With(q *query.Query, machines []model.Machine) Matrix {
 			for _, instance := range cell.Instances {
 				set(subject{model.MatrixAttribute, instance.Address, module.Address}, side.shown(instance))
 				if add(instance.Child); cell.Kind == model.BlockModule && instance.Child == nil {
-					hidden[instance.Address] = true
+					hide(instance.Address)
 				}
 			}
 		}
@@ -81,31 +95,34 @@ func (m Matrix) With(q *query.Query, machines []model.Machine) Matrix {
 	for _, machine := range machines {
 		set(subject{kind: model.MatrixDisk, address: machine.Address}, diskSummary(machine))
 	}
-	m.hidden = append(m.hidden, hidden)
+	m.added++
 	return m
 }
 
-// Rows lists what differs at or under an address, or everywhere if it is empty.
-func (m *Matrix) Rows(address string) []model.MatrixRow {
+// Rows lists what differs at or under an address, or everywhere if it is empty. It is called inside run.Do.
+func (m *Matrix) Rows(run *expr.Run, address string) []model.MatrixRow {
+	m.run = run
 	rank := map[model.MatrixKind]int{model.MatrixAttribute: 1, model.MatrixDisk: 2, model.MatrixOutput: 3}
 	slices.SortStableFunc(m.subjects.keys, func(a, b subject) int { return rank[a.kind] - rank[b.kind] })
 	const disksSuffix = " disks"
-	presence := map[string][]model.Child{}
+	presence := map[string][]held{}
 	for _, key := range m.subjects.keys {
 		switch parts := m.subjects.parts[key]; key.kind {
 		case model.MatrixDisk:
-			if !allEqual(present(parts)) && model.Within(key.address, strings.TrimSuffix(address, disksSuffix)) {
+			if !allEqual(parts) && model.Within(key.address, strings.TrimSuffix(address, disksSuffix)) {
 				m.add(key, parts).Address += disksSuffix
 			}
 		case model.MatrixAttribute:
 			presence[key.address] = m.presence(key.address, parts)
-			followsModule := model.Within(key.module, address) && slices.EqualFunc(presence[key.address], presence[key.module], isEqual)
-			if len(present(parts)) < len(parts) && !followsModule { // what comes and goes with its module is told once
+			followsModule := model.Within(key.module, address) && slices.EqualFunc(presence[key.address], presence[key.module], func(a, b held) bool {
+				return a.environment == b.environment && a.Value.Equal(b.Value)
+			})
+			if len(parts) < len(m.Names) && !followsModule { // what comes and goes with its module is told once
 				m.add(subject{kind: model.MatrixInstance, address: key.address}, presence[key.address])
 			}
-			m.compare(key, parts, len(present(parts)))
-		default:
 			m.compare(key, parts, len(parts))
+		default:
+			m.compare(key, parts, len(m.Names))
 		}
 	}
 	return slices.DeleteFunc(m.rows, func(row model.MatrixRow) bool {
@@ -113,38 +130,38 @@ func (m *Matrix) Rows(address string) []model.MatrixRow {
 	})
 }
 
-func present(parts []model.Child) []model.Child {
-	return slices.DeleteFunc(slices.Clone(parts), func(c model.Child) bool { return isAbsent(c.Value) })
-}
-
-func isEqual(a, b model.Child) bool { return a.Value.Equal(b.Value) }
-
-func allEqual(parts []model.Child) bool {
-	return !slices.ContainsFunc(parts[1:], func(c model.Child) bool { return !isEqual(c, parts[0]) })
+func allEqual(parts []held) bool {
+	return !slices.ContainsFunc(parts[1:], func(c held) bool { return !c.Value.Equal(parts[0].Value) })
 }
 
 // presence gives true where an instance is, and an unknown where it may be.
-func (m *Matrix) presence(address string, parts []model.Child) []model.Child {
-	all := make([]model.Child, len(parts))
-	for i, part := range parts {
-		if !isAbsent(part.Value) {
-			all[i].Value = model.Mask(cty.True)
-		} else if isUnderAny(address, m.hidden[i]) {
-			all[i].Value = unknownValue
+func (m *Matrix) presence(address string, parts []held) []held {
+	exists := model.Child{Value: model.Mask(cty.True)}
+	return m.withHidden(address, Each(parts, func(part held) held { return held{part.environment, exists} }), model.Child{Value: unknownValue})
+}
+
+// withHidden adds a filler for each other environment in which it is not known what an address has.
+func (m *Matrix) withHidden(address string, parts []held, filler model.Child) []held {
+	parts = slices.Clip(parts)
+	for outer := range outerAddresses(address) {
+		for _, environment := range m.hidden[outer] {
+			parts = append(parts, held{environment, filler})
 		}
 	}
-	return all
+	m.run.Spend(len(parts))
+	slices.SortStableFunc(parts, func(a, b held) int { return a.environment - b.environment })
+	return slices.CompactFunc(parts, func(a, b held) bool { return a.environment == b.environment })
 }
 
 // compare adds a row for each smallest part that differs. Holders counts the environments that have what holds the parts.
-func (m *Matrix) compare(key subject, parts []model.Child, holders int) {
-	found := present(parts)
-	kind, isSame := found[0].Value.Kind(), allEqual(found)
-	if isSame && len(found) == holders {
+func (m *Matrix) compare(key subject, parts []held, holders int) {
+	m.run.Spend(len(parts))
+	kind, isSame := parts[0].Value.Kind(), allEqual(parts)
+	if isSame && len(parts) == holders {
 		return
 	}
 	isCollection := kind == model.KindList || kind == model.KindMap
-	if isSame || !isCollection || slices.ContainsFunc(found, func(c model.Child) bool { return c.Value.Kind() != kind }) {
+	if isSame || !isCollection || slices.ContainsFunc(parts, func(c held) bool { return c.Value.Kind() != kind }) {
 		m.add(key, parts)
 		return
 	}
@@ -154,8 +171,8 @@ func (m *Matrix) compare(key subject, parts []model.Child, holders int) {
 		position, nth int
 	}
 	var children table[slot]
-	first := slices.Collect(found[0].Value.Children())
-	for i, part := range parts {
+	first := slices.Collect(parts[0].Value.Children())
+	for _, part := range parts {
 		own, at := slices.Collect(part.Value.Children()), slot{position: Absent}
 		for _, match := range alignChildren(kind, first, own) {
 			child := At(own, match.Now, model.Child{})
@@ -167,30 +184,26 @@ func (m *Matrix) compare(key subject, parts []model.Child, holders int) {
 			default:
 				at = slot{position: match.Old}
 			}
-			if child.Step = part.Step + child.Step; match.Now != Absent {
-				children.set(at, i, len(parts), child)
+			if child.Step = part.Step + child.Step; !isAbsent(child.Value) {
+				children.add(at, held{part.environment, child})
 			}
 		}
 	}
 	for _, at := range children.keys {
-		m.compare(key, children.parts[at], len(found))
+		m.compare(key, children.parts[at], len(parts))
 	}
 }
 
 // add makes a row of some parts. As in a diff, it has the path of the last.
-func (m *Matrix) add(key subject, parts []model.Child) *model.MatrixRow {
-	row := model.MatrixRow{Kind: key.kind, Parent: key.address, Address: key.address, Paths: map[string]string{}}
+func (m *Matrix) add(key subject, parts []held) *model.MatrixRow {
+	row := model.MatrixRow{Kind: key.kind, Parent: key.address, Address: key.address, Compared: m.Names, Paths: map[string]string{}}
 	byFingerprint := map[string][]int{} // values that differ only in secrets share one
-	for i, part := range parts {
-		value, name := part.Value, m.Names[i]
-		switch {
-		case !isAbsent(value):
-			row.Address, row.Paths[name] = key.address+part.Step, part.Step
-		case isUnderAny(key.address, m.hidden[i]):
+	for _, part := range m.withHidden(key.address, parts, model.Child{}) {
+		value, name := part.Value, m.Names[part.environment]
+		if isAbsent(value) {
 			value = unknownValue
-		default:
-			row.Absent = append(row.Absent, name)
-			continue
+		} else {
+			row.Address, row.Paths[name] = key.address+part.Step, part.Step
 		}
 		fingerprint := value.Fingerprint()
 		alike := byFingerprint[fingerprint]

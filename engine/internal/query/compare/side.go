@@ -5,6 +5,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -78,14 +79,23 @@ func (s *Side) MayHave(address string) bool { return isUnderAny(address, s.Unexp
 
 // isUnderAny reports whether a key of outer is the address or holds it. The key "" is the root module.
 func isUnderAny[T any](address string, outer map[string]T) bool {
-	for end := 0; end <= len(address) && len(outer) > 0; end++ {
-		if end == 0 || end == len(address) || address[end] == '.' || address[end] == '[' {
-			if _, found := outer[address[:end]]; found {
-				return true
-			}
+	for candidate := range outerAddresses(address) {
+		if _, found := outer[candidate]; found {
+			return true
 		}
 	}
 	return false
+}
+
+// outerAddresses gives each address that one is at or under, the empty one included.
+func outerAddresses(address string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for end := 0; end <= len(address); end++ {
+			if (end == 0 || end == len(address) || address[end] == '.' || address[end] == '[') && !yield(address[:end]) {
+				return
+			}
+		}
+	}
 }
 
 // Value gives what is written for an instance, with an identity in each unknown. It is for comparing, not for showing.

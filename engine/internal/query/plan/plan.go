@@ -33,6 +33,7 @@ func List(q *query.Query) (all []model.Planned) {
 	if q.Result.Plan.Real == nil {
 		return nil
 	}
+	keysAt := map[*eval.Cell]model.Place{}
 	for _, change := range q.Result.Plan.Real.Changes {
 		var p model.Planned
 		p.Address, p.Action, p.From, p.Note = change.Address, change.Action, change.From, reasons[change.Reason]
@@ -56,7 +57,7 @@ func List(q *query.Query) (all []model.Planned) {
 		case change.Action == model.ActionUpdate, change.Action == model.ActionReplace:
 			p.Leaves = leaves(q, change)
 		case change.Action == model.ActionDestroy, change.Action == model.ActionForget:
-			p.Note, p.Place = whyGone(q, change.Address)
+			p.Note, p.Place = whyGone(q, change.Address, keysAt)
 		}
 		all = append(all, p)
 	}
@@ -88,8 +89,8 @@ func leaves(q *query.Query, change plan.Change) (found []model.LeafChange) {
 	return found
 }
 
-// whyGone finds the outermost block or key of an address that the configuration lacks.
-func whyGone(q *query.Query, instance string) (string, model.Place) {
+// whyGone finds the outermost block or key of an address that the configuration lacks. It keeps each placeOfKeys in keysAt.
+func whyGone(q *query.Query, instance string, keysAt map[*eval.Cell]model.Place) (string, model.Place) {
 	path, _ := address.Parse(instance) // an odd address only gets no reason
 	for module := q.Result.Root; module != nil && len(path) >= 2; {
 		cell := module.Cell(path[:2].Address())
@@ -102,7 +103,10 @@ func whyGone(q *query.Query, instance string) (string, model.Place) {
 		switch {
 		case hasKey && cell.Loop != nil && (path[0].Kind == address.Index) == (cell.Repetition == model.Count):
 			if next = cell.Instance(path[0]); next == nil {
-				return keyIsGone(q, cell, path[0])
+				if _, isTraced := keysAt[cell]; !isTraced {
+					keysAt[cell] = placeOfKeys(q, cell)
+				}
+				return keyIsGone(q, cell, path[0]), keysAt[cell]
 			}
 			path = path[1:]
 		case hasKey || cell.Loop != nil:
@@ -117,19 +121,24 @@ func whyGone(q *query.Query, instance string) (string, model.Place) {
 	return "", model.Place{}
 }
 
-func keyIsGone(q *query.Query, cell *eval.Cell, key address.Step) (string, model.Place) {
+func keyIsGone(q *query.Query, cell *eval.Cell, key address.Step) string {
 	at := cell.Repeat.Range()
 	text := fmt.Sprintf("the for_each of %s, %s, no longer has the key %s", cell.Address(), q.Show.Snippet(at), model.Quote(key.Name))
 	if cell.Repetition == model.Count {
 		text = fmt.Sprintf("the count of %s, %s, is now %s", cell.Address(), q.Show.Snippet(at), q.Show.Brief(cell.Value))
 	}
+	return text
+}
+
+// placeOfKeys gives the line of a layer that decides a block's instances, or else its count or for_each.
+func placeOfKeys(q *query.Query, cell *eval.Cell) model.Place {
 	trail := q.Trace.Node(q.Trace.In(cell.Module, cell.Repeat), address.Path{{Kind: address.Shape}}, trace.Query{SelectedBy: true})
 	for _, source := range slices.Concat(trail.SelectedBy, trail.Origins) {
 		if source.Layer > 0 && source.Kind == model.FromFile {
-			return text, syntax.PlaceOf(source.Range)
+			return syntax.PlaceOf(source.Range)
 		}
 	}
-	return text, syntax.PlaceOf(at)
+	return syntax.PlaceOf(cell.Repeat.Range())
 }
 
 // Diagnostics says why the plan is not the whole story: it failed, it leaves instances out, or it is stale.

@@ -31,8 +31,7 @@ type route struct {
 	tokens, around []hcl.Range
 	// loops are the for expressions on it.
 	loops []trace.Node
-	// listed are the files that fileset finds on it, and listings the calls that found them.
-	listed   map[string]bool
+	// listings are the calls of fileset on it.
 	listings []trace.Node
 	// read are the files that it reads whole, as for a hash.
 	read []string
@@ -66,7 +65,9 @@ func (r *route) pass(v trace.Visit) {
 		r.tokens = append(r.tokens, e.SrcRange)
 	case *expr.Call:
 		r.tokens = append(r.tokens, e.NameRange)
-		r.addListed(v.Node, e)
+		if e.Function == "fileset" && len(e.Args) == 2 && !slices.Contains(r.listings, v.Node) {
+			r.listings = append(r.listings, v.Node)
+		}
 		if funcs.Lookup(e.Function).Has(funcs.ReadsFile) && len(e.Args) == 1 {
 			r.read = append(r.read, r.Run.Files.Name(textOf(r.Trace.Value(v.Node.With(e.Args[0])))))
 		}
@@ -165,7 +166,7 @@ func (s *side) routeOf(instance *eval.Instance, v, other part) *route {
 		if len(v.path) > 1 {
 			holder := &route{side: s}
 			holder.follow(ask, v.path[:len(v.path)-1].Then(address.Step{Kind: address.Shape}))
-			r.around, r.listed = holder.around, holder.listed
+			r.around, r.listings = holder.around, holder.listings
 		}
 		return r
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
+	"github.com/tfpeel/tfpeel/model/safehcl"
 )
 
 // edits tells which lines of a file differ between the sides.
@@ -36,7 +37,8 @@ func findEdits(file string, old, now []byte) *edits {
 // linesOf drops from code its comments, the comma that ends a line, and the spaces outside its strings.
 func linesOf(file string, content []byte) (lines []line) {
 	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if !slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file)) {
+	isCode := slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".json"}, path.Ext(file))
+	if !isCode || safehcl.Check(content, file) != nil {
 		for text := range strings.Lines(string(content)) {
 			lines = append(lines, line{text: strings.TrimRight(text, "\r\n")})
 		}

@@ -12,38 +12,63 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// addListed notes the files that a call of fileset finds.
-func (r *route) addListed(n trace.Node, call *expr.Call) {
-	if call.Function != "fileset" || len(call.Args) != 2 || slices.Contains(r.listings, n) {
-		return
+// listing is the files that some calls of fileset find. The routes that pass the same calls share one.
+type listing struct {
+	files map[string]bool
+	// then holds this listing with the files of one more call.
+	then map[trace.Node]*listing
+	// beyond holds the files that each listing of the other side lacks. They are all under "", and each under its stem.
+	beyond map[*listing]map[string][]string
+}
+
+func newListing() *listing {
+	return &listing{map[string]bool{}, map[trace.Node]*listing{}, map[*listing]map[string][]string{}}
+}
+
+// listing gives the files that fileset finds on a route.
+func (r *route) listing() *listing {
+	found := r.noFiles
+	for _, n := range r.listings {
+		if found.then[n] == nil {
+			more, dir, names := newListing(), textOf(r.Trace.Value(n.With(n.Expr.(*expr.Call).Args[0]))), r.Trace.Value(n)
+			if maps.Copy(more.files, found.files); !names.IsMarked() && !address.IsLeaf(names) {
+				for _, name := range address.Elements(names) {
+					more.files[r.Run.Files.Name(path.Join(dir, textOf(name)))] = true
+				}
+			}
+			found.then[n] = more
+		}
+		found = found.then[n]
 	}
-	dir, names := r.Trace.Value(n.With(call.Args[0])), r.Trace.Value(n)
-	if r.listings = append(r.listings, n); names.IsMarked() || address.IsLeaf(names) {
-		return
-	}
-	if r.listed == nil {
-		r.listed = map[string]bool{}
-	}
-	for _, name := range address.Elements(names) {
-		r.listed[r.Run.Files.Name(path.Join(textOf(dir), textOf(name)))] = true
-	}
+	return found
 }
 
 // fileCauses cites the files that only one side has and lists; of several, those that a key is named after.
 func (p *predictor) fileCauses(has, lacks *route, key string) (causes []model.Cause) {
-	only := slices.DeleteFunc(slices.Sorted(maps.Keys(has.listed)), func(file string) bool {
-		if lacks.listed[file] {
-			return true
+	own, other := has.listing(), lacks.listing()
+	if own.beyond[other] == nil {
+		byStem := map[string][]string{}
+		for _, file := range slices.Sorted(maps.Keys(own.files)) {
+			if other.files[file] {
+				continue
+			}
+			if _, err := lacks.Run.Files.ReadFile(file); err != nil { // one that is there is left out by an edit to the pattern
+				stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+				byStem[""], byStem[stem] = append(byStem[""], file), append(byStem[stem], file)
+			}
 		}
-		_, err := lacks.Run.Files.ReadFile(file) // one that is there is left out by an edit to the pattern
-		return err == nil
-	})
-	named := slices.DeleteFunc(slices.Clone(only), func(file string) bool {
-		stem, _, _ := strings.Cut(path.Base(file), ".")
-		return !strings.Contains(key, stem)
-	})
-	if len(named) > 0 {
-		only = named
+		own.beyond[other] = byStem
+	}
+	const longestName = 255
+	var only []string
+	for start := range len(key) {
+		for end := start + 1; end <= min(len(key), start+longestName); end++ {
+			named := own.beyond[other][key[start:end]]
+			only = append(only, named[:min(len(named), mostCauses)]...)
+		}
+	}
+	if only = slices.Compact(slices.Sorted(slices.Values(only))); len(only) == 0 {
+		only = own.beyond[other][""]
 	}
 	for _, file := range only[:min(len(only), mostCauses)] {
 		causes = append(causes, model.Cause{File: file, Line: 1, InBase: !has.isHead})

@@ -99,6 +99,7 @@ type side struct {
 	filters map[*eval.Cell]*filters
 	// refactors is filled by statements.
 	refactors map[string][]string
+	noFiles   *listing
 }
 
 // predictor makes one round of a prediction.
@@ -120,7 +121,7 @@ var uncited = []model.Cause{{}}
 
 func newPredictor(pairing *compare.Pairing) *predictor {
 	newSide := func(s *compare.Side) *side {
-		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}, nil}
+		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}, nil, newListing()}
 	}
 	p := &predictor{
 		Pairing: pairing, base: newSide(pairing.Base), head: newSide(pairing.Head),

@@ -80,7 +80,7 @@ func mark(v cty.Value, reach Reach, parts []Part) (cty.Value, bool) {
 		return v.Mark(model.Suspected), true
 	case ty == cty.NilType || v.IsMarked() || address.IsLeaf(v):
 		return v, false
-	case reach == None && parts == nil && ctyval.IsListOrSet(ty) && ty.IsCollectionType() && ty.ElementType().IsPrimitiveType():
+	case reach == None && parts == nil && !mayHaveName(ty):
 		return v, false
 	}
 	type place struct {
@@ -121,6 +121,26 @@ func mark(v cty.Value, reach Reach, parts []Part) (cty.Value, bool) {
 		}
 		return element
 	}), true
+}
+
+// mayHaveName reports whether a value of a type may have a key that names a secret. A type is much quicker to walk than its value.
+func mayHaveName(ty cty.Type) bool {
+	switch {
+	case ty.IsPrimitiveType():
+		return false
+	case ty.IsListType() || ty.IsSetType():
+		return mayHaveName(ty.ElementType())
+	case ty.IsTupleType():
+		return slices.ContainsFunc(ty.TupleElementTypes(), mayHaveName)
+	case !ty.IsObjectType():
+		return ty.IsMapType()
+	}
+	for name, inner := range ty.AttributeTypes() {
+		if name == "value" || IsName(name) || mayHaveName(inner) {
+			return true
+		}
+	}
+	return false
 }
 
 func partsInto(parts []Part, key string, index int) (inner []Part) {

@@ -21,8 +21,29 @@ var (
 	descriptions = strings.Fields(`arn description id kind name namespace path region type user username version`)
 )
 
+// mayEndName lets IsName refuse most names at a glance.
+var mayEndName = func() (set [1 << 10]bool) {
+	for _, word := range slices.Concat(secretEndings, secretWords, forms) {
+		set[lastLetters(word)], set[lastLetters(word+"s")] = true, true
+	}
+	return set
+}()
+
+// lastLetters packs a name's last two letters, in either case, into five bits each.
+func lastLetters(name string) (packed int) {
+	for i := len(name) - 1; i >= 0 && packed < 1<<5; i-- {
+		if isLetter(name[i]) {
+			packed = packed<<5 | int(name[i]&31)
+		}
+	}
+	return packed
+}
+
 // IsName reports whether a name says that its value is a secret. The end decides, so token_ttl and key_name do not.
 func IsName(name string) bool {
+	if !mayEndName[lastLetters(name)] && !strings.HasSuffix(name, "64") {
+		return false
+	}
 	rest, word := cutLastWord(name)
 	if isOneOf(word, forms) && IsName(rest) {
 		return true

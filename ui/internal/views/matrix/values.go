@@ -48,8 +48,8 @@ func untraced(r *row) (sources []source) {
 	for n, value := range r.Values {
 		sources = append(sources, source{index: n, value: value.Value, environments: value.Environments})
 	}
-	if len(r.Absent) > 0 {
-		sources = append(sources, source{index: len(r.Values), environments: r.Absent})
+	if count := r.AbsentCount(); count > 0 {
+		sources = append(sources, source{index: len(r.Values), environments: r.Absent(count)})
 	}
 	return sources
 }
