@@ -55,7 +55,12 @@ func (s *Snapshot) consoleQuery(scope Scope) (*query.Query, query.Position, erro
 }
 
 // Eval evaluates an expression. An error in it is among the result's diagnostics.
-func (s *Snapshot) Eval(ctx context.Context, expression string, scope Scope) (*Result, error) {
+func (s *Snapshot) Eval(ctx context.Context, expression string, scope Scope) (_ *Result, err error) {
+	if scope.Step == nil {
+		if s, err = s.forText(ctx, expression); err != nil {
+			return nil, err
+		}
+	}
 	q, position, err := s.consoleQuery(scope)
 	if err != nil {
 		return nil, err

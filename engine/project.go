@@ -63,7 +63,7 @@ func (p *Project) HasPlan() bool { return p.loaded().Inputs.Plan.Real != nil }
 
 // Files lists the paths in the file system that have been read or looked for.
 // It grows as snapshots are evaluated.
-func (p *Project) Files() []string { return p.loaded().Files.Paths() }
+func (p *Project) Files() []string { return p.set().Paths() }
 
 // ListedFolders gives those of Files that a fileset has listed.
 func (p *Project) ListedFolders() []string { return p.loaded().Files.Listed() }
@@ -77,7 +77,7 @@ func (p *Project) HasSyntaxErrors() bool {
 func (p *Project) Layers() []model.Layer { return p.loaded().Layers() }
 
 // Settings lists every default and assignment of a root variable, by layer and then as written.
-func (p *Project) Settings() []model.Setting { return p.loaded().Settings() }
+func (p *Project) Settings() []model.Setting { return p.set().Settings() }
 
 // CommandLine gives the plan command, for a POSIX shell, that applies the same layers.
 func (p *Project) CommandLine() string { return p.loaded().CommandLine() }

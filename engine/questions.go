@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/query/findings"
@@ -17,6 +15,10 @@ import (
 
 // Why gives the provenance of each leaf under an address.
 func (s *Snapshot) Why(ctx context.Context, address string) ([]model.Provenance, error) {
+	s, err := s.forText(ctx, address)
+	if err != nil {
+		return nil, err
+	}
 	target, err := s.locateOrSayWhy(ctx, address)
 	if err != nil {
 		return nil, err
@@ -38,11 +40,9 @@ func (s *Snapshot) WhyNot(ctx context.Context, address string) (*model.Absence, 
 	return queryPoint(ctx, s, func(q *query.Query) *model.Absence { return why.Absence(q, empty) })
 }
 
-// Uses lists what an address, or a FILE:LINE, reaches.
-func (s *Snapshot) Uses(ctx context.Context, input string) ([]model.Use, error) {
-	at := strings.LastIndex(input, ":")
-	if line, err := strconv.Atoi(input[at+1:]); err == nil && at > 0 {
-		file := s.inner().Project().Files.Name(input[:at])
+func (s *Snapshot) ownUses(ctx context.Context, input string) ([]model.Use, error) {
+	if written, line, ok := cutLine(input); ok {
+		file := s.inner().Project().Files.Name(written)
 		if _, read := s.inner().Project().Files.Cached(file); !read {
 			return nil, &AddressError{Address: input, reason: "the configuration does not read " + file}
 		}

@@ -14,6 +14,11 @@ type Snapshot snapshot.Snapshot
 
 func (s *Snapshot) inner() *snapshot.Snapshot { return (*snapshot.Snapshot)(s) }
 
+func (s *Snapshot) forText(ctx context.Context, text string) (*Snapshot, error) {
+	other, err := s.inner().ForText(ctx, text)
+	return (*Snapshot)(other), err
+}
+
 // queryPoint runs a question about one place.
 func queryPoint[T any](ctx context.Context, s *Snapshot, question func(*query.Query) T) (T, error) {
 	return snapshot.AskPoint(ctx, s.inner(), question)
@@ -61,6 +66,15 @@ func (s *Snapshot) Source(ctx context.Context, file string) (*model.Source, erro
 	p := s.inner().Project()
 	name := p.Files.Name(file)
 	_, read := p.Files.Cached(name)
+	if !read {
+		if holder, there := s.inner().Holder(name); holder != nil {
+			source, err := (*Snapshot)(holder).Source(ctx, there)
+			if err == nil {
+				source.Name = name
+			}
+			return source, err
+		}
+	}
 	is := func(option string) bool { return option != "" && name == p.Files.Name(option) }
 	if !read || is(p.Options.State) || is(p.Options.Plan) {
 		return nil, fmt.Errorf("%s is not a source file of this configuration", name)

@@ -20,11 +20,7 @@ func (c *call) commands() []command {
 			examples: []string{`why 'google_compute_disk.data["a"].size' -var-file=prod.tfvars`, "why module.bastion"},
 			answer:   func(ctx context.Context, q *query) error { return q.out.Why(ctx, q.snapshot, q.argument) },
 		},
-		{
-			name: "uses", argument: "ADDRESS|FILE:LINE", summary: "List every attribute that uses an input",
-			examples: []string{"uses var.zone", "uses prod.tfvars:12 -var-file=prod.tfvars"},
-			answer:   func(ctx context.Context, q *query) error { return q.out.Uses(ctx, q.snapshot, q.argument) },
-		},
+		usesCommand(),
 		{
 			name: "layers", summary: "List the layers in order, and what each one changes",
 			examples: []string{"layers -var-file=common.tfvars -var-file=prod.tfvars"},

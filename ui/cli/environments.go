@@ -57,8 +57,14 @@ func envsCommand(c *call) command {
 					return err
 				}
 			}
+			links := make([][]model.RootLink, len(all))
+			if c.json { // finding them means evaluating
+				if links, err = r.Links(ctx, all); err != nil {
+					return err
+				}
+			}
 			out := report.New(c.stdout, c.printOptions())
-			return errors.Join(mistakes, out.Environments(r.Dir(), all), out.Flush())
+			return errors.Join(mistakes, out.Environments(r.Dir(), all, links), out.Flush())
 		},
 	}
 }

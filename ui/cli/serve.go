@@ -78,6 +78,7 @@ func serveCommand(c *call) command {
 
 func (c *call) serve(ctx context.Context, s *serveSettings, dirs []string) error {
 	c.withoutEnvironment, c.leavesMachine, c.options.Peers = true, true, &engine.Peers{}
+	c.options.Served = &engine.ServedRoots{}
 	config, err := c.serverConfig(ctx, s, dirs)
 	if err != nil {
 		return err

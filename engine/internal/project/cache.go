@@ -19,6 +19,8 @@ type Cache struct {
 	*parses
 	// declarations holds each tfpeel.hcl by its path. Emptied keeps it, since one may have a block for every root.
 	declarations *files.Parses[string, *environments.File]
+	// links has the roots that others read. Emptied keeps it too.
+	links *sharedLinker
 }
 
 // parses depend on the content of files and not on their file system.
@@ -31,18 +33,24 @@ type parses struct {
 
 // NewCache gives a Cache that has read nothing yet.
 func NewCache(fsys fs.FS) *Cache {
-	return &Cache{files.NewStore(fsys), &parses{}, &files.Parses[string, *environments.File]{}}
+	return (&Cache{parses: &parses{}, declarations: &files.Parses[string, *environments.File]{}}).At(fsys)
 }
 
 // At gives a Cache for another file system, such as a git revision. The two share the
 // parses of the modules and var-files that have the same path and content in both.
-func (c *Cache) At(fsys fs.FS) *Cache { return &Cache{files.NewStore(fsys), c.parses, c.declarations} }
+func (c *Cache) At(fsys fs.FS) *Cache { return c.over(files.NewStore(fsys)) }
 
 // Reread is At for the same file system as it is now.
-func (c *Cache) Reread() *Cache { return &Cache{c.Store.Fresh(), c.parses, c.declarations} }
+func (c *Cache) Reread() *Cache { return c.over(c.Store.Fresh()) }
+
+func (c *Cache) over(store *files.Store) *Cache {
+	other := &Cache{Store: store, parses: c.parses, declarations: c.declarations}
+	other.links = &sharedLinker{cache: other}
+	return other
+}
 
 // Emptied gives a Cache for the same file system that keeps next to nothing of this one's in memory.
-func (c *Cache) Emptied() *Cache { return &Cache{c.Store.Fresh(), &parses{}, c.declarations} }
+func (c *Cache) Emptied() *Cache { return &Cache{c.Store.Fresh(), &parses{}, c.declarations, c.links} }
 
 // Holds reports whether a folder has a file or a folder of a name.
 func (c *Cache) Holds(dir, name string) bool {

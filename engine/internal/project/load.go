@@ -87,6 +87,7 @@ func load(p Loaded) (_ *Loaded, err error) {
 	p.usage = redact.UsageOf(p.Inputs.Config)
 	p.Inputs.Secrets = p.usage.Parts
 	p.Options.Peers.join(&p)
+	p.Options.Served.add(&p)
 	return &p, nil
 }
 

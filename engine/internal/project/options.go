@@ -58,8 +58,13 @@ type Options struct {
 	NoMocks bool
 	// Features holds NAME=VALUE pairs for Terragrunt's feature blocks.
 	Features []string
-	// Relist is set by the repository.
-	Relist Relister
+	// NoLinks evaluates no other root, and leaves unknown or mocked what is read from one.
+	NoLinks bool
+	// Served, if set, is shared by all the environments that a server offers.
+	Served *Served
+	// Relist and NewLinker are set by the repository.
+	Relist    Relister
+	NewLinker func(*Cache, Options) Linker
 
 	declared *declaredVars
 }

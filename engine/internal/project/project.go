@@ -45,6 +45,10 @@ type Loaded struct {
 	Assignments []edit.Assignment
 	assignedIn  []string
 
+	// links says how other roots are read, and cycle is as terragrunt.Options has it.
+	links eval.Links
+	cycle []string
+
 	// host is the project that this one is a guest's view of, and hostSecrets the secrets of all its layers.
 	host        *Loaded
 	hostSecrets func() *redact.Ranges
@@ -63,6 +67,7 @@ func (p *Loaded) LastLayer() int { return len(p.Inputs.Stack) - 1 }
 func (p *Loaded) InputsUpTo(layer int) eval.Inputs {
 	inputs := p.Inputs
 	inputs.Last, inputs.Hides, inputs.Guesses = layer, p.Hides, p.guessesUpTo(layer)
+	inputs.Links = p.evalLinks()
 	if layer < len(p.earlierConfigs) {
 		inputs.Config = p.earlierConfigs[layer]
 	}

@@ -18,6 +18,7 @@ func (p *Loaded) readUnit(env map[string]string) (modules *config.Reader, stack 
 	p.Unit, err = terragrunt.Open(terragrunt.Options{
 		Files: p.Files, Env: env, PassedEnv: p.passedEnv, MaskEnv: p.maskEnv || p.IsGuest(), HideEnv: p.Options.HideEnv,
 		Features: p.Options.Features, Assumptions: p.Inputs.Assumptions, SecretRanges: p.secretRanges, NoMocks: p.Options.NoMocks,
+		Linked: p.linkedUnits(), Cycle: p.cycle,
 		OneOfMany: p.Environment.Root != "" && p.Options.Dir != p.Typed.Dir,
 	})
 	if err != nil {

@@ -34,6 +34,8 @@ type account struct {
 	search    *searchNotes
 	// differing tells, by path, whether the sides differ there.
 	differing sync.Map
+	// sameUpstream tells, by the head's *snapshot.Snapshot of a root that is read, whether no edit reaches it.
+	sameUpstream sync.Map
 }
 
 func newAccount(head, base *Repository, edits model.Edits) *account {

@@ -6,9 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
@@ -23,9 +20,10 @@ type reads struct {
 	compared []string
 	// sources holds its configuration and var-files, and modules the folders of the modules that it calls.
 	sources, modules []string
-	// dependencies holds the folders of the units whose outputs it takes.
+	// hasLinks is set if it reads any state. dependencies holds the roots that it reads without their outputs being at hand.
+	hasLinks     bool
 	dependencies []string
-	// readsState is set if it may read another root's outputs.
+	// readsState is set if it reads a state that may be any root's.
 	readsState bool
 	// hasUnknownSource is set if it may call any module.
 	hasUnknownSource bool
@@ -66,17 +64,10 @@ func (r *reviewer) look(ctx context.Context, p pair) (answer reviewed, _ error) 
 
 func (into *reads) addUnit(p *project.Loaded) error {
 	settings, err := p.Unit.Settings()
-	for name, e := range settings {
-		value, _ := e.Value(nil) // it is a constant
-		value, _ = value.Unmark()
-		switch {
-		case name == "terraform.source" || name == "terraform":
+	for _, name := range []string{"terraform.source", "terraform"} {
+		if e := settings[name]; e != nil {
+			value, _ := e.Value(nil) // it is a constant
 			into.hasUnknownSource = into.hasUnknownSource || !value.IsKnown()
-		case !strings.HasSuffix(name, ".config_path"):
-		case value.IsKnown() && !value.IsNull() && value.Type() == cty.String:
-			into.dependencies = append(into.dependencies, p.Files.Path(value.AsString()))
-		default:
-			into.readsState = true
 		}
 	}
 	return err
@@ -91,7 +82,6 @@ func (into *reads) addModules(p *project.Loaded) (readsFiles bool) {
 		for _, decl := range module.Decls {
 			isData := decl.Kind == model.BlockData
 			readsFiles = readsFiles || decl.ReadsFile || isData && (decl.Type == "local_file" || decl.Type == "template_file")
-			into.readsState = into.readsState || isData && (decl.Type == "terraform_remote_state" || decl.Type == "tfe_outputs")
 		}
 	}
 	for _, remote := range p.Inputs.Config.Remotes {

@@ -26,7 +26,7 @@ type Repository struct {
 
 // Open reads nothing yet.
 func Open(fsys fs.FS, typed project.Options) *Repository {
-	typed.Dir, typed.Relist = path.Clean(typed.Dir), relist
+	typed.Dir, typed.Relist, typed.NewLinker = path.Clean(typed.Dir), relist, newLinker
 	return &Repository{cache: project.NewCache(fsys), typed: typed}
 }
 

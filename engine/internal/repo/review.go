@@ -83,10 +83,11 @@ func (r *Repository) reviewAll(ctx context.Context, a *account, pairs []pair, wo
 	results, failures := make([]reviewed, len(pairs)), make([]error, len(pairs))
 	var mu sync.Mutex
 	var latest *reviewer
+	baseLinks := r.cache.At(a.baseWithDeclarations)
 	err := r.withPeers(ctx, heads).inParallel(ctx, heads, func(batch *Repository, i int) {
 		mu.Lock()
 		if latest == nil || latest.head != batch {
-			latest = &reviewer{batch.At(a.baseWithDeclarations), batch, a}
+			latest = &reviewer{batch.with(batch.cache.At(a.baseWithDeclarations).LinkedLike(baseLinks)), batch, a}
 		}
 		sides := latest
 		mu.Unlock()
@@ -111,9 +112,20 @@ func (r *reviewer) review(ctx context.Context, p pair) (answer reviewed, err err
 	mayReadOthers := len(r.account.links) > 0 // a link that leads elsewhere swaps files that are not changed themselves
 	if headErr == nil && p.hasSameInputs() && !mayReadOthers && !slices.ContainsFunc(append(headSet.Project().Files.Paths(), cmp.Or(now.File, ".")), r.differs) {
 		answer.Untouched = true
+	}
+	if headErr == nil && len(r.account.changed) > 0 {
+		headErr = answer.addLinks(ctx, headSet)
+	}
+	if answer.Untouched = answer.Untouched && headErr == nil; answer.Untouched && !answer.hasLinks {
 		return answer, nil
 	}
 	baseSet, baseErr := r.open(ctx, r.base, old, &answer.reads)
+	if answer.Untouched && baseErr == nil {
+		if answer.Untouched, baseErr = r.readsTheSame(ctx, baseSet, headSet); answer.Untouched {
+			return answer, nil
+		}
+	}
+	answer.Untouched = false
 	for _, err := range []error{headErr, baseErr} {
 		if bug.Is(err) || ctx.Err() != nil {
 			return answer, cmp.Or(ctx.Err(), err)

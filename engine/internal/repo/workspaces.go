@@ -22,6 +22,7 @@ func mayHaveWorkspaces(e model.Environment) bool {
 func (r *Repository) withWorkspaces(ctx context.Context, found []model.Environment) ([]model.Environment, error) {
 	asked := slices.DeleteFunc(slices.Clone(found), func(e model.Environment) bool { return !mayHaveWorkspaces(e) })
 	plain := *r
+	plain.typed.NoLinks, plain.typed.Served = true, nil
 	plain.typed.Inputs, plain.typed.State, plain.typed.Plan, plain.typed.Workspace = nil, "", "", "default"
 	known, err := Each(ctx, &plain, asked, func(s *snapshot.Snapshot) ([]string, error) {
 		return snapshot.AskPoint(ctx, s, workspaces.List)

@@ -31,7 +31,16 @@ func predict(ctx context.Context, base, head *Snapshot, citesEdits bool) (_ revi
 			return review.Prediction{}, err
 		}
 	}
-	return review.Predict(ctx, sides[0], sides[1], citesEdits)
+	if sides[1].Upstream, err = changesUpstream(ctx, base, head); err != nil {
+		return review.Prediction{}, err
+	}
+	predicted, err := review.Predict(ctx, sides[0], sides[1], citesEdits)
+	for i := 0; len(sides[1].Upstream) > 0 && i < len(head.result.Reads); i++ {
+		if root := head.result.Reads[i].OtherRoot; len(sides[1].Upstream[root]) > 0 && !slices.Contains(predicted.Review.After, root) {
+			predicted.Review.After = append(predicted.Review.After, root)
+		}
+	}
+	return predicted, err
 }
 
 // Diff is Predict with the changes of values. It finds the edited lines only if citesEdits is set.

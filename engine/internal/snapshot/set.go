@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -29,6 +30,9 @@ type Set struct {
 type results struct {
 	mu        sync.Mutex
 	snapshots map[int]*lazySnapshot
+	// linked is the project as it is evaluated, and latest the snapshot that was made last.
+	linked atomic.Pointer[project.Loaded]
+	latest atomic.Pointer[Snapshot]
 
 	// writtenSecrets are those that show without evaluating, and allSecrets those of every layer.
 	writtenSecrets, allSecrets func() *redact.Ranges
@@ -126,7 +130,11 @@ func (r *results) snapshotAt(layer int) *lazySnapshot {
 }
 
 func (set *Set) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
-	result, err := eval.Evaluate(ctx, set.project.InputsUpTo(layer))
+	linked, err := set.withDependencies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result, err := eval.Evaluate(ctx, linked.InputsUpTo(layer))
 	if err != nil {
 		return nil, err
 	}
@@ -134,6 +142,7 @@ func (set *Set) evaluate(ctx context.Context, layer int) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	set.latest.Store(s)
 	return s, set.markCured(ctx, s)
 }
 

@@ -38,6 +38,9 @@ type answers struct {
 	// secrets gives the source text to mask.
 	secrets func() *redact.Ranges
 
+	// read is nil unless other roots read this one.
+	read *readByOthers
+
 	// Only globalQueries touches the answers that are kept.
 	unknowns []model.Unknown
 	layout   *disks.Layout
@@ -62,6 +65,9 @@ func (set *Set) newSnapshot(ctx context.Context, result *eval.Result) (*Snapshot
 
 func (set *Set) secretsOf(result *eval.Result) *redact.Ranges {
 	all := []*redact.Ranges{set.writtenSecrets(), redact.Settings(set.project.Inputs.Stack, set.project.MarkedSetting)}
+	if linked := set.linked.Load(); linked != nil && linked.Unit != set.project.Unit { // its generated files may differ
+		all = append(all, linked.WrittenSecrets())
+	}
 	if set.host != nil {
 		all = append(all, set.host.allSecrets())
 	}

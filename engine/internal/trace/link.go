@@ -82,20 +82,37 @@ func (c cursor) term(t *link.Term, path address.Path, part cty.Value) {
 // termEnd ends the walk at a term that has no source.
 func (c cursor) termEnd(t *link.Term, path address.Path, part cty.Value) {
 	switch {
+	case t.Root != nil:
+		c.linkedTerm(t, path, part)
 	case part.IsKnown():
 		c.cite(Source{Kind: c.kind, Range: t.SrcRange, Layer: c.layer, Name: c.name, Note: t.Note, Value: part})
 	case t.Name == "":
 		c.errorHole(t.SrcRange, "")
 	case t.Kind == model.FromUnknown:
-		// Only names are kept, since an object can be assumed in part and a list cannot.
-		names := slices.IndexFunc(path, func(s address.Step) bool { return s.Kind != address.Attr || s.Name == model.RestKey })
-		if names >= 0 {
-			path = path[:names]
-		}
-		c.hole(Source{Hole: DataSource, Range: t.SrcRange, Name: t.Name + path.String(), Note: t.Note})
+		c.hole(Source{Hole: DataSource, Range: t.SrcRange, Name: t.Name + assumablePath(path).String(), Note: t.Note})
 	default:
 		c.hole(Source{Hole: Unset, Range: t.SrcRange, Name: t.Name, Note: cmp.Or(t.Note, c.note)})
 	}
+}
+
+// linkedTerm ends the walk at an output of a unit's dependency.
+func (c cursor) linkedTerm(t *link.Term, path address.Path, part cty.Value) {
+	source := Source{Hole: DataSource, Range: t.SrcRange, Name: t.Name}
+	if !c.secretKeys {
+		source.Name += assumablePath(path).String()
+	}
+	if t.Output != "" {
+		path = path.Under(address.Name(t.Output, cty.EmptyObject))
+	}
+	c.otherRoot(source, t.Root, path, part)
+}
+
+// assumablePath keeps only the names that a path begins with, since an object can be assumed in part and a list cannot.
+func assumablePath(path address.Path) address.Path {
+	if names := slices.IndexFunc(path, func(s address.Step) bool { return s.Kind != address.Attr || s.Name == model.RestKey }); names >= 0 {
+		return path[:names]
+	}
+	return path
 }
 
 // generated goes on from a place in a generated file to what put the text there, and reports whether it is one.

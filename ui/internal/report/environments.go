@@ -21,11 +21,19 @@ type environmentJSON struct {
 	Declared    bool     `json:"declared"`
 	Known       string   `json:"known"`
 	placeJSON
+	Reads    []linkJSON `json:"reads"`
+	Unlinked []linkJSON `json:"unlinked,omitempty"`
 	evidence string
 }
 
+type linkJSON struct {
+	Address string `json:"address"`
+	whereJSON
+	Reason string `json:"reason,omitempty"`
+}
+
 // Environments prints each root with its environments. Paths start at dir.
-func (p *Printer) Environments(dir string, all []model.Environment) error {
+func (p *Printer) Environments(dir string, all []model.Environment, links [][]model.RootLink) error {
 	relative := func(name string) string { return fspath.Relative(dir, name) }
 	listed := each(all, func(e model.Environment) environmentJSON {
 		shown := environmentJSON{
@@ -39,6 +47,16 @@ func (p *Printer) Environments(dir string, all []model.Environment) error {
 		shown.evidence = present.Evidence(e, relative)
 		return shown
 	})
+	for i := range listed {
+		listed[i].Reads = []linkJSON{}
+		for _, link := range links[i] {
+			if link.To.IsZero() {
+				listed[i].Unlinked = append(listed[i].Unlinked, linkJSON{Address: link.Address, Reason: link.Reason})
+			} else {
+				listed[i].Reads = append(listed[i].Reads, linkJSON{Address: link.Address, whereJSON: whereJSON{relative(link.To.Root), link.To.Environment}})
+			}
+		}
+	}
 	if p.JSON {
 		return p.document(struct {
 			header

@@ -103,6 +103,9 @@ type Term struct {
 	Name, Note string
 	// Layer, if set, names the layer that the origins from here on are in.
 	Layer string
+	// Root is set on the outputs of another root, and on each of them, whose name is Output.
+	Root   *Root
+	Output string
 }
 
 // Part is an element of a Term. The Key of a list's element is its position.

@@ -92,6 +92,8 @@ func (u *Unit) evaluateAll() {
 	u.value(u.main.config.members["inputs"])
 	u.noteMocks()
 	u.checkDependencies()
+	u.listDependencies()
+	u.reportDependencyCycle()
 	for _, hook := range u.terraform().Get("before_hook").Elements() {
 		if has(hook.Get("commands"), command) {
 			u.notef(hook.SrcRange, "A hook is not run", "Terragrunt runs it before %s. Any files that it would change are read as they are.", command)

@@ -98,7 +98,7 @@ func (u *Unit) workOut(n *name) *link.Term {
 
 // evaluate compiles and evaluates an expression of a file. It is called once for each.
 func (f *file) evaluate(e expr.Expr, local *hcl.Range) *link.Term {
-	l := &linker{file: f, local: local, catching: catchingCalls(e), dependencyNames: map[*link.Link]string{}}
+	l := &linker{file: f, local: local, catching: catchingCalls(e), dependencyPaths: map[*link.Link]address.Path{}}
 	compiler := expr.Compiler{Mode: expr.InModule, SecretRanges: f.SecretRanges, Foreign: l.link}
 	compiled := compiler.Compile(e)
 	value, diags := compiled.Value(f.run.Scope(nil))
@@ -129,8 +129,8 @@ type linker struct {
 	// local is the range of the expression, if it is a local's.
 	local    *hcl.Range
 	catching []hcl.Range
-	// dependencyNames holds the name of the dependency in each reference to one.
-	dependencyNames map[*link.Link]string
+	// dependencyPaths holds the steps after "dependency" in each reference to one.
+	dependencyPaths map[*link.Link]address.Path
 }
 
 // readsMock reports whether the part of an expression that is in a range reads a mock, itself or through a loop.
@@ -143,8 +143,11 @@ func (l *linker) readsMock(root expr.Expr, at hcl.Range) (reads bool) {
 		case *expr.Ref:
 			reads = e.Loop != nil && l.readsMock(e.Loop.Collection, e.Loop.Collection.Range())
 		case *link.Link:
-			name, ok := l.dependencyNames[e]
-			reads = ok && mocksState(link.Part{Term: l.value(l.names["dependency"]).Get(name)})
+			path, output := l.dependencyPaths[e], ""
+			if len(path) > 2 {
+				output = path[2].Text()
+			}
+			reads = path != nil && mocksState(link.Part{Term: l.value(l.names["dependency"]).Get(path[0].Text())}, output)
 		}
 		return true
 	})
@@ -220,8 +223,9 @@ func (l *linker) reference(ref *expr.Ref) expr.Expr {
 		return l.value(found), nil
 	})
 	linked.Name = ref.Name + path[:steps].String()
+	l.noteRead(path.Under(address.Step{Name: ref.Name}))
 	if diag == nil && ref.Name == "dependency" && len(path) > 0 {
-		l.dependencyNames[linked] = path[0].Text()
+		l.dependencyPaths[linked] = path
 	}
 	if steps == len(path) {
 		return linked

@@ -66,15 +66,15 @@ func put(into *link.Term, path address.Path, value *link.Term) *link.Term {
 }
 
 // dependencies gives each dependency block with its outputs. The blocks may be nil.
-func (u *Unit) dependencies(blocks *name) *name {
+func (f *file) dependencies(blocks *name) *name {
 	if blocks == nil {
 		return nil
 	}
 	return &name{at: blocks.at, compute: func() *link.Term {
-		all := slices.Clone(u.value(blocks).Elements())
+		all := slices.Clone(f.value(blocks).Elements())
 		for i, block := range all {
 			outputs := link.Part{Key: "outputs", KeyRange: block.KeyRange}
-			outputs.Term = u.withAssumed(u.outputs(block), attributes("dependency", block.Key, "outputs"))
+			outputs.Term = f.withAssumed(f.outputs(block), attributes("dependency", block.Key, "outputs"))
 			all[i].Term = link.Object(append(slices.Clip(block.Elements()), outputs), nil, block.SrcRange)
 		}
 		return link.Object(all, nil, blocks.at)
@@ -116,21 +116,26 @@ func skipsOutputs(block link.Part) bool {
 	return is(block.Get("skip_outputs"), "true") || is(block.Get("enabled"), "false")
 }
 
-func (u *Unit) outputs(block link.Part) *link.Term {
+func (f *file) outputs(block link.Part) *link.Term {
 	mocks, commands := block.Get("mock_outputs"), block.Get("mock_outputs_allowed_terraform_commands")
 	allowed := len(commands.Elements()) == 0 || has(commands, command) || is(block.Get("enabled"), "false")
-	if mocks.Plain().IsNull() || !allowed || u.NoMocks && !skipsOutputs(block) {
+	if !allowed {
+		mocks = nil
+	}
+	if linked := f.linkedOutputs(block, mocks); linked != nil {
+		return linked
+	}
+	if mocks.Plain().IsNull() || f.NoMocks && !skipsOutputs(block) {
 		return realOutputs(block)
 	}
-	mock := link.Of(mocks, mocks.Val)
-	mock.Kind, mock.Name, mock.Note = model.FromMock, attributes("dependency", block.Key).Address(), "a mock output"
-	return mock
+	return asMock(mocks, block)
 }
 
-// mocksState reports whether a dependency's outputs are mocks that its state would replace.
-func mocksState(block link.Part) bool {
+// mocksState reports whether a dependency's output of a name, or with no name any, is a mock that its state would replace.
+func mocksState(block link.Part, name string) bool {
 	outputs := block.Get("outputs")
-	return outputs != nil && outputs.Kind == model.FromMock && !skipsOutputs(block)
+	isMock := func(part link.Part) bool { return part.Kind == model.FromMock && (name == "" || part.Key == name) }
+	return outputs != nil && !skipsOutputs(block) && (outputs.Kind == model.FromMock || outputs.Root != nil && slices.ContainsFunc(outputs.Parts, isMock))
 }
 
 // MockNote begins the summary of the note that noteMocks makes.
@@ -141,7 +146,7 @@ func (u *Unit) noteMocks() {
 	var mocked []string
 	var at hcl.Range
 	for _, block := range u.value(u.main.names["dependency"]).Elements() {
-		if mocksState(block) {
+		if mocksState(block, "") {
 			mocked, at = append(mocked, model.Printable(block.Key)), cmp.Or(at, block.SrcRange)
 		}
 	}
@@ -154,7 +159,7 @@ func (u *Unit) noteMocks() {
 // withRealOutputs lets a dependency have outputs that its mocks lack, as it may once it is applied.
 func withRealOutputs(dependencies *link.Term) *link.Term {
 	for _, block := range dependencies.Elements() {
-		if outputs := block.Get("outputs"); isMap(outputs) && !outputs.IsOpen() && !skipsOutputs(block) {
+		if outputs := block.Get("outputs"); isMap(outputs) && outputs.Root == nil && !outputs.IsOpen() && !skipsOutputs(block) {
 			opened := link.Object(outputs.Elements(), realOutputs(block), outputs.SrcRange)
 			dependencies = put(dependencies, attributes(block.Key, "outputs"), opened)
 		}

@@ -53,6 +53,9 @@ type Options struct {
 	OneOfMany bool
 	// NoMocks leaves unknown the outputs that a dependency's state would give.
 	NoMocks bool
+	// Linked holds the units that dependency blocks name, by label. Cycle, if set, is the folders of a circle that they lead into.
+	Linked map[string]*link.Root
+	Cycle  []string
 	// Features holds NAME=VALUE pairs.
 	Features    []string
 	Assumptions []*supplied.Assumption
@@ -71,13 +74,16 @@ type Unit struct {
 	// Parsed lists the Terragrunt files that it has read.
 	Parsed []string
 	// Generated holds the files that it generates, by name.
-	Generated map[string]link.Generated
+	Generated    map[string]link.Generated
+	Dependencies []Dependency
 
 	run  *expr.Run
 	main *file
 	// read holds what read_terragrunt_config and read_tfvars_file have opened.
 	read    map[readKey]*name
 	remotes []*config.Remote
+	// namesRead holds the labels of the dependencies that expressions name.
+	namesRead map[string]bool
 	// pieces holds those of each generated file.
 	pieces map[string][]link.Piece
 	// unsupplied lists the addresses of the calls that have given an unknown so far.
@@ -123,7 +129,7 @@ func Open(options Options) (*Unit, error) {
 		return nil, err
 	}
 	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}, pieces: map[string][]link.Piece{}}
-	u.run = expr.NewRun(expr.NewLibrary(options.Files, false))
+	u.run, u.namesRead = expr.NewRun(expr.NewLibrary(options.Files, false)), map[string]bool{}
 	return u, u.do(func() { u.main = u.open(u.Files.Abs(FileName), nil) })
 }
 

@@ -111,8 +111,8 @@ func (p *predictor) renews(wait trace.Source) certainty {
 	if wait.Hole == trace.Impure {
 		return surely
 	}
-	if wait.Instance == nil {
-		return never
+	if level, _ := p.head.upstream.changeAt(wait); level != never || wait.Instance == nil {
+		return level
 	}
 	o := p.outcome(wait.Instance)
 	switch {
@@ -165,6 +165,9 @@ func (p *predictor) holds(instance *eval.Instance, path address.Path) bool {
 
 // waitCauses gives the edits that make an unknown new, and notes in o if it takes none.
 func (p *predictor) waitCauses(o *outcome, wait trace.Source) []model.Cause {
+	if level, causes := p.head.upstream.changeAt(wait); level != never {
+		return causes
+	}
 	if wait.Instance == nil {
 		o.EveryPlan, o.Note = true, wait.Name+" gives a new value in every plan"
 		return nil

@@ -35,6 +35,8 @@ type route struct {
 	listings []trace.Node
 	// read are the files that it reads whole, as for a hash.
 	read []string
+	// elsewhere are the edits that change the outputs of other roots on it.
+	elsewhere []model.Cause
 }
 
 func (r *route) follow(ask query.TraceFunc, path address.Path) {
@@ -43,7 +45,9 @@ func (r *route) follow(ask query.TraceFunc, path address.Path) {
 		return true
 	}})
 	for _, source := range slices.Concat(trail.Origins, trail.SelectedBy) {
-		if source.Hole == trace.NoHole {
+		if _, causes := r.upstream.changeAt(source); source.Root != nil {
+			r.elsewhere = append(r.elsewhere, causes...)
+		} else if source.Hole == trace.NoHole {
 			r.tokens = append(r.tokens, source.Range)
 		}
 	}
@@ -109,6 +113,9 @@ func (r *route) without(other *route) []hcl.Range {
 // routeCauses picks the edits that best explain why two routes give other values, from the most exact to the least.
 func (p *predictor) routeCauses(old, now *route) []model.Cause {
 	added, dropped := now.without(old), old.without(now)
+	if elsewhere := slices.Concat(old.elsewhere, now.elsewhere); len(elsewhere) > 0 {
+		return sortedCauses(append(p.editedLines(p.head, added...), elsewhere...))
+	}
 	if causes := p.editedLines(p.head, added...); len(causes) > 0 {
 		// A setting that is deleted lets the one below it through, which may have been edited too.
 		return append(causes, slices.DeleteFunc(p.editedLines(p.base, dropped...), func(c model.Cause) bool {
@@ -166,7 +173,7 @@ func (s *side) routeOf(instance *eval.Instance, v, other part) *route {
 		if len(v.path) > 1 {
 			holder := &route{side: s}
 			holder.follow(ask, v.path[:len(v.path)-1].Then(address.Step{Kind: address.Shape}))
-			r.around, r.listings = holder.around, holder.listings
+			r.around, r.listings, r.elsewhere = holder.around, holder.listings, holder.elsewhere
 		}
 		return r
 	}

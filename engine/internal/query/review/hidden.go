@@ -158,6 +158,9 @@ func (p *predictor) mayChange(cell *eval.Cell) bool {
 // waitsForNew reports whether an edit may renew an attribute that one of the head's unknowns waits for.
 func (p *predictor) waitsForNew(unknown identity.Unknown) bool {
 	return slices.ContainsFunc(unknown.Waits, func(wait trace.Source) bool {
+		if level, _ := p.head.upstream.changeAt(wait); level != never {
+			return true
+		}
 		if wait.Instance == nil || p.renews(wait) == never {
 			return false
 		}

@@ -22,6 +22,8 @@ type Side struct {
 	NewQuery func(*eval.Result) *query.Query
 	// Unit is needed only where edits are cited.
 	Unit Unit
+	// Upstream is needed only of the head.
+	Upstream Upstream
 }
 
 // Query gives nil for an absent side.
@@ -49,6 +51,7 @@ func Predict(ctx context.Context, base, head Side, citesEdits bool) (answer Pred
 	for round := 1; ; round++ {
 		p := newPredictor(compare.Pair(base.Query(), head.Query(), true))
 		p.citesEdits, p.outputsKnown = citesEdits, seen.outputsKnown
+		p.base.upstream, p.head.upstream = head.Upstream, head.Upstream
 		answer.first, answer.last = cmp.Or(answer.first, p), p
 		err := p.Do(ctx, func() { answer.Review, next = p.review(), p.adjustments() })
 		same := maps.EqualFunc(next.byAddress, seen.byAddress, func(a, b adjustment) bool { return a.kind == b.kind })
@@ -99,6 +102,7 @@ type side struct {
 	filters map[*eval.Cell]*filters
 	// refactors is filled by statements.
 	refactors map[string][]string
+	upstream  Upstream
 	noFiles   *listing
 }
 
@@ -121,7 +125,7 @@ var uncited = []model.Cause{{}}
 
 func newPredictor(pairing *compare.Pairing) *predictor {
 	newSide := func(s *compare.Side) *side {
-		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}, nil, newListing()}
+		return &side{s, s == pairing.Head, map[string]*model.Source{}, map[*eval.Cell]*filters{}, nil, nil, newListing()}
 	}
 	p := &predictor{
 		Pairing: pairing, base: newSide(pairing.Base), head: newSide(pairing.Head),
