@@ -88,7 +88,9 @@ func plantSecrets(t *testing.T) string {
 // variantsOf lists a command's formats and switches, as its flags name them.
 func variantsOf(row command) []string {
 	variants := []string{"", "--json"}
-	if row.answerAll != nil {
+	if row.name == "show" {
+		variants = append(variants, "--all --format=plan --out=plans")
+	} else if row.answerAll != nil {
 		variants = append(variants, "--all", "--all --json")
 	}
 	for _, own := range slices.Concat(row.hostFlags, row.guestFlags) {
@@ -176,7 +178,7 @@ func TestSecretsShowNowhere(t *testing.T) {
 		eachCommandLine(t, answered, func(args []string) int {
 			out, status := run(slices.Concat(args, flags)...)
 			mark := secretMark
-			if slices.Contains(args, "--format=markdown") || slices.Contains(args, "--format=github") || slices.Contains(args, "--format=sarif") {
+			if slices.ContainsFunc(args, regexp.MustCompile(`^--format=(markdown|github|sarif|plan)$`).MatchString) {
 				mark = privateMark
 			}
 			lacksMark(t, mark, strings.Join(args, " ")+" in "+inputs, out)
