@@ -44,6 +44,7 @@ func (c *call) commands() []command {
 		matrixCommand(c),
 		c.ofOrdinaryPlans(reviewCommand(c)),
 		setCommand(c),
+		logCommand(c),
 		checkCommand(c),
 		getCommand(c),
 		demoCommand(c),

@@ -33,7 +33,7 @@ var plantedAddresses = []string{
 
 // plantedArguments has those to try for each command that takes any but a folder. A new command fails the test until it is here.
 var plantedArguments = map[string][]string{
-	"why": plantedAddresses, "steps": plantedAddresses, "render": plantedAddresses,
+	"why": plantedAddresses, "steps": plantedAddresses, "render": plantedAddresses, "log": plantedAddresses,
 	"matrix": {"", "acme_database.main"},
 	"uses":   {"var.login", "var.hook", "var.users", "var.third"},
 	"find":   {"-", "e"},

@@ -38,6 +38,7 @@ func (a selectionActions) keys() []view.Binding {
 		view.Key("fetch the remote modules of the whole repository", func() { a.fetchWith(a.access.FetchAll) }, "D"),
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
 		view.Key("list what uses the selection", a.showUses, "u").Hinted("uses"),
+		view.Key("list the commits that changed the selection", a.showHistory, "B"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),
 		view.Key("go to the selection's template", showIn(view.Templates), "t"),
 		view.Key("show the value in full", a.showValue, "v"),

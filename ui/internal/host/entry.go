@@ -51,6 +51,8 @@ type Access struct {
 	Fetch, FetchAll func(context.Context, *engine.Project) error
 	// Base finds the git revision that the user's edits are compared with.
 	Base func(context.Context) (*Revision, error)
+	// History calls found for each commit that changed the value at an address, newest first.
+	History func(ctx context.Context, project *engine.Project, address string, found func(engine.HistoryEntry) error) error
 	// Arguments gives the flags of tfpeel that find a project again, without those of its layers.
 	Arguments func(*engine.Project) []string
 	// SaveEnvironment declares a project's inputs under a name in tfpeel.hcl, and gives that file's name.

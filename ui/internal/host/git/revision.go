@@ -90,11 +90,21 @@ type entry struct {
 }
 
 func (e *entry) Name() string       { return path.Base(e.path) }
-func (e *entry) Size() int64        { return e.size }
 func (e *entry) Mode() fs.FileMode  { return e.mode }
 func (e *entry) ModTime() time.Time { return time.Time{} }
 func (e *entry) IsDir() bool        { return e.mode.IsDir() }
 func (e *entry) Sys() any           { return nil }
+
+// sizeUnknown is the size of a file that comes from git's log, which Size then reads.
+const sizeUnknown = -1
+
+func (e *entry) Size() int64 {
+	if e.size != sizeUnknown || e.IsDir() {
+		return e.size
+	}
+	content, _ := e.store.read(e.hash) // Close reports a failure
+	return int64(len(content))
+}
 
 var modes = map[string]fs.FileMode{"040000": fs.ModeDir, "160000": fs.ModeDir, "120000": fs.ModeSymlink}
 
