@@ -46,6 +46,7 @@ func New(ctx context.Context, config Config) *Model {
 	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
 	m.opener = &opener{shell: s, config: config}
 	s.session.Base, s.onSaved = config.Base, m.opener.relist
+	s.toRoot, s.fromRoot = m.opener.followToRoot, m.opener.returnToRoot
 	m.tour = tourState{opener: m.opener}
 	m.opener.onArrival = m.tour.arrived
 	m.presenter = presenterState{opener: m.opener, tour: &m.tour, following: true}

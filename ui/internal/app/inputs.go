@@ -184,8 +184,9 @@ func (s *shell) askToSave() {
 }
 
 // unlessUnsaved does something that ends the session, after asking if that would lose what could be saved.
-func (s *shell) unlessUnsaved(verb string, do func()) {
-	count := s.session.Unsaved()
+func (s *shell) unlessUnsaved(verb string, do func()) { s.askIfLosing(s.unsaved(), verb, do) }
+
+func (s *shell) askIfLosing(count int, verb string, do func()) {
 	if count == 0 || s.access.SaveEnvironment == nil {
 		do()
 		return

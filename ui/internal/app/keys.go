@@ -106,7 +106,7 @@ func (m *Model) globalSections() []page.Section {
 }
 
 func (m *Model) navigationKeys() []view.Binding {
-	bindings := []view.Binding{view.Key("go back", func() { m.Back() }, "esc", "backspace").Hinted("back").When(len(m.nav.history) > 0)}
+	bindings := []view.Binding{view.Key("go back", func() { m.Back() }, "esc", "backspace").Hinted("back").When(len(m.nav.history)+len(m.leftRoots) > 0)}
 	for _, s := range m.nav.tabs {
 		bindings = append(bindings, view.Key("show "+s.tab.title, func() { m.nav.restartAt(view.Target{View: s.tab.name}) }, s.tab.key))
 	}
@@ -115,8 +115,9 @@ func (m *Model) navigationKeys() []view.Binding {
 	if m.nav.scene != nil && m.nav.scene.Waiting > 0 && m.nav.current.tab != nil {
 		unknowns.Hint = "unknowns"
 	}
+	whole := view.Key("show this environment in every root, and search them all", m.showWhole, "O").When(m.nav.scene != nil)
 	picker := view.Key("choose another module or environment", m.opener.showPicker, "m").When(m.opener.hasPicker() && m.nav.scene != nil)
-	return append(bindings, m.reviewKey().When(m.nav.scene != nil), m.zoomKey(), unknowns, picker)
+	return append(bindings, m.reviewKey().When(m.nav.scene != nil), m.zoomKey(), unknowns, whole, picker)
 }
 
 func (m *Model) zoomKey() view.Binding {

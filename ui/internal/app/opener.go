@@ -26,6 +26,7 @@ type destination struct {
 	step        int    // an index into the tour's steps, or room.NoStep
 	layer       int    // may be tour.LastLayer
 	target      view.Target
+	isLinked    bool // reached from another root, which esc goes back to
 	// layerByFile is set if the step names its layer, whose number is known only once the module is loaded.
 	layerByFile bool
 }
@@ -168,6 +169,7 @@ func (o *opener) goTo(to destination, then func()) {
 			o.Fail(fmt.Errorf("cannot open %s: %w", to.entry.Name, err))
 			return
 		}
+		o.leaveFor(to)
 		o.at, o.access, o.question = to, to.entry.Host, nil
 		var baseline session.Baseline
 		// Marks against the defaults would read as a plan, so there are none until the user or a tour steps.

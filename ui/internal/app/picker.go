@@ -86,7 +86,7 @@ func (o *opener) choices() (title string, _ []page.Choice) {
 	case len(environments) > 0:
 		title = fmt.Sprintf("Choose among %d root modules and %s", len(entries), draw.Count(len(environments), "environment"))
 	}
-	return cmp.Or(o.config.Title, title), lastFirst(rows, environments, o.config.Recent.Read())
+	return cmp.Or(o.config.Title, title), lastFirst(append(rows, o.wholeChoices()...), environments, o.config.Recent.Read())
 }
 
 func (o *opener) environmentChoices(entry *host.Entry) (choices []page.Choice) {

@@ -24,7 +24,11 @@ type shell struct {
 	copyNumber  int // from 1 while the screen is being drawn again for followers
 	findingBase jobs.Latest
 	patching    jobs.Latest
-	hadBug      bool // a job has panicked, which the header says from then on
+	// leftRoots is the way back from other roots, which toRoot goes to and fromRoot comes back from.
+	leftRoots []leftRoot
+	toRoot    func(view.Target)
+	fromRoot  func() bool
+	hadBug    bool // a job has panicked, which the header says from then on
 }
 
 func (s *shell) Start(work func(context.Context) error, done func(error)) func() {
@@ -35,13 +39,15 @@ func (s *shell) Start(work func(context.Context) error, done func(error)) func()
 func (s *shell) CopyNumber() int { return s.copyNumber }
 
 func (s *shell) Open(page view.View) { s.nav.open(page) }
-func (s *shell) Back() bool          { return s.nav.back() }
+func (s *shell) Back() bool          { return s.fromRoot() || s.nav.back() }
 func (s *shell) SetLayer(index int)  { s.session.SetLayer(index) }
 
 func (s *shell) Follow(target view.Target) {
 	switch {
 	case target.IsZero():
 		s.Say("This leads no further.")
+	case !target.In.IsZero():
+		s.toRoot(target)
 	case target.Environment != "":
 		name := target.Environment
 		target.Environment = ""
