@@ -52,7 +52,7 @@ func (c *call) commands() []command {
 	}
 }
 
-// A command has either answer or run. It is made anew for each command line, so its flags can set local variables.
+// A command has answer or run; with both, run is open to guests. It is made anew for each command line, so its flags can set local variables.
 type command struct {
 	name, summary, moreHelp string
 	// argument names what follows the command in its usage. A query with none takes the module's folder there.
@@ -66,7 +66,7 @@ type command struct {
 	answerAll func(context.Context, *query) error
 	// loadsItself leaves query.project and query.snapshot nil, for an answer that loads and evaluates more than one.
 	loadsItself bool
-	// run is for a command that finds its own modules or writes files. SSH guests cannot use it.
+	// run is for a command that finds its own modules or writes files.
 	run func(ctx context.Context, args []string) error
 }
 
