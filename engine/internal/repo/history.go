@@ -49,7 +49,7 @@ func (r *Repository) History(
 		return fmt.Errorf("cannot find %s: %w", text, err)
 	}
 	h := &history{found: found, last: &version{Repository: r, environment: e}}
-	if h.present, err = r.evaluate(ctx, e); err != nil {
+	if h.present, err = r.evaluateFor(ctx, e, path.Address()); err != nil {
 		return err
 	}
 	h.followed = snapshot.Followed{Snapshot: h.present, Address: path.Address()}
@@ -92,7 +92,7 @@ func (h *history) visit(ctx context.Context, revision Revision, mustEvaluate boo
 		earlier.seen, earlier.listed, earlier.isSettled = later.seen, later.listed, true
 		return nil
 	}
-	s, err := earlier.evaluateNoting(ctx)
+	s, err := earlier.evaluateNoting(ctx, h.followed.Address)
 	if !earlier.isSettled && later.isSettled && !bug.Is(err) { // so the search that was saved is needed after all
 		h.last, later.isSettled = later, false
 		return h.visit(ctx, revision, true)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
@@ -46,16 +48,19 @@ func (v *version) earlier(ctx context.Context, fsys fs.FS, search bool) (old *ve
 }
 
 // evaluateNoting evaluates the environment, and notes what that reads, even if it fails.
-func (v *version) evaluateNoting(ctx context.Context) (*snapshot.Snapshot, error) {
+func (v *version) evaluateNoting(ctx context.Context, address string) (*snapshot.Snapshot, error) {
 	recorded := recorder{borrowed{FS: v.cache.Store.FS}, v}
 	if v.declarations != nil {
 		recorded.lender, recorded.names = v.declarations, []string{v.environment.File}
 	}
-	s, err := v.At(recorded).evaluate(ctx, v.environment)
+	s, err := v.At(recorded).evaluateFor(ctx, v.environment, address)
 	if err != nil {
 		return nil, err
 	}
 	v.isSettled = !s.Project().Inputs.Config.UsesWorkspace
+	if !s.Project().Typed.NoLinks { // the same pipeline may deploy a root that it reads
+		return s, nil
+	}
 	// An edit to a pipeline needs a search, which may well find the same inputs.
 	for file := range deploymentOf(v.environment).Files {
 		v.seen.Delete(file)
@@ -64,6 +69,21 @@ func (v *version) evaluateNoting(ctx context.Context) (*snapshot.Snapshot, error
 		recorded.note(file)
 	}
 	return s, nil
+}
+
+// evaluateFor evaluates other roots only if the value at an address may need them, since finding one reads the whole repository.
+func (r *Repository) evaluateFor(ctx context.Context, e model.Environment, address string) (*snapshot.Snapshot, error) {
+	alone := *r
+	alone.typed.NoLinks = true
+	s, err := alone.evaluate(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	// A unit's mocks would pass for known values.
+	if target, missing := s.Locate(address); s.Project().Unit == nil && missing == nil && target.Value.Type() != cty.NilType && target.Value.IsWhollyKnown() {
+		return s, nil
+	}
+	return r.evaluate(ctx, e)
 }
 
 // hasInputsOf reports whether two environments are the same, but for the rest of their pipelines' text.
