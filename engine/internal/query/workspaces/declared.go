@@ -28,11 +28,20 @@ type declarations struct {
 	// holders gives the variables of each workspace and each variable set.
 	holders map[*eval.Instance][]model.Passed
 	secrets []model.Span
+	// knownTexts and knownReferred keep those answers, since every set is tested against every workspace.
+	knownTexts    map[argumentOf][]string
+	knownReferred map[argumentOf][]*eval.Instance
+}
+
+type argumentOf struct {
+	instance *eval.Instance
+	name     string
 }
 
 // Declared gives a run for each tfe_workspace, and for each call of a module that is not loaded and is given a workspace_name.
 func Declared(q *query.Query) (runs []ci.Run) {
 	d := &declarations{Query: q, byType: map[string][]*eval.Instance{}, holders: map[*eval.Instance][]model.Passed{}}
+	d.knownTexts, d.knownReferred = map[argumentOf][]string{}, map[argumentOf][]*eval.Instance{}
 	var waiting []model.Passed
 	q.EachCell(func(cell *eval.Cell) {
 		if cell.Type == "tfe_variable" && cell.State != model.Evaluated {
@@ -164,13 +173,18 @@ func (d *declarations) value(instance *eval.Instance, name string) cty.Value {
 	return expr.WithoutSecrets(d.Trace.Value(n))
 }
 
-func (d *declarations) texts(instance *eval.Instance, name string) (texts []string) {
+func (d *declarations) texts(instance *eval.Instance, name string) []string {
+	texts, isKnown := d.knownTexts[argumentOf{instance, name}]
+	if isKnown {
+		return texts
+	}
 	value, _ := d.value(instance, name).UnmarkDeep()
 	for _, part := range cty.DeepValues(value) {
 		if ctyval.IsScalar(part) {
 			texts = append(texts, expr.Text(part))
 		}
 	}
+	d.knownTexts[argumentOf{instance, name}] = slices.Clip(texts)
 	return texts
 }
 
@@ -186,12 +200,18 @@ func (d *declarations) origins(instance *eval.Instance, name string, part addres
 }
 
 // referred lists the instances whose ids an argument holds.
-func (d *declarations) referred(instance *eval.Instance, name string) (all []*eval.Instance) {
+func (d *declarations) referred(instance *eval.Instance, name string) []*eval.Instance {
+	all, isKnown := d.knownReferred[argumentOf{instance, name}]
+	if isKnown {
+		return all
+	}
 	for _, origin := range d.origins(instance, name, nil) {
 		if origin.Instance != nil {
 			all = append(all, origin.Instance)
 		}
 	}
+	all = slices.Clip(all)
+	d.knownReferred[argumentOf{instance, name}] = all
 	return all
 }
 
