@@ -50,7 +50,7 @@ func crossRoots(q *query.Query, p *model.Provenance, trail *trace.Trail) {
 	}
 	var origins, choosers []model.Origin
 	for n, source := range trail.Origins {
-		there, ok := traceThere(q, source, p.Origins[n])
+		there, ok := traceThere(q, source, p.Origins[n], p.Value)
 		if origins = append(origins, there.Origins...); !ok {
 			continue
 		}
@@ -73,7 +73,7 @@ func crossRoots(q *query.Query, p *model.Provenance, trail *trace.Trail) {
 	}
 	var own []model.Origin
 	for n, source := range trail.SelectedBy {
-		there, _ := traceThere(q, source, p.SelectedBy[n]) // where it cannot go on, it gives the origin itself
+		there, _ := traceThere(q, source, p.SelectedBy[n], p.Value) // where it cannot go on, it gives the origin itself
 		own = append(own, there.Origins...)
 	}
 	p.Origins, p.SelectedBy, p.Overridden = distinct(origins), distinct(append(own, choosers...)), distinct(p.Overridden)
@@ -81,7 +81,7 @@ func crossRoots(q *query.Query, p *model.Provenance, trail *trace.Trail) {
 }
 
 // traceThere gives the trace of an output in its own root. With false, it gives only the origin that was shown.
-func traceThere(q *query.Query, source trace.Source, shown model.Origin) (there model.Provenance, ok bool) {
+func traceThere(q *query.Query, source trace.Source, shown model.Origin, leaf model.Value) (there model.Provenance, ok bool) {
 	root := source.Root
 	if root != nil {
 		shown.In, shown.Via = root.OtherRoot, source.Name
@@ -92,7 +92,9 @@ func traceThere(q *query.Query, source trace.Source, shown model.Origin) (there 
 			return err
 		})
 	}
-	isSecretOnlyHere := shown.Value.Kind() == model.KindMasked && there.Value.Kind() != model.KindMasked && source.Secret
+	// The other root would show the line behind password = data.terraform_remote_state.db.outputs.word.
+	isMaskedHere := leaf.Kind() == model.KindMasked && shown.Value.Kind() == model.KindMasked
+	isSecretOnlyHere := isMaskedHere && there.Value.Kind() != model.KindMasked && source.Hole == trace.NoHole
 	if len(there.Origins) == 0 || isSecretOnlyHere {
 		return model.Provenance{Origins: []model.Origin{shown}}, false
 	}
