@@ -30,6 +30,8 @@ type Diagnostic struct {
 	Iteration string
 	// Related holds the other places involved, the cause first.
 	Related []Related
+	// Assume is the address to assume, for a reference to what the root module does not declare.
+	Assume string
 	// CuredBy is the later layer that makes an error go away, or 0.
 	CuredBy int
 }

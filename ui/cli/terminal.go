@@ -33,6 +33,7 @@ func (c *call) runExplorer(ctx context.Context, config app.Config) error {
 	config.Renderer, config.Clipboard = lipgloss.NewRenderer(c.stdout), c.stdout
 	// Suspending a presenter would stop the server too.
 	config.Base, config.Suspend = c.revision, config.Room == nil
+	config.Ahead = true
 	// Bubble Tea restores the terminal for SIGINT and SIGTERM, and when ctx ends.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()

@@ -59,6 +59,9 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 	}
 	decl := m.Target(ref)
 	if decl == nil { // reported when the module was read
+		if value, used := m.Result.AssumedUndeclared(m.Module, ref); len(used) > 0 {
+			return value, (expr.Offline | expr.Secret).Narrow(value), ref.Rest, nil
+		}
 		return cty.DynamicVal, expr.Offline, nil, nil
 	}
 	c := &m.Cells[decl.Index]

@@ -27,7 +27,7 @@ func (r *Result) report(cell *Cell, address string, diags hcl.Diagnostics) {
 	if len(diags) == 0 || cell != nil && r.Config.IsUnusedProvider(cell.Decl) {
 		return
 	}
-	for _, diag := range diags {
+	for _, diag := range r.withAssumedAsNotes(diags) {
 		key := problemKey{summary: diag.Summary}
 		if diag.Subject != nil {
 			key.at = *diag.Subject

@@ -103,7 +103,7 @@ func (c *Cell) rootVariable() {
 		note.Severity = hcl.DiagWarning
 		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(note)})
 	default:
-		diag := syntax.Errorf(c.Range, "No value for required variable", "%s has no default, and no layer sets it.", c.Key)
+		diag := syntax.Errorf(c.Range, model.UnsetVariable, "%s has no default, and no layer sets it.", c.Key)
 		r.report(c, c.Address(), hcl.Diagnostics{expr.UnsetVariable.Mark(diag)})
 	}
 }

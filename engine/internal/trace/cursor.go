@@ -224,7 +224,7 @@ func (c cursor) hole(source Source) {
 
 // errorHole ends the walk at an unknown that an error left. The name may be empty.
 func (c cursor) errorHole(at hcl.Range, name string) {
-	c.hole(Source{Hole: LeftByError, Range: at, Name: name, Note: "an error leaves it unknown"})
+	c.hole(Source{Hole: LeftByError, Range: at, Name: name, Note: model.LeftByErrorNote})
 }
 
 // cite adds a source to the trail, once for each role.

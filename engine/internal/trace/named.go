@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -9,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -37,7 +39,7 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		module := n.Module()
 		decl := module.Target(ref)
 		if decl == nil {
-			c.errorHole(ref.SrcRange, "")
+			c.undeclared(module, ref, path)
 			return
 		}
 		cell := &module.Cells[decl.Index]
@@ -49,6 +51,19 @@ func (c cursor) reference(n Node, ref *expr.Ref, path address.Path) {
 		}
 		c.cell(cell, path)
 	}
+}
+
+// undeclared ends at what is assumed of a resource or a call that the module lacks.
+func (c cursor) undeclared(module *eval.Module, ref *expr.Ref, path address.Path) {
+	whole, used := c.Result.AssumedUndeclared(module.Module, ref)
+	part, found := address.Follow(whole, path)
+	if len(used) == 0 || !found || !part.IsKnown() {
+		c.errorHole(ref.SrcRange, "")
+		return
+	}
+	name := ref.Name + path.Parts().String()
+	a := used[max(slices.IndexFunc(used, func(a *supplied.Assumption) bool { return model.Overlap(a.Address, name) }), 0)]
+	c.cite(Source{Kind: model.FromAssumed, Range: a.Range, Layer: model.NoLayer, Name: a.Address, Note: "assumed", Value: part})
 }
 
 // linkAddress gives the address that a reader can go on to.

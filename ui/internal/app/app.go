@@ -43,6 +43,9 @@ func New(ctx context.Context, config Config) *Model {
 		}
 	}
 	s.session = session.Session{Runner: s, Show: s.nav.show, Fail: s.Fail, Evaluated: (&liveReload{shell: s}).watchFiles}
+	if config.Ahead {
+		s.session.Ahead = jobs.Quiet{Runner: &s.jobs}
+	}
 	m := &Model{shell: s, theme: draw.NewTheme(config.Renderer), stop: stop, size: defaultSize}
 	m.opener = &opener{shell: s, config: config}
 	s.session.Base, s.onSaved = config.Base, m.opener.relist
@@ -68,6 +71,9 @@ func (m *Model) Close() {
 
 // Busy reports whether the screen is waiting for the engine.
 func (m *Model) Busy() bool { return m.jobs.Busy() }
+
+// IsAhead reports whether the neighbours of the scene have been evaluated.
+func (m *Model) IsAhead() bool { return m.session.Prepared != nil }
 
 // Init implements [tea.Model].
 func (m *Model) Init() tea.Cmd {

@@ -64,6 +64,8 @@ type Config struct {
 	Clipboard io.Writer
 	// TimeLimit bounds each piece of engine work. Zero means no limit.
 	TimeLimit time.Duration
+	// Ahead evaluates the neighbouring environments and layers before they are asked for. A guest's explorer must not.
+	Ahead bool
 	// OnBug, if set, gets each panic of background work, on the UI goroutine. The screen only says that there was one.
 	OnBug func(*engine.InternalError)
 	// Room, if set, puts this explorer in presenter mode with the given Role.

@@ -86,7 +86,7 @@ func (m *Model) bindings() []view.Binding {
 			actions[n].Hint = ""
 		}
 	}
-	own = append(own, selectionActions{m.shell}.copyKey())
+	own = append(own, selectionActions{m.shell}.copyKey(), m.actionsKey())
 	if m.nav.zoomed { // The way out comes first, so that a narrow screen has room for it.
 		own = slices.Insert(own, 0, m.zoomKey().Hinted("unzoom"))
 	}
@@ -97,7 +97,7 @@ func (m *Model) bindings() []view.Binding {
 func (m *Model) globalSections() []page.Section {
 	inputs := inputActions{m.shell}
 	return []page.Section{
-		{Title: "Getting around", Bindings: slices.Concat(inputs.layerKeys(), m.navigationKeys(), m.helpAndQuitKeys())},
+		{Title: "Getting around", Bindings: slices.Concat(inputs.layerKeys(), m.navigationKeys(), []view.Binding{m.actionsKey()}, m.helpAndQuitKeys())},
 		page.Lists(),
 		{Title: "On the selection", Bindings: selectionActions{m.shell}.keys()},
 		{Title: "What if", Bindings: inputs.whatIfKeys()},

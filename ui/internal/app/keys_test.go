@@ -43,6 +43,7 @@ func keysPage(ctx context.Context) string {
 		page.Section{Title: "Console", Bindings: console.New(shell).Bindings()},
 		page.Section{Title: "Unknowns", Bindings: page.NewUnknowns(shell, nil).Bindings()},
 		page.Section{Title: "Uses", Bindings: page.NewUses(shell, "").Bindings()},
+		page.Section{Title: "An instance's page", Bindings: page.NewInstance(shell, "").Bindings()},
 		page.Section{Title: "Compare", Bindings: compare.New(shell, compare.Side{}).Bindings()},
 		page.Section{Title: "Source file", Bindings: page.NewFile(shell, model.Place{}).Bindings()},
 		page.Section{Title: "Exercise editor", Bindings: exercise.NewEditor(shell, "", "", "").Bindings()},

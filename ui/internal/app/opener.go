@@ -178,7 +178,11 @@ func (o *opener) goTo(to destination, then func()) {
 		}
 		o.session.Reset(scene, baseline)
 		o.nav.reset(o.shell, o.access, scene)
-		o.nav.jump(to.target.View, to.target.Address)
+		target := to.target
+		if target.IsZero() && to.entry.Tour == nil && !o.session.ShowsPlan() && o.session.Base == nil {
+			target = firstError(scene)
+		}
+		o.nav.jump(target.View, target.Address)
 		if o.session.ShowsPlan() && to.target.Address == "" {
 			o.goToReplacement()
 		}

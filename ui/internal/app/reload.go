@@ -46,9 +46,12 @@ func (l *liveReload) watchFiles() {
 			}
 		})
 	}
-	files := l.access.FS
+	files, prepared := l.access.FS, l.session.Prepared
 	l.Start(func(context.Context) error {
 		paths, folders := append(project.Files(), declarations(files, project.Dir())...), project.ListedFolders()
+		for _, other := range prepared { // or a step would show them as they were when evaluated
+			paths, folders = append(paths, other.Files()...), append(folders, other.ListedFolders()...)
+		}
 		for _, environment := range environments {
 			paths = append(paths, environment.Files...)
 		}

@@ -33,15 +33,24 @@ func (a selectionActions) keys() []view.Binding {
 	if a.access.Fetch != nil && a.nav.here().Fetchable {
 		fetch.Hint = "fetch"
 	}
+	about := view.Key("show why the instance exists, what it reads and what reads it", a.showInstance, "I")
+	if a.instance() != "" {
+		about.Hint = "about"
+	}
+	value := view.Key("show the value in full, or JSON as a tree", a.showValue, "v")
+	if page.IsDocument(a.nav.here()) {
+		value.Hint = "as a tree"
+	}
 	return widget.While(a.nav.scene != nil, []view.Binding{
 		fetch,
+		value,
 		view.Key("fetch the remote modules of the whole repository", func() { a.fetchWith(a.access.FetchAll) }, "D"),
+		about,
 		view.Key("open the console in the selection's scope", a.openConsole, ":").Hinted("console"),
 		view.Key("list what uses the selection", a.showUses, "u").Hinted("uses"),
 		view.Key("list the commits that changed the selection", a.showHistory, "B"),
 		view.Key("go to the loop step that made the selection", showIn(view.Expand), "x").Hinted("its loop"),
 		view.Key("go to the selection's template", showIn(view.Templates), "t"),
-		view.Key("show the value in full", a.showValue, "v"),
 		view.Key("show the source file", func() { a.Follow(view.Target{Place: a.nav.here().Place}) }, "o"),
 		view.Key("open the line in $VISUAL or $EDITOR", a.edit, "e"),
 		a.copyKey(),
@@ -90,7 +99,9 @@ func (a selectionActions) showUses() {
 }
 
 func (a selectionActions) showValue() {
-	if selected := a.nav.here(); selected.Value.Kind() != model.KindAbsent {
+	if selected := a.nav.here(); page.IsDocument(selected) {
+		a.Open(page.NewDocument(a.shell, selected))
+	} else if selected.Value.Kind() != model.KindAbsent {
 		a.Open(page.NewValue(a.shell, selected))
 	} else {
 		a.Say("Select a value first.")

@@ -89,7 +89,7 @@ func TestARekeyedInstanceOffersAMovedBlock(t *testing.T) {
 	}
 	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}})
 	fsys["main.tf"].Data = []byte(strings.Replace(writable, `"old"`, `"new"`, 1))
-	d.Press("r", "/").Type("terraform_data.new").Press("enter").See("W add moved block").Press("W").See("+moved {").Press("y")
+	d.Resize(140, 40).Press("r", "/").Type("terraform_data.new").Press("enter").See("W add moved block").Press("W").See("+moved {").Press("y")
 	if !strings.HasSuffix(written, "}\n\nmoved {\n  from = terraform_data.old\n  to   = terraform_data.new\n}\n") {
 		t.Errorf("got %q", written)
 	}

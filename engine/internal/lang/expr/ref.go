@@ -102,6 +102,9 @@ func (c *Compiler) bind(ref *Ref) bool {
 	return false
 }
 
+// assumable is the Extra of an error in a reference that an assumption may yet give a value, and which is therefore kept.
+type assumable interface{ MayBeAssumed() }
+
 func (c *Compiler) named(ref *Ref, root string) Expr {
 	at := ref.SrcRange
 	switch root {
@@ -134,7 +137,9 @@ func (c *Compiler) named(ref *Ref, root string) Expr {
 			for _, diag := range diags {
 				c.report(diag)
 			}
-			return syntax.Unknown(at)
+			if _, stays := diags[0].Extra.(assumable); !stays {
+				return syntax.Unknown(at)
+			}
 		}
 	}
 	c.Refs = append(c.Refs, ref)

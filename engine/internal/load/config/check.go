@@ -43,9 +43,23 @@ func (m *Module) CheckRef(ref *expr.Ref) hcl.Diagnostics {
 			keys = append(keys, decl.Key)
 		}
 	}
-	return hcl.Diagnostics{syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what,
-		"This module declares no %s.%s", ref.Name, suggest.Question(ref.Name, keys))}
+	question := suggest.Question(ref.Name, keys)
+	diag := syntax.Errorf(ref.SrcRange, "Reference to undeclared "+what, "This module declares no %s.%s", ref.Name, question)
+	if root != "var" && root != "local" && !ref.InConsole {
+		diag.Extra = Undeclared{m, ref, question != ""}
+	}
+	return hcl.Diagnostics{diag}
 }
+
+// Undeclared is the Extra of the error for a resource or a call that a module refers to and lacks.
+type Undeclared struct {
+	Module    *Module
+	Ref       *expr.Ref
+	MayBeTypo bool
+}
+
+// MayBeAssumed tells the compiler to keep the reference.
+func (Undeclared) MayBeAssumed() {}
 
 func checkResourceRef(ref *expr.Ref, target *Decl) (diags hcl.Diagnostics) {
 	rest := address.FromTraversal(ref.Rest)

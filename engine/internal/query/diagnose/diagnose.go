@@ -14,6 +14,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
 	"github.com/tfpeel/tfpeel/engine/internal/redact"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
@@ -77,6 +78,12 @@ func describe(q *query.Query, problem *eval.Problem, scope expr.Scope, traced bo
 			d.Mend = fixFor(q, problem)
 		}
 	})
+	if missing, ok := problem.Extra.(config.Undeclared); ok && missing.Module == q.Result.Config.Root.Module {
+		d.Assume = missing.Ref.Name + address.FromTraversal(missing.Ref.Rest).String()
+		if d.Severity == model.Error && !missing.MayBeTypo {
+			d.Mend = "Declare it. If this is a pasted fragment, give it a value with --assume '" + d.Assume + "=VALUE', or with = in the explorer."
+		}
+	}
 	return d
 }
 
@@ -128,6 +135,14 @@ func unusedAssumptions(q *query.Query) (notes []model.Diagnostic) {
 			}
 		}
 	})
+	for _, problem := range q.Result.Problems {
+		if missing, ok := problem.Extra.(config.Undeclared); ok {
+			_, assumptions := q.Result.AssumedUndeclared(missing.Module, missing.Ref)
+			for _, assumption := range assumptions {
+				used[assumption.Address] = true
+			}
+		}
+	}
 	for _, assumption := range q.Result.Assumptions {
 		// One about a variable may be meant for all environments, of which only some leave that unknown.
 		isDeclared := assumption.Variable() != "" && q.Result.Config.Root.Decl(assumption.Address) != nil

@@ -71,6 +71,17 @@ func (r *Runner) Start(work func(context.Context) error, done func(error)) (canc
 	return end
 }
 
+// Quiet runs work that nobody waits for, and so does not make its Runner busy.
+type Quiet struct{ Runner *Runner }
+
+// Start is as [Runner.Start].
+func (q Quiet) Start(work func(context.Context) error, done func(error)) (cancel func()) {
+	own := Runner{Context: q.Runner.Context, TimeLimit: q.Runner.TimeLimit, OnBug: q.Runner.OnBug}
+	cancel = own.Start(work, done)
+	q.Runner.Send(own.queued[0])
+	return cancel
+}
+
 // run turns a panic or an overrun into an error, so that one job cannot end the explorer.
 func run(ctx context.Context, limit time.Duration, work func(context.Context) error) (err error) {
 	defer func() {

@@ -72,6 +72,10 @@ type Session struct {
 	// Evaluated follows each evaluation, which may have read more of the project's files.
 	Evaluated func()
 
+	// Ahead, if set, runs the evaluation of the scene's neighbours. Prepared holds their projects once that is done.
+	Ahead    view.Runner
+	Prepared []*engine.Project
+
 	// Environment names the one that State belongs to. It is empty if the module has none.
 	Environment string
 
@@ -86,7 +90,7 @@ type Session struct {
 	fetched      bool              // that reload follows the fetching of modules
 	queue        []WhatIf          // the one being applied, then those asked for meanwhile
 
-	evaluating, applying, reloading, stepping jobs.Latest
+	evaluating, applying, reloading, stepping, preparing jobs.Latest
 }
 
 // Reset starts over from a scene, which it completes for the caller to show. It drops what-ifs and unfinished work.
@@ -115,6 +119,7 @@ func (s *Session) SetLayer(layer int) {
 	if scene := s.finished[s.Layer]; scene != nil {
 		s.evaluating.Replace(nil)
 		s.Show(scene)
+		s.prepare()
 		return
 	}
 	s.evaluate(s.LayerBelow())
@@ -163,6 +168,7 @@ func (s *Session) annotate(scene *view.Scene, baseline Baseline) {
 		if scene.Changes.Err != nil {
 			s.Fail(scene.Changes.Err)
 		}
+		s.prepare()
 		s.amend(*scene, addFindings, func(scene *view.Scene) {
 			s.keepIfWhole(scene)
 			if baseline.lasting && scene.Changes.Err == nil {

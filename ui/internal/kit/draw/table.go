@@ -90,9 +90,10 @@ func ValueTable(rows [][]Line, width int, valueColumn func(row int) Column) Bloc
 
 // Table aligns rows of cells.
 func Table(rows [][]Line, width int, columns ...Column) Block {
-	widths := columnWidths(rows, width, columns)
+	aligned := columnWidths(rows, width, columns)
 	block := make(Block, len(rows))
 	for r, row := range rows {
+		widths := lendToPaths(row, aligned, columns)
 		for n, cell := range row {
 			if widths[n] == 0 {
 				continue
@@ -110,6 +111,18 @@ func Table(rows [][]Line, width int, columns ...Column) Block {
 		}
 	}
 	return block
+}
+
+// lendToPaths widens each Path that would be cut by the room that the later cells of its row leave empty.
+func lendToPaths(row []Line, aligned []int, columns []Column) []int {
+	widths := slices.Clone(aligned)
+	for n, cell := range row {
+		for later := n + 1; later < len(row) && columns[n] == Path; later++ {
+			lent := max(min(cell.Width()-widths[n], widths[later]-row[later].Width()), 0)
+			widths[n], widths[later] = widths[n]+lent, widths[later]-lent
+		}
+	}
+	return widths
 }
 
 // distribute hands out room in rounds until it is gone or every want is met.

@@ -109,6 +109,9 @@ func unknownCells(p *model.Provenance, beside string) (value, origin draw.Line) 
 	if len(holes) == 0 {
 		return draw.Value(p.Value), present.Short.Origins(p.Origins)
 	}
+	if slices.ContainsFunc(holes, func(o model.Origin) bool { return o.Note == model.LeftByErrorNote }) {
+		return draw.Value(p.Value), draw.Text(draw.Bad, "left by an error")
+	}
 	style, origin, lead := draw.Function, present.Short.Origin(holes[0]), holes[0]
 	if at := slices.IndexFunc(holes, func(o model.Origin) bool { return !o.AfterApply }); at >= 0 {
 		style, origin, lead = draw.Unknown, draw.Text(draw.Warning, "needs a value"), holes[at]

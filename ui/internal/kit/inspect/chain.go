@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpeel/tfpeel/model"
@@ -19,6 +20,10 @@ type chain struct {
 	key chainKey
 	// resume is one more than the row to return to once the chain is traced.
 	resume int
+	// held is one more than the step that the user is on, to keep while the same leaf is traced again.
+	held int
+	// diagnostics counts the rows above the steps.
+	diagnostics int
 }
 
 type chainKey struct {
@@ -28,16 +33,24 @@ type chainKey struct {
 	width      int
 }
 
-func (c *chain) show(key chainKey, diagnostics []*model.Diagnostic) {
+func (c *chain) show(key chainKey, diagnostics []*model.Diagnostic, focused bool) {
 	if key != c.key {
+		switch isSameLeaf := c.key.subject != nil && key.subject.Title == c.key.subject.Title && key.path == c.key.path; {
+		case !isSameLeaf || !focused:
+			c.held = 0
+		case c.key.provenance != nil && c.Cursor-c.diagnostics != firstOrigin(c.key.provenance):
+			c.held = max(c.Cursor-c.diagnostics, 0) + 1
+		case c.key.provenance != nil:
+			c.held = 0 // On the origin, it follows the origin from layer to layer.
+		}
 		resized := key.provenance == c.key.provenance && key.subject == c.key.subject && key.path == c.key.path
-		c.key, c.Rows = key, nil
+		c.key, c.Rows, c.diagnostics = key, nil, len(diagnostics)
 		for _, diag := range diagnostics {
 			c.Rows = append(c.Rows, DiagnosticLink(diag))
 		}
 		start := 0
 		if key.provenance != nil {
-			start = len(c.Rows) + firstOrigin(key.provenance)
+			start = len(c.Rows) + cmp.Or(c.held, firstOrigin(key.provenance)+1) - 1
 			c.Rows = append(c.Rows, ChainRows(key.provenance, key.width-widget.Gutter-1)...)
 		}
 		if resized {
@@ -50,6 +63,19 @@ func (c *chain) show(key chainKey, diagnostics []*model.Diagnostic) {
 		c.Select(c.resume-1, len(c.Rows))
 		c.resume = 0
 	}
+}
+
+// diagnosticsOf leaves out the errors of a subject's other leaves: those whose lines the trace does not pass.
+func diagnosticsOf(problems view.Problems, subject, leaf string, provenance *model.Provenance) []*model.Diagnostic {
+	ofWhole := problems.Around(subject)
+	return slices.DeleteFunc(problems.Around(leaf), func(d *model.Diagnostic) bool {
+		if leaf == subject || d.Severity != model.Error || !slices.Contains(ofWhole, d) {
+			return false
+		}
+		return provenance == nil || !slices.ContainsFunc(provenance.Steps, func(s model.Step) bool {
+			return s.Place.File == d.Place.File && s.Place.Start.Line <= d.Place.End.Line && d.Place.Start.Line <= s.Place.End.Line
+		})
+	})
 }
 
 // DiagnosticLink is a row that names an error or a finding, and leads to it.

@@ -29,6 +29,8 @@ type Subject struct {
 	Trace func(ctx context.Context, path string) ([]model.Provenance, error)
 	// Notes are paragraphs that go above the leaves.
 	Notes draw.Block
+	// Listed are rows under the notes, such as addresses, which are cut and not wrapped.
+	Listed draw.Block
 	// Reasons stand in for the leaves where there is no Value.
 	Reasons []model.Provenance
 	// Effect is what a plan does to the instance, if anything.
@@ -72,8 +74,14 @@ func New(shell view.Shell) *Inspector {
 
 // Show changes the subject. The cursor stays on the same path if it can.
 func (i *Inspector) Show(scene *view.Scene, subject Subject) {
+	// Marks that arrive late must not move a cursor that the user is steering.
+	isHeld := i.Focus != Outside && i.base.Scene != nil && scene.Snapshot == i.base.Scene.Snapshot && subject.Title == i.subject.Title
+	path := i.leaves.selected().path
 	i.base.Scene, i.subject = scene, &subject
 	i.leaves.show(i.subject)
+	if at := slices.IndexFunc(i.leaves.rows, func(r row) bool { return r.path == path }); isHeld && at >= 0 {
+		i.leaves.Cursor = at
+	}
 	if i.IsEmpty() && i.Focus == OnLeaves && !i.leaves.filter.On() {
 		i.Focus = Outside
 	}
@@ -152,6 +160,9 @@ func (i *Inspector) Bindings() []view.Binding {
 func (i *Inspector) Panes(width int) []draw.Pane {
 	i.leaves.update()
 	notes := draw.Indent(i.subject.Notes.Wrap(width - 2))
+	for _, line := range i.subject.Listed {
+		notes = append(notes, draw.Space(1).Join(line.CutMiddle(width-2)))
+	}
 	panes := []draw.Pane{i.leaves.pane(i.base.Scene, notes, i.Focus == OnLeaves)}
 
 	leaf := i.leaves.selected()
@@ -159,7 +170,8 @@ func (i *Inspector) Panes(width int) []draw.Pane {
 		i.leaves.trace([]row{leaf}) // Zoomed, the pane of attributes is not drawn, and so asks nothing.
 	}
 	provenance := i.provenance(leaf)
-	i.chain.show(chainKey{i.subject, leaf.path, provenance, width}, i.base.Scene.Problems.Around(i.address(leaf)))
+	diagnostics := diagnosticsOf(i.base.Scene.Problems, i.subject.Address, i.address(leaf), provenance)
+	i.chain.show(chainKey{i.subject, leaf.path, provenance, width}, diagnostics, i.Focus == OnChain)
 	traceable := i.subject.Trace != nil && !i.IsEmpty()
 	if !traceable || provenance != nil || !leaf.isTraceable() {
 		i.lastRows, i.lastPlace = len(i.chain.Rows), cmp.Or(i.chain.Target().Place, i.subject.Place)

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
+	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
 
 // tracedLeaf explains a row's leaf, or the first leaf of its collection.
@@ -45,7 +46,7 @@ func (l *leafList) trace(visible []row) {
 		found := make(map[string]*tracedLeaf, len(rows))
 		for _, r := range rows {
 			for rest, leaf := range r.value.Leaves() {
-				provenance := firstOrError(trace(ctx, r.path+rest))
+				provenance := present.Tidy(firstOrError(trace(ctx, r.path+rest)))
 				provenance.Value = leaf
 				found[r.path] = &tracedLeaf{provenance, r.path + rest}
 				break

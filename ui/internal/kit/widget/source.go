@@ -2,6 +2,7 @@ package widget
 
 import (
 	"context"
+	"regexp"
 	"strconv"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -102,19 +103,36 @@ func Shift(place model.Place, width int) int {
 	return 0
 }
 
-// From draws the lines from top on, counted from 0, scrolled sideways if the place would be out of sight.
+var argumentName = regexp.MustCompile(`^\s{0,40}("?[\w-]{1,60}"?)\s{0,60}[=:]`)
+
+// skippedTo stands for the start of a line that is scrolled away. It keeps the argument's name, as in "tags = …".
+func skippedTo(line string, room int) draw.Line {
+	var name draw.Line
+	if match := argumentName.FindStringSubmatch(line); match != nil {
+		name = draw.Text(draw.Plain, match[1]).CutMiddle(room/3).Add(draw.Plain, " = ")
+	}
+	return name.Add(draw.Dim, draw.SignCut)
+}
+
+// From draws the lines from top on, counted from 0, where the place's first line skips to the place if that would be out of sight.
 func (c *Code) From(top int, place model.Place, size draw.Size) draw.Block {
 	top = max(min(top, len(c.Lines)-size.Height), 0)
 	digits := len(strconv.Itoa(len(c.Lines)))
 	room := size.Width - digits - 4
 	shift := Shift(place, room)
+	if shift > 0 {
+		shift += room / 6 // which leaves room for the name
+	}
 	var block draw.Block
 	for n := top; n < min(top+size.Height, len(c.Lines)); n++ {
 		style := draw.Border
 		if n+1 >= place.Start.Line && n+1 <= max(place.End.Line, place.Start.Line) {
 			style = draw.Accent
 		}
-		text := c.Part(n, EmphasisedPart(place), shift, room+1)
+		text := c.Part(n, EmphasisedPart(place), 0, room+1)
+		if n+1 == place.Start.Line && shift > 0 {
+			text = skippedTo(c.Lines[n], room).Join(c.Part(n, EmphasisedPart(place), shift, room+1))
+		}
 		block = append(block, draw.Margin(style, strconv.Itoa(n+1), digits+1).Join(text))
 	}
 	return block

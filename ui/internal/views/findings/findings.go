@@ -16,6 +16,9 @@ import (
 // chatWidth is the width of a finding that is copied.
 const chatWidth = 100
 
+// detailRows is the height that the list leaves for the selection's details and source.
+const detailRows = 17
+
 // View is the Findings tab.
 type View struct {
 	view.Base
@@ -77,7 +80,11 @@ func (v *View) Here() view.Spot {
 	answer := func() string {
 		return draw.Summary(diag).Add(draw.Plain, "  "+diag.Place.String()).String() + "\n" + widget.LinksText(describe(diag, chatWidth))
 	}
-	return view.Spot{Address: diag.Address, Place: v.place(diag), Answer: answer, Command: []string{"check"}, Return: func() {
+	input := ""
+	if diag.Assume != "" {
+		input = diag.Assume + " = "
+	}
+	return view.Spot{Address: diag.Address, Place: v.place(diag), Input: input, Answer: answer, Command: []string{"check"}, Return: func() {
 		v.Go(view.DiagnosticID(diag))
 		v.inDetails, v.details.Cursor = inDetails && len(v.list.Rows) > 0, line
 	}}
@@ -142,6 +149,8 @@ func (v *View) Draw(size draw.Size) draw.Block {
 		title = title.Add(draw.Plain, " "+diag.Code)
 	}
 	panes := []draw.Pane{v.details.Pane(title, v.inDetails)}
+	// On a small screen the cause and the fix come before the other rows and the source.
+	list.Rows, panes[0].Priority = min(list.Rows, max(size.Height-detailRows, 2)), true
 	return draw.ListAbove(size, list, v.source.After(panes, v.Base, v.place(diag), false)...)
 }
 

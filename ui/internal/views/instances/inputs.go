@@ -16,8 +16,6 @@ import (
 const (
 	// fewInputs is the most missing inputs that are listed without a group around them.
 	fewInputs = 5
-	// noteWidth keeps the address of a waiting block on one line of the narrowest pane.
-	noteWidth = 50
 
 	checkoutID, downloadsID = "#checkout ", "#downloads"
 )
@@ -148,8 +146,8 @@ func (v *View) inputRemark(block *model.Block, width int) draw.Line {
 	return draw.Space(min(v.lacking.nameWidth, width/2) - len(block.Address)).Join(line)
 }
 
-func (v *View) inputNotes(block *model.Block) draw.Block {
-	notes := draw.Block{draw.Text(draw.Plain, "Press enter to type a value.")}
+func (v *View) inputNotes(block *model.Block) (notes, listed draw.Block) {
+	notes = draw.Block{draw.Text(draw.Plain, "Press enter to type a value.")}
 	if likely := v.Scene.Likely(block.Address); likely != "" {
 		notes = draw.Block{
 			draw.Text(draw.Plain, "The environment's name suggests ").Add(draw.Accent, model.Quote(likely)).Add(draw.Plain, ", which may be wrong."),
@@ -158,11 +156,11 @@ func (v *View) inputNotes(block *model.Block) draw.Block {
 	}
 	unknown, isWaitedFor := v.lacking.unknowns[block.Address]
 	if !isWaitedFor {
-		return append(notes, draw.Text(draw.Warning, notSet))
+		return append(notes, draw.Text(draw.Warning, notSet)), nil
 	}
 	notes = append(notes, draw.Text(draw.Warning, present.UnknownReason(unknown)))
 	for _, waiting := range unknown.Blocks[:min(len(unknown.Blocks), mostListed)] {
-		notes = append(notes, draw.Text(draw.Dim, "  "+waiting).CutMiddle(noteWidth))
+		listed = append(listed, draw.Text(draw.Dim, "  "+waiting))
 	}
-	return notes
+	return notes, listed
 }

@@ -199,7 +199,7 @@ func (v *View) Bindings() []view.Binding {
 		enter.Hint = "set"
 	}
 	search := v.filter.Bindings(v.Shell, v.refilter)
-	search[0].SetHelp("/", "find a name or a value")
+	search[0].SetHelp("/", "find a name, an attribute or a value")
 	search[0].Hint = "find"
 	tree := widget.While(inTree, []view.Binding{
 		enter,

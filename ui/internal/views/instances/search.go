@@ -1,6 +1,7 @@
 package instances
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -35,12 +36,12 @@ func (v *View) search() {
 	key, filter := v.searchKey(), v.filter
 	find := func(ctx context.Context) (map[string]hit, error) { return findValues(ctx, key.snapshot.Root, filter) }
 	if filter.On() && v.found.Get(v.Shell, key, find) && v.searched != key {
-		v.searched = key
+		v.searched, v.wanted = key, cmp.Or(v.selected().id, v.wanted) // The cursor stays on a row that matched by name.
 		v.rebuild()
 	}
 }
 
-// findValues takes each word of the filter from a value, or from the address of what holds it. A masked value never matches.
+// findValues takes each word of the filter from a value, or from its address, which ends with its attribute's name. A masked value never matches.
 func findValues(ctx context.Context, root *model.Module, filter widget.Filter) (map[string]hit, error) {
 	found := map[string]hit{}
 	look := func(id string, value model.Value) {
@@ -48,8 +49,11 @@ func findValues(ctx context.Context, root *model.Module, filter widget.Filter) (
 			return
 		}
 		for path, leaf := range value.Leaves() {
-			kind := leaf.Kind()
-			if (kind == model.KindString || kind == model.KindNumber || kind == model.KindBool) && filter.Match(id+" "+leaf.Content()) {
+			text, kind := id+path, leaf.Kind()
+			if kind == model.KindString || kind == model.KindNumber || kind == model.KindBool {
+				text += " " + leaf.Content()
+			}
+			if kind != model.KindNull && filter.Match(text) {
 				found[id] = hit{path, leaf}
 				return
 			}

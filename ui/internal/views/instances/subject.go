@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/inspect"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 )
 
 const (
@@ -76,7 +77,7 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 	case r.instance != nil:
 		v.describeInstance(&subject, r)
 	case v.isInput(r):
-		subject.Notes = v.inputNotes(r.block)
+		subject.Notes, subject.Listed = v.inputNotes(r.block)
 		if !r.block.Missing {
 			v.traceable(&subject, r.id, r.block.Value)
 		}
@@ -92,6 +93,10 @@ func (v *View) subject(r row, absence *model.Absence) inspect.Subject {
 		}
 	case len(r.block.Instances) > 0:
 		subject.Notes = v.summary(r.block)
+	}
+	// A trace shows only the errors of its own attribute, so the first of the others is named here.
+	if diag := widget.At(v.Scene.Problems.Around(r.id), 0); diag != nil && diag.Severity == model.Error && subject.Value.Len() > 0 {
+		subject.Listed = append(subject.Listed, draw.Summary(diag).Add(draw.Dim, "  "+diag.Place.String()+", in tab 6"))
 	}
 	if note := v.Scene.Changes.Consequence(r.id); note != nil {
 		subject.Notes = append(subject.Notes, note)
@@ -168,10 +173,10 @@ func groupSubject(g *group) inspect.Subject {
 		if isNamedValue(block) {
 			line = line.Add(draw.Dim, " = ").Join(draw.Value(block.Value))
 		}
-		subject.Notes = append(subject.Notes, line.Cut(60))
+		subject.Listed = append(subject.Listed, line)
 	}
 	if rest := len(g.blocks) - mostListed; rest > 0 {
-		subject.Notes = append(subject.Notes, draw.Text(draw.Dim, fmt.Sprintf("and %d more", rest)))
+		subject.Listed = append(subject.Listed, draw.Text(draw.Dim, fmt.Sprintf("and %d more", rest)))
 	}
 	return subject
 }

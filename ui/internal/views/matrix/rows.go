@@ -11,7 +11,7 @@ const (
 	// leastName and leastValue are the narrowest columns that are worth reading.
 	leastName, leastValue = 24, 16
 	// mostValue keeps the columns together on a very wide screen.
-	mostValue = 40
+	mostValue = 80
 )
 
 func hasValueColumns(environments, width int) bool {
@@ -28,11 +28,12 @@ func (v *View) drawRows(size draw.Size) draw.Block {
 	v.scroll(size.Height)
 	width := size.Width - widget.Gutter - 1
 	current := slices.Index(names, v.Scene.Environment)
+	need := needsOf(rows[v.top:min(v.top+size.Height, len(rows))], names)
 	legend := draw.Text(draw.Dim, "same letter, same value")
-	nameWidth, head, cells := letterColumns(names, current, width)
+	nameWidth, head, cells := letterColumns(names, need, current, width)
 	if hasValueColumns(len(names), width) {
 		legend = nil
-		nameWidth, head, cells = valueColumns(names, current, width)
+		nameWidth, head, cells = valueColumns(names, need, current, width)
 	}
 	var lines draw.Block
 	var cursor widget.List
@@ -73,8 +74,25 @@ func (v *View) scroll(height int) {
 	}
 }
 
-func valueColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
-	column := min(max(width*3/5/len(names), leastValue), mostValue)
+// needs are the widths in which no name and no value would be cut. A heading has a line to itself, and does not count.
+type needs struct{ name, value int }
+
+func needsOf(rows []*row, environments []string) (need needs) {
+	for _, r := range rows {
+		need.name = max(need.name, 2+draw.Text(draw.Plain, r.Name).Width())
+		for _, value := range r.Values {
+			need.value = max(need.value, draw.Text(draw.Plain, value.Value.Brief(mostValue)).Width())
+		}
+	}
+	for _, name := range environments {
+		need.value = max(need.value, len(name))
+	}
+	return need
+}
+
+// valueColumns gives the names up to two fifths of the width, and more only if the values do not need it.
+func valueColumns(names []string, need needs, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
+	column := max(min((width-min(need.name, width*2/5))/len(names), need.value+2), leastValue)
 	for n, name := range names {
 		style := draw.Bold
 		if n == current {
@@ -82,7 +100,7 @@ func valueColumns(names []string, current, width int) (nameWidth int, head draw.
 		}
 		head = head.Join(draw.Space(2).Join(draw.Text(style, name).CutMiddle(column - 2)).Fit(column))
 	}
-	return min(width-column*len(names), 2*mostValue), head, func(r *row) (line draw.Line) {
+	return min(width-column*len(names), need.name), head, func(r *row) (line draw.Line) {
 		values := r.Cells(column - 2)
 		for _, name := range names {
 			line = line.Join(draw.Space(2).Join(values[r.CellOf(name)]).Fit(column))
@@ -92,15 +110,15 @@ func valueColumns(names []string, current, width int) (nameWidth int, head draw.
 }
 
 // letterColumns shows which environments agree, and spells out the value in the current one.
-func letterColumns(names []string, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
+func letterColumns(names []string, need needs, current, width int) (nameWidth int, head draw.Line, cells func(*row) draw.Line) {
 	count, step := min(len(names), max(width/2, 1)), 1
 	if count*2 <= width/4 {
 		step = 2
 	}
 	first := max(min(current-count/2, len(names)-count), 0)
 	rest := width - count*step - 4
-	nameWidth = min(rest*11/20, 2*mostValue)
-	valueWidth, own := min(rest-nameWidth, 2*mostValue), widget.At(names, max(current, 0))
+	nameWidth = min(rest*11/20, max(need.name, leastName))
+	valueWidth, own := rest-nameWidth, widget.At(names, max(current, 0))
 	head = draw.Space(2+(current-first)*step).Add(draw.Accent|draw.Bold, draw.SignDown).Fit(count*step + 4).
 		Join(draw.Text(draw.Accent|draw.Bold, "in "+own).Cut(valueWidth))
 	return nameWidth, head, func(r *row) draw.Line {
