@@ -18,17 +18,19 @@ func (f *flags) planFlags() (all []flag) {
 		"consolidate-warnings consolidate-errors"
 	const withValue = "out target target-file exclude exclude-file replace invoke lock-timeout parallelism generate-config-out " +
 		"state-out backup deprecation"
-	note := func(name string, isSet bool) error {
-		if isSet {
-			f.typedPlanFlags = append(f.typedPlanFlags, name)
-		}
-		return nil
-	}
 	for name := range strings.FieldsSeq(switches) {
-		all = append(all, &urfave.BoolFlag{Name: name, Hidden: true, Validator: func(on bool) error { return note(name, on) }})
+		all = append(all, &urfave.BoolFlag{Name: name, Hidden: true, Validator: func(on bool) error {
+			if on {
+				f.typedPlanFlags = append(f.typedPlanFlags, name)
+			}
+			return nil
+		}})
 	}
 	for name := range strings.FieldsSeq(withValue) {
-		all = append(all, &urfave.StringFlag{Name: name, Hidden: true, Validator: func(string) error { return note(name, true) }})
+		all = append(all, &urfave.StringFlag{Name: name, Hidden: true, Validator: func(string) error {
+			f.typedPlanFlags = append(f.typedPlanFlags, name)
+			return nil
+		}})
 	}
 	return all
 }

@@ -127,10 +127,7 @@ func startWith(t testing.TB, adjust func(*serve.Config)) *server {
 		t.Fatal(err)
 	}
 	config := serve.Config{
-		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Limits: serve.DefaultLimits(),
-	}
-	for _, entry := range samples {
-		config.Entries = append(config.Entries, entry)
+		Listen: "127.0.0.1:0", HostKey: filepath.Join(t.TempDir(), "key"), Limits: serve.DefaultLimits(), Entries: samples,
 	}
 	adjust(&config)
 	return launch(t, func(ctx context.Context, output io.Writer) bool {

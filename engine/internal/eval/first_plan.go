@@ -75,7 +75,9 @@ func (p *firstPlan) block(written cty.Value, block *schema.Block, bodies []*expr
 
 func (p *firstPlan) waitsOffline(bodies []*expr.Body, name string) bool {
 	waits := func(b *expr.Block) bool { return b.Loop != nil && p.frame.Taint(b.Loop.Collection)&expr.Offline != 0 }
-	return slices.ContainsFunc(bodies, func(b *expr.Body) bool { return b.Group(name) != nil && slices.ContainsFunc(b.Group(name).Blocks, waits) })
+	return slices.ContainsFunc(bodies, func(b *expr.Body) bool {
+		return b.Group(name) != nil && slices.ContainsFunc(b.Group(name).Blocks, waits)
+	})
 }
 
 // leftOut gives what is planned for an argument or a type of block that is not written.

@@ -131,7 +131,9 @@ func (i *Instance) editsByKey(at address.Path, stored, written cty.Value, shape 
 func (i *Instance) editsInList(at address.Path, stored, written cty.Value, shape *blockShape) (found []change) {
 	old, now := stored.AsValueSlice(), written.AsValueSlice()
 	unordered := written.Type().IsSetType() || i.Cell.Layout.Schema == nil || shape != nil && shape.nesting == schema.Set
-	compare := func(was, is int) []change { return i.edits(edit{at.Then(address.At(is)), old[was], now[is]}, shape.element()) }
+	compare := func(was, is int) []change {
+		return i.edits(edit{at.Then(address.At(is)), old[was], now[is]}, shape.element())
+	}
 	var unpaired, changed []int
 	for n := range old {
 		unpaired = append(unpaired, n)

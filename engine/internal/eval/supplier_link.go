@@ -61,7 +61,7 @@ func (i *Instance) link() {
 
 // isRead reports whether any expression of its module names a cell.
 func (r *Result) isRead(c *Cell) bool {
-	module := c.Module.Tree.Module
+	module := c.Module.Module
 	if r.namesRead[module] == nil {
 		r.namesRead[module] = map[string]bool{}
 		for _, decl := range module.Decls {

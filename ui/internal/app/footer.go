@@ -35,7 +35,8 @@ func (f *footer) Fail(err error)  { f.message = &message{draw.Bad, err.Error()} 
 
 // confirm puts a warning that one key answers. Esc does nothing, under the hint escHint.
 func (f *footer) confirm(text, escHint string, replies ...view.Binding) {
-	f.message, f.replies = &message{draw.Warning, text}, append(replies, view.Key("", func() {}, "esc").Hinted(escHint))
+	replies = append(replies, view.Key("", func() {}, "esc").Hinted(escHint))
+	f.message, f.replies = &message{draw.Warning, text}, replies
 }
 
 func (f *footer) Ask(question view.Question) {

@@ -29,7 +29,9 @@ func Tidy(leaf model.Provenance) model.Provenance {
 		}
 	}
 	leaf.Steps, leaf.SelectedBy = steps, slices.DeleteFunc(slices.Clone(leaf.SelectedBy), func(o model.Origin) bool {
-		isOnItsLine := func(s model.Step) bool { return s.Place.File == o.Place.File && s.Place.Start.Line == o.Place.Start.Line }
+		isOnItsLine := func(s model.Step) bool {
+			return s.Place.File == o.Place.File && s.Place.Start.Line == o.Place.Start.Line
+		}
 		return isConstant(o) && (o.Value.Kind() == model.KindNumber || fileNames[o.Place.String()] || slices.ContainsFunc(steps, isOnItsLine))
 	})
 	return leaf

@@ -14,13 +14,12 @@ import (
 // A conditional converts the branch taken to a type that suits the other too. So true ? 1 : module.remote.size
 // is 1 or "1", and true ? ["b", "a"] : module.remote.zones is a list or a set.
 
-// resultUse is what becomes of a conditional's result, as far as the text around it shows.
+// resultUse is what becomes of a conditional's result, as far as the text around it shows. Zero is for one that is used as it is.
 type resultUse uint8
 
 const (
-	usedAsItIs resultUse = iota
 	// usedConverted is for a count, an operand or a typed argument, to which 1 and "1" are the same.
-	usedConverted
+	usedConverted resultUse = iota + 1
 	// usedAsKeys is for a block's for_each, where a tuple can only be meant as a set.
 	usedAsKeys
 )

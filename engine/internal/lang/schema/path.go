@@ -6,7 +6,7 @@ import "github.com/tfpeel/tfpeel/engine/internal/lang/address"
 // It is nil if there is none, or if the block is nil.
 func (b *Block) AttributeAt(path address.Path) (found *Attribute) {
 	for b != nil && len(path) > 0 {
-		nesting := Single
+		var nesting Nesting
 		if attr := b.Attributes[path[0].Name]; attr != nil {
 			found, b, nesting = attr, attr.Nested, attr.Nesting
 		} else if nested := b.Blocks[path[0].Name]; nested != nil {

@@ -218,11 +218,12 @@ func (t text) passed(name string, at place) model.Passed {
 		return passed
 	}
 	for _, p := range t {
-		if p.at.file == nil && len(passed.Parts) > 0 {
+		switch {
+		case p.at.file == nil && len(passed.Parts) > 0:
 			passed.Parts[len(passed.Parts)-1].Text += p.s
-		} else if p.at.file == nil {
+		case p.at.file == nil:
 			passed.Parts = append(passed.Parts, model.Literal{Text: p.s, Span: passed.At})
-		} else if p.s != "" {
+		case p.s != "":
 			passed.Parts = append(passed.Parts, model.Literal{Text: p.s, Span: p.at.span()})
 		}
 	}

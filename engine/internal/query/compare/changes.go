@@ -56,7 +56,7 @@ func (l *lister) isUndecided(old, now *eval.Cell) bool {
 	}
 	isInput := func(hole trace.Source) bool { return hole.Instance == nil }
 	return old.State == model.Waiting && old.Repeat != nil && !slices.ContainsFunc(l.Base.Holes(old), isInput) &&
-		len(l.Base.Result.Inputs.Assumptions) == len(l.Head.Result.Inputs.Assumptions)
+		len(l.Base.Result.Assumptions) == len(l.Head.Result.Assumptions)
 }
 
 // undecided lists a block as changed in its count or for_each.

@@ -199,7 +199,7 @@ func (p *proposer) inVariable(cell *eval.Cell, at address.Path, value cty.Value)
 			return
 		}
 		part, ok := p.carried(ask, at[:depth], whole, at[depth:], value)
-		c, err := Candidate{File: file}, error(nil)
+		c := Candidate{File: file}
 		if plain, _ := cell.Value.UnmarkDeep(); isRootVariable(cell) && len(at) > 0 {
 			if kept, fits := withPart(plain, at, value); fits {
 				c.variable, c.whole = cell.Key, kept
@@ -208,6 +208,7 @@ func (p *proposer) inVariable(cell *eval.Cell, at address.Path, value cty.Value)
 		if depth < len(at) && !address.IsLeaf(whole) && (whole.LengthInt() > 1 || len(at) > depth+1) {
 			c.Note = fmt.Sprintf("Terraform replaces %s%s whole, so the rest of it is copied into %s too.", cell.Key, at[:depth], file)
 		}
+		var err error
 		if ok {
 			c.Content, err = rewrite.Argument(p.Show.Unmasked(file), file, block, under.Then(address.Step{Name: cell.Name}).Then(at[:depth]...), part)
 			p.offer(c, err)

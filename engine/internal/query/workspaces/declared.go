@@ -90,11 +90,11 @@ func (d *declarations) run(workspace *eval.Instance) ci.Run {
 	}
 	var priority []model.Passed
 	for _, set := range d.byType["tfe_variable_set"] {
-		if !d.applies(set, workspace) {
-			continue
-		} else if d.text(set, "priority") == "true" {
+		switch {
+		case !d.applies(set, workspace):
+		case d.text(set, "priority") == "true":
 			priority = append(priority, d.holders[set]...)
-		} else {
+		default:
 			run.Variables = append(run.Variables, d.holders[set]...)
 		}
 	}

@@ -46,13 +46,14 @@ func (u *Unknowns) Bindings() []view.Binding {
 }
 
 func (u *Unknowns) assume() {
-	if unknown := u.list.Current(); u.Here().Lacking != "" {
+	switch unknown := u.list.Current(); {
+	case u.Here().Lacking != "":
 		u.Shell.Supply(unknown.Address)
-	} else if unknown.Assume != "" {
+	case unknown.Assume != "":
 		u.Shell.Set(unknown.Assume)
-	} else if unknown.Get != "" {
+	case unknown.Get != "":
 		u.Shell.Say("To load this module: " + unknown.Get)
-	} else {
+	default:
 		u.Shell.Say("No assumption would supply this: " + unknown.Reason)
 	}
 }
