@@ -208,8 +208,8 @@ func (p *proposer) inVariable(cell *eval.Cell, at address.Path, value cty.Value)
 		if depth < len(at) && !address.IsLeaf(whole) && (whole.LengthInt() > 1 || len(at) > depth+1) {
 			c.Note = fmt.Sprintf("Terraform replaces %s%s whole, so the rest of it is copied into %s too.", cell.Key, at[:depth], file)
 		}
-		var err error
 		if ok {
+			var err error
 			c.Content, err = rewrite.Argument(p.Show.Unmasked(file), file, block, under.Then(address.Step{Name: cell.Name}).Then(at[:depth]...), part)
 			p.offer(c, err)
 		}
