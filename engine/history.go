@@ -27,7 +27,7 @@ func (p *Project) History(ctx context.Context, address string, revisions iter.Se
 	if err != nil {
 		return err
 	}
-	return r.lister.History(ctx, p.loaded().Environment, address, revisions, func(entry model.HistoryEntry, s *snapshot.Snapshot) error {
+	return r.History(ctx, p.loaded().Environment, address, revisions, func(entry model.HistoryEntry, s *snapshot.Snapshot) error {
 		return found(HistoryEntry{entry, (*Snapshot)(s)})
 	})
 }
