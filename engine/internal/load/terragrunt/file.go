@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/link"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 // file is one reading of a configuration file. An included file is read as a part of the one that includes it.
@@ -91,7 +92,7 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	}
 	for _, block := range byType["locals"] {
 		for key, attr := range block.Body.Attributes {
-			compute := func() *link.Term { return f.evaluate(attr.Expr, attr.Expr.Range().Ptr()) }
+			compute := func() *link.Term { return maskedByName(key, f.evaluate(attr.Expr, attr.Expr.Range().Ptr())) }
 			locals.members[key] = &name{label: "local." + key, at: attr.NameRange, compute: compute}
 		}
 	}
@@ -119,6 +120,14 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	}
 	f.mergeIncludes()
 	return f
+}
+
+// maskedByName masks a local such as db_password, which may go on into an input with a plain name.
+func maskedByName(name string, term *link.Term) *link.Term {
+	if marked, changed := secret.Mark(name, term.Val); changed && secret.IsName(name) {
+		return term.Changed(link.Computed, marked)
+	}
+	return term
 }
 
 // assignments reads a file that holds nothing else.
