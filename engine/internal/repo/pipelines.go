@@ -16,8 +16,7 @@ import (
 )
 
 // withDeployed puts in the place of guessed environments those that the pipelines deploy, and the workspaces that a root declares.
-func (r *Repository) withDeployed(tree *discover.Tree, guessed []model.Environment, top string) ([]model.Environment, error) {
-	pipelines := ci.Read(r.cache.Store.FS, top, r.edits)
+func (r *Repository) withDeployed(tree *discover.Tree, guessed []model.Environment, pipelines *ci.Pipelines) ([]model.Environment, error) {
 	all := pipelines.Assign(tree, guessed)
 	declaring := slices.DeleteFunc(slices.Clone(all), func(e model.Environment) bool { return !tree.MayDeclareWorkspaces(e.Root) })
 	if len(declaring) == 0 {

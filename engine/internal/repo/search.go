@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/ci"
@@ -26,6 +28,14 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 		return nil, fmt.Errorf("cannot read the folder %w", err)
 	}
 	top := r.top(dir)
+	var pipelines *ci.Pipelines
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		defer bug.Catch(&err)
+		pipelines = ci.Read(r.cache.Store.FS, top, r.edits)
+		return nil
+	})
+	defer func() { _ = reading.Wait() }() // where its error matters, it is taken below
 	// The search goes round the Store, which would keep every file in memory.
 	tree := r.scan(dir, top)
 	var all []model.Environment
@@ -40,7 +50,11 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 			tree.MarkCalled(strings.TrimPrefix(module, "/"))
 		}
 	}
-	if all, err = r.withDeployed(tree, append(all, tree.Environments(dir)...), top); err != nil {
+	all = append(all, tree.Environments(dir)...)
+	if err := reading.Wait(); err != nil {
+		return nil, err
+	}
+	if all, err = r.withDeployed(tree, all, pipelines); err != nil {
 		return nil, err
 	}
 	all, err = r.withDeclared(tree, all, dir)

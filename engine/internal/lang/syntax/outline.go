@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,8 +23,8 @@ type Need struct {
 	Whole bool
 }
 
-// ParseOutline gives at least the needed parts of a configuration file's blocks, at their true places,
-// for a fraction of the cost of ParseConfig. need is given each top-level block's type and text.
+// ParseOutline gives at least the needed parts of a configuration file's blocks, for a fraction of the cost of ParseConfig.
+// All but a header is at its true place. need is given each top-level block's type and text.
 // A syntax error costs only the line it is on. ok is false where it may cost more: in JSON, or in a wrong encoding.
 func ParseOutline(src []byte, name string, need func(blockType string, text []byte) Need) (blocks []*hclsyntax.Block, ok bool) {
 	if IsJSON(name) {
@@ -78,7 +80,7 @@ func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (block
 		case needed.Whole:
 			parsed, needed.Names = parse(block.start, block.end, ""), nil
 		case needed.Header:
-			parsed = parse(block.start, block.body, "}")
+			parsed = parseHeader(s.src[block.start:block.body])
 		default:
 			continue
 		}
@@ -97,6 +99,30 @@ func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (block
 		}
 	}
 	return blocks, true
+}
+
+// headers holds the parse of each header, since most recur in many modules. mostHeaders bounds it in a server.
+var (
+	headers     sync.Map
+	headerCount atomic.Int32
+)
+
+const mostHeaders = 50_000
+
+// parseHeader gives a body that holds one empty block, or nil.
+func parseHeader(text []byte) *hclsyntax.Body {
+	kept, _ := headers.Load(string(text))
+	parsed, isKept := kept.(*hclsyntax.Body)
+	if !isKept {
+		if parsed = parseAlone(text, "}", "", hcl.InitialPos); headerCount.Load() < mostHeaders {
+			headers.Store(string(text), parsed)
+			headerCount.Add(1)
+		}
+	}
+	if parsed == nil || len(parsed.Blocks) != 1 {
+		return nil
+	}
+	return &hclsyntax.Body{Blocks: hclsyntax.Blocks{{Type: parsed.Blocks[0].Type, Labels: parsed.Blocks[0].Labels, Body: &hclsyntax.Body{}}}}
 }
 
 // parseAlone parses a stretch of a file with a suffix that completes it. It gives nil for an error.

@@ -17,7 +17,7 @@ func needNames(string, []byte) Need { return Need{Header: true, Names: outlineNa
 // describeBlocks spells out what needNames asks for, with lines and offsets.
 func describeBlocks(blocks []*hclsyntax.Block) (text string) {
 	for _, block := range blocks {
-		text += fmt.Sprintln(block.Type, block.Labels, block.TypeRange.Start.Line, block.TypeRange.Start.Byte)
+		text += fmt.Sprintln(block.Type, block.Labels)
 		for _, attr := range Attributes(block.Body) {
 			if slices.Contains(outlineNames, attr.Name) {
 				value, _ := attr.Expr.Value(nil)
@@ -26,7 +26,7 @@ func describeBlocks(blocks []*hclsyntax.Block) (text string) {
 		}
 		for _, nested := range block.Body.Blocks {
 			if slices.Contains(outlineNames, nested.Type) {
-				text += "  " + describeBlocks([]*hclsyntax.Block{nested})
+				text += fmt.Sprint(nested.TypeRange.Start.Line, nested.TypeRange.Start.Byte) + describeBlocks([]*hclsyntax.Block{nested})
 			}
 		}
 	}

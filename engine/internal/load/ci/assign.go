@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,12 +43,11 @@ func (p *Pipelines) Assign(tree *discover.Tree, guessed []model.Environment) (al
 
 // matchesGlob lets * stand for any text, slashes too.
 func matchesGlob(glob, name string) bool {
-	if !strings.Contains(glob, "*") {
-		return glob == name
-	}
-	matched, _ := regexp.MatchString("^"+strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*")+"$", name) // one that is no UTF-8 matches nothing
+	matched, _ := path.Match(onlyStarsMatch.Replace(glob), strings.ReplaceAll(name, "/", hole)) // the pattern is escaped
 	return matched
 }
+
+var onlyStarsMatch = strings.NewReplacer("/", hole, `\`, `\\`, "?", `\?`, "[", `\[`)
 
 func filter[T any](all []T, keep func(T) bool) (kept []T) {
 	for _, item := range all {

@@ -287,32 +287,43 @@ func (a azureScope) macros(s *shell, t text, depth int) text {
 }
 
 func (a azureScope) step(s *shell, step *node) {
-	name, _, _ := strings.Cut(cmp.Or(step.get("template"), step.get("task")).String(), "@")
-	if step.get("checkout") != nil || step.get("template") != nil && a.onlyPrepares(name) {
+	// Only the parts that are asked for are worked out, since most steps turn out not to matter.
+	get := func(names ...string) *node {
+		return a.mapped(a.resolved(step.get(names...)), func(n *node) *node { return scalar(a.macros(s, n.text, 0)) })
+	}
+	name := cmp.Or(get("template"), get("task"))
+	base, _, _ := strings.Cut(name.String(), "@")
+	if step.get("checkout") != nil || step.get("template") != nil && a.onlyPrepares(base) {
 		return
 	}
-	step = a.mapped(a.resolved(step), func(n *node) *node { return scalar(a.macros(s, n.text, 0)) })
-	// Each variable is in the environment in upper case, so TF_VAR_size sets var.SIZE and not var.size.
-	env := mapping()
-	for _, v := range a.variables.fields() {
-		name := strings.ToUpper(strings.ReplaceAll(v.name, ".", "_"))
-		env.entries = append(env.entries, entry{name, v.key, scalar(a.macros(s, plain("$("+v.name+")"), 0))})
-	}
-	env = env.with(step.get("env").fields()...)
-	inputs := step.get("inputs")
-	script := cmp.Or(step.get("script"), step.get("bash"), step.get("pwsh"), step.get("powershell"), inputs.get("script"), inputs.get("inlineScript")).value()
+	inputs := get("inputs")
+	script := cmp.Or(get("script"), get("bash"), get("pwsh"), get("powershell"), inputs.get("script"), inputs.get("inlineScript")).value()
 	if file := cmp.Or(inputs.get("filePath"), inputs.get("scriptPath")); script == nil && file != nil {
 		script = join(plain("'"+s.absolute(file.text)+"' "), cmp.Or(inputs.get("arguments"), inputs.get("args")).value())
 	}
-	if name := cmp.Or(step.get("template"), step.get("task")); script == nil && name != nil {
+	env := a.environment(s).with(get("env").fields()...)
+	if script == nil && name != nil {
 		s.inChild(false, func(child *shell) {
 			child.exportAll(env)
-			child.handOver(name.text, cmp.Or(inputs, step.get("parameters")), false)
+			child.handOver(name.text, cmp.Or(inputs, get("parameters")), false)
 		})
 	} else if script != nil {
-		s.step(script, cmp.Or(step.get("workingDirectory"), inputs.get("workingDirectory"), inputs.get("cwd")).value(), env)
+		s.step(script, cmp.Or(get("workingDirectory"), inputs.get("workingDirectory"), inputs.get("cwd")).value(), env)
 	}
 	for _, match := range setVariable().FindAllStringSubmatch(script.String(), -1) {
 		s.export(setByStep+strings.ToLower(match[1]), nil, place{})
+		s.environment = nil
 	}
+}
+
+// environment has each variable in upper case, so TF_VAR_size sets var.SIZE and not var.size.
+func (a azureScope) environment(s *shell) *node {
+	if s.environment == nil || s.environmentOf != a.variables {
+		s.environment, s.environmentOf = mapping(), a.variables
+		for _, v := range a.variables.fields() {
+			name := strings.ToUpper(strings.ReplaceAll(v.name, ".", "_"))
+			s.environment.entries = append(s.environment.entries, entry{name, v.key, scalar(a.macros(s, plain("$("+v.name+")"), 0))})
+		}
+	}
+	return s.environment
 }

@@ -24,6 +24,8 @@ type job struct {
 	first        int
 	fallback     *Run
 	sawTerraform bool
+	// environment is what Azure last made of the variables in environmentOf.
+	environment, environmentOf *node
 }
 
 // variable is one of a shell's, or under a key with a colon a fact about the job's files, which outlasts the shell.

@@ -92,7 +92,7 @@ func (r *reading) mapped(n *node, f func(*node) *node) *node {
 	} else if n.kind == yaml.ScalarNode {
 		return f(n)
 	}
-	copied := &node{kind: n.kind, tag: n.tag}
+	copied := &node{kind: n.kind, tag: n.tag, entries: slices.Grow([]entry(nil), len(n.entries))}
 	for _, item := range n.items {
 		copied.items = append(copied.items, r.mapped(item, f))
 	}

@@ -77,10 +77,18 @@ func (t text) String() string {
 		return t[0].s
 	}
 	var joined strings.Builder
+	joined.Grow(t.size())
 	for _, p := range t {
 		joined.WriteString(p.s)
 	}
 	return joined.String()
+}
+
+func (t text) size() (bytes int) {
+	for i := range t {
+		bytes += len(t[i].s)
+	}
+	return bytes
 }
 
 func (t text) isKnown() bool { return !strings.Contains(t.String(), hole) }
@@ -119,11 +127,8 @@ func (t text) reason() string {
 
 // join gives an unknown for what is too long, since a text that is doubled in a loop would fill the memory.
 func join(texts ...text) text {
-	joined, size := slices.Concat(texts...), 0
-	for _, p := range joined {
-		size += len(p.s) + 16
-	}
-	if size > 2*mostBytes {
+	joined := slices.Concat(texts...)
+	if joined.size()+16*len(joined) > 2*mostBytes {
 		return unknown("CI passes a text that is too long to read", joined.place())
 	}
 	return joined
@@ -131,7 +136,17 @@ func join(texts ...text) text {
 
 // slice takes offsets in the text's string.
 func (t text) slice(from, to int) (part text) {
-	for _, p := range t {
+	for len(t) > 0 && len(t[0].s) <= from {
+		t, from, to = t[1:], from-len(t[0].s), to-len(t[0].s)
+	}
+	count := 0
+	for size := 0; count < len(t) && size < to; count++ {
+		size += len(t[count].s)
+	}
+	if from < to {
+		part = slices.Grow(part, count)
+	}
+	for _, p := range t[:count] {
 		start, end := max(from, 0), min(to, len(p.s))
 		from, to = from-len(p.s), to-len(p.s)
 		if start < end {
@@ -140,9 +155,6 @@ func (t text) slice(from, to int) (part text) {
 			}
 			p.s = p.s[start:end]
 			part = append(part, p)
-		}
-		if to <= 0 {
-			break
 		}
 	}
 	return part
