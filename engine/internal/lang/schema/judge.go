@@ -17,6 +17,8 @@ type Certainty uint8
 // The certainties, in order.
 const (
 	Never Certainty = iota
+	// Unread is for what turns on something that was not compared, such as a module that is not loaded.
+	Unread
 	Maybe
 	Surely
 )
@@ -100,9 +102,10 @@ func (r *Rules) Judge(old, now Side) Verdict {
 		}
 		if rule.IsBlock && !isLast {
 			if nested != nil {
-				if block = nested.Block; nested.Nesting == Set {
-					readded = max(readded, min(r.contents(name, now.upTo(i+2), true, now.Whole), Maybe))
-				}
+				block = nested.Block
+			}
+			if nested == nil || nested.Nesting == Set {
+				readded = max(readded, min(r.contents(name, now.upTo(i+2), true, now.Whole), Maybe))
 			}
 			continue
 		}

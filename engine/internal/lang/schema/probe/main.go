@@ -1,9 +1,9 @@
 // Probe asks providers which edits replace a resource, and makes the bundle's tables from their answers.
-// For each bundled provider, and for the last release of the major version before it, run in this folder:
+// For each provider that has a table, and for the last release of the major version before it, run in this folder:
 //
 //	go build && unshare -rn ./probe ask ANSWERS aws 6.46.0 PROGRAM [TYPE...]
 //
-// It keeps each type's answers in the folder ANSWERS and skips those that it has, so it can be stopped. Then run:
+// It keeps each type's answers in the folder ANSWERS and skips those that it has, so it can be stopped. Once it has ended, run:
 //
 //	./probe pack ANSWERS ../bundle
 //
@@ -57,8 +57,8 @@ func ask(answers, provider, version, program string, types []string) {
 	}
 	folder := filepath.Join(answers, provider, version)
 	check(errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(p.home, "az"), []byte(az), 0o755)))
+	check(errors.Join(os.Mkdir(filepath.Join(p.home, "chart"), 0o755), os.WriteFile(filepath.Join(p.home, "chart", "Chart.yaml"), []byte(chart), 0o644)))
 	p.start()
-	check(os.WriteFile(filepath.Join(folder, typeList), []byte(strings.Join(sorted(p.types), "\n")), 0o644))
 	if len(types) == 0 {
 		types = sorted(p.types)
 	}

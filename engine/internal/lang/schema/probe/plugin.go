@@ -39,6 +39,9 @@ version*) echo '{"azure-cli":"2.70.0"}' ;;
 esac
 `
 
+// chart is the smallest Helm chart. The provider reads one as it plans.
+const chart = "apiVersion: v2\nname: probe\nversion: 1.0.0-probe-1\n"
+
 var namesInProtocol6 = map[string]string{
 	"GetSchema": "GetProviderSchema", "Configure": "ConfigureProvider", "ValidateResourceTypeConfig": "ValidateResourceConfig",
 }
@@ -48,7 +51,7 @@ var errNoAnswer = errors.New("the provider crashed or stalled")
 // plugin is a provider's running program, which speaks protocol 5 or 6.
 type plugin struct {
 	program string
-	// home holds az and the socket.
+	// home holds az, a chart and the socket.
 	home     string
 	settings object
 	// types holds each resource type's schema, still encoded.
@@ -64,6 +67,7 @@ type plugin struct {
 func (p *plugin) start() {
 	p.process = exec.Command(p.program)
 	p.process.Env = append([]string{"PATH=" + p.home + ":/usr/bin:/bin", "HOME=" + p.home, "TMPDIR=" + p.home}, environment...)
+	p.process.Dir = p.home
 	out := must(p.process.StdoutPipe())
 	log.Print("starting ", p.program)
 	check(p.process.Start())

@@ -13,33 +13,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 )
 
-// typeList is the file, among a version's answers, that names all its types.
-const typeList = "types.txt"
-
 type rules = map[string]schema.Rule
 
-// writeTables makes a table for each provider that has answers, from those of its bundled version and of one other.
+// writeTables makes a table for each provider that has answers, from those of its newest version and of one other.
 func writeTables(answers, bundle string) {
 	for _, folder := range must(os.ReadDir(answers)) {
 		provider := folder.Name()
-		versions := []string{schema.Version(provider)}
-		for _, other := range must(os.ReadDir(filepath.Join(answers, provider))) {
-			if other.Name() != versions[0] {
-				versions = append(versions, other.Name())
-			}
+		var versions []string
+		for _, probed := range must(os.ReadDir(filepath.Join(answers, provider))) {
+			versions = append(versions, probed.Name())
 		}
+		slices.SortFunc(versions, func(a, b string) int { return must(version.NewVersion(b)).Compare(must(version.NewVersion(a))) })
 		current, previous := readAnswers(filepath.Join(answers, provider, versions[0])), map[string]rules{}
 		if len(versions) > 1 {
 			previous = readAnswers(filepath.Join(answers, provider, versions[1]))
-			listed, _ := os.ReadFile(filepath.Join(answers, provider, versions[1], typeList)) // without it, all were asked about
-			for name := range strings.FieldsSeq(string(listed)) {
-				if previous[name] == nil {
-					previous[name] = unconfirmed(current[name])
-				}
-			}
 		}
 		var packed bytes.Buffer
 		out := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
@@ -52,17 +44,6 @@ func writeTables(answers, bundle string) {
 		check(out.Close())
 		check(os.WriteFile(filepath.Join(bundle, provider+".rules.gz"), packed.Bytes(), 0o644))
 	}
-}
-
-// unconfirmed stands for a type that the other version has, and was not asked about.
-func unconfirmed(current rules) rules {
-	all := rules{}
-	for name := range current {
-		if !strings.Contains(name, ".") && name != "tags" {
-			all[name] = schema.Rule{Change: schema.Depends, Set: schema.Depends, Unset: schema.Depends}
-		}
-	}
-	return all
 }
 
 func readAnswers(folder string) map[string]rules {
