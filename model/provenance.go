@@ -18,8 +18,9 @@ type Provenance struct {
 	Steps []Step
 	// Conditions are the tests that chose the value, each once: the Text as written, and true or false as the Note.
 	Conditions []Step
-	// EditReplaces is set for a resource's argument if any other value replaces the instance, and EditMayReplace if some do.
-	EditReplaces, EditMayReplace bool
+	// EditReplaces, which only a resource's argument has, tells whether any other value replaces the instance, or some do.
+	// It is asked late, since the answer needs a provider's table.
+	EditReplaces func() (always, sometimes bool)
 }
 
 // OriginKind says what sort of place a value came from.

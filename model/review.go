@@ -123,7 +123,7 @@ type Gap struct {
 	Mend string
 	// Harmless is set if it cannot destroy or replace anything, as with a new module call.
 	Harmless bool
-	// Instances are those that a setting of a provider or a backend bears on.
+	// Instances are those that a setting of a provider or a backend bears on, or that read a module or a root that is not compared.
 	Instances []string
 	// Edited is set if what the block is given differs, so that it may well hide a change.
 	Edited bool

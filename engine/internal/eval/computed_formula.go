@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"maps"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -60,13 +58,15 @@ func (i *Instance) derive() {
 		return
 	}
 	i.formulas = formulas(i)
-	// A provider's answer has no marks. Marked, a secret in it would raise false errors, and unmarked it would show.
-	maps.DeleteFunc(i.formulas, func(_ string, formula Formula) bool { return model.HoldsDeclaredSecret(formula.Value) })
-	if i.Cell.ReadAtApply() {
-		for name, formula := range i.formulas {
-			formula.Value = cty.UnknownVal(formula.Value.Type())
-			i.formulas[name] = formula
+	for name, formula := range i.formulas {
+		// A provider's answer has no marks. With Terraform's, a secret in it would raise false errors, and with none it would show.
+		if plain, marks := formula.Value.UnmarkDeep(); model.HasDeclaredMark(marks) {
+			formula.Value = plain.Mark(model.Hidden)
 		}
+		if _, marks := formula.Value.UnmarkDeep(); i.Cell.ReadAtApply() {
+			formula.Value = cty.UnknownVal(formula.Value.Type()).WithMarks(marks)
+		}
+		i.formulas[name] = formula
 	}
 }
 

@@ -7,14 +7,10 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/eval/computedpolicy"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
-	"github.com/tfpeel/tfpeel/model"
 )
 
 func awsPolicy(i *Instance) map[string]Formula {
 	written, marks := i.Written.UnmarkDeep()
-	if model.HasDeclaredMark(marks) {
-		return nil
-	}
 	document := computedpolicy.AWS(written, func(text cty.Value) cty.Value {
 		decoded, _ := i.callWith("jsondecode", i.derived(text, nil)).Value(i.Cell.scope()) // an error leaves an unknown
 		return decoded
@@ -31,9 +27,6 @@ func awsPolicy(i *Instance) map[string]Formula {
 
 func googlePolicy(i *Instance) map[string]Formula {
 	written, marks := i.Written.UnmarkDeep()
-	if model.HasDeclaredMark(marks) {
-		return nil
-	}
 	document := computedpolicy.Google(written)
 	if document == nil {
 		return nil

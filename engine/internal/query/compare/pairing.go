@@ -60,8 +60,15 @@ func Pair(base, head *query.Query, readsByArguments bool) *Pairing {
 			p.Gone = append(p.Gone, old)
 		}
 	}
-	p.Base, p.Head = p.named(p.Base, func(old *eval.Instance) string { return old.Address }), p.named(p.Head, p.addressInBase)
+	p.Base, p.Head = p.named(p.Base, ownAddress, false), p.named(p.Head, p.addressInBase, false)
 	return p
+}
+
+func ownAddress(instance *eval.Instance) string { return instance.Address }
+
+// ByCall gives the sides again, with each output of a module that is not loaded the same whatever its call is given.
+func (p *Pairing) ByCall() (base, head *Side) {
+	return p.named(p.Base, ownAddress, true), p.named(p.Head, p.addressInBase, true)
 }
 
 // Do runs work that reads the values of either side.
@@ -88,14 +95,14 @@ func (p *Pairing) addressInBase(now *eval.Instance) string {
 
 // named gives a copy of a side that names each unknown after the object that it waits for.
 // So aws_vpc.a.id differs from aws_vpc.b.id, unless a moved block makes one object of a and b.
-func (p *Pairing) named(s *Side, objectName func(*eval.Instance) string) *Side {
+func (p *Pairing) named(s *Side, objectName func(*eval.Instance) string, byCall bool) *Side {
 	side, digests := *s, map[*eval.Instance]string{}
 	side.values = map[*eval.Instance]cty.Value{}
 	side.Namer = identity.New(s.Query, func(hole trace.Source) (name string) {
 		switch instance := hole.Instance; {
 		case instance != nil && instance.Cell.Kind == model.BlockResource:
 			name = objectName(instance)
-		case instance == nil || !p.readsByArguments:
+		case instance == nil || !p.readsByArguments || byCall && instance.Cell.Kind == model.BlockModule:
 			return hole.Name
 		default:
 			if cell := instance.Cell; digests[instance] == "" {
@@ -123,7 +130,7 @@ func (p *Pairing) FindRekeyed() {
 	was := map[*eval.Instance]string{}
 	for found := len(byValue) > 0; found; {
 		found = false
-		head := p.named(p.Head, func(now *eval.Instance) string { return cmp.Or(was[now], p.addressInBase(now)) })
+		head := p.named(p.Head, func(now *eval.Instance) string { return cmp.Or(was[now], p.addressInBase(now)) }, false)
 		for _, now := range p.New {
 			if was[now] != "" {
 				continue

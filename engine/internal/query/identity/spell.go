@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/funcs"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 )
@@ -84,10 +85,13 @@ func (n *Namer) part(node trace.Node, path address.Path, leaf cty.Value) Unknown
 }
 
 // leaves writes each leaf of an expression's value after its path.
-func (n *Namer) leaves(node trace.Node) Unknown {
+func (n *Namer) leaves(node trace.Node) Unknown { return n.leavesAt(node, nil, n.q.Trace.Value(node)) }
+
+// leavesAt is leaves for the part of the value that is at a path.
+func (n *Namer) leavesAt(node trace.Node, at address.Path, part cty.Value) Unknown {
 	all := known("")
 	var text strings.Builder
-	address.Leaves(n.q.Trace.Value(node), nil, func(path address.Path, leaf cty.Value) {
+	address.Leaves(part, at, func(path address.Path, leaf cty.Value) {
 		for _, step := range path {
 			text.WriteString("." + step.Text())
 		}
@@ -156,10 +160,18 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
 		all.addText(e.Op.Type.FriendlyName())
 	case *expr.Select:
 		all.addText(address.FromTraversal(e.Traversal).String())
+		if candidates, ok := n.candidates(node, e, loops); ok {
+			all.add(candidates)
+			return all
+		}
 	case *expr.Ref:
 		all.addText(fmt.Sprint(slices.Index(loops, e.Loop), e.Name == e.Loop.KeyVar, address.FromTraversal(e.Rest)))
 	case *expr.For:
 		all.addText(fmt.Sprint(e.KeyExpr != nil, e.Group))
+		if len(loops) == 0 && !n.q.Trace.Value(node.With(e.CollExpr)).IsMarked() && len(n.q.Trace.Loop(node, e).Undecided) > 0 {
+			all.add(n.iterations(node, e))
+			return all
+		}
 		loops = append(slices.Clip(loops), e.Loop)
 	case *expr.Splat:
 		loops = append(slices.Clip(loops), e.Loop)
@@ -168,6 +180,45 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
 		all.add(n.operand(node.With(child), loops))
 	}
 	return all
+}
+
+// iterations writes what each round of a loop over a known collection may make, so that the parts which it does not read do not count.
+func (n *Namer) iterations(node trace.Node, e *expr.For) Unknown {
+	all, loop := known(""), n.q.Trace.Loop(node, e)
+	for _, i := range slices.Sorted(slices.Values(slices.Concat(loop.Made, loop.Undecided))) {
+		for _, part := range expr.Children(e)[1:] {
+			all.add(n.operand(trace.Node{Expr: part, Scope: loop.Scope(i)}, nil))
+		}
+	}
+	return all
+}
+
+// candidates writes the key of servers[key].id and the id of each server, since their other attributes do not count.
+func (n *Namer) candidates(node trace.Node, e *expr.Select, loops []*expr.Loop) (Unknown, bool) {
+	index, isIndex := expr.Unwrap(e.Source).(*expr.Index)
+	if !isIndex || readsAny(index.Collection, loops) {
+		return Unknown{}, false
+	}
+	collection, steps := node.With(index.Collection), address.FromTraversal(e.Traversal)
+	elements := n.q.Trace.Value(collection)
+	if address.IsLeaf(elements) || elements.IsMarked() || open.MayHaveMore(elements) {
+		return Unknown{}, false
+	}
+	all := n.operand(node.With(index.Key), loops)
+	for step, element := range address.Elements(elements) {
+		part, found := address.Follow(element, steps)
+		if !found && !open.MayHaveMore(element) {
+			return Unknown{}, false
+		} else if !found {
+			part = cty.DynamicVal
+		}
+		all.add(n.leavesAt(collection, steps.Under(step), part))
+	}
+	return all, true
+}
+
+func readsAny(e expr.Expr, loops []*expr.Loop) bool {
+	return slices.ContainsFunc(expr.LoopRefs(e), func(r *expr.Ref) bool { return slices.Contains(loops, r.Loop) })
 }
 
 // fileText gives the content of the file that a call reads, so that an edit to a template tells even where its variables are unknown.
@@ -188,7 +239,7 @@ func byName(a, b *expr.Argument) int { return strings.Compare(a.Name, b.Name) }
 // operand writes a value. One that reads a loop that was entered on the way has none, and is spelled in turn.
 func (n *Namer) operand(node trace.Node, loops []*expr.Loop) Unknown {
 	all := known("(")
-	if slices.ContainsFunc(expr.LoopRefs(node.Expr), func(r *expr.Ref) bool { return slices.Contains(loops, r.Loop) }) {
+	if readsAny(node.Expr, loops) {
 		all.add(n.spell(node.With(expr.Unwrap(node.Expr)), loops))
 	} else {
 		all.add(n.leaves(node))

@@ -25,6 +25,9 @@ type outcome struct {
 	// renewed says whether the attributes that are not written get new values, and renewedBy why.
 	renewed   certainty
 	renewedBy []model.Cause
+	// isUnread is set if it changes only if something does that was not compared, which unreadAt names.
+	isUnread bool
+	unreadAt string
 }
 
 // changes says whether the plan has an action for the instance, other than a move.
@@ -32,6 +35,8 @@ func (o *outcome) changes() certainty {
 	switch {
 	case o.Action == "" || o.Action == model.ActionMove:
 		return never
+	case o.isUnread:
+		return unread
 	case o.Possible:
 		return maybe
 	}
@@ -80,14 +85,14 @@ func (p *predictor) decideChange(o *outcome) {
 		o.From, o.Action = o.old.Address, model.ActionMove
 	}
 	switch {
-	case replaces == surely || changes == maybe && (triggered == maybe || len(o.ReplacePaths) > 0):
+	case replaces == surely || changes != surely && (triggered != never || len(o.ReplacePaths) > 0):
 		o.Action, o.Protected = model.ActionReplace, o.now.Cell.Lifecycle.PreventDestroy
 	case changes != never:
-		o.Action, o.MayReplace = model.ActionUpdate, changes == surely && replaces == maybe
+		o.Action, o.MayReplace = model.ActionUpdate, changes == surely && replaces != never
 	case o.From != "" && p.citesEdits:
 		o.Causes = p.moveCauses(o)
 	}
-	o.Possible, o.Causes = changes == maybe, sortedCauses(o.Causes)
+	o.Possible, o.isUnread, o.Causes = changes == maybe || changes == unread, changes == unread, sortedCauses(o.Causes)
 	if o.Action == model.ActionReplace && p.tookOthersValues(o) {
 		o.Note = "it gets the values of another index, since its list shifted; no moved block fixes that, but for_each would"
 	}
@@ -264,9 +269,13 @@ func (p *predictor) decideRead(o *outcome) {
 		for _, wait := range unknown.Waits {
 			if level := p.renews(wait); level != never {
 				waitFor(level, p.waitCauses(o, wait))
+				p.noteUnread(o, wait, level)
 			}
 		}
 	})
+	if cell.Kind == model.BlockModule { // it is not loaded
+		o.renewed, o.unreadAt = min(o.renewed, unread), cell.Address()
+	}
 	if cell.Kind != model.BlockData {
 		o.renewed = min(o.renewed, maybe)
 		return

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ const terraformData = "terraform_data"
 
 type certainty = schema.Certainty
 
-const never, maybe, surely = schema.Never, schema.Maybe, schema.Surely
+const never, unread, maybe, surely = schema.Never, schema.Unread, schema.Maybe, schema.Surely
 
 // part is a part of what is written for an instance, with identities. The value is cty.NilVal if it is not there.
 type part struct {
@@ -223,6 +224,8 @@ func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 	switch {
 	case !d.edited:
 		d.certainty = never
+	case c.differsByCalls(before, after, old.path, now.path, func(s *compare.Side) cty.Value { return s.Value(c.instanceIn(s)) }):
+		d.certainty, c.unreadAt = unread, cmp.Or(c.unreadAt, c.editedCall(after))
 	case wasUnknown || isUnknown:
 		d.certainty = textsDiffer(asText(old, before, wasUnknown), asText(now, after, isUnknown))
 		if !old.isSet() && hasKnownText(after) || !now.isSet() && hasKnownText(before) {
@@ -246,6 +249,7 @@ func (c comparison) compareLeaves(old, now part, a, b cty.Value) {
 	for _, wait := range after.Waits {
 		if level := c.renews(wait); level != never {
 			renewed, d.waits = max(renewed, level), append(d.waits, wait)
+			c.noteUnread(c.outcome, wait, level)
 		}
 	}
 	if after.Opaque && slices.ContainsFunc(after.Waits, func(s trace.Source) bool { return s.Instance != nil && s.Hole != trace.Computed }) {

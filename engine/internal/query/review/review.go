@@ -118,6 +118,8 @@ type predictor struct {
 	// outputsKnown is set once a comparison has needed the output of a terraform_data.
 	outputsKnown bool
 	citesEdits   bool
+	// baseByCall and headByCall are made when they are first needed.
+	baseByCall, headByCall *compare.Side
 }
 
 // uncited stands for the edited lines where they are not looked for. A change without any is one of every plan.
@@ -146,9 +148,11 @@ func (p *predictor) review() model.Review {
 	if p.head.Query != nil {
 		p.imports = p.head.findImports()
 	}
-	var changed []*outcome
+	var changed, readers []*outcome
 	for _, now := range p.head.Managed {
-		if o := p.outcome(now); o.Action != "" {
+		if o := p.outcome(now); o.isUnread && o.From == "" && p.citesEdits {
+			readers = append(readers, o)
+		} else if o.Action != "" {
 			changed = append(changed, o)
 		}
 	}
@@ -162,7 +166,7 @@ func (p *predictor) review() model.Review {
 	p.Gone = slices.DeleteFunc(p.Gone, func(old *eval.Instance) bool { return gone[p.AddressAfterMoves(old)].Action == model.ActionForget })
 	p.FindRekeyed()
 	gaps, destroyedCalls := p.gaps()
-	review := model.Review{Gaps: gaps, Errors: p.unplannable()}
+	review := model.Review{Gaps: withReaders(gaps, readers), Errors: p.unplannable()}
 	for _, o := range changed { // the new ones come before the gone
 		if from := gone[p.Rekeyed[o.Address]]; from != nil {
 			o.RekeyedFrom, o.MoveFrom, from.RekeyedTo = from.Address, from.Address, o.Address
@@ -183,8 +187,12 @@ func (p *predictor) review() model.Review {
 	return review
 }
 
+// sortedCauses gives each line once, with its text if it is also cited without.
 func sortedCauses(causes []model.Cause) []model.Cause {
-	return slices.Compact(slices.SortedFunc(slices.Values(causes), func(a, b model.Cause) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Text, b.Text))
-	}))
+	sorted := slices.SortedFunc(slices.Values(causes), func(a, b model.Cause) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(b.Text, a.Text))
+	})
+	return slices.CompactFunc(sorted, func(a, b model.Cause) bool {
+		return a.File == b.File && a.Line == b.Line && a.InBase == b.InBase
+	})
 }

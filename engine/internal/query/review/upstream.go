@@ -9,6 +9,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
 	"github.com/tfpeel/tfpeel/engine/internal/query"
+	"github.com/tfpeel/tfpeel/engine/internal/query/compare"
 	"github.com/tfpeel/tfpeel/engine/internal/trace"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -42,19 +43,20 @@ func (u Upstream) changeAt(source trace.Source) (level certainty, causes []model
 func (a Prediction) OutputChanges(ctx context.Context) (changes []OutputChange, err error) {
 	p := a.last
 	c := outputComparison{predictor: p, hasGap: slices.ContainsFunc(a.Review.Gaps, func(gap model.Gap) bool { return gap.Edited && !gap.Harmless })}
-	value := func(s *side, name string) cty.Value {
-		if cell := s.Result.Root.Cell("output." + name); cell != nil {
-			return s.Namer.Compared(query.Target{Cell: cell, Value: cell.Value})
-		}
-		return cty.NilVal
-	}
 	err = p.Do(ctx, func() {
 		names := slices.Concat(p.base.Result.Root.Names(model.BlockOutput), p.head.Result.Root.Names(model.BlockOutput))
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-			c.compare(address.Path{{Name: name}}, value(p.base, name), value(p.head, name))
+			c.compare(address.Path{{Name: name}}, outputOf(p.base.Side, name), outputOf(p.head.Side, name))
 		}
 	})
 	return c.changes, err
+}
+
+func outputOf(s *compare.Side, name string) cty.Value {
+	if cell := s.Result.Root.Cell("output." + name); cell != nil {
+		return s.Namer.Compared(query.Target{Cell: cell, Value: cell.Value})
+	}
+	return cty.NilVal
 }
 
 type outputComparison struct {
@@ -88,7 +90,9 @@ func (c *outputComparison) compareLeaves(path address.Path, old, now cty.Value) 
 	before, wasUnknown := c.base.Namer.Unknown(old)
 	after, isUnknown := c.head.Namer.Unknown(now)
 	if fingerprint(old) != fingerprint(now) {
-		if change.certainty = surely; wasUnknown || isUnknown {
+		if change.certainty = surely; c.differsByCalls(before, after, path[1:], path[1:], func(s *compare.Side) cty.Value { return outputOf(s, path[0].Name) }) {
+			change.certainty = unread
+		} else if wasUnknown || isUnknown {
 			change.certainty = textsDiffer(asText(part{value: old}, before, wasUnknown), asText(part{value: now}, after, isUnknown))
 		}
 		change.Causes = c.routeCauses(c.base.outputRoute(path, old), c.head.outputRoute(path, now))
@@ -103,7 +107,7 @@ func (c *outputComparison) compareLeaves(path address.Path, old, now cty.Value) 
 		}
 	}
 	if isUnknown && c.hasGap {
-		change.certainty = max(change.certainty, maybe)
+		change.certainty = max(change.certainty, unread)
 	}
 	if change.certainty != never {
 		c.changes = append(c.changes, change)

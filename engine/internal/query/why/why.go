@@ -4,6 +4,7 @@ package why
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -37,10 +38,13 @@ func markReplacing(q *query.Query, target query.Target, leaves []model.Provenanc
 	if target.Instance == nil || target.Cell.Kind != model.BlockResource {
 		return
 	}
-	rules := target.Cell.Rules()
 	q.Show.EachLeaf(target.Value, target.Path, func(path address.Path, _ cty.Value) {
-		forces := rules.Forces(schema.Side{Whole: target.Instance.Written, Path: path})
-		leaves[0].EditReplaces, leaves[0].EditMayReplace, leaves = forces == schema.Surely, forces == schema.Maybe, leaves[1:]
+		written := schema.Side{Whole: target.Instance.Written, Path: slices.Clone(path)}
+		leaves[0].EditReplaces = func() (always, sometimes bool) {
+			forces := target.Cell.Rules().Forces(written)
+			return forces == schema.Surely, forces == schema.Maybe
+		}
+		leaves = leaves[1:]
 	})
 }
 

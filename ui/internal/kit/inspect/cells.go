@@ -63,10 +63,13 @@ func (l *leafList) cells(scene *view.Scene, r row, width int) []draw.Line {
 
 // editWarning explains the sign beside an argument that cannot always be changed in place.
 func editWarning(p *model.Provenance) string {
-	switch {
-	case p != nil && p.EditReplaces:
+	if p == nil || p.EditReplaces == nil {
+		return ""
+	}
+	switch always, sometimes := p.EditReplaces(); {
+	case always:
 		return draw.SignReplace + " forces new"
-	case p != nil && p.EditMayReplace:
+	case sometimes:
 		return draw.SignReplace + " may force new"
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"strconv"
+	"sync"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -103,12 +104,12 @@ func Shift(place model.Place, width int) int {
 	return 0
 }
 
-var argumentName = regexp.MustCompile(`^\s{0,40}("?[\w-]{1,60}"?)\s{0,60}[=:]`)
+var argumentName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s{0,40}("?[\w-]{1,60}"?)\s{0,60}[=:]`) })
 
 // skippedTo stands for the start of a line that is scrolled away. It keeps the argument's name, as in "tags = …".
 func skippedTo(line string, room int) draw.Line {
 	var name draw.Line
-	if match := argumentName.FindStringSubmatch(line); match != nil {
+	if match := argumentName().FindStringSubmatch(line); match != nil {
 		name = draw.Text(draw.Plain, match[1]).CutMiddle(room/3).Add(draw.Plain, " = ")
 	}
 	return name.Add(draw.Dim, draw.SignCut)
