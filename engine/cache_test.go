@@ -80,9 +80,6 @@ func TestEnvironmentsShareOneParseOfAModule(t *testing.T) {
 		wantValue(t, s, "output.name", fmt.Sprintf(`"R%d-E%d"`, i/4, i%4))
 	}
 	wantParses(t, r, roots+1, roots*4)
-	if got := engine.Validations(snapshots[:]); got != roots+1 {
-		t.Errorf("checked %d modules by their types, want each root and the shared one", got)
-	}
 	if _, err := snapshots[0].Source(t.Context(), "e1.tfvars"); err == nil {
 		t.Error("an environment shows a file that only another one read")
 	}

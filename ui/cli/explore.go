@@ -145,8 +145,14 @@ func (c *call) offerEnvironments(r repository) app.Config {
 		Recent: recent.For(r.folder.path), Incomplete: offer.Incomplete,
 	}
 	if !offer.IsTyped {
+		var isCompleting atomic.Bool
+		isCompleting.Store(offer.Incomplete)
 		config.Find = func(ctx context.Context) ([]host.Entry, error) {
-			offer, err := r.Reread().CompleteOffer(ctx, c.environment)
+			current := r.Repository
+			if !isCompleting.Swap(false) {
+				current = r.Reread()
+			}
+			offer, err := current.CompleteOffer(ctx, c.environment)
 			return c.entriesOf(r, offer), cmp.Or(err, offer.Mistakes)
 		}
 	}

@@ -66,8 +66,10 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 	}
 	c := &m.Cells[decl.Index]
 	c.force()
-	if name, steps := config.OutputName(decl, ref.Rest); name != "" && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
-		return c.readOutput(ref, name, steps)
+	if c.Kind == model.BlockModule && m.Children[decl] != nil && c.ready() && len(c.Instances) > 0 {
+		if name, steps := config.OutputName(decl, ref.Rest); name != "" {
+			return c.readOutput(ref, name, steps)
+		}
 	}
 	if instance, rest := c.pickedInstance(ref); instance != nil { // the others may never be read
 		if value, ok := instance.writtenArgument(rest); ok {

@@ -17,7 +17,12 @@ func (c *Cell) compute(e expr.Expr, scope expr.Scope) (cty.Value, expr.Taint) {
 	value, diags := e.Value(scope)
 	c.Module.Result.Run.CheckSize(value, 1, e.Range())
 	c.fail(diags...)
-	taint := expr.FrameOf(scope).Taint(e)
+	frame := expr.FrameOf(scope)
+	taintOf := frame.Taint
+	if scope == frame.Root {
+		taintOf = frame.TaintOnce
+	}
+	taint := taintOf(e)
 	if diags.HasErrors() {
 		taint |= expr.Offline
 	}

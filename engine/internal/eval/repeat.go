@@ -101,10 +101,13 @@ func (c *Cell) expandCount() {
 	case count.IsNull():
 		c.reject(summary, "count is null. It must be a whole number, 0 or more.")
 	case !count.IsKnown():
-	case !count.AsBigFloat().IsInt() || count.AsBigFloat().Sign() < 0:
-		c.reject(summary, "count is %s. It must be a whole number, 0 or more.", model.Mask(c.Value).Brief(40))
 	default:
-		n, accuracy := count.AsBigFloat().Int64()
+		number := count.AsBigFloat()
+		if !number.IsInt() || number.Sign() < 0 {
+			c.reject(summary, "count is %s. It must be a whole number, 0 or more.", model.Mask(c.Value).Brief(40))
+			return
+		}
+		n, accuracy := number.Int64()
 		if accuracy != big.Exact || n > limits.Instances {
 			n = limits.Instances + 1
 		}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -79,13 +78,12 @@ func (r *Result) validate() {
 	}
 }
 
+// otherMajors names the providers whose bundled schemas' types do not count.
+type otherMajors string
+
 func validationOf(module *config.Module, library *expr.Library) *validation {
-	key := strings.Join(slices.Sorted(maps.Keys(library.OtherMajor)), " ") // they decide which of a schema's types count
-	kept, ok := module.Validations.Load(key)
-	if !ok {
-		kept, _ = module.Validations.LoadOrStore(key, sync.OnceValue(func() *validation { return newValidation(module, library) }))
-	}
-	return kept.(func() *validation)() //nolint:forcetypeassert // stored just above
+	key := otherMajors(strings.Join(slices.Sorted(maps.Keys(library.OtherMajor)), " "))
+	return config.Kept(module, key, func() *validation { return newValidation(module, library) })
 }
 
 func newValidation(module *config.Module, library *expr.Library) *validation {

@@ -114,6 +114,10 @@ func (c *Cell) useDefault() {
 		c.Origin, c.State = NotSet, model.Failed
 		return
 	}
+	if c.HasPlainDefault && !c.Sensitive && !c.Ephemeral && c.Module.Result.Secrets[c.Decl] == nil {
+		c.Value, c.Taint, c.State = c.Default, c.DefaultTaint, model.Evaluated
+		return
+	}
 	c.setValue(c.Default, c.DefaultTaint)
 }
 

@@ -7,7 +7,9 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
+	"github.com/tfpeel/tfpeel/engine/internal/load/ci"
 	"github.com/tfpeel/tfpeel/engine/internal/load/config"
+	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
 )
@@ -19,8 +21,20 @@ type Cache struct {
 	*parses
 	// declarations holds each tfpeel.hcl by its path. Emptied keeps it, since one may have a block for every root.
 	declarations *files.Parses[string, *environments.File]
+	// Scans holds what was found below each top of a repository. Emptied keeps it too.
+	Scans *files.Parses[string, *Scan]
 	// links has the roots that others read. Emptied keeps it too.
 	links *sharedLinker
+}
+
+// Scan is what a repository's files say of its environments.
+type Scan struct {
+	Tree      *discover.Tree
+	Pipelines *ci.Pipelines
+	// Units gives for each unit's folder a name that is the same for all units of one module.
+	Units map[string]string
+	// Workspaces holds those that some environments declare, by the names of those.
+	Workspaces files.Parses[string, []ci.Run]
 }
 
 // parses depend on the content of files and not on their file system.
@@ -44,13 +58,17 @@ func (c *Cache) At(fsys fs.FS) *Cache { return c.over(files.NewStore(fsys)) }
 func (c *Cache) Reread() *Cache { return c.over(c.Store.Fresh()) }
 
 func (c *Cache) over(store *files.Store) *Cache {
-	other := &Cache{Store: store, parses: c.parses, declarations: c.declarations}
+	other := &Cache{Store: store, parses: c.parses, declarations: c.declarations, Scans: &files.Parses[string, *Scan]{}}
 	other.links = &sharedLinker{cache: other}
 	return other
 }
 
-// Emptied gives a Cache for the same file system that keeps next to nothing of this one's in memory.
-func (c *Cache) Emptied() *Cache { return &Cache{c.Store.Fresh(), &parses{}, c.declarations, c.links} }
+// Emptied gives a Cache for the same file system that keeps little of this one's in memory: the modules that were used in it.
+func (c *Cache) Emptied() *Cache {
+	emptied := &Cache{c.Store.Fresh(), &parses{}, c.declarations, c.Scans, c.links}
+	emptied.modules.Keep(&c.modules)
+	return emptied
+}
 
 // Holds reports whether a folder has a file or a folder of a name.
 func (c *Cache) Holds(dir, name string) bool {

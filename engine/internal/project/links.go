@@ -33,7 +33,7 @@ type sharedLinker struct {
 
 // LinkedLike gives a Cache that shares another's evaluations of the roots that are read. The two must have the same files.
 func (c *Cache) LinkedLike(other *Cache) *Cache {
-	return &Cache{c.Store, c.parses, c.declarations, other.links}
+	return &Cache{c.Store, c.parses, c.declarations, other.Scans, other.links}
 }
 
 // Linker gives the cache's own, which the first options to ask for it make.

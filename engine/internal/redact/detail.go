@@ -72,7 +72,7 @@ func (r *Redactor) readsSecret(n trace.Node) bool {
 	case *hclsyntax.BinaryOpExpr:
 		n.Expr = &expr.Binary{BinaryOpExpr: e}
 	case *expr.Call:
-		if funcs.Lookup(e.Function).Has(funcs.CatchesErrors) { // its arguments failed, so they have no values
+		if e.Traits.Has(funcs.CatchesErrors) { // its arguments failed, so they have no values
 			return mayReadSecret(n)
 		}
 	}

@@ -32,8 +32,10 @@ func Written(cfg *config.Config, usage *Usage, stack layers.Stack, reader files.
 		r.isPrivate = reader.IsPrivate
 	}
 	for _, module := range cfg.Modules {
-		for _, decl := range module.Decls {
+		for _, decl := range secretUsers(module) {
 			r.declaration(decl)
+		}
+		for _, decl := range module.Decls {
 			if decl.Kind == model.BlockModule {
 				r.tokens(decl.SourceRange, reader)
 			}
@@ -98,7 +100,7 @@ func isSecretArgument(a *expr.Argument) bool {
 	return a.Schema != nil && (a.Schema.Sensitive || a.Schema.WriteOnly)
 }
 
-func isSecretCall(e *expr.Call) bool { return funcs.Lookup(e.Function).Has(funcs.MarksSensitive) }
+func isSecretCall(e *expr.Call) bool { return e.Traits.Has(funcs.MarksSensitive) }
 
 // maySetSecret also holds for a variable whose declaration may be what did not parse.
 func maySetSecret(root *config.Module, variable string) bool {
@@ -177,7 +179,7 @@ func (r *Ranges) literals(e expr.Expr) {
 	case *expr.Conditional:
 		parts = []expr.Expr{e.TrueResult, e.FalseResult}
 	case *expr.Call:
-		switch f := funcs.Lookup(e.Function); {
+		switch f := e.Traits; {
 		case f.Flow == funcs.PicksByKey: // only the default
 			parts = e.Args[min(2, len(e.Args)):]
 		case f.Flow == funcs.PicksByIndex, f.Flow == funcs.FileText, f.Flow == funcs.FileBytes:
@@ -240,7 +242,7 @@ func Reached(t *trace.Tracer) *Ranges {
 	r := &Ranges{}
 	marks := map[*config.Decl]bool{}
 	for _, module := range t.Result.Config.Modules {
-		for _, decl := range module.Decls {
+		for _, decl := range secretUsers(module) {
 			for _, root := range decl.Expressions() {
 				markingPoints(root, func(expr.Expr) { marks[decl] = true })
 			}

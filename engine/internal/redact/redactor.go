@@ -25,7 +25,7 @@ type Redactor struct {
 	Policy
 	tracer  *trace.Tracer
 	secrets func() *Ranges
-	// texts holds source that is in no file, by the name in its ranges.
+	// texts holds source that is in no file, by the name in its ranges, and that of the files which have been looked into.
 	texts    map[string][]byte
 	snippets map[hcl.Range]string
 }
@@ -35,7 +35,7 @@ func New(t *trace.Tracer, policy Policy, secrets func() *Ranges) *Redactor {
 	if policy.reveal {
 		secrets = func() *Ranges { return &Ranges{} }
 	}
-	return &Redactor{policy, t, secrets, nil, map[hcl.Range]string{}}
+	return &Redactor{policy, t, secrets, map[string][]byte{}, map[hcl.Range]string{}}
 }
 
 // WithText gives a Redactor that can also quote text that is in no file.
@@ -137,7 +137,9 @@ func (r *Redactor) Iteration(scope expr.Scope) string {
 func (r *Redactor) Unmasked(name string) []byte {
 	src, ok := r.texts[name]
 	if !ok {
-		src, _ = r.tracer.Run.Files.Cached(name)
+		if src, ok = r.tracer.Run.Files.Cached(name); ok {
+			r.texts[name] = src
+		}
 	}
 	return src
 }

@@ -66,11 +66,7 @@ func UsageOf(cfg *config.Config) *Usage {
 	}
 	var uses []use
 	for _, module := range cfg.Modules {
-		if module.SecretUsers.Load() == nil {
-			isPlain := func(decl *config.Decl) bool { return !IsSecret(decl) && u.appendUses(nil, module, decl) == nil }
-			module.SecretUsers.Store(new(slices.DeleteFunc(slices.Clone(module.Decls), isPlain)))
-		}
-		for _, decl := range *module.SecretUsers.Load() {
+		for _, decl := range secretUsers(module) {
 			uses = u.appendUses(uses, module, decl)
 		}
 	}
@@ -82,6 +78,18 @@ func UsageOf(cfg *config.Config) *Usage {
 	}
 	u.text.merge()
 	return u
+}
+
+type secretUsersKey struct{}
+
+// secretUsers lists the few declarations of a module that are, make or name a secret.
+func secretUsers(module *config.Module) []*config.Decl {
+	return config.Kept(module, secretUsersKey{}, func() []*config.Decl {
+		isPlain := func(decl *config.Decl) bool {
+			return !IsSecret(decl) && new(Usage).appendUses(nil, module, decl) == nil
+		}
+		return slices.DeleteFunc(slices.Clone(module.Decls), isPlain)
+	})
 }
 
 func (u *Usage) appendUses(uses []use, module *config.Module, decl *config.Decl) []use {

@@ -17,7 +17,7 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// rootsPerBatch bounds memory. The parses that roots share are made again for each batch of so many.
+// rootsPerBatch bounds memory. A module's parse is dropped once a batch of so many has not used it.
 const rootsPerBatch = 16
 
 // inParallel calls f for the index of each environment, on every core, and fails only if ctx ends.

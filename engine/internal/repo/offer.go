@@ -20,15 +20,16 @@ type Offer struct {
 	IsTyped bool
 }
 
-// Offer evaluates nothing. In a root module it gives that one's environments and their alternatives, and elsewhere all below.
+// Offer leaves to CompleteOffer what it can of evaluating. In a root module it gives that one's environments and their alternatives, and elsewhere all below.
 // It gives none for a module that has nothing to choose from, which is opened as Terraform would open it. The name is that of --env.
-func (r *Repository) Offer(name string) Offer { return r.narrowed(r.offerAll(name), name) }
+func (r *Repository) Offer(name string) Offer { return r.narrowed(r.offerAll(name, false), name) }
 
-func (r *Repository) offerAll(name string) Offer {
+func (r *Repository) offerAll(name string, evaluates bool) Offer {
 	if name == "" && (len(r.typed.Inputs) > 0 || r.typed.Plan != "") {
 		return Offer{IsTyped: true}
 	}
-	found, mistakes := r.search(r.Dir())
+	// Only a list of roots can be shown before it is complete.
+	found, isIncomplete, mistakes := r.searchUpTo(r.Dir(), evaluates || !r.DeclaresNothing())
 	offer := Offer{Environments: r.inside(found), Mistakes: mistakes}
 	own := slices.IndexFunc(offer.Environments, func(e model.Environment) bool { return e.Root == r.Dir() })
 	hasRootsBelow := slices.ContainsFunc(offer.Environments, func(e model.Environment) bool { return e.Root != r.Dir() })
@@ -47,7 +48,7 @@ func (r *Repository) offerAll(name string) Offer {
 			return Offer{}
 		}
 	}
-	offer.Incomplete = slices.ContainsFunc(offer.Environments, mayHaveWorkspaces)
+	offer.Incomplete = isIncomplete || slices.ContainsFunc(offer.Environments, mayHaveWorkspaces)
 	return offer
 }
 
@@ -61,7 +62,7 @@ func (r *Repository) narrowed(offer Offer, name string) Offer {
 
 // CompleteOffer is Offer with an environment for each workspace that a root module knows.
 func (r *Repository) CompleteOffer(ctx context.Context, name string) (_ Offer, err error) {
-	offer := r.offerAll(name)
+	offer := r.offerAll(name, true)
 	offer.Environments, err = r.withWorkspaces(ctx, offer.Environments)
 	offer.Incomplete = false
 	return r.narrowed(offer, name), err

@@ -5,23 +5,24 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
-	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/load/ci"
-	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/project"
 	"github.com/tfpeel/tfpeel/engine/internal/query/workspaces"
 	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// withDeployed puts in the place of guessed environments those that the pipelines deploy, and the workspaces that a root declares.
-func (r *Repository) withDeployed(tree *discover.Tree, guessed []model.Environment, pipelines *ci.Pipelines) ([]model.Environment, error) {
-	all := pipelines.Assign(tree, guessed)
-	declaring := slices.DeleteFunc(slices.Clone(all), func(e model.Environment) bool { return !tree.MayDeclareWorkspaces(e.Root) })
-	if len(declaring) == 0 {
-		return all, nil
+// declaredBy gives the workspaces that some environments declare.
+func (r *Repository) declaredBy(declaring []model.Environment, scan *project.Scan) ([]ci.Run, error) {
+	var names string
+	for _, e := range declaring {
+		names += e.Root + "\x00" + e.Name + "\x00"
 	}
+	return scan.Workspaces.Get(names, nil, func() ([]ci.Run, error) { return r.evaluateWorkspaces(declaring) })
+}
+
+func (r *Repository) evaluateWorkspaces(declaring []model.Environment) (all []ci.Run, _ error) {
 	// What was typed is for the root that was asked about, and not for the one that declares its workspace.
 	plain := Repository{cache: r.cache, typed: project.Options{Dir: r.typed.Dir, Home: r.typed.Home}}
 	ctx := context.Background()
@@ -39,9 +40,9 @@ func (r *Repository) withDeployed(tree *discover.Tree, guessed []model.Environme
 		return runs, err
 	}, nil)
 	for _, outcome := range declared { // a root that does not load declares none, and says why when it is opened
-		pipelines.Runs = append(pipelines.Runs, outcome.Value...)
+		all = append(all, outcome.Value...)
 	}
-	return pipelines.Assign(tree, guessed), err
+	return all, err
 }
 
 // relist is the project.Relister.

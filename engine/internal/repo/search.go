@@ -8,54 +8,48 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/load/ci"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
-	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/model"
 )
 
 // search lists the environments at or below a folder and those that may be their alternatives, by root and then by name, or as
 // declared, with the deployed ones first. It evaluates only the roots that declare workspaces. With the mistakes
 // in a tfpeel.hcl it still gives all that does not depend on them.
-func (r *Repository) search(dir string) (_ []model.Environment, err error) {
+func (r *Repository) search(dir string) ([]model.Environment, error) {
+	all, _, err := r.searchUpTo(dir, true)
+	return all, err
+}
+
+// searchUpTo is search, but leaves out the workspaces that roots declare unless it evaluates. It reports whether it did leave any out.
+func (r *Repository) searchUpTo(dir string, evaluates bool) (all []model.Environment, isIncomplete bool, err error) {
 	defer bug.Catch(&err)
 	if _, err := r.cache.Store.Reader(".", "").ReadDir("/" + dir); err != nil {
-		return nil, fmt.Errorf("cannot read the folder %w", err)
+		return nil, false, fmt.Errorf("cannot read the folder %w", err)
 	}
 	top := r.top(dir)
-	var pipelines *ci.Pipelines
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		defer bug.Catch(&err)
-		pipelines = ci.Read(r.cache.Store.FS, top, r.edits)
-		return nil
-	})
-	defer func() { _ = reading.Wait() }() // where its error matters, it is taken below
-	// The search goes round the Store, which would keep every file in memory.
-	tree := r.scan(dir, top)
-	var all []model.Environment
-	units := map[string]string{}
+	scan, err := r.scan(dir, top)
+	if err != nil {
+		return nil, false, err
+	}
+	tree, units := scan.Tree, scan.Units
 	for _, unit := range tree.Units {
-		module, isUnit, err := r.unitModule(unit)
-		if bug.Is(err) {
-			return nil, err
-		}
-		if isUnit || err != nil { // one that is broken says so when it is opened
-			units[unit], all = module, append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
-			tree.MarkCalled(strings.TrimPrefix(module, "/"))
+		if _, isUnit := units[unit]; isUnit {
+			all = append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
 		}
 	}
-	all = append(all, tree.Environments(dir)...)
-	if err := reading.Wait(); err != nil {
-		return nil, err
-	}
-	if all, err = r.withDeployed(tree, all, pipelines); err != nil {
-		return nil, err
+	guessed := append(all, tree.Environments(dir)...)
+	all = scan.Pipelines.Assign(tree, guessed, nil)
+	declaring := slices.DeleteFunc(slices.Clone(all), func(e model.Environment) bool { return !tree.MayDeclareWorkspaces(e.Root) })
+	if isIncomplete = len(declaring) > 0 && !evaluates; len(declaring) > 0 && evaluates {
+		workspaces, err := r.declaredBy(declaring, scan)
+		if err != nil {
+			return nil, false, err
+		}
+		all = scan.Pipelines.Assign(tree, guessed, workspaces)
 	}
 	all, err = r.withDeclared(tree, all, dir)
 	isKnown := map[string]bool{}
@@ -72,28 +66,11 @@ func (r *Repository) search(dir string) (_ []model.Environment, err error) {
 	})
 	discover.Relate(all, top, units)
 	tree.RelateNames(all)
-	return all, err
-}
-
-// searchNotes is what a review gives to the searches of one side, and learns from them.
-type searchNotes struct {
-	// folders are searched before any limit is met.
-	folders []string
-	skipped []discover.Skipped
-}
-
-func (r *Repository) scan(dir, top string) *discover.Tree {
-	if r.notes == nil {
-		return discover.Scan(r.cache.Store.FS, dir, top)
-	}
-	tree := discover.Scan(r.cache.Store.FS, append([]string{dir, top}, r.notes.folders...)...)
-	r.notes.skipped = append(r.notes.skipped, tree.Skipped...)
-	return tree
+	return all, isIncomplete, err
 }
 
 // withDeclared replaces the found environments of each root that a tfpeel.hcl names. The file nearest to a root wins.
 func (r *Repository) withDeclared(tree *discover.Tree, found []model.Environment, dir string) (all []model.Environment, _ error) {
-	slices.SortFunc(tree.Declarations, func(a, b string) int { return len(b) - len(a) })
 	var mistakes []error
 	declaredBy, folders, byRoot := map[string]string{}, tree.Folders(), map[string][]model.Environment{}
 	for _, e := range found {
@@ -131,15 +108,4 @@ func (r *Repository) top(dir string) string {
 		}
 	}
 	return dir
-}
-
-// unitModule gives a name that is the same for all units of one module. It reads no module.
-func (r *Repository) unitModule(dir string) (module string, isUnit bool, err error) {
-	defer bug.Catch(&err)
-	unit, err := terragrunt.Open(terragrunt.Options{Files: r.cache.Store.Reader(dir, "")})
-	if err != nil {
-		return "", false, err
-	}
-	source, err := unit.Source()
-	return source.Module(), !unit.IsShared(source), err
 }

@@ -119,7 +119,7 @@ func init() {
 }
 
 func (c cursor) call(n Node, e *expr.Call, path address.Path) {
-	v := invocation{cursor: c, node: n, e: e, function: funcs.Lookup(e.Function), result: c.Unmarked(n)}
+	v := invocation{cursor: c, node: n, e: e, function: e.Traits, result: c.Unmarked(n)}
 	if v.function.Flow != funcs.FirstValid || e.ExpandFinal { // try does not evaluate the arguments after the one that it takes
 		v.args = c.Arguments(n, e)
 	}

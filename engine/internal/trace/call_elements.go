@@ -21,7 +21,7 @@ import (
 func (t *Tracer) KeyPositions(n Node, e *expr.Call) map[string][]int {
 	return t.holders.get(n, func() map[string][]int {
 		args, holders := t.Arguments(n, e), map[string][]int{}
-		zips := funcs.Lookup(e.Function).Flow == funcs.Zips
+		zips := e.Traits.Flow == funcs.Zips
 		if zips {
 			args = args[:1]
 		}

@@ -89,7 +89,7 @@ func (f *Forward[S]) enter(t *Tracer, n Node, state S) {
 	case *expr.For:
 		f.iterations(t, n, e, into)
 	case *expr.Call:
-		if f.Follow&Rendered != 0 && funcs.Lookup(e.Function).Flow == funcs.Renders {
+		if f.Follow&Rendered != 0 && e.Traits.Flow == funcs.Renders {
 			if rendering := t.Rendering(n, e); rendering != nil {
 				into(Node{rendering.Body, rendering.Scope}, Rendered, Part{})
 			}

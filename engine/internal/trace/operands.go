@@ -104,7 +104,7 @@ func (t *Tracer) chooseSide(ops []Operand, settling bool) {
 // chooseArgument takes one operand for each of the call's Arguments. Where no
 // choice can be made, or every argument of a try fails, all stay Taken.
 func (t *Tracer) chooseArgument(ops []Operand, n Node, e *expr.Call) {
-	switch flow := funcs.Lookup(e.Function).Flow; flow {
+	switch flow := e.Traits.Flow; flow {
 	case funcs.FirstValid:
 		chooseFirst(ops, Failed, Unreached, func(i int) string {
 			if _, diags := t.Evaluate(ops[i].Node); diags.HasErrors() {

@@ -83,6 +83,9 @@ type opener struct {
 	err        error
 	picker     *page.Menu
 	onArrival  func()
+	// isCompleting is set while the picker lists entries that are not complete. A choice then waits in onComplete.
+	isCompleting bool
+	onComplete   func()
 }
 
 // pane fills the screen until the first entry has opened.
@@ -107,7 +110,11 @@ func (o *opener) start() {
 		o.openOrPick()
 	case o.hasPicker() && o.config.Environment == "":
 		o.openOrPick()
-		o.findAgain(func() {})
+		o.isCompleting, o.onComplete = true, func() {}
+		o.findAgain(func() {
+			o.isCompleting = false
+			o.onComplete()
+		})
 	default:
 		o.findAgain(o.openOrPick)
 	}

@@ -118,6 +118,14 @@ func lastFirst(rows, environments []page.Choice, last recent.Choice) []page.Choi
 
 // choose steps within the open module, which keeps its what-ifs, and opens any other afresh.
 func (o *opener) choose(entry *host.Entry, environment string) {
+	if o.isCompleting { // the environment may yet turn out to be given more inputs
+		o.onComplete = func() {
+			if found := o.find(entry.Name); found != nil && (environment == "" || slices.Contains(found.Own, environment)) {
+				o.choose(found, environment)
+			}
+		}
+		return
+	}
 	if entry == o.at.entry && environment != "" {
 		o.loading.Replace(nil)
 		o.session.SetEnvironment(environment, o.rememberChoice)

@@ -28,8 +28,8 @@ func (s Source) equal(other Source) bool {
 type Parses[K comparable, V any] struct {
 	mu sync.Mutex
 	// versions are in the order of their last use, the latest first.
-	versions map[K][]*version[V]
-	count    int
+	versions, inherited map[K][]*version[V]
+	count               int
 }
 
 type version[V any] struct {
@@ -47,7 +47,10 @@ func (p *Parses[K, V]) Get(key K, sources []Source, parse func() (V, error)) (V,
 	if p.versions == nil {
 		p.versions = map[K][]*version[V]{}
 	}
-	kept := p.versions[key]
+	kept, ok := p.versions[key]
+	if !ok {
+		kept = p.inherited[key]
+	}
 	at := slices.IndexFunc(kept, func(v *version[V]) bool { return slices.EqualFunc(v.sources, sources, Source.equal) })
 	if at < 0 {
 		kept = append(kept[:min(len(kept), keptVersions-1)], &version[V]{sources, sync.OnceValues(parse)})
@@ -58,6 +61,16 @@ func (p *Parses[K, V]) Get(key K, sources []Source, parse func() (V, error)) (V,
 	p.versions[key] = slices.Insert(slices.Delete(kept, at, at+1), 0, found)
 	p.mu.Unlock()
 	return found.result()
+}
+
+// Keep takes over from another Parses what was asked for in it, and not what that only took over itself.
+func (p *Parses[K, V]) Keep(earlier *Parses[K, V]) {
+	earlier.mu.Lock()
+	defer earlier.mu.Unlock()
+	p.inherited = make(map[K][]*version[V], len(earlier.versions))
+	for key, versions := range earlier.versions {
+		p.inherited[key] = slices.Clone(versions)
+	}
 }
 
 // Count is the number of parses made so far.

@@ -43,6 +43,8 @@ type Ref struct {
 	InConsole bool
 	// SetOf is the provider of a set of blocks that one of the steps indexes, if one does.
 	SetOf string
+	// Declared is the position of what it names among its module's declarations. It only spares a lookup, and may be wrong.
+	Declared int
 
 	depth int
 }

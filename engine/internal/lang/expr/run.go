@@ -167,7 +167,7 @@ func (r *Run) Limited(at hcl.Range, part func()) (diag *hcl.Diagnostic) {
 		case *LimitError:
 			diag = stop.diag
 			if diag.Subject.Filename == "" {
-				diag.Subject = &at
+				diag.Subject = at.Ptr()
 			}
 		default:
 			panic(stop)

@@ -57,6 +57,9 @@ func (f *Frame) Taint(e Expr) Taint {
 	return taint
 }
 
+// TaintOnce is Taint for an expression that is evaluated once in a frame.
+func (f *Frame) TaintOnce(e Expr) Taint { return f.taintOf(e) }
+
 // taintOf keeps nothing, since few of an expression's parts are ever asked about.
 func (f *Frame) taintOf(e Expr) Taint {
 	switch e := e.(type) {
@@ -80,7 +83,8 @@ func (f *Frame) taintOf(e Expr) Taint {
 	if ok {
 		return taint
 	}
-	for _, child := range Children(e) {
+	var few [8]Expr
+	for _, child := range childrenIn(few[:0], e) {
 		taint |= f.taintOf(child)
 	}
 	switch e := e.(type) {

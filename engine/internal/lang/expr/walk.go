@@ -9,44 +9,47 @@ import (
 )
 
 // Children lists the operands of a compiled node.
-func Children(e Expr) []Expr {
+func Children(e Expr) []Expr { return childrenIn(nil, e) }
+
+// childrenIn is Children in an empty buffer, where the node has no list of its own.
+func childrenIn(buffer []Expr, e Expr) []Expr {
 	switch e := e.(type) {
 	case *Memo:
-		return []Expr{e.Expression}
+		return append(buffer, e.Expression)
 	case *Override:
-		return []Expr{e.Expression}
+		return append(buffer, e.Expression)
 	case *hclsyntax.ParenthesesExpr:
-		return []Expr{e.Expression}
+		return append(buffer, e.Expression)
 	case *hclsyntax.TemplateWrapExpr:
-		return []Expr{e.Wrapped}
+		return append(buffer, e.Wrapped)
 	case *hclsyntax.TemplateJoinExpr:
-		return []Expr{e.Tuple}
+		return append(buffer, e.Tuple)
 	case *hclsyntax.UnaryOpExpr:
-		return []Expr{e.Val}
+		return append(buffer, e.Val)
 	case *hclsyntax.TupleConsExpr:
 		return e.Exprs
 	case *hclsyntax.ObjectConsExpr:
-		children := make([]Expr, 0, 2*len(e.Items))
+		children := slices.Grow(buffer, 2*len(e.Items))
 		for _, item := range e.Items {
 			children = append(children, item.KeyExpr, item.ValueExpr)
 		}
 		return children
 	case *Select:
-		return []Expr{e.Source}
+		return append(buffer, e.Source)
 	case *Index:
-		return []Expr{e.Collection, e.Key}
+		return append(buffer, e.Collection, e.Key)
 	case *Splat:
-		return []Expr{e.Source, e.Each}
+		return append(buffer, e.Source, e.Each)
 	case *Call:
 		return e.Operands()
 	case *Conditional:
-		return []Expr{e.Condition, e.TrueResult, e.FalseResult}
+		return append(buffer, e.Condition, e.TrueResult, e.FalseResult)
 	case *Binary:
-		return []Expr{e.LHS, e.RHS}
+		return append(buffer, e.LHS, e.RHS)
 	case *Template:
 		return e.Parts
 	case *For:
-		return slices.DeleteFunc([]Expr{e.CollExpr, e.KeyExpr, e.ValExpr, e.CondExpr}, func(part Expr) bool { return part == nil })
+		return slices.DeleteFunc(append(buffer, e.CollExpr, e.KeyExpr, e.ValExpr, e.CondExpr), func(part Expr) bool { return part == nil })
 	case *Body:
 		return e.children()
 	case Foreign:
@@ -62,7 +65,8 @@ type Foreign interface{ Operands() []Expr }
 // which visit returns false.
 func Walk(e Expr, visit func(Expr) bool) {
 	if visit(e) {
-		for _, child := range Children(e) {
+		var few [8]Expr
+		for _, child := range childrenIn(few[:0], e) {
 			Walk(child, visit)
 		}
 	}

@@ -54,6 +54,25 @@ func ParseOutline(src []byte, name string, need func(blockType string, text []by
 	return file.Blocks, true
 }
 
+// NamesSet lists the variables that a tfvars file sets. It parses their values only at a sign of a syntax error.
+func NamesSet(src []byte, name string) (names []string) {
+	s := &skimmer{src: src}
+	s.take("\ufeff")
+	if items := s.items(); !s.failed && !IsJSON(name) && checkText(src, name) == nil {
+		for _, item := range items {
+			if item.body == 0 {
+				names = append(names, item.name)
+			}
+		}
+		return names
+	}
+	attributes, _ := ParseValues(src, name) // the error is reported when the file is loaded
+	for _, attribute := range attributes {
+		names = append(names, attribute.Name)
+	}
+	return names
+}
+
 // parseNeeded gives HCL's parser only the needed stretches. It declines at any sign of a syntax error.
 func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (blocks []*hclsyntax.Block, ok bool) {
 	items := s.items()

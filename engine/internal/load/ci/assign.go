@@ -14,8 +14,8 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Assign gives the environments that the runs deploy, and those of the guessed ones that none of them takes the place of.
-func (p *Pipelines) Assign(tree *discover.Tree, guessed []model.Environment) (all []model.Environment) {
+// Assign gives the environments that the runs and some workspaces deploy, and those of the guessed ones that none of them takes the place of.
+func (p *Pipelines) Assign(tree *discover.Tree, guessed []model.Environment, workspaces []Run) (all []model.Environment) {
 	roots := map[string]*root{}
 	rootAt := func(dir string) *root {
 		roots[dir] = cmp.Or(roots[dir], &root{Pipelines: p, tree: tree, dir: dir, isUnit: slices.Contains(tree.Units, dir)})
@@ -25,7 +25,7 @@ func (p *Pipelines) Assign(tree *discover.Tree, guessed []model.Environment) (al
 		rootAt(e.Root).guessed = append(rootAt(e.Root).guessed, e)
 	}
 	dirs, folders := sortedKeys(roots), tree.Folders()
-	for _, run := range p.Runs {
+	for _, run := range slices.Concat(p.Runs, workspaces) {
 		matched, isVague := p.rootsOf(run, tree, dirs, folders)
 		for _, dir := range matched {
 			run.isVague = isVague
@@ -58,7 +58,7 @@ func filter[T any](all []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
-var namesRoot = lazy.Pattern(`(?i)component|stack|module|root|layer|project|service|dir|folder`)
+var namesRoot = lazy.Matcher(`(?i)component|stack|module|root|layer|project|service|dir|folder`)
 
 // rootsOf gives the roots that a run is of, or with isVague may be of.
 func (p *Pipelines) rootsOf(run Run, tree *discover.Tree, roots, folders []string) (matched []string, isVague bool) {
@@ -75,7 +75,7 @@ func (p *Pipelines) rootsOf(run Run, tree *discover.Tree, roots, folders []strin
 			byPath = append(byPath, named)
 		case namesFolder(strings.ToLower(parameter.Name)) && (strings.Contains(value, "*") || slices.Contains(folders, named)):
 			dir = named
-		case namesRoot().MatchString(parameter.Name):
+		case namesRoot(parameter.Name):
 			byName = append(byName, filter(roots, func(root string) bool { return strings.HasSuffix(root, "/"+value) })...)
 		}
 	}

@@ -33,13 +33,16 @@ type azureScope struct {
 }
 
 func (azure) read(r *reading, pipeline *node) {
+	if !mayRunTerraform(r, r.name, map[string]bool{}) {
+		return
+	}
 	// A person who starts a run may change a parameter. One that lists environments is a run for each, and any other has its default.
 	var choices []entry
 	for _, p := range azureParameters(pipeline).fields() {
 		value := cmp.Or(p.value, scalar(notWritten("parameters."+p.name, p.key.place())))
 		choice := &node{kind: yaml.SequenceNode, items: []*node{value}}
 		for _, declared := range pipeline.get("parameters").list() {
-			if declared.get("name").String() == p.name && declared.get("values") != nil && namesEnvironment().MatchString(p.name) {
+			if declared.get("name").String() == p.name && declared.get("values") != nil && namesEnvironment(p.name) {
 				choice = declared.get("values")
 			}
 		}
@@ -51,7 +54,7 @@ func (azure) read(r *reading, pipeline *node) {
 			a.variables = a.variables.set(name, scalar(localPath(checkout)))
 		}
 		for _, p := range parameters.fields() {
-			if namesEnvironment().MatchString(p.name) {
+			if namesEnvironment(p.name) {
 				a.labels = append(a.labels, p.value.String())
 			}
 		}
@@ -170,18 +173,22 @@ func (a azureScope) template(block *node) (azureScope, *node) {
 		return a, nil
 	}
 	given := a.resolved(block.get("parameters"))
-	if !path.IsAbs(name) {
-		name = path.Join(a.dir, name)
-	}
-	name = strings.TrimPrefix(name, "/")
+	name = templatePath(a.dir, name)
 	file := a.yaml(name)
 	a.dir, a.names = path.Dir(name), mapping().set("parameters", azureParameters(file).with(given.fields()...)).set("variables", a.variables)
 	for _, p := range given.fields() {
-		if namesEnvironment().MatchString(p.name) {
+		if namesEnvironment(p.name) {
 			a.labels = slices.Insert(slices.Clone(a.labels), 1, p.value.String())
 		}
 	}
 	return a, file
+}
+
+func templatePath(dir, name string) string {
+	if !path.IsAbs(name) {
+		name = path.Join(dir, name)
+	}
+	return strings.TrimPrefix(name, "/")
 }
 
 func (a azureScope) withVariables(variables *node) azureScope {
@@ -264,7 +271,7 @@ func (a azureScope) block(s *shell, block *node) {
 }
 
 var (
-	macroName   = lazy.Pattern(`^[\w.-]+$`)
+	macroName   = lazy.Matcher(`^[\w.-]+$`)
 	setVariable = lazy.Pattern(`task\.setvariable [^\]]*?variable=([\w.-]+)`)
 )
 
@@ -279,7 +286,7 @@ func (a azureScope) macros(s *shell, t text, depth int) text {
 		switch _, isComputed := s.vars[setByStep+strings.ToLower(written)]; {
 		case at >= 0 && !isComputed && depth < mostDepth && a.spend():
 			return a.macros(s, a.variables.entries[at].value.value(), depth+1)
-		case written == "pwd" || !macroName().MatchString(written):
+		case written == "pwd" || !macroName(written):
 			return join(plain("$("), a.macros(s, join(name, plain(")")), depth+1))
 		}
 		return notWritten("$("+written+")", name.place())
@@ -293,7 +300,7 @@ func (a azureScope) step(s *shell, step *node) {
 	}
 	name := cmp.Or(get("template"), get("task"))
 	base, _, _ := strings.Cut(name.String(), "@")
-	if step.get("checkout") != nil || step.get("template") != nil && a.onlyPrepares(base) {
+	if step.get("checkout") != nil || step.get("template") != nil && onlyPrepares(base) {
 		return
 	}
 	inputs := get("inputs")

@@ -18,6 +18,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -51,10 +54,9 @@ type Pipelines struct {
 	edits   map[string]string
 	sources map[string]*source
 	parsed  map[*source]*node
+	scripts files.Parses[string, *syntax.File]
 	// expressions holds the parse of each text inside ${{ }}, or nil for a broken one.
 	expressions map[string]hclsyntax.Expression
-	// preparing holds the answers of onlyPrepares.
-	preparing map[string]bool
 	// included holds the files that another one reads as a template.
 	included map[string]bool
 }
@@ -75,7 +77,7 @@ type reading struct {
 // Read follows the pipelines of the repository whose top is a path in a file system. The edits stand in for files, by path.
 func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 	p := &Pipelines{fsys: fsys, top: top, edits: edits, sources: map[string]*source{}, parsed: map[*source]*node{}, included: map[string]bool{}}
-	p.expressions, p.preparing = map[string]hclsyntax.Expression{}, map[string]bool{}
+	p.expressions = map[string]hclsyntax.Expression{}
 	var readings []*reading
 	for _, name := range p.candidates(".", 0, false) {
 		r := &reading{Pipelines: p, name: name, files: map[string]uint32{}, running: map[*source]bool{}, started: time.Now()}

@@ -24,7 +24,7 @@ func summary(files map[string]string) string {
 	}
 	tree, pipelines := discover.Scan(fsys, "."), Read(fsys, ".", nil)
 	var lines []string
-	for _, e := range pipelines.Assign(tree, tree.Environments(".")) {
+	for _, e := range pipelines.Assign(tree, tree.Environments("."), nil) {
 		words := append([]string{e.Name + ":"}, e.VarFiles...)
 		show := func(prefix string, all ...model.Passed) {
 			for _, v := range all {

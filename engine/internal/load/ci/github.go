@@ -26,7 +26,7 @@ func (g github) read(r *reading, workflow *node) {
 	var choices []entry
 	for _, input := range triggers.get("workflow_dispatch", "inputs").fields() {
 		options := input.value.get("options")
-		if options == nil || !namesEnvironment().MatchString(input.name) {
+		if options == nil || !namesEnvironment(input.name) {
 			options = scalar(notWritten("inputs."+input.name, input.key.place()))
 		}
 		choices = append(choices, entry{input.name, input.key, options})
@@ -52,7 +52,7 @@ func (g github) workflow(r *reading, workflow, inputs *node, callers []string, c
 			if called := r.localWorkflow(job.get("uses").String()); called != nil {
 				given := g.inputs(r, called.get("on", "workflow_call", "inputs"), with, base)
 				for _, input := range given.fields() {
-					if namesEnvironment().MatchString(input.name) {
+					if namesEnvironment(input.name) {
 						labels = slices.Insert(labels, 1, input.value.String())
 					}
 				}

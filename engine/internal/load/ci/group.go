@@ -2,7 +2,6 @@ package ci
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -64,7 +63,7 @@ func (r *root) label(run boundRun) []string {
 
 // describe is the same for two texts that are the same, or both unknown.
 func describe(v model.Passed) string {
-	return fmt.Sprintf("%s %d %t %q", v.Name, v.After, v.Unknown != "", v.Text())
+	return v.Name + " " + strconv.Itoa(v.After) + " " + strconv.FormatBool(v.Unknown != "") + " " + v.Text()
 }
 
 // inputs describes the variables that a run gives the root.

@@ -12,23 +12,20 @@ import (
 
 var (
 	// runsTerraform matches the name of an action, a task or a template that may, unless it also matches preparation.
-	runsTerraform = lazy.Pattern(`(?i)terraform|terragrunt|tofu|(^|[^a-z])tf([^a-z]|$|plan|apply)`)
-	preparation   = lazy.Pattern(`(?i)(^|[^a-z])(setup|fmt|format|docs|validate|output|destroy|version|cache|check|terraform-test|unlock)([^a-z]|$)|install|lint|scan|summar|comment|analy[sz]|cost`)
+	runsTerraform = lazy.Matcher(`(?i)terraform|terragrunt|tofu|(^|[^a-z])tf([^a-z]|$|plan|apply)`)
+	preparation   = lazy.Matcher(`(?i)(^|[^a-z])(setup|fmt|format|docs|validate|output|destroy|version|cache|check|terraform-test|unlock)([^a-z]|$)|install|lint|scan|summar|comment|analy[sz]|cost`)
 	notPlanning   = []string{"validate", "fmt", "destroy", "output", "show", "import", "state", "test", "init"}
 )
 
 // onlyPrepares reports whether a step's name, such as templates/terraform-setup/template.yaml, shows that it does not plan.
-func (p *Pipelines) onlyPrepares(name string) bool {
-	if _, ok := p.preparing[name]; !ok {
-		p.preparing[name] = preparation().MatchString(path.Base(strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/template")))
-	}
-	return p.preparing[name]
+func onlyPrepares(name string) bool {
+	return preparation(path.Base(strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/template")))
 }
 
 // handOver notes a step in another repository, of a name, that is given some parameters. It takes those whose names are customary.
 func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 	base, _, _ := strings.Cut(name.String(), "@")
-	if s.onlyPrepares(base) {
+	if onlyPrepares(base) {
 		return
 	}
 	var all []option
@@ -83,12 +80,12 @@ func (s *shell) handOver(name text, parameters *node, isTerraform bool) {
 			if strings.Contains(value.String(), checkout) || namesFolder(key) {
 				passed.Unknown, passed.Parts = "", []model.Literal{{Text: s.locate(value)}}
 			}
-			if listed = append(listed, passed); namesEnvironment().MatchString(e.name) {
+			if listed = append(listed, passed); namesEnvironment(e.name) {
 				names = append(names, passed.Text())
 			}
 		}
 	}
-	isTerraform = isTerraform || runsTerraform().MatchString(base) || slices.ContainsFunc(all, func(o option) bool { return strings.HasPrefix(o.name, "var") })
+	isTerraform = isTerraform || runsTerraform(base) || slices.ContainsFunc(all, func(o option) bool { return strings.HasPrefix(o.name, "var") })
 	if !isTerraform {
 		return
 	}

@@ -75,7 +75,7 @@ func (s *shell) exportAll(env *node) {
 }
 
 // setByTools matches the variables that a runner or a login step sets without a word in the pipeline.
-var setByTools = lazy.Pattern(`^(AWS|ARM|AZURE|GOOGLE|GCP|GCLOUD|CLOUDSDK|GITHUB|RUNNER|VAULT|BUILD|BASH)_|^(CI|HOME|USER|PATH|RANDOM)$|^\W`)
+var setByTools = lazy.Matcher(`^(AWS|ARM|AZURE|GOOGLE|GCP|GCLOUD|CLOUDSDK|GITHUB|RUNNER|VAULT|BUILD|BASH)_|^(CI|HOME|USER|PATH|RANDOM)$|^\W`)
 
 func (s *shell) lookup(name string, at place) text {
 	if v, ok := s.vars[name]; ok {
@@ -83,7 +83,7 @@ func (s *shell) lookup(name string, at place) text {
 	}
 	value := notWritten("$"+name, at)
 	_, isOpen := s.vars[mayBeSet]
-	value[0].isUnset = s.seesAllVariables && !isOpen && !setByTools().MatchString(name)
+	value[0].isUnset = s.seesAllVariables && !isOpen && !setByTools(name)
 	return value
 }
 

@@ -55,6 +55,11 @@ var (
 	isTest    = lazy.Pattern(`(^|[|&!] *)(\[|\(\(|(test|grep|diff|command|which)\b)`)
 )
 
+// parseScript parses each text once, since many jobs run the same scripts.
+func (p *Pipelines) parseScript(script string) (*syntax.File, error) {
+	return p.scripts.Get(script, nil, func() (*syntax.File, error) { return parseScript(script) })
+}
+
 func parseScript(script string) (*syntax.File, error) {
 	if strings.Count(script, "(")+strings.Count(script, "{") > 40*limits.Nesting { // the parser recurses
 		return nil, errors.New("too many brackets")
@@ -63,7 +68,7 @@ func parseScript(script string) (*syntax.File, error) {
 }
 
 func (s *shell) run(script text) {
-	file, err := parseScript(script.String())
+	file, err := s.parseScript(script.String())
 	if isPowerShell := strings.Contains(script.String(), "$env:TF_VAR_"); err != nil || isPowerShell {
 		for _, match := range passedName().FindAllStringSubmatchIndex(script.String(), -1) {
 			name := script.slice(match[2], match[3])

@@ -13,10 +13,10 @@ import (
 )
 
 var (
-	terraformProgram = lazy.Pattern(`^(gitlab-)?(terraform|tofu|terragrunt)(\.exe|[-_]?[\d.]+)?$`)
+	terraformProgram = lazy.Matcher(`^(gitlab-)?(terraform|tofu|terragrunt)(\.exe|[-_]?[\d.]+)?$`)
 	// launcher matches the programs that run the rest of their arguments, and runner those that run a file which is not read here.
-	launcher = lazy.Pattern(`^(env|sudo|exec|command|time|timeout|nohup|retry|aws-vault|tfcmt|tfenv|mise|op|doppler|chamber)$`)
-	runner   = lazy.Pattern(`^(python3?|node|npm|npx|yarn|ruby|rake|bundle|pwsh|task|just|docker|docker-compose|uv|poetry|go|terramate|atmos)$`)
+	launcher = lazy.Matcher(`^(env|sudo|exec|command|time|timeout|nohup|retry|aws-vault|tfcmt|tfenv|mise|op|doppler|chamber)$`)
+	runner   = lazy.Matcher(`^(python3?|node|npm|npx|yarn|ruby|rake|bundle|pwsh|task|just|docker|docker-compose|uv|poetry|go|terramate|atmos)$`)
 	// mentionsVariables matches a command that may set TF_VAR_ from what cannot be read.
 	mentionsVariables = lazy.Pattern(`(?i)TF_VAR|\.env\b|env(rc|vars)|vars\b`)
 )
@@ -166,7 +166,7 @@ func (s *shell) runProgram(words, operands []text, written text) {
 	program, at := path.Base(words[0].String()), written.place()
 	isCommand := func(word text) bool {
 		name := word.String()
-		return terraformProgram().MatchString(path.Base(name)) || name == "make" || name == "bash" || strings.HasSuffix(name, ".sh")
+		return terraformProgram(path.Base(name)) || name == "make" || name == "bash" || strings.HasSuffix(name, ".sh")
 	}
 	launched := slices.IndexFunc(words[1:], isCommand) + 1
 	switch {
@@ -188,11 +188,11 @@ func (s *shell) runProgram(words, operands []text, written text) {
 		}
 	case program == "sed" && len(operands) > 0 && strings.Contains(written.String(), " -i"):
 		s.write(join(operands[len(operands)-1]), unknown("", at), false)
-	case terraformProgram().MatchString(program):
+	case terraformProgram(program):
 		s.terraform(program, words[1:], at)
 	case program == "make" || program == "gmake":
 		s.inChild(true, func(child *shell) { child.runMake(words[1:], at) })
-	case launcher().MatchString(program) && launched > 0:
+	case launcher(program) && launched > 0:
 		s.inChild(false, func(child *shell) {
 			for _, word := range words[1:launched] {
 				if name, value, ok := word.cut("="); ok {
@@ -215,7 +215,7 @@ func (s *shell) runProgram(words, operands []text, written text) {
 		s.runFile(words, at)
 	case !words[0].isKnown() && len(operands) > 0 && slices.Contains([]string{"init", "plan", "apply"}, operands[0].String()):
 		s.terraform("terraform", words[1:], at)
-	case runner().MatchString(program):
+	case runner(program):
 		s.runUnreadable(at)
 	}
 	s.print(notWritten("a command's output", at))

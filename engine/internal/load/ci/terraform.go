@@ -47,12 +47,12 @@ const appended = ">>"
 
 var (
 	// takesValue matches the flags of plan, apply and Terragrunt whose value may be the next word.
-	takesValue = lazy.Pattern(`^(var|var-file|backend-config|out|target|replace|exclude|state|lock-timeout|parallelism|` +
+	takesValue = lazy.Matcher(`^(var|var-file|backend-config|out|target|replace|exclude|state|lock-timeout|parallelism|` +
 		`(terragrunt-)?(working-dir|log-level|log-format|config|source|iam-role|download-dir|tf-?path|(queue-)?(in|ex)clude-dir))$`)
 	// holdsNoVariables matches the name of an unknown word that is plainly for something else, as in $AUTO_APPROVE.
 	holdsNoVariables = lazy.Pattern(`(?i)approve|target|lock|parallel|colou?r|refresh|destroy|replace|upgrade|exit|plan_?(file|name|path|out)?$`)
 	// namesEnvironment matches the variables and the parameters whose value may be an environment's name. NODE_ENV is none.
-	namesEnvironment = lazy.Pattern(`(?i)^((tf_var|tf|tg|terraform|app|deploy|deployment|target|aws|ci)[-_]?)*` +
+	namesEnvironment = lazy.Matcher(`(?i)^((tf_var|tf|tg|terraform|app|deploy|deployment|target|aws|ci)[-_]?)*` +
 		`(env|environment|stage|stack|workspace|account|target)([-_]?(name|folder))?$`)
 )
 
@@ -71,7 +71,7 @@ func options(words []text) (all []option) {
 		case words[0].String() == "" || words[0].String() == "--" || words[0].isUnset():
 		case name == flag.String():
 			all = append(all, option{value: words[0], at: at})
-		case !isJoined && takesValue().MatchString(name) && len(words) > 1:
+		case !isJoined && takesValue(name) && len(words) > 1:
 			all, words = append(all, option{name, words[1], at}), words[1:]
 		default:
 			all = append(all, option{name, value, at})
@@ -193,7 +193,7 @@ func (s *shell) newRun(all []option, at place) Run {
 		default:
 			passed := v.value.passed(name, v.at)
 			passed.At = cmp.Or(passed.At, run.At)
-			if run.Env = append(run.Env, passed); namesEnvironment().MatchString(name) && passed.Unknown == "" {
+			if run.Env = append(run.Env, passed); namesEnvironment(name) && passed.Unknown == "" {
 				run.Names = append(run.Names, passed.Text())
 			}
 		}

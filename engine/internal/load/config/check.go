@@ -16,7 +16,12 @@ import (
 
 // Target gives the declaration that a reference names, or nil.
 func (m *Module) Target(ref *expr.Ref) *Decl {
-	decl := m.byKey[ref.Name]
+	var decl *Decl
+	if ref.Declared < len(m.Decls) && m.Decls[ref.Declared].Key == ref.Name {
+		decl = m.Decls[ref.Declared]
+	} else {
+		decl = m.byKey[ref.Name]
+	}
 	if decl == nil || decl.Kind == model.BlockOutput && !ref.InConsole || decl.Kind == model.BlockProvider {
 		return nil
 	}

@@ -77,6 +77,11 @@ func (r *Reader) compile(dir string, sources []files.Source, parsed []*syntax.Fi
 	for i, decl := range module.Decls {
 		decoders[i].decode()
 		decl.ReadsFile = decoders[i].compiler.ReadsFile
+		for _, ref := range decl.refs() {
+			if target := module.Target(ref); target != nil {
+				ref.Declared, ref.Name = target.Index, target.Key // strings with the same bytes in memory compare at once
+			}
+		}
 		for _, diag := range decoders[i].compiler.Diags {
 			if diag.Severity == hcl.DiagError || expr.KindOf(diag) == expr.UnknownFunction {
 				diags.report(diag)

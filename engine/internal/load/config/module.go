@@ -5,7 +5,6 @@ package config
 import (
 	"cmp"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -18,9 +17,6 @@ import (
 // Module is the compiled content of one folder. It never changes, and is shared
 // by all calls to it, from this root module and from others.
 type Module struct {
-	// SecretUsers is kept for redact, which lists there the declarations that use a secret, once for all roots.
-	SecretUsers atomic.Pointer[[]*Decl]
-
 	// Dir is relative to the root module.
 	Dir string
 	// Decls are ordered by kind, and then as written.
@@ -60,8 +56,16 @@ type Module struct {
 	versionNote *hcl.Diagnostic
 	diags       hcl.Diagnostics
 
-	// Validations keeps the results of eval's first check, which depend on the module alone.
-	Validations sync.Map
+	kept sync.Map
+}
+
+// Kept gives what depends on a module and a key alone, and works it out once for all the roots that share the module.
+func Kept[K comparable, V any](m *Module, key K, work func() V) V {
+	once, ok := m.kept.Load(key)
+	if !ok {
+		once, _ = m.kept.LoadOrStore(key, sync.OnceValue(work))
+	}
+	return once.(func() V)() //nolint:forcetypeassert // each caller has a type of key of its own
 }
 
 // Decl finds a declaration by its key.
@@ -90,7 +94,9 @@ type Decl struct {
 	// Default is Expr converted, for a variable that has one.
 	Default      cty.Value
 	DefaultTaint expr.Taint
-	Nullable     bool
+	// HasPlainDefault is set if no name makes a secret of any part of Default.
+	HasPlainDefault bool
+	Nullable        bool
 
 	Repetition model.Repetition
 	// Repeat is the count, for_each or enabled argument, and Loop binds the first two.

@@ -12,6 +12,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/lang/fastcty"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/open"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
+	"github.com/tfpeel/tfpeel/engine/internal/redact/secret"
 )
 
 var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
@@ -55,7 +56,8 @@ func (d *decoder) variable() {
 	default:
 		d.Default = converted
 	}
-	d.DefaultTaint = (expr.Offline | expr.Secret).Narrow(d.Default)
+	_, isSuspected := secret.Mark(d.Name, d.Default)
+	d.DefaultTaint, d.HasPlainDefault = (expr.Offline | expr.Secret).Narrow(d.Default), !isSuspected
 }
 
 func (d *decoder) constraint() {

@@ -16,12 +16,14 @@ var (
 	// InputFolders are the folders in which people keep var-files.
 	InputFolders = append([]string{"tfvars", "vars", "variables", "config", "configs"}, environmentFolders...)
 
-	environmentWord = lazy.Pattern(`(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
-		`aat|ithc|perftest|preview|stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`)
+	environmentWord, hasEnvironmentWord = lazy.Pattern(environmentWords), lazy.Matcher(environmentWords)
 )
 
+const environmentWords = `(?i)(^|[-_.])(dev|development|test|testing|qa|uat|int|integration|sandbox|sbox|demo|` +
+	`aat|ithc|perftest|preview|stg|stage|staging|(pre|non)?-?prod|production|prd)\d*($|[-_.])`
+
 // IsEnvironmentWord reports whether a name holds a word such as dev or prod.
-func IsEnvironmentWord(word string) bool { return environmentWord().MatchString(word) }
+func IsEnvironmentWord(word string) bool { return hasEnvironmentWord(word) }
 
 // EnvironmentWordIn gives prod for weu-prod, and any name with no such word as it is.
 func EnvironmentWordIn(name string) string {

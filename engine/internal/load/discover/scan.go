@@ -26,15 +26,15 @@ const maxFolders = 50_000
 
 // Tree is what a search found. All its names are paths in the file system.
 type Tree struct {
-	// Units are the folders with a terragrunt.hcl, and Declarations the tfpeel.hcl files.
+	// Units are the folders with a terragrunt.hcl, and Declarations the tfpeel.hcl files, the deepest first.
 	Units, Declarations []string
 	// Skipped are the places that may hold roots which were not found.
 	Skipped []Skipped
 
-	fsys     fs.FS
-	modules  map[string]*module
-	called   map[string]bool
-	varFiles []*varFile
+	fsys         fs.FS
+	modules      map[string]*module
+	called, seen map[string]bool
+	varFiles     []*varFile
 }
 
 // Skipped is a folder or a link that a search could not look into.
@@ -45,7 +45,7 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 	t := newTree(fsys)
 	var parses errgroup.Group
 	parses.SetLimit(runtime.GOMAXPROCS(0))
-	queue, seen := slices.Clone(tops), map[string]bool{}
+	queue, seen := slices.Clone(tops), t.seen
 	for next := 0; next < len(queue); next++ {
 		dir := queue[next]
 		if seen[dir] {
@@ -56,15 +56,21 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 			break
 		}
 		seen[dir] = true
+		earlierFiles := len(t.varFiles)
 		below, err := t.addFolder(dir)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			t.Skipped = append(t.Skipped, Skipped{dir, "the folder cannot be read"})
 		}
 		queue = append(queue, below...)
-		if m := t.modules[dir]; m != nil {
+		if m, varFiles := t.modules[dir], t.varFiles[earlierFiles:]; m != nil || len(varFiles) > 0 {
 			parses.Go(func() (err error) {
 				defer bug.Catch(&err)
-				m.parse(fsys)
+				if m != nil {
+					m.parse(fsys)
+				}
+				for _, file := range varFiles {
+					file.names()
+				}
 				return nil
 			})
 		}
@@ -77,12 +83,16 @@ func Scan(fsys fs.FS, tops ...string) *Tree {
 			t.MarkCalled(dir)
 		}
 	}
+	slices.SortFunc(t.Declarations, func(a, b string) int { return len(b) - len(a) })
 	slices.SortFunc(t.varFiles, func(a, b *varFile) int { return strings.Compare(a.path, b.path) })
 	return t
 }
 
+// Searched reports whether the search came to a folder.
+func (t *Tree) Searched(dir string) bool { return t.seen[dir] }
+
 func newTree(fsys fs.FS) *Tree {
-	return &Tree{fsys: fsys, modules: map[string]*module{}, called: map[string]bool{}}
+	return &Tree{fsys: fsys, modules: map[string]*module{}, called: map[string]bool{}, seen: map[string]bool{}}
 }
 
 // addFolder notes a folder's own files by their names, and gives the folders in it.
@@ -102,7 +112,7 @@ func (t *Tree) addFolder(dir string) (below []string, err error) {
 		case extension == ".tf" || extension == ".tofu":
 			sources = append(sources, name)
 		case extension == ".tfvars" && (entry.Type().IsRegular() || dangles || read(t.fsys, name) != nil): // loading one that dangles says so
-			names := sync.OnceValue(func() []string { return namesIn(t.fsys, name) })
+			names := sync.OnceValue(func() []string { return syntax.NamesSet(read(t.fsys, name), name) })
 			t.varFiles = append(t.varFiles, &varFile{path: name, names: names})
 		case entry.Name() == unitFile:
 			t.Units = append(t.Units, dir)
@@ -187,12 +197,4 @@ func read(fsys fs.FS, name string) []byte {
 	}
 	text, _ := fs.ReadFile(fsys, name)
 	return text
-}
-
-func namesIn(fsys fs.FS, file string) (names []string) {
-	attributes, _ := syntax.ParseValues(read(fsys, file), file) // a syntax error is reported when the file is loaded
-	for _, attribute := range attributes {
-		names = append(names, attribute.Name)
-	}
-	return names
 }

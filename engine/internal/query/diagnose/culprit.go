@@ -37,7 +37,7 @@ func failing(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 	case *expr.Conditional, *expr.Call, *hclsyntax.TupleConsExpr:
 		call, isCall := e.(*expr.Call)
 		for _, operand := range q.Trace.Operands(n) {
-			passes := !isCall || call.Function == "alltrue" || funcs.Lookup(call.Function).Has(funcs.MovesElements|funcs.ChoosesOne)
+			passes := !isCall || call.Function == "alltrue" || call.Traits.Has(funcs.MovesElements|funcs.ChoosesOne)
 			if operand.Use == trace.Taken && passes {
 				parts = append(parts, operand.Node)
 			}
@@ -210,7 +210,7 @@ func (s secretSearch) node(n trace.Node) {
 	expr.Walk(n.Expr, func(e expr.Expr) bool {
 		switch e := e.(type) {
 		case *expr.Call:
-			if funcs.Lookup(e.Function).Has(funcs.MarksSensitive) {
+			if e.Traits.Has(funcs.MarksSensitive) {
 				addPlace(s.d, e.Range(), "this call makes it sensitive")
 			}
 			return e.Function != "nonsensitive"

@@ -199,7 +199,7 @@ func addCause(q *query.Query, d *model.Diagnostic, diag *hcl.Diagnostic) {
 		addOrigins(q, d, n.With(e.Collection), whole, trace.Query{})
 		addOrigins(q, d, n.With(e.Key), nil, trace.Query{})
 	case *expr.Call:
-		if !q.Trace.Value(n).IsKnown() && funcs.Lookup(e.Function).Flow != funcs.FirstValid {
+		if !q.Trace.Value(n).IsKnown() && e.Traits.Flow != funcs.FirstValid {
 			for _, arg := range e.Operands() {
 				addOrigins(q, d, n.With(arg), whole, trace.Query{})
 			}

@@ -106,7 +106,7 @@ func (s *search) observe(v trace.Visit) bool {
 // willExist picks can(disk.id), which is unknown only until the id is known.
 func (s *search) willExist(condition trace.Node) bool {
 	call, ok := expr.Unwrap(condition.Expr).(*expr.Call)
-	if !ok || funcs.Lookup(call.Function).Flow != funcs.Tests || len(call.Args) != 1 {
+	if !ok || call.Traits.Flow != funcs.Tests || len(call.Args) != 1 {
 		return false
 	}
 	switch expr.Unwrap(call.Args[0]).(type) {

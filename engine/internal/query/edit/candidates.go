@@ -93,7 +93,7 @@ func (p *proposer) overrides(w walk, value cty.Value, note string) {
 
 // inCall offers the arguments that a call would prefer, if they had the part.
 func (p *proposer) inCall(n trace.Node, e *expr.Call, at address.Path, value cty.Value, note string) {
-	switch flow := funcs.Lookup(e.Function).Flow; {
+	switch flow := e.Traits.Flow; {
 	case flow == funcs.Merges && len(at) > 0:
 		// merge takes each key whole from one argument, so the rest under that key is carried over.
 		part, found := address.Follow(p.Trace.Value(n), at[:1])

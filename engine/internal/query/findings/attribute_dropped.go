@@ -93,8 +93,10 @@ func (t typeCheck) compareDefaults(tree *config.TypeTree, ty cty.Type) {
 	case ty.IsCollectionType():
 		t.compareDefaults(tree.Part(address.At(0)), ty.ElementType())
 	case ty.IsObjectType():
-		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
-			t.compareDefaults(tree.Part(address.Name(name, ty)), ty.AttributeType(name))
+		for name, inner := range ty.AttributeTypes() {
+			if holdsObject(inner) {
+				t.compareDefaults(tree.Part(address.Name(name, ty)), inner)
+			}
 		}
 	}
 }

@@ -20,6 +20,7 @@ import (
 // check runs rules over one evaluation, and gathers what they report.
 type check struct {
 	inspectors []inspector
+	inspecting inspecting
 	matches    map[expr.Expr]matches
 	afterWalk  []func()
 	merge      lastMerge
@@ -32,6 +33,9 @@ type check struct {
 	candidates map[anchor]map[string][]*candidate
 	sites      []config.Site
 }
+
+// inspecting names the rule of each inspector. What they match goes by syntax alone.
+type inspecting string
 
 // anchor is an expression or a variable, as a trace meets it.
 type anchor struct {

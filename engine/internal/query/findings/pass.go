@@ -36,6 +36,7 @@ type Pass struct {
 // when each Run has returned.
 func (p *Pass) Inspect(match func(expr.Expr) bool, visit func(*Pass, occurrence)) {
 	p.check.inspectors = append(p.check.inspectors, inspector{p, match, visit})
+	p.check.inspecting += inspecting(p.rule.Code + " ")
 }
 
 // AfterWalk defers work that needs all that Inspect will see.

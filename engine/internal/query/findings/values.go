@@ -96,7 +96,7 @@ func isExact(below address.Path) bool { return len(below) == 0 }
 // functionOf gives the traits of the function that an expression calls. For any other expression there are none.
 func functionOf(e expr.Expr) *funcs.Function {
 	if call, ok := e.(*expr.Call); ok {
-		return funcs.Lookup(call.Function)
+		return call.Traits
 	}
 	return funcs.Lookup("")
 }

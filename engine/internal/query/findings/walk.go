@@ -65,8 +65,14 @@ func (c *check) walk(q *query.Query) {
 		Follow: trace.Evaluated | trace.Failed | trace.Rendered, Seen: map[trace.Node]bool{}, Visit: c.visit,
 		Wanted: func(e expr.Expr) bool { return c.matchesOf(e).within },
 	}
+	var module *config.Module
+	var isInspected []bool
 	q.EachCell(func(cell *eval.Cell) {
-		if cell.HasEvalError && !cell.Value.IsKnown() || cell.Kind == model.BlockVariable {
+		if module != cell.Module.Module {
+			module = cell.Module.Module
+			isInspected = config.Kept(module, c.inspecting, func() []bool { return c.inspectedIn(module) })
+		}
+		if !isInspected[cell.Index] || cell.HasEvalError && !cell.Value.IsKnown() {
 			return
 		}
 		at := occurrence{root: config.Site{Tree: cell.Module.Tree}}
@@ -79,6 +85,15 @@ func (c *check) walk(q *query.Query) {
 			}
 		}
 	})
+}
+
+// inspectedIn tells for each declaration whether any inspector matches a part of it.
+func (c *check) inspectedIn(module *config.Module) []bool {
+	isInspected := make([]bool, len(module.Decls))
+	for i, decl := range module.Decls {
+		isInspected[i] = decl.Kind != model.BlockVariable && slices.ContainsFunc(decl.Expressions(), func(e expr.Expr) bool { return c.matchesOf(e).within })
+	}
+	return isInspected
 }
 
 func (c *check) visit(part trace.Part, at occurrence) (occurrence, bool) {

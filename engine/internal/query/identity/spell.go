@@ -40,7 +40,7 @@ func (n *Namer) text(node trace.Node) (Unknown, bool) {
 func (n *Namer) callText(node trace.Node, e *expr.Call) (Unknown, bool) {
 	first := n.q.Trace.Value(node.With(e.Args[0]))
 	switch {
-	case funcs.Lookup(e.Function).Has(funcs.Encodes):
+	case e.Traits.Has(funcs.Encodes):
 		// The notation is a hole, since the text is not the one that the function gives.
 		all := Unknown{Parts: []string{"", e.Function, ""}}
 		all.add(n.leaves(node.With(e.Args[0])))
@@ -150,7 +150,7 @@ func (n *Namer) spell(node trace.Node, loops []*expr.Loop) Unknown {
 		return all
 	case *expr.Call:
 		all.addText(fmt.Sprint(e.Function, e.ExpandFinal))
-		if funcs.Lookup(e.Function).Has(funcs.Impure) {
+		if e.Traits.Has(funcs.Impure) {
 			all.Waits = []trace.Source{{Hole: trace.Impure, Name: e.Function + "()", Range: e.Range()}}
 		}
 		all.addText(n.fileText(node, e))
@@ -223,7 +223,7 @@ func readsAny(e expr.Expr, loops []*expr.Loop) bool {
 
 // fileText gives the content of the file that a call reads, so that an edit to a template tells even where its variables are unknown.
 func (n *Namer) fileText(node trace.Node, e *expr.Call) string {
-	if !funcs.Lookup(e.Function).Has(funcs.ReadsFile) || len(e.Args) == 0 || len(expr.LoopRefs(e.Args[0])) > 0 {
+	if !e.Traits.Has(funcs.ReadsFile) || len(e.Args) == 0 || len(expr.LoopRefs(e.Args[0])) > 0 {
 		return ""
 	}
 	name := n.q.Trace.Unmarked(node.With(e.Args[0]))

@@ -65,7 +65,7 @@ func List(q *query.Query) (uses []model.TemplateUse) {
 
 func isCall(e expr.Expr) (*expr.Call, bool) {
 	call, ok := expr.Unwrap(e).(*expr.Call)
-	return call, ok && funcs.Lookup(call.Function).Flow == funcs.Renders
+	return call, ok && call.Traits.Flow == funcs.Renders
 }
 
 func isHeredoc(q *query.Query, e expr.Expr) bool {
@@ -83,7 +83,7 @@ func nameOf(q *query.Query, n trace.Node) string {
 		return "heredoc"
 	case !ok:
 		return "string"
-	case funcs.Lookup(call.Function).Has(funcs.ReadsFile) && len(call.Args) > 0 && !q.Show.MasksScope(n.Scope):
+	case call.Traits.Has(funcs.ReadsFile) && len(call.Args) > 0 && !q.Show.MasksScope(n.Scope):
 		if path := q.Show.Value(q.Trace.Value(n.With(call.Args[0]))); path.Kind() == model.KindString {
 			return q.Run.Files.Name(path.Content())
 		}

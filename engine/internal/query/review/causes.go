@@ -72,7 +72,7 @@ func (r *route) pass(v trace.Visit) {
 		if e.Function == "fileset" && len(e.Args) == 2 && !slices.Contains(r.listings, v.Node) {
 			r.listings = append(r.listings, v.Node)
 		}
-		if funcs.Lookup(e.Function).Has(funcs.ReadsFile) && len(e.Args) == 1 {
+		if e.Traits.Has(funcs.ReadsFile) && len(e.Args) == 1 {
 			r.read = append(r.read, r.Run.Files.Name(textOf(r.Trace.Value(v.Node.With(e.Args[0])))))
 		}
 	case *expr.Binary:

@@ -136,6 +136,9 @@ func (s *side) settings(unit Unit) map[string]string {
 		if extension := path.Ext(strings.TrimSuffix(file, ".json")); !isRead || extension != ".tf" && extension != ".tofu" {
 			continue
 		}
+		if bytes.Count(src, []byte("terraform")) == bytes.Count(src, []byte("terraform_")) && !bytes.Contains(src, []byte("provider")) {
+			continue
+		}
 		flat := flattener{s, src, all, path.Dir(s.Run.Files.Name("/" + file))}
 		blocks, _ := syntax.ParseOutline(src, file, need) // a syntax error is a gap of its own
 		for _, block := range blocks {

@@ -34,7 +34,7 @@ func (ls *Loops) callLoop(n trace.Node, e *expr.Call, owner string) *Loop {
 		}
 		_, diags := ls.Trace.Evaluate(n)
 		l.Problem = diagnose.First(ls.Query, diags, n.Scope)
-		switch function := funcs.Lookup(e.Function); {
+		switch function := e.Traits; {
 		case l.Problem != nil:
 		case function.Flow == funcs.Merges || function.Flow == funcs.Concatenates || function.Flow == funcs.Flattens:
 			l.setItems(ls.joinedItems(args, function.Flow), model.ItemReplaces)
@@ -148,7 +148,7 @@ func (ls *Loops) filteredItems(arg trace.Argument, function *funcs.Function) (it
 func (ls *Loops) resultItems(l *Loop, e *expr.Call) (items []item) {
 	result := ls.Trace.Unmarked(l.node)
 	from := l.node
-	if funcs.Lookup(e.Function).Flow == funcs.Counts && len(e.Args) == 1 {
+	if e.Traits.Flow == funcs.Counts && len(e.Args) == 1 {
 		if list := ls.counted(l.node.With(e.Args[0]), elementsOf(result).len()); list != nil {
 			from, l.inputs = list[0], list
 		}

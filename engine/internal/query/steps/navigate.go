@@ -92,7 +92,7 @@ func (ls *Loops) loopOf(n trace.Node, owner string) *Loop {
 	case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
 		return ls.literalLoop(n, owner)
 	case *expr.Call:
-		function := funcs.Lookup(e.Function)
+		function := e.Traits
 		passesOn := function.Has(funcs.PassesThrough | funcs.ChoosesOne | funcs.PicksElement)
 		if function.Has(funcs.Regroups|funcs.DropsDuplicates) || !passesOn && ls.Trace.Unmarked(n).CanIterateElements() {
 			return ls.callLoop(n, e, owner)
@@ -173,7 +173,7 @@ func (ls *Loops) counted(n trace.Node, count int) (found []trace.Node) {
 			return false
 		}
 		call, ok := v.Node.Expr.(*expr.Call)
-		if !ok || funcs.Lookup(call.Function).Flow != funcs.Measures || len(call.Args) != 1 {
+		if !ok || call.Traits.Flow != funcs.Measures || len(call.Args) != 1 {
 			return true
 		}
 		if list := v.Node.With(call.Args[0]); ctyval.IsList(ls.Trace.Value(list).Type()) && v.Value.RawEquals(cty.NumberIntVal(int64(count))) {
@@ -197,7 +197,7 @@ func (ls *Loops) loopsIn(loops []*Loop, n trace.Node, owner string) []*Loop {
 		case *expr.Conditional:
 			return owner, !ls.Show.Masks(ls.Trace.Value(part.Node.With(e.Condition)))
 		case *expr.Call:
-			if funcs.Lookup(e.Function).Has(funcs.Regroups) {
+			if e.Traits.Has(funcs.Regroups) {
 				loops = append(loops, ls.callLoop(part.Node, e, owner))
 			}
 			return owner, !ls.Show.MasksCall(e)

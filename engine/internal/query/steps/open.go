@@ -250,7 +250,7 @@ func (ls *Loops) firstLoop(decl *config.Decl) (found *model.Expansion) {
 			case *expr.For:
 				note(model.ExpandFor, "for", ls.Show.Snippet(e.SrcRange), e.SrcRange)
 			case *expr.Call:
-				if funcs.Lookup(e.Function).Has(funcs.Regroups) {
+				if e.Traits.Has(funcs.Regroups) {
 					note(model.ExpandCall, e.Function, ls.Show.Snippet(e.Range()), e.Range())
 				}
 			case *expr.Body:

@@ -81,7 +81,7 @@ func deciders(q *query.Query, n trace.Node, found []trace.Node) []trace.Node {
 	case *expr.Binary:
 		return decidingOperands(q, n, e, found)
 	case *expr.Call:
-		if len(e.Args) == 1 && funcs.Lookup(e.Function).Has(funcs.EmptyWithArgument) {
+		if len(e.Args) == 1 && e.Traits.Has(funcs.EmptyWithArgument) {
 			return deciders(q, n.With(e.Args[0]), found)
 		}
 	case *expr.For:

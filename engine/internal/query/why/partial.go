@@ -91,7 +91,7 @@ func (w *partialWriter) unknown(path address.Path, ask query.TraceFunc, inText b
 		}
 	case *expr.Call:
 		mayShowParts := len(e.Args) > 1 || len(e.Args) == 1 && w.q.Trace.Value(maker.With(e.Args[0])).IsKnown()
-		if mayShowParts || funcs.Lookup(e.Function).Has(funcs.Encodes) {
+		if mayShowParts || e.Traits.Has(funcs.Encodes) {
 			if inText {
 				w.WriteString("${")
 				defer w.WriteByte('}')

@@ -79,7 +79,7 @@ func namesIn(q *query.Query, n trace.Node) (names []string) {
 			choices, key = e.RHS, e.LHS
 		}
 	case *expr.Call:
-		if flow := funcs.Lookup(e.Function).Flow; len(e.Args) >= 2 && (flow == funcs.PicksByKey || flow == funcs.Searches) {
+		if flow := e.Traits.Flow; len(e.Args) >= 2 && (flow == funcs.PicksByKey || flow == funcs.Searches) {
 			choices, key = e.Args[0], e.Args[1]
 		}
 	}
