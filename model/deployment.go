@@ -25,6 +25,8 @@ type Deployment struct {
 	Files map[string]uint32
 	// Secrets are the stretches of those files that hold a workspace's sensitive values.
 	Secrets []Span
+	// ForOthers are expressions in those files that only give variables to other workspaces.
+	ForOthers []Span
 }
 
 // BeneathFiles is the After of a TF_VAR_, which loses even to the files that Terraform reads by itself.

@@ -54,11 +54,11 @@ func (r *Repository) History(
 	}
 	h.followed = snapshot.Followed{Snapshot: h.present, Address: path.Address()}
 	var oldest Revision
-	for revision := range revisions {
+	for revision := range h.searchedAhead(revisions) {
 		if err := h.visit(ctx, revision, oldest.ID == ""); err != nil {
 			return err
 		}
-		if oldest = revision; h.gap.Gap == "" {
+		if oldest = revision.Revision; h.gap.Gap == "" {
 			h.since = revision.Commit
 		} else {
 			h.gap.Commit, h.gap.Commits = revision.Commit, h.gap.Commits+1
@@ -78,13 +78,13 @@ func (r *Repository) History(
 }
 
 // visit evaluates a revision if it must, and reports how the followed version differs from it.
-func (h *history) visit(ctx context.Context, revision Revision, mustEvaluate bool) error {
+func (h *history) visit(ctx context.Context, revision upcoming, mustEvaluate bool) error {
 	later := h.last
-	isRead, isListed := mustEvaluate || later.readsChangeIn(revision), later.mayBeListedOtherwiseIn(revision)
+	isRead, isListed := mustEvaluate || later.readsChangeIn(revision.Revision), later.mayBeListedOtherwiseIn(revision.Revision)
 	if !isRead && !isListed {
 		return nil
 	}
-	earlier, err := later.earlier(ctx, revision.Files(), isListed || !later.isSettled)
+	earlier, err := later.earlier(ctx, revision.cache(), isListed || !later.isSettled)
 	if h.last = earlier; err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"hash/crc32"
 	"io/fs"
-	"maps"
 	"path"
 	"reflect"
 	"slices"
@@ -15,8 +15,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/project"
 	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
 	"github.com/tfpeel/tfpeel/model"
 )
@@ -35,16 +37,30 @@ type version struct {
 
 // earlier gives the environment that a review would pair with this one, not yet evaluated.
 // Without search it takes the environment to have the same inputs, which saves most of the time.
-func (v *version) earlier(ctx context.Context, fsys fs.FS, search bool) (old *version, err error) {
-	old = &version{Repository: v.At(fsys), environment: v.environment, seen: &sync.Map{}, listed: &sync.Map{}}
+func (v *version) earlier(ctx context.Context, cache *project.Cache, search bool) (old *version, err error) {
+	old = &version{Repository: v.with(cache), environment: v.environment, seen: &sync.Map{}, listed: &sync.Map{}}
 	if search {
 		err = old.pairWithLater(ctx, v)
-		old.dropOtherWorkspaces()
+	} else if v.environment.Deployment != nil {
+		old.environment.Deployment = old.withOwnChecksums(*v.environment.Deployment)
 	}
 	if e := old.environment; e.IsDeclared() && !old.cache.Holds(".", e.File) {
 		old.declarations = cmp.Or(v.declarations, v.cache.Store.FS)
 	}
 	return old, err
+}
+
+// withOwnChecksums makes a later version's deployment this one's, though files may differ in what is for other workspaces.
+func (v *version) withOwnChecksums(d model.Deployment) *model.Deployment {
+	later := d.Files
+	d.Files = map[string]uint32{}
+	for name := range later {
+		if content := v.content(name); content != nil {
+			d.Files[name] = crc32.ChecksumIEEE(content)
+		}
+	}
+	d.ForOthers = slices.DeleteFunc(slices.Clone(d.ForOthers), func(span model.Span) bool { return d.Files[span.File] != later[span.File] })
+	return &d
 }
 
 // evaluateNoting evaluates the environment, and notes what that reads, even if it fails.
@@ -90,28 +106,40 @@ func (r *Repository) evaluateFor(ctx context.Context, e model.Environment, addre
 func (v *version) hasInputsOf(other *version) bool {
 	inputs := func(e model.Environment) model.Environment {
 		passed := *deploymentOf(e)
-		passed.Files, passed.At, e.Deployment = nil, model.Span{}, &passed
+		passed.Files, passed.ForOthers, passed.At, e.Deployment = nil, nil, model.Span{}, &passed
 		return e
 	}
 	return reflect.DeepEqual(inputs(v.environment), inputs(other.environment))
 }
 
-// dropOtherWorkspaces leaves out of what a declared workspace rests on the files that only declare other ones.
-func (v *version) dropOtherWorkspaces() {
-	e := v.environment
-	if !e.IsDeployed() || e.Workspace == "" {
-		return
+// isForOtherWorkspaces reports whether an older text of a file that declares workspaces gives this one what it has now.
+func (v *version) isForOtherWorkspaces(name string, old []byte) bool {
+	e, now := v.environment, v.content(name)
+	if !e.IsDeployed() || e.Workspace == "" || path.Ext(name) != ".tf" {
+		return false
 	}
-	own := *e.Deployment
-	own.Files, v.environment.Deployment = maps.Clone(own.Files), &own
-	maps.DeleteFunc(own.Files, func(file string, _ uint32) bool {
-		isPassedIn := func(passed model.Passed) bool {
-			return passed.At.File == file || slices.ContainsFunc(passed.Parts, func(part model.Literal) bool { return part.File == file })
+	isAroundEdits := func(span model.Span) bool {
+		if span.File != name || span.To > len(now) {
+			return false
 		}
-		text := v.content(file)
-		return path.Ext(file) == ".tf" && file != own.At.File && !slices.ContainsFunc(own.Variables, isPassedIn) &&
-			mentions(text, "workspace_name", `"tfe_workspace"`) && !mentions(text, e.Workspace, "/"+path.Base(e.Root), "tfe_variable", "locals", "variable \"")
-	})
+		inside, startsAlike := bytes.CutPrefix(old, now[:span.From])
+		inside, endsAlike := bytes.CutSuffix(inside, now[span.To:])
+		if !startsAlike || !endsAlike {
+			return false
+		}
+		_, diags := syntax.ParseExpression(inside, name)
+		return !diags.HasErrors()
+	}
+	// A file of workspaces that never names this one or its root, and holds nothing that this one could read or be given.
+	declaresOthers := func(text []byte) bool {
+		return len(text) == 0 || mentions(text, "workspace_name", `"tfe_workspace"`) &&
+			!mentions(text, e.Workspace, "/"+path.Base(e.Root), "tfe_variable", "tfe_workspace_variable_set", "locals", `variable "`)
+	}
+	isPassedIn := func(passed model.Passed) bool {
+		return passed.At.File == name || slices.ContainsFunc(passed.Parts, func(part model.Literal) bool { return part.File == name })
+	}
+	return name != e.Deployment.At.File && !slices.ContainsFunc(e.Deployment.Variables, isPassedIn) &&
+		(declaresOthers(old) && declaresOthers(now) || slices.ContainsFunc(e.Deployment.ForOthers, isAroundEdits))
 }
 
 func mentions(text []byte, words ...string) bool {
@@ -174,7 +202,8 @@ func (v *version) mayBeListedOtherwiseIn(revision Revision) bool {
 	mayBeLayer := func(name string) bool { return isGuessed && path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars" }
 	declaresInputs := func(name string) bool {
 		if _, isRead := deploymentOf(e).Files[name]; isRead || path.Base(name) == environments.FileName {
-			return true
+			old, _ := fs.ReadFile(revision.Files(), name) // one that is not there is empty
+			return !v.isForOtherWorkspaces(name, old)
 		}
 		if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
 			return false

@@ -212,3 +212,31 @@ func TestAHalfTypedFileIsStillReportedAfterAStep(t *testing.T) {
 	}
 	d.Await("the last good view").Press(")").See("[nonprod]", "the last good view")
 }
+
+func TestAChoiceInAListThatIsNotCompleteWaitsForItsWorkspace(t *testing.T) {
+	files := estate()
+	files["tfc/main.tf"] = `provider "tfe" {}
+resource "tfe_workspace" "shop" {
+  name              = "shop-prod"
+  working_directory = "shop"
+}
+resource "tfe_variable" "size" {
+  workspace_id = tfe_workspace.shop.id
+  key          = "size"
+  value        = "777"
+  category     = "terraform"
+}`
+	config, release := offer(drive.FS(files), ".", host.Access{}), make(chan struct{})
+	find := config.Find
+	config.Find = func(ctx context.Context) ([]host.Entry, error) {
+		<-release
+		return find(ctx)
+	}
+	d := drive.StartBusy(t, config)
+	d.Until("the list", func() bool { return strings.Contains(d.Screen(), "3 root modules") })
+	for _, key := range []string{"p", "r", "o", "d", "enter"} {
+		d.Send(drive.Key(key))
+	}
+	close(release)
+	d.Await("777").See("[prod]")
+}

@@ -138,7 +138,9 @@ func (r *root) merge(runs []boundRun) *model.Deployment {
 	}
 	first := max(slices.IndexFunc(runs, func(run boundRun) bool { return run.applies }), 0)
 	d := runs[first].Deployment
-	d.Files = map[string]uint32{}
+	if d.Files = map[string]uint32{}; len(runs) > 1 {
+		d.ForOthers = nil
+	}
 	listed := func(workspace *model.Passed) []model.Passed {
 		if workspace == nil {
 			return nil

@@ -2,6 +2,7 @@ package ci
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -231,6 +232,12 @@ func (s *shell) newRun(all []option, at place) Run {
 
 // runUnreadable notes a program that may run Terraform, with this shell's TF_VAR_.
 func (s *shell) runUnreadable(at place) {
+	mayPass := func(name string) bool {
+		return strings.HasPrefix(name, "TF_VAR_") || name == mayBeSet || strings.HasPrefix(name, writtenTo)
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(s.vars)), mayPass) {
+		return
+	}
 	if run := s.fork().newRun(nil, at); len(run.Variables) > 0 {
 		run.Dir, run.isVague = "*", true
 		s.fallback = &run

@@ -60,7 +60,9 @@ const (
 )
 
 // edges lists what a node waits for. For valueEdges, see Readers.
-func (g *graph) edges(node int, kind edgeKind) (to []int) {
+func (g *graph) edges(node int, kind edgeKind) []int { return g.appendEdges(nil, node, kind) }
+
+func (g *graph) appendEdges(to []int, node int, kind edgeKind) []int {
 	tree, decl := g.at(node)
 	if decl == nil {
 		for _, decl := range tree.Decls {

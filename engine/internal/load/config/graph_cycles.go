@@ -26,7 +26,8 @@ func (g *graph) findCycles() (diags hcl.Diagnostics) {
 		position := len(stack)
 		order[node] = position
 		low, looped := position, false
-		for _, next := range g.edges(node, cycleEdges) {
+		var few [8]int
+		for _, next := range g.appendEdges(few[:0], node, cycleEdges) {
 			looped = looped || next == node
 			switch {
 			case order[next] == 0:

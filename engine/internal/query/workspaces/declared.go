@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -28,6 +29,8 @@ type declarations struct {
 	// holders gives the variables of each workspace and each variable set.
 	holders map[*eval.Instance][]model.Passed
 	secrets []model.Span
+	// payloads are in the order found.
+	payloads []*payload
 	// knownTexts and knownReferred keep those answers, since every set is tested against every workspace.
 	knownTexts    map[argumentOf][]string
 	knownReferred map[argumentOf][]*eval.Instance
@@ -58,6 +61,7 @@ func Declared(q *query.Query) (runs []ci.Run) {
 	for _, variable := range d.byType["tfe_variable"] {
 		passed, isPassed := d.variable(variable)
 		for _, holder := range append(d.referred(variable, "workspace_id"), d.referred(variable, "variable_set_id")...) {
+			d.notePayload(variable, holder)
 			if isPassed {
 				d.holders[holder] = append(d.holders[holder], passed)
 			}
@@ -89,15 +93,18 @@ func (d *declarations) run(workspace *eval.Instance) ci.Run {
 		run.Dir = path.Clean("./" + written)
 	}
 	var priority []model.Passed
+	given := []*eval.Instance{workspace}
 	for _, set := range d.byType["tfe_variable_set"] {
-		switch {
-		case !d.applies(set, workspace):
-		case d.text(set, "priority") == "true":
+		if !d.applies(set, workspace) {
+			continue
+		}
+		if given = append(given, set); d.text(set, "priority") == "true" {
 			priority = append(priority, d.holders[set]...)
-		default:
+		} else {
 			run.Variables = append(run.Variables, d.holders[set]...)
 		}
 	}
+	run.ForOthers = d.payloadsNotOf(given)
 	for _, file := range d.texts(workspace, "tfvars_files") {
 		run.VarFiles = append(run.VarFiles, ci.VarFile{Path: file, At: run.At})
 	}
@@ -170,6 +177,9 @@ func (d *declarations) value(instance *eval.Instance, name string) cty.Value {
 	if !ok {
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
+	if written := instance.Written.GetAttr(name); !written.ContainsMarked() { // a name alone may have marked it
+		return written
+	}
 	return expr.WithoutSecrets(d.Trace.Value(n))
 }
 
@@ -226,11 +236,23 @@ func (d *declarations) passed(instance *eval.Instance, name string, part address
 		passed.Unknown = "its workspace is given a value that is secret or unknown"
 		return passed
 	}
-	literal := model.Literal{Text: string(hclwrite.TokensForValue(value).Bytes()), Span: passed.At}
-	if !asHCL {
+	literal := model.Literal{Span: passed.At}
+	if asHCL {
+		literal.Text = string(hclwrite.TokensForValue(value).Bytes())
+	} else {
 		literal.Text = expr.Text(value)
 	}
-	if origins := d.origins(instance, name, part); len(origins) > 0 {
+	n, _ := d.node(instance, name) // it has a value
+	if call, ok := expr.Unwrap(n.Expr).(*expr.Call); ok && call.Function == "provider::terraform::encode_expr" && len(call.Args) == 1 {
+		n = n.With(call.Args[0]) // a trace through the call would encode it all again
+	}
+	hasLiteral := false
+	upToLiteral := func(v trace.Visit) bool {
+		_, isLiteral := v.Node.Expr.(*hclsyntax.LiteralValueExpr)
+		defer func() { hasLiteral = hasLiteral || isLiteral }()
+		return !hasLiteral
+	}
+	if origins := d.Trace.Node(n, part, trace.Query{Observe: upToLiteral}).Origins; len(origins) > 0 {
 		literal.Span = cmp.Or(d.span(origins[0].Range), passed.At)
 	}
 	passed.Parts = []model.Literal{literal}

@@ -35,7 +35,7 @@ func (r Repository) History(ctx context.Context, project *engine.Project, addres
 	commits := func(yield func(engine.Revision) bool) { logErr = r.log(ctx, head, sides.revision, yield) }
 	err = project.History(ctx, address, commits, func(entry engine.HistoryEntry) error {
 		for _, store := range sides.revision.stores { // a file that git could not give must not pass for a change
-			logErr = cmp.Or(logErr, store.failure)
+			logErr = cmp.Or(logErr, store.firstFailure())
 		}
 		if logErr != nil {
 			return logErr

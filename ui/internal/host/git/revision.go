@@ -289,6 +289,12 @@ func (o *objects) read(hash string) ([]byte, error) {
 	return o.blobs[hash], o.failure
 }
 
+func (o *objects) firstFailure() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.failure
+}
+
 func (o *objects) fetch(hash string) error {
 	if o.cmd == nil {
 		cmd := o.command(o.ctx, "cat-file", "--batch")
