@@ -112,9 +112,11 @@ func checkSet(t *testing.T, random *rand.Rand, fsys fstest.MapFS, options engine
 
 	// A member of a set gets another position.
 	unindexed := func(address string) string { return regexp.MustCompile(`\[\d+\]`).ReplaceAllString(address, "") }
-	after, got := leavesOf(evaluate(edited, own))
+	result := evaluate(edited, own)
+	after, got := leavesOf(result)
 	if !slices.ContainsFunc(after, func(at string) bool {
-		return unindexed(at) == unindexed(address) && strings.Trim(got[at].String(), `"`) == strings.Trim(want, `"`)
+		is, want := strings.Trim(got[at].String(), `"`), strings.Trim(want, `"`)
+		return unindexed(at) == unindexed(address) && (is == want || strings.EqualFold(is, want) && isRewritten(t, result, at))
 	}) {
 		t.Errorf("%s is %v and not %s after:\n%s", address, got[address], want, patch.Text)
 	}
@@ -195,7 +197,7 @@ func TestSetTrial(t *testing.T) {
 			origins := must(s.Why(t.Context(), address))(t)[0].Origins
 			return len(origins) == 1 && origins[0].Value.Content() == values[address].Content() && origins[0].Value.String() != "" &&
 				strings.Trim(origins[0].Value.String(), `"`) == strings.Trim(values[address].String(), `"`) &&
-				(origins[0].Kind == model.FromDefault || strings.Contains(origins[0].Place.File, ".tfvars"))
+				(origins[0].Kind == model.FromDefault && origins[0].Note == "" || strings.Contains(origins[0].Place.File, ".tfvars"))
 		})
 		if at < 0 {
 			continue
@@ -215,12 +217,9 @@ func TestASavedPartHidesNoLaterEdit(t *testing.T) {
 		return must(r.Load(must(r.Choose(t.Context(), name))(t)))(t)
 	}
 	save := func(project *engine.Project, address, value string) string {
-		file, content, err := must(project.WithOverride(address, value))(t).Declare("bigger")
-		if err != nil {
-			t.Fatal(err)
-		}
-		fsys[file] = &fstest.MapFile{Data: content[file]}
-		return string(content[file])
+		file := must(must(project.WithOverride(address, value))(t).Declare("bigger"))(t).Files[0]
+		fsys[file.Path] = &fstest.MapFile{Data: file.After}
+		return string(file.After)
 	}
 	save(open(""), "var.disks.data", "150")
 	save(open("bigger"), "var.zone.a", "3")

@@ -340,24 +340,22 @@ environment "prod" {
 			project := prod(engine.Options{
 				Dir: "r", Workspace: "w", Assume: []string{"data.x_y.z.id=7"}, Inputs: []engine.Input{{VarFile: "more.tfvars"}, {Var: "a=5"}, {Var: "b=${x}"}},
 			})
-			file, content, err := project.Declare("prod")
-			if err != nil || file != "tfpeel.hcl" {
-				t.Fatal(file, err)
+			patch := must(project.Declare("prod"))(t)
+			for _, file := range patch.Files {
+				fsys[file.Path] = &fstest.MapFile{Data: file.After}
 			}
-			for name, text := range content {
-				fsys[name] = &fstest.MapFile{Data: text}
-			}
+			saved := fsys["tfpeel.hcl"].Data
 			result, err := last(t, prod(engine.Options{Dir: "r"})).Eval(t.Context(), "[var.a, var.b, var.c, data.x_y.z.id, terraform.workspace]", engine.Scope{})
 			if want := `["5", "$${x}", 2, 7, "w"]`; err != nil || result.Value.String() != want {
-				t.Errorf("got %v, %v, want %s from\n%s", result.Value, err, want, content[file])
+				t.Errorf("got %v, %v, want %s from\n%s", result.Value, err, want, saved)
 			}
 			for _, kept := range []string{"# ours", "# the base", "# why", "# one", "\r\n", "\ufeff", `["*"]`} {
-				if strings.Contains(before, kept) && !strings.Contains(string(content[file]), kept) {
-					t.Errorf("%q is lost:\n%s", kept, content[file])
+				if strings.Contains(before, kept) && !strings.Contains(string(saved), kept) {
+					t.Errorf("%q is lost:\n%s", kept, saved)
 				}
 			}
-			if before == "" && !strings.Contains(string(content[file]), `environment "more"`) {
-				t.Errorf("the root's other environment is lost:\n%s", content[file])
+			if before == "" && !strings.Contains(string(saved), `environment "more"`) {
+				t.Errorf("the root's other environment is lost:\n%s", saved)
 			}
 		})
 	}
@@ -369,7 +367,7 @@ func TestDeclareRefusesASecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, content, err := project.Declare("prod"); err == nil || !strings.Contains(err.Error(), "var.key is sensitive") {
-		t.Errorf("got %s, %v", content, err)
+	if patch, err := project.Declare("prod"); err == nil || !strings.Contains(err.Error(), "var.key is sensitive") {
+		t.Errorf("got %v, %v", patch.Files, err)
 	}
 }

@@ -126,6 +126,13 @@ func joined(template model.Template) string {
 	return text.String()
 }
 
+// isRewritten reports whether the provider changes the text that is written at an address.
+func isRewritten(t *testing.T, s *engine.Snapshot, address string) bool {
+	t.Helper()
+	steps := must(s.Why(t.Context(), address))(t)[0].Steps
+	return len(steps) > 0 && strings.Contains(steps[0].Note, "provider rewrites")
+}
+
 func TestPiecesJoinToTheEvaluatedString(t *testing.T) {
 	templates, strs := 0, 0
 	eachCase(t, func(t *testing.T, c *casetest.Case) {
@@ -147,7 +154,7 @@ func TestPiecesJoinToTheEvaluatedString(t *testing.T) {
 			templates++
 		}
 		for address, leaf := range allLeaves(s) {
-			if leaf.Kind() == model.KindString {
+			if leaf.Kind() == model.KindString && !isRewritten(t, s, address) {
 				check(address, leaf)
 				strs++
 			}

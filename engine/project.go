@@ -98,11 +98,10 @@ func (p *Project) AssumptionFile() ([]byte, error) {
 	return supplied.FormatFile(assumptions), nil
 }
 
-// Declare gives the files that save the project's inputs as an environment: the text by path,
-// for the tfpeel.hcl at file and perhaps a new file of assumptions. It writes nothing.
-func (p *Project) Declare(name string) (file string, content map[string][]byte, err error) {
+// Declare gives the patch that saves the project's inputs as an environment. Its last file is the tfpeel.hcl.
+func (p *Project) Declare(name string) (Patch, error) {
 	if err := p.set().CheckTypedSavable(); err != nil {
-		return "", nil, err
+		return Patch{}, err
 	}
 	return repo.Declare(p.loaded(), name)
 }

@@ -36,7 +36,7 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 		s, err := project.At(t.Context(), len(project.Layers())-1)
 		if err == nil {
 			_, err = queryPoint(t.Context(), s, func(x *query.Query) int {
-				x.EachResult(func(target query.Target) { checked += checkCopies(t, x, c.Name, target) })
+				x.EachResult(func(target query.Target) { checked += checkCopies(t, x, c.Name, target.AsWritten()) })
 				return checked
 			})
 		}

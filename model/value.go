@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -138,6 +139,9 @@ func sameValue(a, b cty.Value, sealed bool) bool {
 		if a.LengthInt() != b.LengthInt() {
 			return false
 		}
+		if isOneMap(a, b) {
+			return true
+		}
 		left, right := a.ElementIterator(), b.ElementIterator()
 		for left.Next() && right.Next() {
 			leftKey, leftValue := left.Element()
@@ -148,6 +152,16 @@ func sameValue(a, b cty.Value, sealed bool) bool {
 		}
 	}
 	return true
+}
+
+// isOneMap reports whether two large maps are the same in memory, as a setting is that many environments share.
+// cty has no such test, so this looks at its field v, and gives false if that is gone.
+func isOneMap(a, b cty.Value) bool {
+	if a.LengthInt() < 32 || !a.Type().IsObjectType() && !a.Type().IsMapType() {
+		return false
+	}
+	x, y := reflect.ValueOf(a).FieldByName("v"), reflect.ValueOf(b).FieldByName("v")
+	return x.IsValid() && x.Elem().Kind() == reflect.Map && y.Elem().Kind() == reflect.Map && x.Elem().Pointer() == y.Elem().Pointer()
 }
 
 // Fingerprint is the same for equal values. It leaves out what is masked, and the keys whose value is null.

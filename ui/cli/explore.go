@@ -127,9 +127,9 @@ func (c *call) access(d folder) host.Access {
 	return host.Access{
 		FS: d.volume(), OSPath: d.osPath, Write: d.write, Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")),
 		Fetch: fetch.Missing, FetchAll: fetch.Everything, History: d.history,
-		SaveAssumptions: d.create, SaveEnvironment: catalog.Saver(fspath.InVolume(d.path), d.osPath),
-		Base:      func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
-		Arguments: func(project *engine.Project) []string { return c.arguments(d, project) },
+		SaveAssumptions: d.create,
+		Base:            func(ctx context.Context) (*host.Revision, error) { return c.findBase(ctx, d) },
+		Arguments:       func(project *engine.Project) []string { return c.arguments(d, project) },
 	}
 }
 

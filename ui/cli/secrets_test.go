@@ -252,11 +252,11 @@ func plantedEntry(t *testing.T, c *call, isGuest bool) host.Entry {
 		entry.Environments[i].Open = guard(environment.Open)
 	}
 	if !isGuest {
-		_, saved, _ := project.Declare("saved") // refusing is right too
+		saved, _ := project.Declare("saved") // refusing is right too
 		assumptions, _ := project.AssumptionFile()
 		lacksMark(t, secretMark, "the saved assumptions", string(assumptions))
-		for name, content := range saved {
-			lacksMark(t, secretMark, name, string(content))
+		for _, file := range saved.Files {
+			lacksMark(t, secretMark, file.Path, string(file.After))
 		}
 	}
 	return entry

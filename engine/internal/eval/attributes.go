@@ -18,7 +18,7 @@ import (
 
 // attributes completes what is written from a stored object, which may be cty.NilVal.
 func (i *Instance) attributes(stored cty.Value) cty.Value {
-	written, bodies := i.Written, []*expr.Body{i.Cell.Body}
+	written, bodies := i.rewritten(false), []*expr.Body{i.Cell.Body}
 	if i.Cell.Kind == model.BlockData {
 		written = i.withoutFilters(written, &blockShape{bodies, i.Cell.Layout.Schema, schema.Single}, ctyval.IsPresent(stored))
 	}

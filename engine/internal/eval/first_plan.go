@@ -18,7 +18,7 @@ import (
 // defaults and nulls. It also lists the dynamic blocks that Terraform would expand, and that are unknown here.
 func (i *Instance) FirstPlan(run *expr.Run) (attrs cty.Value, waiting []address.Path) {
 	p := firstPlan{instance: i, rules: i.Cell.Rules(), frame: expr.FrameOf(run.Scope(i.Cell.Module))}
-	attrs = p.block(i.Written, i.Cell.Layout.Schema, []*expr.Body{i.Cell.Body}, nil)
+	attrs = p.block(i.Planned(), i.Cell.Layout.Schema, []*expr.Body{i.Cell.Body}, nil)
 	return attrs, p.waiting
 }
 

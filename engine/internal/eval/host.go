@@ -75,7 +75,7 @@ func (m *Module) read(ref *expr.Ref) (cty.Value, expr.Taint, hcl.Traversal, hcl.
 		if value, ok := instance.writtenArgument(rest); ok {
 			return value, c.bodyTaint | c.unwrittenTaint(), rest[1:], nil
 		}
-		return instance.Value(), instance.valueTaint(), rest, nil
+		return instance.Value(), instance.valueTaint() | c.spellingTaint(rest), rest, nil
 	}
 	value, taint := c.Referenced()
 	return value, taint, ref.Rest, nil
@@ -137,7 +137,7 @@ func (c *Cell) Referenced() (cty.Value, expr.Taint) {
 		w.value = c.gather((*Instance).Value)
 		switch {
 		case c.IsResource():
-			w.taint = (w.taint | c.unwrittenTaint() | expr.Secret).Narrow(w.value)
+			w.taint = (w.taint | c.unwrittenTaint() | c.spellingTaint(nil) | expr.Secret).Narrow(w.value)
 		case c.Module.Children[c.Decl] == nil || c.Module.Children[c.Decl].HasSyntaxError:
 			w.taint = (expr.Offline | expr.Secret).Narrow(w.value)
 		default:

@@ -51,7 +51,7 @@ func (c *Cell) pickedInstance(ref *expr.Ref) (*Instance, hcl.Traversal) {
 }
 
 // writtenArgument gives the part of Value that the first of some steps names, if that is surely just what
-// the block writes. Reading a name or a location then spares building an object of the whole schema.
+// the block writes, in the provider's spelling. Reading a name or a location then spares building an object of the whole schema.
 func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
 	c := i.Cell
 	if len(steps) == 0 || c.Kind != model.BlockResource || c.bodyTaint&expr.Secret != 0 || !c.Module.Result.suppliesNothing() {
@@ -63,6 +63,11 @@ func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	attr, value := argument.Schema, i.Written.GetAttr(step.Name)
+	for _, rewrite := range c.Rewrites {
+		if spelling := c.spelling(rewrite); rewrite.Names[0] == step.Name && spelling != schema.AsWritten {
+			value = respell(value, rewrite.Names[1:], schema.Spellings[spelling])
+		}
+	}
 	return value, (attr.Required || attr.Optional) && attr.Nested == nil && !value.ContainsMarked() && ctyval.HasValue(value)
 }
 

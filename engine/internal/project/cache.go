@@ -3,6 +3,7 @@ package project
 import (
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
@@ -12,6 +13,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 )
 
 // Cache serves the loading of many projects from one file system. It reads each file once, so
@@ -74,6 +76,11 @@ func (c *Cache) Emptied() *Cache {
 func (c *Cache) Holds(dir, name string) bool {
 	_, err := c.Store.Stat(path.Join(dir, name))
 	return err == nil
+}
+
+// HoldsUnit reports whether a folder is a Terragrunt unit.
+func (c *Cache) HoldsUnit(dir string) bool {
+	return slices.ContainsFunc(terragrunt.FileNames, func(name string) bool { return c.Holds(dir, name) })
 }
 
 // Parses counts the folders, the var-files and the templates that have been parsed.

@@ -37,7 +37,17 @@ func (t Target) Base() string {
 
 // Whole gives the target of all that is written for an instance.
 func Whole(instance *eval.Instance) Target {
-	return Target{Cell: instance.Cell, Instance: instance, Value: instance.Written}
+	return Target{Cell: instance.Cell, Instance: instance, Value: instance.Planned()}
+}
+
+// AsWritten gives the target with its text as it is before a provider rewrites it.
+func (t Target) AsWritten() Target {
+	if t.Instance != nil && !t.Unwritten && len(t.Cell.Rewrites) > 0 {
+		if written, found := address.Follow(t.Instance.Written, t.Path); found {
+			t.Value = written
+		}
+	}
+	return t
 }
 
 // Position is a place in the evaluation where an expression can be typed.

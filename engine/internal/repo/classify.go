@@ -10,7 +10,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
 	"github.com/tfpeel/tfpeel/engine/internal/load/discover"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
-	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -109,7 +108,7 @@ func (a *account) isInRoot(name string) bool {
 func (a *account) whyUnread(name string) (reason, mend string, harmless bool) {
 	const declare = "declare the environment that uses it in " + environments.FileName
 	old, now := a.base.content(name), a.head.content(name)
-	isNewFolder := discover.OutlineOf(a.base.cache.Store.FS, path.Dir(name)) == nil && !a.base.cache.Holds(path.Dir(name), terragrunt.FileName)
+	isNewFolder := discover.OutlineOf(a.base.cache.Store.FS, path.Dir(name)) == nil && !a.base.cache.HoldsUnit(path.Dir(name))
 	switch extension := path.Ext(strings.TrimSuffix(name, ".json")); {
 	case path.Base(name) == lockFile:
 		sameVersions := slices.EqualFunc(lockedAt().FindAll(old, -1), lockedAt().FindAll(now, -1), bytes.Equal)

@@ -21,20 +21,20 @@ import (
 	"github.com/tfpeel/tfpeel/model"
 )
 
-// Declare gives the files that save the project's var-files, variables, workspace and assumptions as an environment
-// of its root: the text by path, for the tfpeel.hcl at file and perhaps a new file of assumptions. It writes nothing.
-func Declare(p *project.Loaded, name string) (file string, content map[string][]byte, err error) {
+// Declare gives the patch that saves the project's var-files, variables, workspace and assumptions as an environment
+// of its root. Its last file is the tfpeel.hcl, and may follow a new file of assumptions. It has no Text.
+func Declare(p *project.Loaded, name string) (patch Patch, err error) {
 	defer bug.Catch(&err)
 	if p.IsGuest() || strings.TrimSpace(name) == "" {
-		return "", nil, errors.New("only the host can save an environment, and it needs a name")
+		return Patch{}, errors.New("only the host can save an environment, and it needs a name")
 	}
 	if len(p.Assignments) > 0 {
-		return "", nil, fmt.Errorf("%s is no variable, so an environment cannot hold its value: W writes it, and z undoes it", p.Assignments[0].Address)
+		return Patch{}, fmt.Errorf("%s is no variable, so an environment cannot hold its value: W writes it, and z undoes it", p.Assignments[0].Address)
 	}
 	r, root := Of(p).Reread(), p.Options.Dir
 	all, err := r.search(root)
 	if err != nil {
-		return "", nil, err
+		return Patch{}, err
 	}
 	saved := model.Environment{Name: name, Root: root, Workspace: p.Inputs.Workspace, File: r.cache.DeclarationsAbove(root)}
 	if saved.Workspace == model.UnknownWorkspace {
@@ -62,31 +62,34 @@ func Declare(p *project.Loaded, name string) (file string, content map[string][]
 		}
 	}
 	src, err := r.cache.Store.Reader(".", "").ReadFile(saved.File)
-	if errors.Is(err, fs.ErrNotExist) {
+	declarations := PatchedFile{Path: r.target(saved.File), Before: src, IsNew: errors.Is(err, fs.ErrNotExist)}
+	if declarations.IsNew {
 		src = []byte(environments.Empty)
 	} else if err != nil {
-		return "", nil, err
+		return Patch{}, err
 	}
 	vars, err := typedLayers(p, &saved)
 	if err != nil {
-		return "", nil, err
+		return Patch{}, err
 	}
-	content = map[string][]byte{}
+	patch.Top = r.target(r.top(root))
 	for _, assumed := range p.Options.AssumeFiles {
 		saved.AssumeFiles = append(saved.AssumeFiles, p.Files.Path(assumed))
 	}
 	typed := slices.DeleteFunc(slices.Clone(p.Inputs.Assumptions), func(a *supplied.Assumption) bool { return a.Range.Filename != "" })
 	for _, a := range typed {
 		if decl := p.Root.Decl(a.Address); a.Variable() != "" && decl != nil && (redact.IsSecret(decl) || a.Value.ContainsMarked()) {
-			return "", nil, fmt.Errorf("%s is sensitive, and an environment's files are meant to be committed: undo its assumption first", a.Address)
+			return Patch{}, fmt.Errorf("%s is sensitive, and an environment's files are meant to be committed: undo its assumption first", a.Address)
 		}
 	}
 	if len(typed) > 0 {
 		assumed := r.unusedName(root, "assumed", ".hcl")
-		saved.AssumeFiles, content[assumed] = append(saved.AssumeFiles, assumed), supplied.FormatFile(typed)
+		saved.AssumeFiles = append(saved.AssumeFiles, assumed)
+		patch.Files = append(patch.Files, PatchedFile{Path: r.target(assumed), After: supplied.FormatFile(typed), IsNew: true})
 	}
-	content[saved.File] = environments.Save(src, found, saved, vars)
-	return saved.File, content, nil
+	declarations.After = environments.Save(src, found, saved, vars)
+	patch.Files = append(patch.Files, declarations)
+	return patch, nil
 }
 
 func (r *Repository) unusedName(dir, stem, extension string) string {

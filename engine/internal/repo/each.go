@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/bug"
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 	"github.com/tfpeel/tfpeel/engine/internal/project"
 	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
 	"github.com/tfpeel/tfpeel/model"
@@ -116,7 +117,7 @@ func (r *Repository) placeOf(e model.Environment) []model.Related {
 	entries, _ := r.cache.Store.ReadDir(e.Root) // the failure has said what cannot be read
 	for _, entry := range entries {
 		extension := path.Ext(strings.TrimSuffix(entry.Name(), ".json"))
-		if entry.Name() == "terragrunt.hcl" || extension == ".tf" || extension == ".tofu" {
+		if terragrunt.IsUnitFile(entry.Name()) || extension == ".tf" || extension == ".tofu" {
 			return at(entry.Name(), 1, "the root module")
 		}
 	}

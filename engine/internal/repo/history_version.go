@@ -147,7 +147,7 @@ func mentions(text []byte, words ...string) bool {
 }
 
 func (v *version) hasRoot(dir string) bool {
-	return v.cache.Holds(dir, "terragrunt.hcl") || discover.OutlineOf(v.cache.Store.FS, dir) != nil
+	return v.cache.HoldsUnit(dir) || discover.OutlineOf(v.cache.Store.FS, dir) != nil
 }
 
 // pairWithLater finds the environment among this revision's own. It searches the whole repository only if the root may have moved.

@@ -15,7 +15,7 @@ import (
 // Unit implements project.Linker. Terragrunt reads a dependency in the reader's own run, so it is the environment of the same name.
 func (l *linker) Unit(ctx context.Context, reader *project.Loaded, dir string, wantsOutputs bool) (*link.Root, error) {
 	return inTurn(ctx, l, func(ctx context.Context) (*link.Root, error) {
-		if dir == "" || !l.top.cache.Holds(dir, terragrunt.FileName) {
+		if dir == "" || !l.top.cache.HoldsUnit(dir) {
 			return &link.Root{Reason: "its config_path is not known to lead to a unit", IsElsewhere: dir != ""}, nil
 		}
 		byRoot, err := l.environments(ctx)

@@ -34,7 +34,7 @@ func (r *Repository) offerAll(name string, evaluates bool) Offer {
 	own := slices.IndexFunc(offer.Environments, func(e model.Environment) bool { return e.Root == r.Dir() })
 	hasRootsBelow := slices.ContainsFunc(offer.Environments, func(e model.Environment) bool { return e.Root != r.Dir() })
 	// The top of a Terragrunt repository has a terragrunt.hcl too, which the units below include.
-	isPlainModule := own < 0 && !r.DeclaresNothing() && !r.cache.Holds(r.Dir(), "terragrunt.hcl")
+	isPlainModule := own < 0 && !r.DeclaresNothing() && !r.cache.HoldsUnit(r.Dir())
 	switch {
 	case isPlainModule:
 		return Offer{}

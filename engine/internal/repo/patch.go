@@ -34,10 +34,12 @@ type Patch struct {
 	Review model.RepositoryReview
 }
 
-// PatchedFile is a file that exists. Its path has no link in it. Its contents have their secrets, and are not for showing.
+// PatchedFile is a file with another content. Its path has no link in it. Its contents have their secrets, and are not for showing.
 type PatchedFile struct {
 	Path          string
 	Before, After []byte
+	// IsNew is set for a file that is not there yet.
+	IsNew bool
 }
 
 // draft is the files that a patch changes so far, by path.
@@ -59,7 +61,7 @@ func (d draft) with(p *project.Loaded, name string, content []byte) (draft, erro
 	case err != nil || !info.Mode().IsRegular():
 		return nil, edit.Refusef("%s is not a file on the disk", name)
 	}
-	changed := draft{path: {path, r.content(path), content}}
+	changed := draft{path: {Path: path, Before: r.content(path), After: content}}
 	for other, file := range d {
 		if other != path {
 			changed[other] = file

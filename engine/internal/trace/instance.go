@@ -60,6 +60,7 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 	formula, hasFormula := instance.FormulaAt(path, part)
 	switch {
 	case isWritten:
+		c.rewrite(instance, path)
 		c.visit(c.Body(instance), path)
 	case !hasFormula && c.linkedAttribute(instance, path, part):
 	case hasFormula:
@@ -72,6 +73,17 @@ func (c cursor) instance(instance *eval.Instance, path address.Path) {
 		c.hole(unknownAttribute(instance, path))
 	case len(path.Parts()) > 1 || !isKeyOf(path[len(path.Parts()):]):
 		c.supplied(instance, path, part)
+	}
+}
+
+// rewrite adds a step for a text that the provider plans otherwise than it is written.
+func (c cursor) rewrite(instance *eval.Instance, path address.Path) {
+	if len(instance.Cell.Rewrites) == 0 || !c.wantsSteps() {
+		return
+	}
+	written, _ := address.Follow(instance.Written, path) // cty.NilVal if it is not there
+	if planned, found := address.Follow(instance.Planned(), path); found && planned.Type() == cty.String && planned.IsKnown() && !planned.IsMarked() && !planned.RawEquals(written) {
+		c.via(TrailStep{Range: instance.Cell.Range, Value: planned, Note: "as the provider rewrites it"})
 	}
 }
 

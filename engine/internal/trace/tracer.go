@@ -149,6 +149,7 @@ func (t *Tracer) Cell(cell *eval.Cell, path address.Path, query Query) *Trail {
 func (t *Tracer) Written(instance *eval.Instance, path address.Path, query Query) *Trail {
 	return t.start(query, func(c cursor) {
 		if instance.Child == nil {
+			c.rewrite(instance, path)
 			c.visit(t.Body(instance), path)
 			return
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/host"
 	"github.com/tfpeel/tfpeel/ui/internal/host/catalog"
 	"github.com/tfpeel/tfpeel/ui/internal/host/recent"
+	"github.com/tfpeel/tfpeel/ui/internal/host/write"
 	"github.com/tfpeel/tfpeel/ui/internal/workshop/room"
 )
 
@@ -66,7 +67,7 @@ func estateOnDisk(t *testing.T, files map[string]string) (string, func() *drive.
 		t.Fatal(err)
 	}
 	osPath := func(name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
-	access := host.Access{OSPath: osPath, SaveEnvironment: catalog.Saver("shop", osPath)}
+	access := host.Access{OSPath: osPath, Write: func(patch engine.Patch) error { return write.Patch(patch, osPath) }}
 	return dir, func() *drive.Driver { return drive.Start(t, offer(os.DirFS(dir), "shop", access)) }
 }
 
@@ -164,7 +165,7 @@ func TestWhatIsTypedIsSavedOnlyOnRequest(t *testing.T) {
 	if d.Quit || !maps.Equal(before, contents(t, dir)) {
 		t.Fatalf("it quit (%v) or wrote a file without being asked", d.Quit)
 	}
-	d.Press("s").Type("-big").Press("enter").See("Saved in ../tfpeel.hcl").Press("m").See("prod-big").Press("esc", "q")
+	d.Press("s").Type("-big").Press("enter").See("Saved in tfpeel.hcl").Press("m").See("prod-big").Press("esc", "q")
 	d.Until("it to quit", func() bool { return d.Quit })
 	start().See("dev").Type("big").Press("enter").Row("size", "64", "tfpeel.hcl:").Lack("z undo")
 }

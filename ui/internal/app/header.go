@@ -131,7 +131,7 @@ func (h header) drawBanners() draw.Block {
 		var keys draw.Line
 		if !h.typing() {
 			keys = hint("z", "undo").Join(hint("W", "write"), hint("P", "plan"))
-			if h.access.SaveEnvironment != nil && h.session.Unsaved() > 0 {
+			if h.access.Write != nil && h.session.Unsaved() > 0 {
 				keys = keys.Join(hint("ctrl+s", "save"))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/ui/internal/app/session"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/draw"
+	"github.com/tfpeel/tfpeel/ui/internal/kit/fspath"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/kit/widget"
 	"github.com/tfpeel/tfpeel/ui/internal/views/compare"
@@ -146,10 +147,17 @@ func (a inputActions) chooseComparison() {
 
 // askToSave declares the inputs on screen as an environment, under a name that the user confirms.
 func (s *shell) askToSave() {
-	save, project := s.access.SaveEnvironment, s.session.Project
-	if save == nil {
+	write, project := s.access.Write, s.session.Project
+	if write == nil {
 		s.Say("Files cannot be saved here.")
 		return
+	}
+	save := func(name string, project *engine.Project) (file string, _ error) {
+		patch, err := project.Declare(name)
+		if err != nil {
+			return "", err
+		}
+		return fspath.Relative(patch.Top, patch.Files[len(patch.Files)-1].Path), write(patch)
 	}
 	s.Ask(view.Question{Label: "save in tfpeel.hcl as the environment", Text: s.session.Environment, Done: func(name string) {
 		name = strings.TrimSpace(name)
@@ -187,7 +195,7 @@ func (s *shell) askToSave() {
 func (s *shell) unlessUnsaved(verb string, do func()) { s.askIfLosing(s.unsaved(), verb, do) }
 
 func (s *shell) askIfLosing(count int, verb string, do func()) {
-	if count == 0 || s.access.SaveEnvironment == nil {
+	if count == 0 || s.access.Write == nil {
 		do()
 		return
 	}

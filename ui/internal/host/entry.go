@@ -55,8 +55,6 @@ type Access struct {
 	History func(ctx context.Context, project *engine.Project, address string, found func(engine.HistoryEntry) error) error
 	// Arguments gives the flags of tfpeel that find a project again, without those of its layers.
 	Arguments func(*engine.Project) []string
-	// SaveEnvironment declares a project's inputs under a name in tfpeel.hcl, and gives that file's name.
-	SaveEnvironment func(name string, project *engine.Project) (file string, err error)
 }
 
 // Revision is a commit of the user's repository.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/ctyval"
@@ -64,7 +65,18 @@ func (e *Call) can(scope Scope) (cty.Value, hcl.Diagnostics) {
 func attempt(arg Expr, scope Scope) (result evaluation, mayFail bool) {
 	frame := FrameOf(scope)
 	result, untried := frame.Run.evaluateApart(arg, scope)
-	return result, untried > 0 && frame.Taint(arg)&Offline != 0
+	isUntried := untried > 0 || !result.diags.HasErrors() && !result.value.IsWhollyKnown() && negatesUnread(arg, frame)
+	return result, isUntried && frame.Taint(arg)&Offline != 0
+}
+
+// negatesUnread looks for a ! or a - before what is unknown offline. HCL evaluates those, so they do not count themselves as untried.
+func negatesUnread(arg Expr, frame *Frame) (found bool) {
+	Walk(arg, func(e Expr) bool {
+		_, isUnary := e.(*hclsyntax.UnaryOpExpr)
+		found = found || isUnary && frame.Taint(e)&Offline != 0
+		return !found
+	})
+	return found
 }
 
 // evaluateApart gives an operand's untried operations to the caller, who knows whether their errors would count.

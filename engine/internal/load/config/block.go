@@ -86,6 +86,11 @@ func (d *decoder) resource() {
 	d.refuseBlocks(strings.Replace(string(d.Kind), "managed", "resource", 1), "locals")
 	d.unescape()
 	d.Body = d.compiler.Body(d.body, d.Range, d.Layout)
+	if d.Kind == model.BlockResource {
+		d.Rewrites = slices.DeleteFunc(schema.Rewrites(d.Provider, d.Type), func(r schema.Rewrite) bool {
+			return d.Body.Argument(r.Names[0]) == nil && d.Body.Group(r.Names[0]) == nil
+		})
+	}
 	d.needs = append(d.needs, d.takeRefs()...)
 	d.lifecycle(lifecycle)
 	d.conditions(lifecycle.Blocks, "precondition", "postcondition")

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfpeel/tfpeel/engine/internal/lang/expr"
+	"github.com/tfpeel/tfpeel/engine/internal/lang/schema"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -109,6 +110,8 @@ type Decl struct {
 	Provider    string
 	ProviderRef ProviderRef
 	Layout      expr.Layout
+	// Rewrites are those of its type that bear on what it writes.
+	Rewrites []schema.Rewrite
 	// Remarks matter only to a resource that has instances, as do names that a bundled schema lacks.
 	Remarks hcl.Diagnostics
 

@@ -19,6 +19,7 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 	"github.com/tfpeel/tfpeel/engine/internal/load/environments"
+	"github.com/tfpeel/tfpeel/engine/internal/load/terragrunt"
 )
 
 // maxFolders bounds a search that starts in a home folder.
@@ -114,7 +115,7 @@ func (t *Tree) addFolder(dir string) (below []string, err error) {
 		case extension == ".tfvars" && (entry.Type().IsRegular() || dangles || read(t.fsys, name) != nil): // loading one that dangles says so
 			names := sync.OnceValue(func() []string { return syntax.NamesSet(read(t.fsys, name), name) })
 			t.varFiles = append(t.varFiles, &varFile{path: name, names: names})
-		case entry.Name() == unitFile:
+		case terragrunt.IsUnitFile(entry.Name()) && (len(t.Units) == 0 || t.Units[len(t.Units)-1] != dir):
 			t.Units = append(t.Units, dir)
 		case entry.Name() == environments.FileName:
 			t.Declarations = append(t.Declarations, name)
@@ -146,8 +147,6 @@ func DeclaresNothing(fsys fs.FS, dir string) bool {
 	m, isUnit, err := scanOne(fsys, dir)
 	return err == nil && !isUnit && (m == nil || !m.declares())
 }
-
-const unitFile = "terragrunt.hcl"
 
 // IsPassedOver reports whether a search from the start of a path would not come to its end.
 func IsPassedOver(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isSkipped) }

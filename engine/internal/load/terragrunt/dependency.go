@@ -34,7 +34,10 @@ func (u *Unit) listDependencies() {
 		}
 		dependency := Dependency{Name: name, IsRead: isRead, at: written.SrcRange}
 		if target, known := text(written); known && !written.Val.IsMarked() {
-			dependency.Dir = u.Files.Path(strings.TrimSuffix(absoluteIn(u.main.dir(), target), "/"+FileName))
+			if target = absoluteIn(u.main.dir(), target); IsUnitFile(path.Base(target)) {
+				target = path.Dir(target)
+			}
+			dependency.Dir = u.Files.Path(target)
 		}
 		u.Dependencies = append(u.Dependencies, dependency)
 	}

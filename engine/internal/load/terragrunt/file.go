@@ -70,6 +70,9 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	f := &file{Unit: u, path: absolute, shown: u.Files.Name(absolute)}
 	f.top = cmp.Or(includer, f)
 	body, start := f.parse(), syntax.StartOf(f.shown)
+	if syntax.IsJSON(f.shown) {
+		f.readJSONBlocks("", body)
+	}
 	group := func() *name { return &name{at: start, members: map[string]*name{}, incomplete: f.broken} }
 	locals, own := group(), group()
 	f.own, f.config, f.names = own, own, map[string]*name{"local": locals, "include": group()}
@@ -84,7 +87,7 @@ func (u *Unit) open(absolute string, includer *file) *file {
 			f.early = append(f.early, block.Range())
 		}
 	}
-	if !f.broken && !syntax.IsJSON(f.shown) && path.Base(absolute) != stackFile {
+	if !f.broken && path.Base(absolute) != stackFile {
 		f.check("", body)
 	}
 	if byType["locals"] != nil || f.broken {
@@ -115,7 +118,7 @@ func (u *Unit) open(absolute string, includer *file) *file {
 	if includer != nil {
 		return f
 	}
-	if auto := path.Join(f.dir(), "terragrunt.autoinclude.hcl"); path.Base(absolute) == FileName && isFile(u.Files, auto) {
+	if auto := path.Join(f.dir(), "terragrunt.autoinclude.hcl"); IsUnitFile(path.Base(absolute)) && isFile(u.Files, auto) {
 		f.over = []*file{u.open(auto, f)}
 	}
 	f.mergeIncludes()

@@ -112,12 +112,12 @@ func (u *Unit) overlay(source Source, modules *config.Reader) *files.Overlay {
 		}
 	}
 	all := func(string) bool { return true }
-	o := &files.Overlay{Root: u.Files.Path(source.copyDir()), Work: u.Files.Path(source.workingDir()), FromLower: all, FromUpper: u.copied()}
+	o := &files.Overlay{Root: u.Files.Path(source.copyDir()), Work: u.Files.Path(u.workingDir(source)), FromLower: all, FromUpper: u.copied()}
 	switch {
 	case source.Unknown:
 		return nil
 	case source.Written == "":
-		o.Root, o.Lower, o.FromLower = o.Work, o.Work, o.FromUpper
+		o.Root, o.Lower, o.FromLower = o.Work, u.Files.Path("."), o.FromUpper
 	case !source.IsRemote():
 		if checkout := config.FindCheckout(u.Files, u.Files.Name(source.Module())); checkout.Dir != "" {
 			u.errorf(source.Range, model.MissingCheckout, "%s", config.CheckoutError(checkout, source.Range).Detail)
@@ -140,7 +140,7 @@ func (u *Unit) overlay(source Source, modules *config.Reader) *files.Overlay {
 		if strings.TrimSpace(string(written)) != source.versionDigest() {
 			return nil
 		}
-		o.Lower, remote.Dir = o.Root, u.Files.Name(source.workingDir())
+		o.Lower, remote.Dir = o.Root, u.Files.Name(u.workingDir(source))
 		o.FromLower = func(name string) bool {
 			return path.Base(name) != nullFile && !u.wasGenerated(path.Join(source.copyDir(), name))
 		}
@@ -220,11 +220,11 @@ func (u *Unit) declareInputs() []byte {
 	return src
 }
 
-var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider"}
+var reservedNames = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
 
 // IsShared reports whether the file is only there for units to include.
 func (u *Unit) IsShared(source Source) bool {
-	src, _ := u.Files.Cached(FileName) // Open read it
+	src, _ := u.Files.Cached(u.main.shown) // Open read it
 	forIncluders := source.Written == "" && !source.Unknown || bytes.Contains(src, []byte("path_relative_"))
 	return len(u.main.includes) == 0 && forIncluders && !HasModule(u.Files)
 }

@@ -291,7 +291,7 @@ func (c call) decrypt() (*link.Term, error) {
 }
 
 func (c call) findInParentFolders() (*link.Term, error) {
-	name := FileName
+	name := nativeFile
 	if len(c.texts) > 0 {
 		name = cmp.Or(c.texts[0], name)
 	}
@@ -352,7 +352,7 @@ func (c call) workingDir() (*link.Term, error) {
 	if slices.Contains(c.evaluating, c.main.config.members["terraform"]) && !c.sealed {
 		return c.unknown(cty.String, "depends on the source", "terragrunt", "working_dir"), nil
 	}
-	return link.New(cty.StringVal(c.source().workingDir()), c.at), nil
+	return link.New(cty.StringVal(c.Unit.workingDir(c.source())), c.at), nil
 }
 
 type readKey struct {
@@ -373,9 +373,7 @@ func (c call) readOnce(key readKey, compute func() *link.Term) *link.Term {
 
 func (c call) readConfig() (*link.Term, error) {
 	absolute := absoluteIn(c.dir(), c.texts[0])
-	if inside := path.Join(absolute, FileName); isFile(c.Files, inside) {
-		absolute = inside
-	}
+	absolute = cmp.Or(fileIn(c.Files, absolute), absolute)
 	switch {
 	case isFile(c.Files, absolute) && strings.HasSuffix(absolute, valuesFile):
 		return c.readOnce(readKey{path: absolute}, func() *link.Term { return c.assignments(absolute) }), nil

@@ -48,11 +48,11 @@ func (u *Unit) Stack(reader layers.Reader, folder *Folder) (stack layers.Stack, 
 		stack = s.withEnvVars(reader.WithEnvironment(stack, u.Env))
 		early := func(name string) bool { return strings.HasPrefix(name, "terraform.tfvars") || name < nullFile }
 		for _, name := range slices.DeleteFunc(slices.Clone(automatic), func(name string) bool { return !early(name) }) {
-			stack = s.withFile(stack, name, syntax.StartOf(FileName))
+			stack = s.withFile(stack, name, syntax.StartOf(u.main.shown))
 		}
 		stack = s.withNulls(stack)
 		for _, name := range slices.DeleteFunc(automatic, early) {
-			stack = s.withFile(stack, name, syntax.StartOf(FileName))
+			stack = s.withFile(stack, name, syntax.StartOf(u.main.shown))
 		}
 		for _, block := range u.extraArguments() {
 			stack = s.withArguments(stack, block)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"encoding/base64"
+	"io/fs"
 	"net/url"
 	"path"
 	"slices"
@@ -53,7 +54,7 @@ func (u *Unit) source() Source {
 	}
 	if term == nil {
 		source.Unknown = slices.ContainsFunc(u.main.merged(), func(f *file) bool { return f.broken })
-		source.Range = u.main.own.at
+		source.Range, source.root = u.main.own.at, source.unitDir
 		return source
 	}
 	source.Written, _ = text(term)
@@ -154,9 +155,27 @@ func (s Source) versionDigest() string {
 	return digest(query.Encode())
 }
 
-func (s Source) workingDir() string {
-	if s.Written == "" {
+// workingDir is the folder that Terraform runs in.
+func (u *Unit) workingDir(s Source) string {
+	if s.Written == "" && u.readsParentFolder() {
 		return s.unitDir
 	}
 	return path.Join(s.copyDir(), s.subdir)
+}
+
+var parentPath = lazy.Pattern(`(^|["/=])\.\.["/]`)
+
+// readsParentFolder picks a unit with no source that cannot run in a copy. It is written for a Terragrunt before 1.0, which made none.
+func (u *Unit) readsParentFolder() bool {
+	for _, block := range u.extraArguments() {
+		for _, word := range slices.Concat(block.Get("arguments").Elements(), block.Get("required_var_files").Elements(), block.Get("optional_var_files").Elements()) {
+			if parentPath().MatchString(start(word.Term)) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(moduleFiles(u.Files), func(file fs.DirEntry) bool {
+		src, _ := u.Files.ReadFile(file.Name()) // loading the module reports it
+		return parentPath().Match(src)
+	})
 }

@@ -94,7 +94,7 @@ func (u *Unit) checkDependencies() {
 	}
 	mayBeUnit := func(absolute string) bool {
 		holds := func(name string) bool { return mayExist(absolute + "/" + name) }
-		return slices.ContainsFunc([]string{FileName, FileName + ".json", stackFile}, holds) || isFile(u.Files, absolute)
+		return slices.ContainsFunc(append([]string{stackFile}, FileNames...), holds) || isFile(u.Files, absolute)
 	}
 	for _, block := range u.value(u.main.names["dependency"]).Elements() {
 		if decided := block.Get("enabled").Plain().IsKnown() && block.Get("skip_outputs").Plain().IsKnown(); decided && !skipsOutputs(block) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfpeel/tfpeel/engine/internal/lang/syntax"
 )
 
 // blockSyntax is what a type of block may hold. The lists are separated by spaces.
@@ -100,5 +102,25 @@ func (f *file) check(blockType string, body *hclsyntax.Body) {
 		}
 		seen[block.Type] = true
 		f.check(block.Type, block.Body.(*hclsyntax.Body))
+	}
+}
+
+// readJSONBlocks turns the properties of a JSON body that stand for blocks into blocks.
+func (f *file) readJSONBlocks(blockType string, body *hclsyntax.Body) {
+	allowed := syntaxOf[blockType]
+	for _, attr := range syntax.Attributes(body) {
+		if !slices.Contains(strings.Fields(allowed.blocks), attr.Name) || slices.Contains(strings.Fields(allowed.optional), attr.Name) {
+			continue
+		}
+		blocks, diags := syntax.JSONBlocks(attr, 1)
+		if !syntaxOf[attr.Name].labelled || attr.Name == "include" && diags.HasErrors() { // its name may be left out
+			blocks, diags = syntax.JSONBlocks(attr, 0)
+		}
+		f.report(diags...)
+		delete(body.Attributes, attr.Name)
+		for _, block := range blocks {
+			f.readJSONBlocks(block.Type, block.Body)
+		}
+		body.Blocks = append(body.Blocks, blocks...)
 	}
 }

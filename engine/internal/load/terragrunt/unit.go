@@ -26,10 +26,14 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/load/supplied"
 )
 
-// FileName is the file that makes a folder a unit.
-const FileName = "terragrunt.hcl"
+// FileNames are those of the file that makes a folder a unit, in the order in which Terragrunt looks for them.
+var FileNames = []string{nativeFile + ".json", nativeFile}
+
+// IsUnitFile reports whether a file of a name makes its folder a unit.
+func IsUnitFile(name string) bool { return slices.Contains(FileNames, name) }
 
 const (
+	nativeFile = "terragrunt.hcl"
 	stackFile  = "terragrunt.stack.hcl"
 	valuesFile = "terragrunt.values.hcl"
 )
@@ -96,15 +100,25 @@ type Unit struct {
 	sealed bool
 }
 
-// IsIn reports whether a folder has a unit's file.
-func IsIn(folder files.Reader) bool { return isFile(folder, FileName) }
+// fileIn gives the name of the unit's file in a folder, or nothing if it has none.
+func fileIn(reader files.Reader, dir string) string {
+	if i := slices.IndexFunc(FileNames, func(name string) bool { return isFile(reader, path.Join(dir, name)) }); i >= 0 {
+		return path.Join(dir, FileNames[i])
+	}
+	return ""
+}
 
-var moduleFile = lazy.Pattern(`\.(tf|tofu)(\.json)?$`)
+// IsIn reports whether a folder has a unit's file.
+func IsIn(folder files.Reader) bool { return fileIn(folder, ".") != "" }
+
+var moduleFile = lazy.Pattern(`^[^.].*\.(tf|tofu)(\.json)?$`)
 
 // HasModule reports whether a folder has configuration files of its own.
-func HasModule(folder files.Reader) bool {
+func HasModule(folder files.Reader) bool { return len(moduleFiles(folder)) > 0 }
+
+func moduleFiles(folder files.Reader) []fs.DirEntry {
 	entries, _ := folder.ReadDir(".") // what cannot be listed has none
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return moduleFile().MatchString(entry.Name()) })
+	return slices.DeleteFunc(slices.Clone(entries), func(entry fs.DirEntry) bool { return !moduleFile().MatchString(entry.Name()) })
 }
 
 func isFile(reader files.Reader, name string) bool {
@@ -125,12 +139,13 @@ func CheckStack(folder files.Reader) error {
 
 // Open reads a unit's file and those that it includes. What is wrong inside them is among the Diags.
 func Open(options Options) (*Unit, error) {
-	if _, err := options.Files.ReadFile(FileName); err != nil {
+	own := cmp.Or(fileIn(options.Files, "."), nativeFile)
+	if _, err := options.Files.ReadFile(own); err != nil {
 		return nil, err
 	}
 	u := &Unit{Options: options, read: map[readKey]*name{}, Generated: map[string]link.Generated{}, pieces: map[string][]link.Piece{}}
 	u.run, u.namesRead = expr.NewRun(expr.NewLibrary(options.Files, false)), map[string]bool{}
-	return u, u.do(func() { u.main = u.open(u.Files.Abs(FileName), nil) })
+	return u, u.do(func() { u.main = u.open(u.Files.Abs(own), nil) })
 }
 
 // flag gives the environment variable for one of Terragrunt's flags, which it also reads by an older name.

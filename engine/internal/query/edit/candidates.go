@@ -221,7 +221,7 @@ func (p *proposer) inVariable(cell *eval.Cell, at address.Path, value cty.Value)
 		return
 	}
 	for _, layer := range slices.Backward(p.Result.Stack) {
-		isWinner, isUnit := layer.Setting(cell.Name) != nil, layer.Kind == model.LayerTerragrunt && layer.Name == terragrunt.FileName
+		isWinner, isUnit := layer.Setting(cell.Name) != nil, layer.Kind == model.LayerTerragrunt && terragrunt.IsUnitFile(layer.Name)
 		depth, under := 0, address.Path{}
 		if isWinner || isUnit { // a unit may merge its inputs deeply
 			depth = len(at)

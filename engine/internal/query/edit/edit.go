@@ -93,6 +93,7 @@ func (p *Proposal) Check(q *query.Query, c Candidate) *Refusal {
 	if missing != nil || target.Value.Type() == cty.NilType {
 		return Refusef("it also decides a key, so an edit of %s leaves nothing at that address", p.Origin)
 	}
+	target = target.AsWritten()
 	got, _ := target.Value.UnmarkDeep()
 	if part, ok := address.Follow(target.Value, p.path); ok && part.ContainsMarked() {
 		return Refusef("it would be a secret, and tfpeel writes none")
@@ -129,6 +130,7 @@ func locate(q *query.Query, text string) (_ query.Target, added address.Path, _ 
 // Propose follows a value to the one origin that reaches it unchanged, and lists the edits that may replace it.
 func Propose(q *query.Query, wanted Assignment, e Environment) *Proposal {
 	target, added, missing := locate(q, wanted.Address)
+	target = target.AsWritten()
 	p := &proposer{Query: q, Environment: e, Proposal: &Proposal{Missing: missing, want: wanted.Value}}
 	switch {
 	case missing != nil:
@@ -230,7 +232,7 @@ func (p *proposer) outside(origin trace.Source) string {
 		layer = p.Result.Stack[origin.Layer].Kind
 	}
 	switch {
-	case layer == model.LayerCI || place != "" && p.IsPipeline(origin.Range.Filename):
+	case layer == model.LayerCI || origin.Layer > 0 && place != "" && p.IsPipeline(origin.Range.Filename):
 		return "what a pipeline passes at " + place
 	case origin.Kind == model.FromRoot:
 		return "another root's output, which is read at " + place + "; set it in that root"

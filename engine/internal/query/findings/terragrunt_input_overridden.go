@@ -47,7 +47,7 @@ func beatsUnawares(p *Pass, cell *eval.Cell, winner, input layers.Placed) bool {
 	withModule := name != winner.Layer.Name && (strings.HasPrefix(name, "terraform.tfvars") || strings.Contains(name, ".auto.tfvars"))
 	lost, _ := cell.Constraint.Apply(input.Value) // one that does not fit differs
 	kept, _ := cell.Constraint.Apply(winner.Value)
-	return (input.Layer.Name == terragrunt.FileName || withModule) && input.Value.IsKnown() && !kept.RawEquals(lost)
+	return (terragrunt.IsUnitFile(input.Layer.Name) || withModule) && input.Value.IsKnown() && !kept.RawEquals(lost)
 }
 
 func describeOverriddenInput(p *Pass, cell *eval.Cell, winner, input layers.Placed) model.Diagnostic {

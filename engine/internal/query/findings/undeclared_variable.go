@@ -29,7 +29,7 @@ func findUndeclared(p *Pass) {
 		}
 		for _, setting := range layer.Settings {
 			// The files that a unit includes set other modules' names all the time.
-			own := layer.Kind == model.LayerFile || layer.Name == terragrunt.FileName && setting.Range.Filename == terragrunt.FileName
+			own := layer.Kind == model.LayerFile || terragrunt.IsUnitFile(layer.Name) && setting.Range.Filename == layer.Name
 			if own && root.Decl("var."+setting.Name) == nil && !p.DeclaredElsewhere(layer.Layer, setting) {
 				p.Report(setting.Range, "", func() model.Diagnostic { return describeUndeclared(p, setting) })
 			}

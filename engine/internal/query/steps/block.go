@@ -103,7 +103,7 @@ func (it *blockIterator) outcomeAt(i int) outcome {
 
 func (it *blockIterator) finish(step *model.Iteration) {
 	ls, instance := it.loop.loops, it.cell.Instances[step.Index]
-	step.Address, step.Value = instance.Address, ls.Show.Value(instance.Written)
+	step.Address, step.Value = instance.Address, ls.Show.Value(instance.Planned())
 	if it.cell.Repeat != nil {
 		step.Place = syntax.PlaceOf(it.cell.Repeat.Range())
 	}

@@ -45,7 +45,7 @@ func moduleOf(q *query.Query, m *eval.Module, instances *int) *model.Module {
 		block.Instances = make([]model.Instance, len(cell.Instances))
 		for n, instance := range cell.Instances {
 			key := instance.Address[len(block.Address):]
-			block.Instances[n] = model.Instance{Address: instance.Address, Key: key, Value: q.Show.Value(instance.Written)}
+			block.Instances[n] = model.Instance{Address: instance.Address, Key: key, Value: q.Show.Value(instance.Planned())}
 			if instance.Child != nil {
 				block.Instances[n].Module = moduleOf(q, instance.Child, instances)
 			}

@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
-	"os"
 	"path"
 	"strings"
 
@@ -15,26 +13,6 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/kit/view"
 	"github.com/tfpeel/tfpeel/ui/internal/present"
 )
-
-// Saver gives a host.Access.SaveEnvironment that writes to the disk, and names the file from a folder.
-func Saver(dir string, osPath func(string) string) func(string, *engine.Project) (string, error) {
-	return func(name string, project *engine.Project) (string, error) {
-		file, content, err := project.Declare(name)
-		if err != nil {
-			return "", err
-		}
-		// The files that it names go first, so that a failure leaves it sound.
-		for other, text := range content {
-			if other != file {
-				err = errors.Join(err, os.WriteFile(osPath(other), text, 0o600))
-			}
-		}
-		if err != nil {
-			return "", err
-		}
-		return fspath.Relative(dir, file), os.WriteFile(osPath(file), content[file], 0o644)
-	}
-}
 
 // Entries gives an entry for each root module of an offer that is at or below the repository's folder, which is called name.
 func Entries(r *engine.Repository, offer engine.Offer, name string, access host.Access) (entries []host.Entry) {

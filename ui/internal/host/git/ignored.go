@@ -12,7 +12,7 @@ import (
 var downloads = []string{".terraform/modules/", ".terragrunt-cache/", ".terragrunt-stack/"}
 
 // Ignored gives a test for the files, by absolute path, that git ignores in the checkout that holds a folder.
-// It is nil if there are none, and for a folder that is no part of a checkout, as an ignored one is not.
+// It is nil if there are none. If the folder itself is ignored, it leaves out the configuration, or nothing could show.
 func Ignored(ctx context.Context, dir string) (func(file string) bool, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil || !inCheckout(dir) {
@@ -39,7 +39,9 @@ func Ignored(ctx context.Context, dir string) (func(file string) bool, error) {
 		return ignored[file]
 	}
 	if isIgnored(dir) {
-		return nil, nil
+		return func(file string) bool {
+			return isIgnored(file) && !slices.Contains([]string{".tf", ".tofu"}, filepath.Ext(strings.TrimSuffix(file, ".json")))
+		}, nil
 	}
 	return isIgnored, nil
 }

@@ -30,11 +30,11 @@ func Patch(patch engine.Patch, osPath func(string) string) error {
 	for i, file := range patch.Files {
 		s := &all[i]
 		s.name, s.path = fspath.Relative(patch.Top, file.Path), osPath(file.Path)
-		info, err := check(osPath(patch.Top), s.path, file.Before)
+		info, err := check(osPath(patch.Top), s.path, file)
 		if err == nil {
 			s.after, err = stage(s.path, file.After, info)
 		}
-		if err == nil {
+		if err == nil && !file.IsNew {
 			s.before, err = stage(s.path, file.Before, info)
 		}
 		if err != nil {
@@ -42,7 +42,7 @@ func Patch(patch engine.Patch, osPath func(string) string) error {
 		}
 	}
 	for i, s := range all {
-		_, err := check(osPath(patch.Top), s.path, patch.Files[i].Before) // staging takes time
+		_, err := check(osPath(patch.Top), s.path, patch.Files[i]) // staging takes time
 		if err == nil {
 			err = rename(s.after, s.path)
 		}
@@ -51,7 +51,9 @@ func Patch(patch engine.Patch, osPath func(string) string) error {
 		}
 		err = refused(s.name, err)
 		for n, written := range all[:i] {
-			if failure := rename(written.before, written.path); failure != nil {
+			if patch.Files[n].IsNew {
+				_ = os.Remove(written.path) // nothing names it
+			} else if failure := rename(written.before, written.path); failure != nil {
 				all[n].before = ""
 				err = fmt.Errorf("%w, except %s, whose old content is in %s", err, written.name, written.before)
 			}
@@ -68,11 +70,15 @@ func refused(name string, err error) error {
 	return &engine.Refusal{Reason: fmt.Sprintf("cannot write %s: %v. Nothing was written", name, err)}
 }
 
-// check fails unless a file is in the folder top, may be written, and has the content that was read.
-func check(top, path string, read []byte) (fs.FileInfo, error) {
+// check fails unless a file is in the folder top, may be written, and has the content that was read. It describes one that is not new.
+func check(top, path string, read engine.PatchedFile) (fs.FileInfo, error) {
 	top, topErr := filepath.EvalSymlinks(top)
 	target, err := filepath.EvalSymlinks(path)
 	info, statErr := os.Lstat(path)
+	if read.IsNew && errors.Is(statErr, fs.ErrNotExist) {
+		target, err = filepath.EvalSymlinks(filepath.Dir(path))
+		statErr = nil
+	}
 	for _, err := range []error{topErr, err, statErr} {
 		if err != nil {
 			return nil, err
@@ -81,6 +87,10 @@ func check(top, path string, read []byte) (fs.FileInfo, error) {
 	switch inside, _ := filepath.Rel(top, target); {
 	case !filepath.IsLocal(inside):
 		return nil, errors.New("it is outside the repository")
+	case info == nil:
+		return nil, nil
+	case read.IsNew:
+		return nil, errors.New("it has been made since its folder was read")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is no longer a plain file")
 	case info.Mode().Perm()&0o222 == 0: // a rename would replace it all the same
@@ -92,19 +102,23 @@ func check(top, path string, read []byte) (fs.FileInfo, error) {
 	}
 	var content bytes.Buffer
 	_, err = content.ReadFrom(file)
-	if err = errors.Join(err, file.Close()); err == nil && !bytes.Equal(content.Bytes(), read) {
+	if err = errors.Join(err, file.Close()); err == nil && !bytes.Equal(content.Bytes(), read.Before) {
 		err = errors.New("it has changed since it was read")
 	}
 	return info, err
 }
 
-// stage writes a temporary file that is like the one at path, and beside it. It gives that file's path even if it fails.
+// stage writes a temporary file that is like the one at path, if there is one, and beside it. It gives that file's path even if it fails.
 func stage(path string, content []byte, like fs.FileInfo) (string, error) {
 	file, err := os.CreateTemp(filepath.Dir(path), ".tfpeel-*.tmp")
 	if err != nil {
 		return "", err
 	}
 	_, err = file.Write(content)
-	keepOwner(file, like)
-	return file.Name(), errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
+	mode := fs.FileMode(0o644)
+	if like != nil {
+		mode = like.Mode()
+		keepOwner(file, like)
+	}
+	return file.Name(), errors.Join(err, file.Chmod(mode), file.Sync(), file.Close())
 }

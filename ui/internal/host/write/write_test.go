@@ -63,3 +63,26 @@ func TestAPatchIsWrittenWholeOrNotAtAll(t *testing.T) {
 		})
 	}
 }
+
+func TestANewFileIsMadeOnlyIfItIsStillMissingAndTheRestIsWritten(t *testing.T) {
+	dir := t.TempDir()
+	onDisk := func(name string) string { return filepath.Join(dir, name) }
+	patch := engine.Patch{Top: ".", Files: []engine.PatchedFile{{Path: "a", After: []byte("a"), IsNew: true}, {Path: "b", After: []byte("b"), IsNew: true}}}
+	rename = func(from, to string) error {
+		if to == onDisk("b") {
+			return errors.New("the disk is full")
+		}
+		return os.Rename(from, to)
+	}
+	err := Patch(patch, onDisk)
+	rename = os.Rename
+	if left, _ := os.ReadDir(dir); err == nil || len(left) > 0 {
+		t.Errorf("got %v, and left %v", err, left)
+	}
+	if err := Patch(patch, onDisk); err != nil {
+		t.Fatal(err)
+	}
+	if err := Patch(patch, onDisk); err == nil || !strings.Contains(err.Error(), "has been made") {
+		t.Errorf("got %v the second time", err)
+	}
+}

@@ -15,6 +15,8 @@ type record struct {
 	// Refusal is the error in planning the smallest configuration's creation.
 	Refusal string `json:",omitempty"`
 	Rows    map[string]*row
+	// Rewrites is what askRewrites gives.
+	Rewrites map[string][]any `json:",omitempty"`
 }
 
 // row is about an argument or a nested block.
@@ -88,6 +90,7 @@ func probe(plugin *plugin, typeName string, hints map[string][]any) record {
 		}
 	}
 	p.findNeeded()
+	p.Rewrites = p.askRewrites()
 	bare := p.start(p.smallest(p.root, "", "", 0))
 	_, _, err := p.plan(bare.state, bare.config)
 	p.refusesBlanks = err != nil && strings.Contains(err.Error(), "Given Value: \n")

@@ -25,13 +25,18 @@ func writeTables(answers, bundle string) {
 	for _, folder := range must(os.ReadDir(answers)) {
 		provider := folder.Name()
 		var versions []string
+		var records []map[string]record
 		for _, probed := range must(os.ReadDir(filepath.Join(answers, provider))) {
 			versions = append(versions, probed.Name())
 		}
 		slices.SortFunc(versions, func(a, b string) int { return must(version.NewVersion(b)).Compare(must(version.NewVersion(a))) })
-		current, previous := readAnswers(filepath.Join(answers, provider, versions[0])), map[string]rules{}
+		for _, probed := range versions {
+			records = append(records, readAnswers(filepath.Join(answers, provider, probed)))
+		}
+		writeRewrites(filepath.Join(bundle, provider+".rewrites"), versions, records)
+		current, previous := records[0], map[string]record{}
 		if len(versions) > 1 {
-			previous = readAnswers(filepath.Join(answers, provider, versions[1]))
+			previous = records[1]
 		}
 		var packed bytes.Buffer
 		out := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
@@ -39,19 +44,19 @@ func writeTables(answers, bundle string) {
 		types := maps.Clone(previous)
 		maps.Copy(types, current)
 		for _, name := range sorted(types) {
-			must(fmt.Fprintf(out, "\n%s %s", name, must(json.Marshal(tableOf(current[name], previous[name])))))
+			must(fmt.Fprintf(out, "\n%s %s", name, must(json.Marshal(tableOf(current[name].rules(), previous[name].rules())))))
 		}
 		check(out.Close())
 		check(os.WriteFile(filepath.Join(bundle, provider+".rules.gz"), packed.Bytes(), 0o644))
 	}
 }
 
-func readAnswers(folder string) map[string]rules {
-	types := map[string]rules{}
+func readAnswers(folder string) map[string]record {
+	types := map[string]record{}
 	for _, file := range must(filepath.Glob(filepath.Join(folder, "*.json"))) {
 		var in record
 		check(json.Unmarshal(must(os.ReadFile(file)), &in))
-		types[strings.TrimSuffix(filepath.Base(file), ".json")] = in.rules()
+		types[strings.TrimSuffix(filepath.Base(file), ".json")] = in
 	}
 	return types
 }
