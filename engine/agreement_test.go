@@ -140,7 +140,7 @@ func agreedAnswer(t *testing.T, before, after site) answer {
 	}
 	ctx, project, layered := t.Context(), load(before), load(before, after)
 	base, head := last(t, project), last(t, load(after))
-	want := answerOfReview(must(engine.Predict(ctx, base, head))(t))
+	want := answerOfReview(predicted(t, base, head))
 	valuesOnly := answer{Values: want.Values}
 	for name, gotAndWant := range map[string][2]answer{
 		"diff":         {answerOfChanges(must(engine.Diff(ctx, base, head))(t)), want},
@@ -208,4 +208,13 @@ resource "terraform_data" "b" { input = ["x", var.token, "${jsonencode(var.token
 			t.Errorf("%s gives another answer than the right guess:\n%s", wrong, diff)
 		}
 	}
+}
+
+func predicted(t *testing.T, base, head *engine.Snapshot) model.Review {
+	t.Helper()
+	review, _, err := engine.Predict(t.Context(), base, head)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return review
 }

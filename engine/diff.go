@@ -24,8 +24,8 @@ func Diff(ctx context.Context, before, after *Snapshot) ([]model.Change, error) 
 	return changes, err
 }
 
-// PredictChanges is Predict and Diff in one pass.
-func PredictChanges(ctx context.Context, base, head *Snapshot) (model.Review, []model.Change, error) {
+// Predict gives the plan that Terraform would show for head, if base were applied and nothing had drifted, and what Diff gives.
+func Predict(ctx context.Context, base, head *Snapshot) (model.Review, []model.Change, error) {
 	return snapshot.Diff(ctx, base.inner(), head.inner(), true)
 }
 

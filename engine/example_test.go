@@ -32,7 +32,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	snapshot, err := project.Last(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}

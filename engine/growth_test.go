@@ -21,7 +21,7 @@ func numbered(n int, text string) string {
 // Allocations stand for work, since they are the same on a busy machine.
 func TestWorkGrowsInProportion(t *testing.T) {
 	predict := func(base, head string) {
-		must(engine.Predict(t.Context(), last(t, open(t, base, engine.Options{})), last(t, open(t, head, engine.Options{}))))(t)
+		predicted(t, last(t, open(t, base, engine.Options{})), last(t, open(t, head, engine.Options{})))
 	}
 	for name, work := range map[string]func(n int){
 		"edited data files": func(n int) {

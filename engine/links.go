@@ -20,9 +20,6 @@ import (
 // ServedRoots keeps the links of the projects that are loaded with it among those projects.
 type ServedRoots = project.Served
 
-// Links lists the data sources and dependencies that read the outputs of a state, each with the root that writes it.
-func (s *Snapshot) Links() []model.RootLink { return s.inner().Links() }
-
 // Open loads another root's environment. A guest gets one that is served, as a guest.
 func (p *Project) Open(ctx context.Context, other model.OtherRoot) (*Project, error) {
 	return asProject(repo.SystemOf(p.loaded()).Open(ctx, other))

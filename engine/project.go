@@ -29,6 +29,9 @@ func (p *Project) At(ctx context.Context, layer int) (*Snapshot, error) {
 	return (*Snapshot)(s), err
 }
 
+// Last evaluates the configuration with all of its layers.
+func (p *Project) Last(ctx context.Context) (*Snapshot, error) { return p.At(ctx, len(p.Layers())-1) }
+
 // Reload reads every file again, parses those that changed, and keeps the what-ifs
 // that still apply. A guest's project gets the files as they were last served.
 func (p *Project) Reload() (*Project, error) {

@@ -9,7 +9,6 @@ import (
 	"github.com/tfpeel/tfpeel/engine/internal/query/uses"
 	"github.com/tfpeel/tfpeel/engine/internal/query/why"
 	"github.com/tfpeel/tfpeel/engine/internal/query/workspaces"
-	"github.com/tfpeel/tfpeel/engine/internal/snapshot"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -80,10 +79,4 @@ func (s *Snapshot) Findings(ctx context.Context) ([]model.Diagnostic, error) {
 // Plan lists what the real plan does to each instance, in its order. It is empty without Options.Plan.
 func (s *Snapshot) Plan(ctx context.Context) ([]model.Planned, error) {
 	return queryAll(ctx, s, plan.List)
-}
-
-// Predict gives the plan that Terraform would show for head, if base were applied and nothing had
-// drifted. One of the two may be nil, for a configuration that is new or gone.
-func Predict(ctx context.Context, base, head *Snapshot) (model.Review, error) {
-	return snapshot.Predict(ctx, base.inner(), head.inner())
 }

@@ -33,7 +33,7 @@ func TestEveryStepExplainsTheValue(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, err := project.At(t.Context(), len(project.Layers())-1)
+		s, err := project.Last(t.Context())
 		if err == nil {
 			_, err = queryPoint(t.Context(), s, func(x *query.Query) int {
 				x.EachResult(func(target query.Target) { checked += checkCopies(t, x, c.Name, target.AsWritten()) })
@@ -91,7 +91,7 @@ func snapshotOf(t *testing.T, files map[string]string) *Snapshot {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := project.At(t.Context(), len(project.Layers())-1)
+	s, err := project.Last(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -62,13 +62,7 @@ func checkCommand(c *call) command {
 				c.options.Ignore = append(c.options.Ignore, code)
 				return nil
 			}),
-			parsedFlag("format", "print as `FORMAT`: text, json or sarif", func(format string) error {
-				if !slices.Contains([]string{"text", "json", "sarif"}, format) {
-					return errors.New("expected text, json or sarif")
-				}
-				sarif, c.json = format == "sarif", format != "text"
-				return nil
-			}),
+			c.formatFlag(func(format string) { sarif, c.json = format == "sarif", format != "text" }, "text", "json", "sarif"),
 		},
 		answer: func(ctx context.Context, q *query) error {
 			diagnostics, err := diagnose(ctx, q.snapshot)

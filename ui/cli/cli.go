@@ -37,7 +37,7 @@ var errCannotTell = errors.New("not everything could be looked at")
 // the exit status. It uses the process's working folder and environment, and
 // its standard input if stdout is a terminal.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	c := &call{stdout: stdout, stderr: stderr, leavesMachine: asksForExport(args)}
+	c := &call{stdout: stdout, stderr: stderr}
 	return c.exitStatus(c.run(ctx, c.hostRoot(), args))
 }
 

@@ -14,7 +14,7 @@ import (
 func (c *call) commands() []command {
 	return []command{
 		envsCommand(c),
-		showCommand(),
+		showCommand(c),
 		{
 			name: "why", argument: "ADDRESS", summary: "Trace a value to the lines that set it, or say why a block has no instance",
 			examples: []string{`why 'google_compute_disk.data["a"].size' -var-file=prod.tfvars`, "why module.bastion"},
@@ -96,7 +96,7 @@ func (c *call) guestRoot() *urfave.Command {
 			if cmd.Args().Present() {
 				return fmt.Errorf("there is no command %q here; try --help", cmd.Args().First())
 			}
-			return c.runQuery(ctx, showCommand(), nil)
+			return c.runQuery(ctx, showCommand(c), nil)
 		},
 	}
 }

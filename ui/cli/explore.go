@@ -90,7 +90,7 @@ func (c *call) explore(ctx context.Context, cmd *urfave.Command) error {
 // exploreOrShow opens the explorer, or prints what the show command does if there is no terminal.
 func (c *call) exploreOrShow(ctx context.Context, project *engine.Project, config app.Config) error {
 	if !c.interactive() {
-		return (&query{call: c, project: project}).print(ctx, showCommand())
+		return (&query{call: c, project: project}).print(ctx, showCommand(c))
 	}
 	if _, err := c.lastLayer(project); err != nil {
 		return err
@@ -213,7 +213,7 @@ func (c *call) offerExamples(ctx context.Context, config *app.Config, place fold
 	if len(examples) == 0 {
 		return nil
 	}
-	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	snapshot, err := project.Last(ctx)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (c *call) printLog(ctx context.Context, address string) error {
 	err = place.history(ctx, project, address, func(entry engine.HistoryEntry) error { return out.Add(entry.HistoryEntry) })
 	if err == nil && out.IsEmpty() { // the address may be misspelt
 		var now *engine.Snapshot
-		if now, err = project.At(ctx, len(project.Layers())-1); err == nil {
+		if now, err = project.Last(ctx); err == nil {
 			_, _, _, err = now.Locate(address)
 		}
 	}

@@ -2,18 +2,26 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/ui/internal/host/git"
 )
 
-// asksForExport reports whether a command line, of any command, asks for a format that is made to be posted or uploaded.
-func asksForExport(args []string) bool {
-	line := strings.Join(args, " ")
-	return strings.Contains(line, "format") && regexp.MustCompile(`(^| )--?format[ =](markdown|github|sarif|plan)( |$)`).MatchString(line)
+// formatFlag is the --format of any command. Each format but text and JSON is made to be posted or uploaded.
+func (c *call) formatFlag(choose func(format string), formats ...string) flag {
+	listed := strings.Join(formats[:len(formats)-1], ", ") + " or " + formats[len(formats)-1]
+	return parsedFlag("format", "print as `FORMAT`: "+listed, func(format string) error {
+		if !slices.Contains(formats, format) {
+			return errors.New("expected " + listed)
+		}
+		c.leavesMachine = c.leavesMachine || format != "text" && format != "json"
+		choose(format)
+		return nil
+	})
 }
 
 // privateFiles gives engine.Options.Private: what git ignores, if the output leaves the machine.

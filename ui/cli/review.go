@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
 	"github.com/tfpeel/tfpeel/model"
@@ -26,23 +25,20 @@ type reviewFlags struct {
 
 func reviewCommand(c *call) command {
 	var own reviewFlags
-	oneOf := func(name, usage string, into *string, choices ...string) flag {
-		return parsedFlag(name, usage, func(text string) error {
-			if *into = text; !slices.Contains(choices, text) {
-				return errors.New("expected " + strings.Join(choices, " or "))
-			}
-			return nil
-		})
-	}
 	return command{
 		name: "review", summary: "Predict what your edits do to every environment, and name the lines that do it",
 		examples: []string{"review", "review --base HEAD --env prod", "review --format markdown --fail-on destroy", "review --moved"},
 		hostFlags: []flag{
 			textFlag("base", "compare with the git revision `REV`, not the merge base with the default branch", &own.base),
-			oneOf("format", "print as `FORMAT`: text, markdown, json or github", &own.format, "text", "markdown", "json", "github"),
+			c.formatFlag(func(format string) { own.format = format }, "text", "markdown", "json", "github"),
 			switchFlag("moved", "print only the moved blocks that save re-keyed instances", &own.moved),
 			switchFlag("write", "with --moved, add the blocks to their modules", &own.writes),
-			oneOf("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement, and with 4 if one cannot be ruled out", &own.failOn, "destroy"),
+			parsedFlag("fail-on", "with `destroy`, exit with 1 for a destroy or a replacement, and with 4 if one cannot be ruled out", func(typed string) error {
+				if own.failOn = typed; typed != "destroy" {
+					return errors.New("expected destroy")
+				}
+				return nil
+			}),
 		},
 		run: func(ctx context.Context, args []string) error {
 			dir, err := atMostOne(args)

@@ -87,7 +87,7 @@ func instancesOf(t *testing.T, files map[string]string, plan engine.Options) (ad
 	if err != nil {
 		return nil
 	}
-	s, err := project.At(t.Context(), len(project.Layers())-1)
+	s, err := project.Last(t.Context())
 	must(t, err)
 	for block := range s.Root.All() {
 		for n := 0; block.Kind == model.BlockResource && n < len(block.Instances); n++ {

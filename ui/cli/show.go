@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfpeel/tfpeel/engine"
@@ -19,7 +18,7 @@ import (
 	"github.com/tfpeel/tfpeel/ui/internal/report"
 )
 
-func showCommand() command {
+func showCommand(c *call) command {
 	var format, out string
 	// startExport refuses the flags that do not go with a plan.
 	startExport := func(q *query) error {
@@ -36,12 +35,7 @@ func showCommand() command {
 		name: "show", summary: "List every instance and output, with each attribute's origin",
 		examples: []string{"show -var-file=prod.tfvars", "show --layer 1 --json", "show --format plan --all --out plans"},
 		hostFlags: []flag{
-			parsedFlag("format", "print as `FORMAT`: text, json or plan", func(typed string) error {
-				if format = typed; !slices.Contains([]string{"text", "json", "plan"}, format) {
-					return errors.New("expected text, json or plan")
-				}
-				return nil
-			}),
+			c.formatFlag(func(typed string) { format = typed }, "text", "json", "plan"),
 			textFlag("out", "with --all, write each environment's plan into `DIR`", &out),
 		},
 		answer: func(ctx context.Context, q *query) error {

@@ -155,3 +155,15 @@ func TestWhatIsCopiedEndsInItsCommand(t *testing.T) {
 	d.Press("esc", "enter", "enter", "[")
 	expect(`why 'acme_server.web["api"].size' --layer=1 -var-file=base.tfvars -var-file=prod.tfvars`)
 }
+
+func TestPossibleChangesAreFoldedUnderTheirCause(t *testing.T) {
+	module := func(name string) map[string]string {
+		return map[string]string{"main.tf": `resource "other_thing" "a" { name = "` + name + `" }
+resource "terraform_data" "reader" {
+  count = 3
+  input = other_thing.a.id
+}`}
+	}
+	d := drive.Start(t, offer(drive.FS(module("new")), ".", withBase(module("old")))).Press("b")
+	d.See("3 possible changes").Lack("reader[2]").Press("G", "enter").See("reader[2]").Press("enter").Lack("reader[2]")
+}

@@ -19,6 +19,8 @@ type ChangeRow struct {
 	Leaves []model.LeafChange
 	// Origins has, in a Diff, those of each of the Leaves before and after.
 	Origins [][2][]model.Origin
+	// Folds is set for a row that counts those after it, each of which IsFolded. Only a screen has them.
+	Folds, IsFolded bool
 
 	// These are the parts of a change's Line, which Fit cuts one by one.
 	label, name, remark draw.Line

@@ -90,23 +90,28 @@ func (r Review) byEnvironment(effects []placedEffect) (rows Paragraph) {
 }
 
 // foldPossible takes out the effects that are only possible, if there are several, and counts them in one row.
-// What may lose data stays, and so does everything on a screen, where each row can be opened.
+// What may lose data stays. A screen also gets their own rows, to unfold.
 func (r Review) foldPossible(all []sharedParagraph) (kept []sharedParagraph, folded Paragraph) {
-	var possible []*model.Effect
+	var possible Paragraph
 	for _, p := range all {
 		if e := p.Paragraph[0].Effect; e.Possible && !e.Protected && (!e.HoldsData || !e.MayDestroy) {
-			possible = append(possible, e)
+			possible = append(possible, p.Paragraph[0])
+			possible[len(possible)-1].IsFolded = true
 		} else {
 			kept = append(kept, p)
 		}
 	}
-	if len(possible) < 2 || r.Scrolls {
+	if len(possible) < 2 {
 		return all, nil
 	}
 	noun := "possible change"
-	if possible[0].Destroys() { // the others are in its section
+	if possible[0].Effect.Destroys() { // the others are in its section
 		noun = "possible replacement"
 	}
-	text := draw.SignUnknown + " " + draw.Count(len(possible), noun) + ", such as " + possible[0].Address
-	return kept, Paragraph{textRow(1, draw.Text(draw.Dim, text))}
+	text := draw.SignUnknown + " " + draw.Count(len(possible), noun) + ", such as " + possible[0].Effect.Address
+	if folded = (Paragraph{textRow(1, draw.Text(draw.Dim, text))}); r.Scrolls {
+		folded[0].Folds = true
+		folded = append(folded, possible...)
+	}
+	return kept, folded
 }

@@ -5,8 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -99,7 +98,7 @@ func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (block
 		case needed.Whole:
 			parsed, needed.Names = parse(block.start, block.end, ""), nil
 		case needed.Header:
-			parsed = parseHeader(s.src[block.start:block.body])
+			parsed = parseHeader(block.name, s.src[block.start:block.body])
 		default:
 			continue
 		}
@@ -120,29 +119,20 @@ func parseNeeded(s *skimmer, name string, need func(string, []byte) Need) (block
 	return blocks, true
 }
 
-// headers holds the parse of each header, since most recur in many modules. mostHeaders bounds it in a server.
-var (
-	headers     sync.Map
-	headerCount atomic.Int32
-)
-
-const mostHeaders = 50_000
-
-// parseHeader gives a body that holds one empty block, or nil.
-func parseHeader(text []byte) *hclsyntax.Body {
-	kept, _ := headers.Load(string(text))
-	parsed, isKept := kept.(*hclsyntax.Body)
-	if !isKept {
-		if parsed = parseAlone(text, "}", "", hcl.InitialPos); headerCount.Load() < mostHeaders {
-			headers.Store(string(text), parsed)
-			headerCount.Add(1)
+// parseHeader gives a body that holds one empty block, or nil. Only a label that is not a plain quoted name needs the parser.
+func parseHeader(blockType string, text []byte) *hclsyntax.Body {
+	block := &hclsyntax.Block{Type: blockType, Body: &hclsyntax.Body{}}
+	for word := range strings.FieldsSeq(strings.TrimSuffix(string(text[len(blockType):]), "{")) {
+		label := strings.Trim(word, `"`)
+		if word != `"`+label+`"` || strings.Trim(label, plainLabelBytes) != "" {
+			return parseAlone(text, "}", "", hcl.InitialPos)
 		}
+		block.Labels = append(block.Labels, label)
 	}
-	if parsed == nil || len(parsed.Blocks) != 1 {
-		return nil
-	}
-	return &hclsyntax.Body{Blocks: hclsyntax.Blocks{{Type: parsed.Blocks[0].Type, Labels: parsed.Blocks[0].Labels, Body: &hclsyntax.Body{}}}}
+	return &hclsyntax.Body{Blocks: hclsyntax.Blocks{block}}
 }
+
+const plainLabelBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
 // parseAlone parses a stretch of a file with a suffix that completes it. It gives nil for an error.
 func parseAlone(text []byte, suffix, name string, start hcl.Pos) *hclsyntax.Body {

@@ -22,6 +22,7 @@ import (
 
 	"github.com/tfpeel/tfpeel/engine/internal/base/files"
 	"github.com/tfpeel/tfpeel/engine/internal/base/lazy"
+	"github.com/tfpeel/tfpeel/engine/internal/base/limits"
 	"github.com/tfpeel/tfpeel/model"
 )
 
@@ -97,7 +98,7 @@ func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 	return p
 }
 
-var passedName = lazy.Pattern(`(?m)^[^#\n]*?(?:TF_VAR_|-var[ =]+["']?)([\w-]+)`)
+var passedName = lazy.Pattern(`(?:TF_VAR_|-var[ =]+["']?)([\w-]+)`)
 
 func (r *reading) read(tool reader) {
 	pipeline := r.yaml(r.name)
@@ -107,19 +108,38 @@ func (r *reading) read(tool reader) {
 	if r.steps > mostSteps {
 		r.unread(r.name, errors.New("it has too many steps to follow"))
 	}
-	if file := r.open(r.name); file != nil && (pipeline == nil || r.steps > mostSteps) {
-		// Which job sets a name cannot be told, but its default is no longer certain.
-		run := Run{Dir: "*", isVague: true}
-		for _, match := range passedName().FindAllStringSubmatchIndex(file.content, -1) {
-			passed := unknown("a pipeline that cannot be read may set it", place{file, match[2], match[3]}).passed(file.content[match[2]:match[3]], place{})
-			passed.After = model.BeneathFiles
-			run.Variables = append(run.Variables, passed)
+	if pipeline == nil || r.steps > mostSteps {
+		r.runs = r.searchText()
+	}
+}
+
+// searchText finds the variables that a pipeline names. Which job sets one cannot be told, but its default is no longer certain.
+func (r *reading) searchText() []Run {
+	file := r.open(r.name)
+	if name := path.Join(r.top, r.name); file == nil {
+		file = newSource(name, r.start(name, limits.FileBytes))
+		r.files[name] = crc32.ChecksumIEEE([]byte(file.content))
+	}
+	run, offset, found := Run{Dir: "*", isVague: true}, 0, map[string]bool{}
+	for line := range strings.Lines(file.content) {
+		if offset += len(line); !strings.Contains(line, "TF_VAR_") && !strings.Contains(line, "-var") {
+			continue
 		}
-		run.Files, r.runs = r.files, nil
-		if len(run.Variables) > 0 {
-			r.runs = []Run{run}
+		start := offset - len(line)
+		line, _, _ = strings.Cut(line, "#")
+		for _, match := range passedName().FindAllStringSubmatchIndex(line, -1) {
+			if name := line[match[2]:match[3]]; !found[name] {
+				passed := unknown("a pipeline that cannot be read may set it", place{file, start + match[2], start + match[3]}).passed(name, place{})
+				passed.After, found[name] = model.BeneathFiles, true
+				run.Variables = append(run.Variables, passed)
+			}
 		}
 	}
+	if len(run.Variables) == 0 {
+		return nil
+	}
+	run.Files = r.files
+	return []Run{run}
 }
 
 var pipelineWord = lazy.Pattern(`(?i)pipeline|devops|concourse|(^|[-_.])(ci|cd|cicd|ado|azdo|vsts)($|[-_.])|^\.azure|^\.github$`)
@@ -151,20 +171,20 @@ func (p *Pipelines) content(file string) (string, error) {
 	if info, err := fs.Stat(p.fsys, file); err != nil || !info.Mode().IsRegular() {
 		return "", fs.ErrNotExist
 	} else if info.Size() > mostBytes {
-		return p.start(file), fmt.Errorf("it is larger than %d MiB", mostBytes>>20)
+		return p.start(file, mostBytes), fmt.Errorf("it is larger than %d MiB", mostBytes>>20)
 	}
 	content, err := fs.ReadFile(p.fsys, file)
 	return string(content), err
 }
 
-// start gives enough of a large file to tell whether it is a pipeline.
-func (p *Pipelines) start(file string) string {
+// start gives the first bytes of a large file.
+func (p *Pipelines) start(file string, bytes int64) string {
 	opened, err := p.fsys.Open(file)
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = opened.Close() }() // it was only read
-	content, _ := io.ReadAll(io.LimitReader(opened, mostBytes))
+	content, _ := io.ReadAll(io.LimitReader(opened, bytes))
 	return string(content)
 }
 
@@ -182,18 +202,22 @@ func (r *reading) open(name string) *source {
 		return nil
 	}
 	if r.sources[file] == nil {
-		read := &source{path: file, content: content, lineStarts: []int{0}}
-		for line := range strings.Lines(content) {
-			if strings.HasSuffix(line, "\n") {
-				read.lineStarts = append(read.lineStarts, read.lineStarts[len(read.lineStarts)-1]+len(line))
-			}
-		}
-		r.sources[file] = read
+		r.sources[file] = newSource(file, content)
 	}
 	if _, ok := r.files[file]; !ok {
 		r.files[file] = crc32.ChecksumIEEE([]byte(content))
 	}
 	return r.sources[file]
+}
+
+func newSource(file, content string) *source {
+	read := &source{path: file, content: content, lineStarts: []int{0}}
+	for line := range strings.Lines(content) {
+		if strings.HasSuffix(line, "\n") {
+			read.lineStarts = append(read.lineStarts, read.lineStarts[len(read.lineStarts)-1]+len(line))
+		}
+	}
+	return read
 }
 
 // yaml gives a file's last document, since a header may come before it, or nil.

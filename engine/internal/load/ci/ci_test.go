@@ -131,6 +131,7 @@ jobs:
             commandOptions: -var-file=${{ s }}.tfvars -var size=$(n)`}), "dev: infra/dev.tfvars size=2; prod: infra/prod.tfvars size=9"},
 		{"a broken file", map[string]string{file: "env:\n  TF_VAR_size: [\n"}, "default: size=?; unread " + file},
 		{"an enormous file", map[string]string{file: workflow("      - run: " + plan + " -var size=2"), "ci/p.yml": "jobs:\n- plan:\n" + strings.Repeat("#\n", mostBytes)}, "default: size=2; unread ci/p.yml"},
+		{"an enormous file that sets a variable", map[string]string{file: "on: push\n" + strings.Repeat("#\n", mostBytes) + "env:\n  TF_VAR_size: 3"}, "default: size=?; unread " + file},
 		{"a matrix without end", map[string]string{file: "on: push\njobs:\n  job:\n    strategy:\n      matrix:\n" + manyAxes()}, "default:; unread " + file},
 		{"a workflow that calls itself", map[string]string{file: "on: push\njobs:\n  job: {uses: ./" + file + "}"}, "default:; unread " + file},
 	} {

@@ -77,7 +77,7 @@ func reload(ctx context.Context, before *engine.Project, open func() (*engine.Pr
 		return nil, err
 	}
 	// Evaluating comes first, since it is what reads the child modules.
-	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	snapshot, err := project.Last(ctx)
 	if err != nil || !project.HasSyntaxErrors() || before.HasSyntaxErrors() {
 		return project, err
 	}

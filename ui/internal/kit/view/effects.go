@@ -12,7 +12,7 @@ import (
 
 // Predict gives what a plan would do, if before were applied. Before is nil for a module that is new.
 func Predict(ctx context.Context, before, after *engine.Snapshot) (Changes, error) {
-	review, all, err := engine.PredictChanges(ctx, before, after)
+	review, all, err := engine.Predict(ctx, before, after)
 	if err != nil {
 		return Changes{}, err
 	}

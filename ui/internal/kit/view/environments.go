@@ -23,7 +23,7 @@ func (e Environment) Evaluate(ctx context.Context) (*engine.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.At(ctx, len(project.Layers())-1)
+	return project.Last(ctx)
 }
 
 // Environments are those of the open module, with their what-ifs. They never change: a

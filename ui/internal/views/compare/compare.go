@@ -31,6 +31,8 @@ type Page struct {
 	other  Side
 	answer view.Answer[question, *comparison]
 	listed *comparison
+	// showsPossible is set while the changes that are only possible are unfolded.
+	showsPossible bool
 
 	focus  focus
 	list   widget.FilterList[*row]
@@ -81,7 +83,9 @@ func (p *Page) Here() view.Spot {
 func (p *Page) Bindings() []view.Binding {
 	last, chain := p.detail.lastPane(), &p.detail.chains[max(p.focus-onOwnChain, 0)]
 	enter := view.Key("go from a line to its file, and from a change to its values", p.enter, "enter", "l", "right").Hinted("values")
-	if r := p.list.Current(); r != nil && r.Change == nil {
+	if r := p.list.Current(); r != nil && r.Folds {
+		enter.Hint = map[bool]string{false: "unfold", true: "fold"}[p.showsPossible]
+	} else if r != nil && r.Change == nil {
 		enter = enter.Hinted("open").When(!r.Place.IsZero())
 	} else if last == onList {
 		enter.Hint = "inspect"
@@ -102,6 +106,10 @@ func (p *Page) Bindings() []view.Binding {
 func (p *Page) enter() {
 	switch r := p.list.Current(); {
 	case r == nil:
+	case r.Folds:
+		p.showsPossible = !p.showsPossible
+		p.setRows()
+		p.list.Go(r.key)
 	case p.detail.lastPane() > onList:
 		p.focus = onLeaves
 	case r.Change != nil:
@@ -109,6 +117,10 @@ func (p *Page) enter() {
 	default:
 		p.Shell.Follow(view.Target{Place: r.Place})
 	}
+}
+
+func (p *Page) setRows() {
+	p.list.Set(slices.DeleteFunc(slices.Clone(p.listed.rows), func(r *row) bool { return r.IsFolded && !p.showsPossible }))
 }
 
 func (p *Page) inspect() {
@@ -143,9 +155,9 @@ func (p *Page) load() *draw.Pane {
 		return new(draw.Message("Changes", draw.Dim, "Evaluating the other side…"))
 	case p.listed != p.answer.Value:
 		p.listed = p.answer.Value
-		p.list.Set(p.listed.rows)
+		p.setRows()
 		if p.list.Wanted == "" {
-			p.list.Select(slices.IndexFunc(p.list.Rows, func(r *row) bool { return r.Change != nil }), len(p.list.Rows))
+			p.list.Select(slices.IndexFunc(p.list.Rows, func(r *row) bool { return r.Change != nil || r.Folds }), len(p.list.Rows))
 		}
 	}
 	return nil

@@ -35,6 +35,9 @@ func (c *comparison) add(paragraph present.Paragraph) {
 			r.Place, r.key = paragraph[0].Place, headingText+r.Address
 			r.searched, addresses = r.key, append(addresses, r.Address)
 			c.rows = append(c.rows, r)
+		case r.Folds:
+			r.Place, r.key = paragraph[0].Place, headingText+r.Line.String()
+			r.Line, headings, c.rows = draw.Space(2).Join(r.Line), append(headings, r), append(c.rows, r)
 		case r.Depth == 0:
 			r.key, headingText = fmt.Sprint(len(c.rows), r.Line.String()), headingText+r.Line.String()+"\n"
 			headings, c.rows = append(headings, r), append(c.rows, r)
@@ -53,7 +56,11 @@ func (r *row) line(width int) draw.Line {
 	if r.Change == nil {
 		return r.Line.Cut(width)
 	}
-	return draw.Space(2).Join(r.Fit(width - 2))
+	indent := 2
+	if r.IsFolded {
+		indent = 4
+	}
+	return draw.Space(indent).Join(r.Fit(width - indent))
 }
 
 // aboutPane gives a heading in full, with its details.

@@ -33,7 +33,7 @@ var misspellings = []string{"undeclared-variable", "attribute-dropped", "not-in-
 
 // Check lists the reasons that an exercise is not solved. An error in the module hides all others.
 func Check(ctx context.Context, project *engine.Project, exercise *tour.Exercise, open Opener) (failures []Failure, _ error) {
-	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	snapshot, err := project.Last(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func withInputs(ctx context.Context, edited *engine.Project, file string, inputs
 			return nil, err
 		}
 	}
-	return other.At(ctx, len(other.Layers())-1)
+	return other.Last(ctx)
 }
 
 // evaluate gives nil if a check holds.
@@ -127,7 +127,7 @@ func firstError(problems []model.Diagnostic) *model.Diagnostic {
 // Text gives a file for editing. One with a secret masked is refused, since
 // saving it would put the mask in the secret's place.
 func Text(ctx context.Context, project *engine.Project, file string) (string, error) {
-	snapshot, err := project.At(ctx, len(project.Layers())-1)
+	snapshot, err := project.Last(ctx)
 	if err != nil {
 		return "", err
 	}
