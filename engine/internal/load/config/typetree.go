@@ -1,8 +1,6 @@
 package config
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -106,5 +104,13 @@ func (t *TypeTree) Optionals() (all []*TypeTree) {
 // HasBareOptional reports whether the type has an optional() with no default,
 // which gives a null where the attribute is left out.
 func (t *TypeTree) HasBareOptional() bool {
-	return slices.ContainsFunc(t.Optionals(), func(o *TypeTree) bool { return o.Default == nil })
+	if t == nil {
+		return false
+	}
+	for _, part := range t.parts {
+		if part.HasBareOptional() {
+			return true
+		}
+	}
+	return t.Optional != nil && t.Default == nil || t.element.HasBareOptional()
 }

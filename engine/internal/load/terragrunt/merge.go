@@ -84,6 +84,33 @@ func (u *Unit) mergeDeeply(key string, under, over *link.Term) *link.Term {
 	return replacing(key, under, over)
 }
 
+// mergeAllDeeply puts each term under the merge of those after it. It joins maps in one pass, since one at a time takes quadratic time.
+func (u *Unit) mergeAllDeeply(key string, terms []*link.Term) *link.Term {
+	merged := terms[len(terms)-1]
+	if len(terms) < 3 || slices.ContainsFunc(terms, isNoWholeMap) {
+		for _, under := range slices.Backward(terms[:len(terms)-1]) {
+			merged = u.mergeDeeply(key, under, merged)
+		}
+		return merged
+	}
+	var parts []link.Part
+	positions, byKey := map[string]int{}, map[string][]*link.Term{}
+	for _, term := range terms {
+		for _, part := range term.Elements() {
+			if byKey[part.Key] = append(byKey[part.Key], part.Term); len(byKey[part.Key]) == 1 {
+				positions[part.Key], parts = len(parts), append(parts, part)
+			}
+			parts[positions[part.Key]] = part
+		}
+	}
+	for i, part := range parts {
+		parts[i].Term = u.mergeAllDeeply(part.Key, byKey[part.Key])
+	}
+	return link.Object(parts, nil, merged.SrcRange)
+}
+
+func isNoWholeMap(t *link.Term) bool { return !isMap(t) || !t.Plain().IsKnown() || t.IsOpen() }
+
 // replacing is replace, for a trace that also shows what was replaced.
 func replacing(_ string, under, over *link.Term) *link.Term {
 	winner := link.Of(over, over.Val)
@@ -102,6 +129,17 @@ func (u *Unit) mergeSection(section string, files []*file) (merged *link.Term) {
 			return join(under, over, replace)
 		}
 		return cmp.Or(over, under)
+	}
+	if section == "inputs" && len(files) > 2 && !slices.ContainsFunc(files[:len(files)-1], func(f *file) bool { return f.strategy != deep }) {
+		var all []*link.Term
+		for _, f := range files {
+			if inputs := f.inputs(); inputs != nil {
+				all = append(all, inputs)
+			}
+		}
+		if len(all) > 0 && !slices.ContainsFunc(all, isNoWholeMap) {
+			return u.mergeAllDeeply(section, all)
+		}
 	}
 	for _, f := range slices.Backward(files) {
 		under := u.value(f.own.members[section])

@@ -30,8 +30,12 @@ func findReplacingLayers(p *Pass) {
 		if cell.Kind != model.BlockVariable || p.Show.Sealed() && cell.Value.ContainsMarked() {
 			continue
 		}
-		history := cell.History()
+		history, keepsAll := cell.History(), true
 		for n, later := range history {
+			// While each layer has the keys of the one before, it has those of all.
+			if keepsAll = keepsAll && isMap(later.Value) && (n == 0 || lostKeys(history[n-1].Value, later.Value, nil, nil) == nil); keepsAll {
+				continue
+			}
 			if losses := lossesTo(later, history[:n], history[len(history)-1]); len(losses) > 0 {
 				p.Propose(candidate{
 					at: later.Range, kind: strconv.Itoa(later.Index), variable: cell, confirmBy: byReference,
