@@ -41,7 +41,7 @@ func (r *Repository) searchUpTo(dir string, evaluates bool) (all []model.Environ
 			all = append(all, model.Environment{Name: model.DefaultEnvironment, Root: unit})
 		}
 	}
-	guessed := append(all, tree.Environments(dir)...)
+	guessed := slices.Concat(all, tree.Environments(dir))
 	all = scan.Pipelines.Assign(tree, guessed, nil)
 	declaring := slices.DeleteFunc(slices.Clone(all), func(e model.Environment) bool { return !tree.MayDeclareWorkspaces(e.Root) })
 	if isIncomplete = len(declaring) > 0 && !evaluates; len(declaring) > 0 && evaluates {

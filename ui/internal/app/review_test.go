@@ -164,6 +164,8 @@ resource "terraform_data" "reader" {
   input = other_thing.a.id
 }`}
 	}
-	d := drive.Start(t, offer(drive.FS(module("new")), ".", withBase(module("old")))).Press("b")
+	entry := drive.Entry(drive.FS(module("new")), ".")
+	entry.Host = withBase(module("old"))
+	d := drive.Start(t, app.Config{Entries: []host.Entry{entry}}).Press("b")
 	d.See("3 possible changes").Lack("reader[2]").Press("G", "enter").See("reader[2]").Press("enter").Lack("reader[2]")
 }
