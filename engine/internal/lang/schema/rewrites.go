@@ -11,7 +11,7 @@ import (
 
 // RewriteSamples are the texts by which a probe tells the Spellings apart.
 var RewriteSamples = []string{
-	" Ab Cd/e_f.", `{ "Version": "2012-10-17", "Statement": [ { "Sid": "<x>", "Effect": "Allow", "Action": "s3:Get", "Resource": "*" } ] }`, "projects/ab-1", "6",
+	" Ab Cd/e_f.", `{ "Version": "2012-10-17", "Statement": [ { "Sid": "<x>", "Effect": "Allow", "Action": "s3:Get", "Resource": "*" } ] }`, "projects/ab-1", "6", "folders/1",
 }
 
 // Spelling names the form in which a provider plans a text.
@@ -30,6 +30,7 @@ var Spellings = map[Spelling]func(string) string{
 	"trimmed":  strings.TrimSpace,
 	"location": func(text string) string { return strings.ToLower(strings.ReplaceAll(text, " ", "")) },
 	"no-dot":   func(text string) string { return strings.TrimSuffix(text, ".") },
+	"folder":   func(text string) string { return strings.TrimPrefix(text, "folders/") },
 	"domain":   func(text string) string { return strings.ToLower(strings.TrimSuffix(text, ".")) },
 	"escaped-domain": func(text string) string {
 		var escaped strings.Builder

@@ -72,7 +72,7 @@ func spellingOf(planned []any) schema.Spelling {
 	}
 	for _, name := range slices.Sorted(maps.Keys(schema.Spellings)) {
 		explains, contradicts := false, false
-		for i, sample := range schema.RewriteSamples {
+		for i, sample := range schema.RewriteSamples[:len(planned)] {
 			if spelled := schema.Spellings[name](sample); spelled != "" && planned[i] != nil {
 				explains, contradicts = explains || spelled != sample, contradicts || spelled != planned[i]
 			}
