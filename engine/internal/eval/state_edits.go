@@ -43,7 +43,7 @@ type blockShape struct {
 // editsSince lists where what is written differs from a stored object, apart from what ignore_changes names.
 func (i *Instance) editsSince(stored cty.Value) []change {
 	stored = expr.MarkSecrets(stored, i.Cell.Layout.Schema, schema.Single)
-	return i.edits(edit{stored: stored, written: i.Written}, &blockShape{[]*expr.Body{i.Cell.Body}, i.Cell.Layout.Schema, schema.Single})
+	return i.edits(edit{stored: stored, written: i.Planned()}, &blockShape{[]*expr.Body{i.Cell.Body}, i.Cell.Layout.Schema, schema.Single})
 }
 
 func (i *Instance) edits(e edit, shape *blockShape) []change {

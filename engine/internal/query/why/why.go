@@ -103,7 +103,7 @@ func steps(q *query.Query, all []trace.TrailStep, remarks map[hcl.Range]string) 
 		default:
 			text = q.Show.Snippet(step.Range)
 		}
-		notes := []string{step.Note}
+		notes := []string{strings.TrimSuffix(step.Note, " ("+syntax.PlaceOf(step.Range).String()+")")} // a step shows its own place
 		if remark := cmp.Or(remarks[step.Range], lostDigits(q, step)); remark != "" {
 			notes = append(notes, remark)
 		}

@@ -1,4 +1,4 @@
-// Probe asks providers which edits replace a resource, and makes the bundle's tables from their answers.
+// Probe asks providers which edits replace a resource and which arguments they rewrite, and makes the bundle's tables from their answers.
 // For each provider that has a table, and for the last release of the major version before it, run in this folder:
 //
 //	go build && unshare -rn ./probe ask ANSWERS aws 6.46.0 PROGRAM [TYPE...]
