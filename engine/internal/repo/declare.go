@@ -85,7 +85,7 @@ func Declare(p *project.Loaded, name string) (patch Patch, err error) {
 	if len(typed) > 0 {
 		assumed := r.unusedName(root, "assumed", ".hcl")
 		saved.AssumeFiles = append(saved.AssumeFiles, assumed)
-		patch.Files = append(patch.Files, PatchedFile{Path: r.target(assumed), After: supplied.FormatFile(typed), IsNew: true})
+		patch.Files = append(patch.Files, PatchedFile{Path: r.target(assumed), After: supplied.FormatFile(typed), IsNew: true, IsPrivate: true})
 	}
 	declarations.After = environments.Save(src, found, saved, vars)
 	patch.Files = append(patch.Files, declarations)

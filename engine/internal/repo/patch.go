@@ -40,6 +40,8 @@ type PatchedFile struct {
 	Before, After []byte
 	// IsNew is set for a file that is not there yet.
 	IsNew bool
+	// IsPrivate is set for a new file that only its owner may read.
+	IsPrivate bool
 }
 
 // draft is the files that a patch changes so far, by path.

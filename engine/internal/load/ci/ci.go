@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -100,6 +101,25 @@ func Read(fsys fs.FS, top string, edits map[string]string) *Pipelines {
 
 var passedName = lazy.Pattern(`(?:TF_VAR_|-var[ =]+["']?)([\w-]+)`)
 
+// passedNames gives the start and end of each variable's name that a text may set, outside of comments.
+func passedNames(content string) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		end := 0
+		for line := range strings.Lines(content) {
+			start := end
+			if end += len(line); !strings.Contains(line, "TF_VAR_") && !strings.Contains(line, "-var") {
+				continue
+			}
+			line, _, _ = strings.Cut(line, "#")
+			for _, match := range passedName().FindAllStringSubmatchIndex(line, -1) {
+				if !yield(start+match[2], start+match[3]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (r *reading) read(tool reader) {
 	pipeline := r.yaml(r.name)
 	if pipeline != nil {
@@ -120,19 +140,12 @@ func (r *reading) searchText() []Run {
 		file = newSource(name, r.start(name, limits.FileBytes))
 		r.files[name] = crc32.ChecksumIEEE([]byte(file.content))
 	}
-	run, offset, found := Run{Dir: "*", isVague: true}, 0, map[string]bool{}
-	for line := range strings.Lines(file.content) {
-		if offset += len(line); !strings.Contains(line, "TF_VAR_") && !strings.Contains(line, "-var") {
-			continue
-		}
-		start := offset - len(line)
-		line, _, _ = strings.Cut(line, "#")
-		for _, match := range passedName().FindAllStringSubmatchIndex(line, -1) {
-			if name := line[match[2]:match[3]]; !found[name] {
-				passed := unknown("a pipeline that cannot be read may set it", place{file, start + match[2], start + match[3]}).passed(name, place{})
-				passed.After, found[name] = model.BeneathFiles, true
-				run.Variables = append(run.Variables, passed)
-			}
+	run, found := Run{Dir: "*", isVague: true}, map[string]bool{}
+	for from, to := range passedNames(file.content) {
+		if name := file.content[from:to]; !found[name] {
+			passed := unknown("a pipeline that cannot be read may set it", place{file, from, to}).passed(name, place{})
+			passed.After, found[name] = model.BeneathFiles, true
+			run.Variables = append(run.Variables, passed)
 		}
 	}
 	if len(run.Variables) == 0 {

@@ -78,6 +78,7 @@ func TestScripts(t *testing.T) {
 		{"select or new", `terraform workspace select blue || terraform workspace new blue; terraform plan`, "default: workspace=blue"},
 		{"the backend", `terraform init -backend-config=b.hcl -backend-config "key=$1"; terraform plan`, "default: backend:=infra/b.hcl backend:key=prod"},
 		{"a plan and an apply that disagree", `terraform plan -var size=1 -var zone=a; terraform apply -var size=2 -var zone=a`, "default: size=? zone=a size=?"},
+		{"a comment in a script that does not parse", "# TF_VAR_zone=a\nTF_VAR_size=2 terraform plan (", "default: size=?; unread ci/run.sh"},
 		{"no end", `f() { f; f; }; f; while true; do :; done; terraform plan -var size=1`, "default: size=1"},
 	} {
 		files := map[string]string{".github/workflows/a.yml": workflow("      - run: bash ci/run.sh prod"), "ci/run.sh": `cd "$(dirname "$0")/../infra"` + "\n" + c.script}

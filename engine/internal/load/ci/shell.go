@@ -70,8 +70,8 @@ func parseScript(script string) (*syntax.File, error) {
 func (s *shell) run(script text) {
 	file, err := s.parseScript(script.String())
 	if isPowerShell := strings.Contains(script.String(), "$env:TF_VAR_"); err != nil || isPowerShell {
-		for _, match := range passedName().FindAllStringSubmatchIndex(script.String(), -1) {
-			name := script.slice(match[2], match[3])
+		for from, to := range passedNames(script.String()) {
+			name := script.slice(from, to)
 			s.export("TF_VAR_"+name.String(), unknown("a script that cannot be read may set it", name.place()), place{})
 		}
 	}

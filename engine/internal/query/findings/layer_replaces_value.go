@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfpeel/tfpeel/engine/internal/eval"
 	"github.com/tfpeel/tfpeel/engine/internal/lang/address"
 	"github.com/tfpeel/tfpeel/engine/internal/load/layers"
@@ -33,7 +35,7 @@ func findReplacingLayers(p *Pass) {
 		history, keepsAll := cell.History(), true
 		for n, later := range history {
 			// While each layer has the keys of the one before, it has those of all.
-			if keepsAll = keepsAll && isMap(later.Value) && (n == 0 || lostKeys(history[n-1].Value, later.Value, nil, nil) == nil); keepsAll {
+			if keepsAll = keepsAll && (n == 0 || hasKeysOf(later.Value, history[n-1].Value)); keepsAll {
 				continue
 			}
 			if losses := lossesTo(later, history[:n], history[len(history)-1]); len(losses) > 0 {
@@ -44,6 +46,19 @@ func findReplacingLayers(p *Pass) {
 			}
 		}
 	}
+}
+
+// hasKeysOf reports whether a value has every key of an earlier one, at any depth, even those that hold null.
+func hasKeysOf(later, earlier cty.Value) bool {
+	if !isMap(earlier) || !isMap(later) {
+		return !isMap(earlier)
+	}
+	for step, before := range children(earlier) {
+		if after, kept := child(later, step); !kept || !hasKeysOf(after, before) {
+			return false
+		}
+	}
+	return true
 }
 
 // lossesTo leaves out the keys that the winning layer brings back.

@@ -3,6 +3,7 @@ package write
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,11 +32,15 @@ func Patch(patch engine.Patch, osPath func(string) string) error {
 		s := &all[i]
 		s.name, s.path = fspath.Relative(patch.Top, file.Path), osPath(file.Path)
 		info, err := check(osPath(patch.Top), s.path, file)
+		mode := fs.FileMode(0o600)
+		if file.IsNew && !file.IsPrivate {
+			mode = 0o644
+		}
 		if err == nil {
-			s.after, err = stage(s.path, file.After, info)
+			s.after, err = stage(s.path, file.After, mode, info)
 		}
 		if err == nil && !file.IsNew {
-			s.before, err = stage(s.path, file.Before, info)
+			s.before, err = stage(s.path, file.Before, mode, info)
 		}
 		if err != nil {
 			return refused(s.name, err)
@@ -108,17 +113,17 @@ func check(top, path string, read engine.PatchedFile) (fs.FileInfo, error) {
 	return info, err
 }
 
-// stage writes a temporary file that is like the one at path, if there is one, and beside it. It gives that file's path even if it fails.
-func stage(path string, content []byte, like fs.FileInfo) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), ".tfpeel-*.tmp")
+// stage writes a temporary file beside path. It is like the file there, or if there is none has a mode under the umask.
+// It gives that file's path even if it fails.
+func stage(path string, content []byte, mode fs.FileMode, like fs.FileInfo) (string, error) {
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".tfpeel-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return "", err
 	}
 	_, err = file.Write(content)
-	mode := fs.FileMode(0o644)
 	if like != nil {
-		mode = like.Mode()
 		keepOwner(file, like)
+		err = errors.Join(err, file.Chmod(like.Mode()))
 	}
-	return file.Name(), errors.Join(err, file.Chmod(mode), file.Sync(), file.Close())
+	return file.Name(), errors.Join(err, file.Sync(), file.Close())
 }

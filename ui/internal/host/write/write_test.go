@@ -86,3 +86,14 @@ func TestANewFileIsMadeOnlyIfItIsStillMissingAndTheRestIsWritten(t *testing.T) {
 		t.Errorf("got %v the second time", err)
 	}
 }
+
+func TestANewPrivateFileIsForItsOwnerAlone(t *testing.T) {
+	dir := t.TempDir()
+	onDisk := func(name string) string { return filepath.Join(dir, name) }
+	if err := Patch(engine.Patch{Top: ".", Files: []engine.PatchedFile{{Path: "a", IsNew: true, IsPrivate: true}}}, onDisk); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(onDisk("a")); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
