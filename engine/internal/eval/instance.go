@@ -64,7 +64,10 @@ func (i *Instance) writtenArgument(steps hcl.Traversal) (cty.Value, bool) {
 	}
 	attr, value := argument.Schema, i.Written.GetAttr(step.Name)
 	for _, rewrite := range c.Rewrites {
-		if spelling := c.spelling(rewrite); rewrite.Names[0] == step.Name && spelling != schema.AsWritten {
+		if rewrite.Names[0] != step.Name {
+			continue
+		}
+		if spelling := c.spelling(rewrite); spelling != schema.AsWritten {
 			value = respell(value, rewrite.Names[1:], schema.Spellings[spelling])
 		}
 	}

@@ -65,7 +65,7 @@ func (e *Call) can(scope Scope) (cty.Value, hcl.Diagnostics) {
 func attempt(arg Expr, scope Scope) (result evaluation, mayFail bool) {
 	frame := FrameOf(scope)
 	result, untried := frame.Run.evaluateApart(arg, scope)
-	isUntried := untried > 0 || !result.diags.HasErrors() && !result.value.IsWhollyKnown() && negatesUnread(arg, frame)
+	isUntried := untried > 0 || !result.diags.HasErrors() && negatesUnread(arg, frame) && !result.value.IsWhollyKnown()
 	return result, isUntried && frame.Taint(arg)&Offline != 0
 }
 

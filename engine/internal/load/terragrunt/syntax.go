@@ -112,8 +112,12 @@ func (f *file) readJSONBlocks(blockType string, body *hclsyntax.Body) {
 		if !slices.Contains(strings.Fields(allowed.blocks), attr.Name) || slices.Contains(strings.Fields(allowed.optional), attr.Name) {
 			continue
 		}
-		blocks, diags := syntax.JSONBlocks(attr, 1)
-		if !syntaxOf[attr.Name].labelled || attr.Name == "include" && diags.HasErrors() { // its name may be left out
+		labels := 0
+		if syntaxOf[attr.Name].labelled {
+			labels = 1
+		}
+		blocks, diags := syntax.JSONBlocks(attr, labels)
+		if attr.Name == "include" && diags.HasErrors() { // its name may be left out
 			blocks, diags = syntax.JSONBlocks(attr, 0)
 		}
 		f.report(diags...)

@@ -72,9 +72,10 @@ func spellingOf(planned []any) schema.Spelling {
 	}
 	for _, name := range slices.Sorted(maps.Keys(schema.Spellings)) {
 		explains, contradicts := false, false
-		for i, sample := range schema.RewriteSamples[:len(planned)] {
-			if spelled := schema.Spellings[name](sample); spelled != "" && planned[i] != nil {
-				explains, contradicts = explains || spelled != sample, contradicts || spelled != planned[i]
+		for i, answer := range planned {
+			sample := schema.RewriteSamples[i]
+			if spelled := schema.Spellings[name](sample); spelled != "" && answer != nil {
+				explains, contradicts = explains || spelled != sample, contradicts || spelled != answer
 			}
 		}
 		if explains && !contradicts {
